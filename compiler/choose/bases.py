@@ -1,0 +1,151 @@
+"""From the places of a value to the locators that may find it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...runtime.dom import Element, Node, text_of
+from ...runtime.locators import Above, Css, ElementLocator, Meta, OnPage, PageUrl
+from ...runtime.page import Page
+from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, squash
+from .anchors import anchored
+from .cases import Base, Case
+from .json_paths import json_locators
+from .selectors import Selector, ancestors_in, atoms, identifier, selectors
+from .weights import W
+from .words import resemblance
+
+_FURNITURE = (
+    'nav, footer, aside, select, [role=navigation], [class*="breadcrumb" i], [class*="related" i], '
+    '[class*="recommend" i], [class*="comment-" i]'
+)
+_VALUE_ATTRIBUTES = ("href", "src", "content", "datetime", "value")
+_MOST_PLACES = 14
+_MOST_SELECTORS = 5  # that find the same elements
+
+
+def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Iterator[Base]:
+    """`repeated` is for a list-valued field."""
+    page, scope = case.page, case.scope
+    for place in _likeliest(case.area.places(target), target, name, page):
+        yield from bases_at(page, scope, place, target, name, repeated=repeated)
+    if target.kind == "link" and target.equals(page.url, page):
+        yield Base(PageUrl(), W.json_key, PageUrl)
+
+
+def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
+    """For a value that stands before its record or once on the page, such as a group's heading."""
+    page = case.page
+    places = area_of(page, page.root).places(target)
+    if isinstance(case.scope, Element):
+        here = page.order[page.anchors.get(case.scope, case.scope)]
+        before = [p for p in places if not isinstance(p, JsonPlace) and page.order.get(p.element, here) < here]
+        for place in sorted(before, key=lambda p: -page.order[p.element])[:3]:
+            for element in _same_text(place, page.root):
+                for selector in selectors(page, element, page.root, avoid=str(target.value), repeated=True)[:40]:
+                    if not selector.positional:
+                        for locator, cost in _ways_to_read(page, Above(selector.css), place, element):
+                            yield Base(locator, W.outside_record + selector.cost + cost, place)
+    for place in _likeliest(places, target, name, page)[:4]:
+        for base in bases_at(page, page.root, place, target, name, repeated=False):
+            yield replace(base, locator=OnPage(base.locator), cost=base.cost + W.outside_record + 1)
+
+
+def _likeliest(places: list[Place], target: Target, name: str, page: Page) -> list[Place]:
+    if len(places) <= _MOST_PLACES:
+        return places
+
+    def promise(place: Place) -> float:
+        if isinstance(place, JsonPlace):
+            text, words = str(place.chain()[-1]), " ".join(map(str, place.keys[-2:]))
+            cost = 0.1 * len(place.keys) + bool(place.source.marker)
+        else:
+            element = place.element
+            text = (element.attr(place.name) or "") if isinstance(place, AttrPlace) else element.text
+            around = [element, *ancestors_in(element, page.root)[:1]]
+            words = " ".join([*(atom.css for e in around for atom in atoms(page, e)), getattr(place, "name", "")])
+            cost = 0.3 * atoms(page, element)[0].cost + 2 * bool(element.closest(_FURNITURE))
+        return cost - 2 * resemblance(name, words) + min(3, 0.2 * abs(len(squash(text)) - len(target.squashed)))
+
+    return sorted(places, key=promise)[:_MOST_PLACES]
+
+
+def bases_at(page: Page, scope: Any, place: Place, target: Target, name: str, *, repeated: bool) -> Iterator[Base]:
+    if isinstance(place, JsonPlace):
+        for locator, cost in json_locators(page, place, name, repeated=repeated):
+            yield Base(locator, cost, place)
+        return
+    element = place.element
+    named = element.attr("property") or element.attr("name")
+    if isinstance(place, AttrPlace) and element.tag == "meta" and named and scope is page.root:
+        yield Base(Meta(named), W.meta - W.resembles_name * resemblance(name, named), place)
+        return
+    where = W.page_furniture * bool((edge := element.closest(_FURNITURE)) and edge in ancestors_in(element, scope) + [element])
+    for lifted in _same_text(place, scope):
+        found: list[tuple[ElementLocator, float, bool]] = [
+            (locator, cost, False) for locator, cost in anchored(page, lifted, scope, name, repeated=repeated)
+        ]
+        for selector in _distinct(scope, _selectors_at(page, scope, place, lifted, target, repeated), name):
+            found.append((Css(selector.css), selector.cost, selector.positional))
+        for locator, cost, positional in found:
+            for reading, more in _ways_to_read(page, locator, place, lifted):
+                yield Base(reading, cost + more + where + 0.05 * (lifted != element), place, positional)
+
+
+def _selectors_at(page: Page, scope: Node, place: Place, element: Element, target: Target, repeated: bool) -> list[Selector]:
+    found = selectors(page, element, scope, avoid=str(target.value), repeated=repeated)
+    if isinstance(place, AttrPlace) and place.name.startswith("data-") and element != scope:
+        found.insert(0, Selector(f"[{identifier(place.name)}]", W.test_attribute))
+    return found
+
+
+def _distinct(scope: Node, found: list[Selector], name: str) -> Iterator[Selector]:
+    """The cheapest few of those that find the same elements, made cheaper where they resemble the name."""
+    scored = [replace(s, cost=s.cost - W.resembles_name * _likeness(name, s.css)) for s in found]
+    seen: dict[tuple[Element, ...], int] = {}
+    for selector in sorted(scored, key=lambda selector: selector.cost):
+        matches = tuple(scope.select(selector.css)[:200])
+        seen[matches] = seen.get(matches, 0) + 1
+        if seen[matches] <= _MOST_SELECTORS or (selector.positional and isinstance(scope, Element)):
+            yield selector
+
+
+def _likeness(name: str, css: str) -> float:
+    """A name counts in full on the element itself, and less on its context."""
+    *context, last = css.split(" ")
+    named = last[min((last.find(mark) % (len(last) + 1) for mark in ".#[")) :]
+    return max(resemblance(name, named or last), 0.7 * resemblance(name, " ".join(context)))
+
+
+def _same_text(place: TextPlace | AttrPlace, scope: Node) -> list[Element]:
+    """The element, and those around it that add no text, or only a little, such as a currency sign."""
+    found = [place.element]
+    if isinstance(place, TextPlace) and place.element != scope:
+        length = len(squash(place.element.text))
+        for above in [*ancestors_in(place.element, scope), scope][:3]:
+            if not isinstance(above, Element) or len(squash(above.text)) > length + 3:
+                break
+            found.append(above)
+    return found
+
+
+def _ways_to_read(page: Page, locator: ElementLocator, place: Place, element: Element) -> Iterator[tuple[ElementLocator, float]]:
+    cost = 0.0
+    if not page.shows(element):
+        locator, cost = replace(locator, hidden=True), W.hidden * (element.tag != "meta")
+    if isinstance(place, AttrPlace):
+        yield replace(locator, attr=place.name), cost + (0.0 if place.name in _VALUE_ATTRIBUTES else W.attribute)
+        return
+    yield locator, cost
+    if element.select_one("*") is None:
+        return
+    if not locator.hidden and text_of(element) != text_of(element, None):
+        yield replace(locator, hidden=True), cost + W.hidden
+    if element.select_one("br, p, div, li"):
+        yield replace(locator, lines=True), cost + W.lines
+    if isinstance(place, TextPlace) and (extras := [extra for extra in place.extras if locator.hidden or page.shows(extra)]):
+        by_name = dict.fromkeys(atoms(page, extra)[0].css for extra in extras)
+        by_tag = dict.fromkeys(identifier(extra.tag) for extra in extras)
+        for rank, parts in enumerate(dict.fromkeys(map(tuple, (by_name, by_tag, ["*"])))):
+            if len(parts) < 4:
+                yield replace(locator, without=", ".join(parts)), cost + W.without + 0.1 * rank

@@ -1,0 +1,167 @@
+"""Trying locators on the examples, and on the records that nobody labelled."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...runtime.checks.shape import shape_of
+from ...runtime.checks.witnesses import Doubt
+from ...runtime.locators import Locator
+from ...runtime.readers import Date, Raw, Reader, Unreadable
+from ..ground import Kind, squash
+from .cases import UNKNOWN, Base, Case
+from .cuts import Chain, chains_for_many, chains_for_one
+from .formats import readers_for
+from .weights import W
+
+_FITS_KEPT = 4
+_CHAINS_TRIED = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A way to read a field, with what it gives for each case: a value, None, or a `Doubt`."""
+
+    locator: Locator
+    reader: Reader
+    cost: float
+    place: object
+    positional: bool
+    values: tuple[Any, ...]
+    right: frozenset[int]
+    wrong: frozenset[int]  # gives a value, and not the example's
+
+
+@dataclass(frozen=True, slots=True)
+class _Fit:
+    chain: Chain
+    reader: Reader
+    cost: float
+    values: tuple[Any, ...]
+    right: frozenset[int]
+    wrong: frozenset[int]
+
+
+class Trial:
+    """The cases of one field. Locators that find the same texts are fitted once."""
+
+    def __init__(self, cases: Sequence[Case], kind: Kind, many: bool) -> None:
+        self.cases, self.kind, self.many = cases, kind, many
+        self.targets = [case.targets(kind) for case in cases]
+        self.labelled = frozenset(place for place, case in enumerate(cases) if case.value is not UNKNOWN)
+        self.filled = [place for place, targets in enumerate(self.targets) if targets]
+        self._unlabelled = [place for place in range(len(cases)) if place not in self.labelled]
+        self._shapes = {_fine_shape(t.value) for targets in self.targets for t in targets} if kind == "text" else None
+        self._fits: dict[object, list[_Fit]] = {}
+        self._tried: dict[Locator, float] = {}
+
+    def candidates(self, bases: Iterable[Base], lead: int) -> list[Candidate]:
+        """Those that give the value of the case `lead`, whatever they do for the others."""
+        found: list[Candidate] = []
+        for base in bases:
+            if self._tried.get(base.locator, 1e9) <= base.cost:
+                continue
+            self._tried[base.locator] = base.cost
+            if not (first := base.locator.find(self.cases[lead].page, self.cases[lead].scope)) or len(first) > 2_000:
+                continue
+            texts = tuple(tuple(base.locator.find(case.page, case.scope)) for case in self.cases)
+            key = texts, type(base.locator), getattr(base.locator, "attr", None), lead
+            if key not in self._fits:
+                self._fits[key] = self._fitted(base.locator, texts, lead)
+            found += (
+                Candidate(
+                    base.locator.then(*fit.chain), fit.reader, base.cost + fit.cost, base.place,
+                    base.positional or any(getattr(step, "index", 0) for step in fit.chain),
+                    fit.values, fit.right, fit.wrong,
+                )
+                for fit in self._fits[key]
+            )  # fmt: skip
+        return found
+
+    def forget(self) -> None:
+        """Let locators be tried again, for another lead."""
+        self._tried.clear()
+
+    def _fitted(self, locator: Locator, texts: tuple[tuple[Raw, ...], ...], lead: int) -> list[_Fit]:
+        page, targets, first = self.cases[lead].page, self.targets[lead], list(texts[lead])
+        chains = chains_for_many(first, targets, page) if self.many else chains_for_one(first, targets[0], page)
+        fits: list[_Fit] = []
+        for chain, cost in sorted(dict(sorted(chains, key=lambda c: -c[1])).items(), key=lambda c: c[1])[:_CHAINS_TRIED]:
+            perfect = [fit.cost for fit in fits if fit.right == self.labelled]
+            if perfect and cost > min(perfect) + (W.rival_margin if self._unlabelled else 0):
+                break
+            if not (leading := _through(chain, first)) or (
+                self.kind == "text" and not self._is_right(lead, self._value(lead, leading, readers_for(targets[0], locator, [], page)[0]))
+            ):
+                continue
+            outputs = [_through(chain, list(found)) for found in texts]
+            readers = readers_for(targets[0], locator, [text for output in outputs for text in output], page)
+            options = [fit for reader in dict.fromkeys(readers) if (fit := self._fit(chain, reader, cost, outputs, lead))]
+            if options:
+                fits.append(_safest(options))
+        distinct = {fit.values: fit for fit in sorted(fits, key=_merit, reverse=True)}
+        return sorted(distinct.values(), key=_merit)[:_FITS_KEPT]
+
+    def _fit(self, chain: Chain, reader: Reader, cost: float, outputs: list[list[Raw]], lead: int) -> _Fit | None:
+        if not self._is_right(lead, self._value(lead, outputs[lead], reader)):
+            return None
+        values = tuple(self._value(place, output, reader) for place, output in enumerate(outputs))
+        right = frozenset(place for place in self.labelled if self._is_right(place, values[place]))
+        wrong = frozenset(place for place in self.labelled - right if values[place] is not None)
+        return _Fit(chain, reader, cost + self.unlabelled_cost(values), values, right, wrong)
+
+    def _value(self, place: int, texts: list[Raw], reader: Reader) -> Any:
+        try:
+            values = [value for text in texts if (value := reader(text, self.cases[place].page)) is not None]
+        except Unreadable:
+            # Words in place of a number or a date, such as "Sold out", are the page's way to give none.
+            if len(texts) == 1 and self.kind in ("number", "date") and not re.search(r"\d", str(texts[0])):
+                return None
+            return Doubt("unreadable")
+        if self.many:
+            return tuple(values) or None
+        return None if not values else values[0] if len(set(values)) == 1 else Doubt("several")
+
+    def _is_right(self, place: int, value: Any) -> bool:
+        targets, page = self.targets[place], self.cases[place].page
+        values = () if value is None else value if self.many and not isinstance(value, Doubt) else (value,)
+        return len(values) == len(targets) and all(t.equals(v, page) for t, v in zip(targets, values, strict=True))
+
+    def unlabelled_cost(self, values: Sequence[Any]) -> float:
+        cost = 0.0
+        for place in self._unlabelled:
+            if (value := values[place]) is None:
+                cost += W.missing * (1 if len(self.filled) == len(self.labelled) else 0.2)
+            elif isinstance(value, Doubt):
+                cost += W.doubtful
+            elif self._shapes and not self.many and _fine_shape(value) not in self._shapes:
+                cost += W.odd_shape
+        # One bad record in a long list still counts.
+        return min(cost, 0.5) + cost / len(self._unlabelled) if cost else 0.0
+
+
+def _through(chain: Chain, found: list[Raw]) -> list[Raw]:
+    for step in chain:
+        found = step(found)
+    return found
+
+
+def _merit(fit: _Fit) -> tuple[int, float]:
+    return -len(fit.right), fit.cost
+
+
+def _safest(options: list[_Fit]) -> _Fit:
+    """The first of the best. If day first and month first both fit, neither is assumed."""
+    best = min(options, key=_merit)
+    orders = {fit.reader.order for fit in options if isinstance(fit.reader, Date) and _merit(fit) == _merit(best)}
+    if isinstance(best.reader, Date) and best.reader.order is None and len(settled := orders & {"dmy", "mdy"}) == 1:
+        return replace(best, reader=replace(best.reader, order=settled.pop()))
+    return best
+
+
+def _fine_shape(value: Any) -> object:
+    text = str(value)
+    if (shape := shape_of(text)) == "words":
+        return shape, len(squash(text)) > 300
+    return shape, bool(re.search(r"[^\W\d]{4}", text))

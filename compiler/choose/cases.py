@@ -1,0 +1,49 @@
+"""What a field is learned from."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+from ...runtime.locators import Locator
+from ...runtime.locators.locator import items_of
+from ...runtime.page import Page
+from ..ground import Area, Kind, Target, area_of
+
+UNKNOWN: Any = type("Unknown", (), {"__repr__": lambda _: "UNKNOWN"})()  # pyright: ignore[reportUnknownLambdaType]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A scope and the field's value in it: None if it has none, UNKNOWN if nobody has said."""
+
+    page: Page
+    scope: Any
+    value: Any = UNKNOWN
+
+    @property
+    def area(self) -> Area:
+        return area_of(self.page, self.scope)
+
+    @property
+    def is_record(self) -> bool:
+        return self.scope is not self.page.root
+
+    @property
+    def items(self) -> list[Any]:
+        return [] if self.value is UNKNOWN else [item for item in items_of(self.value) if item not in ("", None)]
+
+    def targets(self, kind: Kind) -> list[Target]:
+        return [Target(item, kind) for item in self.items]
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    """A locator with no steps yet. Locators of one `place` are one opinion about the value, not several."""
+
+    locator: Locator
+    cost: float
+    place: object
+    positional: bool = False
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, list) and not any(isinstance(item, dict) for item in cast("list[Any]", value))

@@ -1,0 +1,112 @@
+"""Deriving a record's or a list's checks from pages that are known to be healthy."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...runtime.checks import Allow, Check, Empty, Total
+from ...runtime.checks.cut_short import is_cut_short
+from ...runtime.checks.error_page import announced
+from ...runtime.dom import Element, text_of
+from ...runtime.locators import Css, Locator
+from ...runtime.page import Page
+from ...runtime.readers.numbers import TOKEN
+from ...runtime.records import Records
+from ..ground import JsonPlace, TextPlace, area_of
+from .cases import Base
+from .json_paths import json_locators
+from .selectors import ancestors_in, atoms, selectors
+
+COUNT = r"\d+(?:[.,' ]\d{3})*"
+
+_COUNTED = (
+    r"(?:results?|items?|products?|records?|rows?|entr(?:y|ies)|match(?:es)?|listings?|hits?|jobs?|articles?|"
+    r"ergebnis(?:se)?|treffer|produkte?|artikel|einträge|angebote?|résultats?|produits?|resultados?|productos?|"
+    r"risultat[oi]|prodotti|resultaten|wyników|результат\w*|товар\w*)\b|件"
+)
+_OF = "of|von|sur|de|di|van|av|af|из"
+_TOTAL_KEY = re.compile(r"(?i)(?!.*page)(?:.*total.*|.*count|num_?found|nb_?hits)")
+_NOT_THE_LIST = "nav, footer, aside, select, a, button, label, [class*=cart], [class*=basket], [class*=filter], [class*=facet]"
+
+
+def page_checks(pages: Sequence[Page]) -> list[Check]:
+    checks: list[Check] = []
+    if any(map(is_cut_short, pages)):
+        checks.append(Allow("unclosed tags"))
+    if any(map(announced, pages)):
+        checks.append(Allow("error heading"))
+    return checks
+
+
+def list_checks(records: Records, pages: Sequence[Page]) -> list[Check]:
+    checks = page_checks(pages)
+    if any(records.lookalike(page) for page in pages):
+        checks.append(Allow("lookalikes"))
+    if empty := _empty(records, pages):
+        checks.append(empty)
+    return checks
+
+
+def _empty(records: Records, pages: Sequence[Page]) -> Empty | None:
+    """The part of the page around the list, which outlives the list when that is empty."""
+    filled = [page for page in pages if records.unchecked(page, page.root)]
+    if not filled or filled[0].kind != "html":
+        return None
+    page = filled[0]
+    first = records.locator.nodes(page, page.root)[0]
+    above = ancestors_in(page.anchors.get(first, first), page.root) if isinstance(first, Element) else []
+    named = [e.tag if e.tag == "main" else atoms(page, e)[0].css for e in above[1:] if e.tag not in ("table", "tbody")]
+    for within in [*(css for css in named if (css == "main" or css[0] in "#.") and len(page.root.select(css)) == 1), "body"][:1]:
+        if not any(map(Empty(within=within).is_announced, filled)):
+            return Empty(within=within)
+    return None
+
+
+def total_check(records: Records, page: Page, count: int | None) -> Total | None:
+    """Where the first page states the list's length: `count`, or if that is not known, the one likely figure."""
+    here = len(records.unchecked(page, page.root))
+    found: dict[int, Base] = {}
+    for base in sorted(_totals(records, page, count is not None), key=lambda base: base.cost):
+        claimed = Total(base.locator).claimed(page)
+        if claimed is not None and (claimed == count or (count is None and claimed >= here)):
+            found.setdefault(claimed, base)
+    return Total(next(iter(found.values())).locator) if len(found) == 1 else None
+
+
+def _totals(records: Records, page: Page, count_is_known: bool) -> Iterator[Base]:
+    area = area_of(page, page.root)
+    if page.kind == "json":
+        for source, keys, raw in area.json_leaves():
+            if len(keys) < 4 and all(isinstance(key, str) for key in keys) and str(raw).isdecimal():
+                if _TOTAL_KEY.fullmatch(str(keys[-1])) and (count_is_known or "total" in str(keys).lower()):
+                    locator, cost = next(json_locators(page, JsonPlace(source, keys), "total", repeated=False))
+                    yield Base(locator, cost, keys)
+        return
+    scopes: set[Any] = {page.anchors.get(s, s) for s in records.locator.nodes(page, page.root) if isinstance(s, Element)}
+    holders = dict.fromkeys(node.parent for node, text in area.nodes if len(text) < 120 and TOKEN.search(text))
+    for holder in holders:
+        if not isinstance(holder, Element) or not page.shows(holder) or not scopes.isdisjoint([holder, *holder.ancestors]):
+            continue
+        for element in [holder, *ancestors_in(holder, page.root)[:1]]:
+            if len(element.text) < 400 and not element.closest(_NOT_THE_LIST) and (pattern := _pattern(text_of(element))):
+                for selector in selectors(page, element, page.root)[:30]:
+                    locator: Locator = Css(selector.css).matching(pattern)
+                    if len(locator.find(page, page.root)) == 1 and not selector.positional:
+                        yield Base(locator, selector.cost, TextPlace(element))
+                        break
+                break
+
+
+def _pattern(text: str) -> str | None:
+    if re.search(r"(?i)per page|pro seite|par page|a page|\b(?:top|last|latest|first|show)\s+\d", text):
+        return None
+    if span := re.search(rf"(?i)\d ?(?:-|–|to|bis|à|a) ?{COUNT} (?:\w+ )?({_OF}) {COUNT}", text):
+        return rf"{span[1]} ({COUNT})"
+    if counted := re.search(rf"(?i)(?<![\w~+.,-]){COUNT} ?((?:[^\W\d]+ )?(?:{_COUNTED}))", text):
+        stem = re.sub(r"(?:ies|es|s|se)\Z", "", counted[1])
+        return None if re.search(r"(?i)about|approx|over|more than|etwa|ca\.", text) else rf"({COUNT}) ?{stem}"
+    return None
+
+
+def with_checks(records: Records, checks: Sequence[Check | None]) -> Records:
+    return Records(records.locator, *filter(None, checks), records.fields)

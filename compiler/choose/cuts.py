@@ -1,0 +1,151 @@
+"""Steps that get from what a locator finds to the value."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, product
+
+from ...runtime.locators.steps import After, Before, Joined, Matching, Nth, Split, Step, Unescaped
+from ...runtime.page import Page
+from ...runtime.readers import Raw
+from ..ground import Target, squash
+from .weights import W
+
+Chain = tuple[Step, ...]
+Chains = Iterator[tuple[Chain, float]]
+
+AMOUNT = r"\d+(?:[.,]\d+)*"
+_SEPARATORS = (",", ";", "|", "/", "·", "•", "\n", " and ", " & ", " - ", ">", " ")
+_MOST_SPANS = 2
+
+
+def chains_for_one(found: list[Raw], target: Target, page: Page) -> Chains:
+    for start, texts, cost in _beginnings(found):
+        holders = [place for place, text in enumerate(texts) if target.is_in(text, page)]
+        for place in holders[:2]:
+            picks: list[tuple[Chain, float]] = [((), 0.0), ((Nth(0),), W.first_match)] if not place else [((), 0.0)]
+            if place:
+                picks.append(((Nth(place),), W.nth_match + 0.1 * place))
+            if place and place == len(texts) - 1:
+                picks.append(((Nth(-1),), W.nth_match + 0.15))
+            for (pick, pick_cost), (cut, cut_cost) in product(picks, list(_cuts(texts[place], target, page))):
+                yield start + pick + cut, cost + pick_cost + cut_cost
+                if cut and not pick:
+                    yield (*start, *cut, Nth(0)), cost + cut_cost + W.first_match
+        if not holders and len(texts) > 1 and target.kind == "text":
+            for separator in (" ", ", ", ","):
+                if squash(separator.join(map(str, texts))) == target.squashed:
+                    yield (*start, Joined(separator)), cost + W.join - 1.2 * (separator != " ")
+                    break
+
+
+def chains_for_many(found: list[Raw], targets: list[Target], page: Page) -> Chains:
+    beginnings = list(_beginnings(found))
+    if len(beginnings) > 1:
+        beginnings.append(((step := Unescaped(lines=True),), step(found), W.unescape + 0.3))
+    for start, texts, cost in beginnings:
+        if len(texts) >= len(targets) and (first := next((t for t in texts if targets[0].is_in(t, page)), None)):
+            for cut, cut_cost in _cuts(first, targets[0], page):
+                yield start + cut, cost + cut_cost
+        if 0 < len(texts) < len(targets):
+            for rank, separator in enumerate(_SEPARATORS):
+                if separator in str(texts[0]):
+                    split = Split(separator)
+                    yield (*start, split), cost + W.cut / 2 + 0.1 * rank
+                    if (parts := split(texts)) and targets[0].is_in(parts[0], page) and len(texts) == 1:
+                        start_at = next(targets[0].spans(str(texts[0]), page), (0, 0))[0]
+                        for step, more in _markers(str(texts[0])[:start_at], After):
+                            yield (*start, *step, split), cost + W.cut / 2 + 0.1 * rank + more
+
+
+def _beginnings(found: list[Raw]) -> Iterator[tuple[Chain, list[Raw], float]]:
+    yield (), found, 0.0
+    if any(isinstance(text, str) and re.search(r"&#?\w+;|</?[a-zA-Z][^<>]*>", text) for text in found[:50]):
+        yield (step := Unescaped(),), step(found), W.unescape
+
+
+def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
+    text = str(raw)
+    if target.kind in ("number", "date", "boolean"):  # Their readers pass over the words around them.
+        yield (), W.each_stray_word * min(10, max(0, len(re.findall(r"[^\W\d_]{2,}", text)) - 1 - (target.kind == "date")))
+    for start, end in list(dict.fromkeys(target.spans(text, page)))[:_MOST_SPANS]:
+        before, value, after = text[:start], text[start:end], text[end:]
+        respelled = W.respelled * (target.kind == "text" and squash(value) != target.squashed)
+        if not before.strip() and not after.strip():
+            yield (), respelled
+            continue
+        if target.kind == "number":  # The sign and the currency stay with the number.
+            before = re.sub(r"[-−]?[$€£¥]?[-−]?\Z", "", before) if not before.strip("-−$€£¥ ") or before[-1] != "-" else before
+        # The more that is cut away, the likelier it is that the value stands there by chance.
+        share = respelled + min(1.5, 0.02 * len(before + after)) * (len(before + after) > len(value))
+        for (left, left_cost), (right, right_cost) in product(list(_markers(before, After)), list(_markers(after, Before))):
+            cost = share + max(left_cost, right_cost) + 0.4 * min(left_cost, right_cost)
+            yield left + right, cost
+            if left and right:
+                yield right + left, cost + 0.05
+        for pattern, cost in _patterns(before, value, after):
+            yield (Matching(pattern),), share + cost
+        for separator in _SEPARATORS[:6] + (" - ",):
+            if before.rstrip().endswith(separator.strip() or "\n") and after.lstrip().startswith(separator.strip() or "\n"):
+                yield (Split(separator), Nth(len(Split(separator)([before])))), share + W.cut + 0.8
+
+
+def _markers(side: str, step: type[After] | type[Before]) -> Chains:
+    """Ways to drop `side`, the text on one side of the value."""
+    if not side.strip():
+        yield (), 0.0
+        return
+    leading = step is After
+    tokens = re.findall(r"\s+|[^\W\d_]+|\d+|.", side[-80:] if leading else side[:80], re.DOTALL)
+    tokens = tokens[::-1] if leading else tokens
+    markers: dict[str, float] = {}
+    for count in range(1, min(len(tokens), 7) + 1):
+        if tokens[count - 1].isdigit():
+            break
+        marker = "".join(tokens[:count][::-1] if leading else tokens[:count])
+        words = len(re.findall(r"[^\W\d_]+", marker))
+        if not marker.strip():
+            markers[marker] = W.cut_at_space
+        elif words or not marker.strip(" ")[1:]:
+            # A label is safer than its colon alone. Other words may be data.
+            label = leading and marker.rstrip().endswith(":") and words == 1
+            entire = marker.strip() == side.strip() and words < 4
+            cost = W.cut + (-0.3 if label else -0.1 if entire else 0.5 * words)
+            spaced = not words and len(marker) == 3  # " - " does not stand inside a word
+            markers.setdefault(marker if spaced or (words == 1 and len(marker.strip()) < 4) else marker.strip(), cost - 0.1 * spaced)
+        else:
+            markers.setdefault(marker.strip(), W.cut + 0.05)
+    for marker, cost in markers.items():
+        # Of several markers, take the one that leaves the value whole.
+        usual = not leading
+        for last in (usual, not usual):
+            for optional in (False, True):
+                yield (step(marker, last=last, optional=optional),), cost + 0.1 * (last != (usual and marker.strip() in ("|", "-", "–"))) + 0.3 * optional
+
+
+def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]]:
+    if re.fullmatch(AMOUNT, value):
+        yield AMOUNT, W.pattern - (1.4 if len((before + after).strip()) < 5 else 0)
+        if unit := re.match(r" ?[^\W\d]{1,12}| ?[$€£%]", after):
+            yield f"({AMOUNT}){_literal(unit[0].removesuffix('s') or unit[0])}", W.pattern - 0.4
+    elif re.search(r"\d", value) and len(value) < 40 and len(value.split()) < 5:
+        yield _shape(value, keep_letters=False), W.pattern
+        yield _shape(value, keep_letters=True), W.pattern + 0.2
+        if " " not in value:
+            yield r"[\w-]*\d[\w-]*" if re.fullmatch(r"[\w-]+", value) else r"\S*\d\S*", W.pattern + 0.3
+    if value.startswith(("http", "/")):
+        yield r"""(?:https?:)?/[^\s'"()]+""", W.pattern
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", text)
+
+
+def _shape(value: str, keep_letters: bool) -> str:
+    def kind(character: str) -> str:
+        if character.isdigit():
+            return r"\d+"
+        if character.isascii() and character.isalpha() and not keep_letters:
+            return "[A-Z]+" if value.isupper() else "[A-Za-z]+"
+        return ""
+
+    return "".join(pattern or _literal("".join(run)) for pattern, run in groupby(value, kind))

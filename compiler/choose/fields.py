@@ -1,0 +1,162 @@
+"""Choosing a field's locator and its witnesses."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...runtime.checks.shape import usual_shape
+from ...runtime.checks.witnesses import Doubt, gist
+from ...runtime.field import Field
+from ...runtime.locators import Above, Either, ElementLocator, OnPage
+from ...runtime.readers import Raw
+from ..ground import Kind
+from .bases import bases_for, bases_outside
+from .candidates import Candidate, Trial
+from .cases import UNKNOWN, Base, Case
+from .lists import refined
+from .mappings import mapped
+from .weights import W
+
+_MOST_LOCATORS = 3
+_MOST_LEADS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    """`values` is what the field gives for each case; `rivals` what readings nearly as good give instead."""
+
+    field: Field
+    cost: float
+    positional: bool
+    values: tuple[Any, ...]
+    rivals: tuple[tuple[Any, ...], ...]
+
+
+def choose_field(name: str, cases: Sequence[Case], choices: Sequence[Raw] = ()) -> Chosen | None:
+    """None if no way of reading gives every example."""
+    kinds = Counter[Kind](case.area.kind_of(case.items[0]) for case in cases if case.items)
+    if not kinds:
+        return None
+    # An address is a link, and an ISO date a date, even where one example's place does not show it.
+    kind = next((kind for kind in ("link", "date") if kind in kinds), kinds.most_common(1)[0][0])
+    if not all(_is_of_kind(item, kind) for case in cases for item in case.items):
+        kind = "text"
+    trial = Trial(cases, kind, many=any(isinstance(case.value, list) for case in cases))
+    tried = _search(trial, name)
+    fitting = [candidate for candidate in tried if candidate.right == trial.labelled]
+    if not trial.many and (not fitting or kind == "boolean"):
+        fitting += mapped(trial, name, choices)
+    fitting += _either(trial, tried, min((candidate.cost for candidate in fitting), default=1e9))
+    if not fitting:
+        return None
+    fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
+    best = fitting[0]
+    rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not _agree(best, c)}
+    return Chosen(_field(trial, best, _witnesses(best, fitting)), best.cost, best.positional, best.values, tuple(rivals))
+
+
+def _is_of_kind(value: Raw, kind: Kind) -> bool:
+    if kind in ("number", "boolean"):
+        return not isinstance(value, str) and isinstance(value, bool) == (kind == "boolean")
+    return isinstance(value, str) and (kind != "date" or bool(re.match(r"\d{4}-\d\d-\d\d", value)))
+
+
+def _search(trial: Trial, name: str) -> list[Candidate]:
+    """Candidates from the places of one example, then from those of the examples that it leaves unexplained."""
+    found: list[Candidate] = []
+    # A long or rare value has fewer places that are there by chance.
+    leads = sorted(trial.filled, key=lambda place: -min(len(trial.targets[place][0].squashed), 6))
+    for round_number in range(_MOST_LEADS):
+        case, targets = trial.cases[lead := leads.pop(0)], trial.targets[lead]
+        bases: list[Base] = []
+        for target in dict.fromkeys([targets[0], max(targets, key=lambda t: len(t.squashed)), targets[-1]]):
+            bases += bases_for(case, target, name, repeated=trial.many)
+        found += trial.candidates(bases, lead)
+        if trial.many and len(targets) > 1 and not any(c.right == trial.labelled and c.cost < 2 for c in found):
+            for target in targets[1 : -1 : max(1, len(targets) // 6)]:
+                bases += bases_for(case, target, name, repeated=True)
+            found += trial.candidates([*bases, *refined(case, bases, targets)], lead)
+        if case.is_record and not any(c.right == trial.labelled and c.cost < W.outside_record + 3 for c in found):
+            found += trial.candidates(bases_outside(case, targets[0], name), lead)
+        best = max(found, key=lambda candidate: len(candidate.right), default=None)
+        if best and (best.right != trial.labelled or round_number):
+            leads = [place for place in leads if place not in best.right]
+        if not leads or (not best and round_number):
+            break
+        if not best or best.right != trial.labelled:
+            trial.forget()
+    return found
+
+
+def _either(trial: Trial, tried: list[Candidate], to_beat: float) -> list[Candidate]:
+    """For examples in two kinds of markup: a locator that is never wrong, and one for the rest."""
+    firsts = {c.right: c for c in sorted(tried, key=lambda c: -c.cost) if not c.wrong and c.right != trial.labelled}
+    seconds = {c.right: c for c in sorted(tried, key=lambda c: -c.cost) if c.right != trial.labelled}
+    found: list[Candidate] = []
+    for first in firsts.values():
+        rest = {place for place in trial.labelled if first.values[place] is None}
+        for second in seconds.values():
+            if rest <= second.right and first.reader == second.reader:
+                values = tuple(b if a is None else a for a, b in zip(first.values, second.values, strict=True))
+                own = max(c.cost - trial.unlabelled_cost(c.values) for c in (first, second))
+                if (cost := own + W.either + trial.unlabelled_cost(values)) < to_beat:
+                    locator = Either(first.locator, second.locator)
+                    positional = first.positional or second.positional
+                    found.append(replace(first, locator=locator, cost=cost, values=values, positional=positional, right=trial.labelled))
+    return found
+
+
+def _agree(best: Candidate, other: Candidate) -> bool:
+    return all(b is None or gist(a) == gist(b) for a, b in zip(best.values, other.values, strict=True))
+
+
+def _witnesses(best: Candidate, fitting: list[Candidate]) -> list[Candidate]:
+    """The next best readings of other places, if they never contradict the best."""
+    chosen = [best]
+    for candidate in fitting:
+        independent = all(candidate.place != other.place and not _overlap(candidate, other) for other in chosen)
+        # What the page shows is worth having as a witness to markup, which may fall behind it.
+        first_shown = _is_shown(candidate) and not any(map(_is_shown, chosen))
+        margin = W.witness_margin * (2 if first_shown and not candidate.positional else 1)
+        if independent and candidate.cost <= max(best.cost, 0) + margin and _agree(best, candidate):
+            if len(chosen) < _MOST_LOCATORS or (first_shown and len(chosen) == _MOST_LOCATORS):
+                chosen.append(candidate)
+    return chosen[1:]
+
+
+def _is_shown(candidate: Candidate) -> bool:
+    locator = candidate.locator
+    return isinstance(locator, ElementLocator) and not locator.attr and not locator.hidden
+
+
+def _overlap(one: Candidate, other: Candidate) -> bool:
+    """Whether both read the same list, although they were made from different items of it."""
+    a, b = one.locator, other.locator
+    if isinstance(a, Above | OnPage) or isinstance(b, Above | OnPage) or replace(a, chain=()) == replace(b, chain=()):
+        return True
+    return any(isinstance(value, tuple) for value in one.values) and (type(a) is type(b) or (_is_shown(one) and _is_shown(other)))
+
+
+def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
+    locators = [best.locator, *(w.locator if w.reader == best.reader else replace(w.locator, read=w.reader) for w in witnesses)]
+    records = [value for value, case in zip(best.values, trial.cases, strict=True) if case.is_record or case.value is not UNKNOWN]
+    lacking = sum(value is None for value in records)
+    blank = {
+        str(text): None
+        for case, value in zip(trial.cases, best.values, strict=True)
+        if value is None and trial.kind in ("number", "date")
+        for locator in locators
+        for text in locator.find(case.page, case.scope)
+        if str(text).strip("-–— ")
+    }
+    rare = lacking > 0 and (2 * lacking >= len(records) or not trial.cases[0].is_record)
+    filled = [value for value in records if value is not None and not isinstance(value, Doubt)]
+    unguarded = best.positional and not witnesses and trial.kind == "text" and not trial.many
+    shape = usual_shape(filled) if unguarded else None
+    steady = shape and sum(usual_shape([value]) == shape for value in filled) >= 0.9 * len(filled)
+    return Field(
+        *locators, read=best.reader, many=trial.many, optional=lacking > 0 and not rare, rare=rare,
+        blank=tuple(blank), looks_like=shape if steady else None,
+    )  # fmt: skip

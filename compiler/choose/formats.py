@@ -1,0 +1,84 @@
+"""Learning the site's way of writing numbers, dates and booleans."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from ...runtime.locators import ElementLocator, Locator
+from ...runtime.page import Page
+from ...runtime.readers import Boolean, Date, Link, Number, Raw, Reader, Text
+from ...runtime.readers.numbers import TOKEN
+from ..ground import Target, area_of
+from ..ground.targets import language_of, languages_in
+
+Mark = Literal[".", ","]
+
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₽₩₺₪₫฿₴₱₦]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|zł|Kč|kr)"
+_MEASURE = r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|ft|mi|kcal|kJ|min|h|%|°[CF]"
+
+
+def readers_for(target: Target, locator: Locator, texts: Sequence[Raw], page: Page) -> list[Reader]:
+    """The readers that may fit, the safest first. `texts` are all that the locator finds, labelled or not."""
+    if target.kind in ("text", "link"):
+        return [Text() if target.kind == "text" else Link()]
+    if target.kind == "boolean":
+        return [Boolean(), Boolean(negated=True)]
+    spelled = [text for text in texts if isinstance(text, str)]
+    if target.kind == "date":
+        return _dates(spelled, page, time="T" in str(target.value))
+    for_machines = not isinstance(locator, ElementLocator) or bool(locator.attr) or page.kind == "xml"
+    unit = _unit(spelled)
+    usual = "." if for_machines or unit in ("$", "£") else _decimal_mark(page)
+    # With no evidence either way, leave the mark open; that refuses what could mean two numbers.
+    marks: list[Mark | None] = [usual, *(mark for mark in (".", ",") if mark != usual)]
+    return [
+        Number(decimal=mark, unit=unit, raised_cents=raised, parentheses=negative)
+        for raised in (False, True)
+        for negative in dict.fromkeys((False, any(text.startswith("(") for text in spelled)))
+        for mark in _by_evidence(marks, spelled)
+    ]
+
+
+def _by_evidence(marks: list[Mark | None], texts: list[str]) -> list[Mark | None]:
+    shown = _marks_in(texts)
+    return [*shown, *marks] if len(shown) == 1 else marks
+
+
+def _marks_in(texts: Sequence[str]) -> Counter[Mark]:
+    """The decimal marks that these texts leave no doubt about."""
+    tokens = (token for text in texts for token in TOKEN.findall(text))
+    ends = (re.fullmatch(r"[\d ']+([.,])\d\d?|\d+[.,](?:\d{3}[.,])*?\d{3}([.,])\d\d?", token) for token in tokens)
+    return Counter("." if (end[1] or end[2]) == "." else "," for end in ends if end)
+
+
+def _decimal_mark(page: Page) -> Mark | None:
+    if _decimal_mark not in page.cache:
+        prices = [text for _, text in area_of(page, page.root).nodes if len(text) < 30 and re.search(_CURRENCY, text)]
+        shown, language = _marks_in(prices), language_of(page)
+        if not shown and language:
+            from babel.numbers import get_decimal_symbol
+
+            shown = Counter[Mark](["," if language != "en" and get_decimal_symbol(language) == "," else "."])
+        page.cache[_decimal_mark] = next(iter(shown)) if len(shown) == 1 else None
+    return page.cache[_decimal_mark]
+
+
+def _unit(texts: list[str]) -> str | None:
+    """The currency or measure that stands by every one of the numbers."""
+    units: set[str | None] = set()
+    for text in texts:
+        if re.search(r"\d", text):
+            found = re.search(rf"({_CURRENCY}) ?[-−]?\d|\d ?({_CURRENCY}|{_MEASURE})(?![^\W\d])", text)
+            units.add(found and (found[1] or found[2]))
+    return units.pop() if len(units) == 1 else None
+
+
+def _dates(texts: list[str], page: Page, time: bool) -> list[Reader]:
+    named = any(re.search(r"\d\.?[-/ ]?[^\W\d_]{3}|[^\W\d_]{3}\.?[-/ ]\d", text) for text in texts)
+    own = [language] if named and (language := language_of(page)) else []
+    languages = dict.fromkeys(own + [language for text in texts[:100] for language in languages_in(text)] or ["en"])
+    in_digits = any(re.search(r"(?<![\d./-])\d\d?([./-]) ?\d\d?\1 ?\d\d", text) for text in texts)
+    if not in_digits:
+        return [*(Date(language=language, time=time) for language in languages), Date("unix", time=time)]
+    return [Date(order, language=language, time=time) for order in (None, "dmy", "mdy", "ymd") for language in languages]

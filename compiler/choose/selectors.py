@@ -1,0 +1,189 @@
+"""CSS selectors for an element, each with its cost."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from urllib.parse import urlsplit
+
+from ...runtime.dom import Element, Node, children_of
+from ...runtime.page import Page
+from .weights import W
+from .words import cost_of_name, stem_of, words_of
+
+_TELLING_TAGS = frozenset(
+    "h2 h3 h4 h5 h6 a img time title article main address figcaption blockquote caption summary header table "
+    "ul ol dl li tr dd dt p strong b em i small code option figure select".split()
+)
+_NAMING_ATTRIBUTES = re.compile(
+    r"data-(?:test|qa|cy|auto|e2e|component|label|title|th\Z|field|role|name|hook|type|col|ui|tid|el|selector)[\w-]*|"
+    r"name|property|rel|headers|slot|role"
+)
+_ANCESTORS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Selector:
+    css: str
+    cost: float
+    positional: bool = False
+
+
+def identifier(name: str) -> str:
+    escaped = re.sub(r"[^\w-]", lambda c: f"\\{c[0]}" if c[0].isprintable() else f"\\{ord(c[0]):x} ", name)
+    return re.sub(r"\A(-?)(\d)", lambda digit: f"{digit[1]}\\{ord(digit[2]):x} ", escaped)
+
+
+def attribute(name: str, value: str, operator: str = "=") -> str:
+    if not re.fullmatch(r"[A-Za-z][\w-]*", value):
+        value = "'" + re.sub(r"['\\\x00-\x1f\x7f]", lambda c: f"\\{ord(c[0]):x} ", value) + "'"
+    return f"[{identifier(name)}{operator}{value}]"
+
+
+def classes_of(element: Element) -> list[str]:
+    return (element.attr("class") or "").split()
+
+
+def atoms(page: Page, element: Element) -> list[Selector]:
+    """Selectors for the element by itself, the cheapest first. The bare tag is always among them."""
+    if (key := (atoms, element)) not in page.cache:
+        page.cache[key] = sorted(_atoms(page, element), key=lambda atom: atom.cost)
+    return page.cache[key]
+
+
+def _atoms(page: Page, element: Element) -> Iterator[Selector]:
+    tag = identifier(element.tag)
+    if page.kind == "xml" or "-" in tag:
+        yield Selector(tag, W.json_key if page.kind == "xml" else W.readable_class)
+    else:
+        yield Selector(tag, W.main_heading if tag == "h1" else W.telling_tag if tag in _TELLING_TAGS else W.plain_tag)
+    if tag in ("html", "body"):  # Their classes describe the page and the browser.
+        return
+    if itemprop := element.attr("itemprop"):
+        yield Selector(attribute("itemprop", itemprop), W.itemprop)
+    if itemtype := element.attr("itemtype"):
+        yield Selector(attribute("itemtype", itemtype.rpartition("/")[2], "$="), W.itemprop)
+    if name := element.attr("id"):
+        if not re.search(r"\d", name) and (cost := cost_of_name(name)) is not None:
+            yield Selector(f"#{identifier(name)}", W.id if cost <= W.utility_class and cost != W.hashed_class else cost)
+        elif ending := re.search(r"\d([_$-][A-Za-z][A-Za-z_-]{3,})\Z", name):
+            yield Selector(attribute("id", ending[1], "$="), W.class_stem)
+        elif beginning := re.match(r"[A-Za-z][A-Za-z_-]{3,}(?=\d)", name):
+            yield Selector(attribute("id", beginning[0], "^="), W.class_stem + 0.5)
+    for name in element.attrs:
+        value = element.attr(name) or ""
+        if _NAMING_ATTRIBUTES.fullmatch(name) and 0 < len(value) < 50 and not re.search(r"\d\d|noopener|nofollow", value):
+            yield Selector(attribute(name, value), W.test_attribute if name.startswith("data-") else W.class_stem)
+    classes = classes_of(element)
+    for place, name in enumerate(classes[:12]):
+        if (cost := cost_of_name(name)) is not None:
+            yield Selector(f".{identifier(name)}", cost + 0.02 * place + 0.05 * max(0, len(classes) - 4))
+        if stem := stem_of(name):
+            yield Selector(attribute("class", stem, "*="), W.class_stem)
+    if tag == "a":
+        yield from _link_patterns(element.attr("href") or "")
+
+
+def _link_patterns(href: str) -> Iterator[Selector]:
+    try:
+        path = urlsplit(href).path
+    except ValueError:
+        return
+    if document := re.search(r"\.(pdf|docx?|xlsx?|zip|mp3|csv)\Z", path, re.IGNORECASE):
+        yield Selector("a" + attribute("href", document[0], "*="), W.link_pattern + 0.1)
+    elif folder := re.search(r"/[A-Za-z_-]{3,}/(?=[^/])|[A-Za-z_]{3,}\.(?:php|aspx?|jsp|cfm)|\A(?:mailto|tel):", path or href):
+        yield Selector("a" + attribute("href", folder[0], "*="), W.link_pattern + 0.1)
+
+
+def ancestors_in(element: Element, scope: Node) -> list[Element]:
+    """From the parent up to, and without, the scope."""
+    above = takewhile(lambda node: node != scope, element.ancestors) if element != scope else ()
+    return [node for node in above if isinstance(node, Element) and node.tag != "html"]
+
+
+def selectors(page: Page, element: Element, scope: Node, *, avoid: str = "", repeated: bool = False) -> list[Selector]:
+    """The cheapest first. Names that spell the text `avoid` follow the value, and are left out.
+
+    `repeated` asks for selectors that may match the element's like as well.
+    """
+    if element == scope:
+        return [Selector(":scope", W.telling_tag)]
+    tag, value_words = identifier(element.tag), set(words_of(avoid)) if len(avoid) < 60 else set[str]()
+
+    def usable(of: Element) -> list[Selector]:
+        found = atoms(page, of)
+        if not value_words:
+            return found
+        return [atom for atom in found if atom.css == identifier(of.tag) or not value_words <= set(words_of(atom.css))]
+
+    own = usable(element)
+    marks = [atom for atom in own if atom.css[0] in ".["]
+    own = own[:5] + [atom for atom in own[5:] if atom.css == tag]
+    own += [Selector(tag + atom.css, atom.cost + (-0.3 if tag == "h1" else 0.1)) for atom in marks[:2]]
+    own += [Selector(marks[0].css + atom.css, marks[0].cost + 0.5) for atom in marks[1:4]]
+    if not classes_of(element) and page.kind == "html":
+        own.append(Selector(f"{tag}:not([class])", W.plain_tag + 0.2))
+    found = list(own)
+    near = sorted(own, key=lambda atom: atom.cost)[:2] + [atom for atom in own if atom.css.startswith(tag)][:3]
+    above, path = ancestors_in(element, scope), tag
+    for distance, ancestor in enumerate(above[:_ANCESTORS] + above[_ANCESTORS:][-3:]):
+        for context in usable(ancestor)[:3]:
+            far = context.cost + W.each_level_up * (distance + 1)
+            for atom in near:
+                cost = min(far, atom.cost) + W.context * max(context.cost, atom.cost) + 0.02 * distance
+                found.append(Selector(f"{context.css} {atom.css}", cost))
+                if not distance:
+                    found.append(Selector(f"{context.css} > {atom.css}", cost + 0.1))
+            if 0 < distance < 5:
+                found.append(Selector(f"{context.css} > {path}", far + W.context * W.plain_tag + 0.3))
+        path = f"{identifier(ancestor.tag)} > {path}"
+    if isinstance(scope, Element) and len(above) < 5:
+        found.append(Selector(f":scope > {path}", W.plain_tag + 0.1 * len(above)))
+    found += _beside(page, element, scope, near)
+    found += _by_position(page, element, above, scope, repeated)
+    return sorted({selector.css: selector for selector in sorted(found, key=lambda s: -s.cost)}.values(), key=_rank)
+
+
+def _rank(selector: Selector) -> tuple[float, int, str]:
+    return round(selector.cost, 6), len(selector.css), selector.css
+
+
+def _beside(page: Page, element: Element, scope: Node, own: list[Selector]) -> Iterator[Selector]:
+    for node, tail in ((element, ""), (element.parent, f" {own[0].css}")):
+        if isinstance(node, Element) and node != scope:
+            for previous in islice((n for n in node.previous_siblings if isinstance(n, Element)), 1):
+                mark = atoms(page, previous)[0]
+                css = f"{mark.css} + {identifier(node.tag)}{tail}"
+                yield Selector(css, mark.cost + W.position - 1 + bool(tail), positional=True)
+
+
+def _by_position(page: Page, element: Element, above: list[Element], scope: Node, repeated: bool) -> Iterator[Selector]:
+    steps, counted = [identifier(element.tag)] if repeated else [_step(element)], 0
+    for distance, ancestor in enumerate([*above[:_ANCESTORS], None]):
+        counted = sum(":" in step for step in steps)
+        cost = W.position + W.each_position * counted + 0.1 * distance
+        path = " > ".join(reversed(steps))
+        if counted:
+            if ":" in steps[-1]:
+                yield Selector(path, cost + W.telling_tag, positional=True)
+                if len(steps) > 2 and counted == 1:
+                    yield Selector(f"{steps[-1]} {steps[0]}", cost + W.telling_tag - 0.3, positional=True)
+            if ancestor is not None:
+                context = atoms(page, ancestor)[0]
+                yield Selector(f"{context.css} > {path}", cost + context.cost, positional=True)
+            elif isinstance(scope, Element) and len(above) <= _ANCESTORS:
+                yield Selector(f":scope > {path}", cost + W.telling_tag + 0.05, positional=True)
+        if ancestor is not None:
+            steps.append(_step(ancestor))
+    parent, tag = element.parent, identifier(element.tag)
+    if not repeated and parent and ":" in _step(element) and element.matches(":last-of-type"):
+        context = atoms(page, parent)[0].css if isinstance(parent, Element) and parent != scope else ":scope"
+        yield Selector(f"{context} > {tag}:last-of-type", W.position + W.telling_tag + 1, positional=True)
+
+
+def _step(element: Element) -> str:
+    tag = identifier(element.tag)
+    if element.parent is None or element.matches(":only-of-type"):
+        return tag
+    alike = [child for child in children_of(element.parent) if child.tag == element.tag]
+    return f"{tag}:nth-of-type({alike.index(element) + 1})"

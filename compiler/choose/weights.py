@@ -1,0 +1,82 @@
+"""What each way of finding a value costs. The cheapest is expected to last longest."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Weights:
+    # What an element is picked by.
+    itemprop: float = 0.6  # declared for machines, so kept through redesigns
+    test_attribute: float = 1.2  # the site's own tests depend on it
+    id: float = 1.4
+    readable_class: float = 1.6
+    class_stem: float = 2.0  # the readable part of a generated class
+    link_pattern: float = 2.6  # where links go changes less than how they look
+    main_heading: float = 0.8  # a page has one h1, and it names the page's subject
+    telling_tag: float = 2.6  # time, h2, a: few elements have it
+    utility_class: float = 4.0  # says how it looks, which is what a redesign changes
+    hashed_class: float = 3.6  # lasts until the next build, but means one thing until then
+    plain_tag: float = 4.2
+    position: float = 3.0  # wrong without a word when something is inserted
+    each_position: float = 0.6
+    each_level_up: float = 0.5  # a far ancestor says little about this element
+    context: float = 0.2  # share of the weaker part's cost in a selector of two parts
+    bare_record: float = 0.9  # a record selector with no context also finds the same card in a sidebar
+
+    # Other ways to find it.
+    column_header: float = 0.4
+    marked_label: float = 0.8  # ends in a colon, or is a th or dt
+    bare_label: float = 5.0  # may as well be another value
+    heading: float = 3.0
+    json_key: float = 0.5
+    json_ld: float = 0.6
+    meta: float = 1.6
+    script_json: float = 2.6  # shaped for the site's own code, and changed with it
+    script_code: float = 3.2
+    json_index: float = 1.5
+    json_anywhere: float = 0.8
+    outside_record: float = 2.0
+
+    # Where it stands.
+    page_furniture: float = 2.0  # nav, footer, aside
+    hidden: float = 1.5
+    attribute: float = 0.8  # alt and title texts drift from what is shown
+    resembles_name: float = 1.4  # taken off when the class, key or label is like the field's name
+
+    # What is done to the text.
+    first_match: float = 1.6
+    nth_match: float = 3.5
+    cut: float = 1.2
+    cut_at_space: float = 2.5
+    pattern: float = 1.8
+    without: float = 0.9
+    lines: float = 1.2
+    unescape: float = 0.2
+    join: float = 1.5
+    respelled: float = 0.8  # the amount is there, but not as the example spells it
+    each_stray_word: float = 0.35  # around a number or date: the more words, the likelier a coincidence
+    either: float = 1.0
+
+    # How it does on records that nobody labelled, by the share of them.
+    missing: float = 8.0
+    doubtful: float = 12.0
+    odd_shape: float = 4.0
+
+    # Which things are the records.
+    least_record_score: float = 0.65  # the share of the fields that a record has
+    all_records: float = 8.0  # taken off, by the share of the page's records that a locator finds
+    just_the_examples: float = 8.5  # taken off when many examples are exactly what it finds
+    too_few_records: float = 9.0  # fewer than there are examples
+    foreign_record: float = 0.8  # the same markup in another part of the page
+    stray_record: float = 3.0
+    nested_records: float = 3.0
+    each_condition: float = 0.4
+    record_selector: float = 0.4  # share of the selector's own cost
+    unread_field: float = 20.0
+
+    # Which locators are kept beside the best.
+    witness_margin: float = 2.0
+    rival_margin: float = 1.0
+
+
+W = Weights()

@@ -1,0 +1,65 @@
+"""Judging names: does a class say what something is, and is it like the field's name?"""
+
+import re
+from functools import lru_cache
+
+from .weights import W
+
+_UTILITY = re.compile(
+    r".*[:\[\]/!@%].*|-?(?:[mp][trblxyse]?|[whgz]|gap|space|col|row|span|order|offset|grid|flex|d|text|font|fs|fw|bg|"
+    r"border|rounded|shadow|leading|tracking|items|justify|self|align|float|pull|overflow|max|min|top|left|right|"
+    r"bottom|opacity|u|tw|uk|has|large|medium|small|xs|sm|md|lg|xl|pure|w3)(?:-.*|\d+)|"
+    r"flex|grid|block|inline(?:-.*)?|relative|absolute|row|col|columns?|container(?:-fluid)?|wrapper|inner|clearfix|"
+    r"left|right|center|bold|italic|uppercase|underline|truncate|small|large|clear|btn(?:-.*)?|group|text|lazy\w*"
+)
+_STATE = re.compile(
+    r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|"
+    r"loaded|visible|new|sale|featured|(?:in|out-?of)-?stock|(?:un)?available|success|danger|warning|green|red)",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(8192)
+def words_of(name: str) -> tuple[str, ...]:
+    return tuple(word.casefold() for word in re.findall(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*", name))
+
+
+def is_hash(part: str) -> bool:
+    if len(part) < 5:
+        return False
+    changes = len(re.findall(r"[a-zA-Z]\d|\d[a-zA-Z]", part))
+    humps = len(re.findall(r"[a-z][A-Z]|[A-Z]{2}[a-z]", part))
+    unpronounceable = re.search(r"[^aeiouy\d]{6}", part.lower())
+    return changes > 1 or bool(changes and (part[0].isdigit() or humps)) or 4 * humps >= len(part) or bool(unpronounceable)
+
+
+@lru_cache(8192)
+def cost_of_name(name: str) -> float | None:
+    """The cost of picking by this class, or None if it belongs to one record or to one state."""
+    if _STATE.fullmatch(name) or len(name) > 70:
+        return None
+    if any(map(is_hash, re.split(r"[-_]+", name))) or re.match(r"(css|sc|jsx|svelte|emotion)-", name):
+        return W.hashed_class
+    if re.search(r"\d{3}", name):
+        return None
+    if _UTILITY.fullmatch(name):
+        return W.utility_class
+    return W.readable_class + ("--" in name) + bool(re.search(r"\d", name))
+
+
+def stem_of(name: str) -> str | None:
+    """`Price_amount__` of `Price_amount__x7Kq2`."""
+    stem = re.fullmatch(r"([A-Za-z][A-Za-z_-]{4,}?(?:__|-sc-|--|[-_]))(?=[\w-]*[\dA-Z])[\w-]{5,12}", name)
+    return stem[1] if stem and cost_of_name(name) in (W.hashed_class, None) and not is_hash(stem[1][:6]) else None
+
+
+@lru_cache(16384)
+def resemblance(field: str, text: str) -> float:
+    """From 0 to 1: the share of the field name's words that the text has, singular or plural."""
+    wanted, there = [word for word in words_of(field) if len(word) > 1], words_of(text)
+
+    def alike(one: str, other: str) -> bool:
+        one, other = one.removesuffix("s"), other.removesuffix("s")
+        return one == other or (min(len(one), len(other)) > 3 and (one in other or one.startswith(other)))
+
+    return sum(any(alike(word, other) for other in there) for word in wanted) / len(wanted) if wanted else 0.0

@@ -1,0 +1,185 @@
+"""The index of one scope, a page or a record, which finds the places of a value in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import Any
+
+from ...runtime.dom import NO_TEXT, Element, Node, Text, children_of, text_of
+from ...runtime.locators.embedded import FLIGHT, json_at
+from ...runtime.page import Page
+from ...runtime.readers import Raw
+from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
+from .scripts import flight_sources, leaves, sources_in
+from .targets import ISO_DATE, Kind, Target, squash
+
+_MOST_PLACES = 400  # of each kind
+_LONGEST_SKIP = 6  # text nodes inside a value that are not part of it
+_LINK_ATTRIBUTES = re.compile(r"href|src|url|link|action|poster|image|content")
+_LAYOUT_ATTRIBUTES = frozenset(
+    "style width height colspan rowspan tabindex viewbox d x y points fill stroke transform sizes role target "
+    "cellpadding cellspacing border align valign loading type".split()
+)
+
+
+def area_of(page: Page, scope: Any) -> "Area":
+    if (key := (Area, scope if isinstance(scope, Node) else id(scope))) not in page.cache:
+        page.cache[key] = Area(page, scope)
+    return page.cache[key]
+
+
+class Area:
+    def __init__(self, page: Page, scope: Any) -> None:
+        self.page, self.scope = page, scope
+        self._found: dict[tuple[Target, type], list[Place]] = {}
+        self._leaves: dict[object, list[tuple[JsonSource, Keys, Raw]]] = {}
+
+    def places(self, target: Target) -> list[Place]:
+        if (key := (target, type(target.value))) not in self._found:
+            kinds = self._in_text(target), self._in_attributes(target), self._in_json(target)
+            self._found[key] = [place for kind in kinds for place in dict.fromkeys(islice(kind, _MOST_PLACES))]
+        return self._found[key]
+
+    def is_link(self, value: str) -> bool:
+        if re.fullmatch(r"https?://\S.*", value):
+            return True
+        if not re.search(r"[/?]|\.\w{2,4}\Z", value) or len(value) > 2_000:
+            return False
+        if any(text == value and _LINK_ATTRIBUTES.search(name) and name != "content" for _, name, text in self.attributes):
+            return True
+        places = self.places(Target(value, "link")) if re.fullmatch(r"\.{0,2}/\S+", value) else []
+        return any(self.page.kind == "xml" or not isinstance(place, TextPlace) for place in places)
+
+    def kind_of(self, value: Raw) -> Kind:
+        if not isinstance(value, str):
+            return "boolean" if isinstance(value, bool) else "number"
+        if ISO_DATE.fullmatch(value) and self.places(Target(value, "date")):
+            # A timestamp that the page spells just so stays as it is.
+            return "text" if "T" in value and self.places(Target(value, "text")) else "date"
+        return "link" if self.is_link(value) else "text"
+
+    @cached_property
+    def nodes(self) -> list[tuple[Text, str]]:
+        """The text nodes that a reader could see, each with its squashed text."""
+        if not isinstance(self.scope, Node):
+            return []
+        mute = {node for top in self.scope.iter_elements(NO_TEXT) for node in top.descendants}
+        texts = (node for node in self.scope.descendants if isinstance(node, Text) and node not in mute)
+        return [(node, text) for node in texts if (text := squash(node.data))]
+
+    @cached_property
+    def _flat(self) -> tuple[str, list[int]]:
+        return "".join(text for _, text in self.nodes), list(accumulate((len(t) for _, t in self.nodes), initial=0))
+
+    @cached_property
+    def attributes(self) -> list[tuple[Element, str, str]]:
+        elements = self.scope.iter_elements(include_self=True) if isinstance(self.scope, Node) else ()
+        return [
+            (element, name, text)
+            for element in elements
+            for name in element.attrs
+            if (name not in _LAYOUT_ATTRIBUTES or self.page.kind == "xml" or "url(" in (element.attr(name) or ""))
+            and (text := (element.attr(name) or "").strip())
+        ]
+
+    def _in_text(self, target: Target) -> Iterator[TextPlace]:
+        if target.kind in ("text", "link"):
+            yield from self._spelled_out(target)
+        if target.kind != "text" or target.amounts:
+            yield from self._spelled_otherwise(target)
+
+    def _spelled_out(self, target: Target) -> Iterator[TextPlace]:
+        (flat, starts), wanted, at, whole = self._flat, target.squashed, -1, False
+        while wanted and (at := flat.find(wanted, at + 1)) >= 0:
+            first, last = bisect_right(starts, at) - 1, bisect_right(starts, at + len(wanted) - 1) - 1
+            place = self._around([node for node, _ in self.nodes[first : last + 1]])
+            aligned = starts[first] == at and starts[last + 1] == at + len(wanted)
+            if place and (aligned or any(target.spans(text_of(place.element, None), self.page))):
+                whole = whole or aligned
+                yield place
+        if not whole and len(wanted) > 3:
+            for first, (_, text) in enumerate(self.nodes):
+                if len(text) < len(wanted) and wanted.startswith(text) and (place := self._with_gaps(first, wanted)):
+                    yield place
+
+    def _with_gaps(self, first: int, wanted: str) -> TextPlace | None:
+        used: list[Text] = []
+        at = skipped = 0
+        for index in range(first, len(self.nodes)):
+            node, text = self.nodes[index]
+            if wanted.startswith(text, at):
+                used.append(node)
+                if (at := at + len(text)) == len(wanted):
+                    return self._around(used)
+            elif (skipped := skipped + 1) > _LONGEST_SKIP:
+                break
+        return None
+
+    def _around(self, used: list[Text]) -> TextPlace | None:
+        above_last = set(used[-1].ancestors)
+        element = next(above for above in used[0].ancestors if above in above_last)
+        if not isinstance(element, Element):
+            return None
+        holders = {above for node in used for above in node.ancestors}
+        inner = [element, *(holder for holder in holders if element in holder.ancestors)]
+        extras = [c for holder in inner for c in children_of(holder) if c not in holders and c.text.strip()]
+        extras = [extra for extra in extras if extra.tag not in NO_TEXT]
+        return TextPlace(element, tuple(sorted(extras, key=lambda extra: extra.html[:80])[:20]))
+
+    def _spelled_otherwise(self, target: Target) -> Iterator[TextPlace]:
+        for node, text in self.nodes:
+            if target.needle in text or (target.kind == "number" and not text.isascii()):
+                # A price or a date is often spread over a few small elements.
+                for element in islice(node.ancestors, 3):
+                    if not isinstance(element, Element):
+                        break
+                    if target.is_in(node.data if element == node.parent else text_of(element, None), self.page) or (
+                        len(element.text) < 200 and target.is_in(text_of(element, None), self.page)
+                    ):
+                        own = self._around([node]) if element == node.parent else None
+                        yield own or TextPlace(element)
+                        break
+                    if element == self.scope or len(element.text) > 200:
+                        break
+
+    def _in_attributes(self, target: Target) -> Iterator[AttrPlace]:
+        needle = target.needle
+        for element, name, text in self.attributes:
+            if (needle in text or target.kind == "date") and text[0] not in "[{" and target.is_in(text, self.page):
+                yield AttrPlace(element, name)
+
+    def _in_json(self, target: Target) -> Iterator[JsonPlace]:
+        needle = "" if target.kind == "date" else target.needle
+        for source, keys, raw in self.json_leaves(needle):
+            if (not isinstance(raw, str) or needle in raw) and target.is_in(raw, self.page):
+                yield JsonPlace(source, keys)
+
+    def json_leaves(self, needle: str = "") -> Iterator[tuple[JsonSource, Keys, Raw]]:
+        """The values in all JSON of the scope. Scripts that lack the needle are not even parsed."""
+        for holder, text in self._holders:
+            if needle in text or holder is None:
+                if holder not in self._leaves:
+                    sources = self._sources(holder)
+                    self._leaves[holder] = [(source, *leaf) for source in sources for leaf in leaves(source.data)]
+                yield from self._leaves[holder]
+
+    @cached_property
+    def _holders(self) -> list[tuple[Any, str]]:
+        if not isinstance(self.scope, Node):
+            return [(None, "")]
+        scripts = [(script, script.text) for script in self.scope.select("script")]
+        flight = tuple(script for script, text in scripts if FLIGHT in text)
+        return [
+            *((script, text) for script, text in scripts if FLIGHT not in text),
+            *([(flight, "".join(script.text for script in flight))] if flight else []),
+            *((AttrPlace(element, name), text) for element, name, text in self.attributes if text[0] in "[{"),
+        ]
+
+    def _sources(self, holder: Any) -> list[JsonSource]:
+        if holder is None:
+            return [JsonSource(self.scope)]
+        if isinstance(holder, AttrPlace):
+            return [JsonSource(json_at(holder.element.attr(holder.name) or ""), holder.element, holder.name)]
+        return sources_in(holder) if isinstance(holder, Element) else flight_sources(list(holder))

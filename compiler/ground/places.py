@@ -1,0 +1,48 @@
+"""The kinds of place where a value can stand."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...runtime.dom import Element
+
+Keys = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TextPlace:
+    """The smallest element whose text has the value. `extras` are its children that are not part of it."""
+
+    element: Element
+    extras: tuple[Element, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class AttrPlace:
+    element: Element
+    name: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class JsonSource:
+    """A JSON value: the scope itself, or in an element's text or attribute, perhaps after some code."""
+
+    data: Any
+    element: Element | None = None
+    attr: str | None = None
+    marker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class JsonPlace:
+    source: JsonSource
+    keys: Keys
+
+    def chain(self) -> list[Any]:
+        """The values from the source's top down to this one."""
+        values = [self.source.data]
+        for key in self.keys:
+            values.append(values[-1][key])
+        return values
+
+
+Place = TextPlace | AttrPlace | JsonPlace

@@ -1,0 +1,45 @@
+"""Finds the JSON that a page's scripts hold."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, cast
+
+from ...runtime.dom import Element
+from ...runtime.locators.embedded import FLIGHT, documents, json_at
+from ...runtime.readers import Raw
+from .places import JsonSource, Keys
+
+# Code that hands over a literal: `window.STATE = {`, `dataLayer.push({`, `x = JSON.parse("`.
+_HANDOVER = re.compile(
+    r"""(?:(?<![\w$.])[\w$.]{1,60}(?:\[["'][\w-]{1,40}["']\])?\s{0,3}(?:=|\((?:["'][\w:-]{1,30}["'],\s{0,3}){0,2})"""
+    r"""|(?<![\w$"'])[A-Za-z]{3,30}:)(?=\s*(?:(?:\[\s*)?\{\s*(?:["']|[\w$]+\s*:)|JSON\.parse\(\s*"))"""
+)
+_MOST_A_SCRIPT = 40
+_DEEPEST = 60
+
+
+def sources_in(script: Element) -> list[JsonSource]:
+    text = script.text
+    if (data := json_at(text)) is not None and not isinstance(data, str):
+        return [JsonSource(data, script)]
+    found: list[JsonSource] = []
+    for handover in _HANDOVER.finditer(text):
+        # Keys inside a literal that was read already need no reading of their own.
+        if not (found and handover[0].endswith(":")) and (data := json_at(text, handover.end())) is not None:
+            found.append(JsonSource(data, script, marker=handover[0].strip()))
+        if len(found) == _MOST_A_SCRIPT:
+            break
+    return found
+
+
+def flight_sources(scripts: list[Element]) -> list[JsonSource]:
+    return [JsonSource(data, scripts[0], marker=FLIGHT) for data in documents([s.text for s in scripts], FLIGHT)]
+
+
+def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Raw]]:
+    if isinstance(value, dict | list):
+        children = cast("Any", value.items() if isinstance(value, dict) else enumerate(cast("list[Any]", value)))
+        for key, child in children if len(keys) < _DEEPEST else ():
+            yield from leaves(child, (*keys, key))
+    elif value is not None:
+        yield keys, value

@@ -1,0 +1,183 @@
+"""A value that is looked for, and the ways in which a page may spell it."""
+
+import html
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, Literal
+from urllib.parse import unquote
+
+from ...runtime.page import Page
+from ...runtime.readers import Date, Number, Raw, Unreadable
+from ...runtime.readers.dates import dates_in, months
+from ...runtime.readers.numbers import TOKEN, value_of
+from ...runtime.readers.words import NO, YES, bare
+
+Kind = Literal["text", "link", "number", "date", "boolean"]
+Span = tuple[int, int]
+
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?")
+_AMOUNT = re.compile(r"\d[\d.,]*")
+_LANGUAGES = "de fr es it pt nl pl cs sk sv da nb fi tr ru uk el hu ro bg hr sl et lv lt ca id vi ar he hi th".split()
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"))
+
+
+def squash(text: str) -> str:
+    """Text without the differences that nobody sees: spacing and Unicode forms."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    return "".join(text.split())
+
+
+def language_of(page: Page) -> str | None:
+    root = page.root.select_one("html[lang]") if page.kind == "html" else None
+    code = root.attr("lang")[:2].lower().replace("no", "nb") if root else None
+    return code if code in _LANGUAGES or code == "en" else None
+
+
+@lru_cache(1024)
+def languages_of_month(word: str) -> tuple[str, ...]:
+    return tuple(language for language in _LANGUAGES if word.casefold() in months(language))
+
+
+def languages_in(text: str) -> list[str]:
+    """English, and the languages that have a month named like a word between two numbers in this text."""
+    words = re.findall(r"(?<!\d)\d\d?\.?[-/ ]?(?:de )?([^\W\d_]{3,12})\.?,?[-/ ](?:del? )?\d{4}", text)
+    foreign = (word for word in words if word.casefold() not in months("en"))
+    return ["en", *dict.fromkeys(language for word in foreign for language in languages_of_month(word))]
+
+
+@dataclass(frozen=True)
+class Target:
+    value: Raw
+    kind: Kind
+
+    @cached_property
+    def squashed(self) -> str:
+        return squash(str(self.value))
+
+    @cached_property
+    def amounts(self) -> set[float]:
+        """What a text such as "17,10" stands for, so that it is also found as 17.1."""
+        text = str(self.value)
+        if self.kind == "number":
+            return {abs(float(self.value))}
+        if self.kind != "text" or not _AMOUNT.fullmatch(text) or len(text) > 12:
+            return set()
+        return {float(number) for mark in ".," if (number := value_of(text, mark)) is not None}
+
+    @cached_property
+    def needle(self) -> str:
+        """Something that every spelling contains, to pass over most texts quickly."""
+        if self.kind == "boolean":
+            return ""
+        if self.kind == "date":
+            return str(self.value)[2:4]
+        if self.kind == "number":
+            return f"{abs(float(self.value)):f}".partition(".")[0][-3:].lstrip("0")
+        if self.amounts:
+            return re.split(r"[.,]", str(self.value))[0][-3:] if not str(self.value).isdigit() else self.squashed[-3:]
+        text = unquote(str(self.value)) if self.kind == "link" else str(self.value)
+        words = re.findall(r"[A-Za-z0-9]+", text.rstrip("/").rpartition("/")[2] if self.kind == "link" else text)
+        return max(words, key=len, default="") if self.kind == "text" or "%" not in str(self.value) else ""
+
+    def equals(self, value: Any, page: Page) -> bool:
+        """Whether a value that was read is this one."""
+        if self.kind == "number":
+            return type(value) in (int, float) and math.isclose(value, float(self.value), rel_tol=1e-12)
+        if not isinstance(value, str):
+            return self.kind == "boolean" and value is self.value
+        if self.kind == "link":
+            return _plain_link(value) == _plain_link(page.absolute(str(self.value)))
+        return squash(value) == self.squashed or self._is_respelled(value)
+
+    def _is_respelled(self, text: str) -> bool:
+        """Whether this is the same amount with its cents written out, or with another decimal mark."""
+        if not self.amounts or not _AMOUNT.fullmatch(text) or not re.search(r"[.,]\d\d?\Z", f"{text}"):
+            return bool(self.amounts) and text.isdigit() and bool(re.fullmatch(rf"{text}[.,]00", self.squashed))
+        return value_of(text, text[-3] if text[-3:-2] in (".", ",") else text[-2]) in self.amounts
+
+    def is_in(self, raw: Raw, page: Page) -> bool:
+        if self.kind == "boolean":
+            return len(str(raw)) < 60 and (bare(str(raw)) in YES or bare(str(raw)) in NO)
+        if isinstance(raw, bool):
+            return False
+        text = str(raw)
+        if self.kind == "date" and len(text) < 24 and self._is_timestamp(text):
+            return True
+        if self.needle not in text and (text.isascii() or self.kind != "number"):
+            return False
+        if any(self.spans(text, page)):
+            return True
+        escaped = self.kind == "text" and ("&" in text or "<" in text)
+        return escaped and self.squashed in squash(re.sub(r"<[^<>]*>", "", html.unescape(text)))
+
+    def _is_timestamp(self, text: str) -> bool:
+        try:
+            return text.strip("/Date()")[:9].isdigit() and Date("unix")(text) == str(self.value)[:10]
+        except Unreadable:
+            return False
+
+    def spans(self, text: str, page: Page) -> Iterator[Span]:
+        """Where in a text the value stands, as whole words."""
+        if self.kind == "date":
+            for language in languages_in(text) if len(text) < 2_000 else ():
+                for order in (None, "ymd"):
+                    found = dates_in(text, order, language)
+                    yield from (match.span() for match, meanings in found if str(self.value)[:10] in meanings)
+        elif self.kind == "number":
+            yield from self._number_spans(text)
+        elif self.kind == "link" and len(text) < 4_000 and self.equals(page.absolute(text.strip()), page):
+            yield 0, len(text)
+        elif self.kind != "boolean":
+            yield from self._text_spans(text)
+            if self.amounts:
+                yield from (token.span() for token in TOKEN.finditer(text) if self._is_respelled(token[0]))
+
+    def _number_spans(self, text: str) -> Iterator[Span]:
+        for token in TOKEN.finditer(text[:2_000]):
+            if {value_of(token[0], "."), value_of(token[0], ",")} & self.amounts:
+                yield token.span()
+            elif cents := re.match(r"\s*[^\w\s]?\s*\d\d(?!\d)", text[token.end() :]):
+                for mark in ".", ",":
+                    try:
+                        end = token.end() + cents.end()
+                        if Number(decimal=mark, raised_cents=True)(text[token.start() : end]) in self.amounts:
+                            yield token.start(), end
+                    except Unreadable:
+                        pass
+
+    def _text_spans(self, text: str) -> Iterator[Span]:
+        wanted = self.squashed
+        if not wanted or wanted not in (flat := squash(text)):
+            return
+        if flat == wanted:
+            yield 0, len(text)
+            return
+        if text.isascii():
+            owners = [place for place, character in enumerate(text) if not character.isspace()]
+        else:
+            parts = list(map(squash, text))
+            flat, owners = "".join(parts), [place for place, part in enumerate(parts) for _ in part]
+        at = -1
+        while (at := flat.find(wanted, at + 1)) >= 0:
+            start, end = owners[at], owners[at + len(wanted) - 1] + 1
+            if not _splits_a_word(text, start) and not _splits_a_word(text, end):
+                yield start, end
+
+
+def _splits_a_word(text: str, at: int) -> bool:
+    before, after = text[max(0, at - 2) : at], text[at : at + 2]
+    if re.fullmatch(r"\d[.,]", before) and after[:1].isdigit() or before[-1:].isdigit() and re.fullmatch(r"[.,]\d", after):
+        return True
+    left, right = before[-1:], after[:1]
+    if left.isdigit() and right.isdigit():
+        return True
+    return left.isalpha() and right.isalpha() and max(left, right) < "\u0e00" and not (left.islower() and right.isupper())
+
+
+def _plain_link(link: str) -> str:
+    return "".join(unquote(link).split())

@@ -1,0 +1,30 @@
+"""Replays a skill. Committed workflows import these names, so they are a stored format."""
+
+from .checks import Allow, Empty, Total
+from .field import Field
+from .locators import Above, Column, Css, Either, Embedded, JsonLd, Label, Meta, OnPage, PageUrl, Path, Runs, Under
+from .outcome import Failure, Missing, Outcome, Partial, Stale, Usage
+from .page import Page
+from .paging import Cursor, NextButton, Offset, PageNumber
+from .readers import Boolean, Choice, Date, Link, Number, Text
+from .records import Record, Records, Row
+from .run import Run
+from .script import Workflow, load_workflow, workflow
+
+# Locators
+above, column, css, either, embedded, json_ld, label = Above, Column, Css, Either, Embedded, JsonLd, Label
+meta, on_page, page_url, path, runs, under = Meta, OnPage, PageUrl, Path, Runs, Under
+# Readers
+boolean, choice, date, number = Boolean, Choice, Date, Number
+link, text = Link(), Text()
+# Checks
+allow, empty, total = Allow, Empty, Total
+# Paging
+cursor, next_button, offset, page_number = Cursor, NextButton, Offset, PageNumber
+
+__all__ = [
+    "Failure", "Field", "Missing", "Outcome", "Page", "Partial", "Record", "Records", "Row", "Run", "Stale",
+    "Usage", "Workflow", "above", "allow", "boolean", "choice", "column", "css", "cursor", "date",
+    "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "next_button", "number",
+    "offset", "on_page", "page_number", "page_url", "path", "runs", "text", "total", "under", "workflow",
+]  # fmt: skip

@@ -1,0 +1,110 @@
+"""Tells a page that changed from one that is not the page at all, although its status is 200."""
+
+import re
+from functools import cache
+from typing import Any, cast
+from urllib.parse import urlsplit
+
+from ..dom import text_of
+from ..outcome import Failure, Partial, Stale
+from ..page import Page
+
+_PHRASES = {
+    "bot-check": (
+        "just a moment|attention required|access denied|are you (?:a )?(?:robot|human)|robot check|captcha|"
+        "(?:please )?verify (?:that )?you are (?:a )?human|checking your browser.*|pardon our interruption|"
+        "request (?:blocked|rejected|unsuccessful)|unusual traffic.*|(?:403 )?forbidden|zugriff verweigert"
+    ),
+    "rate-limited": "(?:429 )?too many requests|rate limit(?:ed| exceeded| reached)|slow down",
+    "down": (
+        "(?:(?:site |we are |we're )?(?:down for|under(?:going)?|scheduled) )maintenance.*|maintenance mode|"
+        "(?:50[234] )?(?:service (?:temporarily )?unavailable|bad gateway|gateway time-?out)|"
+        "(?:500 )?internal server error|(?:please )?try again later|(?:we'll |we will )?be (?:right back|back soon)|"
+        "(?:oops\\W+)?something went wrong|server (?:is )?(?:too )?busy|wartungsarbeiten|site en maintenance"
+    ),
+    "logged-out": (
+        "(?:please )?(?:log ?in|sign ?in) to continue|(?:your )?session (?:has )?expired|"
+        "(?:login|authentication) required|unauthori[sz]ed"
+    ),
+    "gone": (
+        "(?:error )?404\\W*(?:page )?not found|error 404|404 error|(?:page|product|item|listing) not found|not found|"
+        "(?:sorry\\W+)?(?:this|that|the) \\w+ (?:is no longer \\w+|has been removed|(?:does not|doesn't) exist|"
+        "has (?:ended|expired)|(?:could not|cannot|can't) be found)|seite nicht gefunden|page introuvable|"
+        "página no encontrada|pagina non trovata|página não encontrada|pagina niet gevonden"
+    ),
+}
+_EXPLANATIONS = {
+    "bot-check": "shows a bot check instead of the page. Run it less often, or ask the site for access.",
+    "rate-limited": "says that there were too many requests. Run it less often.",
+    "down": "says that the site is down or busy. Try again later.",
+    "logged-out": "asks for a login.",
+    "gone": "says that the page is gone.",
+}
+_CHALLENGES = (
+    "#challenge-form, #cf-wrapper, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, [src*=captcha]"
+)
+# An error page says little. Above this many characters, a phrase in the running text means nothing.
+_SHORT_PAGE = 1_500
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile("|".join(rf"\b({phrases})\b" for phrases in _PHRASES.values()))
+
+
+def _failure(page: Page, reason: str) -> Failure:
+    message = f"{page.url} {_EXPLANATIONS[reason]}"
+    return Stale(message, "gone") if reason == "gone" else Partial(message, cast("Any", reason))
+
+
+def _reason(match: re.Match[str]) -> str:
+    return list(_PHRASES)[(match.lastindex or 1) - 1]
+
+
+def announced(page: Page) -> Failure | None:
+    """What a page is, if its title or heading says nothing but that. Safe to ask of any page."""
+    if page.kind != "html":
+        return None
+    for heading in page.root.select("head > title, h1")[:3]:
+        if len(text := heading.text) < 200:
+            for part in re.split(r" [|–—·:-] ", " ".join(text.lower().replace("’", "'").split())):
+                # A single word could as well be the name of a book.
+                if (
+                    " " in part
+                    and (match := _pattern().fullmatch(part.strip(".!…? ")))
+                    and page.shows(heading)
+                ):
+                    return _failure(page, _reason(match))
+    return None
+
+
+def suspected(page: Page) -> Failure | None:
+    """What a page is, given that the workflow's fields were not on it."""
+    if not page.response.body.strip():
+        return Partial(f"{page.url} came back empty. Try again later.", "cut-short")
+    if page.kind != "html":
+        text = page.response.body[: _SHORT_PAGE + 1].decode(errors="replace")
+    else:
+        content = page.root.select_one("main") or page.root.select_one("body") or page.root
+        text = text_of(content, "header, nav, footer, [hidden]")
+        if len(text) <= _SHORT_PAGE and content.select_one(_CHALLENGES):
+            return _failure(page, "bot-check")
+        asks = [
+            box for box in content.select("input[type=password]") if not box.closest("header, nav, footer")
+        ]
+        if any(map(page.shows, asks)) and (len(text) <= _SHORT_PAGE // 3 or page.url != page.request.url):
+            return _failure(page, "logged-out")
+    if len(text) <= _SHORT_PAGE and (match := _pattern().search(text.lower().replace("’", "'"))):
+        return _failure(page, _reason(match))
+    return None
+
+
+def sent_home(asked: str, landed: str) -> Stale | None:
+    """A redirect to the home page is how many sites say that a page is gone."""
+    if asked == landed:
+        return None
+    home = re.compile(r"(/[a-z]{2}([-_][A-Za-z]{2})?)?/?((index|home|default)(\.\w+)?)?")
+    before, after = urlsplit(asked), urlsplit(landed)
+    if home.fullmatch(after.path) and not after.query and not home.fullmatch(before.path):
+        return Stale(f"{asked} redirects to the home page, so it is gone.", "gone")
+    return None

@@ -1,0 +1,155 @@
+"""The `run` command, which `wellworn run` and `python workflow.py` share."""
+
+import os
+import shlex
+import sys
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn, TypeVar, cast
+
+import click
+
+from .batch import Params, read_params, run_batch
+from .fetch import Manners
+from .files import replacing
+from .outcome import EXIT_CODES, Failure, Outcome, Usage
+from .output import Format, as_json, formatted, formatted_batch
+from .script import Workflow
+from .terminal import exit_with, pairs, say
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Given the parameters and outcome of a stale run: the workflow that now fits, if one could be made.
+Healer = Callable[[Params, Outcome], Workflow | None]
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_PROBLEMS_SHOWN = 10
+_PROBLEMS_REPORTED = 1_000
+
+
+def run_options(command: F) -> F:
+    options = (
+        click.option("--url", help="Start from this address instead."),
+        click.option("--param", multiple=True, metavar="K=V", help="Set a parameter."),
+        click.option("--params", type=_FILE, help="Run once for each row of this CSV or JSON Lines file."),
+        click.option(
+            "--concurrency", type=click.IntRange(1, 256), metavar="N", help="Requests at a time (4 a host)."
+        ),
+        click.option(
+            "--format", type=click.Choice(["json", "jsonl", "csv"]), help="Default: by --output, else json."
+        ),
+        click.option("--output", type=_FILE, help="Replace this file with the data."),
+        click.option("--report", type=_FILE, help="Write how the run went to this JSON file."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    url: str | None
+    param: Sequence[str]
+    params: Path | None
+    concurrency: int | None
+    format: Format | None
+    output: Path | None
+    report: Path | None
+
+    def form(self, default: Format) -> Format:
+        suffix = self.output.suffix.lower()[1:] if self.output else ""
+        named = suffix in ("csv", "jsonl")
+        return self.format or (cast("Format", suffix) if named else default)
+
+
+def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | None = None) -> int:
+    """Run as the options say, print or write the data, and give the exit code."""
+    started, outcome, skill = time.monotonic(), Outcome(), None
+    try:
+        workflow = load()
+        skill, _ = workflow.folder, workflow.validator  # A broken schema is told before any request.
+        given: Params = {
+            **pairs(options.param, "--param"),
+            **({} if options.url is None else {"url": options.url}),
+        }
+        if options.params:
+            _batch(workflow, read_params(options.params, workflow, given), options, heal, outcome)
+        else:
+            outcome = _once(workflow, given, options, heal)
+    except Failure as failure:
+        outcome.fail(failure.status, failure.reason, str(failure))
+    outcome.seconds = time.monotonic() - started
+    _tell(outcome, None if heal else skill)
+    if options.report:
+        with replacing(options.report) as file:
+            file.write(as_json(outcome.report()))
+    return outcome.exit_code
+
+
+def _once(workflow: Workflow, params: Params, options: RunOptions, heal: Healer | None) -> Outcome:
+    outcome = workflow.run(params, manners=Manners(options.concurrency))
+    if outcome.status == "stale" and heal and (healed := heal(params, outcome)):
+        outcome = healed.run(params, manners=Manners(options.concurrency))
+    if outcome.status == "ok" or (outcome.data is not None and not options.output):
+        with _destination(options.output) as file:
+            file.write(formatted(outcome.data, options.form("json"), workflow.schema))
+    return outcome
+
+
+def _batch(
+    workflow: Workflow, batch: list[Params], options: RunOptions, heal: Healer | None, total: Outcome
+) -> None:
+    def results() -> Iterator[tuple[Params, Outcome]]:
+        current, healer = workflow, heal
+        for row, (params, outcome) in enumerate(run_batch(workflow, batch, options.concurrency), 1):
+            if outcome.status == "stale" and healer and outcome.reason == "changed":
+                current, healer = healer(params, outcome) or workflow, None  # One attempt a batch.
+            if outcome.status == "stale" and current is not workflow:
+                outcome = current.run(params, manners=Manners(options.concurrency))
+            total.requests += outcome.requests
+            total.drift += [note for note in outcome.drift if note not in total.drift]
+            for problem in outcome.problems:
+                total.fail(outcome.status, outcome.reason, f"row {row}: {problem}")
+            del total.problems[_PROBLEMS_REPORTED:]
+            yield params, outcome
+
+    with _destination(options.output) as file:
+        file.writelines(formatted_batch(results(), options.form("jsonl"), workflow.schema))
+
+
+@contextmanager
+def _destination(path: Path | None) -> Generator[BinaryIO, None, None]:
+    if path:
+        with replacing(path) as file:
+            yield file
+        return
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        raise Usage(f"The data cannot be written: {error.strerror}.") from None
+
+
+def _tell(outcome: Outcome, healable: Path | None) -> None:
+    for note in outcome.drift:
+        say(f"drift: {note}")
+    for problem in outcome.problems[:_PROBLEMS_SHOWN]:
+        say(f"{outcome.status}: {problem}")
+    if (more := len(outcome.problems) - _PROBLEMS_SHOWN) > 0:
+        say(f"... and {more} more; --report lists them.")
+    if outcome.exit_code == EXIT_CODES["stale"] and healable:
+        say(f"Run `wellworn heal {shlex.quote(str(healable))}` to repair it.")
+
+
+def run_script(workflow: Workflow) -> NoReturn:
+    @click.command(help="Collect the data and print it. Exits 0 (ok), 1 (partial) or 2 (stale).")
+    @run_options
+    def script(**options: Any) -> int:
+        return execute(lambda: workflow, RunOptions(**options))
+
+    exit_with(script)

@@ -1,0 +1,68 @@
+"""The seam between a run and wherever its pages come from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from ..outcome import Partial
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`named` says that the user gave this address, so that its origin may be private."""
+
+    url: str
+    method: str = "GET"
+    body: bytes | None = None
+    headers: tuple[tuple[str, str], ...] = ()
+    named: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """`url` is where the redirects ended. Header names are in lower case."""
+
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Fetcher(Protocol):
+    def fetch(self, request: Request) -> Response:
+        """The response, whatever its status. Raises `Partial` when there is none."""
+        ...
+
+
+class NotRecorded(Partial):
+    def __init__(self, request: Request) -> None:
+        super().__init__(f"{request.url} is not among the saved pages.", "incomplete")
+        self.request = request
+
+
+class RecordedFetcher:
+    """Answers from saved responses, with no network."""
+
+    def __init__(self, exchanges: Iterable[tuple[Request, Response]]) -> None:
+        self._responses = dict(exchanges)
+        self.missed: list[Request] = []
+
+    def fetch(self, request: Request) -> Response:
+        if (response := self._responses.get(request)) is None:
+            self.missed.append(request)
+            raise NotRecorded(request)
+        return response
+
+
+def origin_of(url: str) -> tuple[str, str, int] | None:
+    """Scheme, host and port, or None if this is no http or https address."""
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in DEFAULT_PORTS and parts.hostname:
+            return parts.scheme, parts.hostname, parts.port or DEFAULT_PORTS[parts.scheme]
+    except ValueError:
+        pass
+    return None

@@ -1,0 +1,140 @@
+"""Overlaps plain blocking code: greenlets that take turns over one libcurl multi handle."""
+
+import heapq
+import itertools
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, Generic, TypeVar
+
+import pycurl
+from greenlet import getcurrent, greenlet
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# How far finished work may run ahead of a slow item, in multiples of the width. It bounds memory.
+_LOOK_AHEAD = 8
+
+
+class _Task(Generic[R]):
+    __slots__ = ("done", "error", "result", "worker")
+    result: R
+    worker: greenlet
+
+    def __init__(self) -> None:
+        self.done = False
+        self.error: Exception | None = None
+
+
+class Hub:
+    """One a thread. Every wait is a loop over its own condition, so a needless wake-up is harmless."""
+
+    def __init__(self) -> None:
+        self._multi = pycurl.CurlMulti()
+        self._ready: deque[greenlet] = deque()
+        self._timers: list[tuple[float, int, greenlet]] = []
+        self._tickets = itertools.count()
+        self._transfers: dict[Any, greenlet] = {}
+        self._finished: dict[Any, tuple[int, str]] = {}
+        self._loop = greenlet(self._turn)
+
+    def pause(self) -> None:
+        """Let the others run until someone wakes this greenlet."""
+        if self._loop.dead:  # Ctrl-C ended it
+            self._loop = greenlet(self._turn)
+        self._loop.switch()
+
+    def wake(self, waiter: greenlet) -> None:
+        self._ready.append(waiter)
+
+    def sleep(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        heapq.heappush(self._timers, (until, next(self._tickets), getcurrent()))
+        while time.monotonic() < until:
+            self.pause()
+
+    def transfer(self, handle: Any) -> tuple[int, str]:
+        """Run a libcurl transfer to its end. Gives libcurl's error number and message."""
+        self._transfers[handle] = getcurrent()
+        self._multi.add_handle(handle)
+        try:
+            while handle not in self._finished:
+                self.pause()
+            return self._finished[handle]
+        finally:
+            self._finished.pop(handle, None)
+            del self._transfers[handle]
+            self._multi.remove_handle(handle)
+
+    def overlap(self, work: Callable[[T], R], items: Iterable[T], width: int) -> Generator[R, None, None]:
+        """`map(work, items)`, with up to `width` items under way at once."""
+        caller, waiting, running = getcurrent(), iter(items), 0
+        tasks: deque[_Task[R]] = deque()
+
+        def start(item: T) -> None:
+            nonlocal running
+            task = _Task[R]()
+
+            def run(*_: object) -> None:
+                nonlocal running
+                try:
+                    task.result = work(item)
+                except Exception as error:
+                    task.error = error
+                task.done, running = True, running - 1
+                self.wake(caller)
+
+            task.worker, running = greenlet(run, self._loop), running + 1
+            tasks.append(task)
+            self.wake(task.worker)
+
+        try:
+            while True:
+                for item in itertools.islice(waiting, min(width - running, width * _LOOK_AHEAD - len(tasks))):
+                    start(item)
+                if not tasks:
+                    return
+                if not tasks[0].done:
+                    self.pause()
+                elif (task := tasks.popleft()).error is not None:
+                    raise task.error
+                else:
+                    yield task.result
+        finally:
+            for task in tasks:
+                if not task.worker.dead:
+                    task.worker.parent = getcurrent()
+                    task.worker.throw()
+
+    def _turn(self, *_switched: object) -> None:
+        while True:
+            while self._ready:
+                if not (waiter := self._ready.popleft()).dead:
+                    waiter.switch()
+            self._multi.perform()
+            _, succeeded, failed = self._multi.info_read()
+            for handle, code, message in [*((handle, 0, "") for handle in succeeded), *failed]:
+                self._finished[handle] = code, message
+                self.wake(self._transfers[handle])
+            now = time.monotonic()
+            while self._timers and self._timers[0][0] <= now:
+                self.wake(heapq.heappop(self._timers)[2])
+            if not self._ready:
+                self._idle(min(self._timers[0][0] - now, 1.0) if self._timers else 1.0)
+
+    def _idle(self, seconds: float) -> None:
+        if not self._transfers:
+            time.sleep(seconds)
+        elif due_ms := self._multi.timeout():
+            self._multi.select(min(seconds, due_ms / 1000) if due_ms > 0 else seconds)
+
+
+_local = threading.local()
+
+
+def current_hub() -> Hub:
+    if not hasattr(_local, "hub"):
+        _local.hub = Hub()
+    return _local.hub

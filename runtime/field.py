@@ -1,0 +1,91 @@
+"""A field: one value, read in several independent ways."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, cast
+
+from .checks.shape import Shape
+from .checks.witnesses import Doubt, agreed
+from .dom import STRUCK, Node, text_of
+from .locators import ElementLocator, Locator
+from .page import Page
+from .readers import Raw, Reader, Text, Unreadable
+
+_TEXT = Text()
+
+
+class Field:
+    """The first locator gives the value; the others are witnesses, which check it and stand in for it.
+
+    `optional`: some records lack it, but not all of a long list. `rare`: all may lack it.
+    `many`: the value is a list. `blank`: the page's words for no value. `looks_like`: what most values are.
+    """
+
+    def __init__(
+        self,
+        *locators: Locator,
+        read: Reader = _TEXT,
+        many: bool = False,
+        optional: bool = False,
+        rare: bool = False,
+        blank: Sequence[str] = (),
+        looks_like: Shape | None = None,
+    ) -> None:
+        self.locators = locators
+        self.read = read
+        self.many = many
+        self.optional = optional
+        self.rare = rare
+        self.blank = blank
+        self.looks_like: Shape | None = looks_like
+
+    def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
+        """For each scope the value, None if there is none, or a `Doubt`."""
+        first, *others = [self.readings(locator, page, scopes) for locator in self.locators]
+        if all(other == first for other in others) and set(map(len, first)) == {1} and not self.many:
+            return [reading[0] for reading in first]
+        rows = zip(scopes, first, *others, strict=True)
+        values = [agreed(readings, partial(self._struck_out, page, scope)) for scope, *readings in rows]
+        if any(value is not None and not isinstance(value, Doubt) for value in values):
+            for locator, readings in zip(self.locators, (first, *others), strict=True):
+                if not any(readings):
+                    page.drift[f"{name}: {locator} found nothing, so the other witnesses were used."] = None
+        return [list(cast("Any", value)) if isinstance(value, tuple) else value for value in values]
+
+    def readings(self, locator: Locator, page: Page, scopes: Sequence[Any]) -> list[list[Any]]:
+        """For each scope what one locator reads. All of a list-valued field is one reading, a tuple."""
+        found, read = locator.find_in_each(page, scopes), locator.read or self.read
+        if read != _TEXT or self.blank or not isinstance(locator, ElementLocator) or locator.chain:
+            found = [self._converted(texts, read, page) for texts in found]
+        if self.many:
+            return [
+                [next((v for v in values if isinstance(v, Doubt)), tuple(values))] if values else []
+                for values in found
+            ]
+        return found
+
+    def _converted(self, texts: list[Raw], read: Reader, page: Page) -> list[Any]:
+        values: list[Any] = []
+        for text in texts:
+            try:
+                if text not in self.blank and (value := read(text, page)) is not None:
+                    values.append(value)
+            except Unreadable as error:
+                values.append(Doubt(f"is {text!r:.80}, which {error}"))
+        return values
+
+    def _struck_out(self, page: Page, scope: Any) -> list[Any]:
+        shown = [locator for locator in self.locators if isinstance(locator, ElementLocator)]
+        if not page.unseen or not isinstance(scope, Node) or any(locator.hidden for locator in shown):
+            return []
+        texts: list[Raw] = [text_of(element, None) for element in scope.select(STRUCK)]
+        readers = {locator.read or self.read for locator in self.locators}
+        old = [value for read in readers for value in self._converted(texts, read, page)]
+        for locator in shown:  # The same cut, on the struck-out text.
+            cut = texts
+            for step in locator.chain:
+                cut = step(cut)
+            old += self._converted(cut, locator.read or self.read, page)
+        # Another product's old price may equal this one's price: what is shown in text is not old.
+        visible = [v for loc in shown if not loc.attr for v in self.readings(loc, page, [scope])[0]]
+        return [value for value in old if value not in visible]

@@ -1,0 +1,15 @@
+"""Locators say where on a page a value, or a record, is."""
+
+from .column import Column
+from .css import Css, Meta
+from .embedded import Embedded
+from .json_ld import JsonLd
+from .label import Label
+from .locator import Either, ElementLocator, Locator, OnPage, PageUrl
+from .path import Path
+from .sections import Above, Runs, Under
+
+__all__ = [
+    "Above", "Column", "Css", "Either", "ElementLocator", "Embedded", "JsonLd", "Label", "Locator", "Meta",
+    "OnPage", "PageUrl", "Path", "Runs", "Under",
+]  # fmt: skip

@@ -1,0 +1,100 @@
+"""A table's cell by its column header, wherever the column has moved."""
+
+from dataclasses import dataclass
+
+from ..dom import Element, Node, text_of
+from ..page import Page
+from .locator import ElementLocator, inside
+
+_HEADER_ROWS = 6
+_WIDEST_SPAN = 1_000  # As in the HTML standard.
+
+
+def header_key(text: str) -> str:
+    """A header without case, spacing or sort arrows."""
+    return "".join(c for c in text.casefold() if c.isalnum() or c in "#%$€£+") or text
+
+
+class Grid:
+    """A table's rows with each cell in every position that it spans."""
+
+    def __init__(self, table: Element) -> None:
+        self.rows: dict[Element, list[Element | None]] = {}
+        rows = table.select(":scope > tr, :scope > * > tr")
+        if table.select_one("[colspan], [rowspan]") is None:
+            self.rows = {row: [*row.select(":scope > td, :scope > th")] for row in rows}
+        else:
+            self._spread(rows)
+        self._places: dict[str, tuple[int, Element] | None] = {}
+
+    def _spread(self, rows: list[Element]) -> None:
+        hanging: dict[int, tuple[Element, int]] = {}
+        for row in rows:
+            placed = {place: cell for place, (cell, _) in hanging.items()}
+            hanging = {place: (cell, left - 1) for place, (cell, left) in hanging.items() if left > 1}
+            place = 0
+            for cell in row.select(":scope > td, :scope > th"):
+                while place in placed:
+                    place += 1
+                for covered in range(place, min(place + _span(cell, "colspan"), _WIDEST_SPAN)):
+                    placed[covered] = cell
+                    if (down := _span(cell, "rowspan")) > 1:
+                        hanging[covered] = cell, down - 1
+            self.rows[row] = [placed.get(place) for place in range(max(placed, default=-1) + 1)]
+
+    def header_rows(self) -> list[Element]:
+        return [row for row, _ in zip(self.rows, range(_HEADER_ROWS), strict=False)]
+
+    def cell(self, row: Element, header: str) -> Element | None:
+        if header not in self._places:
+            self._places[header] = self._place(header_key(header))
+        cells = self.rows.get(row, [])
+        if (found := self._places[header]) is None or (place := found[0]) >= len(cells):
+            return None
+        cell, above = cells[place], self.rows[found[1]]
+        # A cell that reaches in from another column is a note or a heading, not this column's value.
+        if place and cells[place - 1] == cell and above[place - 1] != above[place]:
+            return None
+        if cell is None or (len(cells) > 1 and cells[0] == cells[-1]) or row == found[1]:
+            return None
+        return None if cell.tag == "th" and header_key(text_of(cell)) == header_key(header) else cell
+
+    def _place(self, key: str) -> tuple[int, Element] | None:
+        for row in self.header_rows():
+            cells = self.rows[row]
+            named = {cell for cell in cells if cell is not None and header_key(text_of(cell)) == key}
+            if named:
+                return (cells.index(named.pop()), row) if len(named) == 1 else None
+        return None
+
+
+def _span(cell: Element, attribute: str) -> int:
+    span = (cell.attr(attribute) or "").strip()[:6]
+    return max(1, int(span)) if span.isdecimal() else 1
+
+
+def grid_of(page: Page, table: Element) -> Grid:
+    if (Grid, table) not in page.cache:
+        page.cache[Grid, table] = Grid(table)
+    return page.cache[Grid, table]
+
+
+@dataclass(frozen=True)
+class Column(ElementLocator):
+    """The cell under the header `header`: of the record's row, or of every row inside the scope.
+
+    `selector` picks elements out of the cell.
+    """
+
+    header: str
+    selector: str | None = None
+
+    def elements(self, page: Page, scope: Node) -> list[Element]:
+        if isinstance(scope, Element) and (anchor := page.anchors.get(scope, scope)).tag == "tr":
+            rows = [anchor]
+        else:
+            rows = scope.select("tr")
+        cells = (
+            grid_of(page, table).cell(row, self.header) for row in rows if (table := row.closest("table"))
+        )
+        return inside([cell for cell in cells if cell is not None], self.selector)

@@ -1,0 +1,36 @@
+"""Locators by CSS selector."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..dom import Element, Node
+from ..page import Page
+from .locator import ElementLocator, Locator
+
+
+@dataclass(frozen=True)
+class Css(ElementLocator):
+    """What matches a CSS selector inside the scope. ":scope" alone is the record's own element."""
+
+    selector: str
+
+    def elements(self, page: Page, scope: Node) -> list[Element]:
+        if self.selector == ":scope" and isinstance(scope, Element):
+            return [scope]
+        return scope.select(self.selector)
+
+
+@dataclass(frozen=True)
+class Meta(Locator):
+    """The content of the page's <meta> tags with this name or property."""
+
+    name: str
+
+    def nodes(self, page: Page, scope: Any) -> list[str]:
+        if Meta not in page.cache:
+            named: dict[str | None, list[str]] = {}
+            for tag in page.root.select("meta[content]") if page.kind == "html" else ():
+                for name in {tag.attr("property"), tag.attr("name")}:
+                    named.setdefault(name, []).append(" ".join(tag.attr("content").split()))
+            page.cache[Meta] = named
+        return page.cache[Meta].get(self.name, [])

@@ -1,0 +1,73 @@
+"""schema.org data in JSON-LD, which spells one thing in several ways."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+from ..dom import Node
+from ..page import Page
+from .embedded import documents, objects_in
+from .locator import Locator, items_of
+
+SCRIPTS = 'script[type*="ld+json" i]'
+
+_NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value")
+_ARTICLES = ("Article", "Posting", "Report")
+
+
+def types_of(thing: dict[str, Any]) -> list[str]:
+    """A thing's types. A site uses NewsArticle, BlogPosting and the like on one template: all are Article."""
+    names = [str(name).rpartition("/")[2] for name in items_of(thing.get("@type"))]
+    return ["Article" if name.endswith(_ARTICLES) and name != "JobPosting" else name for name in names]
+
+
+class Graph:
+    """All JSON-LD in a scope."""
+
+    def __init__(self, scope: Node) -> None:
+        found = documents([script.text for script in scope.select(SCRIPTS)], None)
+        self.things = list(objects_in(found))
+        tops = _objects(found)
+        self.tops = tops + _objects([top.get(key) for top in tops for key in ("@graph", "mainEntity")])
+        self._by_id = {str(thing["@id"]): thing for thing in self.things if "@id" in thing and len(thing) > 2}
+
+    def of_type(self, name: str) -> list[dict[str, Any]]:
+        """The page's own things of this type; only if it has none, those that other things mention."""
+        tops = [thing for thing in self.tops if name in types_of(thing)]
+        return tops or [thing for thing in self.things if name in types_of(thing)]
+
+    def children(self, value: Any, key: str) -> list[Any]:
+        if not isinstance(value, dict):
+            return [value] if key in _NAMING_KEYS else []  # "author": "Ann" stands for {"name": "Ann"}
+        thing = cast("dict[str, Any]", value)
+        if key not in thing and "@id" in thing:
+            thing = self._by_id.get(str(thing["@id"]), thing)
+        if key == "text" and "itemListElement" in thing:  # a section of steps
+            return [text for step in items_of(thing["itemListElement"]) for text in self.children(step, key)]
+        return [item for child in items_of(thing.get(key)) for item in items_of(child)]
+
+
+def _objects(values: list[Any]) -> list[dict[str, Any]]:
+    return [item for value in values for item in items_of(value) if isinstance(item, dict)]
+
+
+def graph_of(page: Page, scope: Node) -> Graph:
+    if (Graph, scope) not in page.cache:
+        page.cache[Graph, scope] = Graph(scope)
+    return page.cache[Graph, scope]
+
+
+@dataclass(frozen=True)
+class JsonLd(Locator):
+    """A property of the things of one type, as in ("Product", "offers.price"). Lists are looked into."""
+
+    type: str
+    keys: str = ""
+
+    def nodes(self, page: Page, scope: Any) -> list[Any]:
+        if not isinstance(scope, Node):
+            return []
+        graph = graph_of(page, scope)
+        values: list[Any] = graph.of_type(self.type)
+        for key in filter(None, self.keys.split(".")):
+            values = [child for value in values for child in graph.children(value, key)]
+        return values

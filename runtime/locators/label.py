@@ -1,0 +1,92 @@
+"""The value that follows a label, wherever on the page the pair has moved."""
+
+from dataclasses import dataclass
+
+from ..dom import BLOCKS, NO_TEXT, Element, Node, Text, gathered, text_nodes, text_of
+from ..page import Page
+from .locator import ElementLocator, inside
+
+COLONS = ":：  "
+_EMPHASIS = frozenset({"b", "strong", "label", "dt", "th"})
+_CELLS = frozenset({"td", "dd"})
+
+
+@dataclass(frozen=True)
+class Label(ElementLocator):
+    """What follows the text `text` or "text:": the next cell or element, or the rest of the line.
+
+    `selector` picks elements out of that.
+    """
+
+    text: str
+    selector: str | None = None
+
+    def elements(self, page: Page, scope: Node) -> list[Element]:
+        found: list[Element] = []
+        for node in text_nodes(scope, max(self.text.split(), key=len)):
+            holder, words = node.parent, " ".join(node.data.split())
+            if not words.startswith(self.text) or not isinstance(holder, Element) or holder.tag in NO_TEXT:
+                continue
+            rest = words[len(self.text) :].lstrip()
+            if not (self.hidden or page.shows(holder)):
+                continue
+            if not rest.strip(COLONS):
+                found += _following(node, scope)
+            elif rest[0] in COLONS:
+                spacing = " " if node.data[-1].isspace() else ""
+                found.append(gathered([Text(rest[1:] + spacing), *_rest_of_line(node.next_sibling)]))
+        return inside(found, self.selector)
+
+
+def _following(label: Node, scope: Node) -> list[Element]:
+    """The value beside a label. An empty value stays empty: it never slips to the next label's."""
+    node: Node | None = label
+    while node is not None and node != scope:
+        for sibling in node.next_siblings:
+            if isinstance(sibling, Element) and sibling.tag in _CELLS:
+                return _definitions(sibling)
+            if isinstance(sibling, Text) and (words := sibling.data.lstrip(COLONS + "\r\n\t")):
+                return _unless_a_label(gathered([Text(words), *_rest_of_line(sibling.next_sibling)]))
+            if (
+                isinstance(sibling, Element)
+                and sibling.tag not in NO_TEXT
+                and sibling.text.strip().strip(COLONS)
+            ):
+                if sibling.tag in BLOCKS:
+                    return [] if sibling.tag in _EMPHASIS else _unless_a_label(sibling)
+                rest = _rest_of_line(sibling.next_sibling)
+                more = any(other.text.strip() for other in rest)
+                return _unless_a_label(gathered([sibling, *rest]) if more else sibling)
+        node = node.parent
+        if node is not None and text_of(node, None).strip(COLONS) != " ".join(label.text.split()).strip(
+            COLONS
+        ):
+            break  # The label ends something bigger, and has nothing beside it.
+        if isinstance(node, Element) and node.tag in ("tr", "li"):
+            break
+    return []
+
+
+def _definitions(first: Element) -> list[Element]:
+    found = [first]
+    for sibling in first.next_siblings if first.tag == "dd" else ():
+        if isinstance(sibling, Element):
+            if sibling.tag != "dd":
+                break
+            found.append(sibling)
+    return found
+
+
+def _rest_of_line(node: Node | None) -> list[Node]:
+    line: list[Node] = []
+    while node is not None:
+        if isinstance(node, Element) and (node.tag in BLOCKS or node.text.rstrip().endswith((":", "："))):
+            break
+        line.append(node)
+        node = node.next_sibling
+    return line
+
+
+def _unless_a_label(value: Element) -> list[Element]:
+    first = next(value.stripped_strings, "")
+    return [] if first.endswith((":", "：")) else [value]

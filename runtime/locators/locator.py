@@ -1,0 +1,176 @@
+"""What all locators share. A scope is where they look: a record, or the whole page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self, cast
+
+from ..dom import UNSEEN, Element, Node, lines_of, text_of
+from ..page import Page
+from ..readers import Raw, Reader
+from . import steps
+
+
+@dataclass(frozen=True, kw_only=True)
+class Locator:
+    """`read` takes the place of the field's reader, for a witness that spells the value another way."""
+
+    read: Reader | None = None
+    chain: tuple[steps.Step, ...] = ()
+
+    def nodes(self, page: Page, scope: Any) -> list[Any]:
+        """The elements or JSON values found, in page order."""
+        raise NotImplementedError
+
+    def contents(self, page: Page, scope: Any) -> list[Raw]:
+        found: list[Raw] = []
+        for node in self.nodes(page, scope):
+            if isinstance(node, str):
+                # JSON can hold half of a surrogate pair, which no output format can.
+                if text := (node if node.isascii() else node.encode(errors="replace").decode()).strip():
+                    found.append(text)
+            elif isinstance(node, int | float):
+                found.append(node)
+        return found
+
+    def find(self, page: Page, scope: Any) -> list[Raw]:
+        """The texts found, after this locator's steps. Empty ones do not count."""
+        found = self.contents(page, scope)
+        for step in self.chain:
+            found = step(found)
+        return found
+
+    def find_in_each(self, page: Page, scopes: Sequence[Any]) -> list[list[Raw]]:
+        return [self.find(page, scope) for scope in scopes]
+
+    def then(self, *more: steps.Step) -> Self:
+        return replace(self, chain=self.chain + more)
+
+    def after(self, marker: str, *, last: bool = False, optional: bool = False) -> Self:
+        """The text after the first (or last) marker. With no marker: nothing, or all if it is optional."""
+        return self.then(steps.After(marker, last=last, optional=optional))
+
+    def before(self, marker: str, *, last: bool = False, optional: bool = False) -> Self:
+        """The text before the first (or last) marker. With no marker: nothing, or all if it is optional."""
+        return self.then(steps.Before(marker, last=last, optional=optional))
+
+    def matching(self, pattern: str) -> Self:
+        """Each match of a regular expression, or of its group."""
+        return self.then(steps.Matching(pattern))
+
+    def split(self, separator: str) -> Self:
+        return self.then(steps.Split(separator))
+
+    def nth(self, index: int) -> Self:
+        """One of the texts found: 0 is the first, -1 the last."""
+        return self.then(steps.Nth(index))
+
+    def joined(self, separator: str = " ") -> Self:
+        return self.then(steps.Joined(separator))
+
+    def unescaped(self, *, lines: bool = False) -> Self:
+        """The text of a string that holds HTML, whole or line by line."""
+        return self.then(steps.Unescaped(lines=lines))
+
+    def into(self, address: str) -> Self:
+        """The address with the text, percent-encoded, in place of its {}."""
+        return self.then(steps.Into(address))
+
+    def exists(self) -> Self:
+        """Whether anything was found."""
+        return self.then(steps.Exists())
+
+    def __str__(self) -> str:
+        own = (value for name, value in vars(self).items() if name != "without" and isinstance(value, str))
+        return f"{type(self).__name__.lower()}({', '.join(own)})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ElementLocator(Locator):
+    """Finds elements, and reads their text or their attribute `attr`.
+
+    `without` is a selector for parts to leave out of the text. `lines` gives each line as a text of its own.
+    What is hidden or struck out is passed over, unless `hidden` is set.
+    """
+
+    attr: str | None = None
+    without: str | None = None
+    lines: bool = False
+    hidden: bool = False
+
+    def elements(self, page: Page, scope: Node) -> list[Element]:
+        raise NotImplementedError
+
+    def nodes(self, page: Page, scope: Any) -> list[Element]:
+        if not isinstance(scope, Node):
+            return []
+        found = self.elements(page, scope)
+        if self.hidden or not page.unseen:
+            return found
+        return [element for element in found if page.shows(element)]
+
+    def contents(self, page: Page, scope: Any) -> list[Raw]:
+        elements = self.nodes(page, scope)
+        if attr := self.attr:
+            return [text for element in elements if (text := (element.attr(attr) or "").strip())]
+        without = self.left_out(page)
+        if self.lines:
+            return [line for element in elements for line in lines_of(element, without)]
+        return [text for element in elements if (text := text_of(element, without))]
+
+    def left_out(self, page: Page) -> str | None:
+        if self.hidden or not page.unseen:
+            return self.without
+        return f"{self.without}, {UNSEEN}" if self.without else UNSEEN
+
+
+def inside(elements: list[Element], selector: str | None) -> list[Element]:
+    """What matches the selector among these elements and their descendants; with none, the elements."""
+    if selector is None:
+        return elements
+    return [
+        found
+        for element in elements
+        for found in ([element] if element.matches(selector) else element.select(selector))
+    ]
+
+
+def items_of(value: object) -> list[Any]:
+    """A JSON value as a list: its items if it is one, nothing if it is null, else itself."""
+    return cast("list[Any]", value) if isinstance(value, list) else [] if value is None else [value]
+
+
+@dataclass(frozen=True)
+class OnPage(Locator):
+    """Looks on the whole page rather than in the record, for a value that all records share."""
+
+    locator: Locator
+
+    def contents(self, page: Page, scope: Any) -> list[Raw]:
+        if self not in page.cache:
+            page.cache[self] = self.locator.find(page, page.root)
+        return page.cache[self]
+
+    def __str__(self) -> str:
+        return str(self.locator)
+
+
+@dataclass(frozen=True)
+class Either(Locator):
+    """What `first` finds, or if that is nothing, `second`: a sale price, else the usual one."""
+
+    first: Locator
+    second: Locator
+
+    def contents(self, page: Page, scope: Any) -> list[Raw]:
+        return self.first.find(page, scope) or self.second.find(page, scope)
+
+    def __str__(self) -> str:
+        return f"{self.first} or {self.second}"
+
+
+@dataclass(frozen=True)
+class PageUrl(Locator):
+    """The page's own address."""
+
+    def contents(self, page: Page, scope: Any) -> list[Raw]:
+        return [page.url]

@@ -1,0 +1,39 @@
+"""Values in JSON, by JMESPath."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+from ..dom import Node
+from ..page import Page
+from .locator import Locator, items_of
+
+
+@cache
+def searcher(expression: str) -> Callable[[Any], Any]:
+    keys = expression.split(".")
+    if not all(map(str.isidentifier, keys)):
+        import jmespath
+
+        return jmespath.compile(expression).search
+
+    def by_keys(value: Any) -> Any:  # The common case, without JMESPath's interpreter and its import.
+        for key in keys:
+            value = cast("dict[str, Any]", value).get(key) if isinstance(value, dict) else None
+        return value
+
+    return by_keys
+
+
+@dataclass(frozen=True)
+class Path(Locator):
+    """What a JMESPath expression gives in a JSON page or record. A list gives its items."""
+
+    expression: str
+
+    def value(self, page: Page, scope: Any) -> Any:
+        return None if isinstance(scope, Node) else searcher(self.expression)(scope)
+
+    def nodes(self, page: Page, scope: Any) -> list[Any]:
+        return items_of(self.value(page, scope))

@@ -1,0 +1,98 @@
+"""Steps narrow down what a locator found. Each is added by the `Locator` method of the same name."""
+
+import re
+from dataclasses import KW_ONLY, dataclass
+from typing import Protocol
+from urllib.parse import quote
+
+from ..dom import lines_of, parse_fragment, text_of
+from ..readers import Raw
+
+
+class Step(Protocol):
+    def __call__(self, found: list[Raw], /) -> list[Raw]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class _Cut:
+    marker: str
+    _: KW_ONLY
+    last: bool = False
+    optional: bool = False
+
+    def _sides(self, found: list[Raw], side: int) -> list[Raw]:
+        kept: list[Raw] = []
+        for text in map(str, found):
+            parts = text.rpartition(self.marker) if self.last else text.partition(self.marker)
+            if part := parts[side].strip() if parts[1] else text if self.optional else "":
+                kept.append(part)
+        return kept
+
+
+class After(_Cut):
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return self._sides(found, 2)
+
+
+class Before(_Cut):
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return self._sides(found, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Matching:
+    pattern: str
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        matches = (match for text in found for match in re.finditer(self.pattern, str(text)))
+        return [part for match in matches if (part := match[match.lastindex or 0].strip())]
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    separator: str
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [part.strip() for text in found for part in str(text).split(self.separator) if part.strip()]
+
+
+@dataclass(frozen=True, slots=True)
+class Nth:
+    index: int
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [found[self.index]] if -len(found) <= self.index < len(found) else []
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    separator: str = " "
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [self.separator.join(map(str, found))] if found else []
+
+
+@dataclass(frozen=True, slots=True)
+class Unescaped:
+    _: KW_ONLY
+    lines: bool = False
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        fragments = (parse_fragment(str(text)) for text in found)
+        if self.lines:
+            return [line for fragment in fragments for line in lines_of(fragment)]
+        return [text for fragment in fragments if (text := text_of(fragment))]
+
+
+@dataclass(frozen=True, slots=True)
+class Into:
+    address: str
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [self.address.replace("{}", quote(str(text), safe="")) for text in found]
+
+
+@dataclass(frozen=True, slots=True)
+class Exists:
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [bool(found)]

@@ -1,0 +1,110 @@
+"""Finding a list's next page with no knowledge of the site."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import parse_qsl, urldefrag, urlsplit
+
+from .dom import Element, text_of
+from .fetch import origin_of
+from .page import Page
+
+_NEXT = (
+    r"next|older|more|(?:load|show|view) more|weiter|vor|nächste[rs]?|mehr|suivante?s?|siguientes?|próxim[ao]|"
+    r"seguinte|successiv[ao]|avanti|volgende|nästa|næste|neste|seuraava|następna|dalej|další|ďalšia|következő|"
+    r"următoarea|sonraki|ileri|далее|дальше|следующая|впер[её]д|наступна|επόμενη|次|次へ|"
+    r"次のページへ?|下一页|下一頁|下页|다음|التالي|הבא|بعدی|अगला|ถัดไป|tiếp|berikutnya|selanjutnya"
+)
+_PAGE = r"page|seite|página|pagina|sida|side|sivu|strona|strana|sayfa|страница|results|posts|entries|\d+"
+_SAYS_NEXT = rf"\W*(?:go to )?(?:(?:{_PAGE}) )?(?:{_NEXT})(?: (?:{_PAGE}))*\W*"
+_ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩", "»", ">>"})
+_PAGE_PARAMETER = (
+    r"(?i).*(?:pag(?:e|ed|ina|ing)|offset|cursor|seite).*|"
+    r"[\W_]*(?:p|pg|pn|start\w*|from|skip|after|next\w*|continue|before|max_id|sayfa|strona|sida|side)"
+)
+_PAGE_IN_PATH = (
+    r"(?i)(?:[/_,-]?(?:page|pagina|seite|pg|(?<![a-z])p)[/_=-]?|(?<=/)(?:index|default)[_-]?)(\d+)/?"
+)
+_DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
+
+
+def page_number_of(url: str) -> int:
+    parts = urlsplit(url)
+    numbers = [value for name, value in parse_qsl(parts.query) if re.fullmatch(_PAGE_PARAMETER, name)]
+    return next(
+        (int(n) for n in numbers + re.findall(_PAGE_IN_PATH, parts.path) if n.isdecimal() and len(n) < 10), 1
+    )
+
+
+def is_same_list(url: str, other: str) -> bool:
+    """Whether two addresses differ, and in nothing but where in a list they are."""
+    (path, place, rest), (other_path, other_place, other_rest) = _taken_apart(url), _taken_apart(other)
+    return (
+        origin_of(url) == origin_of(other)
+        and path == other_path
+        and place != other_place
+        and rest <= other_rest
+    )
+
+
+def _taken_apart(url: str) -> tuple[str, object, set[tuple[str, str]]]:
+    parts = urlsplit(url)
+    query = set(parse_qsl(parts.query))
+    place = {pair for pair in query if re.fullmatch(_PAGE_PARAMETER, pair[0])}
+    path = re.sub(r"/?(?:index|default)?(?:\.\w{3,4})?\Z", "", re.sub(_PAGE_IN_PATH, "", parts.path))
+    return path, (place, re.findall(_PAGE_IN_PATH, parts.path)), query - place
+
+
+def is_disabled(control: Element) -> bool:
+    return control.matches(_DISABLED) or bool((parent := control.parent) and parent.closest("li.disabled"))
+
+
+def says_next(control: Element) -> bool:
+    """Whether a link or button is marked as leading on, by its words, its picture or its class."""
+    text = text_of(control, None) or control.attr("value") or ""
+    if "next" in (control.attr("rel") or "").lower().split():
+        return True
+    picture = control.select_one("img[alt]")
+    names = (text, control.attr("aria-label"), control.attr("title"), picture.attr("alt") if picture else None)
+    if any(name and len(name) < 40 and re.fullmatch(_SAYS_NEXT, name.lower()) for name in names):
+        return True
+    holder = control.parent if isinstance(control.parent, Element) else control
+    marks = f"{control.attr('class')} {control.attr('id')} {holder.attr('class')}"
+    return len(text) < 30 and bool(re.search(r"(?<![a-z])next(?![a-z])|[a-z]Next", marks))
+
+
+def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
+    """The links that may lead to the next page, the likeliest first."""
+    here, ranked = urldefrag(page.url).url, list[tuple[int, Element, str]]()
+    number = page_number_of(here)
+    current = page.root.select_one('[aria-current=page]:not([href="/"]), [class*=pag] :is(.current, .active)')
+    following = str(
+        int(text) + 1 if current and (text := current.text.strip()[:9]).isdecimal() else number + 1
+    )
+    for link in page.root.select("a[href], link[rel~=next][href]"):
+        if len(text := link.text.strip()) > 200:
+            continue
+        if text == following:
+            rank = 1
+        elif text in _ARROWS:
+            rank = 2 + (text in ("»", ">>"))  # A double arrow often leads to the last page.
+        elif says_next(link):
+            rank = 0
+        else:
+            continue
+        url = urldefrag(page.absolute(link.attr("href").strip())).url
+        if url != here and origin_of(url) and not is_disabled(link):
+            ranked.append((rank, link, url))
+    for _, link, url in sorted(ranked, key=lambda found: found[0]):
+        yield link, url
+
+
+def next_url(page: Page) -> str | None:
+    """The next page of the same list, from the Link header or from the page's links."""
+    header = re.search(r'<([^>]+)>[^,<]*rel="?next\b', page.response.headers.get("link", ""))
+    if header and (page.kind != "html" or is_same_list(page.url, page.absolute(header[1]))):
+        return page.absolute(header[1])
+    if page.kind == "json" or not re.search(
+        rb"(?i)href=[^ >]*(?:\?|p[ageinst]*[/_=-]?\d|index\W?\d|seite)", page.response.body
+    ):
+        return None
+    return next((url for _, url in onward_links(page) if is_same_list(page.url, url)), None)

@@ -1,0 +1,131 @@
+"""A fetched page, parsed on first use, and what has been noticed while reading it."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+from urllib.parse import urljoin
+
+from .dom import UNSEEN, Element, Node, parse_html
+from .fetch.fetcher import Request, Response
+from .outcome import Failure, Partial
+
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
+_JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
+_XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed)\b")
+_HTML_START = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
+_PLAIN_PATH = re.compile(r"/(?![/\\])(?!.*/\.)[^\t\r\n\\]*\Z")
+
+
+@dataclass(slots=True)
+class Listing:
+    """One list, over all of its pages: what the checks need when the run ends."""
+
+    url: str
+    records: int = 0
+    latest: int = 0  # on the page that was read last
+    claimed: int | None = None
+    # Set when the run stopped before the list's end, by the user's wish or with a problem of its own.
+    stopped: bool = False
+    paged: bool = False
+    # A hash of each page's records, to notice a site that repeats a page.
+    seen: set[int] = field(default_factory=set[int])
+    repeated: bool = False
+    failed: bool = False
+    # For each optional field: how many records could have had it, and how many did.
+    filled: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])
+
+
+class Page:
+    """The later pages of a list share the first one's `listing`; all pages of a run share `drift`."""
+
+    def __init__(
+        self,
+        response: Response,
+        request: Request | None = None,
+        listing: Listing | None = None,
+        drift: dict[str, None] | None = None,
+    ) -> None:
+        self.response = response
+        self.request = request or Request(response.url)
+        self.url = response.url
+        self.listing = listing or Listing(response.url)
+        self.drift = {} if drift is None else drift
+        # Set on a page that was reached by counting up, and so may lie past the list's end.
+        self.guessed = False
+        # Set on a list's later pages: if one cannot be had, the earlier ones' records still stand.
+        self.on_failure: Callable[[Failure], None] | None = None
+        # Whatever locators work out once a page, under a key of their own.
+        self.cache: dict[object, Any] = {}
+        # For a record that was gathered from several siblings: the first of them, on the page.
+        self.anchors: dict[Element, Element] = {}
+
+    @cached_property
+    def kind(self) -> Literal["html", "json", "xml"]:
+        declared, start = self.response.headers.get("content-type", "").lower(), self.response.body[:1024]
+        if _HTML_START.search(start) and not _JSON_START.match(start) and b"<![CDATA[" not in start:
+            return "html"
+        if "json" in declared or (_JSON_START.match(start) and self.response.body.rstrip()[-1:] in b"]}"):
+            return "json"
+        return "xml" if ("xml" in declared and "html" not in declared) or _XML_START.match(start) else "html"
+
+    @cached_property
+    def root(self) -> Any:
+        """The tree of an HTML or XML page; the value of a JSON one."""
+        body = self.response.body
+        charset = (
+            match[1] if (match := _CHARSET.search(self.response.headers.get("content-type", ""))) else None
+        )
+        if self.kind == "html":
+            return parse_html(body, charset)
+        from xml.parsers.expat import ExpatError
+
+        from .xml import parse_xml
+
+        try:
+            return json.loads(body) if self.kind == "json" else parse_xml(body, charset)
+        except (ValueError, LookupError, RecursionError, ExpatError) as error:
+            message = f"{self.url} is cut short or is not valid {self.kind.upper()} ({error})."
+            raise Partial(f"{message} Try again later.", "cut-short") from None
+
+    @cached_property
+    def unseen(self) -> frozenset[Element]:
+        """Every element that is hidden or struck out, or inside one that is."""
+        tops: list[Element] = self.root.select(UNSEEN) if self.kind == "html" else []
+        found: set[Element] = set()
+        for top in tops:
+            if top not in found and top.tag not in ("html", "body"):
+                found.update(top.iter_elements(include_self=True))
+        return frozenset(found)
+
+    def shows(self, element: Element) -> bool:
+        if element in self.unseen:
+            return False
+        # Gathered records are copies, so they are not among the page's own elements.
+        return not (self.anchors and (top := element.closest(UNSEEN)) and top.tag not in ("html", "body"))
+
+    @cached_property
+    def order(self) -> dict[Node, int]:
+        """Each element's place in the document."""
+        return {element: place for place, element in enumerate(self.root.iter_elements())}
+
+    @cached_property
+    def _base(self) -> tuple[str, str]:
+        base = self.url
+        if self.kind == "html" and (element := self.root.select_one("base[href]")):
+            base = _joined(base, element.attr("href").strip()) or base
+        return base, _joined(base, "/")[:-1]
+
+    def absolute(self, link: str) -> str:
+        """The link as a full address, or "" if it is none."""
+        base, origin = self._base
+        return origin + link if _PLAIN_PATH.match(link) else _joined(base, link)
+
+
+def _joined(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link)
+    except ValueError:
+        return ""

@@ -1,0 +1,118 @@
+"""The ways in which a list goes on to its next page. Each gives the next request, or None at the end."""
+
+import re
+from dataclasses import KW_ONLY, dataclass
+from urllib.parse import urldefrag
+
+from .dom import Element
+from .fetch import Request, origin_of
+from .locators import Css, ElementLocator, Locator
+from .next_link import is_disabled, next_url, says_next
+from .outcome import Stale
+from .page import Page
+from .requests import submission, value_in, with_value
+
+
+@dataclass(frozen=True, slots=True)
+class NextLink:
+    """The link that `locator` finds; where it finds none, a link that plainly leads on in the same list."""
+
+    locator: Locator | None = None
+
+    def after(self, page: Page) -> Request | None:
+        url = self._located(page) or next_url(page)
+        if url is None or (url := urldefrag(url).url) == urldefrag(page.url).url:
+            return None
+        same_site = origin_of(url) == origin_of(page.request.url) and page.request.method == "GET"
+        return Request(url, headers=page.request.headers if same_site else ())
+
+    def _located(self, page: Page) -> str | None:
+        if isinstance(self.locator, ElementLocator) and not self.locator.attr and page.kind == "html":
+            links = [
+                link.attr("href") for link in self.locator.nodes(page, page.root) if not is_disabled(link)
+            ]
+        else:
+            links = self.locator.find(page, page.root) if self.locator else []
+        urls = (page.absolute(link.strip()) for link in links if isinstance(link, str))
+        return next((url for url in urls if origin_of(url)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class NextButton:
+    """A form's button, or an ASP.NET postback link. It is pressed only while it is marked as leading on."""
+
+    selector: str
+
+    def after(self, page: Page) -> Request | None:
+        controls = Css(self.selector).nodes(page, page.root) or pressable(page)
+        for control in controls:
+            if (
+                (form := control.closest("form")) is not None
+                and not is_disabled(control)
+                and says_next(control)
+            ):
+                if call := re.search(r"__doPostBack\('([^']*)','([^']*)'", control.attr("href") or ""):
+                    return submission(page, form, {"__EVENTTARGET": call[1], "__EVENTARGUMENT": call[2]})
+                if control.tag != "a":
+                    return submission(page, form, {}, control)
+        return None
+
+
+def pressable(page: Page) -> list[Element]:
+    """The buttons that lead on in a list: not those of a form that people fill in, such as a checkout."""
+    buttons = Css('form :is(button:not([type=button]), input[type=submit], a[href*="__doPostBack"])')
+    personal = "textarea, input:is([type=password], [type=email], [type=file], [type=tel], [required])"
+    found = [button for button in buttons.nodes(page, page.root) if says_next(button)]
+    return [button for button in found if (form := button.closest("form")) and not form.select_one(personal)]
+
+
+@dataclass(frozen=True, slots=True)
+class PageNumber:
+    """Counts the parameter `name` up from `first`, until a page is empty. A full page has `size` records."""
+
+    name: str
+    _: KW_ONLY
+    first: int = 1
+    size: int | None = None
+
+    def after(self, page: Page) -> Request:
+        return _counted_up(page, self.name, self.first, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Offset:
+    """Moves the parameter `name` on by each page's records, until a page is empty."""
+
+    name: str
+    _: KW_ONLY
+    size: int | None = None
+
+    def after(self, page: Page) -> Request:
+        return _counted_up(page, self.name, 0, page.listing.latest)
+
+
+def _counted_up(page: Page, name: str, first: int, step: int) -> Request:
+    now = value_in(page.request, name)
+    if now is not None and not str(now).isdecimal():
+        raise Stale(f"The page parameter {name} is {now!r} in {page.request.url}, which is no number.")
+    return with_value(page.request, name, (first if now is None else int(str(now))) + step)
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor:
+    """Sends what `locator` finds as the parameter `name`, until it finds nothing or `more` says false."""
+
+    name: str
+    locator: Locator
+    _: KW_ONLY
+    more: Locator | None = None
+
+    def after(self, page: Page) -> Request | None:
+        more = self.more.find(page, page.root) if self.more else []
+        tokens = [token for token in self.locator.find(page, page.root) if token is not False]
+        if more == [True] and not tokens:
+            raise Stale(f"{page.url} says that there is more, and has no cursor (tried {self.locator}).")
+        return with_value(page.request, self.name, tokens[-1]) if tokens and more != [False] else None
+
+
+Paging = NextLink | NextButton | PageNumber | Offset | Cursor

@@ -1,0 +1,119 @@
+"""Dates in the site's own spelling, as ISO 8601."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+from functools import cache, lru_cache
+from typing import Literal, cast
+
+from ..page import Page
+from .reader import Raw, Unreadable
+
+Order = Literal["dmy", "mdy", "ymd", "unix"]
+
+_ENGLISH = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
+    "november", "december",
+)  # fmt: skip
+_WORD = r"([^\W\d_]{3,12})\.?"
+_DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|\.)?"
+_YEAR = r"(\d{4}|(?<=[-/'])\d\d)(?![\d:])"
+
+
+@cache
+def _spellings() -> re.Pattern[str]:
+    return re.compile(
+        r"(?<!\d)(?:"
+        r"(?<!\d[./])(\d{4}|\d\d?) ?[-./年년] ?(\d\d?) ?[-./月월] ?(\d{4}|\d\d?)(?!\d)[日일]?"
+        rf"|{_DAY}[-/ ]?(?:de |of )?{_WORD},?[-/ ]?(?:del? )?{_YEAR}"
+        rf"|(?<![^\W\d_]){_WORD}[-/ ]?{_DAY}(?:, ?|[-/ ]){_YEAR}"
+        r"|((?:19|20)\d\d)(\d\d)(\d\d)(?!\d)"
+        rf"|(\d{{4}})[-. ]+{_WORD}[- ]{_DAY}(?!\d)"
+        r")"
+    )
+
+
+@cache
+def months(language: str) -> dict[str, int]:
+    """Month names and their short forms in this language, and in English."""
+    names = {name[:length]: n for n, name in enumerate(_ENGLISH, 1) for length in (3, 9)} | {"sept": 9}
+    if language != "en":
+        from babel.dates import get_month_names
+
+        for context in ("format", "stand-alone"):
+            for width in ("wide", "abbreviated"):
+                for n, name in cast("dict[int, str]", get_month_names(width, context, language)).items():
+                    names[name.casefold().removeprefix("de ").rstrip(".")] = n
+    return names
+
+
+def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re.Match[str], set[str]]]:
+    """Each spelled date in the text, with everything that it can mean."""
+    for match in _spellings().finditer(text):
+        a, b, c = (part for part in match.groups() if part)
+        if not a.isdigit():
+            readings = [(c, months(language).get(a.casefold(), 0), b)]
+        elif not b.isdigit():
+            year, day = (a, c) if len(a) == 4 else (c, a)
+            readings = [(year, months(language).get(b.casefold(), 0), day)]
+        elif len(a) == 4:
+            readings = [(a, int(b), c)]
+        else:
+            by_order = {"dmy": (c, int(b), a), "mdy": (c, int(a), b), "ymd": (a, int(b), c)}
+            readings = [by_order[order]] if order in by_order else [by_order["dmy"], by_order["mdy"]]
+        if meanings := {iso for reading in readings if (iso := _iso(*reading))}:
+            yield match, meanings
+
+
+def _iso(year: str, month: int, day: str) -> str | None:
+    if len(year) not in (2, 4):
+        return None
+    full_year = int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 69 else 1900)
+    try:
+        return datetime.date(full_year, month, int(day)).isoformat()
+    except ValueError:
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Date:
+    """The one date in a text.
+
+    `order` settles all-digit dates; without it, one such as 03/04/2026 is refused. "unix" reads a timestamp
+    in seconds or milliseconds, in UTC. `language` is that of the month names. `time` adds the time of day.
+    """
+
+    order: Order | None = None
+    _: KW_ONLY
+    language: str = "en"
+    time: bool = False
+
+    def __call__(self, raw: Raw, _page: Page | None = None, /) -> str | None:
+        return _read(str(raw), self.order, self.language, self.time)
+
+
+@lru_cache(4096)
+def _read(text: str, order: Order | None, language: str, with_time: bool) -> str | None:
+    if not text.strip("-–— "):
+        return None
+    if order == "unix":
+        if not (stamp := re.fullmatch(r"\D*(\d{9,10})(?:\d{3}|\.\d+)?\D*", text)):
+            raise Unreadable("is not a timestamp")
+        moment = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC)
+        return moment.isoformat()[: 19 if with_time else 10]
+    found = list(dates_in(text, order, language))
+    meanings = {meaning for _, meanings in found for meaning in meanings}
+    if not meanings:
+        raise Unreadable("holds no date in the learned format")
+    if len(meanings) > 1:
+        raise Unreadable("holds several dates" if len(found) > 1 else "could be day first or month first")
+    return meanings.pop() + (_time_of_day(text.replace(found[0][0][0], " ")) if with_time else "")
+
+
+def _time_of_day(text: str) -> str:
+    clock = re.search(r"(?<![\d+])(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\b)?", text, re.IGNORECASE)
+    if not clock or int(clock[1]) > 23:
+        raise Unreadable("holds no time of day")
+    hour = int(clock[1]) % 12 + 12 * (clock[4] in "pP") if clock[4] else int(clock[1])
+    return f"T{hour:02}:{clock[2]}:{clock[3] or '00'}"

@@ -1,0 +1,117 @@
+"""Numbers and money, in the format that was learned."""
+
+import math
+import re
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from typing import Literal
+
+from ..page import Page
+from .reader import Raw, Unreadable
+
+# Digits with any separators that a number could hold. Whether they add up is decided afterwards.
+TOKEN = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
+_RAISED = re.compile(r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))")
+_MINUS = "-−–‒﹣－"
+_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₽₩₺₪₫฿₴₱₦]|[A-Z]{3})"
+_NEGATIVE = re.compile(
+    rf"(?:(?<!\w)[{_MINUS}](?:{_CURRENCY}\s?)?|{_CURRENCY}[{_MINUS}]|^[-−]\s{_CURRENCY}?\s?)\Z"
+)
+_MAGNITUDE = re.compile(
+    r"\s?(?:[kKMB]|mn?(?<=mn)|bn|[MT]io|Mrd|Tsd|(?i:thousand|[mbt]r?illi[oa]\w*|mil|lakhs?|crores?|тыс|млн))"
+    r"(?!\w)|\s?[万萬億亿千만억½¼¾⅓⅔]|[eE][-+]?\d"
+)
+_PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
+_DIGITS_OF_A_FLOAT = 15
+
+
+@cache
+def _format(decimal: str) -> re.Pattern[str]:
+    groups = "' " + ("," if decimal == "." else ".")
+    whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}])(?:\d{{2,3}}\1)*\d{{3}}|"
+    return re.compile(rf"(?:{whole})(?:[{decimal}]\d+)?")
+
+
+def value_of(token: str, decimal: str) -> int | float | None:
+    """What a match of `TOKEN` means with this decimal mark, if it is well formed."""
+    if not token.isascii():
+        token = "".join(str(int(c)) if c.isdecimal() else c for c in token.translate(_PLAIN_DIGITS))
+    if len(token) > 40 or not _format(decimal).fullmatch(token):
+        return None
+    whole, mark, fraction = token.partition(decimal)
+    if not whole.isdigit():
+        whole = "".join(filter(str.isdigit, whole))
+    return float(f"{whole}.{fraction}") if mark else int(whole)
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """The one number in a text.
+
+    `decimal` is the decimal mark; without it, a spelling such as 1,349 that could mean two things is refused.
+    `unit` must stand in the text, so that a change from g to kg or from $ to € is noticed.
+    `raised_cents` reads 349⁹⁵ as 349.95. `parentheses` reads (349) as negative.
+    """
+
+    _: KW_ONLY
+    decimal: Literal[".", ","] | None = None
+    unit: str | None = None
+    raised_cents: bool = False
+    parentheses: bool = False
+
+    def __call__(self, raw: Raw, _page: Page | None = None, /) -> int | float | None:
+        if isinstance(raw, str):
+            # Most texts are a unit and plain digits.
+            if (plain := _plain(self.decimal, self.unit).fullmatch(raw)) is not None:
+                whole, fraction = plain.groups()
+                return float(f"{whole}.{fraction}") if fraction else int(whole)
+            return self._read(raw)
+        if isinstance(raw, bool) or not math.isfinite(raw) or (isinstance(raw, int) and abs(raw) >= 2**63):
+            raise Unreadable("is not a number that JSON can carry")
+        return raw
+
+    def _read(self, text: str) -> int | float | None:
+        if self.raised_cents:
+            text = _RAISED.sub(self.decimal or ".", text)
+        tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
+        if not tokens and not text.strip(f"{_MINUS}— "):
+            return None
+        if len(tokens) != 1:
+            raise Unreadable("holds several numbers" if tokens else "holds no number")
+        before, token, after = text[: tokens[0].start()], tokens[0][0], text[tokens[0].end() :]
+        if self.unit and not re.search(_standing_alone(self.unit), f"{before} {after}"):
+            raise Unreadable(f"lacks the unit {self.unit!r}")
+        if (magnitude := _MAGNITUDE.match(after)) and magnitude[0].strip() != self.unit:
+            raise Unreadable(f"is scaled by {magnitude[0].strip()!r}")
+        values = {value_of(token, mark) for mark in self.decimal or ".,"} - {None}
+        if len(values) != 1:
+            raise Unreadable("could mean two numbers" if values else "is not in the learned number format")
+        if (value := values.pop()) is None or value >= 10 ** (
+            _DIGITS_OF_A_FLOAT + 3 * isinstance(value, int)
+        ):
+            raise Unreadable("is too long for a number")
+        if text.startswith("(") and text.endswith(")"):
+            if not self.parentheses:
+                raise Unreadable("stands in parentheses, so it may be negative")
+            return -value
+        if after[:1] in ("-", "−") and not after[1:2].isalnum():
+            raise Unreadable("has a dash behind it, so it may be negative")
+        return -value if _NEGATIVE.search(before) else value
+
+
+def _ends_a_unit(match: re.Match[str]) -> bool:
+    """The 2 of m2, when it was raised on the page."""
+    return match[0] in ("2", "3") and bool(re.search(r"\d ?[ck]?m\Z|/m\Z", match.string[: match.start()]))
+
+
+def _standing_alone(unit: str) -> str:
+    return rf"(?<![A-Za-z]){re.escape(unit)}(?![A-Za-z])"
+
+
+@cache
+def _plain(decimal: str | None, unit: str | None) -> re.Pattern[str]:
+    digits = rf"(0|[1-9][0-9]{{0,11}})(?:[{decimal or '.,'}]([0-9]{{1,2}}))?"
+    if not unit:
+        return re.compile(digits)
+    sign = re.escape(unit)
+    return re.compile(rf"(?=.*{sign})(?:{sign} ?)?{digits}(?: ?{sign})?")

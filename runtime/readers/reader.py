@@ -1,0 +1,39 @@
+"""What a reader is, and the two that need no format."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..page import Page
+
+Raw = str | int | float | bool
+
+
+class Unreadable(ValueError):
+    """The text is not in the learned format. The message completes "... is 'TEXT', which"."""
+
+
+class Reader(Protocol):
+    def __call__(self, raw: Raw, page: Page, /) -> Raw | None:
+        """The value; None if the text stands for no value. Raises `Unreadable`."""
+        ...
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """The text as the page spells it."""
+
+    def __call__(self, raw: Raw, _page: Page, /) -> str:
+        return str(raw).lower() if isinstance(raw, bool) else str(raw)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """An address, made absolute."""
+
+    def __call__(self, raw: Raw, page: Page, /) -> str | None:
+        link = str(raw)
+        if link == "#" or link[:11].lower().startswith(("javascript:", "data:")):
+            return None
+        if absolute := page.absolute(link):
+            return absolute
+        raise Unreadable("is not an address")

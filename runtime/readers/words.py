@@ -1,0 +1,72 @@
+"""Booleans and enums that a page spells in words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
+
+from ..page import Page
+from .reader import Raw, Unreadable
+
+
+@lru_cache(4096)
+def bare(text: str) -> str:
+    """Only the letters and digits, in lower case; a text that has none stays as it is."""
+    text = text.rpartition("schema.org/")[2]
+    return "".join(filter(str.isalnum, text)).casefold() or text.strip()
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(map(bare, listed.split(",")))
+
+
+YES = _words(
+    "yes,y,true,1,on,✓,✔,ja,oui,sí,si,sim,да,tak,in stock,available,available now,low stock,"
+    "limited availability,auf Lager,lieferbar,sofort lieferbar,verfügbar,en stock,disponible,disponibile,"
+    "disponível,em estoque,op voorraad,i lager,på lager,dostępny,skladem,в наличии,在庫あり,有货"
+)
+NO = _words(
+    "no,n,false,0,off,✗,✘,×,nein,non,não,nee,нет,nie,out of stock,sold out,not in stock,unavailable,"
+    "not available,currently unavailable,no longer available,temporarily out of stock,discontinued,"
+    "ausverkauft,nicht auf Lager,nicht lieferbar,nicht verfügbar,épuisé,rupture de stock,en rupture de stock,"
+    "indisponible,agotado,no disponible,sin stock,esaurito,non disponibile,esgotado,indisponível,uitverkocht,"
+    "niet op voorraad,slutsåld,udsolgt,utsolgt,niedostępny,vyprodáno,нет в наличии,在庫なし,売り切れ,缺货"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Boolean:
+    """True or false from the site's own words, else from common ones such as "yes" and "sold out".
+
+    `negated` turns the common words round, for a field such as `sold_out`.
+    """
+
+    _: KW_ONLY
+    true: Sequence[str] = ()
+    false: Sequence[str] = ()
+    negated: bool = False
+
+    def __call__(self, raw: Raw, _page: Page | None = None, /) -> bool:
+        word = bare(str(raw))
+        for value, words in ((True, self.true), (False, self.false)):
+            if word in map(bare, words):
+                return value
+        if word in YES or word in NO:
+            return (word in YES) != self.negated
+        raise Unreadable("is not a known word for true or false")
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One of some values, each under the page's words for it."""
+
+    meanings: Mapping[str, Raw]
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.meanings.items()))
+
+    def __call__(self, raw: Raw, _page: Page | None = None, /) -> Raw:
+        word = bare(str(raw))
+        for words, value in self.meanings.items():
+            if bare(words) == word:
+                return value
+        raise Unreadable("is none of the known choices")

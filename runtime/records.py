@@ -1,0 +1,224 @@
+"""One record on a page, or a list of them, with the checks that they must pass."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .checks import Allow, Check, Empty, Total
+from .checks.cut_short import is_cut_short
+from .checks.empty import is_empty_data
+from .checks.error_page import announced, suspected
+from .checks.lookalikes import lookalike, strangers
+from .checks.shape import usual_shape
+from .checks.witnesses import Doubt
+from .dom import Element, text_of
+from .field import Field
+from .locators import Above, Locator, OnPage, PageUrl
+from .outcome import Failure, Partial, Stale
+from .page import Page
+
+Row = dict[str, Any]
+
+
+class _Fields:
+    """Fields go by keyword; those whose names Python would refuse go in a dict."""
+
+    def __init__(
+        self, parts: Sequence["Check | Mapping[str, Member]"], fields: Mapping[str, "Member"]
+    ) -> None:
+        self.checks = [part for part in parts if not isinstance(part, Mapping)]
+        self.fields = {name: part[name] for part in parts if isinstance(part, Mapping) for name in part}
+        self.fields.update(fields)
+
+    def rows(self, page: Page, scopes: Sequence[Any]) -> list[Row]:
+        """A row for each scope, unchecked: values may be None or a `Doubt`."""
+        columns = [field.column(name, page, scopes) for name, field in self.fields.items()]
+        return [dict(zip(self.fields, values, strict=True)) for values in zip(*columns, strict=True)]
+
+    def _check_page(self, page: Page) -> None:
+        if Allow("unclosed tags") not in self.checks and is_cut_short(page):
+            raise Partial(f"{page.url} stops in the middle. Try again later.", "cut-short")
+        if Allow("error heading") not in self.checks and (failure := announced(page)):
+            raise failure
+
+    def _check_rows(self, page: Page, rows: list[Row], path: str = "") -> None:
+        for name, field in self.fields.items():
+            values = [row[name] for row in rows]
+            if isinstance(field, Record):
+                field._check_rows(page, values, f"{path}{name}.")
+            elif isinstance(field, Records):
+                field._check_rows(page, [row for inner in values for row in inner], f"{path}{name}.")
+                _tally(page, path + name, values)
+            else:
+                _check_column(page, path + name, field, values)
+                if field.many and None in values:
+                    for row in rows:
+                        row[name] = row[name] or []
+
+    def _explained(self, page: Page, stale: Stale, rows: list[Row]) -> Failure:
+        """A page with half of the fields is the right page, changed. One with fewer may be something else."""
+        values = [value for row in rows[:10] for value in row.values()]
+        if 2 * sum(value is not None for value in values) > len(values):
+            return stale
+        return suspected(page) or stale
+
+
+def _check_column(page: Page, name: str, field: Field, values: list[Any]) -> None:
+    kinds = set(map(type, values))
+    if Doubt in kinds:
+        place, doubt = next(
+            (place, value) for place, value in enumerate(values, 1) if isinstance(value, Doubt)
+        )
+        raise Stale(f"{name} {doubt.why}, {f'in record {place} ' if len(values) > 1 else ''}on {page.url}.")
+    if field.optional:
+        _tally(page, name, values)
+    elif type(None) in kinds and not field.rare:
+        lacking = values.count(None)
+        where = f"in {lacking} of {len(values)} records " if lacking < len(values) else ""
+        tried = ", ".join(map(str, field.locators))
+        raise Stale(f"{name} was not found {where}on {page.url} (tried {tried}).")
+    if field.looks_like and (shape := usual_shape(values)) not in (field.looks_like, None):
+        sample = next(value for value in values if value is not None)
+        raise Stale(f"{name} is {sample!r:.60} on {page.url}: {shape}, where it was {field.looks_like}.")
+
+
+def _tally(page: Page, name: str, values: list[Any]) -> None:
+    could, did = page.listing.filled.get(name, (0, 0))
+    page.listing.filled[name] = could + len(values), did + sum(value not in (None, []) for value in values)
+
+
+class Record(_Fields):
+    """One record that the whole page describes; inside another record, a group of its fields."""
+
+    def __init__(self, /, *parts: "Check | Mapping[str, Member]", **fields: "Member") -> None:
+        super().__init__(parts, fields)
+
+    def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Row]:
+        return self.rows(page, scopes)
+
+    def on(self, page: Page) -> Row:
+        self._check_page(page)
+        rows = self.rows(page, [page.root])
+        try:
+            self._check_rows(page, rows)
+            for name, field in self.fields.items():
+                if isinstance(field, Records) and not rows[0][name] and not field.is_empty(page):
+                    raise Stale(f"{name} has no records on {page.url} (tried {field.locator}).")
+            if all(value in (None, []) for value in rows[0].values()) and not self.checks:
+                raise Stale(f"None of the fields was found on {page.url}.")
+        except Stale as stale:
+            raise self._explained(page, stale, rows) from None
+        return rows[0]
+
+
+class Records(_Fields):
+    """A record for each thing that `locator` finds, in page order. Fields are looked for inside it."""
+
+    def __init__(
+        self, locator: Locator, /, *parts: "Check | Mapping[str, Member]", **fields: "Member"
+    ) -> None:
+        super().__init__(parts, fields)
+        self.locator = locator
+        # Values from outside a record, and ones that every element has, do not show that it is one.
+        self.own_fields = [
+            name
+            for name, field in self.fields.items()
+            if not (isinstance(field, Field) and isinstance(field.locators[0], Above | OnPage | PageUrl))
+        ] or list(self.fields)
+
+    def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[list[Row]]:
+        return [self.unchecked(page, scope) for scope in scopes]
+
+    def unchecked(self, page: Page, scope: Any) -> list[Row]:
+        return [row for row in self.rows(page, self.locator.nodes(page, scope)) if self.found_in(row)]
+
+    def found_in(self, row: Row) -> int:
+        return sum(row[name] is not None and row[name] != [] for name in self.own_fields)
+
+    def on(self, page: Page) -> list[Row]:
+        try:
+            return self.counted(page, self._checked(page))
+        except Failure as failure:
+            if page.on_failure is None or failure.reason == "changed":
+                raise
+            if not (page.guessed and failure.reason == "gone"):
+                page.on_failure(failure)
+                page.listing.failed = True
+            return []
+
+    def _checked(self, page: Page) -> list[Row]:
+        self._check_page(page)
+        rows, scopes, blanks = self._sorted_out(page)
+        try:
+            if rows:
+                self._check_rows(page, rows)
+                if Allow("lookalikes") not in self.checks and (other := self._lookalike(page, scopes, blanks)):
+                    text = text_of(other)[:60]
+                    raise Stale(f"{text!r} on {page.url} looks like a record, and does not fit {self.locator}.")
+            else:
+                self._check_emptiness(page, blanks)
+        except Stale as stale:
+            raise self._explained(page, stale, rows) from None
+        return rows
+
+    def _sorted_out(self, page: Page) -> tuple[list[Row], list[Any], list[Any]]:
+        """The rows, their scopes, and the scopes that have none of the fields."""
+        scopes = self.locator.nodes(page, page.root)
+        rows, first = self.rows(page, scopes), self.own_fields[0]
+        if all(row[first] for row in rows):
+            return rows, scopes, []
+        pairs = list(zip(rows, scopes, strict=True))
+        kept = [(row, scope) for row, scope in pairs if self.found_in(row)]
+        blanks = [scope for row, scope in pairs if not self.found_in(row)]
+        return [row for row, _ in kept], [scope for _, scope in kept], blanks
+
+    def counted(self, page: Page, rows: list[Row]) -> list[Row]:
+        """Enter a page's rows in its listing. A page that repeats an earlier one adds none."""
+        listing = page.listing
+        if (claimed := self._claimed(page)) is not None and (rows or not listing.records):
+            listing.claimed = claimed if listing.claimed is None else min(claimed, listing.claimed)
+        if listing.paged and rows:
+            if (mark := hash((self, repr(rows)))) in listing.seen:
+                listing.repeated = True
+                return []
+            listing.seen.add(mark)
+        listing.records, listing.latest = listing.records + len(rows), len(rows)
+        return rows
+
+    def is_empty(self, page: Page) -> bool:
+        """Whether the page says that the list has no records."""
+        return (
+            self._claimed(page) == 0
+            or is_empty_data(self.locator, page)
+            or any(isinstance(check, Empty) and check.is_announced(page) for check in self.checks)
+        )
+
+    def _claimed(self, page: Page) -> int | None:
+        return next((check.claimed(page) for check in self.checks if isinstance(check, Total)), None)
+
+    def _check_emptiness(self, page: Page, blanks: list[Any]) -> None:
+        if self.is_empty(page) and len(blanks) < 3:
+            return
+        if not page.listing.records:
+            tried = self.locator if not blanks else f"{self.locator}, which has none of the fields"
+            raise Stale(f"No records were found on {page.url} (tried {tried}).")
+        if failure := suspected(page):
+            raise failure
+        if not page.guessed:
+            raise Partial(f"{page.url} is linked as the next page, and has no records.", "linked-page")
+
+    def lookalike(self, page: Page) -> Element | None:
+        _, scopes, blanks = self._sorted_out(page)
+        return self._lookalike(page, scopes, blanks) if scopes else None
+
+    def _lookalike(self, page: Page, scopes: list[Any], blanks: list[Any]) -> Element | None:
+        def reads_as_record(element: Element) -> bool:
+            row = self.rows(page, [element])[0]
+            clean = sum(
+                row[name] not in (None, []) and not isinstance(row[name], Doubt) for name in self.own_fields
+            )
+            return clean >= 2 and 3 * clean > 2 * len(self.own_fields)
+
+        return lookalike(page, scopes, blanks + strangers(page, scopes), reads_as_record)
+
+
+Member = Field | Record | Records

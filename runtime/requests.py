@@ -1,0 +1,108 @@
+"""Building requests: parameters in addresses, forms and JSON bodies, each encoded for its place."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, cast
+from urllib.parse import parse_qsl, quote, unquote_plus, urlencode, urlsplit, urlunsplit
+
+from .dom import Element
+from .fetch import Request
+from .outcome import Usage
+from .page import Page
+
+FORM = ("Content-Type", "application/x-www-form-urlencoded")
+JSON = ("Content-Type", "application/json")
+
+Pairs = Iterable[tuple[str, object]]
+
+
+def filled(template: str, values: Mapping[str, object]) -> str:
+    """The address with each {name} replaced by its value, percent-encoded."""
+
+    def encoded(placeholder: re.Match[str]) -> str:
+        if placeholder[1] not in values:
+            return placeholder[0]
+        if (text := str(values[placeholder[1]])) in (".", "..") and "?" not in template[
+            : placeholder.start()
+        ]:
+            raise Usage(f"{placeholder[1]}={text} cannot be part of a path.")
+        return quote(text, safe="")
+
+    return re.sub(r"\{(\w+)\}", encoded, template)
+
+
+def with_query(url: str, values: Mapping[str, object]) -> str:
+    """The address with these query values set. The rest of it stays as it is spelled."""
+    parts, left = urlsplit(url), dict(values)
+    pairs: list[str] = []
+    for pair in filter(None, parts.query.split("&")):
+        if (name := unquote_plus(pair.partition("=")[0])) not in values:
+            pairs.append(pair)
+        elif name in left:
+            pairs.append(urlencode({name: left.pop(name)}))
+    return urlunsplit(parts._replace(query="&".join([*pairs, *filter(None, [urlencode(left)])])))
+
+
+def form_request(url: str, fields: Pairs, encoding: str = "utf-8") -> Request:
+    return Request(url, "POST", _encoded(fields, encoding).encode(), (FORM,))
+
+
+def json_request(url: str, body: object) -> Request:
+    return Request(url, "POST", json.dumps(body, separators=(",", ":")).encode(), (JSON,))
+
+
+def _encoded(fields: Pairs, encoding: str) -> str:
+    return urlencode(list(fields), doseq=True, encoding=encoding, errors="xmlcharrefreplace")
+
+
+def form_of(request: Request) -> list[tuple[str, str]]:
+    return parse_qsl((request.body or b"").decode(errors="replace"), keep_blank_values=True)
+
+
+def submission(
+    page: Page, form: Element, values: Mapping[str, object], button: Element | None = None
+) -> Request:
+    """What a browser sends for this form: its own fields, hidden tokens too, with these values set."""
+    fields = [(name, value) for name, value in form.form_data() if name not in values]
+    pressed = [(name, button.attr("value") or "")] if button and (name := button.attr("name")) else []
+    pairs, url = (
+        [*fields, *values.items(), *pressed],
+        page.absolute((form.attr("action") or "").strip() or page.url),
+    )
+    encoding = (
+        "cp1252" if page.root.encoding == "windows-1252" and not page.response.body.isascii() else "utf-8"
+    )
+    if (form.attr("method") or "").lower() == "post":
+        request = form_request(url, pairs, encoding)
+        return replace(request, headers=(*request.headers, ("Referer", page.url)))
+    return Request(urlunsplit(urlsplit(url)._replace(query=_encoded(pairs, encoding), fragment="")))
+
+
+def value_in(request: Request, name: str) -> object:
+    """A parameter of the request's JSON body (where the name may be dotted), form or query."""
+    if JSON in request.headers:
+        value: Any = json.loads(request.body or b"null")
+        for key in name.split("."):
+            value = cast("dict[str, Any]", value).get(key) if isinstance(value, dict) else None
+        if value is not None:
+            return value
+    return dict(
+        parse_qsl(urlsplit(request.url).query) + (form_of(request) if FORM in request.headers else [])
+    ).get(name)
+
+
+def with_value(request: Request, name: str, value: object) -> Request:
+    """The same request with one parameter set: in the query if it is there or there is no body."""
+    if request.body is None or name in dict(parse_qsl(urlsplit(request.url).query, keep_blank_values=True)):
+        return replace(request, url=with_query(request.url, {name: value}))
+    if JSON not in request.headers:
+        pairs = [*((key, old) for key, old in form_of(request) if key != name), (name, value)]
+        return replace(request, body=form_request(request.url, pairs).body)
+    holder = body = json.loads(request.body)
+    *parents, last = name.split(".")
+    for key in parents:
+        holder = holder.setdefault(key, {})
+    holder[last] = value
+    return replace(request, body=json_request(request.url, body).body)

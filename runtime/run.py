@@ -1,0 +1,213 @@
+"""What a workflow calls to get pages."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from . import limits
+from .checks.error_page import sent_home, suspected
+from .checks.total import shortfall
+from .fetch import Fetcher, Request, origin_of
+from .fetch.fetcher import NotRecorded
+from .fetch.hub import current_hub
+from .locators import Css, Locator
+from .next_link import next_url, onward_links
+from .outcome import Failure, Outcome, Partial, Stale, failure_of_status
+from .page import Listing, Page
+from .paging import NextLink, Offset, PageNumber, Paging, pressable
+from .requests import filled, form_request, json_request, submission, with_query
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Values = Mapping[str, object]
+
+# An optional field that so many records all lack has probably moved.
+_TOO_MANY_TO_LACK = 8
+
+
+class Run:
+    """One run of a workflow. `named` are the addresses that the user gave; the first one fetched is too."""
+
+    def __init__(self, fetcher: Fetcher, named: Iterable[str] = (), concurrency: int | None = None) -> None:
+        self.outcome = Outcome()
+        self._fetcher = fetcher
+        self._named = {origin_of(url) for url in named}
+        self._width = concurrency or limits.CONCURRENCY
+        self._started = time.monotonic()
+        self._listings: list[Listing] = []
+        self._drift: dict[str, None] = {}
+
+    def get(
+        self,
+        url: str,
+        *,
+        fill: Values | None = None,
+        query: Values | None = None,
+        headers: Values | None = None,
+    ) -> Page:
+        """Fetch a page. `fill` has the values for each {name} in the address."""
+        return self.send(_request(Request(url), fill, query, headers))
+
+    def post(
+        self,
+        url: str,
+        *,
+        form: Values | None = None,
+        json: object = None,
+        fill: Values | None = None,
+        headers: Values | None = None,
+    ) -> Page:
+        """Send a form or JSON, for a search or a page of a list. It is never sent a second time."""
+        request = json_request(url, json) if form is None else form_request(url, form.items())
+        return self.send(_request(request, fill, None, headers))
+
+    def submit(self, page: Page, form: str, values: Values) -> Page:
+        """Fill in the form that matches the selector `form`, and send it with its hidden fields."""
+        if not (forms := Css(form, hidden=True).nodes(page, page.root)):
+            raise suspected(page) or Stale(f"The form {form} was not found on {page.url}.")
+        if lost := set(values) - {control.attr("name") for control in forms[0].select("[name]")}:
+            raise Stale(f"The form {form} on {page.url} has no field {min(lost)!r}.")
+        button = forms[0].select_one("button:not([type=button], [type=reset]), input[type=submit]")
+        return self.send(submission(page, forms[0], values, button))
+
+    def send(self, request: Request, listing: Listing | None = None) -> Page:
+        if time.monotonic() - self._started > limits.RUN_SECONDS:
+            raise Partial(f"The run passed the limit of {limits.RUN_SECONDS} seconds.", "limit")
+        if not self.outcome.requests or origin_of(request.url) in self._named:
+            request = replace(request, named=True)
+        self.outcome.requests += 1
+        response = self._fetcher.fetch(request)
+        page = Page(response, request, listing, self._drift)
+        if failure := failure_of_status(response.status, request.url):
+            hint = suspected(page) if response.status in (403, 503) and page.kind == "html" else None
+            raise hint if hint and hint.reason == "bot-check" else failure
+        if request.method == "GET" and (failure := sent_home(request.url, response.url)):
+            raise failure
+        if listing is None:
+            self._listings.append(page.listing)
+        return page
+
+    def pages(
+        self, first: Page, *, next: Locator | Paging | None = None, max_pages: int | None = None
+    ) -> Iterator[Page]:
+        """A list's pages, to its end or to `max_pages`. Read each page's records before taking the next.
+
+        With no `next`, a link is followed if it plainly leads on in the same list.
+        """
+        paging = NextLink(next) if next is None or isinstance(next, Locator) else next
+        counting = isinstance(paging, PageNumber | Offset)
+        page, listing, visited = first, first.listing, {first.request, Request(first.url)}
+        listing.paged = max_pages != 1
+        for count in range(1, (max_pages or limits.PAGES) + 1):
+            listing.stopped, before = True, listing.records  # It stays so if the caller breaks off.
+            yield page
+            if listing.failed:
+                return
+            listing.stopped = False
+            if listing.repeated:
+                if count == 2 and counting and listing.claimed is None and listing.records == paging.size:
+                    self.note(Partial(f"{page.url} repeats the first page, which is full.", "incomplete"))
+                return
+            if counting and (listing.records == before or listing.records >= (listing.claimed or 1 << 62)):
+                return
+            if count == max_pages:
+                listing.stopped = listing.claimed is not None and (counting or _goes_on(page, paging))
+                return
+            if (request := paging.after(page)) is None or request in visited:
+                return
+            visited.add(request)
+            if count == limits.PAGES and max_pages is None:
+                listing.stopped = True
+                message = f"{first.url} goes on past the limit of {limits.PAGES} pages."
+                self.note(Partial(f"{message} Learn it with --max-pages to set another.", "limit"))
+                return
+            try:
+                page = self.send(request, listing)
+                page.guessed = counting
+                page.on_failure = self._linked_failure
+            except (Partial, Stale) as failure:
+                if not (counting and isinstance(failure, Stale)):  # Past the end, many sites answer 404.
+                    listing.stopped = True
+                    self._linked_failure(failure)
+                return
+
+    def each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
+        """`read(item)` for all items at once, in order. One whose page fails or is gone is left out, as partial."""
+
+        def attempt(item: T) -> list[R]:
+            try:
+                return [read(item)]
+            except (Partial, Stale) as failure:
+                if failure.reason == "changed":
+                    raise
+                self._linked_failure(failure)
+                return []
+
+        return [
+            result
+            for results in current_hub().overlap(attempt, list(items), self._width)
+            for result in results
+        ]
+
+    def sites(self, *readers: Callable[[], R]) -> list[R | None]:
+        """Call each function at once. One whose site cannot be had now gives None, and the run is partial."""
+
+        def attempt(read: Callable[[], R]) -> R | None:
+            try:
+                return read()
+            except Partial as failure:
+                self.note(failure)
+                return None
+
+        return list(current_hub().overlap(attempt, readers, self._width))
+
+    def whole(self, rows: Sequence[T]) -> list[T]:
+        """The rows, if none is missing. A rank or a sum over a part of them would be wrong."""
+        self._check_listings()
+        if self.outcome.status != "ok":
+            raise Partial("The result needs every record, so there is none.", "incomplete")
+        return list(rows)
+
+    def note(self, failure: Failure) -> None:
+        self.outcome.fail(failure.status, failure.reason, str(failure))
+
+    def finish(self, data: Any) -> Outcome:
+        outcome = self.outcome
+        if data is not None:
+            self._check_listings()
+        outcome.data = data if outcome.status in ("ok", "partial") else None
+        outcome.drift, outcome.seconds = list(self._drift), time.monotonic() - self._started
+        return outcome
+
+    def _linked_failure(self, failure: Failure) -> None:
+        if not isinstance(failure, NotRecorded):  # A skill keeps only a sample of its pages.
+            self.note(failure if isinstance(failure, Partial) else Partial(str(failure), "linked-page"))
+
+    def _check_listings(self) -> None:
+        filled: dict[str, tuple[int, int]] = {}
+        for listing in self._listings:
+            if failure := shortfall(listing):
+                self.note(failure)
+            for name, (could, did) in listing.filled.items():
+                so_far = filled.get(name, (0, 0))
+                filled[name] = so_far[0] + could, so_far[1] + did
+        for name, (could, did) in filled.items():
+            if could >= _TOO_MANY_TO_LACK and not did:
+                self.note(Stale(f"{name} was found in none of {could} records of {self._listings[0].url}."))
+
+
+def _request(request: Request, fill: Values | None, query: Values | None, headers: Values | None) -> Request:
+    if not (fill or query or headers):
+        return request
+    url = filled(request.url, fill) if fill else request.url
+    extra = tuple((name, str(value)) for name, value in (headers or {}).items())
+    return replace(request, url=with_query(url, query) if query else url, headers=request.headers + extra)
+
+
+def _goes_on(page: Page, paging: Paging) -> bool:
+    """Whether there is any sign of a further page."""
+    if page.kind != "html":
+        return paging.after(page) is not None or page.listing.latest > 0
+    return bool(paging.after(page) or next_url(page) or any(onward_links(page)) or pressable(page))

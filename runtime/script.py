@@ -1,0 +1,171 @@
+"""A workflow: a function of a `Run` and some parameters, with the schema that its data must fit."""
+
+import inspect
+import math
+import os
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NoReturn, overload
+
+import orjson
+
+from .fetch import Fetcher, HttpFetcher, Manners, origin_of
+from .outcome import Failure, Outcome, Stale, Usage
+from .run import Run
+
+SCRIPT = "workflow.py"
+SCHEMA = "schema.json"
+
+Collect = Callable[..., object]
+
+
+class Workflow:
+    def __init__(self, collect: Collect, ignore_robots: bool = False) -> None:
+        self._collect = collect
+        self.ignore_robots = ignore_robots
+        self.folder = Path(collect.__code__.co_filename).parent
+        self._parameters = dict(list(inspect.signature(collect).parameters.items())[1:])
+        self.defaults = {name: p.default for name, p in self._parameters.items() if p.default is not p.empty}
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(self._parameters)
+
+    def run(
+        self, params: Mapping[str, object] | None = None, *, fetcher: Fetcher | None = None,
+        manners: Manners | None = None,
+    ) -> Outcome:  # fmt: skip
+        """Replay once. Raises `Usage` for a wrong parameter; everything else is told in the outcome."""
+        arguments = self.arguments(params or {})
+        urls = [str(value) for name, value in arguments.items() if is_url_parameter(name)]
+        fetcher = fetcher or HttpFetcher(manners, ignore_robots=self.ignore_robots)
+        run, data = Run(fetcher, urls, manners and manners.concurrency), None
+        try:
+            data = self._collect(run, **arguments)
+            if run.outcome.status == "ok":
+                self._validate(data)
+        except Failure as failure:
+            run.note(failure)
+            data = None
+        except Exception as error:
+            run.outcome.fail("bug", "bug", describe_bug(error))
+        return run.finish(data)
+
+    def arguments(self, params: Mapping[str, object]) -> dict[str, object]:
+        """The defaults with these parameters over them, each converted to its declared type."""
+        arguments = dict(self.defaults)
+        for name, value in params.items():
+            if name not in self._parameters:
+                raise Usage(
+                    f"The skill has no parameter {name!r}. It has: {', '.join(self._parameters) or 'none'}."
+                )
+            arguments[name] = _converted(name, value, self._parameters[name].annotation)
+        if len(arguments) < len(self._parameters):
+            raise Usage(f"Give --param {min(self._parameters.keys() - arguments.keys())}=VALUE.")
+        for name in params if "url" in params else ():
+            if f"{{{name}}}" in str(self.defaults.get("url")) and f"{{{name}}}" not in str(arguments["url"]):
+                raise Usage(f"The parameter {name} would be ignored, as the address has no {{{name}}} in it.")
+        return arguments
+
+    @cached_property
+    def schema(self) -> Any:
+        path = self.folder / SCHEMA
+        try:
+            return orjson.loads(path.read_text(encoding="utf-8-sig"))
+        except FileNotFoundError:
+            raise Usage(f"{path} is missing. Restore it, or learn the skill again.") from None
+        except (OSError, ValueError) as error:
+            raise Usage(f"{path} cannot be read ({error}). Restore it, or learn the skill again.") from None
+
+    @cached_property
+    def validator(self) -> Any:
+        import jsonschema_rs
+
+        try:
+            return jsonschema_rs.validator_for(self.schema, offline=True)
+        except (ValueError, jsonschema_rs.ReferencingError) as error:
+            problem = str(error).partition("\n")[0]
+            raise Usage(f"{self.folder / SCHEMA} is not a usable JSON Schema: {problem}") from None
+
+    def _validate(self, data: object) -> None:
+        if not self.validator.is_valid(data):
+            error = next(self.validator.iter_errors(data))
+            place = "".join(f"[{step!r}]" for step in error.instance_path)
+            raise Stale(f"data{place} does not fit {SCHEMA}: {error.message[-200:]}.")
+
+    def main(self) -> NoReturn:
+        """Run as a script, with the options of `wellworn run`."""
+        from .command import run_script
+
+        run_script(self)
+
+
+def is_url_parameter(name: str) -> bool:
+    return name == "url" or name.endswith("_url")
+
+
+def _converted(name: str, value: object, kind: object) -> object:
+    if isinstance(value, list | dict | None):
+        raise Usage(f"The parameter {name} needs one plain value, not {value!r:.60}.")
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if is_url_parameter(name) and origin_of(text := text.strip()) is None:
+        raise Usage(f"{text!r} is not a web address. Begin it with https:// or http://.")
+    try:
+        if kind in (int, "int"):
+            return int(text)
+        if kind in (float, "float") and not math.isfinite(float(text)):
+            raise ValueError(text)
+        if kind in (float, "float"):
+            return float(text)
+    except ValueError:
+        raise Usage(f"The parameter {name} needs a {'whole ' * (kind is int)}number, not {text!r}.") from None
+    return text
+
+
+@overload
+def workflow(collect: Collect, /) -> Workflow: ...
+@overload
+def workflow(*, ignore_robots: bool) -> Callable[[Collect], Workflow]: ...
+def workflow(collect: Collect | None = None, /, *, ignore_robots: bool = False) -> Any:
+    """Marks the function that collects the data. It takes a `Run`, then the parameters."""
+
+    def mark(collect: Collect) -> Workflow:
+        return Workflow(collect, ignore_robots)
+
+    return mark(collect) if collect else mark
+
+
+def load_workflow(skill: str | Path, source: str | None = None) -> Workflow:
+    """The workflow of a skill's folder. `source` stands in for its script."""
+    script = Path(skill) if Path(skill).suffix == ".py" and Path(skill).is_file() else Path(skill, SCRIPT)
+    try:
+        code = script.read_bytes() if source is None else source
+    except OSError as error:
+        problem = f"There is no skill at {skill}: {script} cannot be read ({error.strerror})."
+        raise Usage(f"{problem} Make one with `wellworn learn` or `wellworn explore`.") from None
+    names: dict[str, Any] = {"__name__": "workflow", "__file__": str(script)}
+    try:
+        exec(compile(code, str(script), "exec"), names)
+    except Exception as error:
+        raise Usage(
+            f"{script} does not load: {type(error).__name__}: {error}. Mend it, or learn it again."
+        ) from None
+    found = [value for value in names.values() if isinstance(value, Workflow)]
+    if len(found) != 1:
+        raise Usage(f"{script} needs exactly one function marked @workflow, and has {len(found)}.")
+    return found[0]
+
+
+def describe_bug(error: BaseException) -> str:
+    if os.environ.get("WELLWORN_DEBUG"):
+        traceback.print_exception(error, file=sys.stderr)
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename.endswith(SCRIPT)]
+    frame = (own or frames)[-1]
+    return (
+        f"{type(error).__name__}: {error} ({frame.filename}, line {frame.lineno}). Unless you edited that line, "
+        "this is a bug in wellworn: set WELLWORN_DEBUG=1 for the details, and please report it."
+    )

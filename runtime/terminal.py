@@ -1,0 +1,48 @@
+"""Being a command: messages on stderr, and exit codes that mean what the contract says."""
+
+import re
+import sys
+from collections.abc import Iterable
+from typing import NoReturn
+
+import click
+
+from .outcome import EXIT_CODES, Failure, Usage
+
+_INTERRUPTED = 130
+
+
+def say(message: str) -> None:
+    """Print to stderr. Messages quote pages, so control characters are taken out."""
+    click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", message), err=True)
+
+
+def pairs(words: Iterable[str], option: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not name or not equals:
+            raise Usage(f"{option} takes NAME=VALUE, not {word!r}.")
+        if found.setdefault(name, value) != value:
+            raise Usage(f"{option} {name} is given twice, with different values.")
+    return found
+
+
+def exit_with(command: click.Command) -> NoReturn:
+    """Run a command. click's own exit 2 for a typo, and Python's 1 for a crash, would read as stale and partial."""
+    try:
+        code = command.main(standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        code = EXIT_CODES["usage"]
+    except click.Abort:
+        code = _INTERRUPTED
+    except Failure as failure:
+        say(f"{failure.status}: {failure}")
+        code = EXIT_CODES[failure.status]
+    except Exception as error:
+        from .script import describe_bug
+
+        say(f"bug: {describe_bug(error)}")
+        code = EXIT_CODES["bug"]
+    sys.exit(code)
