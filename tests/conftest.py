@@ -1,0 +1,88 @@
+"""Fixtures for every test: loopback sites, a clean environment, and the command line."""
+
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from loopback import Site
+
+SETTINGS = (
+    "WELLWORN_",
+    "OPENAI_",
+    "ANTHROPIC_",
+    "GOOGLE_",
+    "GEMINI_",
+    "FIRECRAWL_",
+    "LANGCHAIN_",
+    "LANGSMITH_",
+)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """$WELLWORN_HOME, empty. No test sees the developer's history, keys or proxy."""
+    for name in list(os.environ):
+        if name.startswith(SETTINGS) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("WELLWORN_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def make_site():
+    """Starts one more site, on an origin of its own."""
+    with ExitStack() as stack:
+        yield lambda routes=None, **options: stack.enter_context(Site(routes, **options))
+
+
+@pytest.fixture
+def site(make_site):
+    return make_site()
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Runs Python in the test's folder and returns the finished process. A traceback fails the test."""
+
+    def run(*args, env=None, cwd=tmp_path, input="", timeout=120):
+        done = subprocess.run(
+            [sys.executable, *map(str, args)],
+            env={**os.environ, **(env or {})},
+            cwd=cwd,
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
+            check=False,
+        )
+        assert "Traceback (most recent call last)" not in done.stdout + done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def wellworn(python):
+    """Runs the command line: `wellworn("run", skill, env={...}).returncode`."""
+    return lambda *args, **options: python("-m", "wellworn.cli", *args, **options)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skip_in_ci((yield))
+
+
+def _no_skip_in_ci(report):
+    """CI installs all that the tests need, so a skip there is a test that has silently stopped running."""
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped when $CI is set. {report.longrepr[-1]}"
+    return report
