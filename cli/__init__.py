@@ -1,0 +1,41 @@
+"""The `wellworn` command. Each subcommand is a module, imported only when it is used."""
+
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+COMMANDS = {
+    "demo": "Watch the whole loop on a small bundled shop.",
+    "learn": "Learn a skill from a few example values, with no model.",
+    "explore": "Let an agent work a task out, and compile what it did.",
+    "compile": "Compile a trace into a skill.",
+    "run": "Replay a skill and print its data.",
+    "test": "Replay a skill's saved pages, offline.",
+    "heal": "Repair a stale skill.",
+    "rollback": "Undo a skill's last heal.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group("wellworn", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wellworn")
+def wellworn() -> None:
+    """Web data collection that is explored once and replayed for ever."""
+
+
+def main() -> NoReturn:
+    from ..runtime.terminal import exit_with
+
+    exit_with(wellworn)

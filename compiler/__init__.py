@@ -1,0 +1,16 @@
+"""The trace format, and the compiler that turns a trace into a skill."""
+
+from .evidence import Evidence, load_evidence, replay_evidence
+from .needs import Declined, Need, NeedList, NeedPages, Question
+from .pipeline import check_parameter_name, compile_trace
+from .schema import read_schema, schema_problems
+from .skill import Skill, check_destination
+from .slice import check_grounded
+from .trace import Answer, Condition, Drop, Example, Fetch, Steps, Task, Tokens, Trace, load_trace
+
+__all__ = [
+    "Answer", "Condition", "Declined", "Drop", "Evidence", "Example", "Fetch", "Need", "NeedList", "NeedPages",
+    "Question", "Skill", "Steps", "Task", "Tokens", "Trace", "check_destination", "check_grounded",
+    "check_parameter_name", "compile_trace", "load_evidence", "load_trace", "read_schema", "replay_evidence",
+    "schema_problems",
+]  # fmt: skip

@@ -47,7 +47,10 @@ Code = Group | Name
 
 
 def call(function: str, /, *arguments: Any, **keywords: Any) -> Group:
-    return Group(f"{function}(", [*(("", code_of(a)) for a in arguments), *((f"{k}=", code_of(v)) for k, v in keywords.items())])
+    return Group(
+        f"{function}(",
+        [*(("", code_of(a)) for a in arguments), *((f"{k}=", code_of(v)) for k, v in keywords.items())],
+    )
 
 
 def code_of(value: Any) -> Code:
@@ -56,7 +59,9 @@ def code_of(value: Any) -> Code:
     if value is None or isinstance(value, str | int | float):
         return Name(literal(value))
     if isinstance(value, Mapping):
-        return Group("{", [(f"{literal(k)}: ", code_of(v)) for k, v in cast("Mapping[str, Any]", value).items()], "}")
+        return Group(
+            "{", [(f"{literal(k)}: ", code_of(v)) for k, v in cast("Mapping[str, Any]", value).items()], "}"
+        )
     if isinstance(value, list | tuple):
         return Group("[", [("", code_of(item)) for item in cast("Sequence[Any]", value)], "]")
     if isinstance(value, Link | Text):
@@ -76,7 +81,10 @@ def _name_of(value: object) -> str:
 def _records(value: Record | Records) -> Group:
     first = [value.locator] if isinstance(value, Records) else []
     # Python would fold two spellings of a name that is not ASCII into one.
-    if all(name.isidentifier() and name.isascii() and not iskeyword(name) and name != "__debug__" for name in value.fields):
+    if all(
+        name.isidentifier() and name.isascii() and not iskeyword(name) and name != "__debug__"
+        for name in value.fields
+    ):
         group = call(type(value).__name__, *first, *value.checks, **value.fields)
     else:
         group = call(type(value).__name__, *first, *value.checks, value.fields)
@@ -93,7 +101,9 @@ def _dataclass(value: Any, name: str) -> Group:
             else:
                 arguments.append(given)
     calls = [call(name, *arguments, **keywords)]
-    calls += [_dataclass(step, f".{_name_of(step)}") for step in (value.chain if isinstance(value, Locator) else ())]
+    calls += [
+        _dataclass(step, f".{_name_of(step)}") for step in (value.chain if isinstance(value, Locator) else ())
+    ]
     while len(calls) > 1:
         calls[-2:] = [dataclasses.replace(calls[-2], then=calls[-1])]
     return calls[0]
@@ -107,7 +117,9 @@ def _flat(code: Code) -> str:
 
 
 def _must_spread(code: Code) -> bool:
-    return isinstance(code, Group) and (code.always_spread or any(_must_spread(item) for _, item in code.items))
+    return isinstance(code, Group) and (
+        code.always_spread or any(_must_spread(item) for _, item in code.items)
+    )
 
 
 def expression(value: Any, indent: int = 0, used: int = 0) -> str:
@@ -121,5 +133,7 @@ def expression(value: Any, indent: int = 0, used: int = 0) -> str:
     if not code.items:
         return _flat(code)
     inner = " " * (indent + 4)
-    lines = "".join(f"{inner}{before}{expression(item, indent + 4, len(before) + 1)},\n" for before, item in code.items)
+    lines = "".join(
+        f"{inner}{before}{expression(item, indent + 4, len(before) + 1)},\n" for before, item in code.items
+    )
     return f"{code.opening}\n{lines}{' ' * indent}{code.closing}{expression(code.then, indent, 2) if code.then else ''}"

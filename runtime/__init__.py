@@ -2,7 +2,7 @@
 
 from .checks import Allow, Empty, Total
 from .field import Field
-from .locators import Above, Column, Css, Either, Embedded, JsonLd, Label, Meta, OnPage, PageUrl, Path, Runs, Under
+from .locators import Above, Column, Css, Either, Embedded, JsonLd, Label, Meta, OnPage, PageUrl, Path, Runs, Saying, Under
 from .outcome import Failure, Missing, Outcome, Partial, Stale, Usage
 from .page import Page
 from .paging import Cursor, NextButton, Offset, PageNumber
@@ -13,7 +13,7 @@ from .script import Workflow, load_workflow, workflow
 
 # Locators
 above, column, css, either, embedded, json_ld, label = Above, Column, Css, Either, Embedded, JsonLd, Label
-meta, on_page, page_url, path, runs, under = Meta, OnPage, PageUrl, Path, Runs, Under
+meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, text = Link(), Text()
@@ -26,5 +26,5 @@ __all__ = [
     "Failure", "Field", "Missing", "Outcome", "Page", "Partial", "Record", "Records", "Row", "Run", "Stale",
     "Usage", "Workflow", "above", "allow", "boolean", "choice", "column", "css", "cursor", "date",
     "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "next_button", "number",
-    "offset", "on_page", "page_number", "page_url", "path", "runs", "text", "total", "under", "workflow",
+    "offset", "on_page", "page_number", "page_url", "path", "runs", "saying", "text", "total", "under", "workflow",
 ]  # fmt: skip

@@ -192,6 +192,10 @@ class Records(_Fields):
             or any(isinstance(check, Empty) and check.is_announced(page) for check in self.checks)
         )
 
+    @property
+    def claims_a_total(self) -> bool:
+        return any(isinstance(check, Total) for check in self.checks)
+
     def _claimed(self, page: Page) -> int | None:
         return next((check.claimed(page) for check in self.checks if isinstance(check, Total)), None)
 

@@ -29,14 +29,19 @@ def anchored(page: Page, element: Element, scope: Node, name: str, *, repeated: 
             yield from by_heading(page, element, scope, name)
 
 
-def _narrowed(page: Page, locator: Label | Column, cost: float, element: Element, holder: Element | None) -> Found:
+def _narrowed(
+    page: Page, locator: Label | Column, cost: float, element: Element, holder: Element | None
+) -> Found:
     yield locator, cost + 0.2
     if holder != element:
         inner = selectors(page, element, holder) if holder else atoms(page, element)
         plain = [selector for selector in inner if not selector.css.startswith(":scope")]
         for selector in dict.fromkeys([*plain[:3], *(s for s in plain if s.css == element.tag), *plain[-2:]]):
             if Css(selector.css).elements(page, holder or element.parent or element):
-                yield replace(locator, selector=selector.css), cost + 0.12 * selector.cost + selector.positional
+                yield (
+                    replace(locator, selector=selector.css),
+                    cost + 0.12 * selector.cost + selector.positional,
+                )
 
 
 def _by_column(page: Page, element: Element, scope: Node, name: str) -> Found:
@@ -59,14 +64,24 @@ def _by_column(page: Page, element: Element, scope: Node, name: str) -> Found:
         if above == row:
             break
         header = next(islice(grid.rows[above], cells.index(place_of), None), None)
-        if header is None or not 0 < len(text := text_of(header)) < _LONGEST_LABEL or len(set(grid.rows[above])) < 2:
+        if (
+            header is None
+            or not 0 < len(text := text_of(header)) < _LONGEST_LABEL
+            or len(set(grid.rows[above])) < 2
+        ):
             continue
         likeness = resemblance(name, text)
-        marked = above.matches("thead > tr, [class*=head i], :not(:has(> td))") or header.matches("[class*=head i]")
-        bold = all(other and other.select_one("b, strong") for other in grid.rows[above]) and not cell.select_one("b, strong")
+        marked = above.matches("thead > tr, [class*=head i], :not(:has(> td))") or header.matches(
+            "[class*=head i]"
+        )
+        bold = all(
+            other and other.select_one("b, strong") for other in grid.rows[above]
+        ) and not cell.select_one("b, strong")
         if marked or bold or (likeness and shape_of(text) == "words" and above == next(iter(grid.rows))):
             words = re.sub(r"[\s▲▼↑↓△▽⇅]+\Z", "", text) or text
-            yield from _narrowed(page, Column(words), W.column_header - W.resembles_name * likeness, element, cell)
+            yield from _narrowed(
+                page, Column(words), W.column_header - W.resembles_name * likeness, element, cell
+            )
 
 
 def _by_label(page: Page, element: Element, scope: Node, name: str) -> Found:
@@ -83,11 +98,17 @@ def _by_label(page: Page, element: Element, scope: Node, name: str) -> Found:
         for sibling in holder.previous_siblings:
             if isinstance(sibling, Element) and sibling.tag in NO_TEXT:
                 continue
-            texts = [sibling] if isinstance(sibling, Text) else [n for n in sibling.descendants if isinstance(n, Text)]
+            texts = (
+                [sibling]
+                if isinstance(sibling, Text)
+                else [n for n in sibling.descendants if isinstance(n, Text)]
+            )
             if texts := [node for node in texts if node.data.strip().strip(COLONS)]:
                 text = " ".join(texts[-1].data.split())
                 if isinstance(parent := texts[-1].parent, Element):
-                    cost = W.marked_label if sibling.text.rstrip().endswith(":") else _label_cost(text, parent)
+                    cost = (
+                        W.marked_label if sibling.text.rstrip().endswith(":") else _label_cost(text, parent)
+                    )
                     yield from _label(page, text.rstrip(COLONS), cost, name, element, holder)
                 if holder.tag not in ("a", "li", "span", "dd"):
                     return
@@ -104,7 +125,9 @@ def _label(page: Page, text: str, cost: float, name: str, element: Element, hold
     if len(text) < _LONGEST_LABEL and re.search(r"[^\W\d]", text) and not re.search(r"\d{3}", text):
         likeness = resemblance(name, text)
         cost = min(cost, W.marked_label + 0.5) if likeness and len(text.split()) < 5 else cost
-        for locator, total in _narrowed(page, Label(text), cost - W.resembles_name * likeness, element, holder):
+        for locator, total in _narrowed(
+            page, Label(text), cost - W.resembles_name * likeness, element, holder
+        ):
             yield locator, total
         if holder == element and element.tag == "a":
             yield Label(text, "a"), cost - W.resembles_name * likeness + 0.1
@@ -113,9 +136,20 @@ def _label(page: Page, text: str, cost: float, name: str, element: Element, hold
 def by_heading(page: Page, element: Element, scope: Node, name: str) -> Found:
     for holder in [element, *ancestors_in(element, scope)[:5]]:
         for sibling in holder.previous_siblings:
-            if isinstance(sibling, Element) and (titles := [sibling] if sibling.matches(TITLES) else sibling.select(TITLES)):
-                if 0 < len(text := text_of(titles[-1]).strip(COLONS)) < _LONGEST_LABEL and titles[-1].tag != "h1":
-                    cost = W.heading - W.resembles_name * resemblance(name, text) + 2 * bool(re.search(r"\d", text))
-                    for atom in atoms(page, element)[:2] + [a for a in atoms(page, element) if a.css == element.tag]:
+            if isinstance(sibling, Element) and (
+                titles := [sibling] if sibling.matches(TITLES) else sibling.select(TITLES)
+            ):
+                if (
+                    0 < len(text := text_of(titles[-1]).strip(COLONS)) < _LONGEST_LABEL
+                    and titles[-1].tag != "h1"
+                ):
+                    cost = (
+                        W.heading
+                        - W.resembles_name * resemblance(name, text)
+                        + 2 * bool(re.search(r"\d", text))
+                    )
+                    for atom in atoms(page, element)[:2] + [
+                        a for a in atoms(page, element) if a.css == element.tag
+                    ]:
                         yield Under(text, atom.css), cost + 0.1 * atom.cost
                 return

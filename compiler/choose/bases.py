@@ -39,10 +39,14 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
     places = area_of(page, page.root).places(target)
     if isinstance(case.scope, Element):
         here = page.order[page.anchors.get(case.scope, case.scope)]
-        before = [p for p in places if not isinstance(p, JsonPlace) and page.order.get(p.element, here) < here]
+        before = [
+            p for p in places if not isinstance(p, JsonPlace) and page.order.get(p.element, here) < here
+        ]
         for place in sorted(before, key=lambda p: -page.order[p.element])[:3]:
             for element in _same_text(place, page.root):
-                for selector in selectors(page, element, page.root, avoid=str(target.value), repeated=True)[:40]:
+                for selector in selectors(page, element, page.root, avoid=str(target.value), repeated=True)[
+                    :40
+                ]:
                     if not selector.positional:
                         for locator, cost in _ways_to_read(page, Above(selector.css), place, element):
                             yield Base(locator, W.outside_record + selector.cost + cost, place)
@@ -63,14 +67,20 @@ def _likeliest(places: list[Place], target: Target, name: str, page: Page) -> li
             element = place.element
             text = (element.attr(place.name) or "") if isinstance(place, AttrPlace) else element.text
             around = [element, *ancestors_in(element, page.root)[:1]]
-            words = " ".join([*(atom.css for e in around for atom in atoms(page, e)), getattr(place, "name", "")])
+            words = " ".join(
+                [*(atom.css for e in around for atom in atoms(page, e)), getattr(place, "name", "")]
+            )
             cost = 0.3 * atoms(page, element)[0].cost + 2 * bool(element.closest(_FURNITURE))
-        return cost - 2 * resemblance(name, words) + min(3, 0.2 * abs(len(squash(text)) - len(target.squashed)))
+        return (
+            cost - 2 * resemblance(name, words) + min(3, 0.2 * abs(len(squash(text)) - len(target.squashed)))
+        )
 
     return sorted(places, key=promise)[:_MOST_PLACES]
 
 
-def bases_at(page: Page, scope: Any, place: Place, target: Target, name: str, *, repeated: bool) -> Iterator[Base]:
+def bases_at(
+    page: Page, scope: Any, place: Place, target: Target, name: str, *, repeated: bool
+) -> Iterator[Base]:
     if isinstance(place, JsonPlace):
         for locator, cost in json_locators(page, place, name, repeated=repeated):
             yield Base(locator, cost, place)
@@ -80,7 +90,9 @@ def bases_at(page: Page, scope: Any, place: Place, target: Target, name: str, *,
     if isinstance(place, AttrPlace) and element.tag == "meta" and named and scope is page.root:
         yield Base(Meta(named), W.meta - W.resembles_name * resemblance(name, named), place)
         return
-    where = W.page_furniture * bool((edge := element.closest(_FURNITURE)) and edge in ancestors_in(element, scope) + [element])
+    where = W.page_furniture * bool(
+        (edge := element.closest(_FURNITURE)) and edge in ancestors_in(element, scope) + [element]
+    )
     for lifted in _same_text(place, scope):
         found: list[tuple[ElementLocator, float, bool]] = [
             (locator, cost, False) for locator, cost in anchored(page, lifted, scope, name, repeated=repeated)
@@ -92,7 +104,9 @@ def bases_at(page: Page, scope: Any, place: Place, target: Target, name: str, *,
                 yield Base(reading, cost + more + where + 0.05 * (lifted != element), place, positional)
 
 
-def _selectors_at(page: Page, scope: Node, place: Place, element: Element, target: Target, repeated: bool) -> list[Selector]:
+def _selectors_at(
+    page: Page, scope: Node, place: Place, element: Element, target: Target, repeated: bool
+) -> list[Selector]:
     found = selectors(page, element, scope, avoid=str(target.value), repeated=repeated)
     if isinstance(place, AttrPlace) and place.name.startswith("data-") and element != scope:
         found.insert(0, Selector(f"[{identifier(place.name)}]", W.test_attribute))
@@ -113,7 +127,7 @@ def _distinct(scope: Node, found: list[Selector], name: str) -> Iterator[Selecto
 def _likeness(name: str, css: str) -> float:
     """A name counts in full on the element itself, and less on its context."""
     *context, last = css.split(" ")
-    named = last[min((last.find(mark) % (len(last) + 1) for mark in ".#[")) :]
+    named = last[min(last.find(mark) % (len(last) + 1) for mark in ".#[") :]
     return max(resemblance(name, named or last), 0.7 * resemblance(name, " ".join(context)))
 
 
@@ -129,12 +143,17 @@ def _same_text(place: TextPlace | AttrPlace, scope: Node) -> list[Element]:
     return found
 
 
-def _ways_to_read(page: Page, locator: ElementLocator, place: Place, element: Element) -> Iterator[tuple[ElementLocator, float]]:
+def _ways_to_read(
+    page: Page, locator: ElementLocator, place: Place, element: Element
+) -> Iterator[tuple[ElementLocator, float]]:
     cost = 0.0
     if not page.shows(element):
         locator, cost = replace(locator, hidden=True), W.hidden * (element.tag != "meta")
     if isinstance(place, AttrPlace):
-        yield replace(locator, attr=place.name), cost + (0.0 if place.name in _VALUE_ATTRIBUTES else W.attribute)
+        yield (
+            replace(locator, attr=place.name),
+            cost + (0.0 if place.name in _VALUE_ATTRIBUTES else W.attribute),
+        )
         return
     yield locator, cost
     if element.select_one("*") is None:
@@ -143,7 +162,9 @@ def _ways_to_read(page: Page, locator: ElementLocator, place: Place, element: El
         yield replace(locator, hidden=True), cost + W.hidden
     if element.select_one("br, p, div, li"):
         yield replace(locator, lines=True), cost + W.lines
-    if isinstance(place, TextPlace) and (extras := [extra for extra in place.extras if locator.hidden or page.shows(extra)]):
+    if isinstance(place, TextPlace) and (
+        extras := [extra for extra in place.extras if locator.hidden or page.shows(extra)]
+    ):
         by_name = dict.fromkeys(atoms(page, extra)[0].css for extra in extras)
         by_tag = dict.fromkeys(identifier(extra.tag) for extra in extras)
         for rank, parts in enumerate(dict.fromkeys(map(tuple, (by_name, by_tag, ["*"])))):

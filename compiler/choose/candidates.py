@@ -52,7 +52,9 @@ class Trial:
         self.labelled = frozenset(place for place, case in enumerate(cases) if case.value is not UNKNOWN)
         self.filled = [place for place, targets in enumerate(self.targets) if targets]
         self._unlabelled = [place for place in range(len(cases)) if place not in self.labelled]
-        self._shapes = {_fine_shape(t.value) for targets in self.targets for t in targets} if kind == "text" else None
+        self._shapes = (
+            {_fine_shape(t.value) for targets in self.targets for t in targets} if kind == "text" else None
+        )
         self._fits: dict[object, list[_Fit]] = {}
         self._tried: dict[Locator, float] = {}
 
@@ -63,7 +65,10 @@ class Trial:
             if self._tried.get(base.locator, 1e9) <= base.cost:
                 continue
             self._tried[base.locator] = base.cost
-            if not (first := base.locator.find(self.cases[lead].page, self.cases[lead].scope)) or len(first) > 2_000:
+            if (
+                not (first := base.locator.find(self.cases[lead].page, self.cases[lead].scope))
+                or len(first) > 2_000
+            ):
                 continue
             texts = tuple(tuple(base.locator.find(case.page, case.scope)) for case in self.cases)
             key = texts, type(base.locator), getattr(base.locator, "attr", None), lead
@@ -85,25 +90,38 @@ class Trial:
 
     def _fitted(self, locator: Locator, texts: tuple[tuple[Raw, ...], ...], lead: int) -> list[_Fit]:
         page, targets, first = self.cases[lead].page, self.targets[lead], list(texts[lead])
-        chains = chains_for_many(first, targets, page) if self.many else chains_for_one(first, targets[0], page)
+        chains = (
+            chains_for_many(first, targets, page) if self.many else chains_for_one(first, targets[0], page)
+        )
         fits: list[_Fit] = []
-        for chain, cost in sorted(dict(sorted(chains, key=lambda c: -c[1])).items(), key=lambda c: c[1])[:_CHAINS_TRIED]:
+        for chain, cost in sorted(dict(sorted(chains, key=lambda c: -c[1])).items(), key=lambda c: c[1])[
+            :_CHAINS_TRIED
+        ]:
             perfect = [fit.cost for fit in fits if fit.right == self.labelled]
             if perfect and cost > min(perfect) + (W.rival_margin if self._unlabelled else 0):
                 break
             if not (leading := _through(chain, first)) or (
-                self.kind == "text" and not self._is_right(lead, self._value(lead, leading, readers_for(targets[0], locator, [], page)[0]))
+                self.kind == "text"
+                and not self._is_right(
+                    lead, self._value(lead, leading, readers_for(targets[0], locator, [], page)[0])
+                )
             ):
                 continue
             outputs = [_through(chain, list(found)) for found in texts]
             readers = readers_for(targets[0], locator, [text for output in outputs for text in output], page)
-            options = [fit for reader in dict.fromkeys(readers) if (fit := self._fit(chain, reader, cost, outputs, lead))]
+            options = [
+                fit
+                for reader in dict.fromkeys(readers)
+                if (fit := self._fit(chain, reader, cost, outputs, lead))
+            ]
             if options:
                 fits.append(_safest(options))
         distinct = {fit.values: fit for fit in sorted(fits, key=_merit, reverse=True)}
         return sorted(distinct.values(), key=_merit)[:_FITS_KEPT]
 
-    def _fit(self, chain: Chain, reader: Reader, cost: float, outputs: list[list[Raw]], lead: int) -> _Fit | None:
+    def _fit(
+        self, chain: Chain, reader: Reader, cost: float, outputs: list[list[Raw]], lead: int
+    ) -> _Fit | None:
         if not self._is_right(lead, self._value(lead, outputs[lead], reader)):
             return None
         values = tuple(self._value(place, output, reader) for place, output in enumerate(outputs))
@@ -126,7 +144,9 @@ class Trial:
     def _is_right(self, place: int, value: Any) -> bool:
         targets, page = self.targets[place], self.cases[place].page
         values = () if value is None else value if self.many and not isinstance(value, Doubt) else (value,)
-        return len(values) == len(targets) and all(t.equals(v, page) for t, v in zip(targets, values, strict=True))
+        return len(values) == len(targets) and all(
+            t.equals(v, page) for t, v in zip(targets, values, strict=True)
+        )
 
     def unlabelled_cost(self, values: Sequence[Any]) -> float:
         cost = 0.0
@@ -154,8 +174,14 @@ def _merit(fit: _Fit) -> tuple[int, float]:
 def _safest(options: list[_Fit]) -> _Fit:
     """The first of the best. If day first and month first both fit, neither is assumed."""
     best = min(options, key=_merit)
-    orders = {fit.reader.order for fit in options if isinstance(fit.reader, Date) and _merit(fit) == _merit(best)}
-    if isinstance(best.reader, Date) and best.reader.order is None and len(settled := orders & {"dmy", "mdy"}) == 1:
+    orders = {
+        fit.reader.order for fit in options if isinstance(fit.reader, Date) and _merit(fit) == _merit(best)
+    }
+    if (
+        isinstance(best.reader, Date)
+        and best.reader.order is None
+        and len(settled := orders & {"dmy", "mdy"}) == 1
+    ):
         return replace(best, reader=replace(best.reader, order=settled.pop()))
     return best
 

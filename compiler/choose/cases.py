@@ -1,7 +1,7 @@
 """What a field is learned from."""
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 from ...runtime.locators import Locator
 from ...runtime.locators.locator import items_of
@@ -18,6 +18,8 @@ class Case:
     page: Page
     scope: Any
     value: Any = UNKNOWN
+    # A page that only may be of the same kind: what it lacks does not make a field optional.
+    stranger: bool = False
 
     @property
     def area(self) -> Area:
@@ -29,7 +31,9 @@ class Case:
 
     @property
     def items(self) -> list[Any]:
-        return [] if self.value is UNKNOWN else [item for item in items_of(self.value) if item not in ("", None)]
+        return (
+            [] if self.value is UNKNOWN else [item for item in items_of(self.value) if item not in ("", None)]
+        )
 
     def targets(self, kind: Kind) -> list[Target]:
         return [Target(item, kind) for item in self.items]
@@ -43,7 +47,3 @@ class Base:
     cost: float
     place: object
     positional: bool = False
-
-
-def is_list(value: object) -> bool:
-    return isinstance(value, list) and not any(isinstance(item, dict) for item in cast("list[Any]", value))

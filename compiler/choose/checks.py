@@ -55,8 +55,15 @@ def _empty(records: Records, pages: Sequence[Page]) -> Empty | None:
     page = filled[0]
     first = records.locator.nodes(page, page.root)[0]
     above = ancestors_in(page.anchors.get(first, first), page.root) if isinstance(first, Element) else []
-    named = [e.tag if e.tag == "main" else atoms(page, e)[0].css for e in above[1:] if e.tag not in ("table", "tbody")]
-    for within in [*(css for css in named if (css == "main" or css[0] in "#.") and len(page.root.select(css)) == 1), "body"][:1]:
+    named = [
+        e.tag if e.tag == "main" else atoms(page, e)[0].css
+        for e in above[1:]
+        if e.tag not in ("table", "tbody")
+    ]
+    for within in [
+        *(css for css in named if (css == "main" or css[0] in "#.") and len(page.root.select(css)) == 1),
+        "body",
+    ][:1]:
         if not any(map(Empty(within=within).is_announced, filled)):
             return Empty(within=within)
     return None
@@ -79,16 +86,30 @@ def _totals(records: Records, page: Page, count_is_known: bool) -> Iterator[Base
         for source, keys, raw in area.json_leaves():
             if len(keys) < 4 and all(isinstance(key, str) for key in keys) and str(raw).isdecimal():
                 if _TOTAL_KEY.fullmatch(str(keys[-1])) and (count_is_known or "total" in str(keys).lower()):
-                    locator, cost = next(json_locators(page, JsonPlace(source, keys), "total", repeated=False))
+                    locator, cost = next(
+                        json_locators(page, JsonPlace(source, keys), "total", repeated=False)
+                    )
                     yield Base(locator, cost, keys)
         return
-    scopes: set[Any] = {page.anchors.get(s, s) for s in records.locator.nodes(page, page.root) if isinstance(s, Element)}
-    holders = dict.fromkeys(node.parent for node, text in area.nodes if len(text) < 120 and TOKEN.search(text))
+    scopes: set[Any] = {
+        page.anchors.get(s, s) for s in records.locator.nodes(page, page.root) if isinstance(s, Element)
+    }
+    holders = dict.fromkeys(
+        node.parent for node, text in area.nodes if len(text) < 120 and TOKEN.search(text)
+    )
     for holder in holders:
-        if not isinstance(holder, Element) or not page.shows(holder) or not scopes.isdisjoint([holder, *holder.ancestors]):
+        if (
+            not isinstance(holder, Element)
+            or not page.shows(holder)
+            or not scopes.isdisjoint([holder, *holder.ancestors])
+        ):
             continue
         for element in [holder, *ancestors_in(holder, page.root)[:1]]:
-            if len(element.text) < 400 and not element.closest(_NOT_THE_LIST) and (pattern := _pattern(text_of(element))):
+            if (
+                len(element.text) < 400
+                and not element.closest(_NOT_THE_LIST)
+                and (pattern := _pattern(text_of(element)))
+            ):
                 for selector in selectors(page, element, page.root)[:30]:
                     locator: Locator = Css(selector.css).matching(pattern)
                     if len(locator.find(page, page.root)) == 1 and not selector.positional:
@@ -104,9 +125,7 @@ def _pattern(text: str) -> str | None:
         return rf"{span[1]} ({COUNT})"
     if counted := re.search(rf"(?i)(?<![\w~+.,-]){COUNT} ?((?:[^\W\d]+ )?(?:{_COUNTED}))", text):
         stem = re.sub(r"(?:ies|es|s|se)\Z", "", counted[1])
-        return None if re.search(r"(?i)about|approx|over|more than|etwa|ca\.", text) else rf"({COUNT}) ?{stem}"
+        return (
+            None if re.search(r"(?i)about|approx|over|more than|etwa|ca\.", text) else rf"({COUNT}) ?{stem}"
+        )
     return None
-
-
-def with_checks(records: Records, checks: Sequence[Check | None]) -> Records:
-    return Records(records.locator, *filter(None, checks), records.fields)

@@ -22,7 +22,9 @@ def chains_for_one(found: list[Raw], target: Target, page: Page) -> Chains:
     for start, texts, cost in _beginnings(found):
         holders = [place for place, text in enumerate(texts) if target.is_in(text, page)]
         for place in holders[:2]:
-            picks: list[tuple[Chain, float]] = [((), 0.0), ((Nth(0),), W.first_match)] if not place else [((), 0.0)]
+            picks: list[tuple[Chain, float]] = (
+                [((), 0.0), ((Nth(0),), W.first_match)] if not place else [((), 0.0)]
+            )
             if place:
                 picks.append(((Nth(place),), W.nth_match + 0.1 * place))
             if place and place == len(texts) - 1:
@@ -43,7 +45,9 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page) -> Chai
     if len(beginnings) > 1:
         beginnings.append(((step := Unescaped(lines=True),), step(found), W.unescape + 0.3))
     for start, texts, cost in beginnings:
-        if len(texts) >= len(targets) and (first := next((t for t in texts if targets[0].is_in(t, page)), None)):
+        if len(texts) >= len(targets) and (
+            first := next((t for t in texts if targets[0].is_in(t, page)), None)
+        ):
             for cut, cut_cost in _cuts(first, targets[0], page):
                 yield start + cut, cost + cut_cost
         if 0 < len(texts) < len(targets):
@@ -66,7 +70,11 @@ def _beginnings(found: list[Raw]) -> Iterator[tuple[Chain, list[Raw], float]]:
 def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
     text = str(raw)
     if target.kind in ("number", "date", "boolean"):  # Their readers pass over the words around them.
-        yield (), W.each_stray_word * min(10, max(0, len(re.findall(r"[^\W\d_]{2,}", text)) - 1 - (target.kind == "date")))
+        yield (
+            (),
+            W.each_stray_word
+            * min(10, max(0, len(re.findall(r"[^\W\d_]{2,}", text)) - 1 - (target.kind == "date"))),
+        )
     for start, end in list(dict.fromkeys(target.spans(text, page)))[:_MOST_SPANS]:
         before, value, after = text[:start], text[start:end], text[end:]
         respelled = W.respelled * (target.kind == "text" and squash(value) != target.squashed)
@@ -74,10 +82,16 @@ def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
             yield (), respelled
             continue
         if target.kind == "number":  # The sign and the currency stay with the number.
-            before = re.sub(r"[-−]?[$€£¥]?[-−]?\Z", "", before) if not before.strip("-−$€£¥ ") or before[-1] != "-" else before
+            before = (
+                re.sub(r"[-−]?[$€£¥]?[-−]?\Z", "", before)
+                if not before.strip("-−$€£¥ ") or before[-1] != "-"
+                else before
+            )
         # The more that is cut away, the likelier it is that the value stands there by chance.
         share = respelled + min(1.5, 0.02 * len(before + after)) * (len(before + after) > len(value))
-        for (left, left_cost), (right, right_cost) in product(list(_markers(before, After)), list(_markers(after, Before))):
+        for (left, left_cost), (right, right_cost) in product(
+            list(_markers(before, After)), list(_markers(after, Before))
+        ):
             cost = share + max(left_cost, right_cost) + 0.4 * min(left_cost, right_cost)
             yield left + right, cost
             if left and right:
@@ -85,7 +99,9 @@ def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
         for pattern, cost in _patterns(before, value, after):
             yield (Matching(pattern),), share + cost
         for separator in _SEPARATORS[:6] + (" - ",):
-            if before.rstrip().endswith(separator.strip() or "\n") and after.lstrip().startswith(separator.strip() or "\n"):
+            if before.rstrip().endswith(separator.strip() or "\n") and after.lstrip().startswith(
+                separator.strip() or "\n"
+            ):
                 yield (Split(separator), Nth(len(Split(separator)([before])))), share + W.cut + 0.8
 
 
@@ -111,7 +127,10 @@ def _markers(side: str, step: type[After] | type[Before]) -> Chains:
             entire = marker.strip() == side.strip() and words < 4
             cost = W.cut + (-0.3 if label else -0.1 if entire else 0.5 * words)
             spaced = not words and len(marker) == 3  # " - " does not stand inside a word
-            markers.setdefault(marker if spaced or (words == 1 and len(marker.strip()) < 4) else marker.strip(), cost - 0.1 * spaced)
+            markers.setdefault(
+                marker if spaced or (words == 1 and len(marker.strip()) < 4) else marker.strip(),
+                cost - 0.1 * spaced,
+            )
         else:
             markers.setdefault(marker.strip(), W.cut + 0.05)
     for marker, cost in markers.items():
@@ -119,7 +138,10 @@ def _markers(side: str, step: type[After] | type[Before]) -> Chains:
         usual = not leading
         for last in (usual, not usual):
             for optional in (False, True):
-                yield (step(marker, last=last, optional=optional),), cost + 0.1 * (last != (usual and marker.strip() in ("|", "-", "–"))) + 0.3 * optional
+                yield (
+                    (step(marker, last=last, optional=optional),),
+                    cost + 0.1 * (last != (usual and marker.strip() in ("|", "-", "–"))) + 0.3 * optional,
+                )
 
 
 def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]]:

@@ -10,6 +10,7 @@ from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt, gist
 from ...runtime.field import Field
 from ...runtime.locators import Above, Either, ElementLocator, OnPage
+from ...runtime.locators.steps import Nth
 from ...runtime.readers import Raw
 from ..ground import Kind
 from .bases import bases_for, bases_outside
@@ -30,6 +31,7 @@ class Chosen:
     field: Field
     cost: float
     positional: bool
+    picks_one: bool  # of several that look alike
     values: tuple[Any, ...]
     rivals: tuple[tuple[Any, ...], ...]
 
@@ -54,7 +56,15 @@ def choose_field(name: str, cases: Sequence[Case], choices: Sequence[Raw] = ()) 
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
     best = fitting[0]
     rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not _agree(best, c)}
-    return Chosen(_field(trial, best, _witnesses(best, fitting)), best.cost, best.positional, best.values, tuple(rivals))
+    picks_one = best.positional or any(isinstance(step, Nth) for step in best.locator.chain)
+    return Chosen(
+        _field(trial, best, _witnesses(best, fitting)),
+        best.cost,
+        best.positional,
+        picks_one,
+        best.values,
+        tuple(rivals),
+    )
 
 
 def _is_of_kind(value: Raw, kind: Kind) -> bool:
@@ -74,11 +84,17 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
         for target in dict.fromkeys([targets[0], max(targets, key=lambda t: len(t.squashed)), targets[-1]]):
             bases += bases_for(case, target, name, repeated=trial.many)
         found += trial.candidates(bases, lead)
-        if trial.many and len(targets) > 1 and not any(c.right == trial.labelled and c.cost < 2 for c in found):
+        if (
+            trial.many
+            and len(targets) > 1
+            and not any(c.right == trial.labelled and c.cost < 2 for c in found)
+        ):
             for target in targets[1 : -1 : max(1, len(targets) // 6)]:
                 bases += bases_for(case, target, name, repeated=True)
             found += trial.candidates([*bases, *refined(case, bases, targets)], lead)
-        if case.is_record and not any(c.right == trial.labelled and c.cost < W.outside_record + 3 for c in found):
+        if case.is_record and not any(
+            c.right == trial.labelled and c.cost < W.outside_record + 3 for c in found
+        ):
             found += trial.candidates(bases_outside(case, targets[0], name), lead)
         best = max(found, key=lambda candidate: len(candidate.right), default=None)
         if best and (best.right != trial.labelled or round_number):
@@ -92,19 +108,32 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
 
 def _either(trial: Trial, tried: list[Candidate], to_beat: float) -> list[Candidate]:
     """For examples in two kinds of markup: a locator that is never wrong, and one for the rest."""
-    firsts = {c.right: c for c in sorted(tried, key=lambda c: -c.cost) if not c.wrong and c.right != trial.labelled}
+    firsts = {
+        c.right: c for c in sorted(tried, key=lambda c: -c.cost) if not c.wrong and c.right != trial.labelled
+    }
     seconds = {c.right: c for c in sorted(tried, key=lambda c: -c.cost) if c.right != trial.labelled}
     found: list[Candidate] = []
     for first in firsts.values():
         rest = {place for place in trial.labelled if first.values[place] is None}
         for second in seconds.values():
             if rest <= second.right and first.reader == second.reader:
-                values = tuple(b if a is None else a for a, b in zip(first.values, second.values, strict=True))
+                values = tuple(
+                    b if a is None else a for a, b in zip(first.values, second.values, strict=True)
+                )
                 own = max(c.cost - trial.unlabelled_cost(c.values) for c in (first, second))
                 if (cost := own + W.either + trial.unlabelled_cost(values)) < to_beat:
                     locator = Either(first.locator, second.locator)
                     positional = first.positional or second.positional
-                    found.append(replace(first, locator=locator, cost=cost, values=values, positional=positional, right=trial.labelled))
+                    found.append(
+                        replace(
+                            first,
+                            locator=locator,
+                            cost=cost,
+                            values=values,
+                            positional=positional,
+                            right=trial.labelled,
+                        )
+                    )
     return found
 
 
@@ -116,7 +145,9 @@ def _witnesses(best: Candidate, fitting: list[Candidate]) -> list[Candidate]:
     """The next best readings of other places, if they never contradict the best."""
     chosen = [best]
     for candidate in fitting:
-        independent = all(candidate.place != other.place and not _overlap(candidate, other) for other in chosen)
+        independent = all(
+            candidate.place != other.place and not _overlap(candidate, other) for other in chosen
+        )
         # What the page shows is worth having as a witness to markup, which may fall behind it.
         first_shown = _is_shown(candidate) and not any(map(_is_shown, chosen))
         margin = W.witness_margin * (2 if first_shown and not candidate.positional else 1)
@@ -134,14 +165,27 @@ def _is_shown(candidate: Candidate) -> bool:
 def _overlap(one: Candidate, other: Candidate) -> bool:
     """Whether both read the same list, although they were made from different items of it."""
     a, b = one.locator, other.locator
-    if isinstance(a, Above | OnPage) or isinstance(b, Above | OnPage) or replace(a, chain=()) == replace(b, chain=()):
+    if (
+        isinstance(a, Above | OnPage)
+        or isinstance(b, Above | OnPage)
+        or replace(a, chain=()) == replace(b, chain=())
+    ):
         return True
-    return any(isinstance(value, tuple) for value in one.values) and (type(a) is type(b) or (_is_shown(one) and _is_shown(other)))
+    return any(isinstance(value, tuple) for value in one.values) and (
+        type(a) is type(b) or (_is_shown(one) and _is_shown(other))
+    )
 
 
 def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
-    locators = [best.locator, *(w.locator if w.reader == best.reader else replace(w.locator, read=w.reader) for w in witnesses)]
-    records = [value for value, case in zip(best.values, trial.cases, strict=True) if case.is_record or case.value is not UNKNOWN]
+    locators = [
+        best.locator,
+        *(w.locator if w.reader == best.reader else replace(w.locator, read=w.reader) for w in witnesses),
+    ]
+    records = [
+        value
+        for value, case in zip(best.values, trial.cases, strict=True)
+        if case.value is not UNKNOWN or not case.stranger
+    ]
     lacking = sum(value is None for value in records)
     blank = {
         str(text): None
@@ -151,7 +195,7 @@ def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
         for text in locator.find(case.page, case.scope)
         if str(text).strip("-–— ")
     }
-    rare = lacking > 0 and (2 * lacking >= len(records) or not trial.cases[0].is_record)
+    rare = lacking > 0 and (2 * lacking >= len(records) or len(records) < 4)
     filled = [value for value in records if value is not None and not isinstance(value, Doubt)]
     unguarded = best.positional and not witnesses and trial.kind == "text" and not trial.many
     shape = usual_shape(filled) if unguarded else None

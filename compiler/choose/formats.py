@@ -48,13 +48,19 @@ def _by_evidence(marks: list[Mark | None], texts: list[str]) -> list[Mark | None
 def _marks_in(texts: Sequence[str]) -> Counter[Mark]:
     """The decimal marks that these texts leave no doubt about."""
     tokens = (token for text in texts for token in TOKEN.findall(text))
-    ends = (re.fullmatch(r"[\d ']+([.,])\d\d?|\d+[.,](?:\d{3}[.,])*?\d{3}([.,])\d\d?", token) for token in tokens)
+    ends = (
+        re.fullmatch(r"[\d ']+([.,])\d\d?|\d+[.,](?:\d{3}[.,])*?\d{3}([.,])\d\d?", token) for token in tokens
+    )
     return Counter("." if (end[1] or end[2]) == "." else "," for end in ends if end)
 
 
 def _decimal_mark(page: Page) -> Mark | None:
     if _decimal_mark not in page.cache:
-        prices = [text for _, text in area_of(page, page.root).nodes if len(text) < 30 and re.search(_CURRENCY, text)]
+        prices = [
+            text
+            for _, text in area_of(page, page.root).nodes
+            if len(text) < 30 and re.search(_CURRENCY, text)
+        ]
         shown, language = _marks_in(prices), language_of(page)
         if not shown and language:
             from babel.numbers import get_decimal_symbol
@@ -77,8 +83,14 @@ def _unit(texts: list[str]) -> str | None:
 def _dates(texts: list[str], page: Page, time: bool) -> list[Reader]:
     named = any(re.search(r"\d\.?[-/ ]?[^\W\d_]{3}|[^\W\d_]{3}\.?[-/ ]\d", text) for text in texts)
     own = [language] if named and (language := language_of(page)) else []
-    languages = dict.fromkeys(own + [language for text in texts[:100] for language in languages_in(text)] or ["en"])
+    languages = dict.fromkeys(
+        own + [language for text in texts[:100] for language in languages_in(text)] or ["en"]
+    )
     in_digits = any(re.search(r"(?<![\d./-])\d\d?([./-]) ?\d\d?\1 ?\d\d", text) for text in texts)
     if not in_digits:
         return [*(Date(language=language, time=time) for language in languages), Date("unix", time=time)]
-    return [Date(order, language=language, time=time) for order in (None, "dmy", "mdy", "ymd") for language in languages]
+    return [
+        Date(order, language=language, time=time)
+        for order in (None, "dmy", "mdy", "ymd")
+        for language in languages
+    ]

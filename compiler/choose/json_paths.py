@@ -19,13 +19,18 @@ _NAMES_ITS_OBJECT = re.compile(r"(?i)name|key|label|type|kind|code|id|title|rel|
 _MENTIONED = 1.0  # a thing that the page's own thing only refers to
 
 
-def json_locators(page: Page, place: JsonPlace, name: str, *, repeated: bool) -> Iterator[tuple[Locator, float]]:
+def json_locators(
+    page: Page, place: JsonPlace, name: str, *, repeated: bool
+) -> Iterator[tuple[Locator, float]]:
     """`repeated` asks for the place and its like in the other items of the lists above it."""
     source, chain = place.source, place.chain()
     if source.element is not None and source.element.matches(SCRIPTS):
         yield from _json_ld(place.keys, chain, name)
     own_keys = [key for key in place.keys if isinstance(key, str)]
-    likeness = max((resemblance(name, key) * weight for key, weight in zip(own_keys[::-1], (1, 0.8), strict=False)), default=0)
+    likeness = max(
+        (resemblance(name, key) * weight for key, weight in zip(own_keys[::-1], (1, 0.8), strict=False)),
+        default=0,
+    )
     for expression, cost in _expressions(place.keys, chain, name, repeated):
         yield wrapped(page, source, expression, cost - W.resembles_name * likeness)
     if source.element is not None:
@@ -37,7 +42,9 @@ def json_locators(page: Page, place: JsonPlace, name: str, *, repeated: bool) ->
                     yield wrapped(page, source, expression, cost, anywhere=True)
 
 
-def wrapped(page: Page, source: JsonSource, expression: str, cost: float, anywhere: bool = False) -> tuple[Locator, float]:
+def wrapped(
+    page: Page, source: JsonSource, expression: str, cost: float, anywhere: bool = False
+) -> tuple[Locator, float]:
     if source.element is None:
         return Path(expression), W.json_key + cost
     if source.marker:
@@ -47,26 +54,42 @@ def wrapped(page: Page, source: JsonSource, expression: str, cost: float, anywhe
         selector = f"[{identifier(source.attr)}]"
     else:
         named = [atom.css for atom in atoms(page, source.element) if atom.css != "script"]
-        selector = f"script{named[0]}" if named else "script[type*=json]" if source.element.attr("type") else "script"
+        selector = (
+            f"script{named[0]}"
+            if named
+            else "script[type*=json]"
+            if source.element.attr("type")
+            else "script"
+        )
     return Embedded(selector, expression, attr=source.attr, anywhere=anywhere), W.script_json + cost
 
 
 def _json_ld(keys: Keys, chain: list[Any], name: str) -> Iterator[tuple[Locator, float]]:
-    typed = [depth for depth, thing in enumerate(chain[:-1]) if isinstance(thing, dict) and types_of(cast("Any", thing))]
+    typed = [
+        depth
+        for depth, thing in enumerate(chain[:-1])
+        if isinstance(thing, dict) and types_of(cast("Any", thing))
+    ]
     for rank, depth in enumerate(typed):
         names = [key for key in keys[depth:] if isinstance(key, str)]
         if any("." in key for key in names):
             continue
         kind, cost = types_of(chain[depth])[0], W.json_ld + 0.1 * len(names)
         cost += _MENTIONED * bool(rank and keys[depth - 1] not in ("mainEntity", "@graph"))
-        cost += 2 * (kind in ("BreadcrumbList", "ListItem", "WebSite")) + (kind in ("WebPage", "ImageObject", "Person", "Organization"))
+        cost += 2 * (kind in ("BreadcrumbList", "ListItem", "WebSite")) + (
+            kind in ("WebPage", "ImageObject", "Person", "Organization")
+        )
         likeness = max(resemblance(name, " ".join(names)), 0.5 * resemblance(name, kind))
         yield JsonLd(kind, ".".join(names)), cost - W.resembles_name * likeness
 
 
 def is_data_key(key: str) -> bool:
     """Whether a key is an id or the like, which another page will not have."""
-    return bool(re.search(r"\d{3}|\A\d+\Z|[/({]", key)) or any(map(is_hash, re.split(r"[\W_]+", key))) and bool(re.search(r"\d", key))
+    return (
+        bool(re.search(r"\d{3}|\A\d+\Z|[/({]", key))
+        or (any(map(is_hash, re.split(r"[\W_]+", key)))
+        and bool(re.search(r"\d", key)))
+    )
 
 
 def member(key: str) -> str:
@@ -77,8 +100,13 @@ def _expressions(keys: Keys, chain: list[Any], name: str, repeated: bool) -> lis
     found = [("", 0.05 * len(keys))]
     for depth, key in enumerate(keys):
         last = depth == len(keys) - 1
-        options = _step_options(key, chain[depth], chain[depth + 1], keys[depth + 1 : depth + 2], name, repeated, last)
-        found = sorted(((so_far + step, cost + more) for so_far, cost in found for step, more in options), key=lambda f: f[1])[:6]
+        options = _step_options(
+            key, chain[depth], chain[depth + 1], keys[depth + 1 : depth + 2], name, repeated, last
+        )
+        found = sorted(
+            ((so_far + step, cost + more) for so_far, cost in found for step, more in options),
+            key=lambda f: f[1],
+        )[:6]
     return [(expression.removeprefix(".") or "@", cost) for expression, cost in found]
 
 
@@ -91,8 +119,15 @@ def _step_options(
     options.append(("" if last else "[]", 0.0 if repeated else W.json_index * 0.3))
     if isinstance(child, dict) and len(holder) > 1:  # [{"name": "Weight", "value": ...}, ...]
         for tag, text in cast("dict[str, Any]", child).items():
-            if _NAMES_ITS_OBJECT.fullmatch(tag) and (tag,) != onward and isinstance(text, str) and len(text) < 40:
+            if (
+                _NAMES_ITS_OBJECT.fullmatch(tag)
+                and (tag,) != onward
+                and isinstance(text, str)
+                and len(text) < 40
+            ):
                 literal = "'" + text.replace("'", "\\'") + "'"
                 if not re.search(r"\d\d|\\", text) and len(cast("Any", child)) < 8:
-                    options.append((f"[?{member(tag)} == {literal}]", 1.0 - W.resembles_name * resemblance(name, text)))
+                    options.append(
+                        (f"[?{member(tag)} == {literal}]", 1.0 - W.resembles_name * resemblance(name, text))
+                    )
     return options

@@ -28,7 +28,9 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
         strays = [element for element, text in texts.items() if text and text not in wanted]
         if items and (excluded := _exclusions(page, case.scope, items, strays)) is not None:
             css = locator.selector + (f":not({', '.join(excluded)})" if excluded else "")
-            better = replace(base, locator=replace(locator, selector=css), cost=base.cost + 0.7 * len(excluded))
+            better = replace(
+                base, locator=replace(locator, selector=css), cost=base.cost + 0.7 * len(excluded)
+            )
             if better.cost < pure.setdefault(frozenset(items), better).cost:
                 pure[frozenset(items)] = better
     yield from pure.values()
@@ -36,12 +38,22 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
         covered, union = set(start), pure[start]
         for _ in range(_MOST_PARTS - 1):
             seen = {squash(text_of(element)) for element in covered}
-            gains = {items: len({squash(text_of(e)) for e in items} - seen) for items in pure if not items & covered}
-            if not gains or not gains[more := max(gains, key=lambda items: (gains[items], -pure[items].cost))]:
+            gains = {
+                items: len({squash(text_of(e)) for e in items} - seen)
+                for items in pure
+                if not items & covered
+            }
+            if (
+                not gains
+                or not gains[more := max(gains, key=lambda items: (gains[items], -pure[items].cost))]
+            ):
                 break
             assert isinstance(one := union.locator, Css) and isinstance(other := pure[more].locator, Css)
             both = replace(one, selector=f"{one.selector}, {other.selector}")
-            covered, union = covered | more, replace(union, locator=both, cost=max(union.cost, pure[more].cost) + 0.6)
+            covered, union = (
+                covered | more,
+                replace(union, locator=both, cost=max(union.cost, pure[more].cost) + 0.6),
+            )
             yield union
 
 
@@ -50,7 +62,9 @@ def _exclusions(page: Page, scope: Node, items: list[Element], strays: list[Elem
     while strays:
         if len(excluded) == _MOST_PARTS:
             return None
-        marks = [mark for mark in marks_of(page, strays[0], scope) if not any(item.matches(mark) for item in items)]
+        marks = [
+            mark for mark in marks_of(page, strays[0], scope) if not any(item.matches(mark) for item in items)
+        ]
         if not marks:
             return None
         excluded.append(best := max(marks, key=lambda mark: sum(stray.matches(mark) for stray in strays)))
@@ -61,7 +75,9 @@ def _exclusions(page: Page, scope: Node, items: list[Element], strays: list[Elem
 def marks_of(page: Page, element: Element, scope: Node) -> list[str]:
     """Selectors that may set an element apart from its like, the most telling first."""
     own = [atom.css for atom in atoms(page, element)]
-    around = [f"{atom.css} *" for above in ancestors_in(element, scope)[:4] for atom in atoms(page, above)[:2]]
+    around = [
+        f"{atom.css} *" for above in ancestors_in(element, scope)[:4] for atom in atoms(page, above)[:2]
+    ]
     inner = element.select("*")[:40]
     named = sorted((atom for child in inner for atom in atoms(page, child)[:2]), key=lambda atom: atom.cost)
     held = [f":has({atom.css})" for atom in named] + [f":has({identifier(child.tag)})" for child in inner[:4]]

@@ -31,13 +31,17 @@ def mapped(trial: Trial, name: str, choices: Sequence[Raw]) -> Iterator[Candidat
                 found = [base.locator.find(each.page, each.scope) for each in trial.cases]
                 for locator, reader, values in _mappings(trial, base.locator, found, name, choices):
                     cost = base.cost + W.cut + trial.unlabelled_cost(values)
-                    yield Candidate(locator, reader, cost, place, base.positional, values, trial.labelled, frozenset())
+                    yield Candidate(
+                        locator, reader, cost, place, base.positional, values, trial.labelled, frozenset()
+                    )
 
 
 def _short_places(case: Case, name: str) -> list[tuple[Place, str]]:
     area = case.area
     found: list[tuple[Place, str]] = [
-        (TextPlace(node.parent), node.data.strip()) for node, _ in area.nodes if isinstance(node.parent, Element)
+        (TextPlace(node.parent), node.data.strip())
+        for node, _ in area.nodes
+        if isinstance(node.parent, Element)
     ]
     found += [(AttrPlace(element, attr), text) for element, attr, text in area.attributes]
     found += [(JsonPlace(source, keys), str(raw)) for source, keys, raw in area.json_leaves()]
@@ -47,7 +51,9 @@ def _short_places(case: Case, name: str) -> list[tuple[Place, str]]:
         words = str(place.keys[-2:]) if isinstance(place, JsonPlace) else place.element.attr("class") or ""
         return -2 * (bare(text) == bare(str(case.value))) - resemblance(name, f"{words} {text}")
 
-    return sorted((entry for entry in found if len(entry[1]) < _LONGEST), key=promise)[: _MOST_PLACES if case.is_record else 12]
+    return sorted((entry for entry in found if len(entry[1]) < _LONGEST), key=promise)[
+        : _MOST_PLACES if case.is_record else 12
+    ]
 
 
 def _mappings(
@@ -61,15 +67,23 @@ def _mappings(
     if trial.kind == "boolean" and len(seen := {(text is not None, value) for text, value in examples}) == 2:
         negated = (True, False) in seen
         if seen == {(True, not negated), (False, negated)} and (named or len(examples) > 3):
-            yield locator.exists(), Boolean(negated=negated), tuple((text is not None) != negated for text in texts)
+            yield (
+                locator.exists(),
+                Boolean(negated=negated),
+                tuple((text is not None) != negated for text in texts),
+            )
     meanings = {text: value for text, value in examples if text is not None and value is not None}
     if any(meanings.get(text or "") != value for text, value in examples):
         return
-    respelled = all(_is_choice(value, choices) and bare(text) == bare(str(value)) for text, value in meanings.items())
+    respelled = all(
+        _is_choice(value, choices) and bare(text) == bare(str(value)) for text, value in meanings.items()
+    )
     recurring = len(set(meanings.values())) > 1 and len(meanings) < len(examples) - (not named)
     if respelled:
         meanings = _all_spellings(meanings, [text for text in texts if text], choices)
-    elif not recurring and not (named and (trial.kind == "boolean" or set(meanings.values()) <= set(choices))):
+    elif not recurring and not (
+        named and (trial.kind == "boolean" or set(meanings.values()) <= set(choices))
+    ):
         return
     reader = _reader(meanings, trial.kind == "boolean")
     known = set(map(bare, meanings)) | (YES | NO if trial.kind == "boolean" else set[str]())

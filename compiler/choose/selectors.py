@@ -56,7 +56,9 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
     if page.kind == "xml" or "-" in tag:
         yield Selector(tag, W.json_key if page.kind == "xml" else W.readable_class)
     else:
-        yield Selector(tag, W.main_heading if tag == "h1" else W.telling_tag if tag in _TELLING_TAGS else W.plain_tag)
+        yield Selector(
+            tag, W.main_heading if tag == "h1" else W.telling_tag if tag in _TELLING_TAGS else W.plain_tag
+        )
     if tag in ("html", "body"):  # Their classes describe the page and the browser.
         return
     if itemprop := element.attr("itemprop"):
@@ -65,15 +67,23 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
         yield Selector(attribute("itemtype", itemtype.rpartition("/")[2], "$="), W.itemprop)
     if name := element.attr("id"):
         if not re.search(r"\d", name) and (cost := cost_of_name(name)) is not None:
-            yield Selector(f"#{identifier(name)}", W.id if cost <= W.utility_class and cost != W.hashed_class else cost)
+            yield Selector(
+                f"#{identifier(name)}", W.id if cost <= W.utility_class and cost != W.hashed_class else cost
+            )
         elif ending := re.search(r"\d([_$-][A-Za-z][A-Za-z_-]{3,})\Z", name):
             yield Selector(attribute("id", ending[1], "$="), W.class_stem)
         elif beginning := re.match(r"[A-Za-z][A-Za-z_-]{3,}(?=\d)", name):
             yield Selector(attribute("id", beginning[0], "^="), W.class_stem + 0.5)
     for name in element.attrs:
         value = element.attr(name) or ""
-        if _NAMING_ATTRIBUTES.fullmatch(name) and 0 < len(value) < 50 and not re.search(r"\d\d|noopener|nofollow", value):
-            yield Selector(attribute(name, value), W.test_attribute if name.startswith("data-") else W.class_stem)
+        if (
+            _NAMING_ATTRIBUTES.fullmatch(name)
+            and 0 < len(value) < 50
+            and not re.search(r"\d\d|noopener|nofollow", value)
+        ):
+            yield Selector(
+                attribute(name, value), W.test_attribute if name.startswith("data-") else W.class_stem
+            )
     classes = classes_of(element)
     for place, name in enumerate(classes[:12]):
         if (cost := cost_of_name(name)) is not None:
@@ -91,7 +101,9 @@ def _link_patterns(href: str) -> Iterator[Selector]:
         return
     if document := re.search(r"\.(pdf|docx?|xlsx?|zip|mp3|csv)\Z", path, re.IGNORECASE):
         yield Selector("a" + attribute("href", document[0], "*="), W.link_pattern + 0.1)
-    elif folder := re.search(r"/[A-Za-z_-]{3,}/(?=[^/])|[A-Za-z_]{3,}\.(?:php|aspx?|jsp|cfm)|\A(?:mailto|tel):", path or href):
+    elif folder := re.search(
+        r"/[A-Za-z_-]{3,}/(?=[^/])|[A-Za-z_]{3,}\.(?:php|aspx?|jsp|cfm)|\A(?:mailto|tel):", path or href
+    ):
         yield Selector("a" + attribute("href", folder[0], "*="), W.link_pattern + 0.1)
 
 
@@ -101,7 +113,9 @@ def ancestors_in(element: Element, scope: Node) -> list[Element]:
     return [node for node in above if isinstance(node, Element) and node.tag != "html"]
 
 
-def selectors(page: Page, element: Element, scope: Node, *, avoid: str = "", repeated: bool = False) -> list[Selector]:
+def selectors(
+    page: Page, element: Element, scope: Node, *, avoid: str = "", repeated: bool = False
+) -> list[Selector]:
     """The cheapest first. Names that spell the text `avoid` follow the value, and are left out.
 
     `repeated` asks for selectors that may match the element's like as well.
@@ -114,7 +128,11 @@ def selectors(page: Page, element: Element, scope: Node, *, avoid: str = "", rep
         found = atoms(page, of)
         if not value_words:
             return found
-        return [atom for atom in found if atom.css == identifier(of.tag) or not value_words <= set(words_of(atom.css))]
+        return [
+            atom
+            for atom in found
+            if atom.css == identifier(of.tag) or not value_words <= set(words_of(atom.css))
+        ]
 
     own = usable(element)
     marks = [atom for atom in own if atom.css[0] in ".["]
@@ -124,7 +142,9 @@ def selectors(page: Page, element: Element, scope: Node, *, avoid: str = "", rep
     if not classes_of(element) and page.kind == "html":
         own.append(Selector(f"{tag}:not([class])", W.plain_tag + 0.2))
     found = list(own)
-    near = sorted(own, key=lambda atom: atom.cost)[:2] + [atom for atom in own if atom.css.startswith(tag)][:3]
+    near = (
+        sorted(own, key=lambda atom: atom.cost)[:2] + [atom for atom in own if atom.css.startswith(tag)][:3]
+    )
     above, path = ancestors_in(element, scope), tag
     for distance, ancestor in enumerate(above[:_ANCESTORS] + above[_ANCESTORS:][-3:]):
         for context in usable(ancestor)[:3]:
@@ -141,7 +161,9 @@ def selectors(page: Page, element: Element, scope: Node, *, avoid: str = "", rep
         found.append(Selector(f":scope > {path}", W.plain_tag + 0.1 * len(above)))
     found += _beside(page, element, scope, near)
     found += _by_position(page, element, above, scope, repeated)
-    return sorted({selector.css: selector for selector in sorted(found, key=lambda s: -s.cost)}.values(), key=_rank)
+    return sorted(
+        {selector.css: selector for selector in sorted(found, key=lambda s: -s.cost)}.values(), key=_rank
+    )
 
 
 def _rank(selector: Selector) -> tuple[float, int, str]:
@@ -157,7 +179,9 @@ def _beside(page: Page, element: Element, scope: Node, own: list[Selector]) -> I
                 yield Selector(css, mark.cost + W.position - 1 + bool(tail), positional=True)
 
 
-def _by_position(page: Page, element: Element, above: list[Element], scope: Node, repeated: bool) -> Iterator[Selector]:
+def _by_position(
+    page: Page, element: Element, above: list[Element], scope: Node, repeated: bool
+) -> Iterator[Selector]:
     steps, counted = [identifier(element.tag)] if repeated else [_step(element)], 0
     for distance, ancestor in enumerate([*above[:_ANCESTORS], None]):
         counted = sum(":" in step for step in steps)

@@ -30,7 +30,12 @@ def is_hash(part: str) -> bool:
     changes = len(re.findall(r"[a-zA-Z]\d|\d[a-zA-Z]", part))
     humps = len(re.findall(r"[a-z][A-Z]|[A-Z]{2}[a-z]", part))
     unpronounceable = re.search(r"[^aeiouy\d]{6}", part.lower())
-    return changes > 1 or bool(changes and (part[0].isdigit() or humps)) or 4 * humps >= len(part) or bool(unpronounceable)
+    return (
+        changes > 1
+        or bool(changes and (part[0].isdigit() or humps))
+        or 4 * humps >= len(part)
+        or bool(unpronounceable)
+    )
 
 
 @lru_cache(8192)
@@ -50,7 +55,11 @@ def cost_of_name(name: str) -> float | None:
 def stem_of(name: str) -> str | None:
     """`Price_amount__` of `Price_amount__x7Kq2`."""
     stem = re.fullmatch(r"([A-Za-z][A-Za-z_-]{4,}?(?:__|-sc-|--|[-_]))(?=[\w-]*[\dA-Z])[\w-]{5,12}", name)
-    return stem[1] if stem and cost_of_name(name) in (W.hashed_class, None) and not is_hash(stem[1][:6]) else None
+    return (
+        stem[1]
+        if stem and cost_of_name(name) in (W.hashed_class, None) and not is_hash(stem[1][:6])
+        else None
+    )
 
 
 @lru_cache(16384)

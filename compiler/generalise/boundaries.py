@@ -45,7 +45,9 @@ class Clues:
         found = {name: area.places(target) for name, target in targets.items() if target.kind != "boolean"}
         self.places = {name: places for name, places in found.items() if places}
         # For each field: every element or JSON object that holds one of its places.
-        self.holders = {name: {key for place in places for key in _holders(place)} for name, places in self.places.items()}
+        self.holders = {
+            name: {key for place in places for key in _holders(place)} for name, places in self.places.items()
+        }
 
 
 def _holders(place: Place) -> list[object]:
@@ -60,7 +62,10 @@ def _json_key(value: Any) -> object:
     """Locators parse embedded JSON for themselves, so objects are known by their content, not their identity."""
     if isinstance(value, dict | list):
         pairs = cast("Any", value.items() if isinstance(value, dict) else enumerate(cast("list[Any]", value)))
-        return tuple((key, item) for key, item in islice(pairs, 60) if not isinstance(item, dict | list)) or repr(value)[:2_000]
+        return (
+            tuple((key, item) for key, item in islice(pairs, 60) if not isinstance(item, dict | list))
+            or repr(value)[:2_000]
+        )
     return None
 
 
@@ -83,17 +88,25 @@ def boundaries(samples: Sequence[Case], rows: Sequence[list[dict[str, Any]]]) ->
             proposals[locator] = min(cost, proposals.get(locator, cost))
     found: list[Boundary] = []
     seen: set[object] = set()
-    for locator, cost in sorted(proposals.items(), key=lambda proposal: (round(proposal[1], 6), len(repr(proposal[0])))):
+    for locator, cost in sorted(
+        proposals.items(), key=lambda proposal: (round(proposal[1], 6), len(repr(proposal[0])))
+    ):
         if isinstance(locator, Runs | Css):  # Compare before gathering: that copies every record.
-            starts = Css(locator.start if isinstance(locator, Runs) else locator.selector, hidden=locator.hidden)
+            starts = Css(
+                locator.start if isinstance(locator, Runs) else locator.selector, hidden=locator.hidden
+            )
             key = type(locator), tuple(tuple(starts.nodes(sample.page, sample.scope)) for sample in samples)
             if key in seen:
                 continue
             seen.add(key)
         scopes = tuple(locator.nodes(sample.page, sample.scope) for sample in samples)
-        aligned = [_align(sample.page, own, some) for sample, own, some in zip(samples, scopes, clues, strict=True)]
+        aligned = [
+            _align(sample.page, own, some) for sample, own, some in zip(samples, scopes, clues, strict=True)
+        ]
         if all(alignment is not None for alignment in aligned):
-            inside = sum(alignment[1] for alignment in aligned if alignment) / max(1, sum(len(c.places) for some in clues for c in some))
+            inside = sum(alignment[1] for alignment in aligned if alignment) / max(
+                1, sum(len(c.places) for some in clues for c in some)
+            )
             found.append(Boundary(locator, cost, scopes, tuple(a[0] for a in aligned if a), inside))
     return found
 
@@ -107,7 +120,10 @@ def _align(page: Page, scopes: list[Any], rows: list[Clues]) -> tuple[list[int],
     aligned: list[int] = []
     inside = 0
     for row in rows:
-        hits = [{index for key in holders & owners.keys() for index in owners[key]} for holders in row.holders.values()]
+        hits = [
+            {index for key in holders & owners.keys() for index in owners[key]}
+            for holders in row.holders.values()
+        ]
         scores: dict[int, float] = defaultdict(float)
         for indexes in hits:
             for index in indexes:
@@ -137,7 +153,9 @@ def _proposals(sample: Case, row: Clues, all_rows: list[Clues]) -> Iterator[tupl
     for element in levels:
         held = {name for name, holders in row.holders.items() if element in holders}
         # An element that holds all of another example too is a list, not a record.
-        if element.tag in ("body", "head") or any(o.places and all(element in h for h in o.holders.values()) for o in others):
+        if element.tag in ("body", "head") or any(
+            o.places and all(element in h for h in o.holders.values()) for o in others
+        ):
             continue
         for locator, cost in _like(sample.page, element, sample.scope):
             yield locator, cost
@@ -154,7 +172,10 @@ def _like(page: Page, element: Element, scope: Node) -> Iterator[tuple[ElementLo
     chosen = [s for s in found if not s.positional][:_SELECTORS] + [s for s in found if s.positional][:12]
     for selector in chosen:
         # Naming the parent keeps out the same card in another list, and says what the list is.
-        yield Css(selector.css, hidden=hidden), selector.cost + (0.0 if " " in selector.css else W.bare_record)
+        yield (
+            Css(selector.css, hidden=hidden),
+            selector.cost + (0.0 if " " in selector.css else W.bare_record),
+        )
     for locator, cost in by_heading(page, element, scope, ""):
         yield replace(locator, hidden=hidden), cost + W.position
 
@@ -164,7 +185,9 @@ def _run_starts(element: Element, row: Clues, held: set[str]) -> list[Element]:
     before = list(islice((n for n in element.previous_siblings if isinstance(n, Element)), _RUN_REACH))
     after = list(islice((n for n in element.next_siblings if isinstance(n, Element)), _RUN_REACH))
     rest = [name for name in row.holders if name not in held]
-    loose = any(getattr(place, "element", None) == element.parent for name in rest for place in row.places[name])
+    loose = any(
+        getattr(place, "element", None) == element.parent for name in rest for place in row.places[name]
+    )
     firsts = [next((s for s in before if s in row.holders[name]), None) for name in rest]
     if not loose and not any(firsts) and not any(s in row.holders[name] for name in rest for s in after):
         return []
@@ -182,8 +205,18 @@ def _json_lists(page: Page, place: JsonPlace) -> Iterator[tuple[Locator, float]]
                 expression = "".join(steps).removeprefix(".") or "@"
                 nested = "[]" in expression or ".*" in expression[:-2]
                 fixed = sum(step.startswith("[") and step != "[]" for step in steps)
-                yield wrapped(page, place.source, expression + "[]" * nested, W.json_index * fixed + isinstance(key, str))
-        if isinstance(key, int) and depth > 1 and isinstance(keys[depth - 1], str) and place.source.element is not None:
+                yield wrapped(
+                    page,
+                    place.source,
+                    expression + "[]" * nested,
+                    W.json_index * fixed + isinstance(key, str),
+                )
+        if (
+            isinstance(key, int)
+            and depth > 1
+            and isinstance(keys[depth - 1], str)
+            and place.source.element is not None
+        ):
             yield wrapped(page, place.source, member(str(keys[depth - 1])), W.json_anywhere, anywhere=True)
         if place.source.element is not None and place.source.element.matches(SCRIPTS):
             owner = chain[depth - 1] if depth else None
@@ -200,4 +233,8 @@ def _list_step(key: str | int, flat: bool) -> str:
 def _has_like(holder: dict[str, Any], key: str) -> bool:
     """Whether an object is a table of records under their names."""
     shapes = [set(cast("Any", value)) if isinstance(value, dict) else None for value in holder.values()]
-    return len(holder) > 1 and isinstance(holder[key], dict) and all(shape and shape & set(holder[key]) for shape in shapes)
+    return (
+        len(holder) > 1
+        and isinstance(holder[key], dict)
+        and all(shape and shape & set(holder[key]) for shape in shapes)
+    )

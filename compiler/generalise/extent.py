@@ -47,7 +47,11 @@ class Judge:
 
     def score(self, page: Page, scope: Any) -> float:
         """From 0 to 1: how much of a record this is."""
-        key = (page.anchors[scope], len(scope.children)) if isinstance(scope, Element) and scope in page.anchors else scope
+        key = (
+            (page.anchors[scope], len(scope.children))
+            if isinstance(scope, Element) and scope in page.anchors
+            else scope
+        )
         if (key := key if isinstance(scope, Element) else id(scope)) not in self._scores:
             self._scores[key] = self._score(self._draft.rows(page, [scope])[0])
         return self._scores[key]
@@ -55,7 +59,11 @@ class Judge:
     def _score(self, row: Row) -> float:
         usual = {name: shapes for name, shapes in self._shapes.items() if None not in shapes} or self._shapes
         marks = [
-            0.0 if row[name] in (None, []) else 0.6 if isinstance(row[name], Doubt) or _shape(row[name]) not in shapes else 1.0
+            0.0
+            if row[name] in (None, [])
+            else 0.6
+            if isinstance(row[name], Doubt) or _shape(row[name]) not in shapes
+            else 1.0
             for name, shapes in usual.items()
         ]
         return sum(marks) / max(1, len(marks))
@@ -69,7 +77,9 @@ class Judge:
             own = at_home = 0
             for index, scope in enumerate(scopes):
                 score = 1.0 if index in examples else self.score(page, scope)
-                if score >= W.least_record_score or (score > 0.3 and self._is_alike(page, scope, scopes[aligned[0]] if aligned else None)):
+                if score >= W.least_record_score or (
+                    score > 0.3 and self._is_alike(page, scope, scopes[aligned[0]] if aligned else None)
+                ):
                     kept.append((page, scope))
                     own += 1
                     at_home += _home(page, scope) in self._homes
@@ -81,10 +91,16 @@ class Judge:
             if given >= _MANY_EXAMPLES and own == given:
                 penalty -= W.just_the_examples
             inside = set(scopes) if scopes and isinstance(scopes[0], Element) else set[Any]()
-            penalty += W.nested_records * any(a in inside for scope in scopes[:_SAMPLE] if inside for a in scope.ancestors)
+            penalty += W.nested_records * any(
+                a in inside for scope in scopes[:_SAMPLE] if inside for a in scope.ancestors
+            )
         locator, left = _without(boundary.locator, kept, strays)
         harmful = sum(self.score(sample.page, scope) > 0 for sample, scope in left)
-        penalty += W.each_condition * (locator != boundary.locator) + W.stray_record * (bool(harmful) + harmful / len(kept)) + 0.2 * bool(left)
+        penalty += (
+            W.each_condition * (locator != boundary.locator)
+            + W.stray_record * (bool(harmful) + harmful / len(kept))
+            + 0.2 * bool(left)
+        )
         return Extent(boundary, locator, round(records), penalty)
 
     def _is_alike(self, page: Page, scope: Any, example: Any) -> bool:
@@ -99,7 +115,13 @@ class Judge:
 
 
 def _shape(value: Any) -> object:
-    return None if value in (None, []) else shape_of(value) == "words" if isinstance(value, str) else type(value) is list
+    return (
+        None
+        if value in (None, [])
+        else shape_of(value) == "words"
+        if isinstance(value, str)
+        else type(value) is list
+    )
 
 
 def _home(page: Page, scope: Any) -> object:
@@ -109,12 +131,16 @@ def _home(page: Page, scope: Any) -> object:
     parent = page.anchors.get(scope, scope).parent
     if (key := (_home, parent)) not in page.cache:
         above = [node for node in (parent, *parent.ancestors) if isinstance(node, Element)] if parent else []
-        names = [[a.css for a in atoms(page, node) if a.css[0] == "." and a.cost < 2][:1] for node in above[:2]]
+        names = [
+            [a.css for a in atoms(page, node) if a.css[0] == "." and a.cost < 2][:1] for node in above[:2]
+        ]
         page.cache[key] = tuple(node.tag for node in above), repr(names)
     return page.cache[key]
 
 
-def _without(locator: Locator, kept: list[tuple[Page, Any]], strays: list[tuple[Case, Any]]) -> tuple[Locator, list[tuple[Case, Any]]]:
+def _without(
+    locator: Locator, kept: list[tuple[Page, Any]], strays: list[tuple[Case, Any]]
+) -> tuple[Locator, list[tuple[Case, Any]]]:
     """The locator with conditions that leave the strays out, and the strays that it still finds."""
     if not isinstance(locator, Css | Runs):
         return locator, strays
@@ -126,13 +152,19 @@ def _without(locator: Locator, kept: list[tuple[Page, Any]], strays: list[tuple[
             break
         sample, stray = left[0]
         options = [f":not({mark})" for mark in marks_of(sample.page, stray, sample.scope)]
-        options += [mark for mark in marks_of(kept[0][0], records[0], sample.scope) if mark.startswith(":has")]
+        options += [
+            mark for mark in marks_of(kept[0][0], records[0], sample.scope) if mark.startswith(":has")
+        ]
         usable = [o for o in options if not stray.matches(o) and all(record.matches(o) for record in records)]
         if not usable:
             break
-        best = max(usable, key=lambda option: sum(not element.matches(option) for _, element in left[:_SAMPLE]))
+        best = max(
+            usable, key=lambda option: sum(not element.matches(option) for _, element in left[:_SAMPLE])
+        )
         strays = [pair for pair, (_, element) in zip(strays, left, strict=True) if element.matches(best)]
         conditions += best
     if isinstance(locator, Runs):
-        return replace(locator, start=locator.start + conditions, until=locator.start if conditions else None), strays
+        return replace(
+            locator, start=locator.start + conditions, until=locator.start if conditions else None
+        ), strays
     return replace(locator, selector=locator.selector + conditions), strays

@@ -6,7 +6,6 @@ from typing import Any, Generic, TypeVar, cast
 from ...runtime.page import Page
 from ...runtime.records import Record, Records
 from ..choose import UNKNOWN
-from ..choose.cases import is_list
 
 T = TypeVar("T", Record, Records)
 
@@ -36,8 +35,8 @@ class Learned(Generic[T]):
     cost: float = 0.0
     unread: list[Unread] = field(default_factory=list[Unread])
     ambiguities: list[Ambiguity] = field(default_factory=list[Ambiguity])
-    # Whether a field is found by nothing better than its position.
-    positional: bool = False
+    # Whether a field is one of several that look alike, picked by its position.
+    picks_one: bool = False
 
 
 def scalars_of(value: Any, name: str = "") -> list[tuple[str, Any]]:
@@ -45,7 +44,7 @@ def scalars_of(value: Any, name: str = "") -> list[tuple[str, Any]]:
     if isinstance(value, dict):
         fields = cast("dict[str, Any]", value).items()
         return [pair for key, inner in fields for pair in scalars_of(inner, f"{name}.{key}" if name else key)]
-    if is_list(value) or isinstance(value, list):
+    if isinstance(value, list):
         return [pair for item in cast("list[Any]", value) for pair in scalars_of(item, name)]
     return [] if value is None or value is UNKNOWN or value == "" else [(name, value)]
 

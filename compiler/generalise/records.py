@@ -6,7 +6,8 @@ from typing import Any, cast
 
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.dom import Element
-from ...runtime.locators import Runs
+from ...runtime.field import Field
+from ...runtime.locators import Css, Runs
 from ...runtime.page import Page
 from ...runtime.readers import Raw
 from ...runtime.records import Member, Record, Records, Row
@@ -30,7 +31,9 @@ _PAGES = 6
 def learn_record(cases: Sequence[Case], choices: Choices, prefix: str = "") -> Learned[Record]:
     """Each case's value is an example record, or UNKNOWN."""
     learned = Learned(Record())
-    names = dict.fromkeys(name for case in cases if isinstance(case.value, dict) for name in cast("Row", case.value))
+    names = dict.fromkeys(
+        name for case in cases if isinstance(case.value, dict) for name in cast("Row", case.value)
+    )
     for name in names:
         own = [replace(case, value=_field_of(case.value, name)) for case in cases]
         if (member := _learn_member(prefix + name, own, choices, learned)) is not None:
@@ -50,10 +53,10 @@ def _learn_member(name: str, cases: list[Case], choices: Choices, into: Learned[
     elif any(isinstance(item, dict) for case in cases for item in case.items):
         inner = learn_records(cases, choices, f"{name}.")
     elif not any(isinstance(item, list) for case in cases for item in case.items) and (
-        chosen := choose_field(name.rpartition(".")[2], cases, choices.get(name, ()))
+        chosen := choose_field(name.rpartition(".")[2], cases, choices.get(name.rpartition(".")[2], ()))
     ):
         into.cost += chosen.cost
-        into.positional |= chosen.positional
+        into.picks_one |= chosen.picks_one
         for place, case in enumerate(cases):
             options = dict.fromkeys(values[place] for values in (chosen.values, *chosen.rivals))
             if len(clear := [o for o in options if not isinstance(o, Doubt)]) > 1 and case.value is UNKNOWN:
@@ -81,14 +84,25 @@ def _unread(name: str, cases: Sequence[Case]) -> Unread:
 def learn_records(samples: Sequence[Case], choices: Choices, prefix: str = "") -> Learned[Records] | None:
     """Each sample's value is some of the records in its scope, or UNKNOWN. None if they cannot be told apart."""
     labelled = [sample for sample in samples if sample.items]
-    rows = [spread(sample.items, _EXAMPLES) if place < _PAGES else [] for place, sample in enumerate(labelled)]
+    rows = [
+        spread(sample.items, _EXAMPLES) if place < _PAGES else [] for place, sample in enumerate(labelled)
+    ]
     learned: Learned[Records] | None = None
     for _ in range(_ROUNDS):
         if (extent := _best_extent(labelled, rows, choices, prefix)) is None:
             return learned
         learned = _with_all_records(extent, labelled, rows, samples, choices, prefix)
         missed = [
-            [row for row in unmatched(sample.items, learned.extractor.unchecked(sample.page, sample.scope), sample.page, learned.extractor.fields) if row not in some]
+            [
+                row
+                for row in unmatched(
+                    sample.items,
+                    learned.extractor.unchecked(sample.page, sample.scope),
+                    sample.page,
+                    learned.extractor.fields,
+                )
+                if row not in some
+            ]
             for sample, some in zip(labelled, rows, strict=True)
         ]
         if not any(missed):
@@ -103,7 +117,9 @@ def learn_records(samples: Sequence[Case], choices: Choices, prefix: str = "") -
 def _examples(boundary: Boundary, samples: Sequence[Case], rows: Sequence[list[Row]]) -> list[Case]:
     return [
         Case(sample.page, scopes[index], row)
-        for sample, scopes, aligned, some in zip(samples, boundary.scopes, boundary.aligned, rows, strict=True)
+        for sample, scopes, aligned, some in zip(
+            samples, boundary.scopes, boundary.aligned, rows, strict=True
+        )
         for index, row in zip(aligned, some, strict=True)
     ]
 
@@ -114,7 +130,9 @@ def _identity(page: Page, scope: Any) -> object:
     return (page.anchors[scope], len(scope.text)) if scope in page.anchors else scope
 
 
-def _best_extent(samples: Sequence[Case], rows: Sequence[list[Row]], choices: Choices, prefix: str) -> Extent | None:
+def _best_extent(
+    samples: Sequence[Case], rows: Sequence[list[Row]], choices: Choices, prefix: str
+) -> Extent | None:
     levels: dict[object, list[Boundary]] = {}
     for boundary in boundaries(samples, rows):
         key = tuple(_identity(case.page, case.scope) for case in _examples(boundary, samples, rows))
@@ -123,20 +141,31 @@ def _best_extent(samples: Sequence[Case], rows: Sequence[list[Row]], choices: Ch
     ranked = sorted(levels.values(), key=lambda level: (-round(level[0].inside, 1), level[0].cost))
     wrapped = [level for level in ranked[_LEVELS:] if not isinstance(level[0].locator, Runs)]
     scored: list[tuple[float, Extent]] = []
-    for level in ranked[:_LEVELS] + wrapped[:1] * all(isinstance(level[0].locator, Runs) for level in ranked[:_LEVELS]):
+    for level in ranked[:_LEVELS] + wrapped[:1] * all(
+        isinstance(level[0].locator, Runs) for level in ranked[:_LEVELS]
+    ):
         if scored and level[0].inside < ranked[0][0].inside / 2:
             break
         draft = learn_record(_examples(level[0], samples, rows), choices, prefix)
         if draft.extractor.fields:
             judge = Judge(Records(level[0].locator, draft.extractor.fields), samples, level[0])
             for extent in map(judge.extent, level):
-                scored.append((draft.cost + W.record_selector * extent.boundary.cost + extent.penalty, extent))
+                scored.append(
+                    (draft.cost + W.record_selector * extent.boundary.cost + extent.penalty, extent)
+                )
     most = max((extent.records for _, extent in scored), default=1) or 1
-    return min(scored, key=lambda pair: pair[0] - W.all_records * pair[1].records / most, default=(0, None))[1]
+    return min(scored, key=lambda pair: pair[0] - W.all_records * pair[1].records / most, default=(0, None))[
+        1
+    ]
 
 
 def _with_all_records(
-    extent: Extent, labelled: Sequence[Case], rows: Sequence[list[Row]], samples: Sequence[Case], choices: Choices, prefix: str
+    extent: Extent,
+    labelled: Sequence[Case],
+    rows: Sequence[list[Row]],
+    samples: Sequence[Case],
+    choices: Choices,
+    prefix: str,
 ) -> Learned[Records]:
     """Choose the fields again, now that there are other records to try them on."""
     cases = _examples(extent.boundary, labelled, rows)
@@ -148,29 +177,57 @@ def _with_all_records(
         if _identity(sample.page, scope) not in taken
     ]
     kinds = list({_markup(case.scope): case for case in reversed(others)}.values())[::-1]
-    tried = list({id(case): case for case in spread(kinds, _UNLABELLED // 2) + spread(others, _UNLABELLED // 2)}.values())
-    blank: set[int] = set()
-    for round_number in range(_ROUNDS):
-        fields = learn_record([*cases, *(case for case in tried if id(case) not in blank)], choices, prefix)
-        records = Records(extent.locator, fields.extractor.fields)
-        read = [(case, records.rows(case.page, [case.scope])[0]) for case in others if records.fields]
-        empty = {id(case) for case, row in read if not records.found_in(row)}
+    tried = spread(kinds, _UNLABELLED // 2) + spread(others, _UNLABELLED // 2)
+    fields = _learn_widely(cases, others, tried, choices, prefix)
+    return Learned(
+        Records(extent.locator, fields.extractor.fields), fields.cost, fields.unread, fields.ambiguities
+    )
+
+
+def learn_pages(labelled: Sequence[Case], others: Sequence[Case], choices: Choices) -> Learned[Record]:
+    """One record a page, for many pages of one kind."""
+    return _learn_widely(labelled, others, spread(list(others), _PAGES), choices, "")
+
+
+def _learn_widely(
+    labelled: Sequence[Case], others: Sequence[Case], first: list[Case], choices: Choices, prefix: str
+) -> Learned[Record]:
+    """Learn with a few of the unlabelled cases, and again with those that then give trouble."""
+    tried, rounds = {id(case): case for case in first}, 0
+    while True:
+        learned = learn_record([*labelled, *tried.values()], choices, prefix)
+        fields = Records(Css(":scope"), learned.extractor.fields)
         troubles: dict[object, Case] = {}
-        for case, row in read:
-            for name, value in row.items():
-                field = records.fields[name]
-                lacking = value is None and not (getattr(field, "optional", False) or getattr(field, "rare", False))
-                if (lacking or isinstance(value, Doubt)) and id(case) not in empty and not any(case is t for t in tried):
-                    troubles.setdefault((name, lacking, _markup(case.scope)), case)
-        if (not troubles and empty & set(map(id, tried)) == blank) or round_number == _ROUNDS - 1:
-            return Learned(records, fields.cost, fields.unread, fields.ambiguities)
-        tried += spread(list({id(case): case for case in troubles.values()}.values()), 8)
-        blank = empty & set(map(id, tried))
-    raise AssertionError("the last round returns")
+        blank: list[Case] = []
+        for case in others if fields.fields else ():
+            row = fields.rows(case.page, [case.scope])[0]
+            if case.is_record and not fields.found_in(row):  # It is no record, so it makes no field optional.
+                blank += [case] * (id(case) in tried)
+                continue
+            for name, value in row.items() if id(case) not in tried else ():
+                required = isinstance(field := fields.fields[name], Field) and not (
+                    field.optional or field.rare
+                )
+                if isinstance(value, Doubt) or (value is None and required):
+                    troubles.setdefault(
+                        (name, value is None, _markup(case.scope) if case.is_record else None), case
+                    )
+        if not (troubles or blank) or (rounds := rounds + 1) == _ROUNDS:
+            return learned
+        tried |= {id(case): case for case in spread(list(troubles.values()), 8)}
+        for case in blank:
+            del tried[id(case)]
 
 
 def _markup(scope: Any) -> object:
     """What records in the same markup have in common."""
     if isinstance(scope, Element):
-        return frozenset((element.tag, element.attr("class"), not element.text.strip()) for element in scope.select("*")[:80])
-    return frozenset((key, type(value)) for key, value in cast("Row", scope).items()) if isinstance(scope, dict) else None
+        return frozenset(
+            (element.tag, element.attr("class"), not element.text.strip())
+            for element in scope.select("*")[:80]
+        )
+    return (
+        frozenset((key, type(value)) for key, value in cast("Row", scope).items())
+        if isinstance(scope, dict)
+        else None
+    )

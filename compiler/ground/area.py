@@ -39,7 +39,9 @@ class Area:
     def places(self, target: Target) -> list[Place]:
         if (key := (target, type(target.value))) not in self._found:
             kinds = self._in_text(target), self._in_attributes(target), self._in_json(target)
-            self._found[key] = [place for kind in kinds for place in dict.fromkeys(islice(kind, _MOST_PLACES))]
+            self._found[key] = [
+                place for kind in kinds for place in dict.fromkeys(islice(kind, _MOST_PLACES))
+            ]
         return self._found[key]
 
     def is_link(self, value: str) -> bool:
@@ -47,7 +49,10 @@ class Area:
             return True
         if not re.search(r"[/?]|\.\w{2,4}\Z", value) or len(value) > 2_000:
             return False
-        if any(text == value and _LINK_ATTRIBUTES.search(name) and name != "content" for _, name, text in self.attributes):
+        if any(
+            text == value and _LINK_ATTRIBUTES.search(name) and name != "content"
+            for _, name, text in self.attributes
+        ):
             return True
         places = self.places(Target(value, "link")) if re.fullmatch(r"\.{0,2}/\S+", value) else []
         return any(self.page.kind == "xml" or not isinstance(place, TextPlace) for place in places)
@@ -71,7 +76,9 @@ class Area:
 
     @cached_property
     def _flat(self) -> tuple[str, list[int]]:
-        return "".join(text for _, text in self.nodes), list(accumulate((len(t) for _, t in self.nodes), initial=0))
+        return "".join(text for _, text in self.nodes), list(
+            accumulate((len(t) for _, t in self.nodes), initial=0)
+        )
 
     @cached_property
     def attributes(self) -> list[tuple[Element, str, str]]:
@@ -80,7 +87,11 @@ class Area:
             (element, name, text)
             for element in elements
             for name in element.attrs
-            if (name not in _LAYOUT_ATTRIBUTES or self.page.kind == "xml" or "url(" in (element.attr(name) or ""))
+            if (
+                name not in _LAYOUT_ATTRIBUTES
+                or self.page.kind == "xml"
+                or "url(" in (element.attr(name) or "")
+            )
             and (text := (element.attr(name) or "").strip())
         ]
 
@@ -101,7 +112,11 @@ class Area:
                 yield place
         if not whole and len(wanted) > 3:
             for first, (_, text) in enumerate(self.nodes):
-                if len(text) < len(wanted) and wanted.startswith(text) and (place := self._with_gaps(first, wanted)):
+                if (
+                    len(text) < len(wanted)
+                    and wanted.startswith(text)
+                    and (place := self._with_gaps(first, wanted))
+                ):
                     yield place
 
     def _with_gaps(self, first: int, wanted: str) -> TextPlace | None:
@@ -135,9 +150,9 @@ class Area:
                 for element in islice(node.ancestors, 3):
                     if not isinstance(element, Element):
                         break
-                    if target.is_in(node.data if element == node.parent else text_of(element, None), self.page) or (
-                        len(element.text) < 200 and target.is_in(text_of(element, None), self.page)
-                    ):
+                    if target.is_in(
+                        node.data if element == node.parent else text_of(element, None), self.page
+                    ) or (len(element.text) < 200 and target.is_in(text_of(element, None), self.page)):
                         own = self._around([node]) if element == node.parent else None
                         yield own or TextPlace(element)
                         break
@@ -147,7 +162,11 @@ class Area:
     def _in_attributes(self, target: Target) -> Iterator[AttrPlace]:
         needle = target.needle
         for element, name, text in self.attributes:
-            if (needle in text or target.kind == "date") and text[0] not in "[{" and target.is_in(text, self.page):
+            if (
+                (needle in text or target.kind == "date")
+                and text[0] not in "[{"
+                and target.is_in(text, self.page)
+            ):
                 yield AttrPlace(element, name)
 
     def _in_json(self, target: Target) -> Iterator[JsonPlace]:
@@ -162,7 +181,9 @@ class Area:
             if needle in text or holder is None:
                 if holder not in self._leaves:
                     sources = self._sources(holder)
-                    self._leaves[holder] = [(source, *leaf) for source in sources for leaf in leaves(source.data)]
+                    self._leaves[holder] = [
+                        (source, *leaf) for source in sources for leaf in leaves(source.data)
+                    ]
                 yield from self._leaves[holder]
 
     @cached_property

@@ -26,5 +26,7 @@ def nearest_text(page: Page, value: object) -> str | None:
     def closely(text: str) -> float:
         return SequenceMatcher(None, text[:_COMPARED].casefold(), wanted, autojunk=False).ratio()
 
-    nearest = max(sorted(dict.fromkeys(texts), key=roughly, reverse=True)[:_FINALISTS], key=closely, default=None)
+    nearest = max(
+        sorted(dict.fromkeys(texts), key=roughly, reverse=True)[:_FINALISTS], key=closely, default=None
+    )
     return nearest[:_COMPARED] if nearest and closely(nearest) > 0 else None

@@ -33,12 +33,16 @@ def sources_in(script: Element) -> list[JsonSource]:
 
 
 def flight_sources(scripts: list[Element]) -> list[JsonSource]:
-    return [JsonSource(data, scripts[0], marker=FLIGHT) for data in documents([s.text for s in scripts], FLIGHT)]
+    return [
+        JsonSource(data, scripts[0], marker=FLIGHT) for data in documents([s.text for s in scripts], FLIGHT)
+    ]
 
 
 def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Raw]]:
     if isinstance(value, dict | list):
-        children = cast("Any", value.items() if isinstance(value, dict) else enumerate(cast("list[Any]", value)))
+        children = cast(
+            "Any", value.items() if isinstance(value, dict) else enumerate(cast("list[Any]", value))
+        )
         for key, child in children if len(keys) < _DEEPEST else ():
             yield from leaves(child, (*keys, key))
     elif value is not None:

@@ -21,7 +21,9 @@ Span = tuple[int, int]
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?")
 _AMOUNT = re.compile(r"\d[\d.,]*")
-_LANGUAGES = "de fr es it pt nl pl cs sk sv da nb fi tr ru uk el hu ro bg hr sl et lv lt ca id vi ar he hi th".split()
+_LANGUAGES = (
+    "de fr es it pt nl pl cs sk sv da nb fi tr ru uk el hu ro bg hr sl et lv lt ca id vi ar he hi th".split()
+)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"))
 
 
@@ -79,9 +81,15 @@ class Target:
         if self.kind == "number":
             return f"{abs(float(self.value)):f}".partition(".")[0][-3:].lstrip("0")
         if self.amounts:
-            return re.split(r"[.,]", str(self.value))[0][-3:] if not str(self.value).isdigit() else self.squashed[-3:]
+            return (
+                re.split(r"[.,]", str(self.value))[0][-3:]
+                if not str(self.value).isdigit()
+                else self.squashed[-3:]
+            )
         text = unquote(str(self.value)) if self.kind == "link" else str(self.value)
-        words = re.findall(r"[A-Za-z0-9]+", text.rstrip("/").rpartition("/")[2] if self.kind == "link" else text)
+        words = re.findall(
+            r"[A-Za-z0-9]+", text.rstrip("/").rpartition("/")[2] if self.kind == "link" else text
+        )
         return max(words, key=len, default="") if self.kind == "text" or "%" not in str(self.value) else ""
 
     def equals(self, value: Any, page: Page) -> bool:
@@ -97,7 +105,9 @@ class Target:
     def _is_respelled(self, text: str) -> bool:
         """Whether this is the same amount with its cents written out, or with another decimal mark."""
         if not self.amounts or not _AMOUNT.fullmatch(text) or not re.search(r"[.,]\d\d?\Z", f"{text}"):
-            return bool(self.amounts) and text.isdigit() and bool(re.fullmatch(rf"{text}[.,]00", self.squashed))
+            return (
+                bool(self.amounts) and text.isdigit() and bool(re.fullmatch(rf"{text}[.,]00", self.squashed))
+            )
         return value_of(text, text[-3] if text[-3:-2] in (".", ",") else text[-2]) in self.amounts
 
     def is_in(self, raw: Raw, page: Page) -> bool:
@@ -171,12 +181,22 @@ class Target:
 
 def _splits_a_word(text: str, at: int) -> bool:
     before, after = text[max(0, at - 2) : at], text[at : at + 2]
-    if re.fullmatch(r"\d[.,]", before) and after[:1].isdigit() or before[-1:].isdigit() and re.fullmatch(r"[.,]\d", after):
+    if (
+        (re.fullmatch(r"\d[.,]", before)
+        and after[:1].isdigit())
+        or (before[-1:].isdigit()
+        and re.fullmatch(r"[.,]\d", after))
+    ):
         return True
     left, right = before[-1:], after[:1]
     if left.isdigit() and right.isdigit():
         return True
-    return left.isalpha() and right.isalpha() and max(left, right) < "\u0e00" and not (left.islower() and right.isupper())
+    return (
+        left.isalpha()
+        and right.isalpha()
+        and max(left, right) < "\u0e00"
+        and not (left.islower() and right.isupper())
+    )
 
 
 def _plain_link(link: str) -> str:

@@ -1,7 +1,7 @@
 """Locators say where on a page a value, or a record, is."""
 
 from .column import Column
-from .css import Css, Meta
+from .css import Css, Meta, Saying
 from .embedded import Embedded
 from .json_ld import JsonLd
 from .label import Label
@@ -11,5 +11,5 @@ from .sections import Above, Runs, Under
 
 __all__ = [
     "Above", "Column", "Css", "Either", "ElementLocator", "Embedded", "JsonLd", "Label", "Locator", "Meta",
-    "OnPage", "PageUrl", "Path", "Runs", "Under",
+    "OnPage", "PageUrl", "Path", "Runs", "Saying", "Under",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..dom import Element, Node
+from ..dom import Element, Node, text_of
 from ..page import Page
 from .locator import ElementLocator, Locator
 
@@ -18,6 +18,16 @@ class Css(ElementLocator):
         if self.selector == ":scope" and isinstance(scope, Element):
             return [scope]
         return scope.select(self.selector)
+
+
+@dataclass(frozen=True)
+class Saying(ElementLocator):
+    """The links whose text is `words`."""
+
+    words: str
+
+    def elements(self, page: Page, scope: Node) -> list[Element]:
+        return [link for link in scope.select("a") if text_of(link) == self.words]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,80 @@
+"""What the commands that make a skill share: its folder, the questions, and the closing words."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+from urllib.parse import urlsplit
+
+import click
+
+from ..compiler import Declined, Question, Skill
+from ..compiler.describe import skill_name
+from ..runtime.terminal import say
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def skill_options(command: F) -> F:
+    options = (
+        click.option(
+            "--out", type=FOLDER, metavar="DIR", help="The skill's folder. Default: workflows/NAME."
+        ),
+        click.option("--force", is_flag=True, help="Replace the skill that is there."),
+        click.option("--param", multiple=True, metavar="K=V", help="Make the value V a parameter called K."),
+        click.option(
+            "--drop", multiple=True, metavar="FIELD", help="Leave out a field that cannot be compiled."
+        ),
+        click.option(
+            "--max-pages", type=click.IntRange(1), metavar="N", help="Read at most N pages of a list."
+        ),
+        click.option("--ignore-robots", is_flag=True, help="Do not obey robots.txt. Recorded in the skill."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def default_folder(words: str) -> Path:
+    if "://" in words and " " not in words:
+        parts = urlsplit(words)
+        words = f"{(parts.hostname or '').removeprefix('www.')} {parts.path.strip('/').partition('/')[0]}"
+    return Path("workflows", skill_name(skill_name(words)[:48]))
+
+
+def ask_on_terminal(question: Question) -> int | None:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return None
+    say(f"{question} Which is right?")
+    for number, option in enumerate(question.options, 1):
+        say(f"  {number}. {'nothing' if option is None else f'{option!r:.200}'}")
+    choice = click.prompt(
+        "Number, or 0 if none is", type=click.IntRange(0, len(question.options)), default=1, err=True
+    )
+    return choice - 1 if choice else None
+
+
+def tell_declined(declined: Declined) -> int:
+    say(f"No skill was made. {declined}" if "\n" not in str(declined) else f"No skill was made.\n{declined}")
+    if declined.fields:
+        options = " ".join(f"--drop {shlex.quote(name)}" for name in declined.fields)
+        say(f"Give each value as the page shows it, or leave the field out with {options}.")
+    return 1
+
+
+def tell_written(skill: Skill, folder: Path) -> None:
+    place = shlex.quote(str(folder))
+    for note in skill.notes:
+        say(f"note: {note}")
+    for question in skill.questions:
+        say(
+            f"note: {question} The skill gives the first. To settle it, give that value with `learn --add --out {place}`."
+        )
+    count = len(cast("list[Any]", skill.data)) if isinstance(skill.data, list) else 1
+    first = cast("list[Any]", skill.data)[0] if isinstance(skill.data, list) and skill.data else skill.data
+    say(f"Wrote {folder}, verified on {count} record{'s' * (count != 1)}: {first!r:.300}")
+    say(f"Run it with `wellworn run {place}`.")

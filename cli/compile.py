@@ -1,0 +1,29 @@
+"""wellworn compile"""
+
+from pathlib import Path
+
+import click
+
+from ..compiler import Declined, Drop, Skill, check_destination, compile_trace, load_trace
+from .authoring import FOLDER, tell_declined, tell_written
+
+
+@click.command("compile")
+@click.argument("trace", type=click.Path(path_type=Path))
+@click.option("--out", type=FOLDER, metavar="DIR", required=True, help="The skill's folder.")
+@click.option("--force", is_flag=True, help="Replace the skill that is there.")
+@click.option("--drop", multiple=True, metavar="FIELD", help="Leave out a field that cannot be compiled.")
+def command(trace: Path, out: Path, force: bool, drop: tuple[str, ...]) -> int:
+    """Compile a trace into a skill, offline. `learn` and `explore` keep theirs in $WELLWORN_HOME/traces."""
+    check_destination(out, replace=force)
+    loaded = load_trace(trace)
+    if drop:
+        loaded.append(Drop(fields=list(drop)))
+    try:
+        skill = compile_trace(loaded)
+    except Declined as declined:
+        return tell_declined(declined)
+    assert isinstance(skill, Skill)
+    skill.write(out, replace=force)
+    tell_written(skill, out)
+    return 0

@@ -1,0 +1,91 @@
+"""wellworn learn"""
+
+from pathlib import Path
+from typing import Any, cast
+
+import click
+
+from ..compiler import Declined, Steps, check_destination
+from ..compiler.evidence import is_edited
+from ..compiler.generalise.steps import parse_condition
+from ..explorer import learn, learn_more, read_examples
+from ..explorer.examples import from_pairs
+from ..runtime import Usage
+from ..runtime.terminal import pairs, say
+from .authoring import FILE, ask_on_terminal, default_folder, skill_options, tell_declined, tell_written
+
+
+@click.command("learn")
+@click.argument("url", required=False)
+@click.argument("values", nargs=-1, metavar="[FIELD=VALUE]...")
+@click.option(
+    "--examples", type=FILE, help="A JSON, YAML or CSV file of examples, instead of URL and values."
+)
+@click.option(
+    "--all", "as_list", is_flag=True, help="The values are one record of a list: collect all of them."
+)
+@click.option("--add", is_flag=True, help="Add these examples to the skill in --out.")
+@skill_options
+@click.option(
+    "--fetcher", type=click.Choice(["auto", "http"]), expose_value=False, help="Both mean plain HTTP."
+)
+@click.option("--where", multiple=True, metavar="CONDITION", help="Keep records such as 'price < 900'.")
+@click.option("--sort", metavar="FIELD", help="Sort by this field, lowest first; -FIELD for highest first.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Keep the first N records.")
+@click.option("--aggregate", metavar="HOW", help="Give one figure: min:FIELD, max:FIELD, sum:FIELD or count.")
+def command(
+    *, url: str | None, values: tuple[str, ...], examples: Path | None, as_list: bool, add: bool, out: Path | None,
+    force: bool, param: tuple[str, ...], drop: tuple[str, ...], max_pages: int | None, ignore_robots: bool,
+    where: tuple[str, ...], sort: str | None, top: int | None, aggregate: str | None,
+) -> int:  # fmt: skip
+    """Learn a skill from a few values as the page shows them. It needs no model and no key.
+
+    \b
+      wellworn learn https://shop.example/p/1 name='Copper kettle' price=349.50
+      wellworn learn https://shop.example/all name='Copper kettle' price=349.50 --all
+
+    A number is read as a number, and 2026-03-25 as a date, however the page spells them. To keep digits as
+    text, put double quotes inside the single ones: sku='"1042"'.
+    """
+    if (url is None) == (examples is None):
+        raise Usage(
+            "Give either a URL with FIELD=VALUE pairs, or --examples FILE. See `wellworn learn --help`."
+        )
+    steps = _steps(where, sort, top, aggregate)
+    given = (
+        read_examples(examples)
+        if examples
+        else [from_pairs(url or "", values, as_list=as_list or bool(steps))]
+    )
+    folder = out or default_folder(given[0].url)
+    try:
+        if add:
+            if steps or param or max_pages or ignore_robots:
+                raise Usage(
+                    "--add keeps the skill's parameters, steps and limits. To change them, learn it anew."
+                )
+            if is_edited(folder) and not force:
+                raise Usage(f"The script in {folder} has been edited. Add --force to lose those edits.")
+            skill = learn_more(folder, given, drop=drop, ask=ask_on_terminal, tell=say)
+        else:
+            check_destination(folder, replace=force)
+            skill = learn(
+                given, params=pairs(param, "--param"), steps=steps, drop=drop, max_pages=max_pages,
+                ignore_robots=ignore_robots, ask=ask_on_terminal, tell=say,
+            )  # fmt: skip
+    except Declined as declined:
+        return tell_declined(declined)
+    skill.write(folder, replace=force or add)
+    tell_written(skill, folder)
+    return 0
+
+
+def _steps(where: tuple[str, ...], sort: str | None, top: int | None, aggregate: str | None) -> Steps | None:
+    how, _, of = (aggregate or "").partition(":")
+    if aggregate and aggregate != "count" and (how not in ("min", "max", "sum") or not of):
+        raise Usage(f"--aggregate takes min:FIELD, max:FIELD, sum:FIELD or count, not {aggregate!r}.")
+    steps = Steps(
+        where=list(map(parse_condition, where)), sort=sort and sort.removeprefix("-"),
+        descending=bool(sort and sort.startswith("-")), top=top, aggregate=cast("Any", how or None), of=of or None,
+    )  # fmt: skip
+    return None if steps == Steps() else steps

@@ -1,0 +1,73 @@
+"""The plan in words: SKILL.md."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from ..runtime.records import Record
+from .emit import field_names, summary, templates
+from .plan import Plan, Reading
+from .trace import Steps, Task
+
+
+def skill_name(words: str) -> str:
+    """A name that the Agent Skills specification allows."""
+    return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:64].rstrip("-") or "skill"
+
+
+def _quoted(value: object) -> str:
+    """Any text as one line of inline code, which can neither end the span nor a table's cell."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "`" + re.sub(r"[`|<>\x7f-\x9f\u2028\u2029]", lambda mark: f"\\u{ord(mark[0]):04x}", text) + "`"
+
+
+def describe(plan: Plan, task: Task, name: str) -> str:
+    environment = templates()
+    environment.filters["quoted"] = _quoted  # pyright: ignore[reportUnknownMemberType]
+    return environment.get_template("SKILL.md.jinja").render(
+        name=skill_name(name),
+        summary=summary(plan),
+        author=task.author,
+        prompt=task.prompt,
+        parameters={source.url_parameter: source.url for source in plan.sources} | task.params,
+        procedure=list(_procedure(plan, task)),
+    )
+
+
+def _procedure(plan: Plan, task: Task) -> Iterator[str]:
+    for source in plan.sources:
+        for hop in source.hops:
+            yield hop.words.replace("the start address", f"`{source.url_parameter}`")
+        for reading in source.readings:
+            yield from _reading(reading, task)
+    if len(plan.sources) > 1:
+        yield "Join the results. If one site cannot be had, the others' data is printed, and the run is partial."
+    yield from _steps(plan.steps)
+    if task.ignore_robots:
+        yield "robots.txt is not consulted, as the author chose."
+
+
+def _reading(reading: Reading, task: Task) -> Iterator[str]:
+    linked = list(reading.detail.record.fields) if reading.detail else []
+    own = ", ".join(_quoted(name) for name in field_names(reading) if name not in linked) or "the link"
+    yield f"Read {own} from {'the page' if isinstance(reading.extractor, Record) else 'each record, in page order'}."
+    if reading.paged and task.max_pages != 1:
+        yield f"Go on to the next page, {f'for up to {task.max_pages} pages' if task.max_pages else 'until the list ends'}."
+    if linked:
+        yield f"Follow each record's link, and read {', '.join(map(_quoted, linked))} there."
+    yield from _steps(reading.steps)
+    if reading.single:
+        yield "Give the first record that is left."
+
+
+def _steps(steps: Steps | None) -> Iterator[str]:
+    if steps is None:
+        return
+    for condition in steps.where:
+        yield f"Keep the records where {_quoted(condition.field)} `{condition.operator}` {_quoted(condition.value)}."
+    if steps.sort:
+        yield f"Sort those that have {_quoted(steps.sort)} by it, {'highest' if steps.descending else 'lowest'} first."
+    if steps.top:
+        yield f"Keep the first {steps.top}."
+    if steps.aggregate:
+        yield f"Give the {steps.aggregate} of {_quoted(steps.of) if steps.of else 'the records'}."

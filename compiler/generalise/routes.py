@@ -1,0 +1,226 @@
+"""The requests that lead to a page, with parameters and carried tokens in place of fixed values."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
+
+from ...runtime.dom import Element, text_of
+from ...runtime.field import Field
+from ...runtime.locators import Css
+from ...runtime.next_link import is_same_list
+from ...runtime.page import Page
+from ...runtime.readers import Link
+from ...runtime.records import Record
+from ...runtime.requests import FORM, JSON, form_of
+from ..choose import Case, choose_field
+from ..choose.selectors import attribute, selectors
+from ..ground import AttrPlace, Target, area_of
+from ..needs import Declined
+from ..plan import Carried, Hop, Param, Source
+from ..trace import Fetch, Trace
+from .learned import scalars_of
+
+_TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.:~-]{8,}|[A-Za-z0-9+/=_]{20,}")
+_SECRET_LENGTH = 16
+
+Stand = Param | Carried
+
+
+def route_to(trace: Trace, number: int, name: str, url_parameter: str) -> Source:
+    source = Source(name, url_parameter, "", [], [])
+    _extend(source, trace, number)
+    return source
+
+
+def parameters_used(source: Source) -> set[str]:
+    return {
+        value.name
+        for hop in source.hops
+        for value in _leaves([hop.arguments, hop.keywords])
+        if isinstance(value, Param)
+    }
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list):
+        for inner in cast("Any", value.values() if isinstance(value, dict) else value):
+            yield from _leaves(inner)
+    else:
+        yield value
+
+
+def _extend(source: Source, trace: Trace, number: int) -> None:
+    fetch, params = trace.fetches[number], trace.task.params
+    if fetch.submitted is not None and fetch.parent is not None:
+        _extend(source, trace, fetch.parent)
+        source.hops.append(_submit(source, trace.page(fetch.parent), fetch, number, params))
+        return
+    stands: dict[str, Stand] = {value: Param(name) for name, value in params.items()}
+    if fetch.source != "user" and (hop := _followed(source, trace, number, stands)):
+        source.hops.append(hop)
+        return
+    carries = _carried(source, trace, number, stands) if fetch.source != "user" else None
+    url, fill = _template(fetch.url, stands)
+    keywords: dict[str, Any] = {"fill": fill} if fill else {}
+    if FORM in fetch.request_headers:
+        form: dict[str, list[Any]] = {}
+        for key, value in form_of(fetch.request):
+            form.setdefault(key, []).append(stands.get(value, value))
+        keywords["form"] = {key: values if len(values) > 1 else values[0] for key, values in form.items()}
+    elif JSON in fetch.request_headers:
+        keywords["json"] = _json_template(json.loads(fetch.request_body or "null"), stands)
+    elif fetch.method == "POST":
+        raise Declined(f"The request to {fetch.url} has a body that is neither a form nor JSON.")
+    if headers := {
+        key: stands.get(value, value)
+        for key, value in fetch.request_headers
+        if (key, value) not in (FORM, JSON)
+    }:
+        keywords["headers"] = headers
+    first = not source.hops
+    source.url = source.url or url
+    words = f"{'Fetch' if fetch.method == 'GET' else 'Post the request to'} {'the start address' if first else 'the next address'}"
+    words += ", with what was read from the page before." if carries else "."
+    verb = "get" if fetch.method == "GET" else "post"
+    source.hops.append(
+        Hop(verb, [Param(source.url_parameter) if first else url], keywords, words, number, carries)
+    )
+
+
+def _template(url: str, stands: Mapping[str, Stand]) -> tuple[str, dict[str, Stand]]:
+    """The address with {name} for each value: as a whole path segment or query value, else as a word of one."""
+    origin, fill = re.match(r"\w+://[^/?#]*", url), dict[str, Stand]()
+    start, rest = (origin[0], url[origin.end() :]) if origin else ("", url)
+    for value, stand in sorted(stands.items(), key=lambda pair: -len(pair[0])):
+        spellings = "|".join(
+            map(
+                re.escape,
+                dict.fromkeys((quote(value, safe=""), quote_plus(value), quote(value, safe="/,:@"), value)),
+            )
+        )
+        placeholder = f"{{{stand.name}}}"
+        for pattern in (
+            rf"(?:(?<=[?&]{re.escape(stand.name)}=))(?:{spellings})(?=[&#]|\Z)",
+            rf"(?<=[/=])(?:{spellings})(?=[/?&#]|\Z)",
+            rf"(?<![A-Za-z0-9{{?&])(?:{spellings})(?![A-Za-z0-9=}}])",
+        ):
+            if value and (places := len(re.findall(pattern, rest))):
+                if places > 1 and isinstance(stand, Param) and len(value) < 4:
+                    raise Declined(
+                        f"{stand.name}={value} stands in {url} more than once. Give a value that stands once."
+                    )
+                rest, fill[stand.name] = re.sub(pattern, placeholder, rest), stand
+                break
+    return start + rest, fill
+
+
+def _json_template(value: Any, stands: Mapping[str, Stand]) -> Any:
+    if isinstance(value, dict):
+        return {key: _json_template(inner, stands) for key, inner in cast("dict[str, Any]", value).items()}
+    if isinstance(value, list):
+        return [_json_template(inner, stands) for inner in cast("list[Any]", value)]
+    if isinstance(stand := stands.get(str(value)), Param) and type(value) in (int, float):
+        return Param(stand.name, type(value).__name__)
+    return stands.get(value, value) if isinstance(value, str) else value
+
+
+def form_with(page: Page, names: set[str]) -> Element | None:
+    forms: list[Element] = page.root.select("form") if page.kind == "html" else []
+    fitting = [form for form in forms if names <= {control.attr("name") for control in form.select("[name]")}]
+    return next((form for form in fitting if page.shows(form)), next(iter(fitting), None))
+
+
+def _submit(source: Source, page: Page, fetch: Fetch, number: int, params: Mapping[str, str]) -> Hop:
+    values = fetch.submitted or {}
+    if (form := form_with(page, set(values))) is None:
+        raise Declined(f"{page.url} has no form with the fields {', '.join(values)}.")
+    by_field = [f"form:has({attribute('name', name)})" for name in values]
+    options = [*by_field, *(selector.css for selector in selectors(page, form, page.root))]
+    css = next(option for option in options if page.root.select_one(option) == form)
+    hidden = (control.attr("value") or "" for control in form.select("input[type=hidden]"))
+    source.tokens += [value for value in hidden if len(value) >= _SECRET_LENGTH and _TOKEN.fullmatch(value)]
+    stands = {value: Param(name) for name, value in params.items()}
+    typed = {name: stands.get(value, value) for name, value in values.items()}
+    return Hop(
+        "submit", [css, typed], {}, "Fill in the page's form and send it, with its hidden fields.", number
+    )
+
+
+def _followed(source: Source, trace: Trace, number: int, stands: Mapping[str, Stand]) -> Hop | None:
+    """A link that has to be read anew on each run: a search's hit, or the first of a list."""
+    fetch = trace.fetches[number]
+    if fetch.parent is None or fetch.method != "GET" or fetch.url in trace.task.urls:
+        return None
+    page = trace.page(fetch.parent)
+    places = area_of(page, page.root).places(Target(fetch.url, "link"))
+    if not places or is_same_list(page.url, fetch.url):
+        return None
+    before = route_to(trace, fetch.parent, source.name, source.url_parameter)
+    links = [place.element for place in places if isinstance(place, AttrPlace)]
+    words = [text.casefold() for link in links if len(text := text_of(link)) > 2]
+    named = any(text in trace.task.prompt.casefold() for text in words)
+    chosen = choose_field("link", [Case(page, page.root, fetch.url)])
+    leads_a_list = chosen is not None and chosen.picks_one and not named
+    has_token = any(_TOKEN.fullmatch(value) for _, value in parse_qsl(urlsplit(fetch.url).query))
+    if not parameters_used(before) and (_template(fetch.url, stands)[1] or not (leads_a_list or has_token)):
+        return None
+    if chosen is None:
+        raise Declined(f"No lasting way was found to pick the link to {fetch.url} on {page.url}.")
+    if any(getattr(step, "index", 0) for step in chosen.field.locators[0].chain) or chosen.positional:
+        if not parameters_used(before) and not _is_first(page, links):
+            return None
+        if not _is_first(page, links):
+            raise Declined(
+                f"{fetch.url} is not the first hit on {page.url}, so another search could not pick its like."
+            )
+    _extend(source, trace, fetch.parent)
+    field = Field(chosen.field.locators[0], read=Link())
+    said = "Follow the first link of its list." if chosen.picks_one else "Follow its link."
+    return Hop("get", [Carried("link")], {}, said, number, Record(link=field))
+
+
+def _is_first(page: Page, links: list[Element]) -> bool:
+    for link in links:
+        for selector in selectors(page, link, page.root, repeated=True)[:20]:
+            if len(alike := Css(selector.css).nodes(page, page.root)) > 1 and not selector.positional:
+                return alike[0] in links
+    return True
+
+
+def _carried(source: Source, trace: Trace, number: int, stands: dict[str, Stand]) -> Record | None:
+    """Adds the request's tokens to `stands`, and the route to the page that gives them to `source`."""
+    fetch, known = trace.fetches[number], " ".join([trace.task.prompt, *trace.task.urls])
+    parts = urlsplit(fetch.url)
+    sent = [
+        *parse_qsl(parts.query),
+        *fetch.request_headers,
+        *(("token", unquote(part)) for part in parts.path.split("/")),
+    ]
+    sent += (
+        scalars_of(json.loads(fetch.request_body or "null"))
+        if JSON in fetch.request_headers
+        else form_of(fetch.request)
+    )
+    tokens = {
+        value: key
+        for key, value in sent
+        if isinstance(value, str) and _TOKEN.fullmatch(value) and value not in known
+    }
+    for earlier in reversed(range(number) if tokens.keys() - stands.keys() else ()):
+        if not trace.fetches[earlier].ok:
+            continue
+        page, record = trace.page(earlier), Record()
+        if area_of(page, page.root).places(Target(fetch.url, "link")) and fetch.method == "GET":
+            return None  # It is a plain link, and `_followed` has found it fixed.
+        for value, key in tokens.items():
+            if value not in stands and (chosen := choose_field(key, [Case(page, page.root, value)])):
+                name = re.sub(r"\W+", "_", key.lower(), flags=re.ASCII).strip("_") or "token"
+                name += "_" * sum(stand.name.rstrip("_") == name for stand in stands.values())
+                record.fields[name], stands[value] = chosen.field, Carried(name)
+                source.tokens.append(value)
+        if record.fields:
+            _extend(source, trace, earlier)
+            return record
+    return None

@@ -1,0 +1,90 @@
+"""What the compiler gives instead of a skill: a need that the explorer can meet, or a refusal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..runtime.fetch import Request
+from ..runtime.locators import Locator
+from ..runtime.outcome import Failure
+from ..runtime.paging import Paging
+from ..runtime.records import Records
+from .trace import Trace
+
+
+@dataclass
+class NeedPages(Exception):
+    """These pages, which page number `parent` leads to."""
+
+    requests: Sequence[Request]
+    parent: int
+
+
+@dataclass
+class NeedList(Exception):
+    """The rest of the list that begins on page number `first`."""
+
+    first: int
+    records: Records
+    next: Locator | Paging | None
+
+
+Need = NeedPages | NeedList
+
+
+class Declined(Failure):
+    """No skill can be made from this. `fields` are the ones at fault, which the user may drop."""
+
+    status = "partial"
+
+    def __init__(self, message: str, fields: Sequence[str] = (), *, invented: bool = False) -> None:
+        super().__init__(message, "declined")
+        self.fields = list(fields)
+        # Whether a value is on no page at all, so that the data itself is not to be trusted.
+        self.invented = invented
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Readings of `field` agree on the examples, and give these `options` on page number `fetch`.
+
+    `record` has the other fields there. The first option is the one that the skill gives.
+    """
+
+    field: str
+    fetch: int
+    url: str
+    record: dict[str, Any]
+    in_list: bool
+    options: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        hint = next(
+            (f" in the record {value!r:.50}" for value in self.record.values() if isinstance(value, str)), ""
+        )
+        options = " or ".join("nothing" if option is None else f"{option!r:.80}" for option in self.options)
+        return f"{self.field} could be {options}{hint if self.in_list else ''} on {self.url}."
+
+
+@dataclass
+class Context:
+    """What the passes share. When `final`, nothing more will be fetched, so they make do with the trace."""
+
+    trace: Trace
+    final: bool
+    notes: list[str] = field(default_factory=list[str])
+    questions: list[Question] = field(default_factory=list[Question])
+
+    @property
+    def may_fetch(self) -> bool:
+        return not self.final and self.trace.task.max_pages != 1
+
+    def fetched(self, requests: Sequence[Request], parent: int) -> list[int | None]:
+        """Each request's page number, or None where there is no page. Raises `NeedPages` for untried ones."""
+        numbers = [self.trace.number_of(request) for request in requests]
+        untried = [request for request, number in zip(requests, numbers, strict=True) if number is None]
+        if untried and self.may_fetch:
+            raise NeedPages(list(dict.fromkeys(untried)), parent)
+        return [
+            number if number is not None and self.trace.fetches[number].ok else None for number in numbers
+        ]

@@ -1,0 +1,83 @@
+"""The program that the passes work out, before it is written as a script."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..runtime.locators import Locator
+from ..runtime.paging import Paging
+from ..runtime.records import Record, Records
+from .trace import Steps
+
+
+@dataclass(frozen=True, slots=True)
+class Param:
+    """Stands for a parameter's value, which has the Python type `kind`."""
+
+    name: str
+    kind: str = "str"
+
+
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """Stands for a value that was read from the page before."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class Hop:
+    """One request: a call of the `Run` method `verb`. `carries` reads what it needs from the page before."""
+
+    verb: Literal["get", "post", "submit"]
+    arguments: list[Any]
+    keywords: dict[str, Any]
+    words: str
+    fetch: int
+    carries: Record | None = None
+
+
+@dataclass(slots=True)
+class Detail:
+    """Fields on the page that each record links to. The field `link` is in the data only if `shown`."""
+
+    record: Record
+    link: str
+    shown: bool
+
+
+@dataclass(slots=True)
+class Reading:
+    """What is read where a route ends. `key` is its place in the data, if that is an object of several."""
+
+    extractor: Record | Records
+    key: str | None = None
+    paged: bool = False
+    next: Locator | Paging | None = None
+    detail: Detail | None = None
+    steps: Steps | None = None
+    # The data is one record of the list: the first that is left after the steps.
+    single: bool = False
+
+
+@dataclass(slots=True)
+class Source:
+    """One site's share of the work. The parameter `url_parameter` holds its start address."""
+
+    name: str
+    url_parameter: str
+    url: str
+    hops: list[Hop]
+    readings: list[Reading]
+    tokens: list[str] = field(default_factory=list[str])
+
+
+# one: a reading as it is. list: all sources' records. object: the readings under their keys.
+# value: the one field of a record, bare.
+Shape = Literal["one", "list", "object", "value"]
+
+
+@dataclass(slots=True)
+class Plan:
+    shape: Shape
+    sources: list[Source]
+    steps: Steps | None = None  # over the records of all sources

@@ -1,0 +1,81 @@
+"""A compiled skill, and putting it on disk whole."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..runtime.outcome import Usage
+from ..runtime.output import as_json
+from ..runtime.script import SCHEMA, SCRIPT
+from .describe import describe
+from .evidence import FOLDER, Evidence
+from .needs import Question
+from .plan import Plan
+
+MANUAL = "SKILL.md"
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    """`data` is what the script gave on the trace's pages. `notes` and `questions` are for its author."""
+
+    plan: Plan
+    script: str
+    schema: dict[str, Any]
+    evidence: Evidence
+    data: Any
+    notes: list[str]
+    questions: list[Question]
+
+    def files(self, name: str) -> dict[str, bytes]:
+        manual = describe(self.plan, self.evidence.trace.task, name)
+        return {
+            MANUAL: manual.encode(),
+            SCHEMA: as_json(self.schema),
+            **self.evidence.files(),
+            SCRIPT: self.script.encode(),
+        }
+
+    def write(self, folder: Path, *, replace: bool = False) -> None:
+        check_destination(folder, replace=replace)
+        install(folder, self.files(folder.resolve().name))
+
+
+def check_destination(folder: Path, *, replace: bool = False) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        if not (folder / SCRIPT).is_file():
+            raise Usage(f"{folder} exists, and is not a skill. Choose another folder with --out.")
+        if not replace:
+            raise Usage(
+                f"{folder} already holds a skill. Choose another folder with --out, or replace it with --force."
+            )
+
+
+def install(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write a skill's files. A new folder appears whole; in an old one the script is replaced last, in one step."""
+    folder = folder.resolve()
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
+            draft = Path(scratch, "new")
+            for name, content in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            if not folder.exists():
+                draft.rename(folder)
+                return
+            if (draft / FOLDER).exists() and (folder / FOLDER).exists():
+                shutil.move(folder / FOLDER, Path(scratch, "old"))
+            for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == SCRIPT):
+                entry.replace(folder / entry.name)
+    except OSError as error:
+        raise Usage(f"{folder} cannot be written: {error.strerror}. Choose another with --out.") from None
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    """The files of a skill that wellworn made, and no others."""
+    paths = [folder / MANUAL, folder / SCHEMA, *sorted((folder / FOLDER).rglob("*")), folder / SCRIPT]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
