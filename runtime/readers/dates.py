@@ -19,6 +19,8 @@ _ENGLISH = (
 _WORD = r"([^\W\d_]{3,12})\.?"
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|\.)?"
 _YEAR = r"(\d{4}|(?<=[-/'])\d\d)(?![\d:])"
+_FIRST_DAY = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in "3–5 March 2026"
+_HALF_OF_DAY = r"(?i)(?<=\d)\s?([ap])\.?\s?m\b|(午後|下午|晚上|오후)|午前|上午|오전"
 
 
 @cache
@@ -50,10 +52,13 @@ def months(language: str) -> dict[str, int]:
 
 def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re.Match[str], set[str]]]:
     """Each spelled date in the text, with everything that it can mean."""
-    for match in _spellings().finditer(text):
+    place = 0
+    while match := _spellings().search(text, place):
+        place = match.start() + 1  # If this is no date, one may begin inside it, as in "Posted 03/04/2026".
         a, b, c = (part for part in match.groups() if part)
         if not a.isdigit():
-            readings = [(c, months(language).get(a.casefold(), 0), b)]
+            span = len(c) == 2 and " " in match[0]  # as in "March 3-15"
+            readings = [] if span else [(c, months(language).get(a.casefold(), 0), b)]
         elif not b.isdigit():
             year, day = (a, c) if len(a) == 4 else (c, a)
             readings = [(year, months(language).get(b.casefold(), 0), day)]
@@ -61,8 +66,9 @@ def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re
             readings = [(a, int(b), c)]
         else:
             by_order = {"dmy": (c, int(b), a), "mdy": (c, int(a), b), "ymd": (a, int(b), c)}
-            readings = [by_order[order]] if order in by_order else [by_order["dmy"], by_order["mdy"]]
+            readings = [by_order[order]] if order in by_order else list(by_order.values())
         if meanings := {iso for reading in readings if (iso := _iso(*reading))}:
+            place = match.end()
             yield match, meanings
 
 
@@ -98,7 +104,7 @@ def _read(text: str, order: Order | None, language: str, with_time: bool) -> str
     if not text.strip("-–— "):
         return None
     if order == "unix":
-        if not (stamp := re.fullmatch(r"\D*(\d{9,10})(?:\d{3}|\.\d+)?\D*", text)):
+        if not (stamp := re.fullmatch(r"[^\d-]*(\d{9,10})(?:\d{3}|\.\d+)?\D*", text)):
             raise Unreadable("is not a timestamp")
         moment = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC)
         return moment.isoformat()[: 19 if with_time else 10]
@@ -108,12 +114,16 @@ def _read(text: str, order: Order | None, language: str, with_time: bool) -> str
         raise Unreadable("holds no date in the learned format")
     if len(meanings) > 1:
         raise Unreadable("holds several dates" if len(found) > 1 else "could be day first or month first")
+    if re.search(_FIRST_DAY, text[: found[0][0].start()]):
+        raise Unreadable("holds a span of dates")
     return meanings.pop() + (_time_of_day(text.replace(found[0][0][0], " ")) if with_time else "")
 
 
 def _time_of_day(text: str) -> str:
-    clock = re.search(r"(?<![\d+])(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\b)?", text, re.IGNORECASE)
+    clock = re.search(r"(?<![\d+])(\d\d?):([0-5]\d)(?::([0-5]\d))?", text)
     if not clock or int(clock[1]) > 23:
         raise Unreadable("holds no time of day")
-    hour = int(clock[1]) % 12 + 12 * (clock[4] in "pP") if clock[4] else int(clock[1])
+    hour = int(clock[1])
+    if hour <= 12 and (half := re.search(_HALF_OF_DAY, text)):
+        hour = hour % 12 + 12 * (half[1] in ("p", "P") or bool(half[2]))
     return f"T{hour:02}:{clock[2]}:{clock[3] or '00'}"

@@ -5,22 +5,28 @@ import re
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Literal
+from unicodedata import normalize
 
 from ..page import Page
 from .reader import Raw, Unreadable
 
 # Digits with any separators that a number could hold. Whether they add up is decided afterwards.
-TOKEN = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
+TOKEN = re.compile(r"(?:(?<![\w.,/])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
 _RAISED = re.compile(r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))")
 _MINUS = "-−–‒﹣－"
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₽₩₺₪₫฿₴₱₦]|[A-Z]{3})"
 _NEGATIVE = re.compile(
-    rf"(?:(?<!\w)[{_MINUS}](?:{_CURRENCY}\s?)?|{_CURRENCY}[{_MINUS}]|^[-−]\s{_CURRENCY}?\s?)\Z"
+    rf"(?:(?<!\w)[{_MINUS}](?:(?:{_CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{_CURRENCY}[{_MINUS}]|"
+    rf"^(?:[-−]\s{_CURRENCY}?|[$€£¥]\s?[-−])\s?)\Z"
 )
+# As accountants write it: (349), ($349), $(349), (349) USD, (349 kr). Not as in "(349 reviews)".
+_BRACKETED = re.compile(r"[^\d()]{0,4}\([^\d()]{0,4}\d[^()]*(?<=\d)[^\d()]{0,4}\)[^\d()]{0,4}")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MAGNITUDE = re.compile(
     r"\s?(?:[kKMB]|mn?(?<=mn)|bn|[MT]io|Mrd|Tsd|(?i:thousand|[mbt]r?illi[oa]\w*|mil|lakhs?|crores?|тыс|млн))"
-    r"(?!\w)|\s?[万萬億亿千만억½¼¾⅓⅔]|[eE][-+]?\d"
+    r"(?!\w)|\s?[万萬億亿千만억½¼¾⅓⅔]|[eE][-+]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 )
+_MAGNITUDE_OF_MONEY = re.compile(r"\s?(?:[mbtT]|MM|tn|trn|mm|mln|Cr|L)(?!\w)")
 _PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
 _DIGITS_OF_A_FLOAT = 15
 
@@ -72,6 +78,7 @@ class Number:
 
     def _read(self, text: str) -> int | float | None:
         if self.raised_cents:
+            text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda cents: f" {normalize('NFKC', cents[0])}", text)
             text = _RAISED.sub(self.decimal or ".", text)
         tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
         if not tokens and not text.strip(f"{_MINUS}— "):
@@ -81,7 +88,9 @@ class Number:
         before, token, after = text[: tokens[0].start()], tokens[0][0], text[tokens[0].end() :]
         if self.unit and not re.search(_standing_alone(self.unit), f"{before} {after}"):
             raise Unreadable(f"lacks the unit {self.unit!r}")
-        if (magnitude := _MAGNITUDE.match(after)) and magnitude[0].strip() != self.unit:
+        is_money = before.rstrip().endswith(tuple("$€£¥₹"))
+        magnitude = _MAGNITUDE.match(after) or (is_money and _MAGNITUDE_OF_MONEY.match(after))
+        if magnitude and magnitude[0].strip() != self.unit:
             raise Unreadable(f"is scaled by {magnitude[0].strip()!r}")
         values = {value_of(token, mark) for mark in self.decimal or ".,"} - {None}
         if len(values) != 1:
@@ -90,7 +99,7 @@ class Number:
             _DIGITS_OF_A_FLOAT + 3 * isinstance(value, int)
         ):
             raise Unreadable("is too long for a number")
-        if text.startswith("(") and text.endswith(")"):
+        if _BRACKETED.fullmatch(text) or (self.parentheses and text[0] + text[-1] == "()"):
             if not self.parentheses:
                 raise Unreadable("stands in parentheses, so it may be negative")
             return -value

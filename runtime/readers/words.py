@@ -1,5 +1,6 @@
 """Booleans and enums that a page spells in words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
@@ -7,12 +8,16 @@ from functools import lru_cache
 from ..page import Page
 from .reader import Raw, Unreadable
 
+# Letters, digits, and the signs that tell A+ from A-, C# from C, <5 from >5 and 1.5 from 15.
+_TELLING = re.compile(r"[^\W_]|[+#<>≤≥]|(?<=\d)[.,-](?=\d)|^[-−](?=\d)|(?<=\w)[-−]\Z")
+_CROSSES = frozenset("✗✘✕✖×❌")
+
 
 @lru_cache(4096)
 def bare(text: str) -> str:
-    """Only the letters and digits, in lower case; a text that has none stays as it is."""
-    text = text.rpartition("schema.org/")[2]
-    return "".join(filter(str.isalnum, text)).casefold() or text.strip()
+    """In lower case, without spacing or punctuation; a text of nothing but signs stays as it is."""
+    text = text.rpartition("schema.org/")[2].strip().replace("\ufe0f", "")
+    return "".join(_TELLING.findall(text)).casefold() or text
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -20,17 +25,21 @@ def _words(listed: str) -> frozenset[str]:
 
 
 YES = _words(
-    "yes,y,true,1,on,✓,✔,ja,oui,sí,si,sim,да,tak,in stock,available,available now,low stock,"
+    "yes,y,true,1,on,✓,✔,✅,ja,oui,sí,si,sim,да,tak,in stock,available,available now,low stock,"
     "limited availability,auf Lager,lieferbar,sofort lieferbar,verfügbar,en stock,disponible,disponibile,"
     "disponível,em estoque,op voorraad,i lager,på lager,dostępny,skladem,в наличии,在庫あり,有货"
 )
 NO = _words(
-    "no,n,false,0,off,✗,✘,×,nein,non,não,nee,нет,nie,out of stock,sold out,not in stock,unavailable,"
+    "no,n,false,0,off,✗,✘,✕,✖,×,❌,nein,non,não,nee,нет,nie,out of stock,sold out,not in stock,unavailable,"
     "not available,currently unavailable,no longer available,temporarily out of stock,discontinued,"
     "ausverkauft,nicht auf Lager,nicht lieferbar,nicht verfügbar,épuisé,rupture de stock,en rupture de stock,"
     "indisponible,agotado,no disponible,sin stock,esaurito,non disponibile,esgotado,indisponível,uitverkocht,"
     "niet op voorraad,slutsåld,udsolgt,utsolgt,niedostępny,vyprodáno,нет в наличии,在庫なし,売り切れ,缺货"
 )
+
+
+def _crossed(text: str) -> bool:
+    return not _CROSSES.isdisjoint(text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +55,16 @@ class Boolean:
     negated: bool = False
 
     def __call__(self, raw: Raw, _page: Page | None = None, /) -> bool:
-        word = bare(str(raw))
+        text = str(raw)
         for value, words in ((True, self.true), (False, self.false)):
-            if word in map(bare, words):
+            if text in words:
                 return value
+        word = bare(text)
+        for value, words in ((True, self.true), (False, self.false)):
+            if any(bare(own) == word and _crossed(own) == _crossed(text) for own in words):
+                return value
+        if word in YES and _crossed(text):
+            raise Unreadable("has a cross beside a word for true")
         if word in YES or word in NO:
             return (word in YES) != self.negated
         raise Unreadable("is not a known word for true or false")
@@ -65,8 +80,11 @@ class Choice:
         return hash(tuple(self.meanings.items()))
 
     def __call__(self, raw: Raw, _page: Page | None = None, /) -> Raw:
-        word = bare(str(raw))
-        for words, value in self.meanings.items():
-            if bare(words) == word:
-                return value
-        raise Unreadable("is none of the known choices")
+        if (text := str(raw)) in self.meanings:
+            return self.meanings[text]
+        values = {value for words, value in self.meanings.items() if bare(words) == bare(text)}
+        if len(values) != 1:
+            raise Unreadable(
+                "could be several of the known choices" if values else "is none of the known choices"
+            )
+        return values.pop()
