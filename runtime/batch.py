@@ -35,6 +35,8 @@ def read_params(path: Path, workflow: Workflow, shared: Mapping[str, object]) ->
             if not isinstance(row, dict):
                 raise Usage('It is not an object such as {"url": "https://..."}.')
             params = {names.get(_plain(name), name): value for name, value in cast("Params", row).items()}
+            if len(params) < len(cast("Params", row)):
+                raise Usage("It sets one parameter twice, in two spellings.")
             if empty := [name for name, value in params.items() if value == ""]:
                 raise Usage(f"{empty[0]} is empty. Fill it in, or remove the row.")
             batch.append({**shared, **params})

@@ -17,7 +17,7 @@ from .fetch import Manners
 from .files import replacing
 from .outcome import EXIT_CODES, Failure, Outcome, Usage
 from .output import Format, as_json, formatted, formatted_batch
-from .script import Workflow
+from .script import Workflow, describe_bug
 from .terminal import exit_with, pairs, say
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -59,6 +59,12 @@ class RunOptions:
     output: Path | None
     report: Path | None
 
+    def __post_init__(self) -> None:
+        paths = [path for path in (self.params, self.output, self.report) if path]
+        files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
+        if len(set(files)) < len(files):
+            raise Usage("--params, --output and --report must each name a file of its own.")
+
     def form(self, default: Format) -> Format:
         suffix = self.output.suffix.lower()[1:] if self.output else ""
         named = suffix in ("csv", "jsonl")
@@ -71,16 +77,16 @@ def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | No
     try:
         workflow = load()
         skill, _ = workflow.folder, workflow.validator  # A broken schema is told before any request.
-        given: Params = {
-            **pairs(options.param, "--param"),
-            **({} if options.url is None else {"url": options.url}),
-        }
+        url = [] if options.url is None else [f"url={options.url}"]
+        given: Params = {**pairs([*options.param, *url], "--param")}
         if options.params:
             _batch(workflow, read_params(options.params, workflow, given), options, heal, outcome)
         else:
             outcome = _once(workflow, given, options, heal)
     except Failure as failure:
         outcome.fail(failure.status, failure.reason, str(failure))
+    except Exception as error:  # An earlier run's report must not be left standing.
+        outcome.fail("bug", "bug", describe_bug(error))
     outcome.seconds = time.monotonic() - started
     _tell(outcome, None if heal else skill)
     if options.report:

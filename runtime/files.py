@@ -49,9 +49,7 @@ def table_rows(
     """
     lines = io.StringIO(text).readlines()
     for skipped, line in enumerate(lines[:20]):
-        splits = {
-            mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"
-        }
+        splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"}
         mark = max(
             splits, key=lambda mark: (sum(is_known(cell.strip()) for cell in splits[mark]), len(splits[mark]))
         )
@@ -76,7 +74,7 @@ def _rows(
                 raise Usage(
                     f"{path}, line {line}, has a cell under no header. Put quotes around values with {mark!r}."
                 )
-            if any(cells) and cells != header:
+            if any(cells) and (cells != header or len(header) == 1):  # A lone word may be a value.
                 cells += [""] * (len(header) - len(cells))
                 yield line, {name: cell for name, cell in zip(header, cells, strict=False) if name}
     except csv.Error as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any, cast
 from urllib.parse import parse_qsl, urldefrag, urlsplit
 
 from .dom import Element, text_of
@@ -18,12 +19,14 @@ _PAGE = r"page|seite|página|pagina|sida|side|sivu|strona|strana|sayfa|стра�
 _SAYS_NEXT = rf"\W*(?:go to )?(?:(?:{_PAGE}) )?(?:{_NEXT})(?: (?:{_PAGE}))*\W*"
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩", "»", ">>"})
 _PAGE_PARAMETER = (
-    r"(?i).*(?:pag(?:e|ed|ina|ing)|offset|cursor|seite).*|"
+    r"(?i)(?!.*(?:per[_-]?page|page\W?_?(?:size|len|limit))).*(?:pag(?:e|ed|ina|ing)|offset|cursor|seite).*|"
     r"[\W_]*(?:p|pg|pn|start\w*|from|skip|after|next\w*|continue|before|max_id|sayfa|strona|sida|side)"
 )
 _PAGE_IN_PATH = (
     r"(?i)(?:[/_,-]?(?:page|pagina|seite|pg|(?<![a-z])p)[/_=-]?|(?<=/)(?:index|default)[_-]?)(\d+)/?"
 )
+_TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
+_NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|link|results))?"
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
 
 
@@ -48,7 +51,7 @@ def is_same_list(url: str, other: str) -> bool:
 
 def _taken_apart(url: str) -> tuple[str, object, set[tuple[str, str]]]:
     parts = urlsplit(url)
-    query = set(parse_qsl(parts.query))
+    query = {pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING)}
     place = {pair for pair in query if re.fullmatch(_PAGE_PARAMETER, pair[0])}
     path = re.sub(r"/?(?:index|default)?(?:\.\w{3,4})?\Z", "", re.sub(_PAGE_IN_PATH, "", parts.path))
     return path, (place, re.findall(_PAGE_IN_PATH, parts.path)), query - place
@@ -64,7 +67,12 @@ def says_next(control: Element) -> bool:
     if "next" in (control.attr("rel") or "").lower().split():
         return True
     picture = control.select_one("img[alt]")
-    names = (text, control.attr("aria-label"), control.attr("title"), picture.attr("alt") if picture else None)
+    names = (
+        text,
+        control.attr("aria-label"),
+        control.attr("title"),
+        picture.attr("alt") if picture else None,
+    )
     if any(name and len(name) < 40 and re.fullmatch(_SAYS_NEXT, name.lower()) for name in names):
         return True
     holder = control.parent if isinstance(control.parent, Element) else control
@@ -98,13 +106,41 @@ def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
         yield link, url
 
 
+def links_past(page: Page, number: int) -> bool:
+    """Whether the page has a link to a page of its list whose number is higher than this."""
+    links: list[Element] = page.root.select("a[href]") if page.kind == "html" else []
+    return any(
+        int(text) > number and is_same_list(page.url, page.absolute(link.attr("href") or ""))
+        for link in links
+        if (text := link.text.strip()[:9]).isdecimal()
+    )
+
+
+def signs_of_more(page: Page) -> dict[str, object]:
+    """What a JSON page has, outside its records, under keys such as `next` and `has_more`.
+
+    Nothing if one of them is false.
+    """
+    signs: dict[str, object] = {}
+    pending: list[Any] = [page.root] if page.kind == "json" else []
+    while pending:
+        if isinstance(holder := pending.pop(), dict):
+            members = cast("dict[str, Any]", holder)
+            pending += members.values()
+            signs |= {key: value for key, value in members.items() if re.fullmatch(_NEXT_KEY, key)}
+    if any(sign is False or sign == "false" for sign in signs.values()):
+        return {}
+    return {key: sign for key, sign in signs.items() if sign and isinstance(sign, str | bool)}
+
+
 def next_url(page: Page) -> str | None:
     """The next page of the same list, from the Link header or from the page's links."""
     header = re.search(r'<([^>]+)>[^,<]*rel="?next\b', page.response.headers.get("link", ""))
     if header and (page.kind != "html" or is_same_list(page.url, page.absolute(header[1]))):
         return page.absolute(header[1])
-    if page.kind == "json" or not re.search(
-        rb"(?i)href=[^ >]*(?:\?|p[ageinst]*[/_=-]?\d|index\W?\d|seite)", page.response.body
-    ):
+    if page.kind == "json":
+        urls = (page.absolute(sign) for sign in signs_of_more(page).values() if isinstance(sign, str))
+        return next((url for url in urls if is_same_list(page.url, url)), None)
+    if not re.search(rb"(?i)href=[^ >]*(?:\?|p[ageinst]*[/_=-]?\d|index\W?\d|seite)", page.response.body):
         return None
     return next((url for _, url in onward_links(page) if is_same_list(page.url, url)), None)

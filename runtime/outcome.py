@@ -3,6 +3,7 @@
 Failure
 ├── Partial     exit 1   the data could not be had now; try again later
 ├── Stale       exit 2   the workflow no longer fits the site; heal it
+│   └── Rejected         HTTP 400 or 405, which is only partial for a linked page
 ├── Usage       exit 64  the command, a file or a parameter is wrong
 └── Missing     exit 78  a key, a secret or a program is not there
 
@@ -49,6 +50,10 @@ class Stale(Failure):
         super().__init__(message, reason)
 
 
+class Rejected(Stale):
+    pass
+
+
 class Usage(Failure):
     status = "usage"
 
@@ -62,8 +67,10 @@ def failure_of_status(code: int, url: str) -> Failure | None:
     message = f"{url} answered HTTP {code}"
     if 200 <= code < 300:
         return None
-    if code in (400, 404, 405, 410):
-        return Stale(f"{message}.", "gone" if code in (404, 410) else "changed")
+    if code in (404, 410):
+        return Stale(f"{message}.", "gone")
+    if code in (400, 405):
+        return Rejected(f"{message}.")
     if code == 429:
         return Partial(f"{message}: too many requests. Run it less often.", "rate-limited")
     if code == 401:

@@ -7,8 +7,8 @@ from urllib.parse import urldefrag
 from .dom import Element
 from .fetch import Request, origin_of
 from .locators import Css, ElementLocator, Locator
-from .next_link import is_disabled, next_url, says_next
-from .outcome import Stale
+from .next_link import is_disabled, next_url, says_next, signs_of_more
+from .outcome import Partial, Stale
 from .page import Page
 from .requests import submission, value_in, with_value
 
@@ -21,6 +21,8 @@ class NextLink:
 
     def after(self, page: Page) -> Request | None:
         url = self._located(page) or next_url(page)
+        if url is None and self.locator:
+            _check_the_end(page, self.locator)
         if url is None or (url := urldefrag(url).url) == urldefrag(page.url).url:
             return None
         same_site = origin_of(url) == origin_of(page.request.url) and page.request.method == "GET"
@@ -112,7 +114,24 @@ class Cursor:
         tokens = [token for token in self.locator.find(page, page.root) if token is not False]
         if more == [True] and not tokens:
             raise Stale(f"{page.url} says that there is more, and has no cursor (tried {self.locator}).")
-        return with_value(page.request, self.name, tokens[-1]) if tokens and more != [False] else None
+        if more and str(more[-1]).lower() in ("false", "0"):
+            return None
+        if not tokens:
+            return _check_the_end(page, self.locator)
+        request = with_value(page.request, self.name, tokens[-1])
+        if request == page.request and more == [True]:
+            raise Partial(
+                f"{page.url} says that there is more, and gives its own cursor again.", "incomplete"
+            )
+        return request
+
+
+def _check_the_end(page: Page, locator: Locator) -> None:
+    """When a site renames its cursor, its first page must not pass for the whole list."""
+    if page.listing.latest and page.listing.latest == page.listing.records and (signs := signs_of_more(page)):
+        raise Stale(
+            f"{page.url} goes on, by its {min(signs)}, and the next page was not found (tried {locator})."
+        )
 
 
 Paging = NextLink | NextButton | PageNumber | Offset | Cursor

@@ -1,5 +1,6 @@
 """Building requests: parameters in addresses, forms and JSON bodies, each encoded for its place."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -41,8 +42,9 @@ def with_query(url: str, values: Mapping[str, object]) -> str:
         if (name := unquote_plus(pair.partition("=")[0])) not in values:
             pairs.append(pair)
         elif name in left:
-            pairs.append(urlencode({name: left.pop(name)}))
-    return urlunsplit(parts._replace(query="&".join([*pairs, *filter(None, [urlencode(left)])])))
+            pairs.append(_encoded([(name, left.pop(name))], "utf-8"))
+    pairs.append(_encoded(left.items(), "utf-8"))
+    return urlunsplit(parts._replace(query="&".join(filter(None, pairs))))
 
 
 def form_request(url: str, fields: Pairs, encoding: str = "utf-8") -> Request:
@@ -54,7 +56,9 @@ def json_request(url: str, body: object) -> Request:
 
 
 def _encoded(fields: Pairs, encoding: str) -> str:
-    return urlencode(list(fields), doseq=True, encoding=encoding, errors="xmlcharrefreplace")
+    """A list gives its name once for each item, and None leaves it out."""
+    pairs = [(name, str(v).lower() if isinstance(v, bool) else v) for name, v in fields if v is not None]
+    return urlencode(pairs, doseq=True, encoding=encoding, errors="xmlcharrefreplace")
 
 
 def form_of(request: Request) -> list[tuple[str, str]]:
@@ -66,18 +70,25 @@ def submission(
 ) -> Request:
     """What a browser sends for this form: its own fields, hidden tokens too, with these values set."""
     fields = [(name, value) for name, value in form.form_data() if name not in values]
-    pressed = [(name, button.attr("value") or "")] if button and (name := button.attr("name")) else []
-    pairs, url = (
-        [*fields, *values.items(), *pressed],
-        page.absolute((form.attr("action") or "").strip() or page.url),
-    )
-    encoding = (
-        "cp1252" if page.root.encoding == "windows-1252" and not page.response.body.isascii() else "utf-8"
-    )
+    pairs = [*fields, *values.items()]
+    if button and (name := button.attr("name")) and name not in values:
+        pairs.append((name, button.attr("value") or ""))
+    url, encoding = page.absolute((form.attr("action") or "").strip() or page.url), _encoding(page, form)
     if (form.attr("method") or "").lower() == "post":
         request = form_request(url, pairs, encoding)
         return replace(request, headers=(*request.headers, ("Referer", page.url)))
     return Request(urlunsplit(urlsplit(url)._replace(query=_encoded(pairs, encoding), fragment="")))
+
+
+def _encoding(page: Page, form: Element) -> str:
+    """A form is sent in its page's encoding. A plain ASCII page that names none is taken for UTF-8."""
+    body, kind = page.response.body, page.response.headers.get("content-type", "")
+    known = "charset" in kind.lower() or b"charset" in body[:1024].lower() or not body.isascii()
+    encoding = page.root.encoding if known and page.kind == "html" else "utf-8"
+    try:
+        return codecs.lookup(((form.attr("accept-charset") or "").split() or [encoding])[0]).name
+    except LookupError:
+        return "utf-8"
 
 
 def value_in(request: Request, name: str) -> object:

@@ -4,16 +4,17 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl, urlsplit
 
 from . import limits
-from .checks.error_page import sent_home, suspected
+from .checks.error_page import announced, sent_home, suspected
 from .checks.total import shortfall
 from .fetch import Fetcher, Request, origin_of
 from .fetch.fetcher import NotRecorded
 from .fetch.hub import current_hub
 from .locators import Css, Locator
-from .next_link import next_url, onward_links
-from .outcome import Failure, Outcome, Partial, Stale, failure_of_status
+from .next_link import links_past, next_url, onward_links, page_number_of
+from .outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_status
 from .page import Listing, Page
 from .paging import NextLink, Offset, PageNumber, Paging, pressable
 from .requests import filled, form_request, json_request, submission, with_query
@@ -28,12 +29,19 @@ _TOO_MANY_TO_LACK = 8
 
 
 class Run:
-    """One run of a workflow. `named` are the addresses that the user gave; the first one fetched is too."""
+    """One run of a workflow. `named` are the addresses that the user gave; the first one fetched is too.
 
-    def __init__(self, fetcher: Fetcher, named: Iterable[str] = (), concurrency: int | None = None) -> None:
+    `chosen` are the values of the parameters that were set for this run, rather than left at their defaults.
+    """
+
+    def __init__(
+        self, fetcher: Fetcher, named: Iterable[str] = (), concurrency: int | None = None,
+        chosen: Iterable[object] = (),
+    ) -> None:  # fmt: skip
         self.outcome = Outcome()
         self._fetcher = fetcher
         self._named = {origin_of(url) for url in named}
+        self._chosen = list(chosen)
         self._width = concurrency or limits.CONCURRENCY
         self._started = time.monotonic()
         self._listings: list[Listing] = []
@@ -48,6 +56,11 @@ class Run:
         headers: Values | None = None,
     ) -> Page:
         """Fetch a page. `fill` has the values for each {name} in the address."""
+        if query and url in self._chosen:  # What the user's own address says outranks a default.
+            spelled = dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
+            query = {
+                name: value for name, value in query.items() if name not in spelled or value in self._chosen
+            }
         return self.send(_request(Request(url), fill, query, headers))
 
     def post(
@@ -60,7 +73,7 @@ class Run:
         headers: Values | None = None,
     ) -> Page:
         """Send a form or JSON, for a search or a page of a list. It is never sent a second time."""
-        request = json_request(url, json) if form is None else form_request(url, form.items())
+        request = form_request(url, (form or {}).items()) if json is None else json_request(url, json)
         return self.send(_request(request, fill, None, headers))
 
     def submit(self, page: Page, form: str, values: Values) -> Page:
@@ -81,8 +94,9 @@ class Run:
         response = self._fetcher.fetch(request)
         page = Page(response, request, listing, self._drift)
         if failure := failure_of_status(response.status, request.url):
-            hint = suspected(page) if response.status in (403, 503) and page.kind == "html" else None
-            raise hint if hint and hint.reason == "bot-check" else failure
+            explains = response.status in (403, 503) and page.kind == "html"
+            hints = (announced(page), suspected(page)) if explains else ()
+            raise next((hint for hint in hints if hint and hint.reason == "bot-check"), failure)
         if request.method == "GET" and (failure := sent_home(request.url, response.url)):
             raise failure
         if listing is None:
@@ -98,24 +112,39 @@ class Run:
         """
         paging = NextLink(next) if next is None or isinstance(next, Locator) else next
         counting = isinstance(paging, PageNumber | Offset)
+        size = paging.size if counting else None
         page, listing, visited = first, first.listing, {first.request, Request(first.url)}
         listing.paged = max_pages != 1
         for count in range(1, (max_pages or limits.PAGES) + 1):
-            listing.stopped, before = True, listing.records  # It stays so if the caller breaks off.
+            before = listing.records if count > 1 else 0  # The caller may have read the first page already.
+            listing.stopped = True  # It stays so if the caller breaks off.
             yield page
             if listing.failed:
                 return
             listing.stopped = False
             if listing.repeated:
-                if count == 2 and counting and listing.claimed is None and listing.records == paging.size:
+                if count == 2 and counting and listing.claimed is None and listing.records == size:
                     self.note(Partial(f"{page.url} repeats the first page, which is full.", "incomplete"))
+                elif listing.claimed is None and links_past(
+                    page, max(count, page_number_of(page.request.url))
+                ):
+                    self.note(
+                        Partial(f"{page.url} repeats an earlier page, and the list goes on.", "incomplete")
+                    )
                 return
+            if counting and "root" not in vars(page):
+                raise RuntimeError("read each page's records before taking the next page")
             if counting and (listing.records == before or listing.records >= (listing.claimed or 1 << 62)):
                 return
             if count == max_pages:
                 listing.stopped = listing.claimed is not None and (counting or _goes_on(page, paging))
                 return
-            if (request := paging.after(page)) is None or request in visited:
+            try:
+                request = paging.after(page)
+            except Partial as failure:
+                self.note(failure)
+                return
+            if request is None or request in visited:
                 return
             visited.add(request)
             if count == limits.PAGES and max_pages is None:
@@ -128,7 +157,9 @@ class Run:
                 page.guessed = counting
                 page.on_failure = self._linked_failure
             except (Partial, Stale) as failure:
-                if not (counting and isinstance(failure, Stale)):  # Past the end, many sites answer 404.
+                # Past the end, many sites answer 404. After a full page, a 400 is as likely a cap on paging.
+                past_the_end = counting and isinstance(failure, Stale)
+                if not past_the_end or (isinstance(failure, Rejected) and listing.latest == size):
                     listing.stopped = True
                     self._linked_failure(failure)
                 return
@@ -140,7 +171,7 @@ class Run:
             try:
                 return [read(item)]
             except (Partial, Stale) as failure:
-                if failure.reason == "changed":
+                if failure.reason == "changed" and not isinstance(failure, Rejected):
                     raise
                 self._linked_failure(failure)
                 return []

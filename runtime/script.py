@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn, overload
+from typing import Any, NoReturn, cast, overload
 
 import orjson
 
@@ -18,6 +18,9 @@ from .run import Run
 
 SCRIPT = "workflow.py"
 SCHEMA = "schema.json"
+
+_GAPS = (["minItems"], ["minProperties"], ["required"], ["contains"], ["anyOf"], ["oneOf"])
+_SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Collect = Callable[..., object]
 
@@ -41,12 +44,12 @@ class Workflow:
         """Replay once. Raises `Usage` for a wrong parameter; everything else is told in the outcome."""
         arguments = self.arguments(params or {})
         urls = [str(value) for name, value in arguments.items() if is_url_parameter(name)]
-        fetcher = fetcher or HttpFetcher(manners, ignore_robots=self.ignore_robots)
-        run, data = Run(fetcher, urls, manners and manners.concurrency), None
+        fetcher = fetcher or HttpFetcher(manners, ignore_robots=self.ignore_robots, named=urls)
+        chosen = [arguments[name] for name in params or ()]
+        run, data = Run(fetcher, urls, manners and manners.concurrency, chosen), None
         try:
             data = self._collect(run, **arguments)
-            if run.outcome.status == "ok":
-                self._validate(data)
+            self._validate(data, whole=run.outcome.status == "ok")
         except Failure as failure:
             run.note(failure)
             data = None
@@ -62,7 +65,7 @@ class Workflow:
                 raise Usage(
                     f"The skill has no parameter {name!r}. It has: {', '.join(self._parameters) or 'none'}."
                 )
-            arguments[name] = _converted(name, value, self._parameters[name].annotation)
+            arguments[name] = _converted(name, value, _kind(self._parameters[name]))
         if len(arguments) < len(self._parameters):
             raise Usage(f"Give --param {min(self._parameters.keys() - arguments.keys())}=VALUE.")
         for name in params if "url" in params else ():
@@ -90,9 +93,11 @@ class Workflow:
             problem = str(error).partition("\n")[0]
             raise Usage(f"{self.folder / SCHEMA} is not a usable JSON Schema: {problem}") from None
 
-    def _validate(self, data: object) -> None:
-        if not self.validator.is_valid(data):
-            error = next(self.validator.iter_errors(data))
+    def _validate(self, data: object, whole: bool) -> None:
+        """The data of a partial run may have gaps, but what is there must fit."""
+        for error in () if self.validator.is_valid(data) else self.validator.iter_errors(data):
+            if not whole and (error.instance is None or error.schema_path[-1:] in _GAPS):
+                continue
             place = "".join(f"[{step!r}]" for step in error.instance_path)
             raise Stale(f"data{place} does not fit {SCHEMA}: {error.message[-200:]}.")
 
@@ -107,21 +112,34 @@ def is_url_parameter(name: str) -> bool:
     return name == "url" or name.endswith("_url")
 
 
-def _converted(name: str, value: object, kind: object) -> object:
+def _kind(parameter: inspect.Parameter) -> str:
+    """The name of a parameter's type: as it is declared, else that of its default."""
+    default: object = parameter.default
+    kind = cast("object", type(default) if parameter.annotation is parameter.empty else parameter.annotation)
+    return str(getattr(kind, "__name__", kind)).removesuffix(" | None")
+
+
+def _converted(name: str, value: object, kind: str) -> object:
     if isinstance(value, list | dict | None):
         raise Usage(f"The parameter {name} needs one plain value, not {value!r:.60}.")
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if is_url_parameter(name) and origin_of(text := text.strip()) is None:
         raise Usage(f"{text!r} is not a web address. Begin it with https:// or http://.")
     try:
-        if kind in (int, "int"):
-            return int(text)
-        if kind in (float, "float") and not math.isfinite(float(text)):
+        text.encode()
+        if kind == "bool":
+            return _SWITCHES[text.strip().lower()]
+        if kind == "int":
+            return int(text.removesuffix(".0"))  # as data frames write it
+        if kind == "float" and not math.isfinite(float(text)):
             raise ValueError(text)
-        if kind in (float, "float"):
+        if kind == "float":
             return float(text)
-    except ValueError:
-        raise Usage(f"The parameter {name} needs a {'whole ' * (kind is int)}number, not {text!r}.") from None
+    except (ValueError, KeyError):
+        needs = {"bool": "true or false", "int": "a whole number", "float": "a number"}.get(
+            kind, "UTF-8 text"
+        )
+        raise Usage(f"The parameter {name} needs {needs}, not {text!r}.") from None
     return text
 
 

@@ -1,11 +1,13 @@
 """XML as the same kind of tree as HTML, so that the same locators read feeds."""
 
+import re
 from html.entities import html5
 from xml.parsers import expat
 
 from .dom import Element, Text
 
 _DEPTH = 512  # What the HTML parser allows.
+_ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)", re.DOTALL)
 
 
 def parse_xml(body: bytes, charset: str | None) -> Element:
@@ -24,19 +26,23 @@ def parse_xml(body: bytes, charset: str | None) -> Element:
     def text(data: str) -> None:
         open_elements[-1].append(Text(data))
 
-    def html_entity(name: str, _is_parameter: bool) -> None:
-        if f"{name};" not in html5:
-            raise ValueError(f"it uses the unknown entity &{name};")
-        text(html5[f"{name};"])
+    def unknown_entity(name: str, _is_parameter: bool) -> None:
+        raise ValueError(f"it uses the unknown entity &{name};")
 
     def external_entity(*_: str | None) -> int:
         raise ValueError("it refers to an external entity")
 
-    parser = expat.ParserCreate(charset)
+    parser = expat.ParserCreate()
     parser.buffer_text = True
-    parser.UseForeignDTD(True)  # Feeds use HTML's entities without declaring them.
     parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.SkippedEntityHandler = text, html_entity
+    parser.CharacterDataHandler, parser.SkippedEntityHandler = text, unknown_entity
     parser.ExternalEntityRefHandler = external_entity
-    parser.Parse(body.lstrip(), True)
+    body = _ENTITY.sub(_by_number, body)
+    parser.Parse((body.decode(charset) if charset else body).lstrip(), True)
     return open_elements[0]
+
+
+def _by_number(match: re.Match[bytes]) -> bytes:
+    """Feeds use HTML's entities without declaring them."""
+    characters = html5.get((match[1] or b"").decode(), "")
+    return b"".join(b"&#%d;" % ord(character) for character in characters) or match[0]

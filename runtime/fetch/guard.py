@@ -3,6 +3,7 @@
 import ipaddress
 import socket
 from typing import Any
+from urllib.parse import unquote
 
 import pycurl
 
@@ -39,8 +40,11 @@ class Guard:
 
     def check_name(self, host: str) -> None:
         """Behind a proxy the connection is the proxy's, so check what the target's name stands for."""
+        host = unquote(host).rstrip(".")  # libcurl decodes a host, and takes *.localhost for loopback.
         try:
-            found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+            found = socket.getaddrinfo(
+                "localhost" if host.endswith(".localhost") else host, None, type=socket.SOCK_STREAM
+            )
         except (OSError, UnicodeError):
             return  # Only the proxy can resolve it.
         for *_, address in found:

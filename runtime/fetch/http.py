@@ -1,13 +1,16 @@
 """The fetcher for the live web: redirects, retries, robots.txt and the guard around each exchange."""
 
+import time
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import cast
 from urllib.parse import urljoin
 
 import pycurl
 
 from .. import limits
-from ..outcome import Partial
-from .fetcher import Request, Response, origin_of
+from ..outcome import Partial, PartialReason
+from .fetcher import DEFAULT_PORTS, Request, Response, origin_of
 from .guard import is_loopback
 from .hosts import Host
 from .hub import current_hub
@@ -27,14 +30,24 @@ class Manners:
         self.hub = current_hub()
         self.transport = Transport(self.hub)
         self.concurrency = concurrency
-        self.robots: dict[Origin, Robots | Partial] = {}
-        self.closed: dict[str, Partial] = {}
+        self._robots: dict[Origin, tuple[Robots | Partial, float]] = {}
         self._queues: dict[object, Host] = {}
 
-    def host(self, name: str) -> Host:
-        return self.queue(
-            name, self.concurrency or (1 << 30 if is_loopback(name) else limits.REQUESTS_A_HOST)
-        )
+    def robots(self, origin: Origin) -> Robots | Partial | None:
+        """The origin's rules, or why they could not be had, if that is known and fresh."""
+        robots, until = self._robots.get(origin, (None, 0.0))
+        return robots if time.monotonic() < until else None
+
+    def remember(self, origin: Origin, robots: Robots | Partial) -> Robots | Partial:
+        seconds = limits.RETRY_AFTER_SECONDS if isinstance(robots, Partial) else limits.ROBOTS_SECONDS
+        self._robots[origin] = robots, time.monotonic() + seconds
+        return robots
+
+    def host(self, origin: Origin) -> Host:
+        _, name, port = origin
+        if is_loopback(name):  # There, each port is a site of its own.
+            return self.queue((name, port), self.concurrency or 1 << 30)
+        return self.queue(name, self.concurrency or limits.REQUESTS_A_HOST)
 
     def queue(self, key: object, width: int) -> Host:
         if key not in self._queues:
@@ -45,19 +58,27 @@ class Manners:
 class HttpFetcher:
     """One visitor, with its own cookies and its own named origins. Use it on the thread that made it."""
 
-    def __init__(self, manners: Manners | None = None, *, ignore_robots: bool = False) -> None:
+    def __init__(
+        self, manners: Manners | None = None, *, ignore_robots: bool = False, named: Iterable[str] = ()
+    ) -> None:
         self._manners = manners or Manners()
         self._ignore_robots = ignore_robots
         self._named: set[Origin] = set()
+        for url in named:
+            self._name(url)
         self._cookies = pycurl.CurlShare()
         self._cookies.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_COOKIE)
 
     def fetch(self, request: Request) -> Response:
-        if request.named and (origin := origin_of(request.url)):
+        if request.named:
+            self._name(request.url)
+        return self._follow(request, obey_robots=not self._ignore_robots)
+
+    def _name(self, url: str) -> None:
+        if origin := origin_of(url):
             self._named.add(origin)
             if origin[::2] == ("http", 80):
                 self._named.add(("https", origin[1], 443))
-        return self._follow(request, obey_robots=not self._ignore_robots)
 
     def _follow(self, request: Request, obey_robots: bool) -> Response:
         start = request.url
@@ -65,7 +86,7 @@ class HttpFetcher:
             if (origin := origin_of(request.url)) is None:
                 raise Partial(f"{request.url} is not an http or https address. It was not fetched.", "guard")
             if obey_robots:
-                self._robots(origin).check(request.url)
+                self._robots(origin, request.url).check(request.url)
             response = self._persist(request, origin)
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 return response
@@ -74,51 +95,62 @@ class HttpFetcher:
 
     def _persist(self, request: Request, origin: Origin) -> Response:
         scheme, name, _ = origin
-        host, attempt = self._manners.host(name), 0 if request.method == "GET" else limits.RETRIES
+        host, attempt = self._manners.host(origin), 0 if request.method == "GET" else limits.RETRIES
         while True:
             try:
                 with host:
-                    if closed := self._manners.closed.get(name):
-                        raise Partial(str(closed), "rate-limited")
                     guarded = origin not in self._named
                     response = self._manners.transport.exchange(request, scheme, name, self._cookies, guarded)
             except Dropped:
                 if (wait := wait_before_retry(attempt, None)) is None:
                     raise
             else:
-                if (wait := wait_before_retry(attempt, response)) is None:
-                    if response.status in (429, 503) and retry_after(response) > limits.RETRY_AFTER_SECONDS:
-                        message = f"{name} asked for a long pause (Retry-After). Try again later."
-                        self._manners.closed[name] = Partial(message, "rate-limited")
+                wait = wait_before_retry(attempt, response)
+                if response.status not in (429, 503):
+                    host.recover()
+                elif (asked := retry_after(response)) > limits.RETRY_AFTER_SECONDS:
+                    host.close(asked, f"{name} asked for a long pause (Retry-After). Try again later.")
+                else:
+                    host.back_off(wait or asked)
+                if wait is None:
                     return response
-                if response.status in (429, 503):
-                    host.back_off(wait)
             self._manners.hub.sleep(wait)
             attempt += 1
 
-    def _robots(self, origin: Origin) -> Robots:
-        known = self._manners.robots
-        if origin not in known:
-            with self._manners.queue(origin, 1):  # The others wait for the first one's answer.
-                if origin not in known:
-                    known[origin] = self._read_robots(origin)
-        if isinstance(robots := known[origin], Partial):
-            raise robots.with_traceback(None)
+    def _robots(self, origin: Origin, wanted: str) -> Robots:
+        manners = self._manners
+        if (robots := manners.robots(origin)) is None:
+            with manners.queue(origin, 1):  # The others wait for the first one's answer.
+                robots = manners.robots(origin) or manners.remember(origin, self._read_robots(origin, wanted))
+        if isinstance(robots, Partial):
+            raise _about(wanted, robots, origin)
         return robots
 
-    def _read_robots(self, origin: Origin) -> Robots | Partial:
-        scheme, name, port = origin
-        url = f"{scheme}://{f'[{name}]' if ':' in name else name}:{port}/robots.txt"
+    def _read_robots(self, origin: Origin, wanted: str) -> Robots | Partial:
+        url = _robots_url(origin)
         try:
             robots = Robots(self._follow(Request(url), obey_robots=False))
         except Partial as failure:
             if failure.reason == "guard" and origin not in self._named:
-                raise  # Another run may have named this origin.
+                raise _about(wanted, failure, origin) from None  # Not kept: another run may name the origin.
             if failure.reason not in ("limit", "guard"):
                 return failure
             robots = Robots(Response(url, 404, {}, b""))  # RFC 9309: an unfollowable redirect is no file.
-        self._manners.host(name).spacing = robots.delay
+        self._manners.host(origin).spacing = robots.delay
         return robots
+
+
+def _robots_url(origin: Origin) -> str:
+    scheme, name, port = origin
+    host = f"[{name}]" if ":" in name else name
+    return f"{scheme}://{host}{'' if port == DEFAULT_PORTS[scheme] else f':{port}'}/robots.txt"
+
+
+def _about(wanted: str, failure: Partial, origin: Origin) -> Partial:
+    """The failure to get robots.txt, told of the page that was wanted."""
+    url, message = _robots_url(origin), str(failure)
+    subject = f"{wanted} was not fetched, as {url}" if message.startswith(f"{url} answered") else wanted
+    return Partial(message.replace(url, subject, 1), cast("PartialReason", failure.reason))
 
 
 def _redirected(request: Request, response: Response, origin: Origin) -> Request:

@@ -23,4 +23,7 @@ def retry_after(response: Response) -> float:
         return float(asked)
     from email.utils import mktime_tz, parsedate_tz
 
-    return mktime_tz(date) - time.time() if (date := parsedate_tz(asked)) else 0
+    try:
+        return mktime_tz(date) - time.time() if (date := parsedate_tz(asked)) else 0
+    except (ValueError, OverflowError):
+        return 0

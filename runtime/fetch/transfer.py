@@ -92,8 +92,11 @@ class Transport:
                 handle.setopt(pycurl.CAINFO, _certificates())
             if request.method == "POST":
                 handle.setopt(pycurl.POSTFIELDS, request.body or b"")
+                # On a reused connection that drops, libcurl would send it again by itself.
+                handle.setopt(pycurl.FRESH_CONNECT, 1)
             if request.headers:
-                handle.setopt(pycurl.HTTPHEADER, [_header_line(*header) for header in request.headers])
+                lines = {name.lower(): _header_line(name, value) for name, value in request.headers}
+                handle.setopt(pycurl.HTTPHEADER, list(lines.values()))
             if guarded and proxy:
                 guard.check_name(host)
             elif guarded:
@@ -121,10 +124,13 @@ def _header_line(name: str, value: str) -> bytes:
 
 def _headers(lines: list[bytes]) -> dict[str, str]:
     headers: dict[str, str] = {}
-    for line in b"".join(lines).decode(errors="replace").rstrip().rpartition("\r\n\r\n")[2].split("\n")[1:]:
-        name, _, value = line.partition(":")
-        name, value = name.lower(), value.strip()
-        headers[name] = f"{headers[name]}, {value}" if name == "link" and name in headers else value
+    for line in b"".join(lines).decode(errors="replace").split("\n"):
+        if line.startswith("HTTP/"):  # What came before was a proxy's answer, or an interim one.
+            headers.clear()
+        elif ":" in line:
+            name, _, value = line.partition(":")
+            name, value = name.lower(), value.strip()
+            headers[name] = f"{headers[name]}, {value}" if name == "link" and name in headers else value
     return headers
 
 
