@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import urljoin
 
-from .dom import UNSEEN, Element, Node, parse_html
+from .dom import UNSEEN, Element, Node, gathered, parse_html
 from .fetch.fetcher import Request, Response
 from .outcome import Failure, Partial
 
@@ -91,20 +91,19 @@ class Page:
             raise Partial(f"{message} Try again later.", "cut-short") from None
 
     @cached_property
-    def unseen(self) -> frozenset[Element]:
+    def unseen(self) -> set[Element]:
         """Every element that is hidden or struck out, or inside one that is."""
-        tops: list[Element] = self.root.select(UNSEEN) if self.kind == "html" else []
-        found: set[Element] = set()
-        for top in tops:
-            if top not in found and top.tag not in ("html", "body"):
-                found.update(top.iter_elements(include_self=True))
-        return frozenset(found)
+        return _unseen_in(self.root) if self.kind == "html" else set()
 
     def shows(self, element: Element) -> bool:
-        if element in self.unseen:
-            return False
-        # Gathered records are copies, so they are not among the page's own elements.
-        return not (self.anchors and (top := element.closest(UNSEEN)) and top.tag not in ("html", "body"))
+        return element not in self.unseen
+
+    def gather(self, nodes: Iterable[Node]) -> Element:
+        """Copies of some siblings under one new element, for things that have no wrapper on the page."""
+        wrapper = gathered(nodes)
+        if self.unseen:
+            self.unseen.update(_unseen_in(wrapper))
+        return wrapper
 
     @cached_property
     def order(self) -> dict[Node, int]:
@@ -129,3 +128,11 @@ def _joined(base: str, link: str) -> str:
         return urljoin(base, link)
     except ValueError:
         return ""
+
+
+def _unseen_in(scope: Node) -> set[Element]:
+    found: set[Element] = set()
+    for top in scope.select(UNSEEN):
+        if top not in found and top.tag not in ("html", "body"):
+            found.update(top.iter_elements(include_self=True))
+    return found

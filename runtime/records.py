@@ -151,9 +151,13 @@ class Records(_Fields):
         try:
             if rows:
                 self._check_rows(page, rows)
-                if Allow("lookalikes") not in self.checks and (other := self._lookalike(page, scopes, blanks)):
+                if Allow("lookalikes") not in self.checks and (
+                    other := self._lookalike(page, scopes, blanks)
+                ):
                     text = text_of(other)[:60]
-                    raise Stale(f"{text!r} on {page.url} looks like a record, and does not fit {self.locator}.")
+                    raise Stale(
+                        f"{text!r} on {page.url} looks like a record, and does not fit {self.locator}."
+                    )
             else:
                 self._check_emptiness(page, blanks)
         except Stale as stale:

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import Locator
-from ...runtime.readers import Date, Raw, Reader, Unreadable
+from ...runtime.locators import ElementLocator, Locator
+from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
 from ..ground import Kind, squash
 from .cases import UNKNOWN, Base, Case
 from .cuts import Chain, chains_for_many, chains_for_one
@@ -16,7 +16,8 @@ from .formats import readers_for
 from .weights import W
 
 _FITS_KEPT = 4
-_CHAINS_TRIED = 400
+_CHAINS_TRIED = 250
+_MOST_MATCHES = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +45,15 @@ class _Fit:
 
 
 class Trial:
-    """The cases of one field. Locators that find the same texts are fitted once."""
+    """The cases of one field. Locators that find the same texts are fitted once.
 
-    def __init__(self, cases: Sequence[Case], kind: Kind, many: bool) -> None:
+    A `hasty` trial looks for the best locator alone, and for no witnesses.
+    """
+
+    def __init__(self, cases: Sequence[Case], kind: Kind, many: bool, hasty: bool = False) -> None:
+        self._hasty = hasty
+        # The lowest cost of a locator that gives every example: of any, and of those that read shown text.
+        self.best = {False: 1e9, True: 1e9}
         self.cases, self.kind, self.many = cases, kind, many
         self.targets = [case.targets(kind) for case in cases]
         self.labelled = frozenset(place for place, case in enumerate(cases) if case.value is not UNKNOWN)
@@ -59,16 +66,21 @@ class Trial:
         self._tried: dict[Locator, float] = {}
 
     def candidates(self, bases: Iterable[Base], lead: int) -> list[Candidate]:
-        """Those that give the value of the case `lead`, whatever they do for the others."""
+        """Those that give the value of the case `lead`, whatever they do for the others.
+
+        Locators that cost too much to be the best, a witness or a rival are not tried.
+        """
         found: list[Candidate] = []
-        for base in bases:
+        for base in sorted(bases, key=lambda base: base.cost):
+            shown = is_shown(base.locator)
+            best = self.best[False] if self._hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
+            if base.cost > best or (shown and base.cost > self.best[True] + W.witness_margin):
+                continue
             if self._tried.get(base.locator, 1e9) <= base.cost:
                 continue
             self._tried[base.locator] = base.cost
-            if (
-                not (first := base.locator.find(self.cases[lead].page, self.cases[lead].scope))
-                or len(first) > 2_000
-            ):
+            first = base.locator.find(self.cases[lead].page, self.cases[lead].scope)
+            if not first or len(first) > _MOST_MATCHES + 4 * len(self.targets[lead]):
                 continue
             texts = tuple(tuple(base.locator.find(case.page, case.scope)) for case in self.cases)
             key = texts, type(base.locator), getattr(base.locator, "attr", None), lead
@@ -82,6 +94,9 @@ class Trial:
                 )
                 for fit in self._fits[key]
             )  # fmt: skip
+            for fit in self._fits[key]:
+                for only_shown in {False, shown} if fit.right == self.labelled else ():
+                    self.best[only_shown] = min(self.best[only_shown], base.cost + fit.cost)
         return found
 
     def forget(self) -> None:
@@ -93,29 +108,26 @@ class Trial:
         chains = (
             chains_for_many(first, targets, page) if self.many else chains_for_one(first, targets[0], page)
         )
+        costs = dict(sorted(chains, key=lambda pair: -pair[1]))
         fits: list[_Fit] = []
-        for chain, cost in sorted(dict(sorted(chains, key=lambda c: -c[1])).items(), key=lambda c: c[1])[
-            :_CHAINS_TRIED
-        ]:
-            perfect = [fit.cost for fit in fits if fit.right == self.labelled]
-            if perfect and cost > min(perfect) + (W.rival_margin if self._unlabelled else 0):
+        seen: set[object] = set()
+        limit = 1e9
+        for chain in sorted(costs, key=costs.__getitem__)[:_CHAINS_TRIED]:
+            if costs[chain] > limit:
                 break
-            if not (leading := _through(chain, first)) or (
-                self.kind == "text"
-                and not self._is_right(
-                    lead, self._value(lead, leading, readers_for(targets[0], locator, [], page)[0])
-                )
-            ):
+            leading = _through(chain, first)
+            if not leading or (self.kind == "text" and not self._is_right(lead, self._value(lead, leading, Text()))):
                 continue
             outputs = [_through(chain, list(found)) for found in texts]
+            if (key := tuple(map(tuple, outputs))) in seen:
+                continue
+            seen.add(key)
             readers = readers_for(targets[0], locator, [text for output in outputs for text in output], page)
-            options = [
-                fit
-                for reader in dict.fromkeys(readers)
-                if (fit := self._fit(chain, reader, cost, outputs, lead))
-            ]
-            if options:
-                fits.append(_safest(options))
+            options = (self._fit(chain, reader, costs[chain], outputs, lead) for reader in dict.fromkeys(readers))
+            if fitting := [fit for fit in options if fit]:
+                fits.append(fit := _safest(fitting))
+                if fit.right == self.labelled:
+                    limit = min(limit, fit.cost + (W.rival_margin if self._unlabelled else 0))
         distinct = {fit.values: fit for fit in sorted(fits, key=_merit, reverse=True)}
         return sorted(distinct.values(), key=_merit)[:_FITS_KEPT]
 
@@ -159,6 +171,11 @@ class Trial:
                 cost += W.odd_shape
         # One bad record in a long list still counts.
         return min(cost, 0.5) + cost / len(self._unlabelled) if cost else 0.0
+
+
+def is_shown(locator: Locator) -> bool:
+    """Whether it reads text that a visitor sees."""
+    return isinstance(locator, ElementLocator) and not locator.attr and not locator.hidden
 
 
 def _through(chain: Chain, found: list[Raw]) -> list[Raw]:

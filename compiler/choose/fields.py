@@ -9,12 +9,12 @@ from typing import Any
 from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt, gist
 from ...runtime.field import Field
-from ...runtime.locators import Above, Either, ElementLocator, OnPage
+from ...runtime.locators import Above, Either, OnPage
 from ...runtime.locators.steps import Nth
 from ...runtime.readers import Raw
 from ..ground import Kind
 from .bases import bases_for, bases_outside
-from .candidates import Candidate, Trial
+from .candidates import Candidate, Trial, is_shown
 from .cases import UNKNOWN, Base, Case
 from .lists import refined
 from .mappings import mapped
@@ -36,7 +36,7 @@ class Chosen:
     rivals: tuple[tuple[Any, ...], ...]
 
 
-def choose_field(name: str, cases: Sequence[Case], choices: Sequence[Raw] = ()) -> Chosen | None:
+def choose_field(name: str, cases: Sequence[Case], choices: Sequence[Raw] = (), *, hasty: bool = False) -> Chosen | None:
     """None if no way of reading gives every example."""
     kinds = Counter[Kind](case.area.kind_of(case.items[0]) for case in cases if case.items)
     if not kinds:
@@ -45,10 +45,10 @@ def choose_field(name: str, cases: Sequence[Case], choices: Sequence[Raw] = ()) 
     kind = next((kind for kind in ("link", "date") if kind in kinds), kinds.most_common(1)[0][0])
     if not all(_is_of_kind(item, kind) for case in cases for item in case.items):
         kind = "text"
-    trial = Trial(cases, kind, many=any(isinstance(case.value, list) for case in cases))
+    trial = Trial(cases, kind, many=any(isinstance(case.value, list) for case in cases), hasty=hasty)
     tried = _search(trial, name)
     fitting = [candidate for candidate in tried if candidate.right == trial.labelled]
-    if not trial.many and (not fitting or kind == "boolean"):
+    if not trial.many and (not fitting or (kind == "boolean" and trial.best[False] > W.position)):
         fitting += mapped(trial, name, choices)
     fitting += _either(trial, tried, min((candidate.cost for candidate in fitting), default=1e9))
     if not fitting:
@@ -158,8 +158,7 @@ def _witnesses(best: Candidate, fitting: list[Candidate]) -> list[Candidate]:
 
 
 def _is_shown(candidate: Candidate) -> bool:
-    locator = candidate.locator
-    return isinstance(locator, ElementLocator) and not locator.attr and not locator.hidden
+    return is_shown(candidate.locator)
 
 
 def _overlap(one: Candidate, other: Candidate) -> bool:

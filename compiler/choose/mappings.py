@@ -17,11 +17,15 @@ from .weights import W
 from .words import resemblance
 
 _LONGEST = 40
-_MOST_PLACES = 80
+_MOST_PLACES = 30
 
 
 def mapped(trial: Trial, name: str, choices: Sequence[Raw]) -> Iterator[Candidate]:
     """`choices` are the values that the schema allows, if it lists them."""
+    values = [trial.cases[place].value for place in trial.filled]
+    worded = trial.kind == "boolean" or choices or all(_is_choice(value, ()) for value in values)
+    if not worded and (not 1 < len(set(values)) < len(values) or max(len(str(v)) for v in values) > 20):
+        return
     leads = {repr(trial.cases[place].value): trial.cases[place] for place in trial.filled}
     for case in list(leads.values())[:3]:
         for place, text in _short_places(case, name):

@@ -58,15 +58,14 @@ def _holders(place: Place) -> list[object]:
     return [*(_json_key(value) for value in place.chain()[:-1]), *around]
 
 
-def _json_key(value: Any) -> object:
+def _json_key(value: Any, depth: int = 0) -> object:
     """Locators parse embedded JSON for themselves, so objects are known by their content, not their identity."""
-    if isinstance(value, dict | list):
-        pairs = cast("Any", value.items() if isinstance(value, dict) else enumerate(cast("list[Any]", value)))
-        return (
-            tuple((key, item) for key, item in islice(pairs, 60) if not isinstance(item, dict | list))
-            or repr(value)[:2_000]
-        )
-    return None
+    if not isinstance(value, dict | list):
+        return value
+    items = list(islice(cast("Any", value.values() if isinstance(value, dict) else value), 40))
+    plain = tuple(item for item in items if not isinstance(item, dict | list))
+    inner = tuple(_json_key(item, depth + 1) for item in items[:4]) if len(plain) < 3 and depth < 2 else ()
+    return len(cast("Any", value)), plain, inner
 
 
 def _members(page: Page, scope: Any) -> list[object]:

@@ -28,7 +28,7 @@ _ROUNDS = 4
 _PAGES = 6
 
 
-def learn_record(cases: Sequence[Case], choices: Choices, prefix: str = "") -> Learned[Record]:
+def learn_record(cases: Sequence[Case], choices: Choices, prefix: str = "", *, hasty: bool = False) -> Learned[Record]:
     """Each case's value is an example record, or UNKNOWN."""
     learned = Learned(Record())
     names = dict.fromkeys(
@@ -36,7 +36,7 @@ def learn_record(cases: Sequence[Case], choices: Choices, prefix: str = "") -> L
     )
     for name in names:
         own = [replace(case, value=_field_of(case.value, name)) for case in cases]
-        if (member := _learn_member(prefix + name, own, choices, learned)) is not None:
+        if (member := _learn_member(prefix + name, own, choices, learned, hasty)) is not None:
             learned.extractor.fields[name] = member
     learned.cost /= max(1, len(names))
     return learned
@@ -46,14 +46,14 @@ def _field_of(record: Any, name: str) -> Any:
     return cast("Row", record).get(name, UNKNOWN) if isinstance(record, dict) else record
 
 
-def _learn_member(name: str, cases: list[Case], choices: Choices, into: Learned[Record]) -> Member | None:
+def _learn_member(name: str, cases: list[Case], choices: Choices, into: Learned[Record], hasty: bool) -> Member | None:
     inner: Learned[Record] | Learned[Records] | None = None
     if any(isinstance(case.value, dict) for case in cases):
-        inner = learn_record(cases, choices, f"{name}.")
+        inner = learn_record(cases, choices, f"{name}.", hasty=hasty)
     elif any(isinstance(item, dict) for case in cases for item in case.items):
         inner = learn_records(cases, choices, f"{name}.")
     elif not any(isinstance(item, list) for case in cases for item in case.items) and (
-        chosen := choose_field(name.rpartition(".")[2], cases, choices.get(name.rpartition(".")[2], ()))
+        chosen := choose_field(name.rpartition(".")[2], cases, choices.get(name.rpartition(".")[2], ()), hasty=hasty)
     ):
         into.cost += chosen.cost
         into.picks_one |= chosen.picks_one
@@ -146,7 +146,7 @@ def _best_extent(
     ):
         if scored and level[0].inside < ranked[0][0].inside / 2:
             break
-        draft = learn_record(_examples(level[0], samples, rows), choices, prefix)
+        draft = learn_record(_examples(level[0], samples, rows), choices, prefix, hasty=True)
         if draft.extractor.fields:
             judge = Judge(Records(level[0].locator, draft.extractor.fields), samples, level[0])
             for extent in map(judge.extent, level):

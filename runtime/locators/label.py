@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..dom import BLOCKS, NO_TEXT, Element, Node, Text, gathered, text_nodes, text_of
+from ..dom import BLOCKS, NO_TEXT, Element, Node, Text, text_nodes, text_of
 from ..page import Page
 from .locator import ElementLocator, inside
 
@@ -31,14 +31,14 @@ class Label(ElementLocator):
             if not (self.hidden or page.shows(holder)):
                 continue
             if not rest.strip(COLONS):
-                found += _following(node, scope)
+                found += _following(page, node, scope)
             elif rest[0] in COLONS:
                 spacing = " " if node.data[-1].isspace() else ""
-                found.append(gathered([Text(rest[1:] + spacing), *_rest_of_line(node.next_sibling)]))
+                found.append(page.gather([Text(rest[1:] + spacing), *_rest_of_line(node.next_sibling)]))
         return inside(found, self.selector)
 
 
-def _following(label: Node, scope: Node) -> list[Element]:
+def _following(page: Page, label: Node, scope: Node) -> list[Element]:
     """The value beside a label. An empty value stays empty: it never slips to the next label's."""
     node: Node | None = label
     while node is not None and node != scope:
@@ -46,7 +46,7 @@ def _following(label: Node, scope: Node) -> list[Element]:
             if isinstance(sibling, Element) and sibling.tag in _CELLS:
                 return _definitions(sibling)
             if isinstance(sibling, Text) and (words := sibling.data.lstrip(COLONS + "\r\n\t")):
-                return _unless_a_label(gathered([Text(words), *_rest_of_line(sibling.next_sibling)]))
+                return _unless_a_label(page.gather([Text(words), *_rest_of_line(sibling.next_sibling)]))
             if (
                 isinstance(sibling, Element)
                 and sibling.tag not in NO_TEXT
@@ -56,7 +56,7 @@ def _following(label: Node, scope: Node) -> list[Element]:
                     return [] if sibling.tag in _EMPHASIS else _unless_a_label(sibling)
                 rest = _rest_of_line(sibling.next_sibling)
                 more = any(other.text.strip() for other in rest)
-                return _unless_a_label(gathered([sibling, *rest]) if more else sibling)
+                return _unless_a_label(page.gather([sibling, *rest]) if more else sibling)
         node = node.parent
         if node is not None and text_of(node, None).strip(COLONS) != " ".join(label.text.split()).strip(
             COLONS

@@ -106,7 +106,8 @@ class ElementLocator(Locator):
         found = self.elements(page, scope)
         if self.hidden or not page.unseen:
             return found
-        return [element for element in found if page.shows(element)]
+        unseen = page.unseen
+        return [element for element in found if element not in unseen]
 
     def contents(self, page: Page, scope: Any) -> list[Raw]:
         elements = self.nodes(page, scope)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from ..dom import Element, Node, gathered, text_nodes, text_of
+from ..dom import Element, Node, text_nodes, text_of
 from ..page import Page
 from .label import COLONS
 from .locator import ElementLocator, inside
@@ -30,8 +30,10 @@ class Runs(ElementLocator):
                     if sibling in ends:
                         break
                     run.append(sibling)
-                records.append(record := gathered(run))
-                page.anchors[record] = start
+                if (key := (Runs, start, len(run))) not in page.cache:
+                    page.cache[key] = page.gather(run)
+                    page.anchors[page.cache[key]] = start
+                records.append(page.cache[key])
         return records
 
 
