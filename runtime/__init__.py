@@ -2,10 +2,25 @@
 
 from .checks import Allow, Empty, Total
 from .field import Field
-from .locators import Above, Column, Css, Either, Embedded, JsonLd, Label, Meta, OnPage, PageUrl, Path, Runs, Saying, Under
+from .locators import (
+    Above,
+    Column,
+    Css,
+    Either,
+    Embedded,
+    JsonLd,
+    Label,
+    Meta,
+    OnPage,
+    PageUrl,
+    Path,
+    Runs,
+    Saying,
+    Under,
+)
 from .outcome import Failure, Missing, Outcome, Partial, Stale, Usage
 from .page import Page
-from .paging import Cursor, NextButton, Offset, PageNumber
+from .paging import AnyNext, Cursor, NextButton, Offset, PageNumber
 from .readers import Boolean, Choice, Date, Link, Number, Text
 from .records import Record, Records, Row
 from .run import Run
@@ -20,11 +35,11 @@ link, text = Link(), Text()
 # Checks
 allow, empty, total = Allow, Empty, Total
 # Paging
-cursor, next_button, offset, page_number = Cursor, NextButton, Offset, PageNumber
+any_next, cursor, next_button, offset, page_number = AnyNext, Cursor, NextButton, Offset, PageNumber
 
 __all__ = [
     "Failure", "Field", "Missing", "Outcome", "Page", "Partial", "Record", "Records", "Row", "Run", "Stale",
-    "Usage", "Workflow", "above", "allow", "boolean", "choice", "column", "css", "cursor", "date",
-    "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "next_button", "number",
+    "Usage", "Workflow", "above", "allow", "any_next", "boolean", "choice", "column", "css", "cursor",
+    "date", "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "next_button", "number",
     "offset", "on_page", "page_number", "page_url", "path", "runs", "saying", "text", "total", "under", "workflow",
 ]  # fmt: skip

@@ -25,6 +25,8 @@ _PAGE_PARAMETER = (
 _PAGE_IN_PATH = (
     r"(?i)(?:[/_,-]?(?:page|pagina|seite|pg|(?<![a-z])p)[/_=-]?|(?<=/)(?:index|default)[_-]?)(\d+)/?"
 )
+_OFFSET = r"(?i)[?&]\w*(?:offset|start|skip|from)\w*="
+_MENUS = "header, aside, [class*=menu]"
 _TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 _NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|link|results))?"
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
@@ -97,6 +99,8 @@ def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
             rank = 2 + (text in ("»", ">>"))  # A double arrow often leads to the last page.
         elif says_next(link):
             rank = 0
+        elif _counts_on(page, link.attr("href"), number) and not (text.isdecimal() or link.closest(_MENUS)):
+            rank = 4
         else:
             continue
         url = urldefrag(page.absolute(link.attr("href").strip())).url
@@ -104,6 +108,16 @@ def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
             ranked.append((rank, link, url))
     for _, link, url in sorted(ranked, key=lambda found: found[0]):
         yield link, url
+
+
+def _counts_on(page: Page, link: str, number: int) -> bool:
+    """Whether a link, whatever its words, names the next page's number or the next record's offset."""
+    places = {number + 1, page.listing.records} - {0, 1}
+    if not any(str(place) in link for place in places) or not is_same_list(
+        page.url, url := page.absolute(link)
+    ):
+        return False
+    return page_number_of(url) == (page.listing.records if re.search(_OFFSET, url) else number + 1)
 
 
 def links_past(page: Page, number: int) -> bool:

@@ -6,8 +6,9 @@ from urllib.parse import urldefrag
 
 from .dom import Element
 from .fetch import Request, origin_of
+from .list_end import check_only_page, onward_controls
 from .locators import Css, ElementLocator, Locator
-from .next_link import is_disabled, next_url, says_next, signs_of_more
+from .next_link import is_disabled, is_same_list, next_url, says_next, signs_of_more
 from .outcome import Partial, Stale
 from .page import Page
 from .requests import submission, value_in, with_value
@@ -46,25 +47,48 @@ class NextButton:
     selector: str
 
     def after(self, page: Page) -> Request | None:
-        controls = Css(self.selector).nodes(page, page.root) or pressable(page)
-        for control in controls:
-            if (
-                (form := control.closest("form")) is not None
-                and not is_disabled(control)
-                and says_next(control)
-            ):
-                if call := re.search(r"__doPostBack\('([^']*)','([^']*)'", control.attr("href") or ""):
-                    return submission(page, form, {"__EVENTTARGET": call[1], "__EVENTARGUMENT": call[2]})
-                if control.tag != "a":
-                    return submission(page, form, {}, control)
-        return None
+        return _pressed(page, Css(self.selector).nodes(page, page.root) or pressable(page))
+
+
+@dataclass(frozen=True, slots=True)
+class AnyNext:
+    """For a list that had one page when it was learned: whatever has since come to be marked as leading on."""
+
+    def after(self, page: Page) -> Request | None:
+        request = NextLink().after(page)
+        if request is None and page.kind == "html" and not is_same_list(page.listing.url, page.url):
+            links = (link.attr("href") for link in onward_controls(page) if not is_disabled(link))
+            urls = (urldefrag(page.absolute(link.strip())).url for link in links if link)
+            url = next(
+                (url for url in urls if origin_of(url) == origin_of(page.url) and url != page.url), None
+            )
+            request = Request(url) if url else _pressed(page, pressable(page))
+        if request is None and page.listing.latest == page.listing.records:
+            check_only_page(page, None)
+        return request
+
+
+def _pressed(page: Page, controls: list[Element]) -> Request | None:
+    for control in controls:
+        if (form := control.closest("form")) and not is_disabled(control) and _leads_on(page, control):
+            if call := re.search(r"__doPostBack\('([^']*)','([^']*)'", control.attr("href") or ""):
+                return submission(page, form, {"__EVENTTARGET": call[1], "__EVENTARGUMENT": call[2]})
+            if control.tag != "a":
+                return submission(page, form, {}, control)
+    return None
+
+
+def _leads_on(page: Page, control: Element) -> bool:
+    """An ASP.NET grid's pager has only numbers, and names the page in each link's argument."""
+    following = max(1, len(page.listing.seen)) + 1
+    return f"'Page${following}'" in (control.attr("href") or "") or says_next(control)
 
 
 def pressable(page: Page) -> list[Element]:
     """The buttons that lead on in a list: not those of a form that people fill in, such as a checkout."""
     buttons = Css('form :is(button:not([type=button]), input[type=submit], a[href*="__doPostBack"])')
     personal = "textarea, input:is([type=password], [type=email], [type=file], [type=tel], [required])"
-    found = [button for button in buttons.nodes(page, page.root) if says_next(button)]
+    found = [button for button in buttons.nodes(page, page.root) if _leads_on(page, button)]
     return [button for button in found if (form := button.closest("form")) and not form.select_one(personal)]
 
 
@@ -134,4 +158,4 @@ def _check_the_end(page: Page, locator: Locator) -> None:
         )
 
 
-Paging = NextLink | NextButton | PageNumber | Offset | Cursor
+Paging = NextLink | AnyNext | NextButton | PageNumber | Offset | Cursor

@@ -12,11 +12,12 @@ from .checks.total import shortfall
 from .fetch import Fetcher, Request, origin_of
 from .fetch.fetcher import NotRecorded
 from .fetch.hub import current_hub
+from .list_end import check_only_page, continues
 from .locators import Css, Locator
 from .next_link import links_past, next_url, onward_links, page_number_of
 from .outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_status
 from .page import Listing, Page
-from .paging import NextLink, Offset, PageNumber, Paging, pressable
+from .paging import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
 from .requests import filled, form_request, json_request, submission, with_query
 
 T = TypeVar("T")
@@ -104,15 +105,18 @@ class Run:
         return page
 
     def pages(
-        self, first: Page, *, next: Locator | Paging | None = None, max_pages: int | None = None
-    ) -> Iterator[Page]:
+        self, first: Page, *, next: Locator | Paging | None = None, size: int | None = None,
+        decoys: bool = False, max_pages: int | None = None,
+    ) -> Iterator[Page]:  # fmt: skip
         """A list's pages, to its end or to `max_pages`. Read each page's records before taking the next.
 
-        With no `next`, a link is followed if it plainly leads on in the same list.
+        With no `next`, a link is followed if it plainly leads on in the same list. With `size`, the records
+        on a full page, a first page with no way on is stale if it is full or has a control that says "next".
+        `decoys` says that such controls belong to something else on this site.
         """
         paging = NextLink(next) if next is None or isinstance(next, Locator) else next
         counting = isinstance(paging, PageNumber | Offset)
-        size = paging.size if counting else None
+        size = paging.size if counting else size
         page, listing, visited = first, first.listing, {first.request, Request(first.url)}
         listing.paged = max_pages != 1
         for count in range(1, (max_pages or limits.PAGES) + 1):
@@ -125,6 +129,8 @@ class Run:
             if listing.repeated:
                 if count == 2 and counting and listing.claimed is None and listing.records == size:
                     self.note(Partial(f"{page.url} repeats the first page, which is full.", "incomplete"))
+                elif count == 2 and isinstance(paging, Cursor):
+                    raise Stale(f"{page.url} repeats the first page, so {paging.name} is not its cursor.")
                 elif listing.claimed is None and links_past(
                     page, max(count, page_number_of(page.request.url))
                 ):
@@ -145,6 +151,8 @@ class Run:
                 self.note(failure)
                 return
             if request is None or request in visited:
+                if count == 1 and size:
+                    check_only_page(page, size, decoys=decoys)
                 return
             visited.add(request)
             if count == limits.PAGES and max_pages is None:
@@ -154,6 +162,8 @@ class Run:
                 return
             try:
                 page = self.send(request, listing)
+                if isinstance(paging, AnyNext) and not continues(first, page):
+                    return
                 page.guessed = counting
                 page.on_failure = self._linked_failure
             except (Partial, Stale) as failure:

@@ -1,0 +1,69 @@
+"""Whether a list really ends on its first page. A lost next link must not pass for a short list."""
+
+import re
+
+from .dom import Element, text_of
+from .next_link import is_disabled, is_same_list, says_next, signs_of_more
+from .outcome import Stale
+from .page import Page
+
+_CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
+_BESIDE_THE_LIST = "header, footer, aside, dialog, " + ", ".join(
+    f"[class*={word}]"
+    for word in ("carousel", "slider", "swiper", "slick", "gallery", "filter", "facet", "menu")
+)
+_PLACE = r"(?i)\W*(?:\b(?:page|seite|página|pagina|sida|side|strona|страница)\W*\d+|\d+ ?[-–] ?\d+).*"
+
+
+def onward_controls(page: Page) -> list[Element]:
+    """The links and buttons that say they lead on. Words that many have, such as "More", are a record's own."""
+    by_words: dict[str, list[Element]] = {}
+    for control in page.root.select(_CONTROLS) if page.kind == "html" else ():
+        if len(words := control.text.strip()) < 40 and says_next(control) and page.shows(control):
+            by_words.setdefault(words, []).append(control)
+    found = [control for alike in by_words.values() if len(alike) <= 2 for control in alike]
+    return [control for control in found if not control.closest(_BESIDE_THE_LIST)]
+
+
+def sign_of_more(page: Page) -> str | None:
+    """In words, what on the page says that its list goes on."""
+    if signs := signs_of_more(page):
+        return f"its {min(signs)}"
+    for control in onward_controls(page):
+        if not is_disabled(control) and (control.tag != "a" or control.attr("href") is not None):
+            return f"its {text_of(control) or control.attr('value') or 'next'!r} control"
+    return None
+
+
+def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> None:
+    """Raises `Stale` if a first page with no way on has a sign of more, or is full and does not say it is the last."""
+    listing = page.listing
+    if listing.claimed is not None or not listing.records:  # A total is checked when the run ends.
+        return
+    if not decoys and (sign := sign_of_more(page)):
+        raise Stale(f"{page.url} goes on, by {sign}, and the next page was not found.")
+    if size and listing.records >= size and not _says_it_ends(page):
+        raise Stale(
+            f"{page.url} is a full page of {listing.records} records, and its next page was not found."
+        )
+
+
+def _says_it_ends(page: Page) -> bool:
+    if page.kind == "json":
+        return bool(
+            re.search(rb'(?i)"\w*(?:next|more|cursor|after)\w*"\s*:\s*(?:null|false|"")', page.response.body)
+        )
+    return any(map(is_disabled, onward_controls(page)))
+
+
+def continues(first: Page, page: Page) -> bool:
+    """Whether a page belongs to the first one's list. A manual's "next" leads to another chapter instead."""
+    if page.kind != "html" or is_same_list(first.url, page.url):
+        return True
+    one, other = _heading(first), _heading(page)
+    return one == other or bool(re.fullmatch(rf"{re.escape(one)}\W+(?:\w+ )?\d+\W*", other))
+
+
+def _heading(page: Page) -> str:
+    heading = page.root.select_one("h1") or page.root.select_one("title")
+    return re.sub(_PLACE, "", text_of(heading)) if heading else ""
