@@ -58,7 +58,7 @@ def _after(steps: Steps | None, row: Schema) -> Schema:
 
 
 def aggregate_name(steps: Steps) -> str:
-    return "count" if steps.aggregate == "count" else f"{steps.aggregate}_{steps.of}"
+    return steps.called or ("count" if steps.aggregate == "count" else f"{steps.aggregate}_{steps.of}")
 
 
 def _object(fields: Schema) -> Schema:

@@ -101,6 +101,7 @@ class Steps(_Event):
     top: Annotated[int, Field(ge=1)] | None = None
     aggregate: Literal["min", "max", "sum", "count"] | None = None
     of: str | None = None
+    called: str | None = None  # the figure's key in the data, if the user chose one
 
 
 class Answer(_Event):
