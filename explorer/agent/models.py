@@ -55,7 +55,8 @@ def chat_model(name: str) -> "BaseChatModel":
                 "OPENAI_BASE_URL is no http or https address. Set one such as http://localhost:8080/v1."
             )
         # Compatible servers have only chat completions, and a local one needs no key.
-        options, key = {"base_url": server, "use_responses_api": False}, key or "none"
+        options.update(base_url=server, use_responses_api=False)
+        key = key or "none"
     if key is None:
         local = ", or OPENAI_BASE_URL for a server of your own" * (short == "openai")
         raise Missing(f"{name} needs a key. Set {provider.keys[0]}{local}.")
@@ -66,3 +67,22 @@ def chat_model(name: str) -> "BaseChatModel":
         identifier, model_provider=provider.langchain_name, api_key=key, timeout=_SECONDS, max_retries=_RETRIES,
         **options,
     )  # fmt: skip
+
+
+def describe_error(name: str, error: Exception) -> str:
+    """A failed request to the model, in one line and with no key in it."""
+    provider, said = _PROVIDERS[name.partition(":")[0]], " ".join(str(error).split()) or type(error).__name__
+    for key in filter(None, (os.environ.get(variable, "").strip() for variable in provider.keys)):
+        said = said.replace(key, "[key]") if len(key) > 7 else said
+    status = getattr(error, "status_code", None)
+    if status in (401, 403):
+        advice = f"Check {provider.keys[0]}."
+    elif status in (400, 404):
+        advice = (
+            "Check the model's name, that it supports tool calling, and that its context is large enough."
+        )
+    elif status is None and name.startswith("openai:") and os.environ.get("OPENAI_BASE_URL"):
+        advice = "Check that a compatible server runs at OPENAI_BASE_URL."
+    else:
+        advice = "Try again later."
+    return f"The request to {name} failed: {said.rstrip('.'):.300}. {advice}"

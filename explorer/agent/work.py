@@ -1,0 +1,35 @@
+"""What the tools and the middleware of one exploration share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...compiler import Skill, Trace
+from ..recorder import Recorder, Tell
+
+
+@dataclass
+class Work:
+    """`refusal` is why the last answer was sent back, and `halt` why the agent was stopped without a skill."""
+
+    recorder: Recorder
+    tell: Tell
+    seen: dict[str, int] = field(default_factory=dict[str, int])  # each scraped address's page number
+    skill: Skill | None = None
+    answer: Any = None
+    refusal: str | None = None
+    fields: Sequence[str] = ()
+    halt: str | None = None
+    notes: list[str] = field(default_factory=list[str])
+
+    @property
+    def trace(self) -> Trace:
+        return self.recorder.trace
+
+    @property
+    def is_over(self) -> bool:
+        return self.skill is not None or self.halt is not None
+
+    @property
+    def problem(self) -> str | None:
+        return None if self.skill else "\n".join(filter(None, [self.halt, self.refusal]))
