@@ -1,30 +1,16 @@
 """Markup as a tree, and the text that a reader sees in it. The only module that imports turbohtml."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import cast
 
 from turbohtml import Document, Element, Markdown, Node, SelectorSyntaxError, Text, parse, parse_fragment
 
 __all__ = [
-    "BLOCKS", "HIDDEN", "NO_TEXT", "STRUCK", "UNSEEN", "Document", "Element", "Markdown", "Node",
+    "BLOCKS", "NO_TEXT", "Document", "Element", "Markdown", "Node",
     "SelectorSyntaxError", "Text", "children_of", "gathered", "lines_of", "parse_fragment", "parse_html",
     "text_nodes", "text_of",
 ]  # fmt: skip
-
-HIDDEN = (
-    '[hidden], [style*="display:none" i], [style*="display: none" i], [style*="visibility:hidden" i], '
-    '[style*="visibility: hidden" i], template, '
-    # Utility classes hide an element unless another one shows it at some screen width.
-    '.hidden:not([class*=":"]), .d-none:not([class*="d-sm-"], [class*="d-md-"], [class*="d-lg-"])'
-)
-STRUCK = (
-    'del, s, strike, [style*="line-through"], [class*="line-through"], [class*="strike" i], .was, .old, '
-    '[class*="price" i]:is([class*="old-"]:not([class*="bold-"], [class*="sold-"], [class*="gold-"]), '
-    '[class*="-old"], [class*="_old"], [class*="oldprice" i], [class*="was"], [class*="compare"], '
-    '[class*="original" i], [class*="crossed"])'
-)
-UNSEEN = f"{HIDDEN}, {STRUCK}"
 
 NO_TEXT = frozenset({"script", "style", "template", "noscript", "svg", "iframe", "rt"})
 BLOCKS = frozenset(
@@ -64,26 +50,32 @@ def text_nodes(scope: Node, containing: str) -> list[Text]:
     ]
 
 
-def text_of(element: Node, without: str | None = UNSEEN) -> str:
-    """The text with single spaces, and no words glued together. Descendants matching `without` are left out."""
-    text = element.text if element.select_one("*") is None else _spaced(element, without, " ")
+def text_of(element: Node, without: str | None = None, unseen: Container[Element] = ()) -> str:
+    """The text with single spaces, and no words glued together. It lacks what matches `without` or is `unseen`."""
+    text = element.text if element.select_one("*") is None else _spaced(element, without, unseen, " ")
     if "\n" in text and element.closest("pre, textarea"):
         return text.strip()
     return " ".join(text.split())
 
 
-def lines_of(element: Node, without: str | None = UNSEEN) -> list[str]:
+def lines_of(element: Node, without: str | None = None, unseen: Container[Element] = ()) -> list[str]:
     """The text, split wherever a browser would begin a new line."""
-    return [line for part in _spaced(element, without, "\0").split("\0") if (line := " ".join(part.split()))]
+    return [
+        line
+        for part in _spaced(element, without, unseen, "\0").split("\0")
+        if (line := " ".join(part.split()))
+    ]
 
 
-def _spaced(element: Node, without: str | None, line_end: str) -> str:
+def _spaced(element: Node, without: str | None, unseen: Container[Element], line_end: str) -> str:
     parts: list[str] = []
-    _gather_text(element, set(element.select(without)) if without else set(), parts, line_end)
+    if without:
+        unseen = {*element.select(without), *(inner for inner in element.select("*") if inner in unseen)}
+    _gather_text(element, unseen, parts, line_end)
     return "".join(parts)
 
 
-def _gather_text(parent: Node, left_out: set[Element], parts: list[str], line_end: str) -> None:
+def _gather_text(parent: Node, left_out: Container[Element], parts: list[str], line_end: str) -> None:
     previous: Element | None = None
     for node in parent.children:
         if isinstance(node, Text):
@@ -106,8 +98,12 @@ def _gather_text(parent: Node, left_out: set[Element], parts: list[str], line_en
 def _starts_a_word(node: Element, previous: Element | None, before: str) -> bool:
     if not before[-1:].isalnum():
         return False
-    if node.tag == "sup":  # Raised cents or a footnote must not lengthen the number.
-        return before[-1].isdigit() and node.text[:1].isdigit()
+    if (
+        before[-1].isdigit() and node.text[:1].isdigit()
+    ):  # Small cents or a footnote must not lengthen the number.
+        return node.tag in ("sup", "small") or (bool(node.attr("class")) and node.tag not in ("em", "mark"))
+    if node.tag == "sup":
+        return False
     if previous is None or (len(before) == 1 and before.isupper()) or not node.text[:1].isalnum():
         return False
     return any(side.tag in _WORDS or side.attr("class") for side in (previous, node))

@@ -1,17 +1,20 @@
 """A field: one value, read in several independent ways."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast
 
 from .checks.shape import Shape
 from .checks.witnesses import Doubt, agreed
-from .dom import STRUCK, Node, text_of
+from .dom import Node, text_of
 from .locators import ElementLocator, Locator
 from .page import Page
-from .readers import Raw, Reader, Text, Unreadable
+from .readers import Number, Raw, Reader, Text, Unreadable
 
 _TEXT = Text()
+# As attributes and JSON spell a number in every locale. This point cannot be a thousands separator.
+_FOR_MACHINES = re.compile(r"(?:0|[1-9][0-9]{0,11})\.[0-9]{1,2}")
 
 
 class Field:
@@ -55,6 +58,8 @@ class Field:
     def readings(self, locator: Locator, page: Page, scopes: Sequence[Any]) -> list[list[Any]]:
         """For each scope what one locator reads. All of a list-valued field is one reading, a tuple."""
         found, read = locator.find_in_each(page, scopes), locator.read or self.read
+        if isinstance(read, Number) and read.decimal == "," and getattr(locator, "attr", True):
+            found = [[float(t) if _FOR_MACHINES.fullmatch(str(t)) else t for t in texts] for texts in found]
         if read != _TEXT or self.blank or not isinstance(locator, ElementLocator) or locator.chain:
             found = [self._converted(texts, read, page) for texts in found]
         if self.many:
@@ -76,9 +81,11 @@ class Field:
 
     def _struck_out(self, page: Page, scope: Any) -> list[Any]:
         shown = [locator for locator in self.locators if isinstance(locator, ElementLocator)]
-        if not page.unseen or not isinstance(scope, Node) or any(locator.hidden for locator in shown):
+        if not page.unseen.struck or not isinstance(scope, Node) or any(locator.hidden for locator in shown):
             return []
-        texts: list[Raw] = [text_of(element, None) for element in scope.select(STRUCK)]
+        texts: list[Raw] = [
+            text_of(element) for element in scope.select("*") if element in page.unseen.struck
+        ]
         readers = {locator.read or self.read for locator in self.locators}
         old = [value for read in readers for value in self._converted(texts, read, page)]
         for locator in shown:  # The same cut, on the struck-out text.

@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import urljoin
 
-from .dom import UNSEEN, Element, Node, gathered, parse_html
+from .dom import Element, Node, gathered, parse_html, text_of
 from .fetch.fetcher import Request, Response
 from .outcome import Failure, Partial
+from .unseen import Unseen
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
@@ -85,24 +86,35 @@ class Page:
         from .xml import parse_xml
 
         try:
-            return json.loads(body) if self.kind == "json" else parse_xml(body, charset)
+            return (
+                json.loads(body if charset in (None, "utf-8", "UTF-8") else body.decode(charset))
+                if self.kind == "json"
+                else parse_xml(body, charset)
+            )
         except (ValueError, LookupError, RecursionError, ExpatError) as error:
             message = f"{self.url} is cut short or is not valid {self.kind.upper()} ({error})."
             raise Partial(f"{message} Try again later.", "cut-short") from None
 
     @cached_property
-    def unseen(self) -> set[Element]:
-        """Every element that is hidden or struck out, or inside one that is."""
-        return _unseen_in(self.root) if self.kind == "html" else set()
+    def unseen(self) -> Unseen:
+        if self.kind != "html":
+            return Unseen(Element("div"))
+        return Unseen(
+            self.root, "".join(style.text for style in self.root.select("style:not([media=print])"))
+        )
 
-    def shows(self, element: Element) -> bool:
-        return element not in self.unseen
+    def shows(self, element: Element, within: Node | None = None) -> bool:
+        return not self.unseen.hides(element, within)
+
+    def text(self, element: Node, without: str | None = None) -> str:
+        """The text that a visitor sees in the element."""
+        return text_of(element, without, self.unseen.tops)
 
     def gather(self, nodes: Iterable[Node]) -> Element:
         """Copies of some siblings under one new element, for things that have no wrapper on the page."""
         wrapper = gathered(nodes)
-        if self.unseen:
-            self.unseen.update(_unseen_in(wrapper))
+        if self.unseen.all:
+            self.unseen.add(wrapper)
         return wrapper
 
     @cached_property
@@ -128,11 +140,3 @@ def _joined(base: str, link: str) -> str:
         return urljoin(base, link)
     except ValueError:
         return ""
-
-
-def _unseen_in(scope: Node) -> set[Element]:
-    found: set[Element] = set()
-    for top in scope.select(UNSEEN):
-        if top not in found and top.tag not in ("html", "body"):
-            found.update(top.iter_elements(include_self=True))
-    return found

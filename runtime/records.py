@@ -38,7 +38,19 @@ class _Fields:
         if Allow("unclosed tags") not in self.checks and is_cut_short(page):
             raise Partial(f"{page.url} stops in the middle. Try again later.", "cut-short")
         if Allow("error heading") not in self.checks and (failure := announced(page)):
-            raise failure
+            if failure.reason == "gone" or not self._is_whole(page):  # A record may be called "Slow Down".
+                raise failure
+
+    def _is_whole(self, page: Page) -> bool:
+        rows = self.rows(page, self._scopes(page)[:1])
+        return (
+            len(self.fields) > 1
+            and bool(rows)
+            and not any(v is None or isinstance(v, Doubt) for v in rows[0].values())
+        )
+
+    def _scopes(self, page: Page) -> list[Any]:
+        return [page.root]
 
     def _check_rows(self, page: Page, rows: list[Row], path: str = "") -> None:
         for name, field in self.fields.items():
@@ -128,6 +140,9 @@ class Records(_Fields):
     def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[list[Row]]:
         return [self.unchecked(page, scope) for scope in scopes]
 
+    def _scopes(self, page: Page) -> list[Any]:
+        return self.locator.nodes(page, page.root)
+
     def unchecked(self, page: Page, scope: Any) -> list[Row]:
         return [row for row in self.rows(page, self.locator.nodes(page, scope)) if self.found_in(row)]
 
@@ -166,7 +181,7 @@ class Records(_Fields):
 
     def _sorted_out(self, page: Page) -> tuple[list[Row], list[Any], list[Any]]:
         """The rows, their scopes, and the scopes that have none of the fields."""
-        scopes = self.locator.nodes(page, page.root)
+        scopes = self._scopes(page)
         rows, first = self.rows(page, scopes), self.own_fields[0]
         if all(row[first] for row in rows):
             return rows, scopes, []

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ...runtime.checks.shape import shape_of
 from ...runtime.dom import NO_TEXT, Element, Node, Text, text_of
 from ...runtime.locators import Column, Css, ElementLocator, Label, Under
-from ...runtime.locators.column import grid_of
+from ...runtime.locators.column import Grid, grid_of
 from ...runtime.locators.label import COLONS
 from ...runtime.locators.sections import TITLES
 from ...runtime.page import Page
@@ -77,11 +76,23 @@ def _by_column(page: Page, element: Element, scope: Node, name: str) -> Found:
         bold = all(
             other and other.select_one("b, strong") for other in grid.rows[above]
         ) and not cell.select_one("b, strong")
-        if marked or bold or (likeness and shape_of(text) == "words" and above == next(iter(grid.rows))):
+        if marked or bold or (above == next(iter(grid.rows)) and _names_columns(grid, above, row)):
             words = re.sub(r"[\s▲▼↑↓△▽⇅]+\Z", "", text) or text
             yield from _narrowed(
                 page, Column(words), W.column_header - W.resembles_name * likeness, element, cell
             )
+
+
+def _names_columns(grid: Grid, first: Element, row: Element) -> bool:
+    """Whether a first row of plain cells is a header: short words, above a row that has figures."""
+    names, values = ([text_of(cell) if cell else "" for cell in grid.rows[r]] for r in (first, row))
+    if (
+        len(names) < 3
+        or first.select_one("a[href], th")
+        or any(len(name) > 30 or re.search(r"\d", name) for name in names)
+    ):
+        return False
+    return any(re.search(r"\d", value) and name for name, value in zip(names, values, strict=False))
 
 
 def _by_label(page: Page, element: Element, scope: Node, name: str) -> Found:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...runtime.dom import Element, Node, text_of
-from ...runtime.locators import Above, Css, ElementLocator, Meta, OnPage, PageUrl
+from ...runtime.locators import Above, Css, ElementLocator, Label, Meta, OnPage, PageUrl
 from ...runtime.page import Page
 from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, squash
 from .anchors import anchored
@@ -37,8 +37,7 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
     """For a value that stands before its record or once on the page, such as a group's heading."""
     page = case.page
     places = area_of(page, page.root).places(target)
-    if isinstance(case.scope, Element):
-        here = page.order[page.anchors.get(case.scope, case.scope)]
+    if isinstance(case.scope, Element) and (here := page.order.get(page.anchors.get(case.scope, case.scope))):
         before = [
             p for p in places if not isinstance(p, JsonPlace) and page.order.get(p.element, here) < here
         ]
@@ -48,7 +47,9 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
                     :40
                 ]:
                     if not selector.positional:
-                        for locator, cost in _ways_to_read(page, Above(selector.css), place, element):
+                        for locator, cost in _ways_to_read(
+                            page, page.root, Above(selector.css), place, element
+                        ):
                             yield Base(locator, W.outside_record + selector.cost + cost, place)
     for place in _likeliest(places, target, name, page)[:4]:
         for base in bases_at(page, page.root, place, target, name, repeated=False):
@@ -100,8 +101,17 @@ def bases_at(
         for selector in _distinct(scope, _selectors_at(page, scope, place, lifted, target, repeated), name):
             found.append((Css(selector.css), selector.cost, selector.positional))
         for locator, cost, positional in found:
-            for reading, more in _ways_to_read(page, locator, place, lifted):
-                yield Base(reading, cost + more + where + 0.05 * (lifted != element), place, positional)
+            for reading, more in _ways_to_read(page, scope, locator, place, lifted):
+                yield Base(
+                    reading,
+                    cost
+                    + more
+                    + where
+                    + W.label_of_a_list * (repeated and isinstance(locator, Label))
+                    + 0.05 * (lifted != element),
+                    place,
+                    positional,
+                )
 
 
 def _selectors_at(
@@ -144,10 +154,10 @@ def _same_text(place: TextPlace | AttrPlace, scope: Node) -> list[Element]:
 
 
 def _ways_to_read(
-    page: Page, locator: ElementLocator, place: Place, element: Element
+    page: Page, scope: Node, locator: ElementLocator, place: Place, element: Element
 ) -> Iterator[tuple[ElementLocator, float]]:
     cost = 0.0
-    if not page.shows(element):
+    if not page.shows(element, scope):
         locator, cost = replace(locator, hidden=True), W.hidden * (element.tag != "meta")
     if isinstance(place, AttrPlace):
         yield (
@@ -158,12 +168,12 @@ def _ways_to_read(
     yield locator, cost
     if element.select_one("*") is None:
         return
-    if not locator.hidden and text_of(element) != text_of(element, None):
+    if not locator.hidden and page.text(element) != text_of(element):
         yield replace(locator, hidden=True), cost + W.hidden
     if element.select_one("br, p, div, li"):
         yield replace(locator, lines=True), cost + W.lines
     if isinstance(place, TextPlace) and (
-        extras := [extra for extra in place.extras if locator.hidden or page.shows(extra)]
+        extras := [extra for extra in place.extras if locator.hidden or page.shows(extra, scope)]
     ):
         by_name = dict.fromkeys(atoms(page, extra)[0].css for extra in extras)
         by_tag = dict.fromkeys(identifier(extra.tag) for extra in extras)

@@ -73,7 +73,9 @@ class Trial:
         found: list[Candidate] = []
         for base in sorted(bases, key=lambda base: base.cost):
             shown = is_shown(base.locator)
-            best = self.best[False] if self._hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
+            best = (
+                self.best[False] if self._hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
+            )
             if base.cost > best or (shown and base.cost > self.best[True] + W.witness_margin):
                 continue
             if self._tried.get(base.locator, 1e9) <= base.cost:
@@ -105,8 +107,11 @@ class Trial:
 
     def _fitted(self, locator: Locator, texts: tuple[tuple[Raw, ...], ...], lead: int) -> list[_Fit]:
         page, targets, first = self.cases[lead].page, self.targets[lead], list(texts[lead])
+        first_match = W.first_match if isinstance(locator, ElementLocator) else W.first_in_data
         chains = (
-            chains_for_many(first, targets, page) if self.many else chains_for_one(first, targets[0], page)
+            chains_for_many(first, targets, page)
+            if self.many
+            else chains_for_one(first, targets[0], page, first_match)
         )
         costs = dict(sorted(chains, key=lambda pair: -pair[1]))
         fits: list[_Fit] = []
@@ -116,14 +121,18 @@ class Trial:
             if costs[chain] > limit:
                 break
             leading = _through(chain, first)
-            if not leading or (self.kind == "text" and not self._is_right(lead, self._value(lead, leading, Text()))):
+            if not leading or (
+                self.kind == "text" and not self._is_right(lead, self._value(lead, leading, Text()))
+            ):
                 continue
             outputs = [_through(chain, list(found)) for found in texts]
             if (key := tuple(map(tuple, outputs))) in seen:
                 continue
             seen.add(key)
             readers = readers_for(targets[0], locator, [text for output in outputs for text in output], page)
-            options = (self._fit(chain, reader, costs[chain], outputs, lead) for reader in dict.fromkeys(readers))
+            options = (
+                self._fit(chain, reader, costs[chain], outputs, lead) for reader in dict.fromkeys(readers)
+            )
             if fitting := [fit for fit in options if fit]:
                 fits.append(fit := _safest(fitting))
                 if fit.right == self.labelled:

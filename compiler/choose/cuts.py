@@ -18,12 +18,12 @@ _SEPARATORS = (",", ";", "|", "/", "·", "•", "\n", " and ", " & ", " - ", ">"
 _MOST_SPANS = 2
 
 
-def chains_for_one(found: list[Raw], target: Target, page: Page) -> Chains:
+def chains_for_one(found: list[Raw], target: Target, page: Page, first_match: float) -> Chains:
     for start, texts, cost in _beginnings(found):
         holders = [place for place, text in enumerate(texts) if target.is_in(text, page)]
         for place in holders[:2]:
             picks: list[tuple[Chain, float]] = (
-                [((), 0.0), ((Nth(0),), W.first_match)] if not place else [((), 0.0)]
+                [((), 0.0), ((Nth(0),), first_match)] if not place else [((), 0.0)]
             )
             if place:
                 picks.append(((Nth(place),), W.nth_match + 0.1 * place))
@@ -32,7 +32,7 @@ def chains_for_one(found: list[Raw], target: Target, page: Page) -> Chains:
             for (pick, pick_cost), (cut, cut_cost) in product(picks, list(_cuts(texts[place], target, page))):
                 yield start + pick + cut, cost + pick_cost + cut_cost
                 if cut and not pick:
-                    yield (*start, *cut, Nth(0)), cost + cut_cost + W.first_match
+                    yield (*start, *cut, Nth(0)), cost + cut_cost + first_match
         if not holders and len(texts) > 1 and target.kind == "text":
             for separator in (" ", ", ", ","):
                 if squash(separator.join(map(str, texts))) == target.squashed:
@@ -49,7 +49,7 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page) -> Chai
             first := next((t for t in texts if targets[0].is_in(t, page)), None)
         ):
             for cut, cut_cost in _cuts(first, targets[0], page):
-                yield start + cut, cost + cut_cost
+                yield start + cut, cost + cut_cost + W.cut_in_a_list * bool(cut)
         if 0 < len(texts) < len(targets):
             for rank, separator in enumerate(_SEPARATORS):
                 if separator in str(texts[0]):
@@ -125,7 +125,9 @@ def _markers(side: str, step: type[After] | type[Before]) -> Chains:
             # A label is safer than its colon alone. Other words may be data.
             label = leading and marker.rstrip().endswith(":") and words == 1
             entire = marker.strip() == side.strip() and words < 4
-            cost = W.cut + (-0.3 if label else -0.1 if entire else 0.5 * words)
+            cost = W.cut + (
+                -0.3 if label else -0.1 if entire else W.word_as_marker + 0.3 * words if words else 0
+            )
             spaced = not words and len(marker) == 3  # " - " does not stand inside a word
             markers.setdefault(
                 marker if spaced or (words == 1 and len(marker.strip()) < 4) else marker.strip(),

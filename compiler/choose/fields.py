@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...runtime.checks.shape import usual_shape
+from ...runtime.checks.shape import shape_of, usual_shape
 from ...runtime.checks.witnesses import Doubt, gist
 from ...runtime.field import Field
-from ...runtime.locators import Above, Either, OnPage
+from ...runtime.locators import Above, Css, Either, Embedded, JsonLd, Locator, Meta, OnPage
 from ...runtime.locators.steps import Nth
 from ...runtime.readers import Raw
-from ..ground import Kind
+from ..ground import Kind, TextPlace
 from .bases import bases_for, bases_outside
 from .candidates import Candidate, Trial, is_shown
 from .cases import UNKNOWN, Base, Case
 from .lists import refined
 from .mappings import mapped
 from .weights import W
+from .words import resemblance
 
 _MOST_LOCATORS = 3
 _MOST_LEADS = 4
@@ -36,7 +37,9 @@ class Chosen:
     rivals: tuple[tuple[Any, ...], ...]
 
 
-def choose_field(name: str, cases: Sequence[Case], choices: Sequence[Raw] = (), *, hasty: bool = False) -> Chosen | None:
+def choose_field(
+    name: str, cases: Sequence[Case], choices: Sequence[Raw] = (), *, hasty: bool = False
+) -> Chosen | None:
     """None if no way of reading gives every example."""
     kinds = Counter[Kind](case.area.kind_of(case.items[0]) for case in cases if case.items)
     if not kinds:
@@ -58,7 +61,7 @@ def choose_field(name: str, cases: Sequence[Case], choices: Sequence[Raw] = (), 
     rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not _agree(best, c)}
     picks_one = best.positional or any(isinstance(step, Nth) for step in best.locator.chain)
     return Chosen(
-        _field(trial, best, _witnesses(best, fitting)),
+        _field(trial, best, _witnesses(name, trial, best, fitting)),
         best.cost,
         best.positional,
         picks_one,
@@ -141,38 +144,54 @@ def _agree(best: Candidate, other: Candidate) -> bool:
     return all(b is None or gist(a) == gist(b) for a, b in zip(best.values, other.values, strict=True))
 
 
-def _witnesses(best: Candidate, fitting: list[Candidate]) -> list[Candidate]:
+def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate]) -> list[Candidate]:
     """The next best readings of other places, if they never contradict the best."""
     chosen = [best]
+    values = {target.squashed for targets in trial.targets for target in targets}
+    # One short value stands in many places by chance, so a witness to it has to name the field as well.
+    by_chance = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
     for candidate in fitting:
-        independent = all(
-            candidate.place != other.place and not _overlap(candidate, other) for other in chosen
-        )
+        locator = candidate.locator
+        if not all(_is_independent(candidate, other) for other in chosen) or not _agree(best, candidate):
+            continue
+        named = resemblance(name, str(locator)) > 0
+        if (
+            by_chance
+            and not named
+            and shape_of(min(values)) == "words"
+            and resemblance(name, str(best.locator))
+        ):
+            continue
         # What the page shows is worth having as a witness to markup, which may fall behind it.
-        first_shown = _is_shown(candidate) and not any(map(_is_shown, chosen))
+        first_shown = is_shown(locator) and not any(is_shown(other.locator) for other in chosen)
         margin = W.witness_margin * (2 if first_shown and not candidate.positional else 1)
-        if independent and candidate.cost <= max(best.cost, 0) + margin and _agree(best, candidate):
-            if len(chosen) < _MOST_LOCATORS or (first_shown and len(chosen) == _MOST_LOCATORS):
-                chosen.append(candidate)
+        if candidate.cost <= max(best.cost, 0) + margin and len(chosen) < _MOST_LOCATORS + first_shown:
+            chosen.append(candidate)
     return chosen[1:]
 
 
-def _is_shown(candidate: Candidate) -> bool:
-    return is_shown(candidate.locator)
-
-
-def _overlap(one: Candidate, other: Candidate) -> bool:
-    """Whether both read the same list, although they were made from different items of it."""
+def _is_independent(one: Candidate, other: Candidate) -> bool:
+    """Whether two readings are two opinions, and not one element, one list or one generator's output twice."""
     a, b = one.locator, other.locator
-    if (
-        isinstance(a, Above | OnPage)
-        or isinstance(b, Above | OnPage)
-        or replace(a, chain=()) == replace(b, chain=())
+    if one.place == other.place or any(isinstance(locator, Above | OnPage) for locator in (a, b)):
+        return False
+    if isinstance(one.place, TextPlace) and isinstance(other.place, TextPlace):
+        inner, outer = one.place.element, other.place.element
+        if inner == outer or outer in inner.ancestors or inner in outer.ancestors:
+            return False
+    if any(isinstance(value, tuple) for value in one.values) and (
+        type(a) is type(b) or (is_shown(a) and is_shown(b))
     ):
-        return True
-    return any(isinstance(value, tuple) for value in one.values) and (
-        type(a) is type(b) or (_is_shown(one) and _is_shown(other))
-    )
+        return False
+    return _family(a) != _family(b)
+
+
+def _family(locator: Locator) -> object:
+    if isinstance(locator, Meta) or (
+        isinstance(locator, Css) and locator.selector.endswith("title") and "." not in locator.selector
+    ):
+        return Meta
+    return type(locator) if isinstance(locator, JsonLd | Embedded) else replace(locator, chain=())
 
 
 def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:

@@ -86,7 +86,9 @@ def _dates(texts: list[str], page: Page, time: bool) -> list[Reader]:
     languages = dict.fromkeys(
         own + [language for text in texts[:100] for language in languages_in(text)] or ["en"]
     )
-    in_digits = any(re.search(r"(?<![\d./-])\d\d?([./-]) ?\d\d?\1 ?\d\d", text) for text in texts)
+    in_digits = any(
+        re.search(r"(?<![\d./-])\d\d?([./-]) ?\d\d?\1 ?\d\d|\b\d{4}(?:19|20)\d\d\b", text) for text in texts
+    )
     if not in_digits:
         return [*(Date(language=language, time=time) for language in languages), Date("unix", time=time)]
     return [

@@ -25,7 +25,10 @@ def json_locators(
     """`repeated` asks for the place and its like in the other items of the lists above it."""
     source, chain = place.source, place.chain()
     if source.element is not None and source.element.matches(SCRIPTS):
-        yield from _json_ld(place.keys, chain, name)
+        found = list(_json_ld(place.keys, chain, name))
+        yield from found
+        if found:
+            return
     own_keys = [key for key in place.keys if isinstance(key, str)]
     likeness = max(
         (resemblance(name, key) * weight for key, weight in zip(own_keys[::-1], (1, 0.8), strict=False)),
@@ -85,10 +88,8 @@ def _json_ld(keys: Keys, chain: list[Any], name: str) -> Iterator[tuple[Locator,
 
 def is_data_key(key: str) -> bool:
     """Whether a key is an id or the like, which another page will not have."""
-    return (
-        bool(re.search(r"\d{3}|\A\d+\Z|[/({]", key))
-        or (any(map(is_hash, re.split(r"[\W_]+", key)))
-        and bool(re.search(r"\d", key)))
+    return bool(re.search(r"\d{3}|\A\d+\Z|[/({]", key)) or (
+        any(map(is_hash, re.split(r"[\W_]+", key))) and bool(re.search(r"\d", key))
     )
 
 
@@ -128,6 +129,9 @@ def _step_options(
                 literal = "'" + text.replace("'", "\\'") + "'"
                 if not re.search(r"\d\d|\\", text) and len(cast("Any", child)) < 8:
                     options.append(
-                        (f"[?{member(tag)} == {literal}]", 1.0 - W.resembles_name * resemblance(name, text))
+                        (
+                            f"[?{member(tag)} == {literal}]",
+                            2.2 - 2 * W.resembles_name * resemblance(name, text),
+                        )
                     )
     return options

@@ -23,7 +23,10 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
         assert isinstance(locator := base.locator, Css)
         if len(found := locator.nodes(page, case.scope)) > 4 * len(targets) + 10:
             continue
-        texts = {element: squash(text_of(element, locator.left_out(page))) for element in found}
+        texts = {
+            element: squash((text_of if locator.hidden else page.text)(element, locator.without))
+            for element in found
+        }
         items = [element for element, text in texts.items() if text in wanted]
         strays = [element for element, text in texts.items() if text and text not in wanted]
         if items and (excluded := _exclusions(page, case.scope, items, strays)) is not None:
@@ -37,9 +40,9 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
     for start in sorted(pure, key=lambda items: (-len(items), pure[items].cost))[:4]:
         covered, union = set(start), pure[start]
         for _ in range(_MOST_PARTS - 1):
-            seen = {squash(text_of(element)) for element in covered}
+            seen = {squash(page.text(element)) for element in covered}
             gains = {
-                items: len({squash(text_of(e)) for e in items} - seen)
+                items: len({squash(page.text(e)) for e in items} - seen)
                 for items in pure
                 if not items & covered
             }

@@ -31,6 +31,7 @@ class Selector:
 
 def identifier(name: str) -> str:
     escaped = re.sub(r"[^\w-]", lambda c: f"\\{c[0]}" if c[0].isprintable() else f"\\{ord(c[0]):x} ", name)
+    escaped = "\\-" if escaped == "-" else escaped
     return re.sub(r"\A(-?)(\d)", lambda digit: f"{digit[1]}\\{ord(digit[2]):x} ", escaped)
 
 
@@ -90,11 +91,15 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
             yield Selector(f".{identifier(name)}", cost + 0.02 * place + 0.05 * max(0, len(classes) - 4))
         if stem := stem_of(name):
             yield Selector(attribute("class", stem, "*="), W.class_stem)
+    if element.attr("colspan") not in (None, "1"):
+        yield Selector(f"{tag}[colspan]", W.telling_tag + 0.2)
     if tag == "a":
         yield from _link_patterns(element.attr("href") or "")
 
 
 def _link_patterns(href: str) -> Iterator[Selector]:
+    if kind := re.search(r"(?<=[?&])(?:type|kind|by)=[a-z]{3,}", href):
+        yield Selector("a" + attribute("href", kind[0], "*="), W.link_pattern + 0.1)
     try:
         path = urlsplit(href).path
     except ValueError:

@@ -27,10 +27,11 @@ class Weights:
     column_header: float = 0.4
     marked_label: float = 0.8  # ends in a colon, or is a th or dt
     bare_label: float = 5.0  # may as well be another value
+    label_of_a_list: float = 2.0  # a label leads to one block, and a longer list may have several
     heading: float = 3.0
     json_key: float = 0.5
     json_ld: float = 0.6
-    meta: float = 1.6
+    meta: float = 2.4  # rewritten for search engines, so it parts from what the page says
     script_json: float = 2.6  # shaped for the site's own code, and changed with it
     script_code: float = 3.2
     json_index: float = 1.5
@@ -45,8 +46,11 @@ class Weights:
 
     # What is done to the text.
     first_match: float = 1.6
+    first_in_data: float = 0.5  # a list in JSON-LD or meta tags has the main one first
     nth_match: float = 3.5
     cut: float = 1.2
+    cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one
+    word_as_marker: float = 1.5  # the word beside a value is often data too
     cut_at_space: float = 2.5
     pattern: float = 1.8
     without: float = 0.9
@@ -76,6 +80,7 @@ class Weights:
 
     # Which locators are kept beside the best.
     witness_margin: float = 2.0
+    shortest_telling_value: float = 14  # characters
     rival_margin: float = 1.0
 
 

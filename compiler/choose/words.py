@@ -14,7 +14,7 @@ _UTILITY = re.compile(
 )
 _STATE = re.compile(
     r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|"
-    r"loaded|visible|new|sale|featured|(?:in|out-?of)-?stock|(?:un)?available|success|danger|warning|green|red)",
+    r"loaded|visible|show|shown|in|expanded|new|sale|featured|(?:in|out-?of)-?stock|(?:un)?available|success|danger|warning|green|red)",
     re.IGNORECASE,
 )
 

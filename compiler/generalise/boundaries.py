@@ -13,7 +13,7 @@ from ...runtime.page import Page
 from ..choose import Case
 from ..choose.anchors import by_heading
 from ..choose.json_paths import is_data_key, member, wrapped
-from ..choose.selectors import ancestors_in, selectors
+from ..choose.selectors import ancestors_in, atoms, selectors
 from ..choose.weights import W
 from ..ground import JsonPlace, Place, Target
 from .learned import scalars_of
@@ -160,23 +160,34 @@ def _proposals(sample: Case, row: Clues, all_rows: list[Clues]) -> Iterator[tupl
             yield locator, cost
         if len(held) < len(row.holders):
             for start in _run_starts(element, row, held):
-                for locator, cost in _like(sample.page, start, sample.scope):
-                    if isinstance(locator, Css):
-                        yield Runs(locator.selector, hidden=locator.hidden), cost + W.either
+                yield from _runs_from(sample.page, start, sample.scope)
 
 
 def _like(page: Page, element: Element, scope: Node) -> Iterator[tuple[ElementLocator, float]]:
-    hidden = not page.shows(element)
+    hidden = not page.shows(element, scope)
     found = selectors(page, element, scope, repeated=True)
     chosen = [s for s in found if not s.positional][:_SELECTORS] + [s for s in found if s.positional][:12]
     for selector in chosen:
         # Naming the parent keeps out the same card in another list, and says what the list is.
-        yield (
-            Css(selector.css, hidden=hidden),
-            selector.cost + (0.0 if " " in selector.css else W.bare_record),
-        )
+        cost = selector.cost + (0.0 if " " in selector.css else W.bare_record)
+        yield Css(selector.css, hidden=hidden), cost
+        if not hidden and not page.unseen.all.isdisjoint(scope.select(selector.css)):
+            yield Css(selector.css, hidden=True), cost + W.hidden
     for locator, cost in by_heading(page, element, scope, ""):
         yield replace(locator, hidden=hidden), cost + W.position
+
+
+def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locator, float]]:
+    """Where all the siblings look alike, such as a table's rows, a run begins at one that holds something."""
+    alike = [(locator, cost) for locator, cost in _like(page, start, scope) if isinstance(locator, Css)]
+    marks = sorted(
+        (atom for inner in start.select("*")[:12] for atom in atoms(page, inner)[:2]), key=lambda a: a.cost
+    )
+    held = [f":has({css})" for css in dict.fromkeys(atom.css for atom in marks)][:5]
+    for rank, (locator, cost) in enumerate(alike):
+        yield Runs(locator.selector, hidden=locator.hidden), cost + W.either
+        for mark in held if rank < 8 else ():
+            yield Runs(locator.selector + mark, hidden=locator.hidden), cost + W.either + W.each_condition
 
 
 def _run_starts(element: Element, row: Clues, held: set[str]) -> list[Element]:

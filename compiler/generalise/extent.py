@@ -75,9 +75,22 @@ class Judge:
         for sample, scopes, aligned in zip(self._samples, boundary.scopes, boundary.aligned, strict=True):
             page, examples = sample.page, set(aligned)
             own = at_home = 0
+            # What is hidden counts if it is folded away, and not if it is a copy for another screen.
+            shown = (
+                {s.text for s in scopes if isinstance(s, Element) and page.shows(s)}
+                if _has_hidden(page, scopes)
+                else None
+            )
             for index, scope in enumerate(scopes):
                 score = 1.0 if index in examples else self.score(page, scope)
-                if score >= W.least_record_score or (
+                if (
+                    shown is not None
+                    and index not in examples
+                    and not page.shows(scope)
+                    and (score < 1 or scope.text in shown)
+                ):
+                    strays.append((sample, scope))
+                elif score >= W.least_record_score or (
                     score > 0.3 and self._is_alike(page, scope, scopes[aligned[0]] if aligned else None)
                 ):
                     kept.append((page, scope))
@@ -114,6 +127,10 @@ class Judge:
         return bool(scope.attr("class")) or scope.tag in ("li", "article", "item", "entry")
 
 
+def _has_hidden(page: Page, scopes: list[Any]) -> bool:
+    return isinstance(scopes[0], Element) and not page.unseen.all.isdisjoint(scopes) if scopes else False
+
+
 def _shape(value: Any) -> object:
     return (
         None
@@ -132,7 +149,8 @@ def _home(page: Page, scope: Any) -> object:
     if (key := (_home, parent)) not in page.cache:
         above = [node for node in (parent, *parent.ancestors) if isinstance(node, Element)] if parent else []
         names = [
-            [a.css for a in atoms(page, node) if a.css[0] == "." and a.cost < 2][:1] for node in above[:2]
+            [a.css for a in atoms(page, node) if a.css[0] == "." and a.cost < W.class_stem][:1]
+            for node in above[:1]
         ]
         page.cache[key] = tuple(node.tag for node in above), repr(names)
     return page.cache[key]

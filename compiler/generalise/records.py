@@ -28,7 +28,9 @@ _ROUNDS = 4
 _PAGES = 6
 
 
-def learn_record(cases: Sequence[Case], choices: Choices, prefix: str = "", *, hasty: bool = False) -> Learned[Record]:
+def learn_record(
+    cases: Sequence[Case], choices: Choices, prefix: str = "", *, hasty: bool = False
+) -> Learned[Record]:
     """Each case's value is an example record, or UNKNOWN."""
     learned = Learned(Record())
     names = dict.fromkeys(
@@ -46,14 +48,18 @@ def _field_of(record: Any, name: str) -> Any:
     return cast("Row", record).get(name, UNKNOWN) if isinstance(record, dict) else record
 
 
-def _learn_member(name: str, cases: list[Case], choices: Choices, into: Learned[Record], hasty: bool) -> Member | None:
+def _learn_member(
+    name: str, cases: list[Case], choices: Choices, into: Learned[Record], hasty: bool
+) -> Member | None:
     inner: Learned[Record] | Learned[Records] | None = None
     if any(isinstance(case.value, dict) for case in cases):
         inner = learn_record(cases, choices, f"{name}.", hasty=hasty)
     elif any(isinstance(item, dict) for case in cases for item in case.items):
         inner = learn_records(cases, choices, f"{name}.")
     elif not any(isinstance(item, list) for case in cases for item in case.items) and (
-        chosen := choose_field(name.rpartition(".")[2], cases, choices.get(name.rpartition(".")[2], ()), hasty=hasty)
+        chosen := choose_field(
+            name.rpartition(".")[2], cases, choices.get(name.rpartition(".")[2], ()), hasty=hasty
+        )
     ):
         into.cost += chosen.cost
         into.picks_one |= chosen.picks_one

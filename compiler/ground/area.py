@@ -11,6 +11,7 @@ from ...runtime.dom import NO_TEXT, Element, Node, Text, children_of, text_of
 from ...runtime.locators.embedded import FLIGHT, json_at
 from ...runtime.page import Page
 from ...runtime.readers import Raw
+from ...runtime.readers.dates import dates_in
 from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
 from .scripts import flight_sources, leaves, sources_in
 from .targets import ISO_DATE, Kind, Target, squash
@@ -28,6 +29,10 @@ def area_of(page: Page, scope: Any) -> "Area":
     if (key := (Area, scope if isinstance(scope, Node) else id(scope))) not in page.cache:
         page.cache[key] = Area(page, scope)
     return page.cache[key]
+
+
+def _is_a_day(value: str) -> bool:
+    return any(dates_in(value, None, "en"))
 
 
 class Area:
@@ -60,9 +65,13 @@ class Area:
     def kind_of(self, value: Raw) -> Kind:
         if not isinstance(value, str):
             return "boolean" if isinstance(value, bool) else "number"
-        if ISO_DATE.fullmatch(value) and self.places(Target(value, "date")):
+        if ISO_DATE.fullmatch(value):
             # A timestamp that the page spells just so stays as it is.
-            return "text" if "T" in value and self.places(Target(value, "text")) else "date"
+            return (
+                "text"
+                if ("T" in value or not _is_a_day(value)) and self.places(Target(value, "text"))
+                else "date"
+            )
         return "link" if self.is_link(value) else "text"
 
     @cached_property
@@ -145,7 +154,9 @@ class Area:
 
     def _spelled_otherwise(self, target: Target) -> Iterator[TextPlace]:
         for node, text in self.nodes:
-            if target.needle in text or (target.kind == "number" and not text.isascii()):
+            if target.needle in text or (
+                target.kind == "number" and not text.isascii() and re.search(r"\d", text)
+            ):
                 # A price or a date is often spread over a few small elements.
                 for element in islice(node.ancestors, 3):
                     if not isinstance(element, Element):

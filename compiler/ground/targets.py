@@ -181,11 +181,8 @@ class Target:
 
 def _splits_a_word(text: str, at: int) -> bool:
     before, after = text[max(0, at - 2) : at], text[at : at + 2]
-    if (
-        (re.fullmatch(r"\d[.,]", before)
-        and after[:1].isdigit())
-        or (before[-1:].isdigit()
-        and re.fullmatch(r"[.,]\d", after))
+    if (re.fullmatch(r"\d[.,]", before) and after[:1].isdigit()) or (
+        before[-1:].isdigit() and re.fullmatch(r"[.,]\d", after)
     ):
         return True
     left, right = before[-1:], after[:1]

@@ -17,4 +17,6 @@ def is_cut_short(page: Page) -> bool:
         return False
     if re.match(rb"</?[a-z][^>]*\Z", body[body.rfind(b"<") :]):
         return True
+    if b"<html" in body and not body.rstrip().endswith(b">"):
+        return True
     return any(len(re.findall(b"<%s[\\s>]" % tag, body)) > body.count(b"</%s" % tag) for tag in _NEED_CLOSING)

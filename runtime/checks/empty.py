@@ -3,7 +3,7 @@
 import re
 from dataclasses import KW_ONLY, dataclass
 
-from ..dom import UNSEEN, Element, lines_of
+from ..dom import Element, lines_of
 from ..locators import Embedded, Locator, Path
 from ..page import Page
 
@@ -16,7 +16,7 @@ _SAYS_NONE = (
     r"nessun risultato|nenhum resultado|geen resultaten|brak wyników|inga resultat|ничего не найдено|"
     r"見つかりませんでした|(?<!\d)0\s?件|没有找到|결과가 없습니다"
 )
-_ELSEWHERE = f"header, nav, footer, aside, [class*=cart], [class*=basket], select, {UNSEEN}"
+_ELSEWHERE = "header, nav, footer, aside, [class*=cart], [class*=basket], select"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,11 @@ class Empty:
 
     def is_announced(self, page: Page) -> bool:
         areas: list[Element] = page.root.select(self.within) if page.kind == "html" else []
-        lines = (line.lower().replace("’", "'") for area in areas for line in lines_of(area, _ELSEWHERE))
+        lines = (
+            line.lower().replace("’", "'")
+            for area in areas
+            for line in lines_of(area, _ELSEWHERE, page.unseen.tops)
+        )
         return any(
             len(line) < 200 and re.search(_SAYS_NONE, line) and not re.search("cart|basket", line)
             for line in lines

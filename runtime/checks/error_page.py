@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any, cast
 from urllib.parse import urlsplit
 
-from ..dom import text_of
 from ..outcome import Failure, Partial, Stale
 from ..page import Page
 
@@ -86,7 +85,7 @@ def suspected(page: Page) -> Failure | None:
         text = page.response.body[: _SHORT_PAGE + 1].decode(errors="replace")
     else:
         content = page.root.select_one("main") or page.root.select_one("body") or page.root
-        text = text_of(content, "header, nav, footer, [hidden]")
+        text = page.text(content, "header, nav, footer")
         if len(text) <= _SHORT_PAGE and content.select_one(_CHALLENGES):
             return _failure(page, "bot-check")
         asks = [

@@ -36,13 +36,25 @@ def lookalike(
             continue
         if other.select_one(", ".join(["th:first-child + th", _EXTRAS.partition(", nav")[0]])):
             continue
-        if reads_as_record(other):
+        if reads_as_record(other) or _is_built_alike(other, records[0]):
             return other
         if usual is None:
             usual = set[str].intersection(*map(_figures, records[:_SAMPLE]))
         if usual and usual <= _figures(other) and len(lines_of(other)) + len(children_of(other)) > 2:
             return other
     return None
+
+
+def _is_built_alike(other: Element, record: Element) -> bool:
+    """The same element with as many texts in it: a record whose inner markup differs."""
+    if (other.tag, other.attr("class")) != (record.tag, record.attr("class")) or other.tag in ("tr", "p"):
+        return False
+    marked = other.tag in ("li", "article") or bool(other.attr("class"))
+    return (
+        marked
+        and bool(children_of(other))
+        and len(list(other.stripped_strings)) == len(list(record.stripped_strings))
+    )
 
 
 def _figures(element: Element) -> set[str]:

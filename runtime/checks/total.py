@@ -1,5 +1,6 @@
 """The number of records that a page says its list has."""
 
+import re
 from dataclasses import dataclass
 
 from ..locators import Locator
@@ -14,8 +15,16 @@ class Total:
     locator: Locator
 
     def claimed(self, page: Page) -> int | None:
-        digits = {"".join(filter(str.isdecimal, str(text))) for text in self.locator.find(page, page.root)}
-        return int(count) if len(digits) == 1 and 0 < len(count := digits.pop()) < 12 else None
+        counts = {_count(found) for found in self.locator.find(page, page.root)}
+        return counts.pop() if len(counts) == 1 else None
+
+
+def _count(found: object) -> int | None:
+    """A whole number; in a text such as "1-20 of 134", the last one."""
+    if not isinstance(found, str):
+        return int(found) if isinstance(found, int | float) and found >= 0 else None
+    numbers = re.findall(r"\d{1,9}(?:[.,' ]\d{3}(?!\d))*", found)
+    return int(re.sub(r"\D", "", numbers[-1])) if numbers and not found.startswith("-") else None
 
 
 def shortfall(listing: Listing) -> Partial | None:

@@ -1,11 +1,17 @@
 """Turns several locators' readings of one field into one value, or into a doubt."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from .shape import shape_of
+
+_SHORTEST_KIN = 20  # characters; "In stock" and "Not in stock" are not kin
+_FEWEST_WORDS_REWORDED = 14  # two shorter texts that differ in a word may be two products
+_SHARED_BY_KIN = 0.6
+_PICTURE = r"([^/]+?)(?:-\d+x\d+|-scaled)?\.(?:jpe?g|png|webp|avif)(?:\?.*)?\Z"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +24,27 @@ class Doubt:
 def gist(value: Any) -> object:
     """What two spellings of one value have in common."""
     if isinstance(value, tuple):
-        return tuple(map(gist, value))  # pyright: ignore[reportUnknownArgumentType]
-    if not isinstance(value, str) or shape_of(value) != "words":
+        return tuple(map(gist, cast("tuple[Any, ...]", value)))
+    if not isinstance(value, str) or "://" in value:
         return value
+    if shape_of(value) != "words":
+        return re.sub(r"[.,]00\Z|(?<=[.,]\d)0\Z", "", "".join(value.split()))
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", value).casefold())) or value
+
+
+def _is_kin(one: Any, other: Any) -> bool:
+    """Whether one is a shortened or reworded copy of the other, as sites make for search engines."""
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        ours, theirs = (set(map(gist, cast("tuple[Any, ...]", items))) for items in (one, other))
+    elif isinstance(one, str) and isinstance(other, str) and min(len(one), len(other)) >= _SHORTEST_KIN:
+        if "://" in one:  # One picture in two sizes.
+            return re.findall(_PICTURE, one) == re.findall(_PICTURE, other) != []
+        ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
+        if len(ours | theirs) < _FEWEST_WORDS_REWORDED:
+            return ours <= theirs or theirs <= ours
+    else:
+        return False
+    return len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
 
 
 def _is_exact(value: object) -> bool:
@@ -43,26 +66,20 @@ def agreed(readings: Sequence[list[Any]], struck_out: Callable[[], list[Any]]) -
         leader = next(reading for reading in readings if reading)
         if exact or all(isinstance(value, Doubt) for value in leader):
             return next(value for value in found if isinstance(value, Doubt))
-    if exact and (old := struck_out()):
+    if exact and (old := set(map(gist, struck_out()))):
         # Markup that still gives the struck-out price has fallen behind what the page shows.
-        if not (
-            current := [[value for value in reading if value not in old] for reading in readings]
-        ) or not any(current):
+        readings = [[value for value in reading if gist(value) not in old] for reading in readings]
+        if not any(readings):
             return Doubt(f"is {values[0]!r}, which the page strikes out")
-        readings = current
-    opinions = [
-        {gist(value): value for value in reversed(reading) if not isinstance(value, Doubt)}
-        for reading in readings
-    ]
+    opinions = [{gist(v): v for v in reversed(reading) if not isinstance(v, Doubt)} for reading in readings]
     opinions = [opinion for opinion in opinions if opinion]
-    clear = [next(iter(opinion)) for opinion in opinions if len(opinion) == 1]
-    if not clear:
+    if (clear := next((opinion for opinion in opinions if len(opinion) == 1), None)) is None:
         return Doubt(f"has several values ({_listed(values)})")
-    support = {key: sum(key in opinion for opinion in opinions) for key in clear}
-    best = max(clear, key=support.__getitem__)
-    if support[best] < len(opinions) and (exact or 2 * support[best] <= len(opinions)):
+    [(key, value)] = clear.items()
+    support = sum(key in o or (not exact and any(_is_kin(value, v) for v in o.values())) for o in opinions)
+    if support < len(opinions) and (exact or 2 * support <= len(opinions)):
         return Doubt(f"reads differently in different places ({_listed(values)})")
-    return next(opinion[best] for opinion in opinions if best in opinion)
+    return next(opinion[key] for opinion in opinions if key in opinion)
 
 
 def _listed(values: list[Any]) -> str:

@@ -45,19 +45,25 @@ class Grid:
     def header_rows(self) -> list[Element]:
         return [row for row, _ in zip(self.rows, range(_HEADER_ROWS), strict=False)]
 
-    def cell(self, row: Element, header: str) -> Element | None:
+    def cells(self, row: Element, header: str) -> list[Element]:
+        """The row's cells under this header: several, if the header spans several."""
         if header not in self._places:
             self._places[header] = self._place(header_key(header))
         cells = self.rows.get(row, [])
-        if (found := self._places[header]) is None or (place := found[0]) >= len(cells):
-            return None
-        cell, above = cells[place], self.rows[found[1]]
+        if (
+            (found := self._places[header]) is None
+            or row == found[1]
+            or (len(cells) > 1 and cells[0] == cells[-1])
+        ):
+            return []
+        place, above = found[0], self.rows[found[1]]
         # A cell that reaches in from another column is a note or a heading, not this column's value.
-        if place and cells[place - 1] == cell and above[place - 1] != above[place]:
-            return None
-        if cell is None or (len(cells) > 1 and cells[0] == cells[-1]) or row == found[1]:
-            return None
-        return None if cell.tag == "th" and header_key(text_of(cell)) == header_key(header) else cell
+        if 0 < place < len(cells) and cells[place - 1] == cells[place]:
+            return []
+        under = dict.fromkeys(cells[place : place + above.count(above[place])])
+        return [
+            c for c in under if c and not (c.tag == "th" and header_key(text_of(c)) == header_key(header))
+        ]
 
     def _place(self, key: str) -> tuple[int, Element] | None:
         for row in self.header_rows():
@@ -94,7 +100,5 @@ class Column(ElementLocator):
             rows = [anchor]
         else:
             rows = scope.select("tr")
-        cells = (
-            grid_of(page, table).cell(row, self.header) for row in rows if (table := row.closest("table"))
-        )
-        return inside([cell for cell in cells if cell is not None], self.selector)
+        grids = ((grid_of(page, table), row) for row in rows if (table := row.closest("table")))
+        return inside([cell for grid, row in grids for cell in grid.cells(row, self.header)], self.selector)

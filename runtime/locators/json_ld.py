@@ -1,15 +1,18 @@
 """schema.org data in JSON-LD, which spells one thing in several ways."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, cast
 
-from ..dom import Node
+from ..dom import Node, parse_fragment, text_of
 from ..page import Page
 from .embedded import documents, objects_in
 from .locator import Locator, items_of
+from .steps import Unescaped
 
 SCRIPTS = 'script[type*="ld+json" i]'
 
+_MARKUP = re.compile(r"&#?\w+;|</\w+>|<br ?/?>")
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value")
 _ARTICLES = ("Article", "Posting", "Report")
 
@@ -70,4 +73,8 @@ class JsonLd(Locator):
         values: list[Any] = graph.of_type(self.type)
         for key in filter(None, self.keys.split(".")):
             values = [child for value in values for child in graph.children(value, key)]
-        return values
+        # Many sites put HTML into these strings, and escape it on some pages only.
+        return [text_of(parse_fragment(v)) if isinstance(v, str) and self._is_html(v) else v for v in values]
+
+    def _is_html(self, text: str) -> bool:
+        return bool(_MARKUP.search(text)) and not any(isinstance(step, Unescaped) for step in self.chain)

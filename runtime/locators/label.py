@@ -28,7 +28,7 @@ class Label(ElementLocator):
             if not words.startswith(self.text) or not isinstance(holder, Element) or holder.tag in NO_TEXT:
                 continue
             rest = words[len(self.text) :].lstrip()
-            if not (self.hidden or page.shows(holder)):
+            if not (self.hidden or page.shows(holder, scope)):
                 continue
             if not rest.strip(COLONS):
                 found += _following(page, node, scope)
@@ -43,7 +43,7 @@ def _following(page: Page, label: Node, scope: Node) -> list[Element]:
     node: Node | None = label
     while node is not None and node != scope:
         for sibling in node.next_siblings:
-            if isinstance(sibling, Element) and sibling.tag in _CELLS:
+            if isinstance(sibling, Element) and (sibling.tag in _CELLS or _is_left_blank(sibling, node)):
                 return _definitions(sibling)
             if isinstance(sibling, Text) and (words := sibling.data.lstrip(COLONS + "\r\n\t")):
                 return _unless_a_label(page.gather([Text(words), *_rest_of_line(sibling.next_sibling)]))
@@ -65,6 +65,12 @@ def _following(page: Page, label: Node, scope: Node) -> list[Element]:
         if isinstance(node, Element) and node.tag in ("tr", "li"):
             break
     return []
+
+
+def _is_left_blank(element: Element, label: Node) -> bool:
+    """An empty block in the label's own markup is its value, and not a spacer."""
+    alike = isinstance(label, Element) and element.tag == label.tag and element.tag in BLOCKS
+    return alike and not element.text.strip() and "clear" not in (element.attr("class") or "")
 
 
 def _definitions(first: Element) -> list[Element]:

@@ -1,10 +1,11 @@
 """What all locators share. A scope is where they look: a record, or the whole page."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
-from ..dom import UNSEEN, Element, Node, lines_of, text_of
+from ..dom import Element, Node, lines_of, text_of
 from ..page import Page
 from ..readers import Raw, Reader
 from . import steps
@@ -28,7 +29,7 @@ class Locator:
                 # JSON can hold half of a surrogate pair, which no output format can.
                 if text := (node if node.isascii() else node.encode(errors="replace").decode()).strip():
                     found.append(text)
-            elif isinstance(node, int | float):
+            elif isinstance(node, int) or (isinstance(node, float) and math.isfinite(node)):
                 found.append(node)
         return found
 
@@ -104,24 +105,18 @@ class ElementLocator(Locator):
         if not isinstance(scope, Node):
             return []
         found = self.elements(page, scope)
-        if self.hidden or not page.unseen:
+        if self.hidden or (unseen := page.unseen).all.isdisjoint(found):
             return found
-        unseen = page.unseen
-        return [element for element in found if element not in unseen]
+        return [element for element in found if not unseen.hides(element, scope)]
 
     def contents(self, page: Page, scope: Any) -> list[Raw]:
         elements = self.nodes(page, scope)
         if attr := self.attr:
             return [text for element in elements if (text := (element.attr(attr) or "").strip())]
-        without = self.left_out(page)
+        unseen = () if self.hidden else page.unseen.tops
         if self.lines:
-            return [line for element in elements for line in lines_of(element, without)]
-        return [text for element in elements if (text := text_of(element, without))]
-
-    def left_out(self, page: Page) -> str | None:
-        if self.hidden or not page.unseen:
-            return self.without
-        return f"{self.without}, {UNSEEN}" if self.without else UNSEEN
+            return [line for element in elements for line in lines_of(element, self.without, unseen)]
+        return [text for element in elements if (text := text_of(element, self.without, unseen))]
 
 
 def inside(elements: list[Element], selector: str | None) -> list[Element]:

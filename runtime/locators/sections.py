@@ -24,7 +24,7 @@ class Runs(ElementLocator):
         ends = {*starts, *(scope.select(self.until) if self.until else ())}
         records: list[Element] = []
         for start in starts:
-            if self.hidden or page.shows(start):
+            if self.hidden or page.shows(start, scope):
                 run: list[Node] = [start]
                 for sibling in start.next_siblings:
                     if sibling in ends:
@@ -45,7 +45,7 @@ class Above(ElementLocator):
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
         if (key := (Above, self.selector)) not in page.cache:
-            matches = page.root.select(self.selector)
+            matches = [m for m in page.root.select(self.selector) if self.hidden or page.shows(m)]
             page.cache[key] = matches, [page.order[match] for match in matches]
         matches, places = page.cache[key]
         place = page.order.get(page.anchors.get(scope, scope) if isinstance(scope, Element) else scope, 0)

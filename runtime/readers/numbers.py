@@ -83,6 +83,8 @@ class Number:
         tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
         if not tokens and not text.strip(f"{_MINUS}— "):
             return None
+        if len(tokens) > 1 and self.unit:  # "2 packs from $358"
+            tokens = _by_the_unit(tokens, self.unit)
         if len(tokens) != 1:
             raise Unreadable("holds several numbers" if tokens else "holds no number")
         before, token, after = text[: tokens[0].start()], tokens[0][0], text[tokens[0].end() :]
@@ -111,6 +113,17 @@ class Number:
 def _ends_a_unit(match: re.Match[str]) -> bool:
     """The 2 of m2, when it was raised on the page."""
     return match[0] in ("2", "3") and bool(re.search(r"\d ?[ck]?m\Z|/m\Z", match.string[: match.start()]))
+
+
+def _by_the_unit(tokens: list[re.Match[str]], unit: str) -> list[re.Match[str]]:
+    """The numbers that may be the value: all but those that count something, in words, before it."""
+    text = tokens[0].string
+    counts = (token for token in tokens[:-1] if re.match(r" [^\W\d]{2,} ", text[token.end() :]))
+    plain = {
+        t for t in counts if t[0].isdigit() and len(t[0]) < 3 and unit not in text[: t.end() + len(unit) + 2]
+    }
+    ranged = re.search(r"(?i)\d (?:to|bis|à|or|and|und) ", text)
+    return tokens if ranged else [token for token in tokens if token not in plain]
 
 
 def _standing_alone(unit: str) -> str:
