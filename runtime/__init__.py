@@ -21,7 +21,7 @@ from .locators import (
 from .outcome import Failure, Missing, Outcome, Partial, Stale, Usage
 from .page import Page
 from .paging import AnyNext, Cursor, NextButton, Offset, PageNumber
-from .readers import Boolean, Choice, Date, Link, Number, Text
+from .readers import Boolean, Choice, Date, Link, Money, Number, Text
 from .records import Record, Records, Row
 from .run import Run
 from .script import Workflow, load_workflow, workflow
@@ -31,7 +31,7 @@ above, column, css, either, embedded, json_ld, label = Above, Column, Css, Eithe
 meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
-link, text = Link(), Text()
+link, money, text = Link(), Money(), Text()
 # Checks
 allow, empty, total = Allow, Empty, Total
 # Paging
@@ -40,6 +40,6 @@ any_next, cursor, next_button, offset, page_number = AnyNext, Cursor, NextButton
 __all__ = [
     "Failure", "Field", "Missing", "Outcome", "Page", "Partial", "Record", "Records", "Row", "Run", "Stale",
     "Usage", "Workflow", "above", "allow", "any_next", "boolean", "choice", "column", "css", "cursor",
-    "date", "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "next_button", "number",
+    "date", "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "money", "next_button", "number",
     "offset", "on_page", "page_number", "page_url", "path", "runs", "saying", "text", "total", "under", "workflow",
 ]  # fmt: skip

@@ -58,8 +58,11 @@ def _says_it_ends(page: Page) -> bool:
 
 def continues(first: Page, page: Page) -> bool:
     """Whether a page belongs to the first one's list. A manual's "next" leads to another chapter instead."""
-    if page.kind != "html" or is_same_list(first.url, page.url):
-        return True
+    return page.kind != "html" or is_same_list(first.url, page.url) or has_same_heading(first, page)
+
+
+def has_same_heading(first: Page, page: Page) -> bool:
+    """But for a page number."""
     one, other = _heading(first), _heading(page)
     return one == other or bool(re.fullmatch(rf"{re.escape(one)}\W+(?:\w+ )?\d+\W*", other))
 

@@ -144,7 +144,7 @@ def signs_of_more(page: Page) -> dict[str, object]:
             signs |= {key: value for key, value in members.items() if re.fullmatch(_NEXT_KEY, key)}
     if any(sign is False or sign == "false" for sign in signs.values()):
         return {}
-    return {key: sign for key, sign in signs.items() if sign and isinstance(sign, str | bool)}
+    return {key: sign for key, sign in signs.items() if sign and isinstance(sign, str | int)}
 
 
 def next_url(page: Page) -> str | None:

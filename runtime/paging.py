@@ -57,7 +57,11 @@ class AnyNext:
     def after(self, page: Page) -> Request | None:
         request = NextLink().after(page)
         if request is None and page.kind == "html" and not is_same_list(page.listing.url, page.url):
-            links = (link.attr("href") for link in onward_controls(page) if not is_disabled(link))
+            numbered = page.root.select("[class*=pag] a[href]")
+            controls = onward_controls(page) + [
+                a for a in numbered if a.text.strip() == str(_following(page))
+            ]
+            links = (link.attr("href") for link in controls if not is_disabled(link))
             urls = (urldefrag(page.absolute(link.strip())).url for link in links if link)
             url = next(
                 (url for url in urls if origin_of(url) == origin_of(page.url) and url != page.url), None
@@ -80,8 +84,11 @@ def _pressed(page: Page, controls: list[Element]) -> Request | None:
 
 def _leads_on(page: Page, control: Element) -> bool:
     """An ASP.NET grid's pager has only numbers, and names the page in each link's argument."""
-    following = max(1, len(page.listing.seen)) + 1
-    return f"'Page${following}'" in (control.attr("href") or "") or says_next(control)
+    return f"'Page${_following(page)}'" in (control.attr("href") or "") or says_next(control)
+
+
+def _following(page: Page) -> int:
+    return max(1, len(page.listing.seen)) + 1
 
 
 def pressable(page: Page) -> list[Element]:

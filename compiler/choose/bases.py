@@ -1,10 +1,11 @@
 """From the places of a value to the locators that may find it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ...runtime.dom import Element, Node, text_of
+from ...runtime.dom import BLOCKS, Element, Node, text_of
 from ...runtime.locators import Above, Css, ElementLocator, Label, Meta, OnPage, PageUrl
 from ...runtime.page import Page
 from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, squash
@@ -19,6 +20,7 @@ _FURNITURE = (
     'nav, footer, aside, select, [role=navigation], [class*="breadcrumb" i], [class*="related" i], '
     '[class*="recommend" i], [class*="comment-" i]'
 )
+_ONLY_TAGS = re.compile(r"(?!.*h1|title)[a-z0-9 >]+(?::not\(\[class\]\))?")
 _VALUE_ATTRIBUTES = ("href", "src", "content", "datetime", "value")
 _MOST_PLACES = 14
 _MOST_SELECTORS = 5  # that find the same elements
@@ -86,7 +88,7 @@ def bases_at(
         for locator, cost in json_locators(page, place, name, repeated=repeated):
             yield Base(locator, cost, place)
         return
-    element = place.element
+    element, long_list = place.element, repeated and not _is_inline(place.element)
     named = element.attr("property") or element.attr("name")
     if isinstance(place, AttrPlace) and element.tag == "meta" and named and scope is page.root:
         yield Base(Meta(named), W.meta - W.resembles_name * resemblance(name, named), place)
@@ -107,17 +109,25 @@ def bases_at(
                     cost
                     + more
                     + where
-                    + W.label_of_a_list * (repeated and isinstance(locator, Label))
+                    + W.label_of_a_list * (long_list and isinstance(locator, Label))
                     + 0.05 * (lifted != element),
                     place,
                     positional,
                 )
 
 
+def _is_inline(element: Element) -> bool:
+    return element.closest("li, p") is None and element.tag not in BLOCKS
+
+
 def _selectors_at(
     page: Page, scope: Node, place: Place, element: Element, target: Target, repeated: bool
 ) -> list[Selector]:
     found = selectors(page, element, scope, avoid=str(target.value), repeated=repeated)
+    if scope is page.root and page.kind == "html":
+        found = [
+            replace(s, cost=s.cost + W.tag_on_a_page) if _ONLY_TAGS.fullmatch(s.css) else s for s in found
+        ]
     if isinstance(place, AttrPlace) and place.name.startswith("data-") and element != scope:
         found.insert(0, Selector(f"[{identifier(place.name)}]", W.test_attribute))
     return found
@@ -162,7 +172,14 @@ def _ways_to_read(
     if isinstance(place, AttrPlace):
         yield (
             replace(locator, attr=place.name),
-            cost + (0.0 if place.name in _VALUE_ATTRIBUTES else W.attribute),
+            cost
+            + (
+                0.0
+                if place.name in _VALUE_ATTRIBUTES
+                else W.markup_attribute
+                if place.name in ("id", "class")
+                else W.attribute
+            ),
         )
         return
     yield locator, cost

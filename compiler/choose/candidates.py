@@ -18,6 +18,8 @@ from .weights import W
 _FITS_KEPT = 4
 _CHAINS_TRIED = 250
 _MOST_MATCHES = 40
+_MOST_FITTED = 80
+_FITTED_IN_HASTE = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ class Trial:
     """
 
     def __init__(self, cases: Sequence[Case], kind: Kind, many: bool, hasty: bool = False) -> None:
-        self._hasty = hasty
+        self.hasty = hasty
         # The lowest cost of a locator that gives every example: of any, and of those that read shown text.
         self.best = {False: 1e9, True: 1e9}
         self.cases, self.kind, self.many = cases, kind, many
@@ -71,10 +73,13 @@ class Trial:
         Locators that cost too much to be the best, a witness or a rival are not tried.
         """
         found: list[Candidate] = []
+        fitted = len(self._fits)
         for base in sorted(bases, key=lambda base: base.cost):
+            if len(self._fits) - fitted >= (_FITTED_IN_HASTE if self.hasty else _MOST_FITTED):
+                break
             shown = is_shown(base.locator)
             best = (
-                self.best[False] if self._hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
+                self.best[False] if self.hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
             )
             if base.cost > best or (shown and base.cost > self.best[True] + W.witness_margin):
                 continue

@@ -16,6 +16,7 @@ Chains = Iterator[tuple[Chain, float]]
 AMOUNT = r"\d+(?:[.,]\d+)*"
 _SEPARATORS = (",", ";", "|", "/", "·", "•", "\n", " and ", " & ", " - ", ">", " ")
 _MOST_SPANS = 2
+_LONGEST_CUT = 3_000
 
 
 def chains_for_one(found: list[Raw], target: Target, page: Page, first_match: float) -> Chains:
@@ -56,7 +57,7 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page) -> Chai
                     split = Split(separator)
                     yield (*start, split), cost + W.cut / 2 + 0.1 * rank
                     if (parts := split(texts)) and targets[0].is_in(parts[0], page) and len(texts) == 1:
-                        start_at = next(targets[0].spans(str(texts[0]), page), (0, 0))[0]
+                        start_at = [*targets[0].spans(str(texts[0]), page), (0, 0)][0][0]
                         for step, more in _markers(str(texts[0])[:start_at], After):
                             yield (*start, *step, split), cost + W.cut / 2 + 0.1 * rank + more
 
@@ -75,7 +76,9 @@ def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
             W.each_stray_word
             * min(10, max(0, len(re.findall(r"[^\W\d_]{2,}", text)) - 1 - (target.kind == "date"))),
         )
-    for start, end in list(dict.fromkeys(target.spans(text, page)))[:_MOST_SPANS]:
+    if len(text) > _LONGEST_CUT + 3 * len(str(target.value)):
+        return
+    for start, end in target.spans(text, page)[:_MOST_SPANS]:
         before, value, after = text[:start], text[start:end], text[end:]
         respelled = W.respelled * (target.kind == "text" and squash(value) != target.squashed)
         if not before.strip() and not after.strip():

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...runtime.checks.shape import shape_of, usual_shape
-from ...runtime.checks.witnesses import Doubt, gist
+from ...runtime.checks.shape import usual_shape
+from ...runtime.checks.witnesses import Doubt, gist, is_exact
 from ...runtime.field import Field
 from ...runtime.locators import Above, Css, Either, Embedded, JsonLd, Locator, Meta, OnPage
 from ...runtime.locators.steps import Nth
@@ -81,7 +81,7 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
     found: list[Candidate] = []
     # A long or rare value has fewer places that are there by chance.
     leads = sorted(trial.filled, key=lambda place: -min(len(trial.targets[place][0].squashed), 6))
-    for round_number in range(_MOST_LEADS):
+    for round_number in range(2 if trial.hasty else _MOST_LEADS):
         case, targets = trial.cases[lead := leads.pop(0)], trial.targets[lead]
         bases: list[Base] = []
         for target in dict.fromkeys([targets[0], max(targets, key=lambda t: len(t.squashed)), targets[-1]]):
@@ -150,6 +150,7 @@ def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate
     values = {target.squashed for targets in trial.targets for target in targets}
     # One short value stands in many places by chance, so a witness to it has to name the field as well.
     by_chance = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
+    exact = all(is_exact(target.value) for targets in trial.targets for target in targets) and not trial.many
     for candidate in fitting:
         locator = candidate.locator
         if not all(_is_independent(candidate, other) for other in chosen) or not _agree(best, candidate):
@@ -157,14 +158,13 @@ def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate
         named = resemblance(name, str(locator)) > 0
         if (
             by_chance
-            and not named
-            and shape_of(min(values)) == "words"
-            and resemblance(name, str(best.locator))
+            and not exact
+            and (locator.chain or (not named and resemblance(name, str(best.locator))))
         ):
             continue
         # What the page shows is worth having as a witness to markup, which may fall behind it.
         first_shown = is_shown(locator) and not any(is_shown(other.locator) for other in chosen)
-        margin = W.witness_margin * (2 if first_shown and not candidate.positional else 1)
+        margin = W.witness_margin * (2 if first_shown and exact and not candidate.positional else 1)
         if candidate.cost <= max(best.cost, 0) + margin and len(chosen) < _MOST_LOCATORS + first_shown:
             chosen.append(candidate)
     return chosen[1:]

@@ -7,8 +7,8 @@ from typing import Literal
 
 from ...runtime.locators import ElementLocator, Locator
 from ...runtime.page import Page
-from ...runtime.readers import Boolean, Date, Link, Number, Raw, Reader, Text
-from ...runtime.readers.numbers import TOKEN
+from ...runtime.readers import Boolean, Date, Link, Money, Number, Raw, Reader, Text
+from ...runtime.readers.numbers import PRICE, TOKEN
 from ..ground import Target, area_of
 from ..ground.targets import language_of, languages_in
 
@@ -20,6 +20,12 @@ _MEASURE = r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|ft|m
 
 def readers_for(target: Target, locator: Locator, texts: Sequence[Raw], page: Page) -> list[Reader]:
     """The readers that may fit, the safest first. `texts` are all that the locator finds, labelled or not."""
+    if (
+        target.kind == "text"
+        and PRICE.fullmatch(str(target.value))
+        and re.search(_CURRENCY, str(target.value))
+    ):
+        return [Money(), Text()]
     if target.kind in ("text", "link"):
         return [Text() if target.kind == "text" else Link()]
     if target.kind == "boolean":

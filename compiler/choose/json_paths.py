@@ -82,6 +82,7 @@ def _json_ld(keys: Keys, chain: list[Any], name: str) -> Iterator[tuple[Locator,
         cost += 2 * (kind in ("BreadcrumbList", "ListItem", "WebSite")) + (
             kind in ("WebPage", "ImageObject", "Person", "Organization")
         )
+        cost += W.general_type * (kind == "Article")
         likeness = max(resemblance(name, " ".join(names)), 0.5 * resemblance(name, kind))
         yield JsonLd(kind, ".".join(names)), cost - W.resembles_name * likeness
 

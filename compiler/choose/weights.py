@@ -19,6 +19,7 @@ class Weights:
     plain_tag: float = 4.2
     position: float = 3.0  # wrong without a word when something is inserted
     each_position: float = 0.6
+    tag_on_a_page: float = 1.2  # that a page has only one <p> or <ol> is luck
     each_level_up: float = 0.5  # a far ancestor says little about this element
     context: float = 0.2  # share of the weaker part's cost in a selector of two parts
     bare_record: float = 0.9  # a record selector with no context also finds the same card in a sidebar
@@ -31,6 +32,7 @@ class Weights:
     heading: float = 3.0
     json_key: float = 0.5
     json_ld: float = 0.6
+    general_type: float = 0.6  # an Article beside the page's Recipe or Product is the plug-in's copy
     meta: float = 2.4  # rewritten for search engines, so it parts from what the page says
     script_json: float = 2.6  # shaped for the site's own code, and changed with it
     script_code: float = 3.2
@@ -42,6 +44,7 @@ class Weights:
     page_furniture: float = 2.0  # nav, footer, aside
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
+    markup_attribute: float = 2.0  # an id or a class spells a value only in passing
     resembles_name: float = 1.4  # taken off when the class, key or label is like the field's name
 
     # What is done to the text.
@@ -72,6 +75,7 @@ class Weights:
     just_the_examples: float = 8.5  # taken off when many examples are exactly what it finds
     too_few_records: float = 9.0  # fewer than there are examples
     foreign_record: float = 0.8  # the same markup in another part of the page
+    run: float = 2.5  # siblings taken as one record, where no element wraps them
     stray_record: float = 3.0
     nested_records: float = 3.0
     each_condition: float = 0.4

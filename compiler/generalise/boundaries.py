@@ -133,6 +133,11 @@ def _align(page: Page, scopes: list[Any], rows: list[Clues]) -> tuple[list[int],
             return None
         aligned.append(next((index for index in free if not aligned or index > aligned[-1]), free[0]))
         inside += sum(aligned[-1] in indexes for indexes in hits)
+    # A scope that holds the next example too is a group of records, and has its values by right of that.
+    for index, row, other in zip(aligned, rows, rows[1:] + rows[:1], strict=True):
+        members = _members(page, scopes[index])
+        if other.values != row.values and all(not h.isdisjoint(members) for h in other.holders.values()):
+            inside -= len(row.holders) * 3 // 4 + 1
     return aligned, inside
 
 
@@ -185,9 +190,9 @@ def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locato
     )
     held = [f":has({css})" for css in dict.fromkeys(atom.css for atom in marks)][:5]
     for rank, (locator, cost) in enumerate(alike):
-        yield Runs(locator.selector, hidden=locator.hidden), cost + W.either
+        yield Runs(locator.selector, hidden=locator.hidden), cost + W.run
         for mark in held if rank < 8 else ():
-            yield Runs(locator.selector + mark, hidden=locator.hidden), cost + W.either + W.each_condition
+            yield Runs(locator.selector + mark, hidden=locator.hidden), cost + W.run + W.each_condition
 
 
 def _run_starts(element: Element, row: Clues, held: set[str]) -> list[Element]:

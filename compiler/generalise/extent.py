@@ -6,8 +6,9 @@ from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.dom import Element
+from ...runtime.dom import Element, text_of
 from ...runtime.locators import Css, Locator, Runs
+from ...runtime.locators.column import header_key
 from ...runtime.page import Page
 from ...runtime.records import Records, Row
 from ..choose import Case
@@ -142,10 +143,16 @@ def _shape(value: Any) -> object:
 
 
 def _home(page: Page, scope: Any) -> object:
-    """What the lists of one kind on a page have in common: the way down to them."""
+    """What the lists of one kind on a page have in common: a table's headers, or the way down to them."""
     if not isinstance(scope, Element):
         return None
     parent = page.anchors.get(scope, scope).parent
+    if (table := parent.closest("table") if parent else None) and (
+        head := table.select_one("tr:has(> th + th)")
+    ):
+        if (_home, head) not in page.cache:
+            page.cache[_home, head] = tuple(header_key(text_of(cell))[:4] for cell in head.select("th"))
+        return page.cache[_home, head]
     if (key := (_home, parent)) not in page.cache:
         above = [node for node in (parent, *parent.ancestors) if isinstance(node, Element)] if parent else []
         names = [

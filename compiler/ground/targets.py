@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any, Literal
 from urllib.parse import unquote
 
@@ -131,8 +132,17 @@ class Target:
         except Unreadable:
             return False
 
-    def spans(self, text: str, page: Page) -> Iterator[Span]:
-        """Where in a text the value stands, as whole words."""
+    @cached_property
+    def _known_spans(self) -> dict[tuple[str, str], list[Span]]:
+        return {}
+
+    def spans(self, text: str, page: Page) -> list[Span]:
+        """The first few places in a text where the value stands, as whole words."""
+        if (key := (text, page.url)) not in self._known_spans:
+            self._known_spans[key] = list(dict.fromkeys(islice(self._spans(text, page), 4)))
+        return self._known_spans[key]
+
+    def _spans(self, text: str, page: Page) -> Iterator[Span]:
         if self.kind == "date":
             for language in languages_in(text) if len(text) < 2_000 else ():
                 for order in (None, "ymd"):
@@ -167,7 +177,7 @@ class Target:
         if flat == wanted:
             yield 0, len(text)
             return
-        if text.isascii():
+        if len(flat) == len("".join(text.split())):
             owners = [place for place, character in enumerate(text) if not character.isspace()]
         else:
             parts = list(map(squash, text))

@@ -28,7 +28,9 @@ def gist(value: Any) -> object:
     if not isinstance(value, str) or "://" in value:
         return value
     if shape_of(value) != "words":
-        return re.sub(r"[.,]00\Z|(?<=[.,]\d)0\Z", "", "".join(value.split()))
+        text = "".join(value.split())
+        amount = re.fullmatch(r"(\d{1,3}(?:[.,]\d{3})+|\d+)(?:[.,](\d\d?))?", text)
+        return (re.sub("[.,]", "", amount[1]), (amount[2] or "").rstrip("0")) if amount else text
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", value).casefold())) or value
 
 
@@ -47,7 +49,7 @@ def _is_kin(one: Any, other: Any) -> bool:
     return len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
 
 
-def _is_exact(value: object) -> bool:
+def is_exact(value: object) -> bool:
     """Whether any dissent is too much. Markup for search engines often lags behind a price or a stock."""
     return not isinstance(value, str | tuple) or (isinstance(value, str) and shape_of(value) == "amount")
 
@@ -61,7 +63,7 @@ def agreed(readings: Sequence[list[Any]], struck_out: Callable[[], list[Any]]) -
     if not found:
         return None
     values = [value for value in found if not isinstance(value, Doubt)]
-    exact = any(map(_is_exact, values))
+    exact = any(map(is_exact, values))
     if len(values) < len(found):
         leader = next(reading for reading in readings if reading)
         if exact or all(isinstance(value, Doubt) for value in leader):

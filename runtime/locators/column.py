@@ -69,9 +69,19 @@ class Grid:
         for row in self.header_rows():
             cells = self.rows[row]
             named = {cell for cell in cells if cell is not None and header_key(text_of(cell)) == key}
+            named = named or {
+                cell for cell in cells if cell and _is_respelled(header_key(text_of(cell)), key)
+            }
             if named:
                 return (cells.index(named.pop()), row) if len(named) == 1 else None
         return None
+
+
+def _is_respelled(one: str, other: str) -> bool:
+    """Whether two long headers differ by one letter more or less, as after a typo is mended."""
+    short, long = sorted((one, other), key=len)
+    gaps = (place for place, letter in enumerate(long) if letter.isalpha() and letter.isascii())
+    return len(long) == len(short) + 1 > 12 and any(long[:gap] + long[gap + 1 :] == short for gap in gaps)
 
 
 def _span(cell: Element, attribute: str) -> int:

@@ -28,6 +28,7 @@ _MAGNITUDE = re.compile(
 )
 _MAGNITUDE_OF_MONEY = re.compile(r"\s?(?:[mbtT]|MM|tn|trn|mm|mln|Cr|L)(?!\w)")
 _PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
+PRICE = re.compile(rf"{_CURRENCY} ?\d[\d.,']*(?<![.,])|\d[\d.,']*(?:,-)? ?{_CURRENCY}(?![\w])")
 _DIGITS_OF_A_FLOAT = 15
 
 
@@ -108,6 +109,24 @@ class Number:
         if after[:1] in ("-", "−") and not after[1:2].isalnum():
             raise Unreadable("has a dash behind it, so it may be negative")
         return -value if _NEGATIVE.search(before) else value
+
+
+@dataclass(frozen=True, slots=True)
+class Money:
+    """A price as the page spells it, without a remark after it. Two prices in one text are refused."""
+
+    def __call__(self, raw: Raw, _page: Page | None = None, /) -> str:
+        text = str(raw)
+        if len(prices := list(PRICE.finditer(text))) > 1 and not re.search(
+            r"[-–—]|\bto\b", text[prices[0].end() : prices[1].start()]
+        ):
+            raise Unreadable("holds several prices")
+        remark = (
+            len(prices) == 1
+            and not prices[0].start()
+            and re.match(r"(?: [^\W\d]+){3}", text[prices[0].end() :])
+        )
+        return prices[0][0] if remark else text
 
 
 def _ends_a_unit(match: re.Match[str]) -> bool:
