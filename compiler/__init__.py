@@ -1,8 +1,9 @@
 """The trace format, and the compiler that turns a trace into a skill."""
 
 from .evidence import Evidence, load_evidence, replay_evidence
+from .names import check_parameter_name
 from .needs import Declined, Need, NeedList, NeedPages, Question
-from .pipeline import check_parameter_name, compile_trace
+from .pipeline import compile_trace
 from .schema import read_schema, schema_problems
 from .skill import Skill, check_destination
 from .slice import check_grounded

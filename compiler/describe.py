@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from ..runtime.records import Record
-from .emit import field_names, summary, templates
+from .emit import templates
 from .plan import Plan, Reading
+from .summary import summary
 from .trace import Steps, Task
 
 
@@ -49,9 +50,9 @@ def _procedure(plan: Plan, task: Task) -> Iterator[str]:
 
 def _reading(reading: Reading, task: Task) -> Iterator[str]:
     linked = list(reading.detail.record.fields) if reading.detail else []
-    own = ", ".join(_quoted(name) for name in field_names(reading) if name not in linked) or "the link"
+    own = ", ".join(_quoted(name) for name in reading.field_names if name not in linked) or "the link"
     yield f"Read {own} from {'the page' if isinstance(reading.extractor, Record) else 'each record, in page order'}."
-    if reading.paged and task.max_pages != 1:
+    if reading.pages and task.max_pages != 1:
         yield f"Go on to the next page, {f'for up to {task.max_pages} pages' if task.max_pages else 'until the list ends'}."
     if linked:
         yield f"Follow each record's link, and read {', '.join(map(_quoted, linked))} there."

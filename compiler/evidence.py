@@ -3,18 +3,20 @@
 import ast
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, AnyStr, cast
 from urllib.parse import quote, quote_plus
 
-from ..runtime.fetch import Request, Response
+from ..runtime.fetch import Request
 from ..runtime.files import parse_json, read_text
-from ..runtime.outcome import Outcome, Partial, Usage
+from ..runtime.outcome import Outcome, Usage
 from ..runtime.output import as_json
 from ..runtime.script import SCRIPT, load_workflow
 from .difference import differences
+from .plan import Plan
+from .slice import Part
 from .trace import Drop, Example, Replay, Steps, Trace, load_trace
 from .verify import replayed
 
@@ -22,8 +24,9 @@ FOLDER = "evidence"
 _OUTPUT = "output.json"
 _HASH = "script.sha256"
 
-_FIRST_PAGES = 4  # the route, and the list's first pages
-_LINKED_PAGES = 4
+_ROUNDS = 2  # Each takes one more page of a list.
+_LINKED_PAGES = 3
+_EXAMPLE_PAGES = 3
 _EXAMPLE_ROWS = 20
 
 
@@ -51,62 +54,92 @@ def script_hash(script: str | bytes) -> str:
 
 
 def gather(
-    trace: Trace,
-    script: str,
-    schema: Any,
-    needed: Iterable[int],
-    examples: Sequence[Example],
-    tokens: Sequence[str] = (),
+    trace: Trace, plan: Plan, parts: Sequence[Part], script: str, schema: Any, used: Sequence[int]
 ) -> Evidence:
-    """`needed` are the pages of the routes. Carried `tokens` become placeholders wherever they stand."""
-    kept = {*needed, *(example.fetch for example in examples)}
-    used = list(dict.fromkeys(replayed(script, schema, trace)[1].used))
-    kept |= set(used[:_FIRST_PAGES])
-    while True:  # The pages that these link to, so that each part of the script has something to read.
+    """`used` are the pages that the script reads. Carried tokens become placeholders wherever they stand."""
+    examples = _examples(trace, parts)
+    tokens = [token for source in plan.sources for token in source.tokens]
+    kept = {hop.fetch for source in plan.sources for hop in source.hops}
+    kept |= {example.fetch for example in examples}
+    kept |= {
+        n for reading in plan.readings if reading.detail for n in reading.detail.examples[:_LINKED_PAGES]
+    }
+    sample, numbers = _sample(trace, kept, tokens)
+    outcome, replay = replayed(script, schema, sample)
+    # Pages that these lead to, so that each part of the script has something to read.
+    fitting = [number for number in dict.fromkeys(used) if trace.fetches[number].ok]
+    wanted = len(plan.sources) + _LINKED_PAGES * any(reading.detail for reading in plan.readings)
+    rounds = 0
+    while replay.missed and (rounds < _ROUNDS or outcome.status != "ok"):
+        reached = {
+            trace.number_of(_swapped(request, _placeholders(tokens, back=True))) for request in replay.missed
+        }
+        if rounds < _ROUNDS:
+            more = [number for number in fitting if number in reached][
+                : wanted if not rounds else len(plan.sources)
+            ]
+        else:  # A check needs more, such as a record that stands far down the list.
+            more = [number for number in fitting if number not in kept][: len(kept)]
+        if not more and rounds >= _ROUNDS:
+            break
+        kept, rounds = kept | set(more), rounds + 1
         sample, numbers = _sample(trace, kept, tokens)
         outcome, replay = replayed(script, schema, sample)
-        more = [number for request in replay.missed if (number := trace.number_of(request)) is not None]
-        if (
-            (len(kept) >= _FIRST_PAGES + _LINKED_PAGES
-            and outcome.data
-            and outcome.status == "ok")
-            or not set(more) - kept
-        ):
-            break
-        kept |= set(more[-_LINKED_PAGES:] if len(more) < 3 else more[1 : 1 + _LINKED_PAGES])
     for example in examples:
-        expected = (
-            example.expected[:_EXAMPLE_ROWS] if isinstance(example.expected, list) else example.expected
-        )
-        sample.append(Example(fetch=numbers[example.fetch], expected=expected, reply=example.reply))
-    for event in [*trace.all(Steps)[-1:], *trace.all(Drop)]:
+        sample.append(example.model_copy(update={"fetch": numbers[example.fetch]}))
+    found = [plan.steps, *(reading.steps for reading in plan.readings if not reading.single)]
+    for event in [*(trace.all(Steps)[-1:] or list(filter(None, found))[:1]), *trace.all(Drop)]:
         sample.append(event)
     return Evidence(sample, outcome.data, script_hash(script))
 
 
+def _examples(trace: Trace, parts: Sequence[Part]) -> list[Example]:
+    """A person's examples are all kept, for `learn --add`. An agent's answer may cover the whole list."""
+    most = _EXAMPLE_PAGES if trace.task.author == "agent" else None
+    given = [
+        Example(fetch=number, expected=cast("list[Any]", e)[:_EXAMPLE_ROWS] if isinstance(e, list) else e)
+        for part in parts
+        for number, e in part.examples[:most]
+    ]
+    return given + [reply for reply in trace.all(Example) if reply.reply]
+
+
+def _placeholders(tokens: Sequence[str], *, back: bool = False) -> list[tuple[str, str]]:
+    """Each spelling of each token with its placeholder; or, for the way back, each placeholder with its token."""
+    named = [(token, f"carriedtoken{place:03}") for place, token in enumerate(dict.fromkeys(tokens), 1)]
+    if back:
+        return [(name, quote_plus(token)) for token, name in named]
+    return [
+        (spelling, name)
+        for token, name in named
+        for spelling in (token, quote_plus(token), quote(token), token.replace("/", "\\/"))
+    ]
+
+
+def _replaced(text: AnyStr, swaps: Sequence[tuple[str, str]]) -> AnyStr:
+    for old, new in swaps:
+        text = text.replace(old, new) if isinstance(text, str) else text.replace(old.encode(), new.encode())
+    return text
+
+
+def _swapped(request: Request, swaps: Sequence[tuple[str, str]]) -> Request:
+    headers = tuple((name, _replaced(value, swaps)) for name, value in request.headers)
+    body = request.body and _replaced(request.body, swaps)
+    return Request(_replaced(request.url, swaps), request.method, body, headers)
+
+
 def _sample(trace: Trace, kept: set[int], tokens: Sequence[str]) -> tuple[Trace, dict[int, int]]:
-    def masked(text: bytes) -> bytes:
-        for place, token in enumerate(tokens, 1):
-            for spelling in (token, quote_plus(token), quote(token), token.replace("/", "\\/")):
-                text = text.replace(spelling.encode(), b"carriedtoken%d" % place)
-        return text
-
-    def words(text: str) -> str:
-        return masked(text.encode()).decode() if tokens else text
-
+    """A trace of these pages alone, and the number that each has there."""
+    swaps = _placeholders(tokens)
     sample, numbers = Trace(trace.task), dict[int, int]()
     for number in sorted(kept):
-        fetch = trace.fetches[number]
-        sent = fetch.request
-        headers = tuple((name, words(value)) for name, value in sent.headers)
-        request = Request(words(sent.url), sent.method, sent.body and masked(sent.body), headers)
-        result: Response | Partial = Partial(fetch.error or "", "down")
-        if fetch.body:
-            result = trace.response(number)
-            result = replace(result, url=words(result.url), body=masked(result.body))
-        parent = None if fetch.parent is None else numbers.get(fetch.parent)
+        fetch, page = trace.fetches[number], trace.response(number)
         numbers[number] = sample.record(
-            request, result, source=fetch.source, parent=parent, submitted=fetch.submitted
+            _swapped(fetch.request, swaps),
+            replace(page, url=_replaced(page.url, swaps), body=_replaced(page.body, swaps)),
+            source=fetch.source,
+            parent=None if fetch.parent is None else numbers.get(fetch.parent),
+            submitted=fetch.submitted,
         )
     return sample, numbers
 

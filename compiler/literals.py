@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from keyword import iskeyword
@@ -9,7 +10,7 @@ from typing import Any, cast
 
 from ..runtime.field import Field
 from ..runtime.locators import Locator
-from ..runtime.readers import Link, Text
+from ..runtime.readers import Link, Money, Text
 from ..runtime.records import Record, Records
 
 WIDTH = 88
@@ -43,7 +44,17 @@ class Name:
     source: str
 
 
-Code = Group | Name
+@dataclass(frozen=True, slots=True)
+class Comprehension:
+    clauses: tuple[str, ...]
+    brackets: str
+
+
+Code = Group | Name | Comprehension
+
+
+def comprehension(*clauses: str, lazy: bool = False) -> Comprehension:
+    return Comprehension(clauses, "()" if lazy else "[]")
 
 
 def call(function: str, /, *arguments: Any, **keywords: Any) -> Group:
@@ -54,7 +65,7 @@ def call(function: str, /, *arguments: Any, **keywords: Any) -> Group:
 
 
 def code_of(value: Any) -> Code:
-    if isinstance(value, Group | Name):
+    if isinstance(value, Code):
         return value
     if value is None or isinstance(value, str | int | float):
         return Name(literal(value))
@@ -64,7 +75,7 @@ def code_of(value: Any) -> Code:
         )
     if isinstance(value, list | tuple):
         return Group("[", [("", code_of(item)) for item in cast("Sequence[Any]", value)], "]")
-    if isinstance(value, Link | Text):
+    if isinstance(value, Link | Money | Text):
         return Name(_name_of(value))
     if isinstance(value, Field):
         options = {name: option for name, option in vars(value).items() if option and option != Text()}
@@ -112,6 +123,8 @@ def _dataclass(value: Any, name: str) -> Group:
 def _flat(code: Code) -> str:
     if isinstance(code, Name):
         return code.source
+    if isinstance(code, Comprehension):
+        return " ".join(code.clauses).join(code.brackets)
     items = ", ".join(before + _flat(item) for before, item in code.items)
     return f"{code.opening}{items}{code.closing}{_flat(code.then) if code.then else ''}"
 
@@ -122,18 +135,49 @@ def _must_spread(code: Code) -> bool:
     )
 
 
+def fits(line: str, used: int = 0) -> bool:
+    """Whether it fits on a line that has `used` other columns. A Chinese character takes two."""
+    return used + _columns(line) <= WIDTH
+
+
+def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
 def expression(value: Any, indent: int = 0, used: int = 0) -> str:
-    """The value as source, on a line that is indented by `indent` and has `used` other characters."""
-    code = code_of(value)
-    if isinstance(code, Name) or (indent + used + len(_flat(code)) <= WIDTH and not _must_spread(code)):
+    """The value as source, on a line that is indented by `indent` and has `used` other columns.
+
+    It is laid out as ruff's formatter would leave it.
+    """
+    code, margin = code_of(value), " " * indent
+    if isinstance(code, Name) or (fits(_flat(code), indent + used) and not _must_spread(code)):
         return _flat(code)
-    head = _flat(dataclasses.replace(code, then=None))
-    if code.then and (not code.items or indent + used + len(head) + len(code.then.opening) <= WIDTH):
-        return head + expression(code.then, indent, used + len(head))
+    if isinstance(code, Comprehension):
+        lines = [line] if fits(line := " ".join(code.clauses), indent + 4) else code.clauses
+        return ("\n" + "".join(f"{margin}    {line}\n" for line in lines) + margin).join(code.brackets)
+    head = dataclasses.replace(code, then=None)
+    if code.then and code.then.then:  # A long chain has a line for each call.
+        return f"\n{margin}".join(
+            _call_in_chain(link, indent, used if link is code else 0) for link in _chain(code)
+        )
+    if code.then and (not code.items or fits(_flat(head) + code.then.opening, indent + used - 1)):
+        return _flat(head) + expression(code.then, indent, used + _columns(_flat(head)))
     if not code.items:
         return _flat(code)
-    inner = " " * (indent + 4)
-    lines = "".join(
-        f"{inner}{before}{expression(item, indent + 4, len(before) + 1)},\n" for before, item in code.items
-    )
-    return f"{code.opening}\n{lines}{' ' * indent}{code.closing}{expression(code.then, indent, 2) if code.then else ''}"
+    lines = [
+        f"{margin}    {before}{expression(item, indent + 4, _columns(before) + 1)},\n"
+        for before, item in code.items
+    ]
+    rest = expression(code.then, indent, 2) if code.then else ""
+    return f"{code.opening}\n{''.join(lines)}{margin}{code.closing}{rest}"
+
+
+def _chain(code: Group) -> list[Group]:
+    return [code, *(_chain(code.then) if code.then else ())]
+
+
+def _call_in_chain(link: Group, indent: int, used: int) -> str:
+    """Only the last call has a comma after it, which `used` counts."""
+    return expression(dataclasses.replace(link, then=None), indent, max(0, used - 1) + (link.then is None))

@@ -38,11 +38,24 @@ class Hop:
 
 @dataclass(slots=True)
 class Detail:
-    """Fields on the page that each record links to. The field `link` is in the data only if `shown`."""
+    """Fields on the page that each record links to. The field `link` is in the data only if `shown`.
+
+    `examples` are the numbers of the pages that they were learned from.
+    """
 
     record: Record
     link: str
     shown: bool
+    examples: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Pages:
+    """How a list goes on: the arguments of `Run.pages`."""
+
+    next: Locator | Paging | None = None
+    size: int | None = None
+    decoys: bool = False
 
 
 @dataclass(slots=True)
@@ -51,12 +64,21 @@ class Reading:
 
     extractor: Record | Records
     key: str | None = None
-    paged: bool = False
-    next: Locator | Paging | None = None
+    pages: Pages | None = None
     detail: Detail | None = None
     steps: Steps | None = None
     # The data is one record of the list: the first that is left after the steps.
     single: bool = False
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.extractor, Records) and not self.single
+
+    @property
+    def field_names(self) -> list[str]:
+        detail = self.detail
+        own = [name for name in self.extractor.fields if not detail or detail.shown or name != detail.link]
+        return own + list(detail.record.fields if detail else ())
 
 
 @dataclass(slots=True)
@@ -81,3 +103,7 @@ class Plan:
     shape: Shape
     sources: list[Source]
     steps: Steps | None = None  # over the records of all sources
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for source in self.sources for reading in source.readings]

@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -201,10 +201,14 @@ class Trace:
 
 
 class Replay:
-    """A fetcher that answers from a trace, and notes what was asked of it."""
+    """A fetcher that answers from a trace, and notes what was asked of it.
 
-    def __init__(self, trace: Trace) -> None:
+    `instead` maps the number of a fetch to that of another, whose page is given in its place.
+    """
+
+    def __init__(self, trace: Trace, instead: Mapping[int, int] | None = None) -> None:
         self._trace = trace
+        self._instead = {trace.number_of(trace.fetches[n].request): to for n, to in (instead or {}).items()}
         self.used: list[int] = []
         self.missed: list[Request] = []
 
@@ -212,7 +216,7 @@ class Replay:
         if (number := self._trace.number_of(request)) is None:
             self.missed.append(request)
             raise NotRecorded(request)
-        self.used.append(number)
+        self.used.append(number := self._instead.get(number, number))
         return self._trace.response(number)
 
 

@@ -1,10 +1,18 @@
 """Pass 6, verify: run the emitted script on the saved pages."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from ..runtime.outcome import Outcome
+from ..runtime.page import Page
+from ..runtime.records import Records, Row
 from ..runtime.script import Workflow, load_workflow
+from .compare import is_same, pairing, unmatched
+from .emit import emit_script
+from .needs import Declined
+from .plan import Plan, Reading, Source
+from .slice import Part
 from .trace import Replay, Trace
 
 
@@ -20,3 +28,45 @@ def replayed(
 ) -> tuple[Outcome, Replay]:
     replay = Replay(trace)
     return loaded(script, schema).run(params, fetcher=replay), replay
+
+
+def data_of(outcome: Outcome) -> Any:
+    """Raises `Declined` unless the run was ok."""
+    if outcome.status == "bug":
+        raise RuntimeError(outcome.problems[0])
+    if outcome.status != "ok":
+        advice = " Add that record as an example." if outcome.reason == "changed" else ""
+        raise Declined(f"The script does not pass its own checks: {outcome.problems[0]}{advice}")
+    return outcome.data
+
+
+def verified(trace: Trace, source: Source, reading: Reading, part: Part) -> Any:
+    """What a reading gives by itself, before any step. Raises `Declined` unless that has every example."""
+    bare = replace(reading, key=None, steps=None, single=False)
+    workflow = loaded(emit_script(Plan("one", [replace(source, readings=[bare])]), trace.task), True)
+    outcome = workflow.run(fetcher=Replay(trace))
+    # A record's own page that is gone today says nothing against the script.
+    lost_details = reading.detail and outcome.status == "partial" and outcome.data
+    data = outcome.data if lost_details else data_of(outcome)
+    examples = part.examples
+    if isinstance(reading.extractor, Records):
+        examples = [(n, cast("list[Row]", e if isinstance(e, list) else [e])) for n, e in examples]
+        if not unmatched([row for _, rows in examples for row in rows], data, trace.page(part.first)):
+            return data
+    for number, expected in examples:
+        page = trace.page(number)
+        if expected and not is_same(expected, data, page):
+            # It is for another page of this kind, or for an earlier state of the same page.
+            there = workflow.run(fetcher=Replay(trace, {source.hops[-1].fetch: number}))
+            if not is_same(expected, found := there.data or data_of(there), page):
+                miss = _miss(expected, found, page)
+                raise Declined(f"No script was found that gives every example on {page.url}. {miss}")
+    return data
+
+
+def _miss(expected: Any, data: Any, page: Page) -> str:
+    if isinstance(expected, list) and isinstance(data, list):
+        rows = cast("list[Any]", expected)
+        lost = rows[pairing(rows, cast("list[Any]", data), page).index(None)]
+        return f"The best one misses {lost!r:.200}. Check that these values belong to one record."
+    return f"The best one gives {data!r:.200}."

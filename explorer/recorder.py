@@ -1,6 +1,7 @@
 """Fetching for a trace, and meeting the compiler's needs until it gives a skill."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -62,10 +63,8 @@ class Recorder:
         if isinstance(need, NeedPages):
 
             def attempt(request: Request) -> None:
-                try:
+                with suppress(Partial):  # It is in the trace, and the compiler decides what that means.
                     self.visit(request, source="compiler", parent=need.parent)
-                except Partial:
-                    pass  # It is in the trace, and the compiler decides what that means.
 
             list(current_hub().overlap(attempt, need.requests, limits.CONCURRENCY))
         else:

@@ -16,24 +16,22 @@ from ..compare import pairing
 from ..ground import Target, area_of
 from ..needs import Context
 from .learned import Learned, scalars_of, spread
+from .links import is_harmless
+from .questions import replies
 from .records import Choices, learn_pages
 
 _LINKS_TRIED = 6
 _PAGES_SEEN = 200
-_NOT_A_PAGE = re.compile(r"(?i)\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|mp[34]|docx?|xlsx?)\Z")
-# Following such a link could change something.
-_ACTS = re.compile(
-    r"(?i)add[-_]?to|cart|basket|delete|remove|log[-_]?out|sign[-_]?out|vote|subscribe|wishlist|action="
-)
 
 
 @dataclass(frozen=True, slots=True)
 class Linked:
-    """`link` reads each record's address."""
+    """`link` reads each record's address. Of the `pages` that were seen, `examples` have known values."""
 
     link: Field
     learned: Learned[Record]
     pages: list[int]
+    examples: list[int]
 
 
 def linked_fields(
@@ -73,9 +71,13 @@ def linked_fields(
     ]
     numbers = context.fetched([Request(urls[place]) for place in order], pages[0])
     seen = [(place, number) for place, number in zip(order, numbers, strict=True) if number is not None]
-    labelled = [Case(page := trace.page(n), page.root, wanted[place]) for place, n in seen if place in wanted]
-    unlabelled = [Case(page := trace.page(n), page.root) for place, n in seen if place not in wanted]
-    return Linked(link, learn_pages(labelled, unlabelled, choices), [number for _, number in seen])
+    known = {number: wanted[place] for place, number in seen if place in wanted}
+    for number, reply in replies(context, seen[0][1], names, in_list=False) if seen else ():
+        known[number] = known.get(number, {}) | reply
+    unknown = [number for number in dict.fromkeys(number for _, number in seen) if number not in known]
+    labelled = [Case(page := trace.page(number), page.root, row) for number, row in known.items()]
+    unlabelled = [Case(page := trace.page(number), page.root) for number in unknown]
+    return Linked(link, learn_pages(labelled, unlabelled, choices), [*known, *unknown], list(known))
 
 
 def _page_with(context: Context, record: Case, values: Row, parent: int) -> str | None:
@@ -88,7 +90,6 @@ def _page_with(context: Context, record: Case, values: Row, parent: int) -> str 
     ]
     links += [text for text in texts if re.match(r"https?://|/\w", text)]
     urls = [url for link in links if origin_of(url := urldefrag(page.absolute(link)).url) and url != page.url]
-    urls = [url for url in dict.fromkeys(urls) if not _NOT_A_PAGE.search(urlsplit(url).path)]
     # The agent may have put the address together from an id in the record.
     visited = [fetch.url for fetch in trace.fetches if fetch.ok and fetch.source in ("link", "model")]
     built = [
@@ -96,21 +97,19 @@ def _page_with(context: Context, record: Case, values: Row, parent: int) -> str 
         for url in visited
         if url in urls or any(area.places(Target(part, "text")) for part in _parts(url)[:1])
     ]
-    harmless = sorted(
-        (url for url in urls if not _ACTS.search(url)), key=lambda url: origin_of(url) != origin_of(page.url)
-    )
+    harmless = sorted(filter(is_harmless, urls), key=lambda url: origin_of(url) != origin_of(page.url))
     best: tuple[int, str | None] = 0, None
     for url in list(dict.fromkeys(built + harmless))[: _LINKS_TRIED + len(built)]:
         [number] = context.fetched([Request(url)], parent)
         if number is not None:
-            found = [_is_on(trace.page(number), value) for _, value in scalars_of(values)]
+            found = [is_on(trace.page(number), value) for _, value in scalars_of(values)]
             if all(found):
                 return url
             best = max(best, (sum(found), url), key=lambda pair: pair[0])
     return best[1]
 
 
-def _is_on(page: Page, value: Any) -> bool:
+def is_on(page: Page, value: Any) -> bool:
     area = area_of(page, page.root)
     return bool(area.places(Target(value, area.kind_of(value))))
 

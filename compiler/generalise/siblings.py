@@ -1,11 +1,11 @@
 """Another page of the same kind, on which readings that agree on the example may part."""
 
 import re
-from collections import Counter
 from urllib.parse import urldefrag, urlsplit
 
 from ...runtime.fetch import origin_of
 from ...runtime.page import Page
+from .links import is_harmless
 
 
 def sibling_of(page: Page) -> str | None:
@@ -14,12 +14,12 @@ def sibling_of(page: Page) -> str | None:
         return None
     own = _shape(page.url)
     urls = (urldefrag(page.absolute(link.attr("href").strip())).url for link in page.root.select("a[href]"))
-    alike = Counter(
-        url
-        for url in urls
-        if origin_of(url) == origin_of(page.url) and url != page.url and _shape(url) == own
+    alike = (url for url in urls if origin_of(url) == origin_of(page.url) and _shape(url) == own)
+    return (
+        next((url for url in alike if url != page.url and is_harmless(url)), None)
+        if own[0] or own[2]
+        else None
     )
-    return next(iter(alike), None) if own[0] or own[2] else None
 
 
 def _shape(url: str) -> tuple[list[str], str, list[str]]:

@@ -1,0 +1,67 @@
+"""What the author is told: questions where readings part, their replies, gaps, and fields that have no rule."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, cast
+
+from ...runtime.fetch import origin_of
+from ...runtime.records import Record, Records, Row
+from ..choose import UNKNOWN
+from ..ground import nearest_text
+from ..needs import Context, Declined, Question
+from ..slice import not_found
+from ..trace import Example
+from .learned import Ambiguity, Unread
+
+
+def ask(
+    context: Context, extractor: Record | Records, ambiguities: Sequence[Ambiguity], numbers: Sequence[int]
+) -> None:
+    """`numbers` are the pages on which the ambiguities were found."""
+    for found in ambiguities:
+        number = next((number for number in numbers if context.trace.page(number) is found.page), None)
+        if number is not None and found.name in extractor.fields:
+            row = extractor.rows(found.page, [found.scope])[0]
+            doubted = {other.name for other in ambiguities if other.scope is found.scope}
+            record = {n: v for n, v in row.items() if n not in doubted and isinstance(v, str | int | float)}
+            options = tuple(list(cast("Any", o)) if isinstance(o, tuple) else o for o in found.options)
+            in_list = isinstance(extractor, Records)
+            context.questions.append(Question(found.name, number, found.page.url, record, in_list, options))
+
+
+def replies(context: Context, beside: int, names: Collection[str], *, in_list: bool) -> list[tuple[int, Any]]:
+    """The replies about these fields on the site of page number `beside`, each with its page's number."""
+    trace = context.trace
+    site = origin_of(trace.page(beside).url)
+    return [
+        (reply.fetch, reply.expected)
+        for reply in trace.all(Example)
+        if reply.reply
+        and isinstance(reply.expected, list) == in_list
+        and origin_of(trace.page(reply.fetch).url) == site
+        and set(reply.expected[0] if isinstance(reply.expected, list) else reply.expected) <= set(names)
+    ]
+
+
+def note_gaps(context: Context, rows: Sequence[Row], given: Sequence[Row]) -> None:
+    """Tell of each field that some of the rows lack, unless an example lacks it too."""
+    for name in rows[0] if rows else ():
+        lacking = [row for row in rows if row[name] is None]
+        if lacking and not any(row.get(name, UNKNOWN) in (None, "", []) for row in given):
+            texts = (value for value in lacking[0].values() if isinstance(value, str))
+            hint = next((f", such as {text!r:.50}" for text in texts), "")
+            context.notes.append(
+                f"{name} is missing in {len(lacking)} of {len(rows)} records{hint}. "
+                "If the page shows one there, add that record as an example."
+            )
+
+
+def refuse_unread(unread: Sequence[Unread]) -> None:
+    lines = [
+        f"{field.name}: no one rule gives all of its examples, or none of them has a value."
+        if field.value is None
+        else not_found(field.name, field.value, field.page.url, nearest_text(field.page, field.value))
+        for field in unread
+    ]
+    if lines:
+        invented = any(field.value is not None for field in unread)
+        raise Declined("\n".join(lines), [field.name for field in unread], invented=invented)
