@@ -8,7 +8,6 @@ from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 
 from ...runtime.dom import Element, text_of
 from ...runtime.field import Field
-from ...runtime.locators import Css
 from ...runtime.next_link import is_same_list
 from ...runtime.page import Page
 from ...runtime.readers import Link
@@ -20,10 +19,13 @@ from ..ground import AttrPlace, Target, area_of
 from ..needs import Declined
 from ..plan import Carried, Hop, Param, Source
 from ..trace import Fetch, Trace
+from .hits import are_items, first_of_its_like, is_first_in_json
 from .learned import scalars_of
 
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.:~-]{8,}|[A-Za-z0-9+/=_]{20,}")
+_TOKEN_NAME = re.compile(r"(?i)token|sig|sess|nonce|csrf|auth|ticket|\bsid\b")
 _SECRET_LENGTH = 16
+_NEWEST = re.compile(r"(?i)\b(?:newest|latest|most recent|first|top)\b(?! (?:\d|two|three|five|ten|page))")
 
 Stand = Param | Carried
 
@@ -149,78 +151,110 @@ def _submit(source: Source, page: Page, fetch: Fetch, number: int, params: Mappi
 
 
 def _followed(source: Source, trace: Trace, number: int, stands: Mapping[str, Stand]) -> Hop | None:
-    """A link that has to be read anew on each run: a search's hit, or the first of a list."""
-    fetch = trace.fetches[number]
-    if fetch.parent is None or fetch.method != "GET" or fetch.url in trace.task.urls:
+    """A link that has to be read anew on each run: a search's hit, the newest of a list, or one with a token."""
+    fetch, task = trace.fetches[number], trace.task
+    if fetch.parent is None or fetch.method != "GET" or fetch.url in task.urls:
         return None
     page = trace.page(fetch.parent)
     places = area_of(page, page.root).places(Target(fetch.url, "link"))
     if not places or is_same_list(page.url, fetch.url):
         return None
-    before = route_to(trace, fetch.parent, source.name, source.url_parameter)
-    links = [place.element for place in places if isinstance(place, AttrPlace)]
-    words = [text.casefold() for link in links if len(text := text_of(link)) > 2]
-    named = any(text in trace.task.prompt.casefold() for text in words)
-    chosen = choose_field("link", [Case(page, page.root, fetch.url)])
-    leads_a_list = chosen is not None and chosen.picks_one and not named
-    has_token = any(_TOKEN.fullmatch(value) for _, value in parse_qsl(urlsplit(fetch.url).query))
-    if not parameters_used(before) and (_template(fetch.url, stands)[1] or not (leads_a_list or has_token)):
+    used = parameters_used(route_to(trace, fetch.parent, source.name, source.url_parameter))
+    searched = {value for name, value in task.params.items() if name in used}
+    tokens = {v: key for key, v in parse_qsl(urlsplit(fetch.url).query) if _is_token(v, trace)}
+    secret = [value for value, key in tokens.items() if _TOKEN_NAME.search(key)]
+    if not secret and _is_filled_in(page, fetch, searched, stands):
         return None
-    if chosen is None:
+    links = [place.element for place in places if isinstance(place, AttrPlace)]
+    named = any(
+        len(text := text_of(link)) > 2 and text.casefold() in task.prompt.casefold() for link in links
+    )
+    newest = not named and _NEWEST.search(task.prompt)
+    if not (searched or newest or tokens):
+        return None
+    chosen = choose_field("link", [Case(page, page.root, fetch.url)])
+    first = first_of_its_like(page, links) if page.kind == "html" else None
+    leads = page.kind == "json" and is_first_in_json(places)
+    alone = chosen is not None and not chosen.picks_one and is_first_in_json(places)
+    if first and (searched or (newest and are_items(page, first))):
+        locator, said = first.nth(0), "Follow the first link of its list."
+    elif chosen and (
+        (leads and (searched or newest)) or (alone and (searched or tokens)) or (secret and not searched)
+    ):
+        locator, said = chosen.field.locators[0], "Follow its link."
+    elif searched:
+        raise _not_first(fetch, page)
+    elif secret:
         raise Declined(f"No lasting way was found to pick the link to {fetch.url} on {page.url}.")
-    if any(getattr(step, "index", 0) for step in chosen.field.locators[0].chain) or chosen.positional:
-        if not parameters_used(before) and not _is_first(page, links):
-            return None
-        if not _is_first(page, links):
-            raise Declined(
-                f"{fetch.url} is not the first hit on {page.url}, so another search could not pick its like."
-            )
+    else:
+        return None
     _extend(source, trace, fetch.parent)
-    field = Field(chosen.field.locators[0], read=Link())
-    said = "Follow the first link of its list." if chosen.picks_one else "Follow its link."
-    return Hop("get", [Carried("link")], {}, said, number, Record(link=field))
+    source.tokens += [value for value in tokens if value in secret or len(value) >= _SECRET_LENGTH]
+    return Hop("get", [Carried("link")], {}, said, number, Record(link=Field(locator, read=Link())))
 
 
-def _is_first(page: Page, links: list[Element]) -> bool:
-    for link in links:
-        for selector in selectors(page, link, page.root, repeated=True)[:20]:
-            if len(alike := Css(selector.css).nodes(page, page.root)) > 1 and not selector.positional:
-                return alike[0] in links
-    return True
+def _is_token(value: object, trace: Trace) -> bool:
+    given = " ".join([trace.task.prompt, *trace.task.urls, *trace.task.params.values()])
+    return isinstance(value, str) and bool(_TOKEN.fullmatch(value)) and value not in given
+
+
+def _is_filled_in(page: Page, fetch: Fetch, searched: set[str], stands: Mapping[str, Stand]) -> bool:
+    """Whether the parameters alone give the address, as from /product/42 to /product/42/specs."""
+    if not searched:
+        return bool(_template(fetch.url, stands)[1])
+    return all(
+        searched <= set(map(unquote, urlsplit(url).path.split("/"))) for url in (page.request.url, fetch.url)
+    )
+
+
+def _not_first(fetch: Fetch, page: Page) -> Declined:
+    return Declined(
+        f"{fetch.url} is not the first hit on {page.url}, so another search could not pick its like. "
+        "Take the first hit, or search for something that brings this one first."
+    )
 
 
 def _carried(source: Source, trace: Trace, number: int, stands: dict[str, Stand]) -> Record | None:
     """Adds the request's tokens to `stands`, and the route to the page that gives them to `source`."""
-    fetch, known = trace.fetches[number], " ".join([trace.task.prompt, *trace.task.urls])
-    parts = urlsplit(fetch.url)
-    sent = [
-        *parse_qsl(parts.query),
-        *fetch.request_headers,
-        *(("token", unquote(part)) for part in parts.path.split("/")),
-    ]
-    sent += (
-        scalars_of(json.loads(fetch.request_body or "null"))
-        if JSON in fetch.request_headers
-        else form_of(fetch.request)
-    )
-    tokens = {
-        value: key
-        for key, value in sent
-        if isinstance(value, str) and _TOKEN.fullmatch(value) and value not in known
-    }
-    for earlier in reversed(range(number) if tokens.keys() - stands.keys() else ()):
+    fetch = trace.fetches[number]
+    tokens = {value: key for key, value in _sent(fetch) if _is_token(value, trace) and value not in stands}
+    ids = {value: key for key, value in _ids(fetch.url) if value not in stands and trace.task.params}
+    for earlier in reversed(range(number) if tokens or ids else ()):
         if not trace.fetches[earlier].ok:
             continue
         page, record = trace.page(earlier), Record()
-        if area_of(page, page.root).places(Target(fetch.url, "link")) and fetch.method == "GET":
+        area = area_of(page, page.root)
+        if area.places(Target(fetch.url, "link")) and fetch.method == "GET":
             return None  # It is a plain link, and `_followed` has found it fixed.
-        for value, key in tokens.items():
-            if value not in stands and (chosen := choose_field(key, [Case(page, page.root, value)])):
+        is_search = _template(page.request.url, stands)[1] and not is_same_list(page.url, fetch.url)
+        hits = ids if is_search else {}
+        for value, key in (tokens | hits).items():
+            if chosen := choose_field(key, [Case(page, page.root, value)]):
+                if value in hits and not is_first_in_json(area.places(Target(value, "text"))):
+                    raise _not_first(fetch, page)
                 name = re.sub(r"\W+", "_", key.lower(), flags=re.ASCII).strip("_") or "token"
                 name += "_" * sum(stand.name.rstrip("_") == name for stand in stands.values())
                 record.fields[name], stands[value] = chosen.field, Carried(name)
-                source.tokens.append(value)
+                source.tokens += [value] * (value not in hits)
         if record.fields:
             _extend(source, trace, earlier)
             return record
     return None
+
+
+def _sent(fetch: Fetch) -> list[tuple[str, Any]]:
+    parts, is_json = urlsplit(fetch.url), JSON in fetch.request_headers
+    return [
+        *parse_qsl(parts.query),
+        *fetch.request_headers,
+        *(("token", unquote(part)) for part in parts.path.split("/")),
+        *(scalars_of(json.loads(fetch.request_body or "null")) if is_json else form_of(fetch.request)),
+    ]
+
+
+def _ids(url: str) -> list[tuple[str, str]]:
+    """What in an address may be the id of a search's hit."""
+    parts = urlsplit(url)
+    named = [(key, value) for key, value in parse_qsl(parts.query) if key.lower().endswith("id")]
+    last = unquote(parts.path.rstrip("/").rpartition("/")[2]).removesuffix(".json")
+    return [(key, value) for key, value in named or [("id", last)] if re.search(r"\d", value)]

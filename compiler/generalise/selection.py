@@ -30,6 +30,8 @@ def add_steps(context: Context, plan: Plan, parts: Sequence[Part], results: Sequ
             check_steps(given[-1], rows)
         else:
             raise Declined("Filters, ranks and sums need one list of records. Give the examples as a list.")
+    for reading, part, _ in lists:
+        reading.single = part.single
 
 
 def _explain(context: Context, reading: Reading, part: Part, rows: list[Row]) -> None:

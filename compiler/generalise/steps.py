@@ -16,6 +16,14 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt, "contains": operator.contains,
 }  # fmt: skip
 _COUNTS = "one two three four five six seven eight nine ten".split()
+_RANK = re.compile(
+    r"(?i)\b(?:cheapest|dearest|priciest|lowest|highest|largest|biggest|smallest|lightest|heaviest|longest|"
+    r"shortest|(?:most|least) (?:expensive|popular)|(?:best|worst|top)[- ]rated)\b"
+)
+
+
+def asks_for_a_rank(prompt: str) -> bool:
+    return bool(_RANK.search(prompt))
 
 
 def typed(text: str) -> Any:
@@ -94,7 +102,7 @@ def inferred(rows: Sequence[Row], picked: Sequence[int], prompt: str) -> Steps |
         ]
         # Page order explains it as well, unless the task speaks of a rank.
         if left[: len(picked)] == picked and not (
-            ranks and re.search(r"(?i)cheap|expensive|highest|lowest|largest|smallest|sort", prompt)
+            ranks and (asks_for_a_rank(prompt) or re.search(r"(?i)\bsort", prompt))
         ):
             return Steps(where=where, top=top)
         if ranks:

@@ -1,14 +1,17 @@
 """The `format_output` tool: check an answer and compile it, or send it back with the reason."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, ClassVar, Literal, cast
 
 from pydantic import Field, field_validator
 
-from ...compiler import Answer, Declined, Skill, Steps, check_grounded
+from ...compiler import Answer, Declined, Skill, Steps, Trace, check_grounded
+from ...compiler.compare import is_same
 from ...compiler.generalise.learned import scalars_of
 from ...compiler.generalise.steps import parse_condition
 from ...runtime import Usage
+from ...runtime.fetch import origin_of
 from .answers import answer_in, check_fits, wanted_schema
 from .tool import Arguments
 from .work import Work
@@ -73,7 +76,8 @@ class FormatOutput:
         if totalled := bool(in_force and in_force.aggregate):
             data = _records_in(data)
         else:
-            data = [data] if steps and _wants_a_list(steps, data, wanted_schema(trace)) else data
+            listed = steps and isinstance(data, dict) and (wanted_schema(trace) or {}).get("type") == "array"
+            data = [cast("Any", data)] if listed else cast("Any", data)
             check_fits(trace, data, sample=in_force is not None)
         for event in filter(None, [steps, Answer(data=data)]):
             trace.append(event)
@@ -82,12 +86,25 @@ class FormatOutput:
             work.answer = data
         skill = work.recorder.compile()
         check_fits(trace, skill.data)
-        kept = {name.rpartition(".")[2] for name, _ in scalars_of(data)}
-        if not totalled and (lost := [name for name in self._faulted if name.rpartition(".")[2] not in kept]):
-            work.notes.append(
-                f"The agent left out {', '.join(lost)}, which could not be read from the pages."
+        if in_force in (None, Steps()) and not _gives(skill, data, trace):
+            raise Declined(
+                f"No script was found that gives all of the answer. The best gives {skill.data!r:.300}"
             )
+        work.notes = list(self._omissions(skill, None if totalled else data))
         return skill
+
+    def _omissions(self, skill: Skill, data: Any) -> Iterator[str]:
+        """What the user may have wanted, and the skill does not give."""
+        trace = self._work.trace
+        kept = {name.rpartition(".")[2] for name, _ in scalars_of(data)}
+        if kept and (lost := [name for name in self._faulted if name.rpartition(".")[2] not in kept]):
+            yield f"The agent left out {', '.join(lost)}, which could not be read from the pages."
+        read = {
+            origin_of(trace.fetches[hop.fetch].url) for source in skill.plan.sources for hop in source.hops
+        }
+        for url in trace.task.urls if len(trace.task.urls) > 1 else ():
+            if origin_of(url) not in read:
+                yield f"The skill reads nothing from {url}."
 
     def _steps(self, arguments: _Arguments) -> Steps | None:
         how = None if arguments.aggregate == "none" else arguments.aggregate
@@ -124,11 +141,13 @@ class FormatOutput:
         return "\n".join([*lines, "Mend this, and call format_output again."])
 
 
-def _wants_a_list(steps: Steps, data: Any, schema: dict[str, Any] | None) -> bool:
-    """Whether a lone record stands for a list, as it does when it is to be filtered or ranked."""
-    if not isinstance(data, dict) or _lists_in(data):
-        return False
-    return schema.get("type") == "array" if schema else steps != Steps()
+def _gives(skill: Skill, data: Any, trace: Trace) -> bool:
+    expected = (
+        [cast("Any", data)] if isinstance(data, dict) and isinstance(skill.data, list) else cast("Any", data)
+    )
+    # A relative link in the answer is compared from the page that it stands on.
+    pages = (trace.page(source.hops[-1].fetch) for source in skill.plan.sources)
+    return any(is_same(expected, skill.data, page) for page in pages)
 
 
 def _lists_in(record: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_plus, urldefrag
 from pydantic import Field
 
 from ...compiler.ground import Target, area_of
-from ...runtime import Failure, Page
+from ...runtime import Failure, Page, Usage
 from ...runtime.checks.error_page import announced
 from ...runtime.fetch import Request, origin_of
 from ...runtime.next_link import next_url
@@ -51,7 +51,7 @@ class Scrape:
     def _fetched(self, url: str) -> int:
         recorder, task = self._work.recorder, self._work.trace.task
         if origin_of(url) is None:
-            raise Failure(f"{url!r} is no full http or https address. Copy one from the task or from a page.")
+            raise Usage(f"{url!r} is no full http or https address. Copy one from the task or from a page.")
         if url.rstrip("/") in (urldefrag(given).url.rstrip("/") for given in task.urls):
             return recorder.open(Request(url), source="user")
         parent = self._page_linking_to(url)
@@ -70,7 +70,7 @@ class Scrape:
     def _shown(self, number: int, query: str, part: int) -> str:
         page = self._work.trace.page(number)
         if _NO_TEXT.match(page.response.headers.get("content-type", "").lower()):
-            raise Failure(f"{page.request.url} is a file that cannot be read. Only HTML, JSON and XML can.")
+            raise Usage(f"{page.request.url} is a file that cannot be read. Only HTML, JSON and XML can.")
         if number not in self._texts:
             self._texts[number] = readable(page)
         text, notes = self._texts[number], list[str]()
@@ -82,7 +82,7 @@ class Scrape:
             else:
                 notes.append("No passage has the query's words, so the page is shown in order.")
         if part > len(parts):
-            raise Failure(f"There is no part {part}: the last is {len(parts)}.")
+            raise Usage(f"There is no part {part}: the last is {len(parts)}.")
         if len(parts) > 1:
             onward = f" To read on, scrape it again with part={part + 1}, or with a query." * (
                 part < len(parts)
