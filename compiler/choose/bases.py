@@ -17,7 +17,7 @@ from .weights import W
 from .words import resemblance
 
 _FURNITURE = (
-    'nav, footer, aside, select, [role=navigation], [class*="breadcrumb" i], [class*="related" i], '
+    'nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], [class*="breadcrumb" i], [class*="related" i], '
     '[class*="recommend" i], [class*="comment-" i]'
 )
 _ONLY_TAGS = re.compile(r"(?!.*h1|title)[a-z0-9 >]+(?::not\(\[class\]\))?")

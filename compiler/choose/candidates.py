@@ -7,7 +7,7 @@ from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import ElementLocator, Locator
+from ...runtime.locators import Css, ElementLocator, Locator
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
 from ..ground import Kind, squash
 from .cases import UNKNOWN, Base, Case
@@ -90,7 +90,13 @@ class Trial:
             if not first or len(first) > _MOST_MATCHES + 4 * len(self.targets[lead]):
                 continue
             texts = tuple(tuple(base.locator.find(case.page, case.scope)) for case in self.cases)
-            key = texts, type(base.locator), getattr(base.locator, "attr", None), lead
+            key = (
+                texts,
+                type(base.locator),
+                getattr(base.locator, "attr", None),
+                _is_prose(base.locator),
+                lead,
+            )
             if key not in self._fits:
                 self._fits[key] = self._fitted(base.locator, texts, lead)
             found += (
@@ -114,7 +120,7 @@ class Trial:
         page, targets, first = self.cases[lead].page, self.targets[lead], list(texts[lead])
         first_match = W.first_match if isinstance(locator, ElementLocator) else W.first_in_data
         chains = (
-            chains_for_many(first, targets, page)
+            chains_for_many(first, targets, page, _is_prose(locator))
             if self.many
             else chains_for_one(first, targets[0], page, first_match)
         )
@@ -190,6 +196,11 @@ class Trial:
 def is_shown(locator: Locator) -> bool:
     """Whether it reads text that a visitor sees."""
     return isinstance(locator, ElementLocator) and not locator.attr and not locator.hidden
+
+
+def _is_prose(locator: Locator) -> bool:
+    """Whether the items are paragraphs or lines, among which writers put headings in the same markup."""
+    return isinstance(locator, Css) and (locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector)))
 
 
 def _through(chain: Chain, found: list[Raw]) -> list[Raw]:

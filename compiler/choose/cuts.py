@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, product
 
-from ...runtime.locators.steps import After, Before, Joined, Matching, Nth, Split, Step, Unescaped
+from ...runtime.locators.steps import (
+    After,
+    Before,
+    Joined,
+    Matching,
+    Nth,
+    Split,
+    Step,
+    Unescaped,
+    WithoutHeadings,
+)
 from ...runtime.page import Page
 from ...runtime.readers import Raw
 from ..ground import Target, squash
@@ -41,10 +51,13 @@ def chains_for_one(found: list[Raw], target: Target, page: Page, first_match: fl
                     break
 
 
-def chains_for_many(found: list[Raw], targets: list[Target], page: Page) -> Chains:
+def chains_for_many(found: list[Raw], targets: list[Target], page: Page, lines_of_a_page: bool) -> Chains:
     beginnings = list(_beginnings(found))
     if len(beginnings) > 1:
         beginnings.append(((step := Unescaped(lines=True),), step(found), W.unescape + 0.3))
+    if len(targets) > 3 and isinstance(found[0], str):  # Kept even where it drops nothing yet.
+        cost = 0.0 if len(found) > len(targets) else W.ready_for_headings if lines_of_a_page else 1.0
+        beginnings.append(((step := WithoutHeadings(),), step(found), cost))
     for start, texts, cost in beginnings:
         if len(texts) >= len(targets) and (
             first := next((t for t in texts if targets[0].is_in(t, page)), None)

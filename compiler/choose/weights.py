@@ -52,6 +52,7 @@ class Weights:
     first_in_data: float = 0.5  # a list in JSON-LD or meta tags has the main one first
     nth_match: float = 3.5
     cut: float = 1.2
+    ready_for_headings: float = -0.05
     cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one
     word_as_marker: float = 1.5  # the word beside a value is often data too
     cut_at_space: float = 2.5
@@ -76,6 +77,7 @@ class Weights:
     too_few_records: float = 9.0  # fewer than there are examples
     foreign_record: float = 0.8  # the same markup in another part of the page
     run: float = 2.5  # siblings taken as one record, where no element wraps them
+    repeated_records: float = 4.0  # two halves of one card, each with the same values
     stray_record: float = 3.0
     nested_records: float = 3.0
     each_condition: float = 0.4

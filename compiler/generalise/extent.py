@@ -32,11 +32,11 @@ class Extent:
 
 
 class Judge:
-    """Judges scopes by fields that were learned from the examples alone."""
+    """Judges scopes by a draft of the fields."""
 
     def __init__(self, draft: Records, samples: Sequence[Case], boundary: Boundary) -> None:
         self._draft, self._samples = draft, samples
-        self._scores: dict[object, float] = {}
+        self._rows: dict[object, tuple[float, str]] = {}
         examples = [
             (sample.page, scopes[index])
             for sample, scopes, aligned in zip(samples, boundary.scopes, boundary.aligned, strict=True)
@@ -44,18 +44,17 @@ class Judge:
         ]
         rows = [draft.rows(page, [scope])[0] for page, scope in examples]
         self._shapes = {name: {_shape(row[name]) for row in rows} for name in draft.own_fields}
-        self._homes = {_home(page, scope) for page, scope in examples}
+        self._homes = {home for page, scope in examples for home in homes_of(page, scope)}
 
-    def score(self, page: Page, scope: Any) -> float:
-        """From 0 to 1: how much of a record this is."""
-        key = (
-            (page.anchors[scope], len(scope.children))
-            if isinstance(scope, Element) and scope in page.anchors
-            else scope
-        )
-        if (key := key if isinstance(scope, Element) else id(scope)) not in self._scores:
-            self._scores[key] = self._score(self._draft.rows(page, [scope])[0])
-        return self._scores[key]
+    def _read(self, page: Page, scope: Any) -> tuple[float, str]:
+        """From 0 to 1, how much of a record this is; and its values."""
+        if (key := scope if isinstance(scope, Element) else id(scope)) not in self._rows:
+            row = self._draft.rows(page, [scope])[0]
+            self._rows[key] = self._score(row), repr(row)
+        return self._rows[key]
+
+    def _is_at_home(self, page: Page, scope: Any) -> bool:
+        return not self._homes.isdisjoint(homes_of(page, scope))
 
     def _score(self, row: Row) -> float:
         usual = {name: shapes for name, shapes in self._shapes.items() if None not in shapes} or self._shapes
@@ -69,67 +68,68 @@ class Judge:
         ]
         return sum(marks) / max(1, len(marks))
 
+    def _sorted_out(self, page: Page, scopes: list[Any], aligned: list[int]) -> tuple[list[Any], list[Any]]:
+        """The records, and the strays."""
+        examples, model = set(aligned), scopes[aligned[0]] if aligned else None
+        folded = {scope for scope in scopes if isinstance(scope, Element) and not page.shows(scope)}
+        shown = (
+            {self._read(page, scope)[1] for scope in scopes if scope not in folded} if folded else set[str]()
+        )
+        sorted_out: tuple[list[Any], list[Any]] = [], []
+        for index, scope in enumerate(scopes):
+            score, values = self._read(page, scope)
+            if (
+                folded and scope in folded
+            ):  # It counts if it is folded away, not if it is a copy for another screen.
+                is_record = score == 1 and values not in shown
+            else:
+                is_record = score >= W.least_record_score or (
+                    score > 0.3 and self._is_alike(page, scope, model)
+                )
+            sorted_out[not (is_record or index in examples)].append(scope)
+        return sorted_out
+
     def extent(self, boundary: Boundary) -> Extent:
         records = penalty = 0.0
         kept: list[tuple[Page, Any]] = []
         strays: list[tuple[Case, Any]] = []
         for sample, scopes, aligned in zip(self._samples, boundary.scopes, boundary.aligned, strict=True):
-            page, examples = sample.page, set(aligned)
-            own = at_home = 0
-            # What is hidden counts if it is folded away, and not if it is a copy for another screen.
-            shown = (
-                {s.text for s in scopes if isinstance(s, Element) and page.shows(s)}
-                if _has_hidden(page, scopes)
-                else None
-            )
-            for index, scope in enumerate(scopes):
-                score = 1.0 if index in examples else self.score(page, scope)
-                if (
-                    shown is not None
-                    and index not in examples
-                    and not page.shows(scope)
-                    and (score < 1 or scope.text in shown)
-                ):
-                    strays.append((sample, scope))
-                elif score >= W.least_record_score or (
-                    score > 0.3 and self._is_alike(page, scope, scopes[aligned[0]] if aligned else None)
-                ):
-                    kept.append((page, scope))
-                    own += 1
-                    at_home += _home(page, scope) in self._homes
-                    records += score if _home(page, scope) in self._homes else 0
-                else:
-                    strays.append((sample, scope))
-            given = len(sample.items)
-            penalty += W.foreign_record * (own > at_home and own != given) + W.too_few_records * (own < given)
-            if given >= _MANY_EXAMPLES and own == given:
-                penalty -= W.just_the_examples
+            page, given = sample.page, len(sample.items)
+            own, others = self._sorted_out(page, scopes, aligned)
+            kept += ((page, scope) for scope in own)
+            strays += ((sample, scope) for scope in others)
+            at_home = [self._read(page, scope) for scope in own if self._is_at_home(page, scope)]
+            distinct = set(at_home)
+            repeats = len(at_home) - len(distinct)
+            # Equal records are kept. But if nearly every one comes twice, and the examples do not, it is halves.
+            halves = 3 * repeats > len(at_home) > 3 and len(set(map(repr, sample.items))) == given
+            records += sum(score for score, _ in (distinct if halves else at_home))
+            penalty += W.repeated_records * halves + W.too_few_records * (len(own) < given)
+            penalty += W.foreign_record * (len(at_home) < len(own) != given)
+            penalty -= W.just_the_examples * (len(own) == given >= _MANY_EXAMPLES)
             inside = set(scopes) if scopes and isinstance(scopes[0], Element) else set[Any]()
             penalty += W.nested_records * any(
-                a in inside for scope in scopes[:_SAMPLE] if inside for a in scope.ancestors
+                inside and not inside.isdisjoint(s.ancestors) for s in scopes[:_SAMPLE]
             )
         locator, left = _without(boundary.locator, kept, strays)
-        harmful = sum(self.score(sample.page, scope) > 0 for sample, scope in left)
-        penalty += (
-            W.each_condition * (locator != boundary.locator)
-            + W.stray_record * (bool(harmful) + harmful / len(kept))
-            + 0.2 * bool(left)
+        harmful = sum(self._read(sample.page, scope)[0] > 0 for sample, scope in left)
+        penalty += W.each_condition * (locator != boundary.locator) + 0.2 * bool(left)
+        return Extent(
+            boundary,
+            locator,
+            round(records),
+            penalty + W.stray_record * (bool(harmful) + harmful / len(kept)),
         )
-        return Extent(boundary, locator, round(records), penalty)
 
     def _is_alike(self, page: Page, scope: Any, example: Any) -> bool:
         """Whether something with few of the fields still has a record's own markup: a record with gaps."""
         if not isinstance(scope, Element) or not isinstance(example, Element):
             return isinstance(scope, dict)
-        if scope.attr("class") != example.attr("class") or _home(page, scope) not in self._homes:
+        if scope.attr("class") != example.attr("class") or not self._is_at_home(page, scope):
             return False
         if scope.tag == "tr":
             return len(scope.select(":scope > td")) == len(example.select(":scope > td"))
         return bool(scope.attr("class")) or scope.tag in ("li", "article", "item", "entry")
-
-
-def _has_hidden(page: Page, scopes: list[Any]) -> bool:
-    return isinstance(scopes[0], Element) and not page.unseen.all.isdisjoint(scopes) if scopes else False
 
 
 def _shape(value: Any) -> object:
@@ -142,24 +142,20 @@ def _shape(value: Any) -> object:
     )
 
 
-def _home(page: Page, scope: Any) -> object:
-    """What the lists of one kind on a page have in common: a table's headers, or the way down to them."""
-    if not isinstance(scope, Element):
-        return None
-    parent = page.anchors.get(scope, scope).parent
-    if (table := parent.closest("table") if parent else None) and (
-        head := table.select_one("tr:has(> th + th)")
+def homes_of(page: Page, scope: Any) -> tuple[object, ...]:
+    """What the lists of one kind on a page have in common: the way down to them, or a table's headers."""
+    if not isinstance(scope, Element) or not isinstance(
+        parent := page.anchors.get(scope, scope).parent, Element
     ):
-        if (_home, head) not in page.cache:
-            page.cache[_home, head] = tuple(header_key(text_of(cell))[:4] for cell in head.select("th"))
-        return page.cache[_home, head]
-    if (key := (_home, parent)) not in page.cache:
-        above = [node for node in (parent, *parent.ancestors) if isinstance(node, Element)] if parent else []
-        names = [
-            [a.css for a in atoms(page, node) if a.css[0] == "." and a.cost < W.class_stem][:1]
-            for node in above[:1]
-        ]
-        page.cache[key] = tuple(node.tag for node in above), repr(names)
+        return (None,)
+    if (key := (homes_of, parent)) not in page.cache:
+        names = [atom.css for atom in atoms(page, parent) if atom.css[0] == "." and atom.cost < W.class_stem]
+        way = *(node.tag for node in (parent, *parent.ancestors) if isinstance(node, Element)), *names[:1]
+        head = table.select_one("tr:has(> th + th)") if (table := parent.closest("table")) else None
+        page.cache[key] = (
+            way,
+            tuple(header_key(text_of(cell))[:4] for cell in head.select("th")) if head else way,
+        )
     return page.cache[key]
 
 

@@ -16,7 +16,7 @@ from ..choose.weights import W
 from ..compare import unmatched
 from ..ground import Target
 from .boundaries import Boundary, boundaries
-from .extent import Extent, Judge
+from .extent import Extent, Judge, homes_of
 from .learned import Ambiguity, Learned, Unread, scalars_of, spread
 
 Choices = Mapping[str, Sequence[Raw]]
@@ -152,7 +152,8 @@ def _best_extent(
     ):
         if scored and level[0].inside < ranked[0][0].inside / 2:
             break
-        draft = learn_record(_examples(level[0], samples, rows), choices, prefix, hasty=True)
+        examples = _examples(level[0], samples, rows)
+        draft = learn_record([*examples, *_their_like(examples, level)], choices, prefix, hasty=True)
         if draft.extractor.fields:
             judge = Judge(Records(level[0].locator, draft.extractor.fields), samples, level[0])
             for extent in map(judge.extent, level):
@@ -163,6 +164,22 @@ def _best_extent(
     return min(scored, key=lambda pair: pair[0] - W.all_records * pair[1].records / most, default=(0, None))[
         1
     ]
+
+
+def _their_like(examples: list[Case], level: list[Boundary]) -> list[Case]:
+    """A few scopes in an example's very markup, so that the draft does not lean on what only the examples share."""
+    model = examples[0]
+    markup, homes = _markup(model.scope), set(homes_of(model.page, model.scope))
+    own = (
+        scopes
+        for boundary in level
+        for scopes in boundary.scopes
+        if any(s == model.scope for s in scopes[:500])
+    )
+    widest = spread(max(own, key=len, default=[]), 40)
+    taken = {_identity(case.page, case.scope) for case in examples}
+    alike = [s for s in widest if _markup(s) == markup and not homes.isdisjoint(homes_of(model.page, s))]
+    return [Case(model.page, scope) for scope in alike[::-4][:4] if _identity(model.page, scope) not in taken]
 
 
 def _with_all_records(

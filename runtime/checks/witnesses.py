@@ -11,7 +11,7 @@ from .shape import shape_of
 _SHORTEST_KIN = 20  # characters; "In stock" and "Not in stock" are not kin
 _FEWEST_WORDS_REWORDED = 14  # two shorter texts that differ in a word may be two products
 _SHARED_BY_KIN = 0.6
-_PICTURE = r"([^/]+?)(?:-\d+x\d+|-scaled)?\.(?:jpe?g|png|webp|avif)(?:\?.*)?\Z"
+_PRICE = r"\D{0,4}(?:\d{1,3}(?:[.,' ]\d{3}){1,2}(?<!\.\d{3}(?=\.))|\d{1,6})(?:[.,]\d\d?)?\D{0,5}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +39,8 @@ def _is_kin(one: Any, other: Any) -> bool:
     if isinstance(one, tuple) and isinstance(other, tuple):
         ours, theirs = (set(map(gist, cast("tuple[Any, ...]", items))) for items in (one, other))
     elif isinstance(one, str) and isinstance(other, str) and min(len(one), len(other)) >= _SHORTEST_KIN:
-        if "://" in one:  # One picture in two sizes.
-            return re.findall(_PICTURE, one) == re.findall(_PICTURE, other) != []
+        if "://" in one:
+            return False
         ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
         if len(ours | theirs) < _FEWEST_WORDS_REWORDED:
             return ours <= theirs or theirs <= ours
@@ -51,7 +51,9 @@ def _is_kin(one: Any, other: Any) -> bool:
 
 def is_exact(value: object) -> bool:
     """Whether any dissent is too much. Markup for search engines often lags behind a price or a stock."""
-    return not isinstance(value, str | tuple) or (isinstance(value, str) and shape_of(value) == "amount")
+    return not isinstance(value, str | tuple) or (
+        isinstance(value, str) and bool(re.fullmatch(_PRICE, value))
+    )
 
 
 def agreed(readings: Sequence[list[Any]], struck_out: Callable[[], list[Any]]) -> Any:

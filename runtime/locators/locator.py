@@ -72,6 +72,10 @@ class Locator:
         """The text of a string that holds HTML, whole or line by line."""
         return self.then(steps.Unescaped(lines=lines))
 
+    def without_headings(self) -> Self:
+        """Leaves out short texts that end in a colon, such as "To serve:" among a list's items."""
+        return self.then(steps.WithoutHeadings())
+
     def into(self, address: str) -> Self:
         """The address with the text, percent-encoded, in place of its {}."""
         return self.then(steps.Into(address))

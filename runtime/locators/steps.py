@@ -85,6 +85,12 @@ class Unescaped:
 
 
 @dataclass(frozen=True, slots=True)
+class WithoutHeadings:
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [text for text in found if not (len(str(text)) < 40 and str(text).endswith((":", "：")))]
+
+
+@dataclass(frozen=True, slots=True)
 class Into:
     address: str
 
