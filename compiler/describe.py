@@ -16,7 +16,7 @@ def skill_name(words: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:64].rstrip("-") or "skill"
 
 
-def _quoted(value: object) -> str:
+def quoted(value: object) -> str:
     """Any text as one line of inline code, which can neither end the span nor a table's cell."""
     text = json.dumps(value, ensure_ascii=False)
     return "`" + re.sub(r"[`|<>\x7f-\x9f\u2028\u2029]", lambda mark: f"\\u{ord(mark[0]):04x}", text) + "`"
@@ -24,7 +24,7 @@ def _quoted(value: object) -> str:
 
 def describe(plan: Plan, task: Task, name: str) -> str:
     environment = templates()
-    environment.filters["quoted"] = _quoted  # pyright: ignore[reportUnknownMemberType]
+    environment.filters["quoted"] = quoted  # pyright: ignore[reportUnknownMemberType]
     return environment.get_template("SKILL.md.jinja").render(
         name=skill_name(name),
         summary=summary(plan),
@@ -50,12 +50,12 @@ def _procedure(plan: Plan, task: Task) -> Iterator[str]:
 
 def _reading(reading: Reading, task: Task) -> Iterator[str]:
     linked = list(reading.detail.record.fields) if reading.detail else []
-    own = ", ".join(_quoted(name) for name in reading.field_names if name not in linked) or "the link"
+    own = ", ".join(quoted(name) for name in reading.field_names if name not in linked) or "the link"
     yield f"Read {own} from {'the page' if isinstance(reading.extractor, Record) else 'each record, in page order'}."
     if reading.pages and task.max_pages != 1:
         yield f"Go on to the next page, {f'for up to {task.max_pages} pages' if task.max_pages else 'until the list ends'}."
     if linked:
-        yield f"Follow each record's link, and read {', '.join(map(_quoted, linked))} there."
+        yield f"Follow each record's link, and read {', '.join(map(quoted, linked))} there."
     yield from _steps(reading.steps)
     if reading.single:
         yield "Give the first record that is left."
@@ -65,10 +65,10 @@ def _steps(steps: Steps | None) -> Iterator[str]:
     if steps is None:
         return
     for condition in steps.where:
-        yield f"Keep the records where {_quoted(condition.field)} `{condition.operator}` {_quoted(condition.value)}."
+        yield f"Keep the records where {quoted(condition.field)} `{condition.operator}` {quoted(condition.value)}."
     if steps.sort:
-        yield f"Sort those that have {_quoted(steps.sort)} by it, {'highest' if steps.descending else 'lowest'} first."
+        yield f"Sort those that have {quoted(steps.sort)} by it, {'highest' if steps.descending else 'lowest'} first."
     if steps.top:
         yield f"Keep the first {steps.top}."
     if steps.aggregate:
-        yield f"Give the {steps.aggregate} of {_quoted(steps.of) if steps.of else 'the records'}."
+        yield f"Give the {steps.aggregate} of {quoted(steps.of) if steps.of else 'the records'}."

@@ -30,6 +30,7 @@ class Workflow:
         self._collect = collect
         self.ignore_robots = ignore_robots
         self.folder = Path(collect.__code__.co_filename).parent
+        self.names: Mapping[str, object] = collect.__globals__  # what the script defines
         self._parameters = dict(list(inspect.signature(collect).parameters.items())[1:])
         self.defaults = {name: p.default for name, p in self._parameters.items() if p.default is not p.empty}
 

@@ -134,13 +134,17 @@ def form_with(page: Page, names: set[str]) -> Element | None:
     return next((form for form in fitting if page.shows(form)), next(iter(fitting), None))
 
 
+def form_selector(page: Page, form: Element, names: list[str]) -> str:
+    by_field = [f"form:has({attribute('name', name)})" for name in names]
+    options = [*by_field, *(selector.css for selector in selectors(page, form, page.root))]
+    return next(option for option in options if page.root.select_one(option) == form)
+
+
 def _submit(source: Source, page: Page, fetch: Fetch, number: int, params: Mapping[str, str]) -> Hop:
     values = fetch.submitted or {}
     if (form := form_with(page, set(values))) is None:
         raise Declined(f"{page.url} has no form with the fields {', '.join(values)}.")
-    by_field = [f"form:has({attribute('name', name)})" for name in values]
-    options = [*by_field, *(selector.css for selector in selectors(page, form, page.root))]
-    css = next(option for option in options if page.root.select_one(option) == form)
+    css = form_selector(page, form, list(values))
     hidden = (control.attr("value") or "" for control in form.select("input[type=hidden]"))
     source.tokens += [value for value in hidden if len(value) >= _SECRET_LENGTH and _TOKEN.fullmatch(value)]
     stands = {value: Param(name) for name, value in params.items()}
