@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from ..runtime import Outcome, Workflow, load_workflow
+from ..runtime import Missing, Outcome, Usage, Workflow, load_workflow
 from ..runtime.batch import Params
 from ..runtime.command import RunOptions, execute, run_options
+from ..runtime.terminal import say
 
 
 @click.command("run")
@@ -18,15 +19,18 @@ def command(skill: Path, heal: bool, **options: Any) -> int:
     """Replay a skill and print its data. Exits 0 (ok), 1 (partial) or 2 (stale)."""
 
     def repair(params: Params, stale: Outcome) -> Workflow | None:
-        from .heal import heal_and_tell
+        from .heal import heal_and_tell, read_last_good
 
-        output: Path | None = options["output"]
-        last_good = (
-            output
-            if output and output.suffix == ".json" and output.is_file() and not options["params"]
-            else None
-        )
-        healed = heal_and_tell(skill, params=params, last_good=last_good, asked=False)
+        output: Path | None = None if options["params"] else options["output"]
+        try:
+            last_good = read_last_good(output) if output and output.is_file() else None
+        except Usage:  # It is CSV, or not this skill's data.
+            last_good = None
+        try:
+            healed = heal_and_tell(skill, params=params, last_good=last_good, asked=False)
+        except (Usage, Missing) as failure:  # The run stays stale, whatever kept it from being healed.
+            say(f"It could not be healed: {failure}")
+            return None
         return load_workflow(skill) if healed == 0 else None
 
     return execute(lambda: load_workflow(skill), RunOptions(**options), repair if heal else None)

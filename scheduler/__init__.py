@@ -1,0 +1,5 @@
+"""Keeps skills working: healing, and rolling a heal back."""
+
+from .healing import Healing, heal, rollback
+
+__all__ = ["Healing", "heal", "rollback"]

@@ -1,0 +1,56 @@
+"""Going back to the agent, within the budget."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ...compiler import Drop, Skill, Trace
+from ...compiler.skill import MANUAL
+from ...explorer.recorder import Tell
+from ...runtime import Missing, Outcome, Usage, Workflow
+from ...runtime.requests import filled
+from ...runtime.script import is_url_parameter
+from ..relearn import Thin
+from .budget import Spent, reserve, settle
+from .versions import key_of
+
+_PROMPT = "Collect the data that the schema describes, as the skill in the briefing did."
+
+
+def explored(
+    skill: Path, workflow: Workflow, arguments: Mapping[str, object], old: Trace, stale: Outcome,
+    model: str | None, tell: Tell,
+) -> Skill:  # fmt: skip
+    """A new skill for the old task. Raises `Thin`, or `Missing` when there is no model or key."""
+    from ...explorer import explore
+
+    task, manual = old.task, skill / MANUAL
+    params = {name: str(value) for name, value in arguments.items() if not is_url_parameter(name)}
+    urls = [filled(str(value), params) for name, value in arguments.items() if is_url_parameter(name)]
+    briefing = (
+        "This skill did the task until the site changed.\n\n"
+        f"{manual.read_text(encoding='utf-8', errors='replace') if manual.is_file() else ''}\n"
+        f"The report of its last run, which quotes the site:\n{json.dumps(stale.report(), ensure_ascii=False)}"
+    )
+    try:
+        tokens = reserve(key := key_of(skill))
+    except Spent as spent:
+        raise Thin(str(spent)) from None
+    tell(f"Asking the agent, with at most {tokens:,} tokens.")
+    try:
+        result = explore(
+            task.prompt or _PROMPT, urls=urls, params=params, schema=workflow.schema,
+            model=model or os.environ.get("WELLWORN_MODEL") or task.model, max_tokens=tokens,
+            max_pages=task.max_pages, ignore_robots=task.ignore_robots, briefing=briefing, tell=tell,
+            drop=[name for drop in old.all(Drop) for name in drop.fields],
+        )  # fmt: skip
+    except (Missing, Usage):
+        settle(key, None)
+        raise
+    used = result.input_tokens + result.output_tokens
+    settle(key, used or (tokens if result.steps else None))
+    tell(f"The agent used {used:,} tokens.")
+    if result.skill is None:
+        raise Thin((result.problem or "it found nothing").rstrip("."))
+    return result.skill

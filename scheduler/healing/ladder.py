@@ -1,0 +1,199 @@
+"""The steps of a heal, cheapest first, and what decides whether its result is used."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from ...compiler import Trace, load_evidence
+from ...compiler.describe import quoted
+from ...compiler.evidence import script_hash
+from ...compiler.skill import MANUAL
+from ...explorer.recorder import Recorder, Tell
+from ...runtime import Outcome, load_workflow
+from ...runtime.fetch import HttpFetcher
+from ...runtime.files import read_text, replacing
+from ...runtime.script import SCHEMA, SCRIPT, is_url_parameter
+from ..relearn import Thin
+from ..relearn.identity import is_same_subject
+from .agent import explored
+from .mend import Mender
+from .moved import new_addresses
+from .refresh import refreshed
+from .splice import calls_of, loses_comments, with_defaults
+from .versions import folder_of, lock, swap
+from .watch import Watched
+
+PROPOSAL = "workflow.proposed.py"
+
+Params = Mapping[str, object]
+
+
+@dataclass(slots=True)
+class Healing:
+    """What a heal came to. `outcome` is the run that decided it, and `reasons` say why it is not "healed"."""
+
+    status: Literal["healed", "proposed", "declined", "not-stale"]
+    outcome: Outcome
+    reasons: list[str] = field(default_factory=list[str])
+    by: Literal["relearning", "the agent"] | None = None
+    old_script: str = ""
+    new_script: str = ""
+    old_data: Any = None
+
+    @property
+    def exit_code(self) -> int:
+        return self.outcome.exit_code if self.status in ("healed", "not-stale") else 2
+
+
+def heal(
+    skill: Path, *, params: Params | None = None, last_good: Any = None, asked: bool = True,
+    agent: bool = True, model: str | None = None, accept: bool = False, tell: Tell = lambda _: None,
+) -> Healing:  # fmt: skip
+    """Repair a skill if it is stale, and only then.
+
+    `asked` is false when a run found it stale. The agent is used if the skill came from one, or `model` is
+    given. `accept` uses a repair that would otherwise only be proposed.
+    """
+    load_workflow(skill := folder_of(skill))
+    with lock(skill):  # Whoever waited here finds the skill healed, and leaves it alone.
+        return _Heal(skill, params or {}, last_good, accept, tell).climb(asked, agent, model)
+
+
+class _Heal:
+    def __init__(self, skill: Path, params: Params, last_good: Any, accept: bool, tell: Tell) -> None:
+        self.skill, self.accept, self.tell = skill, accept, tell
+        self.script = read_text(skill / SCRIPT)
+        self.workflow = load_workflow(skill, self.script)
+        self.arguments = self.workflow.arguments(params)
+        self.chosen = {n: v for n, v in self.arguments.items() if v != self.workflow.defaults.get(n)}
+        self.evidence = load_evidence(skill)
+        self.good = self.evidence.output if last_good is None else last_good
+        given = [*self.arguments.items(), *self.workflow.defaults.items()]
+        self.urls = [str(value) for name, value in given if is_url_parameter(name)]
+        task = self.evidence.trace.task.model_copy(update={"ignore_robots": self.workflow.ignore_robots})
+        self.recorder = Recorder(Trace(task), self.urls)
+        self.mender = Mender(skill, self.script, self.evidence, self.good, self.recorder)
+        self.learned_works = False
+
+    def climb(self, asked: bool, agent: bool, model: str | None) -> Healing:
+        learned = self.workflow.run(fetcher=self.recorder)
+        given = self.workflow.run(self.chosen, fetcher=self.recorder) if self.chosen else learned
+        self.learned_works = learned.status == "ok"
+        if given.status != "stale" and not (asked and given.status == "ok" and not self.learned_works):
+            return Healing("not-stale", given)
+        stale = given if given.status == "stale" else learned
+        if learned.status != "stale" and (not asked or given.reason == "gone"):
+            names = " and ".join(self.chosen)
+            how = "still works" if self.learned_works else "cannot be checked now"
+            return Healing(
+                "declined", stale, [f"The skill {how} as it was learned. Check the {names} given."]
+            )
+        reasons: list[str] = []
+        for script in self._starts(learned):
+            try:
+                run = self.mender.mended(script)
+                if run.outcome.status == "ok":
+                    return self._adopted(self._verified(run.script), "relearning")
+                if run.outcome.status != "stale":
+                    return Healing("not-stale", run.outcome)
+                raise Thin(run.outcome.problems[0].rstrip("."))
+            except Thin as thin:
+                reasons = reasons or [f"Relearning declined: {thin}."]
+        if agent and not self.learned_works and (model or self.evidence.trace.task.author == "agent"):
+            try:
+                return self._by_agent(stale, model)
+            except Thin as thin:
+                reasons.append(f"The agent made no repair: {thin}.")
+        return Healing("declined", stale, reasons)
+
+    def _starts(self, learned: Outcome) -> Iterator[str]:
+        """The script as it is; pointed at the user's address; pointed at where its page may have moved."""
+        if learned.status == "stale" and not (self.chosen and learned.reason == "gone"):
+            yield self.script
+        if self.chosen:
+            yield with_defaults(self.script, self.chosen)
+        elif learned.reason == "gone" and self.mender.before.exchanges:
+            request, _ = self.mender.before.exchanges[0]
+            number = self.evidence.trace.number_of(request)
+            if number is not None and request.url == self.arguments.get("url"):
+                for url in new_addresses(self.evidence.trace.page(number), self.good, self.recorder):
+                    script = with_defaults(self.script, {"url": url})
+                    try:
+                        if is_same_subject(self.good, self.mender.mended(script).outcome.data):
+                            yield script
+                    except Thin:
+                        continue
+
+    def _verified(self, script: str) -> Watched:
+        """A run on pages that are fetched anew, and that the repair was not fitted to."""
+        fetcher = HttpFetcher(ignore_robots=self.workflow.ignore_robots, named=self.urls)
+        run = Watched(self.skill, script, fetcher)
+        if run.outcome.status != "ok":
+            raise Thin(f"the repair does not hold on fresh pages: {run.outcome.problems[0].rstrip('.')}")
+        return run
+
+    def _by_agent(self, stale: Outcome, model: str | None) -> Healing:
+        old = self.evidence.trace
+        made = explored(self.skill, self.workflow, self.arguments, old, stale, model, self.tell)
+        if set(load_workflow(self.skill, made.script).parameters) != set(self.workflow.parameters):
+            raise Thin("its script takes other parameters")
+        # A skill from examples stays one, so that its next heal asks for a model again.
+        task = made.evidence.trace.task.model_copy(update={"author": old.task.author})
+        made.evidence.trace.task = made.evidence.trace.events[0] = task
+        files = made.files(self.skill.resolve().name)
+        del files[SCHEMA]
+        return self._adopted(self._verified(made.script), "the agent", files)
+
+    def _adopted(self, run: Watched, by: Any, files: dict[str, bytes] | None = None) -> Healing:
+        healing = Healing("healed", run.outcome, [], by, self.script, run.script, self.good)
+        edited = script_hash(self.script) != self.evidence.script_hash
+        if read_text(self.skill / SCRIPT) != self.script:
+            healing.reasons.append(f"{SCRIPT} was edited during the heal.")
+        elif not self.accept:
+            healing.reasons += self._objections(run, edited)
+        if healing.reasons:
+            with replacing(self.skill / PROPOSAL) as file:
+                file.write(run.script.encode())
+            return replace(healing, status="proposed")
+        swap(self.skill, files or self._files(run, edited))
+        (self.skill / PROPOSAL).unlink(missing_ok=True)
+        return healing
+
+    def _objections(self, run: Watched, edited: bool) -> Iterator[str]:
+        if edited or loses_comments(self.script, run.script):
+            yield f"{SCRIPT} has been edited."
+        if self._goes_elsewhere(run) and not is_same_subject(self.good, run.outcome.data):
+            yield f"{run.exchanges[0][1].url} does not show the records that the skill gave before."
+        elif self.learned_works:
+            yield "The skill still works as it was learned."
+
+    def _goes_elsewhere(self, run: Watched) -> bool:
+        def route(of: Watched) -> object:
+            start = urlsplit(of.exchanges[0][1].url if of.exchanges else "")
+            forms = [ast.unparse(call) for call in calls_of(of.script, "submit")]
+            return (
+                start.netloc.removeprefix("www."),
+                start.path.rstrip("/"),
+                start.query,
+                of.workflow.defaults,
+                forms,
+            )
+
+        return route(run) != route(self.mender.before)
+
+    def _files(self, run: Watched, edited: bool) -> dict[str, bytes]:
+        evidence = refreshed(self.evidence.trace, self.mender.before, run)
+        if edited:  # The edits are still in the script, so the next heal must spare them too.
+            evidence = replace(evidence, script_hash=self.evidence.script_hash)
+        files = {**evidence.files(), SCRIPT: run.script.encode()}
+        if (self.skill / MANUAL).is_file() and run.workflow.defaults != self.workflow.defaults:
+            manual = read_text(self.skill / MANUAL)
+            for name, old in self.workflow.defaults.items():
+                manual = manual.replace(
+                    f"| {quoted(str(old))} |", f"| {quoted(str(run.workflow.defaults[name]))} |"
+                )
+            files[MANUAL] = manual.encode()
+        return files

@@ -1,0 +1,50 @@
+"""Looking for a page that is gone among the links of its own site."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+from ...runtime import Failure, Page
+from ...runtime.dom import text_of
+from ...runtime.fetch import Fetcher, Request, origin_of
+from ..relearn.identity import identifying, rows_in
+
+_MOST_LINKS = 4
+_ALIKE = 0.5
+
+
+def new_addresses(old: Page, data: Any, fetcher: Fetcher) -> list[str]:
+    """Same-origin links that are worded like the old page's heading, record or address, the likeliest first."""
+    url, rows = old.request.url, list(rows_in(data))
+    names = [_slug(url), *(str(rows[0].get(name)) for name in identifying(rows)[:1] if len(rows) == 1)]
+    names += [text_of(heading) for heading in old.root.select("h1")[:1]] if old.kind == "html" else []
+    scores: dict[str, float] = {}
+    for page in _pages_above(url, fetcher):
+        for link in page.root.select("a[href]"):
+            address = urldefrag(page.absolute((link.attr("href") or "").strip())).url
+            if origin_of(address) == origin_of(url) and address != url:
+                score = max(_overlap(a, b) for a in names for b in (text_of(link), _slug(address)))
+                scores[address] = max(score, scores.get(address, 0))
+    ranked = sorted(scores, key=lambda address: -scores[address])[:_MOST_LINKS]
+    return [address for address in ranked if scores[address] >= _ALIKE]
+
+
+def _pages_above(url: str, fetcher: Fetcher) -> Iterator[Page]:
+    """The error page itself, the folder that it was in, and the home page."""
+    for address in dict.fromkeys([url, urljoin(url.rstrip("/"), "."), urljoin(url, "/")]):
+        try:
+            page = Page(fetcher.fetch(Request(address)))
+        except Failure:
+            continue
+        if page.kind == "html":
+            yield page
+
+
+def _slug(url: str) -> str:
+    return re.sub(r"\.\w{3,4}\Z", "", unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2])
+
+
+def _overlap(one: str, other: str) -> float:
+    a, b = (set(re.findall(r"[^\W_]+", text.casefold())) for text in (one, other))
+    return len(a & b) / len(a | b) if a and b else 0.0

@@ -1,0 +1,62 @@
+"""Swapping a skill's files under a lock, and keeping the versions before."""
+
+import hashlib
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from filelock import FileLock
+
+from ...compiler.skill import files_in, install
+from ...explorer.home import home
+from ...runtime import Usage
+from ...runtime.script import SCRIPT
+
+_KEPT = 10
+_SUCCESSOR = "healed.py"  # the script that took a version's place
+
+
+def folder_of(skill: Path) -> Path:
+    return skill.parent if skill.suffix == ".py" and skill.is_file() else skill
+
+
+def key_of(skill: Path) -> str:
+    """A name for the skill that no skill in another folder has."""
+    path = skill.resolve()
+    return f"{path.name[:40]}-{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+
+
+def lock(skill: Path) -> FileLock:
+    return FileLock(home("locks") / f"{key_of(skill)}.lock")
+
+
+def _versions(skill: Path) -> list[Path]:
+    return sorted((home("versions") / key_of(skill)).glob("[0-9]*"))
+
+
+def swap(skill: Path, files: Mapping[str, bytes]) -> None:
+    """Replace a skill's files. The caller holds the lock."""
+    versions = _versions(skill)
+    number = int(versions[-1].name) + 1 if versions else 1
+    install(home("versions") / key_of(skill) / f"{number:06}", {**files_in(skill), _SUCCESSOR: files[SCRIPT]})
+    install(skill, files)
+    for version in versions[: 1 - _KEPT]:
+        shutil.rmtree(version)
+
+
+def rollback(skill: Path, *, force: bool = False) -> tuple[str, str]:
+    """Put back the version before the last heal. Gives the script that was there, and the one that is now."""
+    skill = folder_of(skill)
+    if not (skill / SCRIPT).is_file():
+        raise Usage(f"There is no skill at {skill}. Give the folder that holds its {SCRIPT}.")
+    with lock(skill):
+        if not (versions := _versions(skill)):
+            raise Usage(f"{skill} has no heal on this machine to undo. If it is committed, use git instead.")
+        current, files = (skill / SCRIPT).read_bytes(), files_in(versions[-1])
+        if current != (versions[-1] / _SUCCESSOR).read_bytes() and not force:
+            raise Usage(
+                f"{skill / SCRIPT} has changed since its last heal. Add --force to lose those changes."
+            )
+        install(skill, files)
+        shutil.rmtree(versions[-1])
+    return current.decode(errors="replace"), files[SCRIPT].decode(errors="replace")

@@ -1,0 +1,61 @@
+"""Running a script while noting which of its records read which pages."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...runtime import Failure, Outcome, Page, Record, Records, Workflow, load_workflow
+from ...runtime.fetch import Fetcher, Request, Response
+
+
+@dataclass(slots=True)
+class Visit:
+    """The constant `name` read `page`, and gave `data` or a `failure`."""
+
+    name: str
+    page: Page
+    data: Any = None
+    failure: Failure | None = None
+
+
+class Watched:
+    """One run of `script` in place of the skill's own. `exchanges` are its requests, in order."""
+
+    def __init__(
+        self, skill: Path, script: str, fetcher: Fetcher, params: Mapping[str, object] | None = None
+    ) -> None:
+        self.script, self._fetcher = script, fetcher
+        self.workflow: Workflow = load_workflow(skill, script)
+        self.extractors = {
+            name: value for name, value in self.workflow.names.items() if isinstance(value, Record | Records)
+        }
+        self.visits: list[Visit] = []
+        self.exchanges: list[tuple[Request, Response]] = []
+        for name, extractor in self.extractors.items():
+            self._watch(name, extractor)
+        self.outcome: Outcome = self.workflow.run(params, fetcher=self)
+
+    def fetch(self, request: Request) -> Response:
+        self.exchanges.append((request, response := self._fetcher.fetch(request)))
+        return response
+
+    def pages(self, name: str) -> list[Page]:
+        """The pages that a constant was given, as they were before anything read them."""
+        return [Page(visit.page.response, visit.page.request) for visit in self.visits if visit.name == name]
+
+    def _watch(self, name: str, extractor: Any) -> None:
+        read = extractor.on
+
+        def on(page: Page) -> Any:
+            self.visits.append(visit := Visit(name, page))
+            try:
+                data = read(page)
+            except Failure as failure:
+                visit.failure = failure
+                raise
+            visit.data = deepcopy(data)  # The script may take a record's link out of it.
+            return data
+
+        extractor.on = on

@@ -1,0 +1,198 @@
+"""Fresh examples for a record or a list: the values that the new pages hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from ...compiler.choose import UNKNOWN, Case
+from ...compiler.generalise.learned import spread
+from ...compiler.ground import Target, squash
+from ...runtime.checks.witnesses import Doubt
+from ...runtime.field import Field
+from ...runtime.locators.locator import items_of
+from ...runtime.records import Member, Record, Records, Row
+from .identity import Known, rows_in
+from .lists import around_known, found_by, likely_lists
+from .memory import Memory, key_of, readings
+from .vote import Thin, elect
+from .weights import W
+
+_VOTERS = 24
+
+
+@dataclass(frozen=True, slots=True)
+class _List:
+    cases: list[Case]  # each with its row
+    score: float
+
+
+class Finder:
+    """For one extractor, given the scopes that it used to read and the last good records."""
+
+    def __init__(self, extractor: Record | Records, old: Sequence[Case], good: Sequence[Row]) -> None:
+        self._extractor = extractor
+        self._old = old = found_by(extractor.locator, old) if isinstance(extractor, Records) else old
+        then = [extractor.rows(case.page, [case.scope])[0] for case in old]
+        own = [row for row in good if row.keys() & extractor.fields.keys()]
+        self._known = Known(
+            own or [row for row in then if not any(isinstance(v, Doubt) for v in row.values())]
+        )
+        self._memories: dict[str, Memory] = {}
+        self._inner: dict[str, Finder] = {}
+        for name, member in extractor.fields.items():
+            if isinstance(member, Field):
+                self._memories[name] = Memory(name, member, old)
+            else:
+                self._inner[name] = Finder(member, old, list(rows_in([row.get(name) for row in own])))
+
+    def values(self, samples: Sequence[Case]) -> list[Any]:
+        """For each sample its record, or its list of records. Raises `Thin`."""
+        if isinstance(self._extractor, Record):
+            return self._rows(samples)[0]
+        cases = self._best_list(self._extractor, samples).cases
+        return [[case.value for case in cases if _is_in(case, sample)] for sample in samples]
+
+    def _rows(self, cases: Sequence[Case]) -> tuple[list[Row], float]:
+        voters: list[Case] = spread(list(cases), _VOTERS)
+        then = [self._known.row_for(case) for case in voters]
+        columns: dict[str, list[Any]] = {}
+        score = firmest = 0.0
+        for name, memory in self._memories.items():
+            own = [
+                replace(case, value=UNKNOWN if row is UNKNOWN else row.get(name, UNKNOWN))
+                for case, row in zip(voters, then, strict=True)
+            ]
+            try:
+                opinion = elect(memory, own, [m for m in self._memories.values() if m is not memory])
+            except Thin:
+                if not _may_lack(memory, own):
+                    raise
+                columns[name] = [None] * len(cases)
+                continue
+            columns[name] = (
+                opinion.values
+                if len(voters) == len(cases)
+                else readings(memory.alone(opinion.locator), cases)
+            )
+            score, firmest = score + min(opinion.score, 2), max(firmest, opinion.support + opinion.remembered)
+        if self._memories and firmest < W.class_name and len(self._memories) < 3:
+            raise Thin("only the values' spelling speaks for them")
+        self._check_distinct(columns)
+        columns |= {name: finder.values(cases) for name, finder in self._inner.items()}
+        names = list(self._extractor.fields)
+        return [{name: columns[name][place] for name in names} for place in range(len(cases))], score
+
+    def _check_distinct(self, columns: dict[str, list[Any]]) -> None:
+        seen: dict[object, str] = {}
+        for name, values in columns.items():
+            other = seen.setdefault(tuple(map(key_of, values)), name)
+            if other != name and any(values) and self._memories[name].values != self._memories[other].values:
+                raise Thin(f"{other} and {name} would be the same value")
+
+    def _best_list(self, records: Records, samples: Sequence[Case]) -> _List:
+        found: list[_List] = []
+        problems: list[Thin] = []
+
+        def attempt(cases: list[Case]) -> None:
+            try:
+                found.append(self._list(records, cases))
+            except Thin as thin:
+                problems.append(thin)
+
+        tried: set[object] = set()
+        for cases in [found_by(records.locator, samples), *likely_lists(samples, self._old, self._known)]:
+            if cases and (key := tuple(map(_identity, cases))) not in tried:
+                tried.add(key)
+                if not any(_is_part(cases, other.cases) for other in found):
+                    attempt(cases)
+        if not found and (cases := around_known(samples, self._known, list(self._memories))):
+            attempt(cases)
+        if not found:
+            raise next(iter(problems), Thin("the page has no list"))
+        best = max(found, key=lambda one: (one.score - _shortfall(one, found), len(one.cases)))
+        for other in found:
+            if (
+                not _overlap(other, best)
+                and other.score > best.score - W.lead
+                and 2 * len(other.cases) > len(best.cases)
+            ):
+                raise Thin("the page has two lists that could be the records")
+        self._check_none_left(samples, best)
+        return best
+
+    def _list(self, records: Records, cases: list[Case]) -> _List:
+        rows, score = self._rows(cases)
+        required = [name for name, member in records.fields.items() if _is_required(member)]
+        whole: list[Case] = []
+        for case, row in zip(cases, rows, strict=True):
+            clear = {
+                name for name, value in row.items() if value is not None and not isinstance(value, Doubt)
+            }
+            if clear >= set(required) and clear & set(records.own_fields):
+                whole.append(
+                    replace(case, value={name: row[name] if name in clear else None for name in row})
+                )
+            elif len(clear & set(records.own_fields)) > 1 and 2 * len(clear) >= len(row):
+                raise Thin(f"some records lack {min(set(required) - clear)}")
+        if not whole or (
+            len(whole) == 1 < len(self._old)
+            and self._known.row_for(whole[0]) is UNKNOWN
+            and score < 1.5 * len(self._memories)
+        ):
+            raise Thin("the page has no list with all of the fields")
+        return _List(whole, score / max(1, len(self._memories)))
+
+    def _check_none_left(self, samples: Sequence[Case], best: _List) -> None:
+        """A known record that the page shows outside the list means that the list was split up."""
+        taken = {mark for case in best.cases for mark in self._known.marks_in(case)}
+        first = {squash(str(row.get(name))) for name in self._known.names[:1] for row in self._known.rows}
+        for sample in samples:
+            if left := (self._known.marks_in(sample) & first) - taken:
+                raise Thin(f"the record {min(left)!r:.60} stands outside the list")
+
+
+def _is_required(member: Member) -> bool:
+    return isinstance(member, Field) and not (member.optional or member.rare)
+
+
+def _may_lack(memory: Memory, cases: Sequence[Case]) -> bool:
+    """Whether a field that was not found may be one that these records do not have."""
+    if not memory.field.rare:
+        return False
+    had = [case for case in cases if case.items]
+    still = any(case.area.places(Target(case.items[0], memory.kind)) for case in had)
+    return not still and not any(items_of(value) for value in readings(memory.field, cases)) and len(had) < 2
+
+
+def _identity(case: Case) -> object:
+    return case.scope if hasattr(case.scope, "ancestors") else id(case.scope)
+
+
+def _lineage(case: Case) -> list[object]:
+    anchor: Any = case.page.anchors.get(case.scope, case.scope) if hasattr(case.scope, "ancestors") else None
+    return [_identity(case), anchor, *anchor.ancestors] if anchor is not None else [_identity(case)]
+
+
+def _is_in(case: Case, sample: Case) -> bool:
+    if case.page is not sample.page or not sample.is_record:
+        return case.page is sample.page
+    return _identity(sample) in _lineage(case) or any(row is case.scope for row in rows_in(sample.scope))
+
+
+def _is_part(cases: list[Case], of: list[Case]) -> bool:
+    """Whether these are only pieces of records that were found already."""
+    records = set(map(_identity, of))
+    return len(of) > 1 and len(cases) <= len(of) and all(records & set(_lineage(case)) for case in cases)
+
+
+def _rows_of(one: _List) -> set[str]:
+    return {repr(list(map(key_of, cast("Row", case.value).values()))) for case in one.cases}
+
+
+def _overlap(one: _List, other: _List) -> bool:
+    return bool(_rows_of(one) & _rows_of(other))
+
+
+def _shortfall(one: _List, found: list[_List]) -> float:
+    """A list that is part of a longer one never wins."""
+    return 9.0 * any(_rows_of(one) < _rows_of(other) for other in found)

@@ -1,0 +1,160 @@
+"""From fresh examples to a record or a list that reads them, changing no more than is needed."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...compiler.choose import Case
+from ...compiler.choose.checks import list_checks, page_checks, total_check
+from ...compiler.compare import is_same
+from ...compiler.generalise.learned import scalars_of
+from ...compiler.generalise.records import learn_record, learn_records
+from ...compiler.literals import expression, literal
+from ...runtime.checks import Allow, Check, Total
+from ...runtime.field import Field
+from ...runtime.locators import Locator
+from ...runtime.page import Page
+from ...runtime.readers import Choice
+from ...runtime.records import Member, Record, Records, Row
+from .asides import former_prices, suggestions, without
+from .examples import Finder
+from .lists import found_by
+from .memory import readings
+from .vote import Thin
+
+Extractor = Record | Records
+
+
+def relearned(
+    extractor: Extractor, old: Sequence[Page], new: Sequence[Page], good: Sequence[Row]
+) -> Extractor:
+    """`old` are pages that the extractor reads, `new` the ones to read, `good` the last good records.
+
+    Members that need no change stay the same objects. Raises `Thin`.
+    """
+    asides = [
+        find
+        for find in (suggestions, former_prices)
+        if all(_data(extractor, without(page, [find])) == _data(extractor, page) for page in old[:1])
+    ]
+    finder = Finder(extractor, _whole([without(page, asides) for page in old]), good)
+    values = finder.values(_whole([without(page, asides) for page in new]))
+    samples = [replace(case, value=value) for case, value in zip(_whole(new), values, strict=True)]
+    if isinstance(extractor, Record):
+        return Record(*_allowed(extractor, page_checks(new)), _members(extractor, samples))
+    records = _records(extractor, samples)
+    checks = _allowed(extractor, list_checks(records, new))
+    return Records(records.locator, *checks, *_totals(extractor, records, new[0]), records.fields)
+
+
+def _whole(pages: Sequence[Page]) -> list[Case]:
+    return [Case(page, page.root) for page in pages]
+
+
+def _data(extractor: Extractor, page: Page) -> Any:
+    return extractor.column("", page, [page.root])
+
+
+def _records(old: Records, samples: Sequence[Case]) -> Records:
+    rows: list[Row] = [row for sample in samples for row in sample.items]
+    if (cases := _cases(old.locator, old, samples, rows)) is not None:
+        try:
+            if _gives(records := Records(old.locator, _members(old, cases)), samples):
+                return records
+        except Thin:
+            pass
+    learned = learn_records(samples, _choices(old))
+    if learned is None or not _gives(learned.extractor, samples, complete=False):
+        raise Thin("no rule was found that gives just the records")
+    new = learned.extractor
+    if (cases := _cases(new.locator, new, samples, rows)) is None:
+        raise Thin("no rule was found that gives just the records")
+    return Records(new.locator, _members(old, cases, new))
+
+
+def _cases(locator: Locator, reader: Records, samples: Sequence[Case], rows: list[Row]) -> list[Case] | None:
+    """The locator's scopes with their rows, if it finds as many."""
+    cases = found_by(locator, samples)
+    if len(cases) != len(rows):
+        cases = [case for case in cases if reader.found_in(reader.rows(case.page, [case.scope])[0])]
+    return (
+        [replace(c, value=row) for c, row in zip(cases, rows, strict=True)]
+        if len(cases) == len(rows)
+        else None
+    )
+
+
+def _gives(member: Member, cases: Sequence[Case], complete: bool = True) -> bool:
+    for case in cases:
+        got, wanted = member.column("", case.page, [case.scope])[0], case.value
+        if isinstance(member, Records):
+            if len(got) != len(wanted):
+                return False
+            names = member.fields if not complete else None
+            wanted = [{n: v for n, v in row.items() if names is None or n in names} for row in wanted]
+        if not is_same(wanted, got, case.page):
+            return False
+    return True
+
+
+def _members(old: Extractor, cases: Sequence[Case], learned: Records | None = None) -> dict[str, Member]:
+    members: dict[str, Member] = {}
+    for name, member in old.fields.items():
+        own = [replace(case, value=case.value[name]) for case in cases]
+        if _gives(member, own) and (not isinstance(member, Field) or _is_intact(member, own)):
+            members[name] = member
+        elif isinstance(member, Record):
+            members[name] = Record(_members(member, own))
+        elif isinstance(member, Records):
+            members[name] = _records(member, own)
+        else:
+            examples = [replace(case, value={name: case.value}) for case in own]
+            field = learned.fields.get(name) if learned else None
+            field = field or learn_record(examples, _choices(old)).extractor.fields.get(name)
+            field = _like(member, field, own) if isinstance(field, Field) else member
+            if not _gives(field, own):
+                raise Thin(f"no rule was found that gives {name}")
+            members[name] = field
+    return members
+
+
+def _is_intact(field: Field, cases: Sequence[Case]) -> bool:
+    """Whether every witness still finds something, or there is nothing to find."""
+    return not any(case.items for case in cases) or all(
+        any(locator.find(case.page, case.scope) for case in cases) for locator in field.locators
+    )
+
+
+def _like(old: Field, new: Field, cases: Sequence[Case]) -> Field:
+    """The new locators with the old promises, so that the data keeps its schema. None may spell out a value."""
+    values = {literal(value) for case in cases for _, value in scalars_of(case.value) if len(str(value)) > 3}
+    field = copy.copy(new)
+    field.locators = tuple(
+        locator
+        for locator in new.locators
+        if locator in old.locators
+        or not any(value in expression(locator) for value in values if value[0] in "'\"")
+    )
+    field.optional, field.rare = old.optional, old.rare
+    field.blank = tuple(dict.fromkeys([*old.blank, *new.blank]))
+    return field if field.locators and readings(field, cases) == readings(new, cases) else old
+
+
+def _choices(extractor: Extractor) -> dict[str, list[Any]]:
+    readers = {name: field.read for name, field in extractor.fields.items() if isinstance(field, Field)}
+    return {
+        name: list(reader.meanings.values()) for name, reader in readers.items() if isinstance(reader, Choice)
+    }
+
+
+def _allowed(old: Extractor, checks: list[Check]) -> list[Check]:
+    """Nobody has vouched for the new page, so a heal does not turn off the check for missed records."""
+    return [check for check in checks if check != Allow("lookalikes") or check in old.checks]
+
+
+def _totals(old: Records, new: Records, page: Page) -> list[Total]:
+    totals = [check for check in old.checks if isinstance(check, Total)]
+    if not totals or totals[0].claimed(page) is not None:
+        return totals
+    return list(filter(None, [total_check(new, page, None)]))

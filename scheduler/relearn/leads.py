@@ -1,0 +1,151 @@
+"""The locators worth trying for a field on a new page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from ...compiler.choose import Case
+from ...compiler.choose.anchors import anchored
+from ...compiler.choose.bases import bases_for
+from ...compiler.choose.json_paths import member
+from ...compiler.choose.selectors import atoms, identifier, selectors
+from ...compiler.generalise.learned import spread
+from ...compiler.ground import Target
+from ...runtime.dom import NO_TEXT, Element, Node, text_of
+from ...runtime.locators import Column, Css, JsonLd, Label, Locator, Meta, Path, Under
+from ...runtime.locators.json_ld import graph_of, types_of
+from ...runtime.locators.label import COLONS
+from ...runtime.locators.locator import items_of
+from .memory import Memory
+from .names import likeness, name_of
+from .spelling import pattern_of
+
+# JSON-LD about the site, not about the page's subject.
+_SITE_TYPES = frozenset(
+    "WebSite WebPage Organization NewsMediaOrganization BreadcrumbList ImageObject VideoObject Person".split()
+)
+_VALUE_ATTRIBUTES = ("href", "src", "content", "datetime")
+_ALIKE = 0.4
+_SAMPLES = 3
+_MOST_ELEMENTS = 80  # in one record
+_LONGEST_LABEL = 40
+
+
+def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
+    """Each case's value is its last good one, if that is known."""
+    found: list[Locator] = []
+    for case in spread(list(cases), _SAMPLES + 1):
+        if not isinstance(case.scope, Node):
+            found += _in_json(case)
+        elif case.is_record:
+            found += _in_record(case)
+        else:
+            found += (lead for lead in _on_page(memory, case) if _is_named(memory, lead))
+            found += _spelled_alike(memory, case)
+    for case in [case for case in cases if case.items][:2]:
+        target = Target(case.items[0], memory.kind)
+        found += (base.locator for base in bases_for(case, target, memory.name, repeated=memory.field.many))
+    return [lead for lead in dict.fromkeys(found) if not getattr(lead, "hidden", False)]
+
+
+def _is_named(memory: Memory, locator: Locator) -> bool:
+    return likeness(name_of(locator)[0], memory.names) >= _ALIKE
+
+
+def _in_json(case: Case) -> Iterator[Locator]:
+    for _, keys, _ in case.area.json_leaves():
+        steps = (f".{member(key)}" if isinstance(key, str) else "[]" for key in keys)
+        yield Path("".join(steps).removeprefix(".") or "@")
+
+
+def _in_record(case: Case) -> list[Locator]:
+    """A few locators for each thing in the record. They serve all fields, so they are worked out once."""
+    page, scope = case.page, case.scope
+    if (key := (_in_record, scope)) not in page.cache:
+        found: list[Locator] = []
+        holders = {node.parent for node, _ in case.area.nodes}
+        elements: list[Element] = list(scope.iter_elements(include_self=True))
+        for element in elements[:_MOST_ELEMENTS]:
+            attributes = _attributes(element)
+            has_text = element in holders or (element != scope and element.text.strip())
+            if element.tag in NO_TEXT or not (has_text or attributes):
+                continue
+            ranked = selectors(page, element, scope)
+            single = [s for s in ranked[:40] if scope.select(s.css) == [element]]
+            chosen = [*ranked[:2], *single[:2], *[s for s in ranked if s.positional][:1]]
+            ways = [
+                *(Css(s.css) for s in chosen),
+                *(w for w, _ in anchored(page, element, scope, "", repeated=False)),
+            ]
+            found += ways if has_text else []
+            found += [replace(way, attr=name) for way in ways for name in attributes]
+        page.cache[key] = found
+    return page.cache[key]
+
+
+def _attributes(element: Element) -> list[str]:
+    return [name for name in _VALUE_ATTRIBUTES if element.attr(name)]
+
+
+def _on_page(memory: Memory, case: Case) -> Iterator[Locator]:
+    page, many = case.page, memory.field.many
+    graph = graph_of(page, page.root)
+    for thing in graph.tops:
+        for kind in [kind for kind in types_of(thing)[:1] if kind not in _SITE_TYPES]:
+            yield from (JsonLd(kind, keys) for keys in _keys_in(thing))
+    for tag in page.root.select("meta[content]"):
+        if name := tag.attr("property") or tag.attr("name"):
+            yield Meta(name)
+    inner = ["li", "p", "a"] if many else ["img", "a"] if memory.kind == "link" else ["[itemprop=name]"]
+    marks = {atom.css: element for element in page.root.iter_elements() for atom in atoms(page, element)}
+    for css, element in marks.items():
+        if _is_named(memory, Css(css)):
+            yield Css(css)
+            yield from (Css(css, attr=name) for name in _attributes(element))
+            for tag in inner:
+                yield Css(f"{css} {tag}", attr=_link_in(tag) if memory.kind == "link" else None)
+            if many:
+                yield Css(f"{css} > p")
+    for node, text in case.area.nodes:
+        words = re.split("[:：]", " ".join(node.data.split()))[0].strip(COLONS) if len(text) < 200 else ""
+        if 0 < len(words) < _LONGEST_LABEL and _is_named(memory, Label(words)):
+            if isinstance(holder := node.parent, Element) and holder.closest("thead, tr:not(:has(td))"):
+                yield Column(words)
+            elif many:
+                yield from (Under(words, tag) for tag in inner[:2])
+                yield Label(words, "li")
+            elif isinstance(holder, Element) and not holder.closest("a, button, title"):
+                yield Label(words)
+
+
+def _link_in(tag: str) -> str:
+    return "src" if tag == "img" else "href"
+
+
+def _keys_in(thing: dict[str, Any], depth: int = 2) -> Iterator[str]:
+    for key, value in thing.items():
+        if key[:1] != "@" and "." not in key:
+            yield key
+            for first in items_of(value)[:1] if depth else ():
+                if isinstance(first, dict):
+                    inner = _keys_in(cast("dict[str, Any]", first), depth - 1)
+                    yield from (f"{key}.{keys}" for keys in dict.fromkeys(["name", "text", "url", *inner]))
+
+
+def _spelled_alike(memory: Memory, case: Case) -> Iterator[Locator]:
+    """Other figures that look like the old one, as a new price does."""
+    if not memory.spelling.patterns or memory.field.many or memory.kind == "link":
+        return
+    page = case.page
+    holders = dict.fromkeys(node.parent for node, text in case.area.nodes if len(text) < _LONGEST_LABEL)
+    alike = [
+        holder
+        for holder in holders
+        if isinstance(holder, Element)
+        and page.shows(holder)
+        and pattern_of(text_of(holder)) in memory.spelling.patterns
+    ]
+    for element in alike[:10]:
+        single = (s.css for s in selectors(page, element, page.root) if page.root.select(s.css) == [element])
+        yield Css(next(single, identifier(element.tag)))

@@ -1,0 +1,87 @@
+"""The things on a page that may be a list's records."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import Any, cast
+
+from ...compiler.choose import UNKNOWN, Case
+from ...compiler.generalise.learned import spread
+from ...compiler.generalise.records import learn_records
+from ...runtime.dom import NO_TEXT, Element, Node
+from ...runtime.locators import Locator
+from .identity import Known
+
+_MOST_LISTS = 8
+_SAMPLE = 12
+_INLINE = frozenset("td th option b i em strong br html head body thead".split())
+
+
+def found_by(locator: Locator, samples: Sequence[Case]) -> list[Case]:
+    return [Case(s.page, scope) for s in samples for scope in locator.nodes(s.page, s.scope)]
+
+
+def likely_lists(samples: Sequence[Case], old: Sequence[Case], known: Known) -> list[list[Case]]:
+    """Things of one kind, the likeliest first: by the known records among them, then by number and size."""
+    groups: dict[object, list[Case]] = {}
+    for sample in samples:
+        members = _elements(sample) if isinstance(sample.scope, Node) else _objects(sample.scope, ())
+        for kind, scope in members:
+            groups.setdefault(kind, []).append(Case(sample.page, scope))
+    usual = median(map(_size, old[:_SAMPLE])) if old else 1
+
+    def promise(cases: list[Case]) -> tuple[int, float]:
+        some: list[Case] = spread(cases, _SAMPLE)
+        size = median(map(_size, some))
+        fit = min(size, usual) / max(size, usual, 1)
+        rows = {id(row) for case in some if (row := known.row_for(case)) is not UNKNOWN} if fit > 0.15 else ()
+        return min(len(rows), 3), fit**2 * min(len(cases), 2 * len(old) + 3) ** 0.5
+
+    return sorted(groups.values(), key=promise, reverse=True)[:_MOST_LISTS]
+
+
+def around_known(samples: Sequence[Case], known: Known, names: Sequence[str]) -> list[Case]:
+    """What the compiler takes for the records, given those last good ones that are still there unchanged.
+
+    It also finds records that have no element of their own, or are in a script.
+    """
+    sample = samples[0]
+    marks = known.marks_in(sample)
+    rows = [
+        {name: row[name] for name in names if name in row and not isinstance(row[name], list | dict)}
+        for row in known.rows
+        if any("".join(str(row.get(name)).split()) in marks for name in known.names)
+    ]
+    learned = learn_records([Case(sample.page, sample.scope, rows[:4])], {}) if len(rows) > 1 else None
+    return found_by(learned.extractor.locator, samples) if learned else []
+
+
+def _size(case: Case) -> int:
+    return len(case.area.nodes) if isinstance(case.scope, Node) else len(list(case.area.json_leaves()))
+
+
+def _elements(sample: Case) -> Iterator[tuple[object, Element]]:
+    """Elements are of one kind if the same tags lead to them, and their parents have the same first class."""
+    pending: list[tuple[Node, tuple[str, ...]]] = [(sample.scope, ())]
+    while pending:
+        parent, path = pending.pop()
+        children = [
+            child
+            for child in parent.children
+            if isinstance(child, Element) and child.tag not in NO_TEXT and sample.page.shows(child)
+        ]
+        mark = (parent.attr("class") or "").split()[:1] if isinstance(parent, Element) else []
+        for child in children:
+            if child.tag not in _INLINE and child.text.strip() and not child.matches("tr:not(:has(td))"):
+                yield (path, *mark, child.tag), child
+        pending += [(child, (*path, child.tag)) for child in reversed(children)]
+
+
+def _objects(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[object, Any]]:
+    if isinstance(value, dict):
+        for key, inner in cast("dict[str, Any]", value).items():
+            yield from _objects(inner, (*keys, key))
+    elif isinstance(value, list):
+        for item in cast("list[Any]", value):
+            if isinstance(item, dict):
+                yield keys, item
+            yield from _objects(item, keys)

@@ -1,0 +1,104 @@
+"""What is known of a field from the pages on which it still worked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from ...compiler.choose import Case
+from ...compiler.choose.bases import bases_for, bases_outside
+from ...compiler.generalise.learned import spread
+from ...compiler.ground import Kind, Target
+from ...runtime.checks.witnesses import Doubt, gist
+from ...runtime.field import Field
+from ...runtime.locators import Above, Either, ElementLocator, Locator, OnPage
+from ...runtime.locators.locator import items_of
+from ...runtime.readers import Boolean, Date, Link, Money, Number, Reader, Text
+from .names import name_of
+from .spelling import Spelling
+from .weights import W
+
+_CASES = 12
+_KINDS: dict[type, Kind] = {Number: "number", Date: "date", Link: "link", Boolean: "boolean"}
+
+
+def readings(field: Field, cases: Sequence[Case]) -> list[Any]:
+    """For each case the value, None, or a `Doubt`."""
+    return [field.column("", case.page, [case.scope])[0] for case in cases]
+
+
+def key_of(value: Any) -> object:
+    """What two spellings of a value, or of a list of values, have in common."""
+    return gist(tuple(cast("list[Any]", value)) if isinstance(value, list) else value)
+
+
+def is_shown(locator: Locator) -> bool:
+    if isinstance(locator, Either | OnPage):
+        return is_shown(locator.first if isinstance(locator, Either) else locator.locator)
+    return isinstance(locator, ElementLocator) and not locator.attr and not locator.hidden
+
+
+class Memory:
+    """`witnesses` are all locators that gave the value on the old pages, not only those that the script kept."""
+
+    def __init__(self, name: str, field: Field, cases: Sequence[Case]) -> None:
+        self.name, self.field = name, field
+        self.kind: Kind = _KINDS.get(type(field.read), "text")
+        everything = [None if isinstance(value, Doubt) else value for value in readings(field, cases)]
+        pairs: list[tuple[Case, Any]] = list(zip(cases, everything, strict=True))
+        filled = [pair for pair in pairs if pair[1] is not None]
+        pairs = spread(filled, _CASES) + [pair for pair in pairs if pair[1] is None][:2]
+        self.cases = [replace(case, value=value) for case, value in pairs]
+        self.values = [item for value in everything for item in items_of(value)]
+        self.chains = list(dict.fromkeys([(), *(locator.chain for locator in field.locators)]))
+        self.witnesses = self._witnesses()
+        self.names = {name: 1.0}
+        for locator, worth in self.witnesses.items():
+            words, trust = name_of(locator)
+            if trust > W.context and worth > W.witness[-1][1]:
+                self.names[words] = max(self.names.get(words, 0), 1 if trust >= W.meta else W.former_class)
+        self.was_shown = any(map(is_shown, self.witnesses))
+        shown = [locator for locator in self.witnesses if is_shown(locator)][:1]
+        texts = [text for locator in shown for c in self.cases for text in locator.find(c.page, c.scope)]
+        spelled = self.values if self.kind in ("text", "link") else texts
+        self.spelling = Spelling(self.values, spelled, isinstance(field.read, Text | Money))
+
+    def alone(self, locator: Locator, reader: Reader | None = None) -> Field:
+        """The field, read by just this locator."""
+        field = self.field
+        return Field(locator, read=reader or field.read, many=field.many, blank=field.blank)
+
+    def disowns(self, locator: Locator) -> bool:
+        """Whether the locator gave something else on the old pages: a name there that was not this field's."""
+        old = zip(self.cases, readings(self.alone(locator), self.cases), strict=True)
+        others = [
+            key_of(value) != key_of(case.value)
+            for case, value in old
+            if value is not None and not isinstance(value, Doubt)
+        ]
+        return 2 * sum(others) > len(others)
+
+    def _witnesses(self) -> dict[Locator, float]:
+        found = dict.fromkeys(self.field.locators, W.witness[-1][1])
+        if not self.cases or not (items := (lead := self.cases[0]).items):
+            return found
+        target, wanted = Target(items[0], self.kind), [key_of(case.value) for case in self.cases]
+        bases = list(bases_for(lead, target, self.name, repeated=self.field.many))
+        if isinstance(self.field.locators[0], Above | OnPage):
+            bases += bases_outside(lead, target, self.name)
+        for base in sorted(bases, key=lambda base: -base.cost):
+            worth = W.positional if base.positional else next(w for most, w in W.witness if base.cost <= most)
+            own = [loc for loc in self.field.locators if replace(loc, chain=(), read=None) == base.locator]
+            for locator in own or [base.locator.then(*chain) for chain in self.chains]:
+                locator = locator if own else replace(locator, read=self.reader_for(locator))
+                alone = self.alone(locator)
+                if own or (
+                    key_of(readings(alone, [lead])[0]) == wanted[0]
+                    and list(map(key_of, readings(alone, self.cases))) == wanted
+                ):
+                    found[locator] = worth
+                    break
+        return found
+
+    def reader_for(self, locator: Locator) -> Reader | None:
+        """Numbers for machines have a point and no unit, however the page shows them."""
+        return Number(decimal=".") if self.kind == "number" and not is_shown(locator) else None

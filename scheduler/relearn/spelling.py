@@ -1,0 +1,68 @@
+"""How values are spelled: a weak kind of evidence, and a strong way to rule a reading out."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+from ...runtime.checks.shape import shape_of
+from .weights import W
+
+_SHORT = 40
+_LENGTH_RATIO = 4
+_SIZE_RATIO = 30  # cents where there were dollars are a hundred times as many
+
+
+def pattern_of(text: str) -> str | None:
+    """$9.9 for a price, 9-9 for a file number, the extension for a link. None for plain words."""
+    if re.match(r"https?://[^\s\[]+\Z", text):
+        ending = re.search(r"\.\w{3,4}\Z", urlsplit(text).path)
+        return ending[0].lower() if ending else None
+    if len(text) > _SHORT or shape_of(text) == "words":
+        return None
+    pattern = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+(?:[,.]\d{3}(?!\d))*", "9", "".join(text.split())))
+    return None if pattern == "9" else pattern
+
+
+def _words_in(values: Sequence[Any]) -> list[str]:
+    return [word for value in values for word in re.findall(r"[^\W\d]+", str(value).casefold())]
+
+
+class Spelling:
+    """Of one field's old `values`, and of the `texts` that they were read from."""
+
+    def __init__(self, values: Sequence[Any], texts: Sequence[Any], is_plain_text: bool) -> None:
+        self._values, self._is_plain_text = values, is_plain_text
+        self.patterns = {pattern_of(str(text)) for text in texts} - {None}
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(_words_in(self._values))
+
+    def allows(self, values: Sequence[Any]) -> bool:
+        """Whether most of these could be values of the field at all."""
+        if not self._values:
+            return True
+        if all(type(value) in (int, float) for value in self._values):
+            sizes = [abs(value) + 1 for value in self._values]
+            fits = [min(sizes) / _SIZE_RATIO < abs(value) + 1 < max(sizes) * _SIZE_RATIO for value in values]
+        elif self._is_plain_text:
+            kinds, lengths = set(map(_kind, self._values)), [len(str(value)) for value in self._values]
+            shortest, longest = min(lengths) / _LENGTH_RATIO - 2, max(lengths) * _LENGTH_RATIO + 4
+            fits = [_kind(value) in kinds and shortest <= len(value) <= longest for value in values]
+        else:
+            return True
+        return 2 * sum(fits) > len(fits)
+
+    def worth(self, values: Sequence[Any], texts: Sequence[Any], in_list: bool) -> float:
+        alike = sum(pattern_of(str(text)) in self.patterns for text in texts) / max(1, len(texts))
+        words = _words_in(values) if in_list else []
+        known = sum(word in self._words for word in words) / max(1, len(words))
+        return max(W.same_pattern * alike, W.same_words * min(1, 2 * known))
+
+
+def _kind(value: Any) -> str:
+    if re.match(r"(https?:/)?/\S+\Z", text := str(value)):
+        return "address"
+    return "figure" if (shape := shape_of(text)) in ("amount", "code") else shape

@@ -1,0 +1,213 @@
+"""Weighing what a new page offers for a field. A wrong heal is far worse than none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ...compiler.choose import UNKNOWN, Case
+from ...compiler.choose.formats import readers_for
+from ...compiler.ground import Target
+from ...runtime.checks.witnesses import Doubt
+from ...runtime.locators import ElementLocator, JsonLd, Locator
+from ...runtime.locators.locator import items_of
+from ...runtime.locators.steps import Exists
+from ...runtime.readers import Date, Number, Reader
+from .leads import leads
+from .memory import Memory, is_shown, key_of, readings
+from .names import likeness, name_of
+from .weights import W
+
+_COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
+_LONG = 4  # characters that are unlikely to be the same by chance
+
+
+class Thin(Exception):
+    """The new page does not show clearly enough where the data is. The message says what is lacking."""
+
+
+@dataclass(slots=True)
+class Opinion:
+    """The values that some locators agree on, one for each case. The best supported locator comes first."""
+
+    values: list[Any]
+    locators: dict[Locator, float] = field(default_factory=dict[Locator, float])
+    remembered: float = 0.0
+    alike: float = 0.0
+
+    @property
+    def support(self) -> float:
+        """What names and old witnesses say. Locators that read the same kind of place count once."""
+        sources: dict[object, float] = {}
+        for locator, worth in self.locators.items():
+            source = bool(locator.attr) if isinstance(locator, ElementLocator) else type(locator)
+            sources[source] = max(sources.get(source, 0), worth)
+        ranked = sorted(sources.values(), reverse=True)
+        return sum(share * worth for share, worth in zip(W.further_sources, ranked, strict=False))
+
+    @property
+    def is_shown(self) -> bool:
+        return any(map(is_shown, self.locators))
+
+    @property
+    def filled(self) -> int:
+        return sum(value is not None for value in self.values)
+
+    @property
+    def score(self) -> float:
+        return self.support + self.remembered + self.alike + W.shown * self.is_shown
+
+    @property
+    def locator(self) -> Locator:
+        return max(self.locators, key=self.locators.__getitem__)
+
+    def contradicts(self, other: "Opinion") -> bool:
+        pairs = zip(self.values, other.values, strict=True)
+        return any(a is not None and b is not None and key_of(a) != key_of(b) for a, b in pairs)
+
+
+def elect(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -> Opinion:
+    """Each case's value is its last good one, or UNKNOWN. `others` are the record's other fields."""
+    opinions = sorted(_opinions(memory, cases, others), key=lambda opinion: -opinion.score)
+    if not opinions:
+        raise Thin(f"nothing on the page looks like {memory.name}")
+    best = opinions[0]
+    rivals = [opinion for opinion in opinions[1:] if opinion.contradicts(best)]
+    alone = len(cases) > 2 and cases[0].is_record and all(rival.alike < best.alike / 2 for rival in rivals)
+    if best.score + W.only_one * (alone and best.alike > 0) < W.enough:
+        raise Thin(f"{memory.name} may be {_sample(best)}, but too little says so")
+    for rival in rivals:
+        if best.score - rival.score < W.lead or _may_replace(memory, rival, best, others):
+            raise Thin(f"{memory.name} could be {_sample(best, rival)} or {_sample(rival, best)}")
+    if _is_figure(memory) and memory.was_shown and not best.is_shown:
+        raise Thin(f"{memory.name} is {_sample(best)} in the markup, and the page does not show that")
+    # A locator that misses some records, such as those on sale, agrees with the one that has them all.
+    fuller = (o for o in opinions if not o.contradicts(best) and not any(map(o.contradicts, opinions[:1])))
+    required = not (memory.field.optional or memory.field.rare)
+    return max(fuller, key=lambda o: o.filled) if required and best.filled > 2 else best
+
+
+def _sample(opinion: Opinion, against: Opinion | None = None) -> str:
+    others = against.values if against else [UNKNOWN] * len(opinion.values)
+    pairs = zip(opinion.values, others, strict=True)
+    return f"{next(a for a, b in pairs if None not in (a, b) and key_of(a) != key_of(b))!r:.60}"
+
+
+def _is_figure(memory: Memory) -> bool:
+    return memory.kind == "number" or (memory.kind == "text" and bool(memory.spelling.patterns))
+
+
+def _may_replace(memory: Memory, rival: Opinion, best: Opinion, others: Sequence[Memory]) -> bool:
+    """Whether a figure that is new on the page may be the value now, and the remembered one a leftover."""
+    if not (_is_figure(memory) and best.remembered and rival.is_shown and rival.alike):
+        return False
+    if max((worth for locator, worth in best.locators.items() if is_shown(locator)), default=0) >= max(
+        rival.support + W.lead / 2, W.context
+    ):
+        return False
+    old = [case.area for case in memory.cases]
+    known = {key_of(value) for other in others for value in other.values}
+    new = [
+        item
+        for value, mine in zip(rival.values, best.values, strict=True)
+        if value != mine
+        for item in items_of(value)
+    ]
+    fresh = [
+        v for v in new if key_of(v) not in known and not any(a.places(Target(v, memory.kind)) for a in old)
+    ]
+    return 2 * len(fresh) > len(new)
+
+
+def _opinions(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -> Iterator[Opinion]:
+    tried = dict(memory.witnesses)
+    for locator, worth in memory.witnesses.items():  # The words that were cut off may be gone.
+        if locator.chain and memory.kind == "text":
+            tried.setdefault(replace(locator, chain=()), worth / 2)
+    for lead in leads(memory, cases):
+        for locator in _variants(memory, lead, cases):
+            tried.setdefault(locator, 0.0)
+    found: dict[object, Opinion] = {}
+    for locator, worth in tried.items():
+        if (values := _values(memory, locator, cases)) is not None:
+            worth = max(worth, _named(memory, locator, others))
+            opinion = found.setdefault(tuple(map(key_of, values)), Opinion(values))
+            if worth > max(opinion.locators.values(), default=0):
+                opinion.values = values
+            opinion.locators[locator] = worth
+    for opinion in found.values():
+        items = [item for value in opinion.values for item in items_of(value)]
+        opinion.remembered = _remembered(memory, opinion.values, cases)
+        if opinion.remembered or memory.spelling.allows(items):
+            shown = next(filter(is_shown, opinion.locators), None)
+            texts = [text for case in cases for text in shown.find(case.page, case.scope)] if shown else []
+            spelled = items if memory.kind in ("text", "link") else texts
+            in_list = cases[0].is_record and memory.kind in ("text", "link")
+            opinion.alike = (
+                W.same_pattern if memory.kind == "date" else memory.spelling.worth(items, spelled, in_list)
+            )
+            yield opinion
+
+
+def _variants(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterator[Locator]:
+    """The lead with each cut that the field had, and with the reader that its texts need."""
+    texts = [text for case in cases for text in lead.find(case.page, case.scope)]
+    if not texts:
+        return
+    if isinstance(lead, JsonLd) and memory.kind == "text":
+        lead = lead.unescaped(lines=memory.field.many)
+    elif isinstance(lead, JsonLd) and memory.kind == "link" and not memory.field.many:
+        lead = lead.nth(0)
+    for chain in memory.chains:
+        if Exists() not in chain:
+            locator = lead.then(*chain)
+            for reader in _readers(memory, locator, texts, cases[0]):
+                if memory.kind not in ("number", "date") or _values(
+                    memory, replace(locator, read=reader), cases
+                ):
+                    yield replace(locator, read=reader)
+                    break
+
+
+def _readers(memory: Memory, locator: Locator, texts: list[Any], case: Case) -> Iterator[Reader | None]:
+    """The old format first. A number keeps its unit: 349 euros is not what 349 dollars was."""
+    yield memory.reader_for(locator)
+    old = memory.field.read
+    if isinstance(old, Number) and is_shown(locator):
+        unit = next(
+            (r.unit for loc in memory.witnesses if isinstance(r := loc.read or old, Number) and r.unit), None
+        )
+        yield Number(unit=unit)
+    elif isinstance(old, Date) and memory.values:
+        readers = readers_for(Target(memory.values[0], "date"), locator, texts, case.page)
+        yield from (reader for reader in readers if isinstance(reader, Date) and reader.order is None)
+
+
+def _values(memory: Memory, locator: Locator, cases: Sequence[Case]) -> list[Any] | None:
+    """None if the locator finds too little, or something unclear, to be the field."""
+    values = readings(memory.alone(locator), cases)
+    clear = [None if isinstance(value, Doubt) else value for value in values]
+    filled = sum(value is not None for value in clear)
+    gaps = memory.field.optional or memory.field.rare
+    if not filled or (not gaps and filled < _COVERAGE * len(cases)):
+        return None
+    if gaps and clear != values:
+        return None
+    if Exists() in locator.chain and not any(clear):  # A mark that was renamed is never there.
+        return None
+    return clear
+
+
+def _named(memory: Memory, locator: Locator, others: Sequence[Memory]) -> float:
+    name, trust = name_of(locator)
+    if not (alike := likeness(name, memory.names)) or memory.disowns(locator):
+        return 0.0
+    return 0.0 if any(likeness(name, other.names) > alike for other in others) else trust * alike
+
+
+def _remembered(memory: Memory, values: list[Any], cases: Sequence[Case]) -> float:
+    pairs = [(new, case.value) for new, case in zip(values, cases, strict=True) if case.items]
+    same = [old for new, old in pairs if key_of(new) == key_of(old)]
+    if not same:
+        return 0.0
+    telling = sum(len(text) for text in set(map(str, same))) >= _LONG
+    return (W.remembered if telling else W.remembered_short) * len(same) / len(pairs)

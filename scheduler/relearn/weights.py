@@ -1,0 +1,36 @@
+"""What each kind of evidence is worth. A reading needs `enough`, and a clear lead over any that differs."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Weights:
+    enough: float = 1.0
+    lead: float = 0.25
+
+    # A name like the field's, or like one that held its value on the old page.
+    declared: float = 1.0  # label, column header, itemprop, JSON-LD or API key: says what the value is
+    meta: float = 0.7  # written for previews, so often shortened or decorated
+    heading: float = 0.7  # its section may hold other things too
+    class_name: float = 0.65  # the same word is used all over a page
+    context: float = 0.55  # a class on something around the value
+    script_key: float = 0.4  # a site's own state holds many records beside the page's
+    former_class: float = 0.7  # share for a name that was only a class on the old page
+
+    # A locator that gave the value on the old page, by the compiler's cost for it.
+    witness: tuple[tuple[float, float], ...] = ((1.0, 1.0), (2.0, 0.7), (3.5, 0.45), (99.0, 0.2))
+    positional: float = 0.1  # finds something on any page
+    further_sources: tuple[float, ...] = (1.0, 0.5, 0.25)  # text, JSON-LD and meta are often filled alike
+
+    # The last good value, in the same record.
+    remembered: float = 1.0
+    remembered_short: float = 0.45  # "4" or "new" is on most pages by chance
+
+    # Never enough by themselves.
+    same_pattern: float = 0.4  # spelled like the old values, as in $9.9 or 9-9
+    same_words: float = 0.4  # by the share of a column's words that the old column had
+    only_one: float = 0.3  # no other column of the list could be the field
+    shown: float = 0.15
+
+
+W = Weights()
