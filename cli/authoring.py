@@ -1,5 +1,6 @@
 """What the commands that make a skill share: its folder, the questions, and the closing words."""
 
+import json
 import shlex
 import sys
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import click
 
 from ..compiler import Declined, Question, Skill
 from ..compiler.describe import skill_name
+from ..compiler.generalise.steps import typed
 from ..runtime.terminal import say
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -66,13 +68,25 @@ def tell_declined(declined: Declined) -> int:
     return 1
 
 
+def _example_words(question: Question) -> str:
+    """The question's record as the command line takes it, with the first option that is a plain value."""
+    option = next((option for option in question.options if isinstance(option, str | int | float)), "VALUE")
+    values = (question.record if question.in_list else {}) | {question.field: option}
+    spelled = {
+        name: value if isinstance(value, str) and typed(value) == value else json.dumps(value)
+        for name, value in values.items()
+    }
+    return " ".join([shlex.quote(question.url), *(shlex.quote(f"{n}={v}") for n, v in spelled.items())])
+
+
 def tell_written(skill: Skill, folder: Path) -> None:
     place = shlex.quote(str(folder))
     for note in skill.notes:
         say(f"note: {note}")
     for question in skill.questions:
         say(
-            f"note: {question} The skill gives the first. To settle it, give that value with `learn --add --out {place}`."
+            f"note: {question} The skill gives the first. To settle it, put the right one in:\n"
+            f"  wellworn learn --add --out {place} {_example_words(question)}"
         )
     count = len(cast("list[Any]", skill.data)) if isinstance(skill.data, list) else 1
     first = cast("list[Any]", skill.data)[0] if isinstance(skill.data, list) and skill.data else skill.data

@@ -192,14 +192,18 @@ class Body:
         if not (steps.sort or steps.top or steps.aggregate):
             return rows
         self._assign("rows", rows)
-        self._line("rows = run.whole(rows)")
+        kept = "run.whole(rows)"
         if steps.sort:
             value = f"row[{literal(steps.sort)}]"
             if self._any_may_lack(steps.sort):
                 self._assign("rows", comprehension("row", "for row in rows", f"if {value} is not None"))
             order = {"reverse": True} if steps.descending else {}
-            self._statement("", call("rows.sort", key=Name(f"lambda row: {value}"), **order))
-        kept = f"rows[:{steps.top}]" if steps.top else "rows"
+            ranked = call("sorted", Name(kept), key=Name(f"lambda row: {value}"), **order)
+            if not (steps.top or steps.aggregate):
+                return ranked
+            self._assign("rows", ranked)
+            kept = "rows"
+        kept += f"[:{steps.top}]" if steps.top else ""
         if not steps.aggregate:
             return Name(kept)
         if steps.aggregate == "count":
@@ -217,14 +221,13 @@ class Body:
     def _filtered(self, rows: Any, conditions: list[Condition], *, lazy: bool = False) -> Any:
         for condition in conditions:
             self._assign("rows", rows)
-            tests = (f"if {test}" for test in self._tests(condition))
-            rows = comprehension("row", "for row in rows", *tests, lazy=lazy)
+            rows = comprehension("row", "for row in rows", *self._tests(condition), lazy=lazy)
         return rows
 
     def _tests(self, condition: Condition) -> list[str]:
         value, other = f"row[{literal(condition.field)}]", literal(condition.value)
         if isinstance(condition.value, bool):
-            return [f"{value} is {condition.value == (condition.operator == '==')}"]
+            return [f"if {value} is {condition.value == (condition.operator == '==')}"]
         if name := parameter_for(condition, self._task.params):
             other = self._filled(Param(name, "str" if isinstance(condition.value, str) else "float")).source
         test = (
@@ -233,7 +236,7 @@ class Body:
             else f"{value} {condition.operator} {other}"
         )
         guarded = condition.operator != "==" and self._any_may_lack(condition.field)
-        return [f"{value} is not None", test] if guarded else [test]
+        return [f"if {value} is not None", f"and {test}"] if guarded else [f"if {test}"]
 
     def _any_may_lack(self, name: str) -> bool:
         return any(_may_lack(reading, name) for reading in self._plan.readings if name in reading.field_names)

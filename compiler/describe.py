@@ -4,11 +4,18 @@ import json
 import re
 from collections.abc import Iterator
 
+from ..runtime.paging import Cursor, NextButton, Offset, PageNumber
 from ..runtime.records import Record
 from .emit import templates
-from .plan import Plan, Reading
+from .generalise.selection import parameter_for
+from .plan import Pages, Plan, Reading
 from .summary import summary
 from .trace import Steps, Task
+
+_OPERATORS = {
+    "==": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least",
+    "contains": "contains",
+}  # fmt: skip
 
 
 def skill_name(words: str) -> str:
@@ -35,6 +42,10 @@ def describe(plan: Plan, task: Task, name: str) -> str:
     )
 
 
+def _field(name: str) -> str:
+    return f"`{name}`" if re.fullmatch(r"\w+(?:[ .-]\w+)*", name) else quoted(name)
+
+
 def _procedure(plan: Plan, task: Task) -> Iterator[str]:
     for source in plan.sources:
         for hop in source.hops:
@@ -43,32 +54,50 @@ def _procedure(plan: Plan, task: Task) -> Iterator[str]:
             yield from _reading(reading, task)
     if len(plan.sources) > 1:
         yield "Join the results. If one site cannot be had, the others' data is printed, and the run is partial."
-    yield from _steps(plan.steps)
+    yield from _steps(plan.steps, task)
     if task.ignore_robots:
         yield "robots.txt is not consulted, as the author chose."
 
 
 def _reading(reading: Reading, task: Task) -> Iterator[str]:
     linked = list(reading.detail.record.fields) if reading.detail else []
-    own = ", ".join(quoted(name) for name in reading.field_names if name not in linked) or "the link"
-    yield f"Read {own} from {'the page' if isinstance(reading.extractor, Record) else 'each record, in page order'}."
+    own = ", ".join(_field(name) for name in reading.field_names if name not in linked) or "the link"
+    where = "the page" if isinstance(reading.extractor, Record) else "each record, in page order"
+    yield f"Read {own} from {where}."
     if reading.pages and task.max_pages != 1:
-        yield f"Go on to the next page, {f'for up to {task.max_pages} pages' if task.max_pages else 'until the list ends'}."
+        until = f"for up to {task.max_pages} pages" if task.max_pages else "until the list ends"
+        yield f"{_onward(reading.pages)}, {until}."
     if linked:
-        yield f"Follow each record's link, and read {', '.join(map(quoted, linked))} there."
-    yield from _steps(reading.steps)
+        yield f"Follow each record's link, and read {', '.join(map(_field, linked))} there."
+    yield from _steps(reading.steps, task)
     if reading.single:
         yield "Give the first record that is left."
 
 
-def _steps(steps: Steps | None) -> Iterator[str]:
+def _onward(pages: Pages) -> str:
+    match pages.next:
+        case PageNumber(name=name):
+            return f"Count the page number {_field(name)} up"
+        case Offset(name=name):
+            return f"Move the offset {_field(name)} on"
+        case Cursor(name=name):
+            return f"Send each page's cursor as {_field(name)}"
+        case NextButton():
+            return "Press the button for the next page"
+        case _:
+            return "Follow the link to the next page" + ("" if pages.size else ", if there is one")
+
+
+def _steps(steps: Steps | None, task: Task) -> Iterator[str]:
     if steps is None:
         return
     for condition in steps.where:
-        yield f"Keep the records where {quoted(condition.field)} `{condition.operator}` {quoted(condition.value)}."
+        name = parameter_for(condition, task.params)
+        value = f"the parameter `{name}`" if name else quoted(condition.value)
+        yield f"Keep the records where {_field(condition.field)} {_OPERATORS[condition.operator]} {value}."
     if steps.sort:
-        yield f"Sort those that have {quoted(steps.sort)} by it, {'highest' if steps.descending else 'lowest'} first."
+        yield f"Sort those that have {_field(steps.sort)} by it, {'highest' if steps.descending else 'lowest'} first."
     if steps.top:
         yield f"Keep the first {steps.top}."
     if steps.aggregate:
-        yield f"Give the {steps.aggregate} of {quoted(steps.of) if steps.of else 'the records'}."
+        yield f"Give the {steps.aggregate} of {_field(steps.of) if steps.of else 'the records'}."

@@ -15,6 +15,7 @@ from ..runtime.outcome import Outcome, Usage
 from ..runtime.output import as_json
 from ..runtime.script import SCRIPT, load_workflow
 from .difference import differences
+from .generalise.routes import route_to
 from .plan import Plan
 from .slice import Part
 from .trace import Drop, Example, Replay, Steps, Trace, load_trace
@@ -59,32 +60,28 @@ def gather(
     """`used` are the pages that the script reads. Carried tokens become placeholders wherever they stand."""
     examples = _examples(trace, parts)
     tokens = [token for source in plan.sources for token in source.tokens]
+    submitted = (example.fetch for example in examples if trace.fetches[example.fetch].submitted is not None)
+    tokens += [token for number in submitted for token in route_to(trace, number, "site", "url").tokens]
+    details = [reading.detail for reading in plan.readings if reading.detail]
     kept = {hop.fetch for source in plan.sources for hop in source.hops}
     kept |= {example.fetch for example in examples}
-    kept |= {
-        n for reading in plan.readings if reading.detail for n in reading.detail.examples[:_LINKED_PAGES]
-    }
-    sample, numbers = _sample(trace, kept, tokens)
-    outcome, replay = replayed(script, schema, sample)
-    # Pages that these lead to, so that each part of the script has something to read.
-    fitting = [number for number in dict.fromkeys(used) if trace.fetches[number].ok]
-    wanted = len(plan.sources) + _LINKED_PAGES * any(reading.detail for reading in plan.readings)
+    kept |= {number for detail in details for number in detail.examples[:_LINKED_PAGES]}
+    readable = [number for number in dict.fromkeys(used) if trace.fetches[number].ok]
     rounds = 0
-    while replay.missed and (rounds < _ROUNDS or outcome.status != "ok"):
-        reached = {
-            trace.number_of(_swapped(request, _placeholders(tokens, back=True))) for request in replay.missed
-        }
-        if rounds < _ROUNDS:
-            more = [number for number in fitting if number in reached][
-                : wanted if not rounds else len(plan.sources)
-            ]
-        else:  # A check needs more, such as a record that stands far down the list.
-            more = [number for number in fitting if number not in kept][: len(kept)]
-        if not more and rounds >= _ROUNDS:
-            break
-        kept, rounds = kept | set(more), rounds + 1
+    while True:
         sample, numbers = _sample(trace, kept, tokens)
         outcome, replay = replayed(script, schema, sample)
+        left, rounds = [number for number in readable if number not in kept], rounds + 1
+        if not left or (rounds > _ROUNDS and outcome.status == "ok"):
+            break
+        if rounds > _ROUNDS:  # A check needs more, such as a record that stands far down the list.
+            kept |= set(left[: len(kept)])
+            continue
+        # Each list's next page, and a record's own, so that every part of the script has something to read.
+        missed = (_swapped(request, _placeholders(tokens, back=True)) for request in replay.missed)
+        reached = set(map(trace.number_of, missed))
+        onward = [number for number in left if number in reached]
+        kept |= {*onward[: len(plan.sources)], *onward[-1:]}
     for example in examples:
         sample.append(example.model_copy(update={"fetch": numbers[example.fetch]}))
     found = [plan.steps, *(reading.steps for reading in plan.readings if not reading.single)]

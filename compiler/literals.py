@@ -155,7 +155,7 @@ def expression(value: Any, indent: int = 0, used: int = 0) -> str:
     if isinstance(code, Name) or (fits(_flat(code), indent + used) and not _must_spread(code)):
         return _flat(code)
     if isinstance(code, Comprehension):
-        lines = [line] if fits(line := " ".join(code.clauses), indent + 4) else code.clauses
+        lines = _clause_lines(code.clauses, indent + 4)
         return ("\n" + "".join(f"{margin}    {line}\n" for line in lines) + margin).join(code.brackets)
     head = dataclasses.replace(code, then=None)
     if code.then and code.then.then:  # A long chain has a line for each call.
@@ -172,6 +172,14 @@ def expression(value: Any, indent: int = 0, used: int = 0) -> str:
     ]
     rest = expression(code.then, indent, 2) if code.then else ""
     return f"{code.opening}\n{''.join(lines)}{margin}{code.closing}{rest}"
+
+
+def _clause_lines(clauses: Sequence[str], indent: int) -> list[str]:
+    if fits(whole := " ".join(clauses), indent):
+        return [whole]
+    if clauses[-1].startswith("and ") and fits(test := " ".join(clauses[-2:]), indent):
+        return [*clauses[:-2], test]
+    return list(clauses)
 
 
 def _chain(code: Group) -> list[Group]:

@@ -12,7 +12,7 @@ from ..runtime.script import is_url_parameter
 # What the body of a script uses for itself.
 _TAKEN = frozenset(
     "run url first page pages row rows carried data found values address part collect key value with_detail "
-    "dict str object list len sum min max round int float islice "
+    "dict str object list len sum min max sorted round int float islice "
     "css path cursor saying offset page_number next_button any_next".split()
 )
 

@@ -13,8 +13,8 @@ from .plan import Plan, Shape
 from .schema import enums_of, schema_of, schema_without
 from .skill import Skill
 from .slice import Part, sliced
-from .trace import Drop, Steps, Trace
-from .verify import data_of, replayed, verified
+from .trace import Drop, Replay, Steps, Trace
+from .verify import as_learned, data_of, loaded, verified
 
 
 def compile_trace(trace: Trace, *, final: bool = True) -> Skill | Need:
@@ -38,15 +38,10 @@ def _compiled(context: Context) -> Skill:
     add_steps(context, plan, parts, results)
     _check_parameters(trace, plan)
     schema, script = _schema(trace, plan), emit_script(plan, trace.task)
-    outcome, replay = replayed(script, schema, trace)
-    if outcome.status == "partial" and outcome.data and any(reading.detail for reading in plan.readings):
-        context.notes.append(
-            f"{outcome.problems[0]} While that is so, a run leaves its record out and exits 1."
-        )
-    else:
-        data_of(outcome)
+    replay = Replay(trace, as_learned(plan.sources))
+    data = data_of(loaded(script, schema).run(fetcher=replay))
     evidence = gather(trace, plan, parts, script, schema, replay.used)
-    return Skill(plan, script, schema, evidence, outcome.data, context.notes, context.questions)
+    return Skill(plan, script, schema, evidence, data, context.notes, context.questions)
 
 
 def _planned(context: Context, shape: Shape, parts: list[Part]) -> tuple[Plan, list[Part]]:

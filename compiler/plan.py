@@ -40,13 +40,14 @@ class Hop:
 class Detail:
     """Fields on the page that each record links to. The field `link` is in the data only if `shown`.
 
-    `examples` are the numbers of the pages that they were learned from.
+    `examples` are the numbers of the pages that they were learned from, and `lost` of those that failed.
     """
 
     record: Record
     link: str
     shown: bool
     examples: list[int]
+    lost: list[int]
 
 
 @dataclass(frozen=True, slots=True)

@@ -203,20 +203,22 @@ class Trace:
 class Replay:
     """A fetcher that answers from a trace, and notes what was asked of it.
 
-    `instead` maps the number of a fetch to that of another, whose page is given in its place.
+    Of several fetches of one request the last counts, unless `instead` maps one of them to the fetch that is
+    to answer in its place, or to None, for no answer.
     """
 
-    def __init__(self, trace: Trace, instead: Mapping[int, int] | None = None) -> None:
+    def __init__(self, trace: Trace, instead: Mapping[int, int | None] | None = None) -> None:
         self._trace = trace
         self._instead = {trace.number_of(trace.fetches[n].request): to for n, to in (instead or {}).items()}
         self.used: list[int] = []
         self.missed: list[Request] = []
 
     def fetch(self, request: Request) -> Response:
-        if (number := self._trace.number_of(request)) is None:
+        last = self._trace.number_of(request)
+        if (number := self._instead.get(last, last)) is None:
             self.missed.append(request)
             raise NotRecorded(request)
-        self.used.append(number := self._instead.get(number, number))
+        self.used.append(number)
         return self._trace.response(number)
 
 

@@ -1,6 +1,6 @@
 """Pass 6, verify: run the emitted script on the saved pages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -30,6 +30,13 @@ def replayed(
     return loaded(script, schema).run(params, fetcher=replay), replay
 
 
+def as_learned(sources: Sequence[Source]) -> dict[int, int | None]:
+    """For `Replay`: the pages that the routes were learned on, and not the records' own pages that were gone."""
+    details = [reading.detail for source in sources for reading in source.readings if reading.detail]
+    routes = {hop.fetch: hop.fetch for source in sources for hop in source.hops}
+    return {**dict.fromkeys(number for detail in details for number in detail.lost), **routes}
+
+
 def data_of(outcome: Outcome) -> Any:
     """Raises `Declined` unless the run was ok."""
     if outcome.status == "bug":
@@ -44,10 +51,7 @@ def verified(trace: Trace, source: Source, reading: Reading, part: Part) -> Any:
     """What a reading gives by itself, before any step. Raises `Declined` unless that has every example."""
     bare = replace(reading, key=None, steps=None, single=False)
     workflow = loaded(emit_script(Plan("one", [replace(source, readings=[bare])]), trace.task), True)
-    outcome = workflow.run(fetcher=Replay(trace))
-    # A record's own page that is gone today says nothing against the script.
-    lost_details = reading.detail and outcome.status == "partial" and outcome.data
-    data = outcome.data if lost_details else data_of(outcome)
+    data = data_of(workflow.run(fetcher=Replay(trace, as_learned([source]))))
     examples = part.examples
     if isinstance(reading.extractor, Records):
         examples = [(n, cast("list[Row]", e if isinstance(e, list) else [e])) for n, e in examples]
@@ -57,7 +61,9 @@ def verified(trace: Trace, source: Source, reading: Reading, part: Part) -> Any:
         page = trace.page(number)
         if expected and not is_same(expected, data, page):
             # It is for another page of this kind, or for an earlier state of the same page.
-            there = workflow.run(fetcher=Replay(trace, {source.hops[-1].fetch: number}))
+            there = workflow.run(
+                fetcher=Replay(trace, as_learned([source]) | {source.hops[-1].fetch: number})
+            )
             if not is_same(expected, found := there.data or data_of(there), page):
                 miss = _miss(expected, found, page)
                 raise Declined(f"No script was found that gives every example on {page.url}. {miss}")

@@ -1,17 +1,21 @@
 """Learning a skill from example values, with no model."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from ..compiler import Declined, Drop, Example, Skill, Steps, Task, Trace, check_parameter_name, load_evidence
+from ..compiler import Declined, Drop, Example, Skill, Steps, Task, check_parameter_name
+from ..compiler.generalise.learned import scalars_of
 from ..compiler.generalise.routes import form_with
-from ..runtime import Failure, Usage
+from ..compiler.slice import without
+from ..runtime import Page, Partial, Stale, Usage
 from ..runtime.checks.error_page import announced
-from ..runtime.fetch import origin_of
+from ..runtime.fetch import Request
 from ..runtime.requests import submission
 from .examples import Given
 from .home import new_trace
 from .recorder import Ask, Recorder, Tell
+
+Open = Callable[[Request, dict[str, str] | None], int]
 
 
 def learn(
@@ -28,92 +32,70 @@ def learn(
     """Fetch the examples' pages and compile them. Raises `Declined`, or `Usage` for bad input."""
     for name in params or ():
         check_parameter_name(name)
+    check_dropped(drop, [example.expected for example in examples])
     urls = list(dict.fromkeys(example.url for example in examples))
     trace = new_trace(
         Task(urls=urls, params=dict(params or {}), max_pages=max_pages, ignore_robots=ignore_robots)
     )
-    return _learned(trace, examples, steps, drop, ask, tell)
-
-
-def learn_more(
-    skill: Path,
-    examples: Sequence[Given],
-    *,
-    drop: Sequence[str] = (),
-    ask: Ask | None = None,
-    tell: Tell | None = None,
-) -> Skill:
-    """Compile a skill again, from the examples that it has and these."""
-    old = load_evidence(skill).trace
-    known = {origin_of(fetch.url) for fetch in old.fetches}
-    trace = new_trace(old.task.model_copy(update={"urls": [*old.task.urls, *(e.url for e in examples)]}))
-    trace.bodies |= old.bodies
-    # The saved pages keep their examples true. The rest of a list is fetched anew.
-    for event in old.events[1:]:
-        trace.append(event)
-    listed = any(isinstance(example.expected, list) for example in old.all(Example) if not example.reply)
-    if listed:
-        examples = [
-            Given(
-                e.url, e.expected if isinstance(e.expected, list) else [e.expected], e.form, e.json, e.submit
-            )
-            for e in examples
-        ]
-    if (
-        len({origin_of(old.fetches[example.fetch].url) for example in old.all(Example)}) == 1
-        and any(origin_of(e.url) not in known for e in examples)
-        and tell
-    ):
-        tell("The example is on another site, so the skill will give a list with the records of both.")
-    return _learned(trace, examples, None, drop, ask, tell)
-
-
-def _learned(
-    trace: Trace,
-    examples: Sequence[Given],
-    steps: Steps | None,
-    drop: Sequence[str],
-    ask: Ask | None,
-    tell: Tell | None,
-) -> Skill:
-    recorder, opened = Recorder(trace, tell=tell), dict[str, int]()
+    page_of = opener(recorder := Recorder(trace, tell=tell))
     for example in examples:
-        if (key := repr((example.request, example.submit))) not in opened:
-            opened[key] = _opened(recorder, example)
-        trace.append(Example(fetch=opened[key], expected=example.expected))
+        trace.append(Example(fetch=page_of(example.request, example.submit), expected=example.expected))
     if steps:
         trace.append(steps)
+    return compiled(recorder, drop, ask)
+
+
+def check_dropped(names: Sequence[str], examples: list[Any]) -> None:
+    for name in names:
+        if without(examples, {name}) == examples:
+            fields = ", ".join(dict.fromkeys(field for field, _ in scalars_of(examples)))
+            raise Usage(f"--drop {name} names no field. The examples have: {fields}.")
+
+
+def compiled(recorder: Recorder, drop: Sequence[str], ask: Ask | None) -> Skill:
+    trace = recorder.trace
     if drop:
         trace.append(Drop(fields=list(drop)))
     try:
         return recorder.compile(ask)
     except Declined as declined:
         # What a page says about itself explains more than a list of values that are not on it.
-        notice = next(filter(None, (announced(trace.page(number)) for number in opened.values())), None)
-        if notice and declined.invented:
+        notices = (announced(trace.page(example.fetch)) for example in trace.all(Example))
+        if declined.invented and (notice := next(filter(None, notices), None)):
             raise Declined(str(notice)) from None
         raise
 
 
-def _opened(recorder: Recorder, example: Given) -> int:
+def opener(recorder: Recorder) -> Open:
+    """Fetches an example's page, once: what a request gives, or what its form leads to with these values in it."""
+    opened: dict[str, int] = {}
+
+    def page_of(request: Request, submit: dict[str, str] | None) -> int:
+        if (key := repr((request, submit))) not in opened:
+            opened[key] = _opened(recorder, request, submit)
+        return opened[key]
+
+    return page_of
+
+
+def _opened(recorder: Recorder, request: Request, submit: dict[str, str] | None) -> int:
     try:
-        number = recorder.open(example.request, source="user")
-        if example.submit is None:
+        number = recorder.open(request, source="user")
+        if submit is None:
             return number
-        page = recorder.trace.page(number)
-        if (form := form_with(page, set(example.submit))) is None:
-            raise Declined(
-                f"{page.url} has no form with the fields {', '.join(example.submit)}. Check their names."
-            )
-        if form.select_one("input[type=password]"):
-            raise Usage(
-                "That form takes a password, which would be stored in the skill. Logins are not supported."
-            )
-        button = form.select_one("button:not([type=button], [type=reset]), input[type=submit]")
-        request = submission(page, form, example.submit, button)
-        return recorder.open(request, source="user", parent=number, submitted=example.submit)
-    except Usage:
-        raise
-    except Failure as failure:
+        filled_in = _submission(recorder.trace.page(number), submit)
+        return recorder.open(filled_in, source="user", parent=number, submitted=submit)
+    except (Partial, Stale) as failure:
         advice = "" if failure.status == "partial" else " Check the address in a browser."
         raise Declined(f"{failure}{advice}") from None
+
+
+def _submission(page: Page, values: dict[str, str]) -> Request:
+    if (form := form_with(page, set(values))) is None:
+        raise Declined(f"{page.url} has no form with the fields {', '.join(values)}. Check their names.")
+    if form.select_one("input[type=password]"):
+        raise Usage(
+            "That form takes a password, which would be stored in the skill. Logins are not supported."
+        )
+    button = form.select_one("button:not([type=button], [type=reset]), input[type=submit]")
+    return submission(page, form, values, button)

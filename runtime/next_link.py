@@ -25,7 +25,7 @@ _PAGE_PARAMETER = (
 _PAGE_IN_PATH = (
     r"(?i)(?:[/_,-]?(?:page|pagina|seite|pg|(?<![a-z])p)[/_=-]?|(?<=/)(?:index|default)[_-]?)(\d+)/?"
 )
-_OFFSET = r"(?i)[?&]\w*(?:offset|start|skip|from)\w*="
+_COUNTED = r"(?i)[/?&_-](?:(offset|start|skip)|paged?|pagina|seite)[/=_-]?(\d+)"
 _MENUS = "header, aside, [class*=menu]"
 _TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 _NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|link|results))?"
@@ -112,12 +112,10 @@ def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
 
 def _counts_on(page: Page, link: str, number: int) -> bool:
     """Whether a link, whatever its words, names the next page's number or the next record's offset."""
-    places = {number + 1, page.listing.records} - {0, 1}
-    if not any(str(place) in link for place in places) or not is_same_list(
-        page.url, url := page.absolute(link)
-    ):
+    if not (place := re.search(_COUNTED, link)):
         return False
-    return page_number_of(url) == (page.listing.records if re.search(_OFFSET, url) else number + 1)
+    expected = page.listing.records if place[1] else number + 1
+    return place[2] == str(expected) != "0" and is_same_list(page.url, page.absolute(link))
 
 
 def links_past(page: Page, number: int) -> bool:

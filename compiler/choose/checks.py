@@ -60,37 +60,40 @@ def _empty(records: Records, pages: Sequence[Page]) -> Empty | None:
         for e in above[1:]
         if e.tag not in ("table", "tbody")
     ]
-    for within in [
-        *(css for css in named if (css == "main" or css[0] in "#.") and len(page.root.select(css)) == 1),
-        "body",
-    ][:1]:
-        if not any(map(Empty(within=within).is_announced, filled)):
-            return Empty(within=within)
-    return None
+    unique = (css for css in named if (css == "main" or css[0] in "#.") and len(page.root.select(css)) == 1)
+    empty = Empty(within=next(unique, "body"))
+    return None if any(map(empty.is_announced, filled)) else empty
 
 
 def total_check(records: Records, page: Page, count: int | None) -> Total | None:
     """Where the first page states the list's length: `count`, or if that is not known, the one likely figure."""
     here = len(records.unchecked(page, page.root))
     found: dict[int, Base] = {}
-    for base in sorted(_totals(records, page, count is not None), key=lambda base: base.cost):
+    bases = (
+        _totals_in_json(page, count is not None) if page.kind == "json" else _totals_in_text(records, page)
+    )
+    for base in sorted(bases, key=lambda base: base.cost):
         claimed = Total(base.locator).claimed(page)
         if claimed is not None and (claimed == count or (count is None and claimed >= here)):
             found.setdefault(claimed, base)
     return Total(next(iter(found.values())).locator) if len(found) == 1 else None
 
 
-def _totals(records: Records, page: Page, count_is_known: bool) -> Iterator[Base]:
+def _totals_in_json(page: Page, count_is_known: bool) -> Iterator[Base]:
+    for source, keys, raw in area_of(page, page.root).json_leaves():
+        outside = 0 < len(keys) < 4 and all(isinstance(key, str) for key in keys)
+        named = (
+            outside
+            and _TOTAL_KEY.fullmatch(str(keys[-1]))
+            and (count_is_known or "total" in str(keys).lower())
+        )
+        if named and str(raw).isdecimal():
+            locator, cost = next(json_locators(page, JsonPlace(source, keys), "total", repeated=False))
+            yield Base(locator, cost, keys)
+
+
+def _totals_in_text(records: Records, page: Page) -> Iterator[Base]:
     area = area_of(page, page.root)
-    if page.kind == "json":
-        for source, keys, raw in area.json_leaves():
-            if len(keys) < 4 and all(isinstance(key, str) for key in keys) and str(raw).isdecimal():
-                if _TOTAL_KEY.fullmatch(str(keys[-1])) and (count_is_known or "total" in str(keys).lower()):
-                    locator, cost = next(
-                        json_locators(page, JsonPlace(source, keys), "total", repeated=False)
-                    )
-                    yield Base(locator, cost, keys)
-        return
     scopes: set[Any] = {
         page.anchors.get(s, s) for s in records.locator.nodes(page, page.root) if isinstance(s, Element)
     }

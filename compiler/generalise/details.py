@@ -8,13 +8,14 @@ from urllib.parse import unquote, urldefrag, urlsplit
 
 from ...runtime.fetch import Request, origin_of
 from ...runtime.field import Field
+from ...runtime.outcome import failure_of_status
 from ...runtime.page import Page
 from ...runtime.readers import Link
 from ...runtime.records import Record, Records, Row
 from ..choose import Case, choose_field
 from ..compare import pairing
 from ..ground import Target, area_of
-from ..needs import Context
+from ..needs import Context, Declined
 from .learned import Learned, scalars_of, spread
 from .links import is_harmless
 from .questions import replies
@@ -26,12 +27,16 @@ _PAGES_SEEN = 200
 
 @dataclass(frozen=True, slots=True)
 class Linked:
-    """`link` reads each record's address. Of the `pages` that were seen, `examples` have known values."""
+    """`link` reads each record's address. Of the `pages` that were seen, `examples` have known values.
+
+    `lost` are the fetches that gave no page.
+    """
 
     link: Field
     learned: Learned[Record]
     pages: list[int]
     examples: list[int]
+    lost: list[int]
 
 
 def linked_fields(
@@ -71,13 +76,29 @@ def linked_fields(
     ]
     numbers = context.fetched([Request(urls[place]) for place in order], pages[0])
     seen = [(place, number) for place, number in zip(order, numbers, strict=True) if number is not None]
+    tried = (trace.number_of(Request(urls[place])) for place in order)
+    lost = [number for number in tried if number is not None and not trace.fetches[number].ok]
+    _tell_of_lost(
+        context, lost, {trace.number_of(Request(urls[place])) for place in wanted if place in order}
+    )
     known = {number: wanted[place] for place, number in seen if place in wanted}
     for number, reply in replies(context, seen[0][1], names, in_list=False) if seen else ():
         known[number] = known.get(number, {}) | reply
     unknown = [number for number in dict.fromkeys(number for _, number in seen) if number not in known]
     labelled = [Case(page := trace.page(number), page.root, row) for number, row in known.items()]
     unlabelled = [Case(page := trace.page(number), page.root) for number in unknown]
-    return Linked(link, learn_pages(labelled, unlabelled, choices), [*known, *unknown], list(known))
+    return Linked(link, learn_pages(labelled, unlabelled, choices), [*known, *unknown], list(known), lost)
+
+
+def _tell_of_lost(context: Context, lost: list[int], examples: set[int | None]) -> None:
+    for number in sorted(lost, key=lambda number: number not in examples)[:1]:
+        fetch = context.trace.fetches[number]
+        problem = fetch.error or failure_of_status(fetch.status, fetch.url)
+        if number in examples:
+            raise Declined(f"An example's own page could not be had: {problem}")
+        context.notes.append(
+            f"{problem} While a record's page fails, a run leaves that record out and exits 1."
+        )
 
 
 def _page_with(context: Context, record: Case, values: Row, parent: int) -> str | None:

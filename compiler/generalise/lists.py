@@ -142,9 +142,15 @@ def _with_details(
     own.setdefault(link, found.link)
     record = Record(*page_checks([context.trace.page(number) for number in found.pages]), moved)
     ask(context, record, found.learned.ambiguities, found.pages)
+    seen = [record.rows(page, [page.root])[0] for page in map(context.trace.page, found.pages)]
+    note_gaps(context, seen, [row for _, rows in examples for row in rows])
     unread = [field for field in found.learned.unread if field.name not in shared]
     unread += [field for field in learned.unread if field.name.partition(".")[0] not in elsewhere]
-    return Records(records.locator, own), Detail(record, link, link in names, found.examples), unread
+    return (
+        Records(records.locator, own),
+        Detail(record, link, link in names, found.examples, found.lost),
+        unread,
+    )
 
 
 def _with_checks(context: Context, records: Records, seen: list[int], went: Walk) -> Records:

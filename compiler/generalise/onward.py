@@ -194,6 +194,7 @@ def _cursor_names(trace: Trace, request: Request, key: str, value: object) -> li
 
 def _after_the_last_id(page: Page, records: Records) -> Iterator[Guess]:
     if (more := _more(page)) and isinstance(records.locator, Path):
-        ids = Path(f"({records.locator.expression})[-1].id")
+        items = records.locator.expression
+        ids = Path(f"{items} | [-1].id" if "[" in items else f"{items}[-1].id")
         for name in ("starting_after", "after", "after_id", "since_id") if ids.find(page, page.root) else ():
             yield Guess(Cursor(name, ids, more=more), "blind")

@@ -28,14 +28,14 @@ def reading_of(context: Context, part: Part, choices: Choices) -> Reading:
 
 
 def _one(context: Context, part: Part, choices: Choices) -> Reading:
-    trace, record = context.trace, part.examples[0][1]
-    alone = len(part.examples) == 1
+    trace, (latest, record) = context.trace, part.examples[-1]
+    alone = len({trace.fetches[number].request for number, _ in part.examples}) == 1
     cases = [Case(page := trace.page(number), page.root, expected) for number, expected in part.examples]
     url = sibling_of(cases[0].page) if alone and trace.task.max_pages != 1 else None
     [sibling] = context.fetched([Request(url)], part.first) if url else [None]
     learned = learn_record(cases, choices)
     among_others = alone and len(record) > 1 and (learned.picks_one or learned.unread)
-    if among_others and (reading := _one_of_a_list(context, part.first, record, choices)):
+    if among_others and (reading := _one_of_a_list(context, latest, record, choices)):
         return reading
     refuse_unread(learned.unread)
     others: dict[int, Row] = {}
