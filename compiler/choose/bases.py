@@ -21,6 +21,7 @@ _FURNITURE = (
     '[class*="recommend" i], [class*="comment-" i]'
 )
 _ONLY_TAGS = re.compile(r"(?!.*h1|title)[a-z0-9 >]+(?::not\(\[class\]\))?")
+_STYLING = frozenset({"font", "span", "b", "strong", "u", "small", "nobr"})
 _VALUE_ATTRIBUTES = ("href", "src", "content", "datetime", "value")
 _MOST_PLACES = 14
 _MOST_SELECTORS = 5  # that find the same elements
@@ -44,18 +45,32 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
             p for p in places if not isinstance(p, JsonPlace) and page.order.get(p.element, here) < here
         ]
         for place in sorted(before, key=lambda p: -page.order[p.element])[:3]:
+            around = place.element in case.scope.ancestors  # Then that is likely to be the record.
             for element in _same_text(place, page.root):
-                for selector in selectors(page, element, page.root, avoid=str(target.value), repeated=True)[
-                    :40
-                ]:
-                    if not selector.positional:
-                        for locator, cost in _ways_to_read(
-                            page, page.root, Above(selector.css), place, element
-                        ):
-                            yield Base(locator, W.outside_record + selector.cost + cost, place)
+                for selector in _heading_selectors(page, element, str(target.value)):
+                    for locator, cost in _ways_to_read(page, page.root, Above(selector.css), place, element):
+                        yield Base(locator, W.outside_record * (1 + around) + selector.cost + cost, place)
     for place in _likeliest(places, target, name, page)[:4]:
         for base in bases_at(page, page.root, place, target, name, repeated=False):
-            yield replace(base, locator=OnPage(base.locator), cost=base.cost + W.outside_record + 1)
+            if (
+                not base.positional
+                and base.cost < W.plain_tag
+                and len(base.locator.nodes(page, page.root)) == 1
+            ):
+                yield replace(base, locator=OnPage(base.locator), cost=base.cost + W.outside_record + 1)
+
+
+def _heading_selectors(page: Page, element: Element, value: str) -> Iterator[Selector]:
+    """Selectors for the element and its like in the page's other groups."""
+    found = [s for s in selectors(page, element, page.root, avoid=value, repeated=True) if not s.positional][
+        :30
+    ]
+    place = len([sibling for sibling in element.previous_siblings if isinstance(sibling, Element)]) + 1
+    for selector in found:
+        cost = selector.cost + W.tag_on_a_page * bool(_ONLY_TAGS.fullmatch(selector.css))
+        yield replace(selector, cost=cost)
+        if element.tag in ("th", "td"):
+            yield Selector(f"{selector.css}:nth-child({place})", cost + W.each_position)
 
 
 def _likeliest(places: list[Place], target: Target, name: str, page: Page) -> list[Place]:
@@ -96,7 +111,11 @@ def bases_at(
     where = W.page_furniture * bool(
         (edge := element.closest(_FURNITURE)) and edge in ancestors_in(element, scope) + [element]
     )
-    for lifted in _same_text(place, scope):
+    around = _same_text(place, scope)
+    for lifted in around:
+        styling = (
+            lifted != around[-1] and lifted.tag in _STYLING and not lifted.attr("class") and not repeated
+        )
         found: list[tuple[ElementLocator, float, bool]] = [
             (locator, cost, False) for locator, cost in anchored(page, lifted, scope, name, repeated=repeated)
         ]
@@ -109,6 +128,7 @@ def bases_at(
                     cost
                     + more
                     + where
+                    + W.styling * styling
                     + W.label_of_a_list * (long_list and isinstance(locator, Label))
                     + 0.05 * (lifted != element),
                     place,

@@ -7,7 +7,8 @@ from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import Css, ElementLocator, Locator
+from ...runtime.locators import Css, ElementLocator, Locator, Path
+from ...runtime.locators.steps import Nth
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
 from ..ground import Kind, squash
 from .cases import UNKNOWN, Base, Case
@@ -20,6 +21,8 @@ _CHAINS_TRIED = 250
 _MOST_MATCHES = 40
 _MOST_FITTED = 80
 _FITTED_IN_HASTE = 16
+# An empty cell gives no text, so counting these would slip to its neighbour.
+_CELLS = (Path("@"), Css("td"), Css(":scope > td"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +134,10 @@ class Trial:
         for chain in sorted(costs, key=costs.__getitem__)[:_CHAINS_TRIED]:
             if costs[chain] > limit:
                 break
+            if any(_is_data(getattr(step, "marker", ""), self.cases[lead]) for step in chain):
+                continue
+            if chain and isinstance(chain[0], Nth) and locator in _CELLS:
+                continue
             leading = _through(chain, first)
             if not leading or (
                 self.kind == "text" and not self._is_right(lead, self._value(lead, leading, Text()))
@@ -201,6 +208,11 @@ def is_shown(locator: Locator) -> bool:
 def _is_prose(locator: Locator) -> bool:
     """Whether the items are paragraphs or lines, among which writers put headings in the same markup."""
     return isinstance(locator, Css) and (locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector)))
+
+
+def _is_data(marker: str, case: Case) -> bool:
+    words = marker.strip(" -–|,()")
+    return len(words) > 3 and not words.endswith(":") and words in case.beside and len(case.beside) < 400
 
 
 def _through(chain: Chain, found: list[Raw]) -> list[Raw]:

@@ -20,6 +20,8 @@ class Case:
     value: Any = UNKNOWN
     # A page that only may be of the same kind: what it lacks does not make a field optional.
     stranger: bool = False
+    # The example's other values, which are data and so cannot mark where this one begins or ends.
+    beside: str = ""
 
     @property
     def area(self) -> Area:

@@ -9,10 +9,10 @@ from typing import Any
 from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt, gist, is_exact
 from ...runtime.field import Field
-from ...runtime.locators import Above, Css, Either, Embedded, JsonLd, Locator, Meta, OnPage
+from ...runtime.locators import Above, Css, Either, ElementLocator, Embedded, JsonLd, Locator, Meta, OnPage
 from ...runtime.locators.steps import Nth
 from ...runtime.readers import Raw
-from ..ground import Kind, TextPlace
+from ..ground import Kind
 from .bases import bases_for, bases_outside
 from .candidates import Candidate, Trial, is_shown
 from .cases import UNKNOWN, Base, Case
@@ -146,14 +146,16 @@ def _agree(best: Candidate, other: Candidate) -> bool:
 
 def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate]) -> list[Candidate]:
     """The next best readings of other places, if they never contradict the best."""
-    chosen = [best]
+    chosen, lead = [best], trial.cases[trial.filled[0]]
     values = {target.squashed for targets in trial.targets for target in targets}
     # One short value stands in many places by chance, so a witness to it has to name the field as well.
     by_chance = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
     exact = all(is_exact(target.value) for targets in trial.targets for target in targets) and not trial.many
     for candidate in fitting:
         locator = candidate.locator
-        if not all(_is_independent(candidate, other) for other in chosen) or not _agree(best, candidate):
+        if not all(_is_independent(candidate, other, lead) for other in chosen) or not _agree(
+            best, candidate
+        ):
             continue
         named = resemblance(name, str(locator)) > 0
         if (
@@ -170,14 +172,14 @@ def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate
     return chosen[1:]
 
 
-def _is_independent(one: Candidate, other: Candidate) -> bool:
+def _is_independent(one: Candidate, other: Candidate, case: Case) -> bool:
     """Whether two readings are two opinions, and not one element, one list or one generator's output twice."""
     a, b = one.locator, other.locator
     if one.place == other.place or any(isinstance(locator, Above | OnPage) for locator in (a, b)):
         return False
-    if isinstance(one.place, TextPlace) and isinstance(other.place, TextPlace):
-        inner, outer = one.place.element, other.place.element
-        if inner == outer or outer in inner.ancestors or inner in outer.ancestors:
+    if isinstance(a, ElementLocator) and isinstance(b, ElementLocator) and a.attr == b.attr:
+        ours, theirs = (locator.nodes(case.page, case.scope)[:1] for locator in (a, b))
+        if any(x == y or x in y.ancestors or y in x.ancestors for x in ours for y in theirs):
             return False
     if any(isinstance(value, tuple) for value in one.values) and (
         type(a) is type(b) or (is_shown(a) and is_shown(b))

@@ -8,7 +8,7 @@ from typing import Literal
 from ...runtime.locators import ElementLocator, Locator
 from ...runtime.page import Page
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Raw, Reader, Text
-from ...runtime.readers.numbers import PRICE, TOKEN
+from ...runtime.readers.numbers import PRICE, TOKEN, qualifier_in
 from ..ground import Target, area_of
 from ..ground.targets import language_of, languages_in
 
@@ -35,11 +35,12 @@ def readers_for(target: Target, locator: Locator, texts: Sequence[Raw], page: Pa
         return _dates(spelled, page, time="T" in str(target.value))
     for_machines = not isinstance(locator, ElementLocator) or bool(locator.attr) or page.kind == "xml"
     unit = _unit(spelled)
+    qualifier = qualifier_in(spelled[0], unit) if unit else None
     usual = "." if for_machines or unit in ("$", "£") else _decimal_mark(page)
     # With no evidence either way, leave the mark open; that refuses what could mean two numbers.
     marks: list[Mark | None] = [usual, *(mark for mark in (".", ",") if mark != usual)]
     return [
-        Number(decimal=mark, unit=unit, raised_cents=raised, parentheses=negative)
+        Number(decimal=mark, unit=unit, raised_cents=raised, parentheses=negative, qualifier=qualifier)
         for raised in (False, True)
         for negative in dict.fromkeys((False, any(text.startswith("(") for text in spelled)))
         for mark in _by_evidence(marks, spelled)

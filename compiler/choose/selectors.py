@@ -19,6 +19,7 @@ _NAMING_ATTRIBUTES = re.compile(
     r"data-(?:test|qa|cy|auto|e2e|component|label|title|th\Z|field|role|name|hook|type|col|ui|tid|el|selector)[\w-]*|"
     r"name|property|rel|headers|slot|role"
 )
+_TWINS = {"i": ":is(i, em)", "em": ":is(i, em)"}
 _ANCESTORS = 12
 
 
@@ -60,6 +61,8 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
         yield Selector(
             tag, W.main_heading if tag == "h1" else W.telling_tag if tag in _TELLING_TAGS else W.plain_tag
         )
+    if tag == "tbody":  # It keeps out the header, and a total that is added later.
+        yield Selector(tag, W.readable_class + 0.1)
     if tag in ("html", "body"):  # Their classes describe the page and the browser.
         return
     if itemprop := element.attr("itemprop"):
@@ -146,6 +149,8 @@ def selectors(
     own += [Selector(marks[0].css + atom.css, marks[0].cost + 0.5) for atom in marks[1:4]]
     if not classes_of(element) and page.kind == "html":
         own.append(Selector(f"{tag}:not([class])", W.plain_tag + 0.2))
+    if twin := _TWINS.get(tag):  # Editors use either for the same look.
+        own = [Selector(twin, atom.cost) if atom.css == tag else atom for atom in own]
     found = list(own)
     near = (
         sorted(own, key=lambda atom: atom.cost)[:2] + [atom for atom in own if atom.css.startswith(tag)][:3]

@@ -42,6 +42,7 @@ class Weights:
 
     # Where it stands.
     page_furniture: float = 2.0  # nav, footer, aside
+    styling: float = 1.5  # <b> or <font> may come to wrap only part of the value
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
     markup_attribute: float = 2.0  # an id or a class spells a value only in passing
@@ -73,11 +74,13 @@ class Weights:
     # Which things are the records.
     least_record_score: float = 0.65  # the share of the fields that a record has
     all_records: float = 8.0  # taken off, by the share of the page's records that a locator finds
+    longest_list: float = 3.0  # the same, between lists that each hold the examples
     just_the_examples: float = 8.5  # taken off when many examples are exactly what it finds
     too_few_records: float = 9.0  # fewer than there are examples
-    foreign_record: float = 0.8  # the same markup in another part of the page
+    foreign_record: float = 2.0  # the same markup in another part of the page
     run: float = 2.5  # siblings taken as one record, where no element wraps them
     repeated_records: float = 4.0  # two halves of one card, each with the same values
+    value_outside: float = 4.0  # by the share of the values that lie outside their record
     stray_record: float = 3.0
     nested_records: float = 3.0
     each_condition: float = 0.4

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any, cast
 
 from ...runtime.dom import Element, Node
@@ -13,7 +13,7 @@ from ...runtime.page import Page
 from ..choose import Case
 from ..choose.anchors import by_heading
 from ..choose.json_paths import is_data_key, member, wrapped
-from ..choose.selectors import ancestors_in, atoms, selectors
+from ..choose.selectors import ancestors_in, atoms, identifier, selectors
 from ..choose.weights import W
 from ..ground import JsonPlace, Place, Target
 from .learned import scalars_of
@@ -189,6 +189,18 @@ def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locato
         (atom for inner in start.select("*")[:12] for atom in atoms(page, inner)[:2]), key=lambda a: a.cost
     )
     held = [f":has({css})" for css in dict.fromkeys(atom.css for atom in marks)][:5]
+    spacer = next((node for node in start.previous_siblings if isinstance(node, Element)), None)
+    if spacer is not None and not spacer.text.strip():  # Or each run comes after a rule or an empty row.
+        gaps = [atom.css for atom in atoms(page, spacer)[:2]] + [
+            f"{identifier(spacer.tag)}:not({mark})" for mark in held
+        ]
+        for (locator, cost), gap in product([pair for pair in alike if " " in pair[0].selector][:3], gaps):
+            context, _, own = locator.selector.rpartition(" ")
+            for first in ("", f", {locator.selector}:first-child"):
+                yield (
+                    Runs(f"{context} {gap} + {own}{first}", hidden=locator.hidden),
+                    cost + W.run + W.each_condition,
+                )
     for rank, (locator, cost) in enumerate(alike):
         yield Runs(locator.selector, hidden=locator.hidden), cost + W.run
         for mark in held if rank < 8 else ():

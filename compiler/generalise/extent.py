@@ -86,6 +86,8 @@ class Judge:
                 is_record = score >= W.least_record_score or (
                     score > 0.3 and self._is_alike(page, scope, model)
                 )
+            if isinstance(scope, Element) and scope.matches("tfoot > tr, thead > tr"):
+                is_record = False
             sorted_out[not (is_record or index in examples)].append(scope)
         return sorted_out
 
@@ -105,7 +107,9 @@ class Judge:
             halves = 3 * repeats > len(at_home) > 3 and len(set(map(repr, sample.items))) == given
             records += sum(score for score, _ in (distinct if halves else at_home))
             penalty += W.repeated_records * halves + W.too_few_records * (len(own) < given)
-            penalty += W.foreign_record * (len(at_home) < len(own) != given)
+            penalty += (
+                W.foreign_record * (len(at_home) < len(own) != given) * (2 - len(at_home) / max(1, len(own)))
+            )
             penalty -= W.just_the_examples * (len(own) == given >= _MANY_EXAMPLES)
             inside = set(scopes) if scopes and isinstance(scopes[0], Element) else set[Any]()
             penalty += W.nested_records * any(
@@ -113,7 +117,9 @@ class Judge:
             )
         locator, left = _without(boundary.locator, kept, strays)
         harmful = sum(self._read(sample.page, scope)[0] > 0 for sample, scope in left)
-        penalty += W.each_condition * (locator != boundary.locator) + 0.2 * bool(left)
+        penalty += W.each_condition * (
+            str(locator).count(":") - str(boundary.locator).count(":")
+        ) + 0.2 * bool(left)
         return Extent(
             boundary,
             locator,

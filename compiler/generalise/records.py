@@ -37,15 +37,19 @@ def learn_record(
         name for case in cases if isinstance(case.value, dict) for name in cast("Row", case.value)
     )
     for name in names:
-        own = [replace(case, value=_field_of(case.value, name)) for case in cases]
+        own = [_for_field(case, name) for case in cases]
         if (member := _learn_member(prefix + name, own, choices, learned, hasty)) is not None:
             learned.extractor.fields[name] = member
     learned.cost /= max(1, len(names))
     return learned
 
 
-def _field_of(record: Any, name: str) -> Any:
-    return cast("Row", record).get(name, UNKNOWN) if isinstance(record, dict) else record
+def _for_field(case: Case, name: str) -> Case:
+    if not isinstance(case.value, dict):
+        return case
+    record = cast("Row", case.value)
+    beside = "\n".join(value for other, value in record.items() if other != name and isinstance(value, str))
+    return replace(case, value=record.get(name, UNKNOWN), beside=beside)
 
 
 def _learn_member(
@@ -145,25 +149,38 @@ def _best_extent(
         levels.setdefault(key, []).append(boundary)
     # A scope that holds the whole example comes first, but what is outside may be a heading of several.
     ranked = sorted(levels.values(), key=lambda level: (-round(level[0].inside, 1), level[0].cost))
+    # With one example, every wrapper of the list holds it too, and they must not crowd the record out.
+    whole = [level for level in ranked if level[0].inside >= ranked[0][0].inside]
+    if (finest := max(whole, key=lambda level: len(level[0].scopes[0]), default=None)) in ranked[_LEVELS:]:
+        ranked.insert(_LEVELS - 1, ranked.pop(ranked.index(finest)))
     wrapped = [level for level in ranked[_LEVELS:] if not isinstance(level[0].locator, Runs)]
+    only_runs = all(isinstance(level[0].locator, Runs) for level in ranked[:_LEVELS])
     scored: list[tuple[float, Extent]] = []
-    for level in ranked[:_LEVELS] + wrapped[:1] * all(
-        isinstance(level[0].locator, Runs) for level in ranked[:_LEVELS]
-    ):
-        if scored and level[0].inside < ranked[0][0].inside / 2:
+    for level in ranked[:_LEVELS] + wrapped[:1] * only_runs:
+        outside = ranked[0][0].inside - level[0].inside
+        if scored and outside > ranked[0][0].inside / 2:
             break
         examples = _examples(level[0], samples, rows)
         draft = learn_record([*examples, *_their_like(examples, level)], choices, prefix, hasty=True)
         if draft.extractor.fields:
             judge = Judge(Records(level[0].locator, draft.extractor.fields), samples, level[0])
-            for extent in map(judge.extent, level):
-                scored.append(
-                    (draft.cost + W.record_selector * extent.boundary.cost + extent.penalty, extent)
-                )
-    most = max((extent.records for _, extent in scored), default=1) or 1
-    return min(scored, key=lambda pair: pair[0] - W.all_records * pair[1].records / most, default=(0, None))[
-        1
-    ]
+            cost, extent = _widest(
+                [(_cost(extent), extent) for extent in map(judge.extent, level)], W.all_records
+            )
+            scored.append((cost + draft.cost + W.value_outside * outside, extent))
+    return _widest(scored, W.longest_list)[1] if scored else None
+
+
+def _cost(extent: Extent) -> float:
+    return W.record_selector * extent.boundary.cost + extent.penalty
+
+
+def _widest(scored: list[tuple[float, Extent]], weight: float) -> tuple[float, Extent]:
+    """The cheapest, once each has paid for the share of the records that it lacks."""
+    # Parts of a record are more numerous than records, so only whole ones say how many there are.
+    inside = min(scored, key=lambda pair: pair[0])[1].boundary.inside
+    most = max(extent.records for _, extent in scored if extent.boundary.inside >= inside - 0.01) or 1
+    return min(scored, key=lambda pair: pair[0] - weight * min(1, pair[1].records / most))
 
 
 def _their_like(examples: list[Case], level: list[Boundary]) -> list[Case]:

@@ -58,6 +58,7 @@ class Number:
     `decimal` is the decimal mark; without it, a spelling such as 1,349 that could mean two things is refused.
     `unit` must stand in the text, so that a change from g to kg or from $ to € is noticed.
     `raised_cents` reads 349⁹⁵ as 349.95. `parentheses` reads (349) as negative.
+    A word that makes a price something else, such as "save" or "month", must be the `qualifier`.
     """
 
     _: KW_ONLY
@@ -65,11 +66,12 @@ class Number:
     unit: str | None = None
     raised_cents: bool = False
     parentheses: bool = False
+    qualifier: str | None = None
 
     def __call__(self, raw: Raw, _page: Page | None = None, /) -> int | float | None:
         if isinstance(raw, str):
             # Most texts are a unit and plain digits.
-            if (plain := _plain(self.decimal, self.unit).fullmatch(raw)) is not None:
+            if (plain := _plain(self.decimal, self.unit).fullmatch(raw)) and not self.qualifier:
                 whole, fraction = plain.groups()
                 return float(f"{whole}.{fraction}") if fraction else int(whole)
             return self._read(raw)
@@ -84,6 +86,14 @@ class Number:
         tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
         if not tokens and not text.strip(f"{_MINUS}— "):
             return None
+        if (
+            len(tokens) == 2
+            and self.unit
+            and text[: len(text) // 2].strip() == text[len(text) // 2 :].strip()
+        ):
+            return self._read(
+                text[: len(text) // 2].strip()
+            )  # Once for the eye, and once for screen readers.
         if len(tokens) > 1 and self.unit:  # "2 packs from $358"
             tokens = _by_the_unit(tokens, self.unit)
         if len(tokens) != 1:
@@ -91,6 +101,8 @@ class Number:
         before, token, after = text[: tokens[0].start()], tokens[0][0], text[tokens[0].end() :]
         if self.unit and not re.search(_standing_alone(self.unit), f"{before} {after}"):
             raise Unreadable(f"lacks the unit {self.unit!r}")
+        if self.unit and (qualifier := qualifier_in(text, self.unit)) != self.qualifier:
+            raise Unreadable(f"says {qualifier!r}" if qualifier else f"no longer says {self.qualifier!r}")
         is_money = before.rstrip().endswith(tuple("$€£¥₹"))
         magnitude = _MAGNITUDE.match(after) or (is_money and _MAGNITUDE_OF_MONEY.match(after))
         if magnitude and magnitude[0].strip() != self.unit:
@@ -127,6 +139,12 @@ class Money:
             and re.match(r"(?: [^\W\d]+){3}", text[prices[0].end() :])
         )
         return prices[0][0] if remark else text
+
+
+def qualifier_in(text: str, unit: str) -> str | None:
+    words = r"(?i)\b(save|off|was|rrp|msrp|uvp|deposit|statt|spare?n?)\b|(?:/ ?|\bper |\ba |\bpro )(mo|month|yr|year|week|day|monat|jahr)\b"
+    found = re.search(words, text) if re.fullmatch(_CURRENCY, unit) else None
+    return found and found[found.lastindex or 0].lower()
 
 
 def _ends_a_unit(match: re.Match[str]) -> bool:

@@ -1,0 +1,217 @@
+"""What a site does next: data is read, and anything else is told apart, never read wrongly."""
+
+import json
+
+import pytest
+from learning import URL, Learned, page
+
+
+def item(price="$349.00", markup=None, name="Tide clock", more=""):
+    data = {"@type": "Product", "name": name, "offers": {"price": markup}}
+    script = f'<script type="application/ld+json">{json.dumps(data)}</script>' if markup else ""
+    return f'<section class="item"><h1>{name}</h1><p class="price">{price}</p>{more}{script}</section>'
+
+
+ROWS = [("Tide clock", 42.5), ("Brass bell", 18.25), ("Rope fender", 7.75), ("Chart case", 61.0)]
+
+
+def shelf(rows=ROWS, total=None, extra=""):
+    cards = "".join(f'<li class="card"><h3>{n}</h3><span class="cost">${p:.2f}</span></li>' for n, p in rows)
+    return f'<h1>All goods</h1><p class="count">{len(rows) if total is None else total} results</p><ul class="shelf">{cards}{extra}</ul>'
+
+
+def records(rows):
+    return [{"name": name, "price": price} for name, price in rows]
+
+
+@pytest.fixture(scope="module")
+def one():
+    return Learned(item(markup="349.00"), {"name": "Tide clock", "price": 349})
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return Learned(item(), {"name": "Tide clock", "price": 349})
+
+
+@pytest.fixture(scope="module")
+def many():
+    return Learned(shelf(), records(ROWS[:2]))
+
+
+@pytest.mark.parametrize(
+    ("shown", "price"),
+    [
+        ("$698.50", 698.5),
+        ("$1,349.00", 1349),
+        ("$0.99", 0.99),
+        ("Now $309.00", 309),
+        ("<del>$349.00</del> <ins>$309.00</ins>", 309),
+        ("$309.00 <s>$349.00</s>", 309),
+        ('<span style="text-decoration: line-through">$349.00</span> $309.00', 309),
+        ('<span class="price--old">$349.00</span><span class="now">$309.00</span>', 309),
+        ('<span class="was-price">Was $349.00</span> $309.00', 309),
+        ('<span style="display:none">$1.00</span>$309.00', 309),
+        ("<span hidden>$1.00</span>$309.00", 309),
+        ('<span class="sr-only">Price</span> $309.00', 309),
+        ('<span class="sr-only">$309.00</span><span aria-hidden="true">$309.00</span>', 309),
+    ],
+)
+def test_a_new_price_is_data(plain, shown, price):
+    assert plain.gives(item(shown))["price"] == price
+
+
+def test_a_class_that_the_style_sheet_strikes_out_is_not_the_price(plain):
+    later = page(
+        item('<span class="x7">$349.00</span> $309.00'), "<style>.x7{text-decoration:line-through}</style>"
+    )
+    assert plain.gives(later)["price"] == 309
+
+
+def test_markup_that_lags_behind_a_sale_is_overruled(one):
+    assert one.gives(item("<del>$349.00</del> <ins>$289.00</ins>", markup="349.00"))["price"] == 289
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        item("$289.00", markup="349.00"),
+        item("<del>$349.00</del>", markup="349.00", more='<p class="deal">$289.00</p>'),
+        item("Call for price", markup="349.00"),
+    ],
+)
+def test_markup_that_the_page_does_not_bear_out_is_flagged(one, later):
+    assert one.on(later).status == "stale"
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "$349.00 $309.00",
+        "$309 - $349",
+        "349,00 €",
+        "€349.00",
+        "$1.349,00",
+        "$3.4k",
+        "Free",
+        "",
+        "($349.00)",
+        "Save 10%",
+        "$12<small>50</small>",
+    ],
+)
+def test_a_price_in_another_format_is_flagged(plain, shown):
+    assert plain.on(item(shown)).status == "stale"
+
+
+@pytest.mark.parametrize("shown", ["Save $40.00", "$29.00/month", "$40.00 off"])
+def test_a_figure_that_says_it_is_something_else_is_flagged(plain, shown):
+    assert plain.on(item(shown)).status == "stale"
+
+
+def test_two_prices_in_a_text_field_are_flagged():
+    learned = Learned(item(), {"price": "$349.00"})
+    assert learned.gives(item("Sold out")) == {"price": "Sold out"}
+    assert learned.on(item("$349.00 $309.00")).status == "stale"
+
+
+def test_a_lost_locator_is_drift_while_a_witness_stands(one):
+    outcome = one.on(item("$355.00", markup="355.00").replace('class="price"', 'class="amount"'))
+    assert (outcome.status, outcome.data["price"]) == ("ok", 355)
+    assert "price" in outcome.drift[0]
+
+
+@pytest.mark.parametrize(
+    ("later", "reason"),
+    [
+        ("<h1>Just a moment...</h1>", "bot-check"),
+        ('<p>One more step</p><div class="cf-turnstile"></div>', "bot-check"),
+        ("<h1>Too many requests</h1>", "rate-limited"),
+        ("<h1>We'll be back soon</h1>", "down"),
+        ("<p>The shop is down for maintenance.</p>", "down"),
+        ('<h1>Welcome back</h1><form><input name="u"><input type="password"></form>', "logged-out"),
+        (page(shelf())[:-120], "cut-short"),
+        ("<h1>Page not found</h1>", "gone"),
+        (shelf().replace("All goods", "This page is no longer available"), "gone"),
+        (shelf().replace("card", "tile").replace("shelf", "wall").replace("li", "div"), "changed"),
+        ('<h1>All goods</h1><ul class="shelf"></ul><script src="/app.js"></script>', "changed"),
+        (shelf(total=9), "incomplete"),
+        (shelf(total=5, extra='<li class="hero"><h2>Fog horn</h2><b>$80.00</b></li>'), "changed"),
+        (shelf(total=5, extra='<li class="card"><h3>Fog horn</h3></li>'), "changed"),
+    ],
+)
+def test_a_page_that_is_not_the_list_is_told_apart(many, later, reason):
+    outcome = many.on(later)
+    assert (outcome.reason, outcome.exit_code) == (reason, 2 if reason in ("changed", "gone") else 1)
+    assert URL in outcome.problems[0]
+
+
+def test_a_redirect_to_the_home_page_is_gone(plain):
+    assert plain.on(item(name="Today's offer"), url="https://shop.example/").reason == "gone"
+
+
+@pytest.mark.parametrize(
+    ("later", "rows"),
+    [
+        (shelf([]), []),
+        ("<h1>All goods</h1><p>No products were found.</p>", []),
+        (shelf(ROWS[3:]), ROWS[3:]),
+        ('<div class="banner"><h3>Spring sale</h3><span>Save $5.00</span></div>' + shelf(), ROWS),
+        (shelf(extra='<li class="promo"><h3>Join us</h3><p>Get $5.00 off</p></li>'), ROWS),
+        (
+            shelf(extra='<li class="card" hidden><h3>{{name}}</h3><span class="cost">{{cost}}</span></li>'),
+            ROWS,
+        ),
+        (shelf().replace('"card"', '"card card--new"', 1), ROWS),
+        (shelf().replace("<h3>", '<span class="badge">New</span><h3>', 1), ROWS),
+        (shelf([("Slow Down", 9.5), ("Not Found", 3.5)]), [("Slow Down", 9.5), ("Not Found", 3.5)]),
+    ],
+)
+def test_a_list_that_only_has_other_data_is_read(many, later, rows):
+    assert many.gives(later) == records(rows)
+
+
+def test_a_product_may_be_named_like_an_error_page(plain):
+    assert plain.gives(item(name="Slow Down"))["name"] == "Slow Down"
+
+
+def table(*columns):
+    head = "".join(f"<th>{name}" for name, _ in columns)
+    body = "".join("<tr>" + "".join(f"<td>{cells[n]}" for _, cells in columns) for n in range(3))
+    return f"<table><thead><tr>{head}</thead>{body}</table>"
+
+
+def test_a_column_is_followed_by_its_header():
+    name, cost, stock = ("Item", ["Bell", "Horn", "Lamp"]), ("Cost", [18, 80, 35]), ("Stock", [4, 2, 9])
+    learned = Learned(table(name, cost, stock), [{"name": "Bell", "cost": 18}, {"name": "Horn", "cost": 80}])
+    assert learned.gives(table(stock, name, ("Weight", [1, 2, 3]), cost)) == learned.data
+    assert learned.on(table(name, stock)).status == "stale"
+
+
+@pytest.mark.parametrize(
+    "pair", ["<tr><th>{}<td>{}</tr>", "<div>{}:</div><div>{}</div>", "<b>{}:</b> {}<br>"]
+)
+def test_a_label_is_followed_and_an_empty_value_does_not_slip(pair):
+    def facts(**values):
+        content = "".join(pair.format(*fact) for fact in values.items())
+        return f"<table>{content}</table>" if "<tr>" in pair else f"<div>{content}</div>"
+
+    learned = Learned(facts(Colour="Grey", Weight="349 g", Size="Large"), {"weight": "349 g"})
+    assert learned.gives(facts(Origin="Wales", Size="Small", Colour="Red", Weight="12 g")) == {
+        "weight": "12 g"
+    }
+    assert learned.on(facts(Colour="Grey", Weight="", Size="Large")).status == "stale"
+
+
+def test_an_optional_field_that_every_record_loses_is_stale():
+    def shop(count, mark):
+        notes = (f'<i class="{mark}">Ships in {n} days</i>' * (n != 3) for n in range(2, count + 2))
+        return "".join(
+            f'<div class="card"><h3>Cleat no. {n}</h3>{note}</div>' for n, note in enumerate(notes)
+        )
+
+    learned = Learned(
+        shop(9, "note"),
+        [{"name": "Cleat no. 0", "note": "Ships in 2 days"}, {"name": "Cleat no. 1", "note": None}],
+    )
+    assert learned.on(shop(9, "remark").replace("<i", "<u").replace("</i", "</u")).status == "stale"
