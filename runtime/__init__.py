@@ -39,7 +39,8 @@ any_next, cursor, next_button, offset, page_number = AnyNext, Cursor, NextButton
 
 __all__ = [
     "Failure", "Field", "Missing", "Outcome", "Page", "Partial", "Record", "Records", "Row", "Run", "Stale",
-    "Usage", "Workflow", "above", "allow", "any_next", "boolean", "choice", "column", "css", "cursor",
-    "date", "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "money", "next_button", "number",
-    "offset", "on_page", "page_number", "page_url", "path", "runs", "saying", "text", "total", "under", "workflow",
+    "Usage", "Workflow", "above", "allow", "any_next", "boolean", "choice", "column", "css", "cursor", "date",
+    "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "money",
+    "next_button", "number", "offset", "on_page", "page_number", "page_url", "path", "runs", "saying", "text",
+    "total", "under", "workflow",
 ]  # fmt: skip

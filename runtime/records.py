@@ -37,9 +37,11 @@ class _Fields:
     def _check_page(self, page: Page) -> None:
         if Allow("unclosed tags") not in self.checks and is_cut_short(page):
             raise Partial(f"{page.url} stops in the middle. Try again later.", "cut-short")
-        if Allow("error heading") not in self.checks and (failure := announced(page)):
-            if failure.reason == "gone" or not self._is_whole(page):  # A record may be called "Slow Down".
-                raise failure
+        failure = None if Allow("error heading") in self.checks else announced(page)
+        if failure and (
+            failure.reason == "gone" or not self._is_whole(page)
+        ):  # A record may be called "Slow Down".
+            raise failure
 
     def _is_whole(self, page: Page) -> bool:
         rows = self.rows(page, self._scopes(page)[:1])

@@ -22,7 +22,7 @@ _LONGEST_PRICE = 60
 
 
 class Unseen:
-    """For one tree: `struck` are the struck-out elements, `tops` those and the hidden ones, `all` with what is in them."""
+    """`struck` are a tree's struck-out elements, `tops` those and the hidden ones, `all` these and their content."""
 
     def __init__(self, scope: Node, styles: str = "") -> None:
         self._hiding, self._striking = _classes(styles)

@@ -136,10 +136,7 @@ def _label(page: Page, text: str, cost: float, name: str, element: Element, hold
     if len(text) < _LONGEST_LABEL and re.search(r"[^\W\d]", text) and not re.search(r"\d{3}", text):
         likeness = resemblance(name, text)
         cost = min(cost, W.marked_label + 0.5) if likeness and len(text.split()) < 5 else cost
-        for locator, total in _narrowed(
-            page, Label(text), cost - W.resembles_name * likeness, element, holder
-        ):
-            yield locator, total
+        yield from _narrowed(page, Label(text), cost - W.resembles_name * likeness, element, holder)
         if holder == element and element.tag == "a":
             yield Label(text, "a"), cost - W.resembles_name * likeness + 0.1
 

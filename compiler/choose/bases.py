@@ -17,7 +17,8 @@ from .weights import W
 from .words import resemblance
 
 _FURNITURE = (
-    'nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], [class*="breadcrumb" i], [class*="related" i], '
+    "nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], "
+    '[class*="breadcrumb" i], [class*="related" i], '
     '[class*="recommend" i], [class*="comment-" i]'
 )
 _ONLY_TAGS = re.compile(r"(?!.*h1|title)[a-z0-9 >]+(?::not\(\[class\]\))?")
@@ -109,7 +110,7 @@ def bases_at(
         yield Base(Meta(named), W.meta - W.resembles_name * resemblance(name, named), place)
         return
     where = W.page_furniture * bool(
-        (edge := element.closest(_FURNITURE)) and edge in ancestors_in(element, scope) + [element]
+        (edge := element.closest(_FURNITURE)) and edge in [*ancestors_in(element, scope), element]
     )
     around = _same_text(place, scope)
     for lifted in around:

@@ -22,7 +22,7 @@ _MOST_MATCHES = 40
 _MOST_FITTED = 80
 _FITTED_IN_HASTE = 16
 # An empty cell gives no text, so counting these would slip to its neighbour.
-_CELLS = (Path("@"), Css("td"), Css(":scope > td"))
+_CELLS = (Path("@"), Path("*"), Css("td"), Css(":scope > td"))
 
 
 @dataclass(frozen=True, slots=True)

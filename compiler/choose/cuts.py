@@ -114,7 +114,7 @@ def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
                 yield right + left, cost + 0.05
         for pattern, cost in _patterns(before, value, after):
             yield (Matching(pattern),), share + cost
-        for separator in _SEPARATORS[:6] + (" - ",):
+        for separator in (*_SEPARATORS[:6], " - "):
             if before.rstrip().endswith(separator.strip() or "\n") and after.lstrip().startswith(
                 separator.strip() or "\n"
             ):

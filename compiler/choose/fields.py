@@ -45,7 +45,7 @@ def choose_field(
     if not kinds:
         return None
     # An address is a link, and an ISO date a date, even where one example's place does not show it.
-    kind = next((kind for kind in ("link", "date") if kind in kinds), kinds.most_common(1)[0][0])
+    kind: Kind = "link" if "link" in kinds else "date" if "date" in kinds else kinds.most_common(1)[0][0]
     if not all(_is_of_kind(item, kind) for case in cases for item in case.items):
         kind = "text"
     trial = Trial(cases, kind, many=any(isinstance(case.value, list) for case in cases), hasty=hasty)

@@ -38,8 +38,12 @@ def json_locators(
         yield wrapped(page, source, expression, cost - W.resembles_name * likeness)
     if source.element is not None:
         for length in (2, 3, 1) if len(place.keys) > 2 else ():
-            tail = place.keys[-length:]
-            if len(tail) < len(place.keys) and isinstance(tail[0], str) and not is_data_key(tail[0]):
+            tail: Keys = place.keys[-length:]
+            if (
+                len(tail) < len(place.keys)
+                and isinstance(top := place.keys[-length], str)
+                and not is_data_key(top)
+            ):
                 for expression, cost in _expressions(tail, chain[-length - 1 :], name, repeated):
                     cost += W.json_anywhere * (1 + (length == 1)) - W.resembles_name * likeness
                     yield wrapped(page, source, expression, cost, anywhere=True)

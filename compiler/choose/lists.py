@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from ...runtime.dom import Element, Node, text_of
 from ...runtime.locators import Css
@@ -20,7 +21,7 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
     pure: dict[frozenset[Element], Base] = {}
     plain = [b for b in bases if isinstance(b.locator, Css) and not (b.locator.attr or b.locator.lines)]
     for base in sorted(plain, key=lambda base: base.cost)[: _MOST_TRIED * 4]:
-        assert isinstance(locator := base.locator, Css)
+        locator = cast("Css", base.locator)
         if len(found := locator.nodes(page, case.scope)) > 4 * len(targets) + 10:
             continue
         texts = {
@@ -51,7 +52,7 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
                 or not gains[more := max(gains, key=lambda items: (gains[items], -pure[items].cost))]
             ):
                 break
-            assert isinstance(one := union.locator, Css) and isinstance(other := pure[more].locator, Css)
+            one, other = cast("tuple[Css, Css]", (union.locator, pure[more].locator))
             both = replace(one, selector=f"{one.selector}, {other.selector}")
             covered, union = (
                 covered | more,

@@ -74,7 +74,7 @@ class Weights:
     # Which things are the records.
     least_record_score: float = 0.65  # the share of the fields that a record has
     all_records: float = 8.0  # taken off, by the share of the page's records that a locator finds
-    longest_list: float = 3.0  # the same, between lists that each hold the examples
+    longest_list: float = 2.4  # the same, between lists that each hold the examples
     just_the_examples: float = 8.5  # taken off when many examples are exactly what it finds
     too_few_records: float = 9.0  # fewer than there are examples
     foreign_record: float = 2.0  # the same markup in another part of the page

@@ -1,7 +1,7 @@
 """Where one record ends and the next begins: the locators that give each example a scope of its own."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any, cast
@@ -62,7 +62,9 @@ def _json_key(value: Any, depth: int = 0) -> object:
     """Locators parse embedded JSON for themselves, so objects are known by their content, not their identity."""
     if not isinstance(value, dict | list):
         return value
-    items = list(islice(cast("Any", value.values() if isinstance(value, dict) else value), 40))
+    items: list[Any] = list(
+        islice(cast("Iterable[Any]", value.values() if isinstance(value, dict) else value), 40)
+    )
     plain = tuple(item for item in items if not isinstance(item, dict | list))
     inner = tuple(_json_key(item, depth + 1) for item in items[:4]) if len(plain) < 3 and depth < 2 else ()
     return len(cast("Any", value)), plain, inner
@@ -161,8 +163,7 @@ def _proposals(sample: Case, row: Clues, all_rows: list[Clues]) -> Iterator[tupl
             o.places and all(element in h for h in o.holders.values()) for o in others
         ):
             continue
-        for locator, cost in _like(sample.page, element, sample.scope):
-            yield locator, cost
+        yield from _like(sample.page, element, sample.scope)
         if len(held) < len(row.holders):
             for start in _run_starts(element, row, held):
                 yield from _runs_from(sample.page, start, sample.scope)

@@ -171,10 +171,12 @@ def _without(
     """The locator with conditions that leave the strays out, and the strays that it still finds."""
     if not isinstance(locator, Css | Runs):
         return locator, strays
-    records = [page.anchors.get(scope, scope) for page, scope in kept]
+    records: list[Element] = [page.anchors.get(scope) or scope for page, scope in kept]
     conditions = ""
     for _ in range(_MOST_CONDITIONS):
-        left = [(sample, sample.page.anchors.get(scope, scope)) for sample, scope in strays]
+        left: list[tuple[Case, Element]] = [
+            (sample, sample.page.anchors.get(scope) or scope) for sample, scope in strays
+        ]
         if not left:
             break
         sample, stray = left[0]

@@ -37,7 +37,7 @@ def gist(value: Any) -> object:
 def _is_kin(one: Any, other: Any) -> bool:
     """Whether one is a shortened or reworded copy of the other, as sites make for search engines."""
     if isinstance(one, tuple) and isinstance(other, tuple):
-        ours, theirs = (set(map(gist, cast("tuple[Any, ...]", items))) for items in (one, other))
+        ours, theirs = (set(map(gist, items)) for items in cast("list[tuple[Any, ...]]", [one, other]))
     elif isinstance(one, str) and isinstance(other, str) and min(len(one), len(other)) >= _SHORTEST_KIN:
         if "://" in one:
             return False

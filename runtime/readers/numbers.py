@@ -142,7 +142,8 @@ class Money:
 
 
 def qualifier_in(text: str, unit: str) -> str | None:
-    words = r"(?i)\b(save|off|was|rrp|msrp|uvp|deposit|statt|spare?n?)\b|(?:/ ?|\bper |\ba |\bpro )(mo|month|yr|year|week|day|monat|jahr)\b"
+    words = r"(?i)\b(save|off|was|rrp|msrp|uvp|deposit|statt|spare?n?)\b"
+    words += r"|(?:/ ?|\bper |\ba |\bpro )(mo|month|yr|year|week|day|monat|jahr)\b"
     found = re.search(words, text) if re.fullmatch(_CURRENCY, unit) else None
     return found and found[found.lastindex or 0].lower()
 
