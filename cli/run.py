@@ -31,6 +31,6 @@ def command(skill: Path, heal: bool, **options: Any) -> int:
         except (Usage, Missing) as failure:  # The run stays stale, whatever kept it from being healed.
             say(f"It could not be healed: {failure}")
             return None
-        return load_workflow(skill) if healed == 0 else None
+        return load_workflow(skill) if healed != stale.exit_code else None
 
     return execute(lambda: load_workflow(skill), RunOptions(**options), repair if heal else None)

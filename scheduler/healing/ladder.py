@@ -95,7 +95,7 @@ class _Heal:
         for script in self._starts(learned):
             try:
                 run = self.mender.mended(script)
-                if run.outcome.status == "ok":
+                if run.works:
                     return self._adopted(self._verified(run.script), "relearning")
                 if run.outcome.status != "stale":
                     return Healing("not-stale", run.outcome)
@@ -131,7 +131,7 @@ class _Heal:
         """A run on pages that are fetched anew, and that the repair was not fitted to."""
         fetcher = HttpFetcher(ignore_robots=self.workflow.ignore_robots, named=self.urls)
         run = Watched(self.skill, script, fetcher)
-        if run.outcome.status != "ok":
+        if not run.works:
             raise Thin(f"the repair does not hold on fresh pages: {run.outcome.problems[0].rstrip('.')}")
         return run
 

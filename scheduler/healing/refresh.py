@@ -62,7 +62,7 @@ def _plan(trace: Trace, parts: list[Part], run: Watched) -> Plan:
     ]
     for source in plan.sources[:1]:
         source.readings.append(
-            Reading(Record(), detail=Detail(Record(), "", False, sorted(set(linked) - starts)))
+            Reading(Record(), detail=Detail(Record(), "", False, sorted(set(linked) - starts), lost=[]))
         )
     return plan
 

@@ -41,6 +41,14 @@ class Watched:
         self.exchanges.append((request, response := self._fetcher.fetch(request)))
         return response
 
+    @property
+    def works(self) -> bool:
+        """Whether all is well, but perhaps for a few dead links, which are not the script's fault."""
+        if self.outcome.reason != "linked-page":
+            return self.outcome.status == "ok"
+        read = [visit.name for visit in self.visits if visit.data]
+        return set(read) == set(self.extractors) and len(read) > 4 * len(self.outcome.problems)
+
     def pages(self, name: str) -> list[Page]:
         """The pages that a constant was given, as they were before anything read them."""
         return [Page(visit.page.response, visit.page.request) for visit in self.visits if visit.name == name]

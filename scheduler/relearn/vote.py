@@ -1,5 +1,6 @@
 """Weighing what a new page offers for a field. A wrong heal is far worse than none."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -18,6 +19,7 @@ from .names import likeness, name_of
 from .weights import W
 
 _COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
+_CURRENT = re.compile(r"(?i)\b(?:now|today|sale|offer|special|deal|our|your?|new|current|only|jetzt|nur)\b")
 _LONG = 4  # characters that are unlikely to be the same by chance
 
 
@@ -72,8 +74,7 @@ def elect(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -> Op
         raise Thin(f"nothing on the page looks like {memory.name}")
     best = opinions[0]
     rivals = [opinion for opinion in opinions[1:] if opinion.contradicts(best)]
-    alone = len(cases) > 2 and cases[0].is_record and all(rival.alike < best.alike / 2 for rival in rivals)
-    if best.score + W.only_one * (alone and best.alike > 0) < W.enough:
+    if best.score + W.only_one * _is_uncontested(best, rivals, cases) < W.enough:
         raise Thin(f"{memory.name} may be {_sample(best)}, but too little says so")
     for rival in rivals:
         if best.score - rival.score < W.lead or _may_replace(memory, rival, best, others):
@@ -84,6 +85,14 @@ def elect(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -> Op
     fuller = (o for o in opinions if not o.contradicts(best) and not any(map(o.contradicts, opinions[:1])))
     required = not (memory.field.optional or memory.field.rare)
     return max(fuller, key=lambda o: o.filled) if required and best.filled > 2 else best
+
+
+def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Case]) -> bool:
+    """Whether nothing else has half as good a name, or in a list, half as good a spelling."""
+    if best.support >= W.context:
+        return all(rival.support < best.support / 2 for rival in rivals)
+    in_list = len(cases) > 2 and cases[0].is_record
+    return in_list and best.alike > 0 and all(rival.alike < best.alike / 2 for rival in rivals)
 
 
 def _sample(opinion: Opinion, against: Opinion | None = None) -> str:
@@ -100,6 +109,9 @@ def _may_replace(memory: Memory, rival: Opinion, best: Opinion, others: Sequence
     """Whether a figure that is new on the page may be the value now, and the remembered one a leftover."""
     if not (_is_figure(memory) and best.remembered and rival.is_shown and rival.alike):
         return False
+    labels = [name for name, trust in map(name_of, rival.locators) if trust == W.declared]
+    if labels and not rival.support and not any(map(_CURRENT.search, labels)):
+        return False  # The page says that it is something else.
     if max((worth for locator, worth in best.locators.items() if is_shown(locator)), default=0) >= max(
         rival.support + W.lead / 2, W.context
     ):

@@ -29,7 +29,7 @@ class Weights:
     # Never enough by themselves.
     same_pattern: float = 0.4  # spelled like the old values, as in $9.9 or 9-9
     same_words: float = 0.4  # by the share of a column's words that the old column had
-    only_one: float = 0.3  # no other column of the list could be the field
+    only_one: float = 0.3  # nothing else on the page could be the field
     shown: float = 0.15
 
 
