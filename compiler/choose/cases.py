@@ -1,7 +1,7 @@
 """What a field is learned from."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from ...runtime.locators import Locator
 from ...runtime.locators.locator import items_of
@@ -30,6 +30,11 @@ class Case:
     @property
     def is_record(self) -> bool:
         return self.scope is not self.page.root
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        value: object = self.value
+        return cast("dict[str, Any]", value) if isinstance(value, dict) else {}
 
     @property
     def items(self) -> list[Any]:

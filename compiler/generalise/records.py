@@ -33,9 +33,7 @@ def learn_record(
 ) -> Learned[Record]:
     """Each case's value is an example record, or UNKNOWN."""
     learned = Learned(Record())
-    names = dict.fromkeys(
-        name for case in cases if isinstance(case.value, dict) for name in cast("Row", case.value)
-    )
+    names = dict.fromkeys(name for case in cases for name in case.fields)
     for name in names:
         own = [_for_field(case, name) for case in cases]
         if (member := _learn_member(prefix + name, own, choices, learned, hasty)) is not None:
@@ -45,9 +43,8 @@ def learn_record(
 
 
 def _for_field(case: Case, name: str) -> Case:
-    if not isinstance(case.value, dict):
+    if not (record := case.fields):
         return case
-    record = cast("Row", case.value)
     beside = "\n".join(value for other, value in record.items() if other != name and isinstance(value, str))
     return replace(case, value=record.get(name, UNKNOWN), beside=beside)
 
@@ -193,7 +190,7 @@ def _their_like(examples: list[Case], level: list[Boundary]) -> list[Case]:
         for scopes in boundary.scopes
         if any(s == model.scope for s in scopes[:500])
     )
-    widest = spread(max(own, key=len, default=[]), 40)
+    widest = spread(max(own, key=len, default=list[Any]()), 40)
     taken = {_identity(case.page, case.scope) for case in examples}
     alike = [s for s in widest if _markup(s) == markup and not homes.isdisjoint(homes_of(model.page, s))]
     return [Case(model.page, scope) for scope in alike[::-4][:4] if _identity(model.page, scope) not in taken]
@@ -267,7 +264,7 @@ def _markup(scope: Any) -> object:
             for element in scope.select("*")[:80]
         )
     return (
-        frozenset((key, type(value)) for key, value in cast("Row", scope).items())
+        frozenset((key, value is None) for key, value in cast("Row", scope).items())
         if isinstance(scope, dict)
         else None
     )
