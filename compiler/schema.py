@@ -16,6 +16,7 @@ Schema = dict[str, Any]
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
+_CHOICES = ("anyOf", "oneOf", "allOf")
 
 
 def schema_of(plan: Plan) -> Schema:
@@ -133,28 +134,33 @@ def read_schema(path: Path) -> Schema:
 
 
 def _is_schema(given: Any) -> bool:
+    """An example may well have fields called `type`, `items` or `properties`."""
     if not isinstance(given, dict):
         return False
     keys = cast("Schema", given)
-    typed = bool(keys.get("type")) and (keys["type"] in _TYPES or bool(keys.keys() & {"properties", "items"}))
-    described = isinstance(fields := keys.get("properties"), dict) and bool(cast("Schema", fields))
-    return (
-        typed
-        or bool(keys.keys() & {"$schema", "$ref", "$defs", "anyOf", "oneOf", "allOf"})
-        or (described and all(map(_is_schema, cast("Schema", fields).values())))
-    )
+    if keys.keys() & {"$schema", "$ref", "$defs", *_CHOICES}:
+        return True
+    fields = keys.get("properties")
+    if keys.get("type") and (isinstance(fields, dict) or isinstance(keys.get("items"), dict)):
+        return True
+    if isinstance(fields, dict) and fields:
+        return all(map(_is_schema, cast("Schema", fields).values()))
+    # {"type": "string", "price": "number"} names the types of two fields.
+    others = [value for key, value in keys.items() if key != "type"]
+    return keys.get("type") in _TYPES and not any(value in (*_TYPES, "", None) for value in others)
 
 
 def _of_example(value: Any) -> Schema:
     if isinstance(value, dict):
-        return _object({name: _of_example(inner) for name, inner in cast("Schema", value).items()})
+        fields = cast("Schema", value)
+        return _object({name: _of_example(inner) for name, inner in fields.items()})
     if isinstance(value, list):
         return {"type": "array", **({"items": _of_example(value[0])} if value else {})}
     if value is None:
         return {}
-    return _nullable(
-        {"type": "boolean" if isinstance(value, bool) else "string" if isinstance(value, str) else "number"}
-    )
+    if isinstance(value, str):
+        return _nullable({"type": value if value in ("number", "integer", "boolean") else "string"})
+    return _nullable({"type": "boolean" if isinstance(value, bool) else "number"})
 
 
 def schema_problems(schema: Schema, data: Any) -> list[str]:
@@ -166,15 +172,23 @@ def schema_problems(schema: Schema, data: Any) -> list[str]:
     return [f"{error.json_path}: {error.message[-200:]}" for error, _ in zip(errors, range(5), strict=False)]
 
 
-def enums_of(schema: Any, name: str = "") -> Iterator[tuple[str, list[Raw]]]:
-    """The allowed values of each field that lists them."""
-    if isinstance(schema, dict):
-        keys = cast("Schema", schema)
-        if allowed := [value for value in keys.get("enum", ()) if isinstance(value, str | int | float)]:
-            yield name, allowed
-        yield from enums_of(keys.get("items"), name)
-        for key, inner in keys.get("properties", {}).items():
-            yield from enums_of(inner, key)
+def enums_of(
+    schema: Any, name: str = "", root: Any = None, entered: tuple[str, ...] = ()
+) -> Iterator[tuple[str, list[Raw]]]:
+    """The allowed values of each field that lists them, also behind a $ref or a choice, as pydantic writes them."""
+    if not isinstance(schema, dict):
+        return
+    keys = cast("Schema", schema)
+    root = root or keys
+    if allowed := [value for value in keys.get("enum", ()) if isinstance(value, str | int | float)]:
+        yield name, allowed
+    for inner in [keys.get("items"), *(option for word in _CHOICES for option in keys.get(word, ()))]:
+        yield from enums_of(inner, name, root, entered)
+    for key, inner in keys.get("properties", {}).items():
+        yield from enums_of(inner, key, root, entered)
+    if (ref := keys.get("$ref", "")).count("/") == 2 and ref not in entered:
+        _, holder, key = ref.split("/")
+        yield from enums_of(root.get(holder, {}).get(key), name, root, (*entered, ref))
 
 
 def schema_without(schema: Any, names: set[str]) -> Any:
@@ -183,10 +197,11 @@ def schema_without(schema: Any, names: set[str]) -> Any:
     keys = dict(cast("Schema", schema))
     if "items" in keys:
         keys["items"] = schema_without(keys["items"], names)
-    if "properties" in keys:
-        keys["properties"] = {
-            k: schema_without(v, names) for k, v in keys["properties"].items() if k not in names
-        }
+    for word in keys.keys() & _CHOICES:
+        keys[word] = [schema_without(option, names) for option in keys[word]]
+    for word in keys.keys() & {"$defs", "definitions", "properties"}:
+        kept = (key for key in keys[word] if word != "properties" or key not in names)
+        keys[word] = {key: schema_without(keys[word][key], names) for key in kept}
     if "required" in keys:
         keys["required"] = [name for name in keys["required"] if name not in names]
     return keys
