@@ -83,7 +83,8 @@ def _extend(source: Source, trace: Trace, number: int) -> None:
         keywords["headers"] = headers
     first = not source.hops
     source.url = source.url or url
-    words = f"{'Fetch' if fetch.method == 'GET' else 'Post the request to'} {'the start address' if first else 'the next address'}"
+    words = "Fetch" if fetch.method == "GET" else "Post the request to"
+    words += " the start address" if first else " the next address"
     words += ", with what was read from the page before." if carries else "."
     verb = "get" if fetch.method == "GET" else "post"
     source.hops.append(

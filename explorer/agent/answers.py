@@ -1,12 +1,14 @@
-"""Reading the model's answer, and holding it against the user's schema."""
+"""Reading the model's answer, and holding it against the user's schema and against the skill made from it."""
 
 import json
 import re
 from typing import Any, cast
 
-from ...compiler import Declined, Drop, Trace, schema_problems
+from ...compiler import Declined, Drop, Skill, Trace, schema_problems
+from ...compiler.compare import is_same
 from ...compiler.schema import schema_without
 from ...compiler.slice import without
+from ...compiler.verify import replayed
 
 
 def dropped(trace: Trace) -> set[str]:
@@ -44,3 +46,27 @@ def _of_any_length(schema: Any) -> Any:
         return schema
     keys = cast("dict[str, Any]", schema).items()
     return {key: _of_any_length(inner) for key, inner in keys if key not in ("minItems", "maxItems")}
+
+
+def check_given(trace: Trace, skill: Skill, data: Any) -> None:
+    """Raises `Declined` unless the skill's data holds the whole answer."""
+    as_example = (type(data), type(skill.data)) == (dict, list)
+    # A relative link in the answer is compared from the page that it stands on.
+    pages = (trace.page(source.hops[-1].fetch) for source in skill.plan.sources)
+    if not any(is_same([data] if as_example else data, skill.data, page) for page in pages):
+        raise Declined(
+            f"No script was found that gives all of the answer. The best gives {skill.data!r:.300}"
+        )
+
+
+def check_read_once(trace: Trace, skill: Skill) -> None:
+    """Raises `Declined` if one of the skill's lists pages on into another, whose records would come twice."""
+    if len(skill.plan.sources) > 1 and skill.plan.shape == "list":
+        hops = [hop.fetch for source in skill.plan.sources for hop in source.hops]
+        used = replayed(skill.script, skill.schema, trace)[1].used
+        for number in (source.hops[-1].fetch for source in skill.plan.sources):
+            if used.count(number) > hops.count(number):
+                raise Declined(
+                    f"{trace.fetches[number].url} is also reached from another of the lists, so it would be read "
+                    "twice. Leave its records out, and say that the rest are only examples."
+                )

@@ -6,13 +6,12 @@ from typing import Any, ClassVar, Literal, cast
 
 from pydantic import Field, field_validator
 
-from ...compiler import Answer, Declined, Skill, Steps, Trace, check_grounded
-from ...compiler.compare import is_same
+from ...compiler import Answer, Declined, Skill, Steps, check_grounded
 from ...compiler.generalise.learned import scalars_of
 from ...compiler.generalise.steps import parse_condition
 from ...runtime import Usage
 from ...runtime.fetch import origin_of
-from .answers import answer_in, check_fits, wanted_schema
+from .answers import answer_in, check_fits, check_given, check_read_once, wanted_schema
 from .tool import Arguments
 from .work import Work
 
@@ -86,10 +85,9 @@ class FormatOutput:
             work.answer = data
         skill = work.recorder.compile()
         check_fits(trace, skill.data)
-        if in_force in (None, Steps()) and not _gives(skill, data, trace):
-            raise Declined(
-                f"No script was found that gives all of the answer. The best gives {skill.data!r:.300}"
-            )
+        check_read_once(trace, skill)
+        if in_force in (None, Steps()):
+            check_given(trace, skill, data)
         work.notes = list(self._omissions(skill, None if totalled else data))
         return skill
 
@@ -123,6 +121,12 @@ class FormatOutput:
         work = self._work
         work.refusal, work.fields = str(declined), [name for name in declined.fields if name]
         self._faulted |= dict.fromkeys(work.fields)
+        if all(
+            name in work.fields
+            for answer in work.trace.all(Answer)[-1:]
+            for name, _ in scalars_of(answer.data)
+        ):
+            work.fields = []  # Dropping them would leave nothing.
         if "--max-pages" in work.refusal:  # Only the user can decide that.
             work.halt = "The answer does not compile."
         elif self._attempts >= ATTEMPTS:
@@ -139,15 +143,6 @@ class FormatOutput:
                 "Your options stay in force until you give others. For none, give only_examples=true."
             )
         return "\n".join([*lines, "Mend this, and call format_output again."])
-
-
-def _gives(skill: Skill, data: Any, trace: Trace) -> bool:
-    expected = (
-        [cast("Any", data)] if isinstance(data, dict) and isinstance(skill.data, list) else cast("Any", data)
-    )
-    # A relative link in the answer is compared from the page that it stands on.
-    pages = (trace.page(source.hops[-1].fetch) for source in skill.plan.sources)
-    return any(is_same(expected, skill.data, page) for page in pages)
 
 
 def _lists_in(record: Any) -> list[Any]:

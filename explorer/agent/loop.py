@@ -14,6 +14,8 @@ from ..recorder import Recorder, Tell
 from .budget import Budget, Halted
 from .errands import Errands
 from .format_output import FormatOutput
+from .guesses import NoGuesses
+from .models import is_local
 from .prompts import system_prompt, task_prompt
 from .questions import settle
 from .reprompt import Reprompt
@@ -21,9 +23,8 @@ from .scrape import Scrape
 from .tool import Tool
 from .work import Work
 
-_NODES_A_STEP = (
-    5  # LangGraph's own limit counts nodes. It stands behind ours, and is never the first reached.
-)
+# LangGraph's own limit counts nodes. It stands behind ours, and is never the first reached.
+_NODES_A_STEP = 8
 
 
 def converse(
@@ -36,7 +37,11 @@ def converse(
         chat,
         [_for_langchain(tool, work, errands) for tool in (Scrape(work), FormatOutput(work))],
         system_prompt=system_prompt(),
-        middleware=[budget, Reprompt(work)],
+        middleware=[
+            budget,
+            NoGuesses(is_local(trace.task.model or "")),
+            Reprompt(work),
+        ],  # After the model, they run from last to first.
     )
     opening = {"messages": [HumanMessage(task_prompt(trace, briefing))]}
     # One call at a time, so that the trace has a turn's calls in the order in which the model made them.

@@ -2,16 +2,18 @@
 
 import os
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ...runtime import Missing, Usage
 from ...runtime.fetch import origin_of
+from ...runtime.fetch.guard import is_loopback
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 _SECONDS = 600  # for one reply: a local model on a small machine is slow
 _RETRIES = 2
+_LOCAL_REPLY = 4_096  # tokens
 
 
 class _Provider(NamedTuple):
@@ -42,6 +44,12 @@ def model_name(given: str | None) -> str:
     return name
 
 
+def is_local(name: str) -> bool:
+    """Such a model is small as a rule. Left to itself, it may go on writing until its context is full."""
+    origin = origin_of(os.environ.get("OPENAI_BASE_URL", ""))
+    return name.startswith("openai:") and origin is not None and is_loopback(origin[1])
+
+
 def chat_model(name: str) -> "BaseChatModel":
     """Makes no request. Raises `Missing` when the provider's package or key is not there."""
     short, _, identifier = name.partition(":")
@@ -57,16 +65,19 @@ def chat_model(name: str) -> "BaseChatModel":
         # Compatible servers have only chat completions, and a local one needs no key.
         options.update(base_url=server, use_responses_api=False)
         key = key or "none"
+    if is_local(name):
+        options.update(max_tokens=_LOCAL_REPLY)
     if key is None:
         local = ", or OPENAI_BASE_URL for a server of your own" * (short == "openai")
         raise Missing(f"{name} needs a key. Set {provider.keys[0]}{local}.")
 
     from langchain.chat_models import init_chat_model
 
-    return init_chat_model(
+    chat: BaseChatModel = cast("Any", init_chat_model)(
         identifier, model_provider=provider.langchain_name, api_key=key, timeout=_SECONDS, max_retries=_RETRIES,
         **options,
     )  # fmt: skip
+    return chat
 
 
 def describe_error(name: str, error: Exception) -> str:

@@ -12,7 +12,7 @@ You collect data from the web. A compiler then finds your values in the pages th
 that collects them again without you.
 
 1. Call scrape on the start address. Follow links until you see the data.
-2. Call format_output with the data. That is the only way to answer.
+2. When you have read the page, call format_output with the data. That is the only way to answer.
 
 - Copy each value from a page that you scraped. Never guess, recall, translate or calculate one. If a value is on \
 a linked page, scrape that page first. Use null for a value that a record lacks.

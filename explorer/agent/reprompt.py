@@ -1,11 +1,16 @@
 """Asking again when the model's turn holds no usable tool call, which LangChain would take for the end."""
 
-from typing import Any
+import json
+import re
+from typing import Any, cast
+from uuid import uuid4
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, hook_config
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolCall
 
+from .format_output import FormatOutput
 from .prompts import MALFORMED, PROSE
+from .scrape import Scrape
 from .work import Work
 
 _IN_A_ROW = 3
@@ -23,6 +28,12 @@ class Reprompt(AgentMiddleware):
             self._misses = 0
             return None
         self._misses += 1
+        if self._misses > 1 and not reply.invalid_tool_calls and (arguments := _written_out(reply.text)):
+            self._misses = (
+                0  # It has been asked once, and still writes the call as text. It gets the same checks.
+            )
+            call = ToolCall(name=FormatOutput.name, args=arguments, id=uuid4().hex[:9])
+            return {"messages": [AIMessage("", id=reply.id, tool_calls=[call])]}
         said = " ".join(reply.text.split())
         if self._misses > _IN_A_ROW:
             self._work.halt = f"The model made no usable tool call {self._misses} times in a row." + (
@@ -34,3 +45,20 @@ class Reprompt(AgentMiddleware):
         kept = AIMessage(reply.text or "(nothing)", id=reply.id)
         again = HumanMessage(MALFORMED if reply.invalid_tool_calls else PROSE)
         return {"messages": [kept, again], "jump_to": "model"}
+
+
+def _written_out(text: str) -> dict[str, Any] | None:
+    """The arguments for `format_output`, if the text has them, or the data alone, as JSON."""
+    if (start := re.search(r'(?:\[\s*)?\{\s*"', text)) is None:
+        return None
+    try:
+        found = json.JSONDecoder().raw_decode(text, start.start())[0]
+    except (ValueError, RecursionError):
+        return None
+    given = cast("dict[str, Any]", found) if isinstance(found, dict) else {}
+    if "arguments" in given:
+        is_answer = given.get("name") == FormatOutput.name and isinstance(given["arguments"], dict)
+        return cast("Any", given["arguments"]) if is_answer else None
+    if "data" in given:
+        return given
+    return None if given and given.keys() <= Scrape.arguments.model_fields.keys() else {"data": found}

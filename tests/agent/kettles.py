@@ -25,7 +25,7 @@ def path_of(kettle):
 
 
 def page(body, title="Kettle shop"):
-    return f'<html><head><title>{title}</title></head><body><nav><a href="/">Home</a></nav><main>{body}</main></body></html>'
+    return f'<!doctype html><title>{title}</title><nav><a href="/">Home</a></nav><main>{body}</main>'
 
 
 def cards(kettles):

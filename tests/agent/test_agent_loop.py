@@ -53,6 +53,23 @@ def test_an_answer_from_memory_is_refused(url, script):
     assert "No page was fetched" in explored.problem
 
 
+def test_an_answer_in_the_same_turn_as_its_scrape_is_discarded(url, script):
+    model = script([scrape(url), format_output({"name": "Alder", "price": 1210})], format_output(COPPER))
+    assert explore("Get it", urls=[url]).skill.data == COPPER
+    assert [call["function"]["name"] for call in model.requests[1]["messages"][2]["tool_calls"]] == ["scrape"]
+    assert model.requests[0]["parallel_tool_calls"] is False
+
+
+@pytest.mark.parametrize(
+    "written", [COPPER, {"data": COPPER}, {"name": "format_output", "arguments": {"data": COPPER}}]
+)
+def test_a_call_that_is_twice_written_as_text_is_taken_and_checked(url, script, written):
+    right = f"Here it is: {json.dumps(written)} Anything else?"
+    model = script(scrape(url), *[right.replace("349.5", "7.77")] * 2, right, right)
+    assert explore("Get it", urls=[url]).skill.data == COPPER
+    assert "7.77 is not on any fetched page" in model.heard[2]
+
+
 def test_a_field_that_the_agent_gives_up_is_named(url, script):
     script(scrape(url), format_output(COPPER | {"summary": "Shiny"}), format_output(COPPER))
     assert "left out summary" in explore("Sum it up", urls=[url]).skill.notes[0]

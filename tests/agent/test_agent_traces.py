@@ -205,8 +205,8 @@ def test_a_taste_on_the_home_page_is_not_taken_for_the_list(site, compiled):
 
 
 def test_two_lists_of_one_site_are_both_read(site, compiled):
-    site["/metal"] = page(cards(KETTLES[:4]) + '<a href="/other">Other kettles</a>')
-    site["/other"] = page(cards(KETTLES[4:]))
+    site["/metal"] = page('<h1>Metal</h1><a href="/other">Other kettles</a>' + cards(KETTLES[:4]))
+    site["/other"] = page("<h1>Other</h1>" + cards(KETTLES[4:]))
     turns = [scrape(site.url(path)) for path in ("/metal", "/other")]
     assert compiled("List them", *turns, format_output(only(KETTLES)), urls=[site.url("/metal")])() == only(
         KETTLES
@@ -457,3 +457,11 @@ def test_a_lone_value(site, compiled):
     url = site.url(path_of(KETTLES[0]))
     run = compiled("The price", scrape(url), format_output("349.5"), urls=[url], schema={"type": "number"})
     assert run(url=site.url(path_of(KETTLES[1]))) == 42.25
+
+
+def test_a_list_that_leads_on_to_another_gives_no_record_twice(site, script):
+    site["/metal"] = page(cards(KETTLES[:4]) + '<a href="/other">Rhagor o degellau</a>')
+    site["/other"] = page(cards(KETTLES[4:]))
+    turns = [scrape(site.url(path)) for path in ("/metal", "/other")]
+    script(*turns, format_output(only(KETTLES)), format_output(only(KETTLES[:3]), only_examples=True))
+    assert explore("List them", urls=[site.url("/metal")]).skill.data == only(KETTLES)
