@@ -14,7 +14,7 @@ from ...runtime.records import Member, Record, Records, Row
 from .identity import Known, rows_in
 from .lists import around_known, found_by, likely_lists
 from .memory import Memory, key_of, readings
-from .vote import Thin, elect
+from .vote import Opinion, Thin, elect
 from .weights import W
 
 _VOTERS = 24
@@ -54,33 +54,41 @@ class Finder:
 
     def _rows(self, cases: Sequence[Case]) -> tuple[list[Row], float]:
         voters: list[Case] = spread(list(cases), _VOTERS)
-        then = [self._known.row_for(case) for case in voters]
-        columns: dict[str, list[Any]] = {}
-        score = firmest = 0.0
-        for name, memory in self._memories.items():
-            own = [
-                replace(case, value=UNKNOWN if row is UNKNOWN else row.get(name, UNKNOWN))
-                for case, row in zip(voters, then, strict=True)
-            ]
-            try:
-                opinion = elect(memory, own, [m for m in self._memories.values() if m is not memory])
-            except Thin:
-                if not _may_lack(memory, own):
-                    raise
-                columns[name] = [None] * len(cases)
-                continue
-            columns[name] = (
-                opinion.values
-                if len(voters) == len(cases)
-                else readings(memory.alone(opinion.locator), cases)
-            )
-            score, firmest = score + min(opinion.score, 2), max(firmest, opinion.support + opinion.remembered)
-        if self._memories and firmest < W.class_name and len(self._memories) < 3:
-            raise Thin("only the values' spelling speaks for them")
+        opinions = self._opinions(voters)
+        columns: dict[str, list[Any]] = {name: [None] * len(cases) for name in self._memories}
+        for name, opinion in opinions.items():
+            alone = self._memories[name].alone(opinion.locator)
+            columns[name] = opinion.values if len(voters) == len(cases) else readings(alone, cases)
         self._check_distinct(columns)
         columns |= {name: finder.values(cases) for name, finder in self._inner.items()}
-        names = list(self._extractor.fields)
-        return [{name: columns[name][place] for name in names} for place in range(len(cases))], score
+        rows = [
+            {name: columns[name][place] for name in self._extractor.fields} for place in range(len(cases))
+        ]
+        return rows, sum(min(opinion.score, 2) for opinion in opinions.values())
+
+    def _opinions(self, voters: Sequence[Case]) -> dict[str, Opinion]:
+        """First the fields that speak for themselves; in a list, then those that are left."""
+        then = [self._known.row_for(case) for case in voters]
+        found: dict[str, Opinion] = {}
+        for last in (False, True):
+            in_list = last and len(voters) > 2 and voters[0].is_record
+            taken = [o for o in found.values() if in_list and o.support + o.remembered >= W.class_name]
+            for name in [name for name in self._memories if name not in found]:
+                memory = self._memories[name]
+                own = [
+                    replace(case, value=UNKNOWN if row is UNKNOWN else row.get(name, UNKNOWN))
+                    for case, row in zip(voters, then, strict=True)
+                ]
+                try:
+                    found[name] = elect(
+                        memory, own, [m for m in self._memories.values() if m is not memory], taken
+                    )
+                except Thin:
+                    if last and not _may_lack(memory, own):
+                        raise
+        if found and max(opinion.support + opinion.remembered for opinion in found.values()) < W.context:
+            raise Thin("only their spelling speaks for the values")
+        return found
 
     def _check_distinct(self, columns: dict[str, list[Any]]) -> None:
         seen: dict[object, str] = {}
@@ -100,7 +108,10 @@ class Finder:
                 problems.append(thin)
 
         tried: set[object] = set()
-        for cases in [found_by(records.locator, samples), *likely_lists(samples, self._old, self._known)]:
+        for cases in [
+            found_by(records.locator, samples),
+            *likely_lists(samples, self._old, self._known, len(records.fields)),
+        ]:
             if cases and (key := tuple(map(_identity, cases))) not in tried:
                 tried.add(key)
                 if not any(_is_part(cases, other.cases) for other in found):

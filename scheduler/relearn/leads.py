@@ -7,17 +7,18 @@ from typing import Any, cast
 
 from ...compiler.choose import Case
 from ...compiler.choose.anchors import anchored
-from ...compiler.choose.bases import bases_for
+from ...compiler.choose.bases import bases_for, bases_outside
 from ...compiler.choose.json_paths import member
 from ...compiler.choose.selectors import atoms, identifier, selectors
 from ...compiler.generalise.learned import spread
-from ...compiler.ground import Target
+from ...compiler.ground import Target, area_of
 from ...runtime.dom import NO_TEXT, Element, Node, text_of
-from ...runtime.locators import Column, Css, JsonLd, Label, Locator, Meta, Path, Under
+from ...runtime.locators import Above, Column, Css, JsonLd, Label, Locator, Meta, OnPage, Path, Under
 from ...runtime.locators.json_ld import graph_of, types_of
 from ...runtime.locators.label import COLONS
 from ...runtime.locators.locator import items_of
-from .memory import Memory
+from ...runtime.locators.sections import TITLES
+from .memory import Memory, is_shown
 from .names import likeness, name_of
 from .spelling import pattern_of
 
@@ -27,6 +28,7 @@ _SITE_TYPES = frozenset(
 )
 _VALUE_ATTRIBUTES = ("href", "src", "content", "datetime")
 _ALIKE = 0.4
+_HEADINGS = 8
 _SAMPLES = 3
 _MOST_ELEMENTS = 80  # in one record
 _LONGEST_LABEL = 40
@@ -43,10 +45,30 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
         else:
             found += (lead for lead in _on_page(memory, case) if _is_named(memory, lead))
             found += _spelled_alike(memory, case)
+    outside = cases[0].is_record and isinstance(memory.field.locators[0], Above | OnPage)
+    if outside and isinstance(cases[0].scope, Element):
+        found += _before(cases[0])
     for case in [case for case in cases if case.items][:2]:
         target = Target(case.items[0], memory.kind)
         found += (base.locator for base in bases_for(case, target, memory.name, repeated=memory.field.many))
-    return [lead for lead in dict.fromkeys(found) if not getattr(lead, "hidden", False)]
+        found += (base.locator for base in (bases_outside(case, target, memory.name) if outside else ()))
+    return [
+        lead
+        for lead in dict.fromkeys(found)
+        if not getattr(lead, "hidden", False)
+        and not (memory.kind == "link" and is_shown(lead) and not memory.was_shown)
+    ]
+
+
+def _before(case: Case) -> Iterator[Locator]:
+    """The last few texts before the first record, one of which may be its group's heading."""
+    page = case.page
+    here = page.order[page.anchors.get(case.scope, case.scope)]
+    holders = dict.fromkeys(node.parent for node, _ in area_of(page, page.root).nodes)
+    before = [holder for holder in holders if isinstance(holder, Element) and page.order[holder] < here]
+    for holder in before[-_HEADINGS:]:
+        element = holder.closest(TITLES) or holder
+        yield from (Above(s.css) for s in selectors(page, element, page.root, repeated=True)[:4])
 
 
 def _is_named(memory: Memory, locator: Locator) -> bool:

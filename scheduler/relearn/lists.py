@@ -11,7 +11,7 @@ from ...runtime.dom import NO_TEXT, Element, Node
 from ...runtime.locators import Locator
 from .identity import Known
 
-_MOST_LISTS = 8
+_MOST_LISTS = 6
 _SAMPLE = 12
 _INLINE = frozenset("td th option b i em strong br html head body thead".split())
 
@@ -20,14 +20,14 @@ def found_by(locator: Locator, samples: Sequence[Case]) -> list[Case]:
     return [Case(s.page, scope) for s in samples for scope in locator.nodes(s.page, s.scope)]
 
 
-def likely_lists(samples: Sequence[Case], old: Sequence[Case], known: Known) -> list[list[Case]]:
+def likely_lists(samples: Sequence[Case], old: Sequence[Case], known: Known, fields: int) -> list[list[Case]]:
     """Things of one kind, the likeliest first: by the known records among them, then by number and size."""
     groups: dict[object, list[Case]] = {}
     for sample in samples:
         members = _elements(sample) if isinstance(sample.scope, Node) else _objects(sample.scope, ())
         for kind, scope in members:
             groups.setdefault(kind, []).append(Case(sample.page, scope))
-    usual = median(map(_size, old[:_SAMPLE])) if old else 1
+    usual = max(median(map(_size, old[:_SAMPLE])) if old else 1, fields)
 
     def promise(cases: list[Case]) -> tuple[int, float]:
         some: list[Case] = spread(cases, _SAMPLE)
@@ -36,7 +36,11 @@ def likely_lists(samples: Sequence[Case], old: Sequence[Case], known: Known) -> 
         rows = {id(row) for case in some if (row := known.row_for(case)) is not UNKNOWN} if fit > 0.15 else ()
         return min(len(rows), 3), fit**2 * min(len(cases), 2 * len(old) + 3) ** 0.5
 
-    return sorted(groups.values(), key=promise, reverse=True)[:_MOST_LISTS]
+    def bulk(cases: list[Case]) -> float:
+        return min(median(map(_size, spread(cases, 5))), 3 * usual) * (len(cases) - 1)
+
+    ranked = sorted(groups.values(), key=promise, reverse=True)
+    return ranked[:_MOST_LISTS] + sorted(ranked[_MOST_LISTS:], key=bulk, reverse=True)[:3]
 
 
 def around_known(samples: Sequence[Case], known: Known, names: Sequence[str]) -> list[Case]:

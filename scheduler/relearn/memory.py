@@ -1,5 +1,6 @@
 """What is known of a field from the pages on which it still worked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
@@ -10,11 +11,12 @@ from ...compiler.generalise.learned import spread
 from ...compiler.ground import Kind, Target
 from ...runtime.checks.witnesses import Doubt, gist
 from ...runtime.field import Field
-from ...runtime.locators import Above, Either, ElementLocator, Locator, OnPage
+from ...runtime.locators import Above, Css, Either, ElementLocator, Locator, OnPage
 from ...runtime.locators.locator import items_of
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Reader, Text
 from .names import name_of
-from .spelling import Spelling
+from .prose import Prose, is_prose
+from .spelling import Spelling, pattern_of
 from .weights import W
 
 _CASES = 12
@@ -61,6 +63,20 @@ class Memory:
         texts = [text for locator in shown for c in self.cases for text in locator.find(c.page, c.scope)]
         spelled = self.values if self.kind in ("text", "link") else texts
         self.spelling = Spelling(self.values, spelled, isinstance(field.read, Text | Money))
+        if (
+            field.many
+            and is_prose(self.values)
+            and all(_is_running_text(case) for case in self.cases if case.items)
+        ):
+            self.witnesses[Prose()] = W.prose
+
+    @property
+    def had_a_twin(self) -> bool:
+        """Whether the old records held another figure that was spelled like this one."""
+        return any(
+            sum(pattern_of(node.data.strip()) in self.spelling.patterns for node, _ in case.area.nodes) > 1
+            for case in self.cases
+        )
 
     def alone(self, locator: Locator, reader: Reader | None = None) -> Field:
         """The field, read by just this locator."""
@@ -87,6 +103,12 @@ class Memory:
             bases += bases_outside(lead, target, self.name)
         for base in sorted(bases, key=lambda base: -base.cost):
             worth = W.positional if base.positional else next(w for most, w in W.witness if base.cost <= most)
+            if (
+                isinstance(base.locator, Css)
+                and re.fullmatch(r"[:\w >]+", base.locator.selector)
+                and base.cost > 1
+            ):
+                worth = min(worth, W.bare_tag)
             own = [loc for loc in self.field.locators if replace(loc, chain=(), read=None) == base.locator]
             for locator in own or [base.locator.then(*chain) for chain in self.chains]:
                 locator = locator if own else replace(locator, read=self.reader_for(locator))
@@ -102,3 +124,8 @@ class Memory:
     def reader_for(self, locator: Locator) -> Reader | None:
         """Numbers for machines have a point and no unit, however the page shows them."""
         return Number(decimal=".") if self.kind == "number" and not is_shown(locator) else None
+
+
+def _is_running_text(case: Case) -> bool:
+    wanted, found = set(map(key_of, case.items)), set(map(key_of, Prose().find(case.page, case.scope)))
+    return len(wanted & found) >= 0.7 * len(wanted | found)

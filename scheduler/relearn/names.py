@@ -35,7 +35,8 @@ def name_of(locator: Locator) -> tuple[str, float]:
         case Under(heading=name):
             return name, W.heading
         case JsonLd(keys=keys):
-            return _last_key(keys), W.declared
+            depth = len([key for key in keys.split(".") if key not in _NAMING_KEYS])
+            return _last_key(keys), W.declared if depth < 2 else W.nested_key
         case Path(expression=keys):
             return _last_key(keys), W.declared
         case Embedded(expression=keys):

@@ -1,12 +1,15 @@
 """How values are spelled: a weak kind of evidence, and a strong way to rule a reading out."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...runtime.checks.shape import shape_of
+from ...runtime.checks.shape import shape_of, usual_shape
+from ...runtime.readers.numbers import TOKEN
+from .prose import is_prose
 from .weights import W
 
 _SHORT = 40
@@ -26,7 +29,8 @@ def pattern_of(text: str) -> str | None:
 
 
 def _words_in(values: Sequence[Any]) -> list[str]:
-    return [word for value in values for word in re.findall(r"[^\W\d]+", str(value).casefold())]
+    texts = (re.sub(r"\Ahttps?://[^/]*", "", str(value)).casefold() for value in values)
+    return [word for text in texts for word in re.findall(r"[^\W\d]+", text)]
 
 
 class Spelling:
@@ -40,6 +44,16 @@ class Spelling:
     def _words(self) -> set[str]:
         return set(_words_in(self._values))
 
+    @cached_property
+    def _hallmarks(self) -> set[str]:
+        """The words that most values have, such as the "v" of a court case."""
+        counts = Counter(word for value in self._values for word in set(_words_in([value])))
+        return {word for word, count in counts.items() if count > max(2, 0.6 * len(self._values))}
+
+    @property
+    def is_amount(self) -> bool:
+        return self._is_plain_text and usual_shape(self._values) == "amount"
+
     def allows(self, values: Sequence[Any]) -> bool:
         """Whether most of these could be values of the field at all."""
         if not self._values:
@@ -48,6 +62,11 @@ class Spelling:
             sizes = [abs(value) + 1 for value in self._values]
             fits = [min(sizes) / _SIZE_RATIO < abs(value) + 1 < max(sizes) * _SIZE_RATIO for value in values]
         elif self._is_plain_text:
+            counted = min(len(values), len(self._values)) > 4 and not is_prose(list(values))
+            if counted and _numbered(self._values) - _numbered(values) > 0.5:
+                return False  # The quantities have gone from a list.
+            if self.is_amount and all(len(TOKEN.findall(value)) > 1 for value in values):
+                return False
             kinds, lengths = set(map(_kind, self._values)), [len(str(value)) for value in self._values]
             shortest, longest = min(lengths) / _LENGTH_RATIO - 2, max(lengths) * _LENGTH_RATIO + 4
             fits = [_kind(value) in kinds and shortest <= len(value) <= longest for value in values]
@@ -57,12 +76,22 @@ class Spelling:
 
     def worth(self, values: Sequence[Any], texts: Sequence[Any], in_list: bool) -> float:
         alike = sum(pattern_of(str(text)) in self.patterns for text in texts) / max(1, len(texts))
-        words = _words_in(values) if in_list else []
-        known = sum(word in self._words for word in words) / max(1, len(words))
-        return max(W.same_pattern * alike, W.same_words * min(1, 2 * known))
+        if not in_list or not self._values:
+            return W.same_pattern * alike
+        words = _words_in(values)
+        known = min(1, 2 * sum(word in self._words for word in words) / max(1, len(words)))
+        if self._hallmarks:
+            marked = sum(not self._hallmarks.isdisjoint(_words_in([value])) for value in values) / len(values)
+            known = (known + 3 * marked) / 4
+        known *= 1 - abs(_numbered(values) - _numbered(self._values))
+        return max(W.same_pattern * alike, W.same_words * known)
 
 
 def _kind(value: Any) -> str:
     if re.match(r"(https?:/)?/\S+\Z", text := str(value)):
         return "address"
     return "figure" if (shape := shape_of(text)) in ("amount", "code") else shape
+
+
+def _numbered(values: Sequence[Any]) -> float:
+    return sum(any(map(str.isdigit, str(value))) for value in values) / len(values)

@@ -9,17 +9,19 @@ from ...compiler.choose import UNKNOWN, Case
 from ...compiler.choose.formats import readers_for
 from ...compiler.ground import Target
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import ElementLocator, JsonLd, Locator
+from ...runtime.locators import ElementLocator, JsonLd, Locator, Path
 from ...runtime.locators.locator import items_of
 from ...runtime.locators.steps import Exists
 from ...runtime.readers import Date, Number, Reader
 from .leads import leads
 from .memory import Memory, is_shown, key_of, readings
 from .names import likeness, name_of
+from .prose import Prose, has_notes
 from .weights import W
 
 _COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
 _CURRENT = re.compile(r"(?i)\b(?:now|today|sale|offer|special|deal|our|your?|new|current|only|jetzt|nur)\b")
+_PREVIEW = 90
 _LONG = 4  # characters that are unlikely to be the same by chance
 
 
@@ -64,17 +66,42 @@ class Opinion:
 
     def contradicts(self, other: "Opinion") -> bool:
         pairs = zip(self.values, other.values, strict=True)
-        return any(a is not None and b is not None and key_of(a) != key_of(b) for a, b in pairs)
+        return any(a is not None and b is not None and not _is_variant(a, b) for a, b in pairs)
+
+    def holds(self, other: "Opinion") -> bool:
+        """Whether these values are the other's, or texts that have them inside."""
+        pairs = list(zip(self.values, other.values, strict=True))
+        inside = (
+            a == b or (isinstance(a, str) and isinstance(b, str) and len(b) > 3 and b in a) for a, b in pairs
+        )
+        return 2 * sum(inside) > len(pairs)
 
 
-def elect(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -> Opinion:
-    """Each case's value is its last good one, or UNKNOWN. `others` are the record's other fields."""
+def _is_variant(value: Any, of: Any) -> bool:
+    """Whether a value is the other one: as it is, cut short for a preview, or the same picture at another size."""
+    if key_of(value) == key_of(of):
+        return True
+    if not isinstance(value, str) or not isinstance(of, str):
+        return False
+    if picture := re.match(r"https?://[^?]*\.(?:jpe?g|png|webp|avif|gif)(?=\?|\Z)", value):
+        return of.startswith(picture[0])
+    return len(value) > _PREVIEW and str(key_of(of)).startswith(str(key_of(value)))
+
+
+def elect(
+    memory: Memory, cases: Sequence[Case], others: Sequence[Memory], taken: Sequence[Opinion] = ()
+) -> Opinion:
+    """Each case's value is its last good one, or UNKNOWN. `others` are the record's other fields, and `taken`
+    the columns that some of them are known to have."""
     opinions = sorted(_opinions(memory, cases, others), key=lambda opinion: -opinion.score)
+    if memory.kind != "link":
+        opinions = [opinion for opinion in opinions if not any(map(opinion.holds, taken))]
     if not opinions:
         raise Thin(f"nothing on the page looks like {memory.name}")
     best = opinions[0]
     rivals = [opinion for opinion in opinions[1:] if opinion.contradicts(best)]
-    if best.score + W.only_one * _is_uncontested(best, rivals, cases) < W.enough:
+    score = best.score + W.only_one * _is_uncontested(best, rivals, cases)
+    if score + W.by_elimination * (bool(taken) and _may_be_left_over(memory, best)) < W.enough:
         raise Thin(f"{memory.name} may be {_sample(best)}, but too little says so")
     for rival in rivals:
         if best.score - rival.score < W.lead or _may_replace(memory, rival, best, others):
@@ -82,17 +109,26 @@ def elect(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -> Op
     if _is_figure(memory) and memory.was_shown and not best.is_shown:
         raise Thin(f"{memory.name} is {_sample(best)} in the markup, and the page does not show that")
     # A locator that misses some records, such as those on sale, agrees with the one that has them all.
-    fuller = (o for o in opinions if not o.contradicts(best) and not any(map(o.contradicts, opinions[:1])))
+    fuller = (opinion for opinion in opinions if not opinion.contradicts(best))
     required = not (memory.field.optional or memory.field.rare)
     return max(fuller, key=lambda o: o.filled) if required and best.filled > 2 else best
 
 
 def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Case]) -> bool:
     """Whether nothing else has half as good a name, or in a list, half as good a spelling."""
-    if best.support >= W.context:
+    if best.support >= W.context and not (len(cases) > 2 and best.alike and not any(r.alike for r in rivals)):
         return all(rival.support < best.support / 2 for rival in rivals)
     in_list = len(cases) > 2 and cases[0].is_record
     return in_list and best.alike > 0 and all(rival.alike < best.alike / 2 for rival in rivals)
+
+
+def _may_be_left_over(memory: Memory, best: Opinion) -> bool:
+    """A record may hold several amounts or dates. The one that is left is the field only if it was alone before,
+    and the page does not call it something else."""
+    if memory.kind not in ("number", "date") and not memory.spelling.is_amount:
+        return True
+    labelled = any(trust == W.declared for _, trust in map(name_of, best.locators))
+    return not memory.had_a_twin and not (labelled and best.support <= W.bare_tag)
 
 
 def _sample(opinion: Opinion, against: Opinion | None = None) -> str:
@@ -149,7 +185,14 @@ def _opinions(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -
     for opinion in found.values():
         items = [item for value in opinion.values for item in items_of(value)]
         opinion.remembered = _remembered(memory, opinion.values, cases)
-        if opinion.remembered or memory.spelling.allows(items):
+        if not (
+            opinion.is_shown
+            or opinion.support
+            or memory.kind == "link"
+            or any(isinstance(loc, Path) for loc in opinion.locators)
+        ):
+            opinion.remembered *= W.remembered_unseen
+        if opinion.remembered or (memory.spelling.allows(items) and _is_whole(memory, opinion, cases)):
             shown = next(filter(is_shown, opinion.locators), None)
             texts = [text for case in cases for text in shown.find(case.page, case.scope)] if shown else []
             spelled = items if memory.kind in ("text", "link") else texts
@@ -158,6 +201,21 @@ def _opinions(memory: Memory, cases: Sequence[Case], others: Sequence[Memory]) -
                 W.same_pattern if memory.kind == "date" else memory.spelling.worth(items, spelled, in_list)
             )
             yield opinion
+
+
+def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
+    """Whether a list of values is neither one item of a list, nor running text with notes among it."""
+    if not memory.field.many:
+        return True
+    if (
+        min(len(case.items) or 99 for case in memory.cases) > 3
+        and max(map(len, map(items_of, opinion.values))) < 2
+    ):
+        return False
+    shown = next(filter(is_shown, opinion.locators), None)
+    return not (
+        Prose() in memory.witnesses and shown and has_notes(shown.nodes(cases[0].page, cases[0].scope))
+    )
 
 
 def _variants(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterator[Locator]:
@@ -172,7 +230,7 @@ def _variants(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterator[
     for chain in memory.chains:
         if Exists() not in chain:
             locator = lead.then(*chain)
-            for reader in _readers(memory, locator, texts, cases[0]):
+            for reader in _readers(memory, locator, texts, cases):
                 if memory.kind not in ("number", "date") or _values(
                     memory, replace(locator, read=reader), cases
                 ):
@@ -180,7 +238,9 @@ def _variants(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterator[
                     break
 
 
-def _readers(memory: Memory, locator: Locator, texts: list[Any], case: Case) -> Iterator[Reader | None]:
+def _readers(
+    memory: Memory, locator: Locator, texts: list[Any], cases: Sequence[Case]
+) -> Iterator[Reader | None]:
     """The old format first. A number keeps its unit: 349 euros is not what 349 dollars was."""
     yield memory.reader_for(locator)
     old = memory.field.read
@@ -189,9 +249,17 @@ def _readers(memory: Memory, locator: Locator, texts: list[Any], case: Case) -> 
             (r.unit for loc in memory.witnesses if isinstance(r := loc.read or old, Number) and r.unit), None
         )
         yield Number(unit=unit)
-    elif isinstance(old, Date) and memory.values:
-        readers = readers_for(Target(memory.values[0], "date"), locator, texts, case.page)
-        yield from (reader for reader in readers if isinstance(reader, Date) and reader.order is None)
+    elif (
+        isinstance(old, Date)
+        and memory.values
+        and any(re.search(r"\d\W?.*\d", str(text)) for text in texts[:3])
+    ):
+        readers = readers_for(Target(memory.values[0], "date"), locator, texts, cases[0].page)
+        read = {reader: readings(memory.alone(locator, reader), cases) for reader in reversed(readers)}
+        doubts = {reader: sum(isinstance(value, Doubt) for value in read[reader]) for reader in read}
+        fits = {repr(read[reader]): reader for reader in read if doubts[reader] == min(doubts.values())}
+        if len(fits) == 1:  # If day first and month first both fit, neither is assumed.
+            yield from fits.values()
 
 
 def _values(memory: Memory, locator: Locator, cases: Sequence[Case]) -> list[Any] | None:

@@ -10,6 +10,7 @@ class Weights:
 
     # A name like the field's, or like one that held its value on the old page.
     declared: float = 1.0  # label, column header, itemprop, JSON-LD or API key: says what the value is
+    nested_key: float = 0.72  # offers.price, but also publisher.image
     meta: float = 0.7  # written for previews, so often shortened or decorated
     heading: float = 0.7  # its section may hold other things too
     class_name: float = 0.65  # the same word is used all over a page
@@ -19,17 +20,21 @@ class Weights:
 
     # A locator that gave the value on the old page, by the compiler's cost for it.
     witness: tuple[tuple[float, float], ...] = ((1.0, 1.0), (2.0, 0.7), (3.5, 0.45), (99.0, 0.2))
+    prose: float = 0.9  # the page's running text, if it has no notes among it
+    bare_tag: float = 0.2
     positional: float = 0.1  # finds something on any page
     further_sources: tuple[float, ...] = (1.0, 0.5, 0.25)  # text, JSON-LD and meta are often filled alike
 
     # The last good value, in the same record.
     remembered: float = 1.0
+    remembered_unseen: float = 0.5  # share for a value that is only in a script or an attribute
     remembered_short: float = 0.45  # "4" or "new" is on most pages by chance
 
     # Never enough by themselves.
     same_pattern: float = 0.4  # spelled like the old values, as in $9.9 or 9-9
     same_words: float = 0.4  # by the share of a column's words that the old column had
     only_one: float = 0.3  # nothing else on the page could be the field
+    by_elimination: float = 0.3  # the list is known by its other fields, and their columns are taken
     shown: float = 0.15
 
 

@@ -1,0 +1,51 @@
+"""A page's running text. It is evidence only where the same rule gave the field on the old page."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from ...runtime.dom import Element, Node, text_of
+from ...runtime.locators import ElementLocator
+from ...runtime.page import Page
+
+_SHARE = 0.6  # of the text in all paragraphs
+_ENDS_A_SENTENCE = re.compile(r"[.!?…:。؟।]\W*(?:\[\d+\])?\Z|[\"”“»«]\Z")
+
+
+@dataclass(frozen=True)
+class Prose(ElementLocator):
+    """The paragraphs of the block that holds most of the text. It never goes into a script."""
+
+    def elements(self, page: Page, scope: Node) -> list[Element]:
+        blocks: dict[object, list[Element]] = {}
+        for paragraph in scope.select("p"):
+            if page.shows(paragraph) and paragraph.text.strip() and isinstance(paragraph.parent, Element):
+                kind = len(list(paragraph.ancestors)), paragraph.parent.attr("class")
+                blocks.setdefault(kind, []).append(paragraph)
+        block = max(blocks.values(), key=_length, default=list[Element]())
+        if len(block) < 3 or _length(block) < _SHARE * sum(map(_length, blocks.values())):
+            return []
+        marks = [set((paragraph.attr("class") or "").split()) for paragraph in block]
+        usual = {
+            mark for own in marks for mark in own if 2 * sum(mark in other for other in marks) > len(marks)
+        }
+        return [p for p, own in zip(block, marks, strict=True) if own >= usual]
+
+
+def _length(paragraphs: list[Element]) -> int:
+    return sum(len(paragraph.text) for paragraph in paragraphs)
+
+
+def is_prose(values: list[Any]) -> bool:
+    return len(values) > 2 and sum(len(str(value)) for value in values) > 120 * len(values)
+
+
+def has_notes(paragraphs: list[Element]) -> bool:
+    """Whether some are set apart, or are no sentences: credits, teasers and headings, which few people want."""
+
+    def is_note(paragraph: Element) -> bool:
+        text = text_of(paragraph)
+        marked = any(text_of(inner) == text for inner in paragraph.select("em, i, b, strong, a, small"))
+        return marked or (len(text) < 100 and not _ENDS_A_SENTENCE.search(text))
+
+    return any(map(is_note, paragraphs))
