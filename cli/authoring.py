@@ -88,7 +88,8 @@ def tell_written(skill: Skill, folder: Path) -> None:
             f"note: {question} The skill gives the first. To settle it, put the right one in:\n"
             f"  wellworn learn --add --out {place} {_example_words(question)}"
         )
-    count = len(cast("list[Any]", skill.data)) if isinstance(skill.data, list) else 1
-    first = cast("list[Any]", skill.data)[0] if isinstance(skill.data, list) and skill.data else skill.data
-    say(f"Wrote {folder}, verified on {count} record{'s' * (count != 1)}: {first!r:.300}")
+    data = skill.data
+    records = cast("list[Any]", data) if isinstance(data, list) else [data]
+    count = f"{len(records)} record{'s' * (len(records) != 1)}"
+    say(f"Wrote {folder}, verified on {count}" + (f": {records[0]!r:.300}" if records else "."))
     say(f"Run it with `wellworn run {place}`.")

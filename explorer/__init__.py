@@ -1,7 +1,8 @@
 """Makes traces: from a person's examples, or by an agent."""
 
 from .agent import Explored, explore
-from .examples import Given, read_examples
+from .example_files import read_examples
+from .examples import Given
 from .learn import learn
 from .more import learn_more
 

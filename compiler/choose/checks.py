@@ -26,7 +26,10 @@ _COUNTED = (
 )
 _OF = "of|von|sur|de|di|van|av|af|из"
 _TOTAL_KEY = re.compile(r"(?i)(?!.*page)(?:.*total.*|.*count|num_?found|nb_?hits)")
-_NOT_THE_LIST = "nav, footer, aside, select, a, button, label, [class*=cart], [class*=basket], [class*=filter], [class*=facet]"
+_NOT_THE_LIST = (
+    "nav, footer, aside, select, a, button, label, "
+    "[class*=cart], [class*=basket], [class*=filter], [class*=facet]"
+)
 
 
 def page_checks(pages: Sequence[Page]) -> list[Check]:

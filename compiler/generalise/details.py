@@ -81,7 +81,7 @@ def linked_fields(
     _tell_of_lost(
         context, lost, {trace.number_of(Request(urls[place])) for place in wanted if place in order}
     )
-    known = {number: wanted[place] for place, number in seen if place in wanted}
+    known = {number: wanted[place] for place, number in seen if wanted.get(place)}
     for number, reply in replies(context, seen[0][1], names, in_list=False) if seen else ():
         known[number] = known.get(number, {}) | reply
     unknown = [number for number in dict.fromkeys(number for _, number in seen) if number not in known]

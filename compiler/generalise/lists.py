@@ -16,7 +16,7 @@ from ..plan import Detail, Reading
 from .details import is_on, linked_fields
 from .learned import Learned, Unread, scalars_of
 from .paging import Walk, walk
-from .questions import ask, note_gaps, refuse_unread, replies
+from .questions import ask, at_its_nearest, note_gaps, refuse_unread, replies
 from .records import Choices, learn_record, learn_records
 
 Examples = list[tuple[int, list[Row]]]  # each page's number, and some of its records
@@ -30,7 +30,8 @@ def list_reading(context: Context, examples: Examples, homes: Sequence[int], cho
     names = list(dict.fromkeys(name for _, rows in examples for row in rows for name in row))
     link = next(name for name in _LINK_NAMES if name not in names)
     learned = _records(context, examples, [], choices)
-    if (learned is None or learned.unread) and (here := _those_on_their_page(context, examples)):
+    here = _those_on_their_page(context, examples) if learned is None or learned.unread else None
+    if here:
         learned = _records(context, here, [], choices) or learned
     if learned is None and homes:  # The list has nothing but the links.
         rows = zip(homes, examples[0][1], strict=True)
@@ -41,13 +42,13 @@ def list_reading(context: Context, examples: Examples, homes: Sequence[int], cho
     went = walk(context, first, learned.extractor)
     if len(went.pages) > 1:
         examples = _on_their_pages(context, examples, went.pages, learned.extractor)
-    if len(went.pages) > 1 or learned.unread or not _has_all(context, learned.extractor, examples):
+    if len(went.pages) > 1 or here:
         learned = _records(context, examples, went.pages, choices) or _refuse(context, examples, choices)
     pages = list(dict.fromkeys([*went.pages, *(number for number, _ in examples)]))
     records, detail, unread = learned.extractor, None, learned.unread
     if trace.task.max_pages != 1 or homes:
         records, detail, unread = _with_details(context, learned, pages, examples, names, link, choices)
-    refuse_unread(unread)
+    refuse_unread([at_its_nearest(context, field, first) for field in unread])
     ask(context, records, learned.ambiguities, pages)
     found = [row for page in map(trace.page, pages) for row in records.unchecked(page, page.root)]
     note_gaps(context, found, [row for _, rows in examples for row in rows])
@@ -98,10 +99,6 @@ def _those_on_their_page(context: Context, examples: Examples) -> Examples | Non
 def _places(page: Page, records: Records, rows: list[Row]) -> list[int | None]:
     own = [{name: value for name, value in row.items() if name in records.fields} for row in rows]
     return pairing(own, records.unchecked(page, page.root), page) if rows else []
-
-
-def _has_all(context: Context, records: Records, examples: Examples) -> bool:
-    return all(None not in _places(context.trace.page(number), records, rows) for number, rows in examples)
 
 
 def _on_their_pages(context: Context, examples: Examples, pages: list[int], records: Records) -> Examples:

@@ -1,5 +1,6 @@
 """How a list goes on: each guess is tried on the page that it leads to, and the right one is walked."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,6 +14,7 @@ from ...runtime.page import Listing, Page
 from ...runtime.paging import AnyNext, NextLink, Offset, PageNumber
 from ...runtime.records import Records, Row
 from ...runtime.run import Run
+from ..choose.checks import total_check
 from ..needs import Context, Declined, NeedList
 from ..plan import Pages
 from ..trace import Replay
@@ -31,17 +33,29 @@ class Walk:
 
 
 def walk(context: Context, first: int, records: Records) -> Walk:
-    trace = context.trace
-    if trace.task.max_pages == 1:
+    if context.trace.task.max_pages == 1:
         return Walk(Pages(), [first], whole=False)
-    onward, replay = _way_onward(context, first, records), Replay(trace)
+    went = _walked(context, first, records, _way_onward(context, first, records))
+    if went.how.decoys and isinstance(
+        went.how.next, Locator
+    ):  # The later pages may mark their link another way.
+        with suppress(Declined):
+            went = max(went, _walked(context, first, records, AnyNext()), key=lambda one: len(one.pages))
+    return went
+
+
+def _walked(context: Context, first: int, records: Records, onward: Next) -> Walk:
+    trace, replay = context.trace, Replay(context.trace)
     listing, problems = follow(replay, trace.page(first), records, onward, trace.task.max_pages)
     if replay.missed and context.may_fetch:
         raise NeedList(first, records, onward)
     if problems:
         raise Declined(f"The list's later pages could not be had: {problems[0]}")
     pages = [first, *(number for number in replay.used if trace.fetches[number].ok)]
-    pages = pages[:-1] if listing.repeated else pages
+    if listing.repeated or (
+        isinstance(onward, AnyNext) and not continues(*map(trace.page, (first, pages[-1])))
+    ):
+        pages.pop()
     filled = [number for number in pages if _rows(records, trace.page(number))]
     whole = not replay.missed and len(pages) != trace.task.max_pages
     if len(filled) < 2:
@@ -151,7 +165,7 @@ def _refuse_the_unreachable(page: Page, records: Records) -> None:
         )
         if not any(scripted):
             return
-    if sign := sign_of_more(page):
+    if (sign := sign_of_more(page)) and total_check(records, page, page.listing.records) is None:
         raise Declined(
             f"{page.url} goes on, by {sign}, and no plain request was found that gives the next page. Learn from "
             "the address that the browser loads it from, or add --max-pages 1 to collect this page only."

@@ -1,9 +1,12 @@
 """What the author is told: questions where readings part, their replies, gaps, and fields that have no rule."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import Any, cast
 
 from ...runtime.fetch import origin_of
+from ...runtime.page import Page
 from ...runtime.records import Record, Records, Row
 from ..choose import UNKNOWN
 from ..ground import nearest_text
@@ -11,6 +14,9 @@ from ..needs import Context, Declined, Question
 from ..slice import not_found
 from ..trace import Example
 from .learned import Ambiguity, Unread
+
+_ALIKE = 0.7
+_PAGES_COMPARED = 8
 
 
 def ask(
@@ -53,6 +59,19 @@ def note_gaps(context: Context, rows: Sequence[Row], given: Sequence[Row]) -> No
                 f"{name} is missing in {len(lacking)} of {len(rows)} records{hint}. "
                 "If the page shows one there, add that record as an example."
             )
+
+
+def at_its_nearest(context: Context, field: Unread, parent: int) -> Unread:
+    """A value that was mistyped from a page that page number `parent` links to is shown against that page."""
+    trace = context.trace
+    linked = [number for number, fetch in enumerate(trace.fetches) if fetch.parent == parent and fetch.ok]
+
+    def likeness(page: Page) -> float:
+        ratio = SequenceMatcher(None, str(field.value), nearest_text(page, field.value) or "").ratio()
+        return ratio if _ALIKE < ratio < 1 or page is field.page else 0.0
+
+    pages = [field.page, *map(trace.page, linked[:_PAGES_COMPARED])]
+    return field if field.value is None else replace(field, page=max(pages, key=likeness))
 
 
 def refuse_unread(unread: Sequence[Unread]) -> None:

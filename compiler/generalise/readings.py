@@ -6,7 +6,7 @@ from typing import cast
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.fetch import Request
 from ...runtime.records import Record, Row
-from ..choose import Case
+from ..choose import UNKNOWN, Case
 from ..choose.checks import page_checks
 from ..compare import pairing
 from ..needs import Context
@@ -45,7 +45,9 @@ def _one(context: Context, part: Part, choices: Choices) -> Reading:
     for number, reply in replies(context, part.first, learned.extractor.fields, in_list=False):
         others[number] = others.get(number, {}) | reply
     if others:
-        strangers = [Case(page := trace.page(n), page.root, row, stranger=True) for n, row in others.items()]
+        strangers = [
+            Case(page := trace.page(n), page.root, row or UNKNOWN, stranger=True) for n, row in others.items()
+        ]
         learned = learn_record([*cases, *strangers], choices)
         refuse_unread(learned.unread)
     ask(context, learned.extractor, learned.ambiguities, [*(number for number, _ in part.examples), *others])

@@ -30,7 +30,7 @@ def worded(words):
     return lambda shop: {"url": shop.serve(lambda n: f'<p><a href="?page={n + 1}">{words}</a></p>')}
 
 
-def opaque(before, onward, marks=""):
+def opaque(before, onward, marks="", later=""):
     """Addresses that say nothing, and a link back that looks like the one that leads on."""
 
     def serve(shop):
@@ -38,6 +38,7 @@ def opaque(before, onward, marks=""):
             number = number_of(request.path.rpartition("/")[2])
             back = f'<a href="/view/{token(number - 1)}">{before}</a> ' * (number > 1)
             on = f'<a {marks} href="/view/{token(number + 1)}">{onward}</a>' * (number < shop.last)
+            on = on.replace("</a>", f"{later}</a>") if number > 1 else on
             return html(f"{cards(shop.page(number))}<div>{back}{on}</div>")
 
         for number in range(1, 20):
@@ -53,6 +54,7 @@ PAGERS |= {
     "welsh": worded("Tudalen nesaf"),
     "opaque_rel_next": opaque("Back", "Onward", 'rel="next"'),
     "opaque_german": opaque("Zurück", "Weiter"),
+    "opaque_and_respelled": opaque("Zurück", "Weiter", later=" »"),
     "opaque_swahili": opaque("Iliyotangulia", "Inayofuata"),
 }
 

@@ -137,6 +137,41 @@ def test_a_list_that_goes_on_out_of_reach_is_declined_until_the_user_settles_for
     assert (outcome.problems, outcome.data) == ([], shop.rows()[:SIZE])
 
 
+def test_a_dead_next_button_means_nothing_where_the_total_is_all_there(shop, learned):
+    shop.site["/list"] = html(f'<p class="count">4 results</p>{cards(shop.page(1))}<a href="#">Next</a>')
+    assert learned(Given(shop.site.url("/list"), shop.rows()[:2])).run().status == "ok"
+
+
+def test_a_slide_shows_next_button_is_not_the_lists(shop, learned):
+    url = shop.serve(before=lambda: '<div><img src="/1.jpg" alt=""><button type="button">Next</button></div>')
+    workflow = learned(Given(url, shop.rows()[:2]))
+    shop.stock(3)
+    assert workflow.run().status == "ok"
+
+
+def test_a_next_chapter_that_appears_later_is_not_read_as_a_page(shop, learned):
+    shop.site["/list"], shop.site["/garden"] = html(cards(shop.page(1))), html(cards(shop.page(2)), "Garden")
+    workflow = learned(Given(shop.site.url("/list"), shop.rows()[:2]))
+    shop.site["/list"] = html(cards(shop.page(1)) + '<a href="/garden">Next</a>')
+    outcome = workflow.run()
+    assert (outcome.problems, outcome.data) == ([], shop.rows()[:SIZE])
+
+
+def test_an_id_that_is_named_like_a_page_number_is_not_counted_up(shop, learned):
+    shop.site["/"] = lambda request: html(
+        cards(shop.page(int(request.query["p"]) - 40)), f"Set {request.query['p']}"
+    )
+    assert learned(Given(shop.site.url("/?p=41"), shop.rows()[:2])).run().data == shop.rows()[:SIZE]
+
+
+def test_a_guessed_cursor_that_the_site_ignores_is_stale(site, learned):
+    rows = Shop(site).rows()
+    site["/api"] = {"items": rows[:3], "next_cursor": None}
+    workflow = learned(Given(site.url("/api"), rows[:2]))
+    site["/api"] = {"items": rows[:SIZE], "next_cursor": "b7"}
+    assert workflow.run().status == "stale"
+
+
 def test_an_api_that_says_there_is_more_out_of_reach_is_declined(shop):
     shop.site["/api"] = {"items": shop.rows()[:SIZE], "has_more": True}
     with pytest.raises(Declined, match="--max-pages 1"):

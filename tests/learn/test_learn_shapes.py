@@ -84,6 +84,11 @@ def test_links_that_change_something_are_not_tried_for_details(shop):
     assert shop.site.visited == ["/list", "/item/700"]
 
 
+def test_a_mistyped_detail_is_shown_against_the_records_own_page(shop):
+    with pytest.raises(Declined, match=r"/item/700. The nearest text is 'Alder Works'"):
+        learn([Given(shop.serve(), [{"name": "Copper kettle", "maker": "Alder Wroks"}])])
+
+
 def test_one_page_at_most_does_not_look_for_details(shop):
     with pytest.raises(Declined, match="maker"):
         learn([Given(shop.serve(), shop.rows("name", "maker")[:2])], max_pages=1)

@@ -73,15 +73,16 @@ def words(markup):
 
 
 def test_pythons_module_index(docs, learned):
-    pattern = r'<a href="([^"]+)"><code class="xref">([^<]+)</code></a>.*?</td><td>.*?<em>([^<]*)</em></td>'
+    pattern = r'(?:<a href="([^"]+)">)?<code class="xref">([^<]+)</code>.*?</td><td>(.*?)</td>'
     modules = [
-        {"module": module, "url": docs.url(f"/{link}"), "summary": words(summary) or None}
+        {"module": module, "url": docs.url(f"/{link}") if link else None, "summary": words(summary) or None}
         for link, module, summary in re.findall(
             pattern, (DOCS / "py-modindex.html").read_text("utf-8"), re.DOTALL
         )
     ]
     assert len(modules) > 250
-    known = [row for row in modules if row["module"] in ("abc", "json.tool", "zlib")]
+    known = [row for row in modules if row["module"] in ("abc", "fcntl", "json.tool")]
+    known += [row for row in modules if "Deprecated:" in str(row["summary"])][:1]
     outcome = learned(Given(docs.url("/py-modindex.html"), known)).run()
     assert (outcome.problems, outcome.data) == ([], modules)
 
