@@ -44,9 +44,9 @@ class Field:
 
     def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
         """For each scope the value, None if there is none, or a `Doubt`."""
+        if not (self.many or self.blank) and (unanimous := self._unanimous(page, scopes)) is not None:
+            return unanimous
         first, *others = [self.readings(locator, page, scopes) for locator in self.locators]
-        if all(other == first for other in others) and set(map(len, first)) == {1} and not self.many:
-            return [reading[0] for reading in first]
         rows = zip(scopes, first, *others, strict=True)
         values = [agreed(readings, partial(self._struck_out, page, scope)) for scope, *readings in rows]
         if any(value is not None and not isinstance(value, Doubt) for value in values):
@@ -54,6 +54,25 @@ class Field:
                 if not any(readings):
                     page.drift[f"{name}: {locator} found nothing, so the other witnesses were used."] = None
         return [list(cast("Any", value)) if isinstance(value, tuple) else value for value in values]
+
+    def _unanimous(self, page: Page, scopes: Sequence[Any]) -> list[Any] | None:
+        """The values, if every locator reads the same one in every scope: then there is nothing to weigh."""
+        first: list[Any] | None = None
+        for locator in self.locators:
+            if (values := locator.one_in_each(page, scopes)) is None:
+                return None
+            if (
+                (read := locator.read or self.read) != _TEXT
+                or not isinstance(values[0], str)
+                or not isinstance(locator, ElementLocator)
+            ):
+                try:
+                    values = [read(text, page) for text in values]
+                except Unreadable:
+                    return None
+            if values != (first := first or values):
+                return None
+        return first
 
     def readings(self, locator: Locator, page: Page, scopes: Sequence[Any]) -> list[list[Any]]:
         """For each scope what one locator reads. All of a list-valued field is one reading, a tuple."""

@@ -1,9 +1,10 @@
 """Whether a list really ends on its first page. A lost next link must not pass for a short list."""
 
 import re
+from typing import cast
 
 from .dom import Element, text_of
-from .next_link import is_disabled, is_same_list, says_next, signs_of_more
+from .next_link import is_disabled, is_same_list, page_number_of, says_next, signs_of_more
 from .outcome import Stale
 from .page import Page
 
@@ -12,27 +13,57 @@ _BESIDE_THE_LIST = "header, footer, aside, dialog, " + ", ".join(
     f"[class*={word}]"
     for word in ("carousel", "slider", "swiper", "slick", "gallery", "filter", "facet", "menu")
 )
+_PAGERS = "[class*=pagin], [class*=pager], [class*=paging]"
+_CURRENT = "[aria-current], .active, .current, .selected"
+_PAGE_COUNT = rb'(?i)"(?:(?:total|nb|num)_?pages|last_?page|page_?count|pages)"\s*:\s*(\d{1,9})\b'
 _PLACE = r"(?i)\W*(?:\b(?:page|seite|página|pagina|sida|side|strona|страница)\W*\d+|\d+ ?[-–] ?\d+).*"
 
 
 def onward_controls(page: Page) -> list[Element]:
     """The links and buttons that say they lead on. Words that many have, such as "More", are a record's own."""
+    if onward_controls in page.cache:
+        return page.cache[onward_controls]
     by_words: dict[str, list[Element]] = {}
     for control in page.root.select(_CONTROLS) if page.kind == "html" else ():
         if len(words := control.text.strip()) < 40 and says_next(control) and page.shows(control):
             by_words.setdefault(words, []).append(control)
     found = [control for alike in by_words.values() if len(alike) <= 2 for control in alike]
-    return [control for control in found if not control.closest(_BESIDE_THE_LIST)]
+    page.cache[onward_controls] = [c for c in found + next_numbers(page) if not c.closest(_BESIDE_THE_LIST)]
+    return page.cache[onward_controls]
+
+
+def next_numbers(page: Page) -> list[Element]:
+    """In each numbered pager, the control after the current page: the one that is marked, or is no link."""
+    found: list[Element] = []
+    for pager in page.root.select(_PAGERS) if page.kind == "html" else ():
+        numbers = [(e, int(text)) for e in pager.select("*") if (text := e.text.strip()[:9]).isdecimal()]
+        live = {number: e for e, number in numbers if e.matches(_CONTROLS) and not is_disabled(e)}
+        current = [number for e, number in numbers if e.matches(_CURRENT)]
+        current = current or [number for _, number in numbers if number not in live]
+        if current and current[0] + 1 in live:
+            found.append(live[current[0] + 1])
+    return [control for control in dict.fromkeys(found) if page.shows(control)]
 
 
 def sign_of_more(page: Page) -> str | None:
     """In words, what on the page says that its list goes on."""
     if signs := signs_of_more(page):
         return f"its {min(signs)}"
+    if page.kind == "json" and len(counts := re.findall(_PAGE_COUNT, page.response.body)) == 1:
+        # In a record, such as a book, the same key means something else.
+        outside = int(counts[0]) in _outside_lists(page.root)
+        if outside and int(counts[0]) > page_number_of(page.request.url):
+            return "its count of pages"
     for control in onward_controls(page):
         if not is_disabled(control) and (control.tag != "a" or control.attr("href") is not None):
             return f"its {text_of(control) or control.attr('value') or 'next'!r} control"
     return None
+
+
+def _outside_lists(value: object) -> list[object]:
+    if not isinstance(value, dict):
+        return [value]
+    return [leaf for inner in cast("dict[str, object]", value).values() for leaf in _outside_lists(inner)]
 
 
 def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> None:

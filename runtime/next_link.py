@@ -1,7 +1,8 @@
 """Finding a list's next page with no knowledge of the site."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import Any, cast
 from urllib.parse import parse_qsl, urldefrag, urlsplit
 
@@ -29,6 +30,7 @@ _COUNTED = r"(?i)[/?&_-](?:(offset|start|skip)|paged?|pagina|seite)[/=_-]?(\d+)"
 _MENUS = "header, aside, [class*=menu]"
 _TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 _NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|link|results))?"
+_MARKED = "[rel], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, :has(*)"
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
 
 
@@ -63,8 +65,21 @@ def is_disabled(control: Element) -> bool:
     return control.matches(_DISABLED) or bool((parent := control.parent) and parent.closest("li.disabled"))
 
 
+@lru_cache(4096)
+def _are_onward_words(text: str) -> bool:
+    words = text.lower().split()
+    return len(words) < 6 and _says_next()(" ".join(words)[:60]) is not None
+
+
+@cache
+def _says_next() -> Callable[[str], object]:
+    return re.compile(_SAYS_NEXT).fullmatch
+
+
 def says_next(control: Element) -> bool:
     """Whether a link or button is marked as leading on, by its words, its picture or its class."""
+    if not control.matches(_MARKED):  # Most links have nothing but their words.
+        return len(words := control.text) < 400 and _are_onward_words(words)
     text = text_of(control, None) or control.attr("value") or ""
     if "next" in (control.attr("rel") or "").lower().split():
         return True
@@ -75,7 +90,7 @@ def says_next(control: Element) -> bool:
         control.attr("title"),
         picture.attr("alt") if picture else None,
     )
-    if any(name and len(name) < 40 and re.fullmatch(_SAYS_NEXT, name.lower()) for name in names):
+    if any(name and _are_onward_words(name) for name in names):
         return True
     holder = control.parent if isinstance(control.parent, Element) else control
     marks = f"{control.attr('class')} {control.attr('id')} {holder.attr('class')}"
@@ -145,6 +160,17 @@ def signs_of_more(page: Page) -> dict[str, object]:
     return {key: sign for key, sign in signs.items() if sign and isinstance(sign, str | int)}
 
 
+def _may_be_same_list(page: Page) -> Callable[[Element], bool]:
+    """A quick test that passes over links to other paths, which are nearly all."""
+    stem = _taken_apart(page.url)[0].rpartition("/")[2]
+
+    def passes(link: Element) -> bool:
+        href = link.attr("href") or ""
+        return not href.startswith(("/", "http")) or stem in href or "%" in href
+
+    return passes
+
+
 def next_url(page: Page) -> str | None:
     """The next page of the same list, from the Link header or from the page's links."""
     header = re.search(r'<([^>]+)>[^,<]*rel="?next\b', page.response.headers.get("link", ""))
@@ -153,6 +179,6 @@ def next_url(page: Page) -> str | None:
     if page.kind == "json":
         urls = (page.absolute(sign) for sign in signs_of_more(page).values() if isinstance(sign, str))
         return next((url for url in urls if is_same_list(page.url, url)), None)
-    if not re.search(rb"(?i)href=[^ >]*(?:\?|p[ageinst]*[/_=-]?\d|index\W?\d|seite)", page.response.body):
+    if not any(map(_may_be_same_list(page), page.root.select("a[href], link[rel~=next][href]"))):
         return None
     return next((url for _, url in onward_links(page) if is_same_list(page.url, url)), None)

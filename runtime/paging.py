@@ -6,7 +6,7 @@ from urllib.parse import urldefrag
 
 from .dom import Element
 from .fetch import Request, origin_of
-from .list_end import check_only_page, onward_controls
+from .list_end import check_only_page, next_numbers, onward_controls
 from .locators import Css, ElementLocator, Locator
 from .next_link import is_disabled, is_same_list, next_url, says_next, signs_of_more
 from .outcome import Partial, Stale
@@ -57,11 +57,7 @@ class AnyNext:
     def after(self, page: Page) -> Request | None:
         request = NextLink().after(page)
         if request is None and page.kind == "html" and not is_same_list(page.listing.url, page.url):
-            numbered = page.root.select("[class*=pag] a[href]")
-            controls = onward_controls(page) + [
-                a for a in numbered if a.text.strip() == str(_following(page))
-            ]
-            links = (link.attr("href") for link in controls if not is_disabled(link))
+            links = (link.attr("href") for link in onward_controls(page) if not is_disabled(link))
             urls = (urldefrag(page.absolute(link.strip())).url for link in links if link)
             url = next(
                 (url for url in urls if origin_of(url) == origin_of(page.url) and url != page.url), None
@@ -73,8 +69,8 @@ class AnyNext:
 
 
 def _pressed(page: Page, controls: list[Element]) -> Request | None:
-    for control in controls:
-        if (form := control.closest("form")) and not is_disabled(control) and _leads_on(page, control):
+    for control in _leading_on(page, controls):
+        if (form := control.closest("form")) and not is_disabled(control):
             if call := re.search(r"__doPostBack\('([^']*)','([^']*)'", control.attr("href") or ""):
                 return submission(page, form, {"__EVENTTARGET": call[1], "__EVENTARGUMENT": call[2]})
             if control.tag != "a":
@@ -82,20 +78,17 @@ def _pressed(page: Page, controls: list[Element]) -> Request | None:
     return None
 
 
-def _leads_on(page: Page, control: Element) -> bool:
-    """An ASP.NET grid's pager has only numbers, and names the page in each link's argument."""
-    return f"'Page${_following(page)}'" in (control.attr("href") or "") or says_next(control)
-
-
-def _following(page: Page) -> int:
-    return max(1, len(page.listing.seen)) + 1
+def _leading_on(page: Page, controls: list[Element]) -> list[Element]:
+    numbered = next_numbers(page) if controls else []
+    argument = f"'Page${max(1, len(page.listing.seen)) + 1}'"  # as an ASP.NET grid names its pages
+    return [c for c in controls if c in numbered or argument in (c.attr("href") or "") or says_next(c)]
 
 
 def pressable(page: Page) -> list[Element]:
     """The buttons that lead on in a list: not those of a form that people fill in, such as a checkout."""
     buttons = Css('form :is(button:not([type=button]), input[type=submit], a[href*="__doPostBack"])')
     personal = "textarea, input:is([type=password], [type=email], [type=file], [type=tel], [required])"
-    found = [button for button in buttons.nodes(page, page.root) if _leads_on(page, button)]
+    found = _leading_on(page, buttons.nodes(page, page.root))
     return [button for button in found if (form := button.closest("form")) and not form.select_one(personal)]
 
 

@@ -1,7 +1,10 @@
 """One record on a page, or a list of them, with the checks that they must pass."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any
+
+import orjson
 
 from .checks import Allow, Check, Empty, Total
 from .checks.cut_short import is_cut_short
@@ -9,6 +12,7 @@ from .checks.empty import is_empty_data
 from .checks.error_page import announced, suspected
 from .checks.lookalikes import lookalike, strangers
 from .checks.shape import usual_shape
+from .checks.suggestions import suggested
 from .checks.witnesses import Doubt
 from .dom import Element, text_of
 from .field import Field
@@ -32,7 +36,7 @@ class _Fields:
     def rows(self, page: Page, scopes: Sequence[Any]) -> list[Row]:
         """A row for each scope, unchecked: values may be None or a `Doubt`."""
         columns = [field.column(name, page, scopes) for name, field in self.fields.items()]
-        return [dict(zip(self.fields, values, strict=True)) for values in zip(*columns, strict=True)]
+        return [dict(pairs) for pairs in map(zip, repeat(tuple(self.fields)), zip(*columns, strict=True))]
 
     def _check_page(self, page: Page) -> None:
         if Allow("unclosed tags") not in self.checks and is_cut_short(page):
@@ -168,6 +172,9 @@ class Records(_Fields):
         try:
             if rows:
                 self._check_rows(page, rows)
+                if Allow("suggestions") not in self.checks and (other := suggested(scopes)):
+                    text = text_of(other)[:60]
+                    raise Stale(f"{text!r} on {page.url} fits {self.locator}, and is only a suggestion.")
                 if Allow("lookalikes") not in self.checks and (
                     other := self._lookalike(page, scopes, blanks)
                 ):
@@ -198,7 +205,7 @@ class Records(_Fields):
         if (claimed := self._claimed(page)) is not None and (rows or not listing.records):
             listing.claimed = claimed if listing.claimed is None else min(claimed, listing.claimed)
         if listing.paged and rows:
-            if (mark := hash((self, repr(rows)))) in listing.seen:
+            if (mark := hash((self, orjson.dumps(rows, default=repr)))) in listing.seen:
                 listing.repeated = True
                 return []
             listing.seen.add(mark)

@@ -12,7 +12,7 @@ from .checks.total import shortfall
 from .fetch import Fetcher, Request, origin_of
 from .fetch.fetcher import NotRecorded
 from .fetch.hub import current_hub
-from .list_end import check_only_page, continues
+from .list_end import check_only_page, continues, sign_of_more
 from .locators import Css, Locator
 from .next_link import links_past, next_url, onward_links, page_number_of
 from .outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_status
@@ -129,8 +129,10 @@ class Run:
             if listing.repeated:
                 if count == 2 and counting and listing.claimed is None and listing.records == size:
                     self.note(Partial(f"{page.url} repeats the first page, which is full.", "incomplete"))
-                elif count == 2 and isinstance(paging, Cursor):
-                    raise Stale(f"{page.url} repeats the first page, so {paging.name} is not its cursor.")
+                elif count == 2 and (
+                    isinstance(paging, Cursor) or (page.kind == "json" and sign_of_more(first))
+                ):
+                    raise Stale(f"{page.url} repeats the first page, and the list goes on.")
                 elif listing.claimed is None and links_past(
                     page, max(count, page_number_of(page.request.url))
                 ):

@@ -145,7 +145,9 @@ def _selectors_at(
     page: Page, scope: Node, place: Place, element: Element, target: Target, repeated: bool
 ) -> list[Selector]:
     found = selectors(page, element, scope, avoid=str(target.value), repeated=repeated)
-    if scope is page.root and page.kind == "html":
+    if scope is not page.root:
+        found = [replace(s, cost=s.cost + W.lone_link) if s.css == "a" else s for s in found]
+    elif page.kind == "html":
         found = [
             replace(s, cost=s.cost + W.tag_on_a_page) if _ONLY_TAGS.fullmatch(s.css) else s for s in found
         ]

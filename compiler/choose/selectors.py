@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from urllib.parse import urlsplit
 
 from ...runtime.dom import Element, Node, children_of
+from ...runtime.locators.sections import HEADINGS
 from ...runtime.page import Page
 from .weights import W
 from .words import cost_of_name, stem_of, words_of
@@ -59,7 +60,14 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
         yield Selector(tag, W.json_key if page.kind == "xml" else W.readable_class)
     else:
         yield Selector(
-            tag, W.main_heading if tag == "h1" else W.telling_tag if tag in _TELLING_TAGS else W.plain_tag
+            tag,
+            W.main_heading
+            if tag == "h1"
+            else W.subheading
+            if tag in HEADINGS
+            else W.telling_tag
+            if tag in _TELLING_TAGS
+            else W.plain_tag,
         )
     if tag == "tbody":  # It keeps out the header, and a total that is added later.
         yield Selector(tag, W.readable_class + 0.1)

@@ -13,6 +13,8 @@ class Weights:
     class_stem: float = 2.0  # the readable part of a generated class
     link_pattern: float = 2.6  # where links go changes less than how they look
     main_heading: float = 0.8  # a page has one h1, and it names the page's subject
+    subheading: float = 2.0  # a record has one
+    lone_link: float = 0.6  # a card that has one link today gets a second, such as "Add to cart"
     telling_tag: float = 2.6  # time, h2, a: few elements have it
     utility_class: float = 4.0  # says how it looks, which is what a redesign changes
     hashed_class: float = 3.6  # lasts until the next build, but means one thing until then
@@ -31,9 +33,9 @@ class Weights:
     label_of_a_list: float = 2.0  # a label leads to one block, and a longer list may have several
     heading: float = 3.0
     json_key: float = 0.5
-    json_ld: float = 0.6
+    json_ld: float = 0.2
     general_type: float = 0.6  # an Article beside the page's Recipe or Product is the plug-in's copy
-    meta: float = 2.4  # rewritten for search engines, so it parts from what the page says
+    meta: float = 2.0  # rewritten for search engines, so it parts from what the page says
     script_json: float = 2.6  # shaped for the site's own code, and changed with it
     script_code: float = 3.2
     json_index: float = 1.5
@@ -46,7 +48,7 @@ class Weights:
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
     markup_attribute: float = 2.0  # an id or a class spells a value only in passing
-    resembles_name: float = 1.4  # taken off when the class, key or label is like the field's name
+    resembles_name: float = 1.7  # taken off when the class, key or label is like the field's name
 
     # What is done to the text.
     first_match: float = 1.6

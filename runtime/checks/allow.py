@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class Allow:
-    """Accept pages that end with tags still open, have record-like things among the records, or are
-    headed like an error page."""
+    """Accept pages that end with tags still open, have record-like things among the records, have
+    records under "You may also like", or are headed like an error page."""
 
-    what: Literal["unclosed tags", "lookalikes", "error heading"]
+    what: Literal["unclosed tags", "lookalikes", "suggestions", "error heading"]

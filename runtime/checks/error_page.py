@@ -1,7 +1,7 @@
 """Tells a page that changed from one that is not the page at all, although its status is 200."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -64,16 +64,18 @@ def announced(page: Page) -> Failure | None:
     """What a page is, if its title or heading says nothing but that. Safe to ask of any page."""
     if page.kind != "html":
         return None
-    for heading in page.root.select("head > title, h1")[:3]:
-        if len(text := heading.text) < 200:
-            for part in re.split(r" [|–—·:-] ", " ".join(text.lower().replace("’", "'").split())):
-                # A single word could as well be the name of a book.
-                if (
-                    " " in part
-                    and (match := _pattern().fullmatch(part.strip(".!…? ")))
-                    and page.shows(heading)
-                ):
-                    return _failure(page, _reason(match))
+    for heading in filter(None, map(page.root.select_one, ("head > title", "h1", "main h1"))):
+        if len(text := heading.text) < 200 and (reason := _announced_by(text)) and page.shows(heading):
+            return _failure(page, reason)
+    return None
+
+
+@lru_cache(256)
+def _announced_by(heading: str) -> str | None:
+    for part in re.split(r" [|–—·:-] ", " ".join(heading.lower().replace("’", "'").split())):
+        # A single word could as well be the name of a book.
+        if " " in part and (match := _pattern().fullmatch(part.strip(".!…? "))):
+            return _reason(match)
     return None
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 Shape = Literal["amount", "date", "code", "words"]
 
-_AMOUNT = re.compile(r"[^\w]{0,3}(?:[A-Za-z]{1,3}\W{0,2})?\d[\d.,'’ ]*-?\W{0,2}(?:[^\W\d]{1,4}[.²³]?)?")
+_AMOUNT = re.compile(r"[^\w]{0,3}(?:[A-Za-z]{1,3}[^\w-]{0,2})?\d[\d.,'’ ]*-?\W{0,2}(?:[^\W\d]{1,4}[.²³]?)?")
 _DATE = re.compile(r"\d{1,4}([./-])\d\d?\1\d{2,4}(?!\d).{0,16}|.{0,12}[^\W\d]{3}.{0,12}\b(19|20)\d\d")
 
 

@@ -1,5 +1,6 @@
 """Locators by CSS selector."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,11 @@ class Css(ElementLocator):
         if self.selector == ":scope" and isinstance(scope, Element):
             return [scope]
         return scope.select(self.selector)
+
+    def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
+        if (selector := self.selector) == ":scope":
+            return super().elements_in_each(page, scopes)
+        return [scope.select(selector) for scope in scopes]
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,14 @@ SCRIPTS = 'script[type*="ld+json" i]'
 
 _MARKUP = re.compile(r"&#?\w+;|</\w+>|<br ?/?>")
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value")
+_PRODUCTS = ("IndividualProduct", "Vehicle", "Car", "Motorcycle")
 _ARTICLES = ("Article", "Posting", "Report")
 
 
 def types_of(thing: dict[str, Any]) -> list[str]:
-    """A thing's types. A site uses NewsArticle, BlogPosting and the like on one template: all are Article."""
+    """A thing's types. One template gives NewsArticle or BlogPosting, Car or Product: each pair is one here."""
     names = [str(name).rpartition("/")[2] for name in items_of(thing.get("@type"))]
+    names = ["Product" if name in _PRODUCTS else name for name in names]
     return ["Article" if name.endswith(_ARTICLES) and name != "JobPosting" else name for name in names]
 
 

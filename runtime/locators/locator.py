@@ -43,6 +43,11 @@ class Locator:
     def find_in_each(self, page: Page, scopes: Sequence[Any]) -> list[list[Raw]]:
         return [self.find(page, scope) for scope in scopes]
 
+    def one_in_each(self, page: Page, scopes: Sequence[Any]) -> list[Raw] | None:
+        """The text in each scope, if there is just one in every one. This is nearly always so in a replay."""
+        found = self.find_in_each(page, scopes)
+        return [texts[0] for texts in found] if set(map(len, found)) == {1} else None
+
     def then(self, *more: steps.Step) -> Self:
         return replace(self, chain=self.chain + more)
 
@@ -121,6 +126,25 @@ class ElementLocator(Locator):
         if self.lines:
             return [line for element in elements for line in lines_of(element, self.without, unseen)]
         return [text for element in elements if (text := text_of(element, self.without, unseen))]
+
+    def one_in_each(self, page: Page, scopes: Sequence[Any]) -> list[Raw] | None:
+        if self.chain or self.lines or self.without or not scopes or not isinstance(scopes[0], Node):
+            return super().one_in_each(page, scopes)
+        try:
+            elements = [only for [only] in self.elements_in_each(page, scopes)]
+        except ValueError:  # A scope has none, or several.
+            return None
+        if not self.hidden and not page.unseen.all.isdisjoint(elements):
+            return None
+        if attr := self.attr:
+            texts: list[Raw] = [(element.attr(attr) or "").strip() for element in elements]
+        else:
+            unseen = () if self.hidden else page.unseen.tops
+            texts = [text_of(element, None, unseen) for element in elements]
+        return texts if all(texts) else None
+
+    def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
+        return [self.elements(page, scope) for scope in scopes]
 
 
 def inside(elements: list[Element], selector: str | None) -> list[Element]:

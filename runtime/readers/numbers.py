@@ -73,6 +73,7 @@ class Number:
             # Most texts are a unit and plain digits.
             if (plain := _plain(self.decimal, self.unit).fullmatch(raw)) and not self.qualifier:
                 whole, fraction = plain.groups()
+                whole = whole if whole.isdigit() else whole.replace("," if self.decimal == "." else ".", "")
                 return float(f"{whole}.{fraction}") if fraction else int(whole)
             return self._read(raw)
         if isinstance(raw, bool) or not math.isfinite(raw) or (isinstance(raw, int) and abs(raw) >= 2**63):
@@ -170,7 +171,8 @@ def _standing_alone(unit: str) -> str:
 
 @cache
 def _plain(decimal: str | None, unit: str | None) -> re.Pattern[str]:
-    digits = rf"(0|[1-9][0-9]{{0,11}})(?:[{decimal or '.,'}]([0-9]{{1,2}}))?"
+    grouped = rf"|[1-9][0-9]{{0,2}}(?:[{',' if decimal == '.' else '.'}][0-9]{{3}}){{1,3}}" if decimal else ""
+    digits = rf"(0|[1-9][0-9]{{0,11}}{grouped})(?:[{decimal or '.,'}]([0-9]{{1,2}}))?"
     if not unit:
         return re.compile(digits)
     sign = re.escape(unit)

@@ -1,0 +1,38 @@
+"""A block such as "You may also like" uses the list's own markup, for things that are not in the list."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from ..dom import Element
+
+BLOCKS = 'aside, [class*="related" i], [class*="recommend" i], [class*="upsell" i]'
+WORDS = (
+    r"(?i).{0,20}\b(?:m(?:ay|ight) (?:also )?(?:like|enjoy)|also (?:bought|viewed|like)|recently viewed)\b.*|"
+    r"(?:related|similar|recommended|more like)\b.*|"
+    r".*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|ähnliche .*"
+)
+_HEADINGS = "h1, h2, h3, h4, h5, h6"
+
+
+def suggested(records: Sequence[Any]) -> Element | None:
+    """The first or the last record, if it is a suggestion and the list has others that are not."""
+    if len(records) < 2 or not isinstance(records[0], Element) or records[0].parent == records[-1].parent:
+        return None
+    first, last = records[0], records[-1]
+    shared = set(first.ancestors) & set(last.ancestors)
+    flags = [_is_suggestion(record, shared) for record in (first, records[len(records) // 2], last)]
+    return None if all(flags) else first if flags[0] else last if flags[2] else None
+
+
+def _is_suggestion(record: Element, shared: set[Any]) -> bool:
+    for holder in record.ancestors:
+        if holder in shared or not isinstance(holder, Element):
+            break
+        if holder.matches(BLOCKS):
+            return True
+        for before in islice((node for node in holder.previous_siblings if isinstance(node, Element)), 2):
+            if before.matches(_HEADINGS) and re.fullmatch(WORDS, " ".join(before.text.split())):
+                return True
+    return False
