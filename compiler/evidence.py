@@ -3,7 +3,8 @@
 import ast
 import hashlib
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, AnyStr, cast
@@ -13,9 +14,9 @@ from ..runtime.fetch import Request
 from ..runtime.files import parse_json, read_text
 from ..runtime.outcome import Outcome, Usage
 from ..runtime.output import as_json
+from ..runtime.requests import FORM
 from ..runtime.script import SCRIPT, load_workflow
 from .difference import differences
-from .generalise.routes import route_to
 from .plan import Plan
 from .slice import Part
 from .trace import Drop, Example, Replay, Steps, Trace, load_trace
@@ -28,6 +29,7 @@ _HASH = "script.sha256"
 _ROUNDS = 2  # Each takes one more page of a list.
 _LINKED_PAGES = 3
 _EXAMPLE_PAGES = 3
+_TOKEN = r"(?!carriedtoken)(?=.*\d)(?=.*[A-Za-z])(?!/|\w+:/)[\w+/=.:~-]{16,}"
 _EXAMPLE_ROWS = 20
 
 
@@ -59,9 +61,8 @@ def gather(
 ) -> Evidence:
     """`used` are the pages that the script reads. Carried tokens become placeholders wherever they stand."""
     examples = _examples(trace, parts)
-    tokens = [token for source in plan.sources for token in source.tokens]
-    submitted = (example.fetch for example in examples if trace.fetches[example.fetch].submitted is not None)
-    tokens += [token for number in submitted for token in route_to(trace, number, "site", "url").tokens]
+    carried = [token for source in plan.sources for token in source.tokens]
+    has_forms = any(fetch.submitted is not None or FORM in fetch.request_headers for fetch in trace.fetches)
     details = [reading.detail for reading in plan.readings if reading.detail]
     kept = {hop.fetch for source in plan.sources for hop in source.hops}
     kept |= {example.fetch for example in examples}
@@ -69,6 +70,7 @@ def gather(
     readable = [number for number in dict.fromkeys(used) if trace.fetches[number].ok]
     rounds = 0
     while True:
+        tokens = [*carried, *(_hidden_tokens(trace, kept) if has_forms else ())]
         sample, numbers = _sample(trace, kept, tokens)
         outcome, replay = replayed(script, schema, sample)
         left, rounds = [number for number in readable if number not in kept], rounds + 1
@@ -99,6 +101,15 @@ def _examples(trace: Trace, parts: Sequence[Part]) -> list[Example]:
         for number, e in part.examples[:most]
     ]
     return given + [reply for reply in trace.all(Example) if reply.reply]
+
+
+def _hidden_tokens(trace: Trace, kept: set[int]) -> Iterator[str]:
+    """The tokens in the forms of these pages, and of the pages whose forms led to them."""
+    parents = {trace.fetches[number].parent for number in kept if trace.fetches[number].submitted is not None}
+    for page in map(trace.page, sorted(kept | {number for number in parents if number is not None})):
+        for control in page.root.select("form input[type=hidden][value]") if page.kind == "html" else ():
+            if re.fullmatch(_TOKEN, value := control.attr("value")):
+                yield value
 
 
 def _placeholders(tokens: Sequence[str], *, back: bool = False) -> list[tuple[str, str]]:

@@ -24,7 +24,7 @@ from .links import is_harmless
 Next = Locator | Paging | None
 
 _NUMBER = re.compile(
-    r"(?i)(?!.*per[\W_]?page)(?:.*[\W_])?"
+    r"(?i)(?!.*(?:per|last|first|total|max|next|prev\w*)[\W_]?page)(?:.*[\W_])?"
     r"(?:p|pg|pn|paged?|seite|pagina|(?:current|cur)?_?page_?(?:no|num|number|index|nr)?)\]?"
 )
 _OFFSET = re.compile(r"(?i)(?:.*[\W_])?(?:offset|skip|start(?:_?(?:at|index|row))?|from)\]?")
@@ -121,13 +121,15 @@ def _counted(trace: Trace, page: Page) -> Iterator[Guess]:
     sent = [name for request in alike for name in _sent(request)]
     echoed = {keys[-1]: value for keys, value in _outside_lists(page.root)} if page.kind == "json" else {}
     hinted = ["page", "offset", "skip"] * any(
-        re.search("(?i)total|count|more|next|pages", key) for key in echoed
+        re.search("(?i)total|count|more|next|page", key) for key in echoed
     )
-    for name in dict.fromkeys([*sent, *echoed, *hinted]):
+    # An answer's `current_page` is asked for as `page`.
+    named = [*sent, *(re.sub(r"(?i)\Acur(?:rent)?_?page\Z", "page", key) for key in echoed)]
+    for name in dict.fromkeys([*named, *echoed, *hinted]):
         now = str(value_in(page.request, name) or echoed.get(name) or 0)
         if now.isdecimal():
             # p=1042 is as likely a product, and from=20 a price.
-            grounds = "plain" if (name in sent or name in echoed) and int(now) <= 1 else "blind"
+            grounds = "plain" if name in named and int(now) <= 1 else "blind"
             if _NUMBER.fullmatch(name):
                 yield Guess(PageNumber(name, first=0 if echoed.get(name) == 0 else 1), grounds)
             elif _OFFSET.fullmatch(name):

@@ -21,6 +21,10 @@ def number_of(text):
     return next((number for number in range(2, 99) if token(number) == text), 1)
 
 
+def pages(shop):
+    return range(1, shop.last + 1)
+
+
 @pager
 def rel_next(shop):
     return {"url": shop.serve()}
@@ -125,6 +129,30 @@ def button(method):
 PAGERS |= {"post_button": button("post"), "get_button": button("get")}
 
 
+@pager
+def numbered_buttons(shop):
+    def listing(request):
+        number = int(request.form.get("to", 1))
+        buttons = (
+            f'<button name="to" value="{n}" {"disabled" * (n == number)}>{n}</button>' for n in pages(shop)
+        )
+        return html(f'{cards(shop.page(number))}<form method="post" class="pager">{"".join(buttons)}</form>')
+
+    shop.site["/list"] = listing
+    return {"url": shop.site.url("/list")}
+
+
+@pager
+def opaque_numbers(shop):
+    def listing(request):
+        number = number_of(request.query.get("s"))
+        links = (f"<b>{n}</b>" if n == number else f'<a href="?s={token(n)}">{n}</a>' for n in pages(shop))
+        return html(f'{cards(shop.page(number))}<div class="pagination">{" ".join(links)}</div>')
+
+    shop.site["/list"] = listing
+    return {"url": shop.site.url("/list")}
+
+
 def postback(label):
     def serve(shop):
         def listing(request):
@@ -195,6 +223,11 @@ def echoed_page(shop, request):
     return {"page": number, "total": len(shop.items), "items": data(shop.page(number))}
 
 
+def current_page(shop, request):
+    number = int(request.query.get("page", 1))
+    return {"data": data(shop.page(number)), "meta": {"current_page": number, "last_page": shop.last}}
+
+
 def page_from_zero(shop, request):
     number = int(request.query.get("page", 0))
     return {"page": number, "nbPages": shop.last, "hits": data(shop.page(number + 1))}
@@ -222,6 +255,7 @@ PAGERS |= {
     "json_last_id": api(last_id),
     "json_echoed_page": api(echoed_page),
     "json_page_from_zero": api(page_from_zero),
+    "json_current_page": api(current_page),
     "json_offset": api(offset, "?limit=4&offset=0"),
     "json_posted_page": api(posted_page, json={"q": "all", "paging": {"page": 1}}),
     "json_posted_cursor": api(posted_cursor, json={"query": "{ products }", "variables": {"after": None}}),

@@ -126,7 +126,12 @@ def test_a_claimed_total_vouches_for_a_list_that_shrank_to_one_full_page(shop, l
 
 
 @pytest.mark.parametrize(
-    "sign", ['<p class="count">10 results</p>', '<button type="button" onclick="more()">Load more</button>']
+    "sign",
+    [
+        '<p class="count">10 results</p>',
+        '<button type="button" onclick="more()">Load more</button>',
+        '<div class="pagination"><span>1</span> <a href="#" onclick="show(2)">2</a></div>',
+    ],
 )
 def test_a_list_that_goes_on_out_of_reach_is_declined_until_the_user_settles_for_less(shop, learned, sign):
     shop.site["/list"] = html(cards(shop.page(1)) + sign)
@@ -172,8 +177,9 @@ def test_a_guessed_cursor_that_the_site_ignores_is_stale(site, learned):
     assert workflow.run().status == "stale"
 
 
-def test_an_api_that_says_there_is_more_out_of_reach_is_declined(shop):
-    shop.site["/api"] = {"items": shop.rows()[:SIZE], "has_more": True}
+@pytest.mark.parametrize("sign", [{"has_more": True}, {"totalPages": 3}, {"meta": {"total": 10}}])
+def test_an_api_that_says_there_is_more_out_of_reach_is_declined(shop, sign):
+    shop.site["/api"] = {"items": shop.rows()[:SIZE], **sign}
     with pytest.raises(Declined, match="--max-pages 1"):
         learn([Given(shop.site.url("/api"), shop.rows()[:2])])
 

@@ -8,7 +8,7 @@ from catalogue import SIZE, Shop, cards, detail, html, only
 from loopback import Reply
 from shapes import LINKED, SHAPES
 
-from wellworn.compiler import Declined, Steps
+from wellworn.compiler import Declined, Steps, load_evidence
 from wellworn.explorer import Given, learn
 from wellworn.runtime import Usage
 
@@ -182,11 +182,31 @@ def test_a_parameter_needs_a_python_name(shop, name, advice):
         learn([Given(shop.site.url("/item/700"), shop.rows()[0])], params={name: "700"})
 
 
+def all_text(folder):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return b"".join(gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in files)
+
+
+def test_the_tokens_of_a_next_button_are_in_none_of_the_skills_files(shop, learned):
+    def listing(request):
+        number = int(request.form.get("to", 1))
+        if number > 1 and request.form["csrf"] != f"0f3a-secret-of-page-{number - 1}":
+            return Reply(status=403)
+        token = f'<input type="hidden" name="csrf" value="0f3a-secret-of-page-{number}">'
+        onward = f'<form method="post">{token}<button name="to" value="{number + 1}">Next</button></form>'
+        return html(cards(shop.page(number)) + onward * (number < shop.last))
+
+    shop.stock(30)
+    shop.site["/list"] = listing
+    workflow = learned(Given(shop.site.url("/list"), shop.rows()[:2]))
+    assert b"secret" not in all_text(workflow.folder)
+    assert (len(load_evidence(workflow.folder).output), workflow.run().data) == (3 * SIZE, shop.rows())
+
+
 def test_a_forms_token_is_in_none_of_the_skills_files(shop, learned):
     [first] = SHAPES["parameter_in_a_submitted_form"](shop, None).examples
     workflow = learned(first, Given(first.url, [shop.rows()[1]], submit={"q": "Oak"}))
-    files = [path for path in workflow.folder.rglob("*") if path.is_file()]
-    text = b"".join(gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in files)
+    text = all_text(workflow.folder)
     assert [token[3:-2].encode() in text for token in shop.tokens] == [False, False]
     assert b"carriedtoken" in text
     assert b"visit=" not in text
