@@ -7,6 +7,7 @@ from typing import Any
 from ...runtime.checks import Allow, Check, Empty, Total
 from ...runtime.checks.cut_short import is_cut_short
 from ...runtime.checks.error_page import announced
+from ...runtime.checks.suggestions import suggested
 from ...runtime.dom import Element, text_of
 from ...runtime.locators import Css, Locator
 from ...runtime.page import Page
@@ -45,6 +46,8 @@ def list_checks(records: Records, pages: Sequence[Page]) -> list[Check]:
     checks = page_checks(pages)
     if any(records.lookalike(page) for page in pages):
         checks.append(Allow("lookalikes"))
+    if any(suggested(records.locator.nodes(page, page.root)) for page in pages):
+        checks.append(Allow("suggestions"))
     if empty := _empty(records, pages):
         checks.append(empty)
     return checks

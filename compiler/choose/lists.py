@@ -30,7 +30,7 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
         }
         items = [element for element, text in texts.items() if text in wanted]
         strays = [element for element, text in texts.items() if text and text not in wanted]
-        if items and (excluded := _exclusions(page, case.scope, items, strays)) is not None:
+        if items and (excluded := exclusions(page, case.scope, items, strays)) is not None:
             css = locator.selector + (f":not({', '.join(excluded)})" if excluded else "")
             better = replace(
                 base, locator=replace(locator, selector=css), cost=base.cost + 0.7 * len(excluded)
@@ -61,7 +61,7 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
             yield union
 
 
-def _exclusions(page: Page, scope: Node, items: list[Element], strays: list[Element]) -> list[str] | None:
+def exclusions(page: Page, scope: Node, items: list[Element], strays: list[Element]) -> list[str] | None:
     excluded: list[str] = []
     while strays:
         if len(excluded) == _MOST_PARTS:
