@@ -198,7 +198,7 @@ def sale(shop: Shop) -> None:
 
 @mutation("data")
 def shorter_list(shop: Shop) -> bool:
-    del shop.items[shop.random.choice((1, 2, 3, 5)) :]
+    del shop.items[shop.random.randint(1, max(1, len(shop.items) - 1)) :]
     return shop.is_list
 
 

@@ -120,6 +120,9 @@ def _example(trace: Trace, number: int, like: Any, run: Watched) -> Any:
     def example(row: Row) -> Row:
         for value in list(row.values()) if isinstance(data, list) else ():
             row = row | linked.get(value, {}) if isinstance(value, str) else row
+        if not row.keys() >= names:  # It has no link, so the script gave it blanks.
+            own = {name: value for name, value in row.items() if name in names}
+            row = next((out for out in rows_in(run.outcome.data) if own and own.items() <= out.items()), row)
         return {name: value for name, value in row.items() if name in names}
 
     if isinstance(data, dict):

@@ -4,18 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...compiler.ground import area_of
+from ...runtime.checks.suggestions import BLOCKS, WORDS
 from ...runtime.dom import Element
 from ...runtime.page import Page
 
 _FURNITURE = (
-    "nav, aside, select, [role=navigation], [role=complementary], footer:not(article *, li *), "
-    '[class*="breadcrumb" i], [class*="related" i], [class*="recommend" i], [class*="upsell" i], '
-    '[class*="sponsor" i], [class*="advert" i], .ad, .comments, #comments'
+    f"{BLOCKS}, nav, select, [role=navigation], [role=complementary], footer:not(article *, li *), "
+    '[class*="breadcrumb" i], [class*="sponsor" i], [class*="advert" i], .ad, .comments, #comments'
 )
-_SUGGESTS = re.compile(
-    r"(?i).{0,20}\b(?:m(?:ay|ight) (?:also )?(?:like|enjoy)|also (?:bought|viewed|like)|recently viewed)\b.*|"
-    r"(?:related|similar|recommended|more like)\b.*|.*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|ähnliche .*"
-)
+_SUGGESTS = re.compile(WORDS)
 _FORMER = re.compile(
     r"(?i)\W*(?:was|rrp|msrp|uvp|statt|before|previously|formerly|compare at|"
     r"(?:list|regular|old|original|previous|former) price)\W*(?:\d.{0,15})?"

@@ -3,17 +3,18 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ...compiler.choose import Case
 from ...compiler.choose.checks import list_checks, page_checks, total_check
-from ...compiler.compare import is_same
+from ...compiler.choose.lists import exclusions
+from ...compiler.compare import is_same, pairing
 from ...compiler.generalise.learned import scalars_of
 from ...compiler.generalise.records import learn_record, learn_records
 from ...compiler.literals import expression, literal
 from ...runtime.checks import Allow, Check, Total
 from ...runtime.field import Field
-from ...runtime.locators import Locator
+from ...runtime.locators import Css, Locator
 from ...runtime.page import Page
 from ...runtime.readers import Choice
 from ...runtime.records import Member, Record, Records, Row
@@ -65,12 +66,30 @@ def _records(old: Records, samples: Sequence[Case]) -> Records:
         except Thin:
             pass
     learned = learn_records(samples, _choices(old))
-    if learned is None or not _gives(learned.extractor, samples, complete=False):
-        raise Thin("no rule was found that gives just the records")
-    new = learned.extractor
-    if (cases := _cases(new.locator, new, samples, rows)) is None:
-        raise Thin("no rule was found that gives just the records")
-    return Records(new.locator, _members(old, cases, new))
+    new = learned and _narrowed(learned.extractor, samples)
+    if new and _gives(new, samples, complete=False) and (cases := _cases(new.locator, new, samples, rows)):
+        return Records(new.locator, _members(old, cases, new))
+    raise Thin("no rule was found that gives just the records")
+
+
+def _narrowed(records: Records, samples: Sequence[Case]) -> Records:
+    """The compiler takes examples for some of the records. Here they are all, so anything else is left out."""
+    page, scope = samples[0].page, samples[0].scope
+    wanted = [{name: row[name] for name in records.fields} for row in samples[0].items]
+    scopes = records.locator.nodes(page, scope)
+    places = set(pairing(wanted, records.rows(page, scopes), page))
+    if not isinstance(locator := records.locator, Css) or len(records.unchecked(page, scope)) <= len(wanted):
+        return records
+    kept = [element for place, element in enumerate(scopes) if place in places]
+    strays = [element for place, element in enumerate(scopes) if place not in places]
+    hidden = without(page, [suggestions])
+    order = list(hidden.order)
+    # Only what the page itself sets apart. Any other stray may be a record that the vote missed.
+    if any(hidden.shows(cast("Any", order[page.order[stray]])) for stray in strays):
+        return records
+    marks = exclusions(page, scope, kept, strays)
+    narrow = replace(locator, selector=f"{locator.selector}:not({', '.join(marks or [])})")
+    return Records(narrow, records.fields) if marks else records
 
 
 def _cases(locator: Locator, reader: Records, samples: Sequence[Case], rows: list[Row]) -> list[Case] | None:
@@ -149,8 +168,9 @@ def _choices(extractor: Extractor) -> dict[str, list[Any]]:
 
 
 def _allowed(old: Extractor, checks: list[Check]) -> list[Check]:
-    """Nobody has vouched for the new page, so a heal does not turn off the check for missed records."""
-    return [check for check in checks if check != Allow("lookalikes") or check in old.checks]
+    """Nobody has vouched for the new page, so a heal turns off no check on which things are records."""
+    guarded = (Allow("lookalikes"), Allow("suggestions"))
+    return [check for check in checks if check not in guarded or check in old.checks]
 
 
 def _totals(old: Records, new: Records, page: Page) -> list[Total]:

@@ -63,7 +63,7 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
 def _before(case: Case) -> Iterator[Locator]:
     """The last few texts before the first record, one of which may be its group's heading."""
     page = case.page
-    here = page.order[page.anchors.get(case.scope, case.scope)]
+    here = page.order[page.anchors.get(case.scope) or case.scope]
     holders = dict.fromkeys(node.parent for node, _ in area_of(page, page.root).nodes)
     before = [holder for holder in holders if isinstance(holder, Element) and page.order[holder] < here]
     for holder in before[-_HEADINGS:]:

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, cast
 
 from ...compiler.choose import Case
 from ...compiler.choose.bases import bases_for, bases_outside
+from ...compiler.choose.cases import Base
+from ...compiler.choose.formats import readers_for
 from ...compiler.generalise.learned import spread
-from ...compiler.ground import Kind, Target
+from ...compiler.ground import Kind, Target, TextPlace
 from ...runtime.checks.witnesses import Doubt, gist
+from ...runtime.dom import text_of
 from ...runtime.field import Field
 from ...runtime.locators import Above, Css, Either, ElementLocator, Locator, OnPage
 from ...runtime.locators.locator import items_of
@@ -99,6 +103,7 @@ class Memory:
             return found
         target, wanted = Target(items[0], self.kind), [key_of(case.value) for case in self.cases]
         bases = list(bases_for(lead, target, self.name, repeated=self.field.many))
+        bases += [Base(Css("h1"), 0.0, None)] * (not lead.is_record)
         if isinstance(self.field.locators[0], Above | OnPage):
             bases += bases_outside(lead, target, self.name)
         for base in sorted(bases, key=lambda base: -base.cost):
@@ -123,7 +128,21 @@ class Memory:
 
     def reader_for(self, locator: Locator) -> Reader | None:
         """Numbers for machines have a point and no unit, however the page shows them."""
-        return Number(decimal=".") if self.kind == "number" and not is_shown(locator) else None
+        if self.kind != "number":
+            return None
+        return self.shown_reader if is_shown(locator) else Number(decimal=".")
+
+    @cached_property
+    def shown_reader(self) -> Reader:
+        """How the old pages showed a number, even if the script read it from the markup."""
+        for locator in filter(is_shown, self.field.locators):
+            return locator.read or self.field.read
+        for case in self.cases[:1] if self.values else ():
+            target = Target(case.items[0], "number")
+            texts = [text_of(p.element) for p in case.area.places(target) if isinstance(p, TextPlace)]
+            if texts:
+                return readers_for(target, Css(""), [min(texts, key=len)], case.page)[0]
+        return self.field.read
 
 
 def _is_running_text(case: Case) -> bool:

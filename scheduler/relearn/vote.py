@@ -9,7 +9,7 @@ from ...compiler.choose import UNKNOWN, Case
 from ...compiler.choose.formats import readers_for
 from ...compiler.ground import Target
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import ElementLocator, JsonLd, Locator, Path
+from ...runtime.locators import Column, ElementLocator, JsonLd, Label, Locator, Path
 from ...runtime.locators.locator import items_of
 from ...runtime.locators.steps import Exists
 from ...runtime.readers import Date, Number, Reader
@@ -96,22 +96,38 @@ def elect(
     opinions = sorted(_opinions(memory, cases, others), key=lambda opinion: -opinion.score)
     if memory.kind != "link":
         opinions = [opinion for opinion in opinions if not any(map(opinion.holds, taken))]
+    strangers = [opinion for opinion in opinions if _is_something_else(memory, opinion)]
+    opinions = [opinion for opinion in opinions if opinion not in strangers]
     if not opinions:
         raise Thin(f"nothing on the page looks like {memory.name}")
     best = opinions[0]
     rivals = [opinion for opinion in opinions[1:] if opinion.contradicts(best)]
     score = best.score + W.only_one * _is_uncontested(best, rivals, cases)
-    if score + W.by_elimination * (bool(taken) and _may_be_left_over(memory, best)) < W.enough:
+    if score + W.by_elimination * (bool(taken) and _may_be_left_over(memory, best, strangers)) < W.enough:
         raise Thin(f"{memory.name} may be {_sample(best)}, but too little says so")
     for rival in rivals:
         if best.score - rival.score < W.lead or _may_replace(memory, rival, best, others):
             raise Thin(f"{memory.name} could be {_sample(best, rival)} or {_sample(rival, best)}")
     if _is_figure(memory) and memory.was_shown and not best.is_shown:
         raise Thin(f"{memory.name} is {_sample(best)} in the markup, and the page does not show that")
-    # A locator that misses some records, such as those on sale, agrees with the one that has them all.
-    fuller = (opinion for opinion in opinions if not opinion.contradicts(best))
-    required = not (memory.field.optional or memory.field.rare)
-    return max(fuller, key=lambda o: o.filled) if required and best.filled > 2 else best
+    return best if memory.field.optional or memory.field.rare else _completed(memory, best, opinions)
+
+
+def _completed(memory: Memory, best: Opinion, opinions: Sequence[Opinion]) -> Opinion:
+    """A locator that misses some records, such as those on sale, gives way to one that agrees and has them all."""
+    agreeing = [opinion for opinion in opinions if not opinion.contradicts(best)]
+    most = max(opinion.filled for opinion in agreeing)
+    if most == best.filled:
+        return best
+    first, *rest = sorted((o for o in agreeing if o.filled == most), key=lambda o: (-o.remembered, -o.score))
+    for other in rest:
+        if (
+            other.contradicts(first)
+            and other.remembered == first.remembered
+            and first.score - other.score < W.lead
+        ):
+            raise Thin(f"{memory.name} could be {_sample(first, other)} or {_sample(other, first)}")
+    return replace(first, locators=first.locators | {first.locator: best.support})
 
 
 def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Case]) -> bool:
@@ -122,13 +138,20 @@ def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Ca
     return in_list and best.alike > 0 and all(rival.alike < best.alike / 2 for rival in rivals)
 
 
-def _may_be_left_over(memory: Memory, best: Opinion) -> bool:
-    """A record may hold several amounts or dates. The one that is left is the field only if it was alone before,
-    and the page does not call it something else."""
+def _is_something_else(memory: Memory, opinion: Opinion) -> bool:
+    """Whether it stands under a label or header that the old pages had too, for another value."""
+    labels = (locator for locator in opinion.locators if isinstance(locator, Label | Column))
+    return not opinion.remembered and opinion.support < W.context and any(map(memory.disowns, labels))
+
+
+def _may_be_left_over(memory: Memory, best: Opinion, strangers: Sequence[Opinion]) -> bool:
+    """A record may hold several amounts or dates. The one that is left is the field only if it was alone before
+    or the others are accounted for, and the page does not call it something else."""
     if memory.kind not in ("number", "date") and not memory.spelling.is_amount:
         return True
     labelled = any(trust == W.declared for _, trust in map(name_of, best.locators))
-    return not memory.had_a_twin and not (labelled and best.support <= W.bare_tag)
+    alone = not memory.had_a_twin or any(stranger.alike for stranger in strangers)
+    return alone and not (labelled and best.support <= W.bare_tag)
 
 
 def _sample(opinion: Opinion, against: Opinion | None = None) -> str:
@@ -143,7 +166,7 @@ def _is_figure(memory: Memory) -> bool:
 
 def _may_replace(memory: Memory, rival: Opinion, best: Opinion, others: Sequence[Memory]) -> bool:
     """Whether a figure that is new on the page may be the value now, and the remembered one a leftover."""
-    if not (_is_figure(memory) and best.remembered and rival.is_shown and rival.alike):
+    if not (_is_figure(memory) and best.remembered and rival.is_shown and rival.alike) or rival.holds(best):
         return False
     labels = [name for name, trust in map(name_of, rival.locators) if trust == W.declared]
     if labels and not rival.support and not any(map(_CURRENT.search, labels)):
@@ -244,11 +267,8 @@ def _readers(
     """The old format first. A number keeps its unit: 349 euros is not what 349 dollars was."""
     yield memory.reader_for(locator)
     old = memory.field.read
-    if isinstance(old, Number) and is_shown(locator):
-        unit = next(
-            (r.unit for loc in memory.witnesses if isinstance(r := loc.read or old, Number) and r.unit), None
-        )
-        yield Number(unit=unit)
+    if is_shown(locator) and isinstance(old, Number) and isinstance(shown := memory.shown_reader, Number):
+        yield Number(unit=shown.unit)
     elif (
         isinstance(old, Date)
         and memory.values
