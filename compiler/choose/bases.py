@@ -112,6 +112,9 @@ def bases_at(
     where = W.page_furniture * bool(
         (edge := element.closest(_FURNITURE)) and edge in [*ancestors_in(element, scope), element]
     )
+    where += W.address_as_text * (
+        target.kind == "link" and isinstance(place, TextPlace) and page.kind == "html"
+    )
     around = _same_text(place, scope)
     for lifted in around:
         styling = (

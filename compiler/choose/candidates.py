@@ -212,7 +212,10 @@ def _is_prose(locator: Locator) -> bool:
 
 def _is_data(marker: str, case: Case) -> bool:
     words = marker.strip(" -–|,()")
-    return len(words) > 3 and not words.endswith(":") and words in case.beside and len(case.beside) < 400
+    if len(words) < 2 or words.endswith(":") or not words[-1].isalnum():
+        return False
+    short = (value for value in case.beside.split("\n") if len(value) < 40 or len(words) > 3)
+    return any(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", value[:400]) for value in short)
 
 
 def _through(chain: Chain, found: list[Raw]) -> list[Raw]:

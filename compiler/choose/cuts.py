@@ -113,7 +113,10 @@ def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
             if left and right:
                 yield right + left, cost + 0.05
         for pattern, cost in _patterns(before, value, after):
-            yield (Matching(pattern),), share + cost
+            is_code = target.kind == "text" and not re.search(r"[$€£¥₹]", before[-2:] + after[:2])
+            yield (Matching(pattern, whole=is_code),), share + cost
+            if is_code:
+                yield (Matching(pattern),), share + cost + W.cut
         for separator in (*_SEPARATORS[:6], " - "):
             if before.rstrip().endswith(separator.strip() or "\n") and after.lstrip().startswith(
                 separator.strip() or "\n"
@@ -158,13 +161,15 @@ def _markers(side: str, step: type[After] | type[Before]) -> Chains:
             for optional in (False, True):
                 yield (
                     (step(marker, last=last, optional=optional),),
-                    cost + 0.1 * (last != (usual and marker.strip() in ("|", "-", "–"))) + 0.3 * optional,
+                    cost
+                    + 0.1 * (last != (usual and marker.strip() in ("|", "-", "–")))
+                    + (W.word_as_marker if re.search(r"\w", marker) else 0.3) * optional,
                 )
 
 
 def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]]:
     if re.fullmatch(AMOUNT, value):
-        yield AMOUNT, W.pattern - (1.4 if len((before + after).strip()) < 5 else 0)
+        yield AMOUNT, W.pattern - (1.4 if re.fullmatch(r"[^\w:#]{0,5}|\W*[A-Z]{3}\W*", before + after) else 0)
         if unit := re.match(r" ?[^\W\d]{1,12}| ?[$€£%]", after):
             yield f"({AMOUNT}){_literal(unit[0].removesuffix('s') or unit[0])}", W.pattern - 0.4
     elif re.search(r"\d", value) and len(value) < 40 and len(value.split()) < 5:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,9 +10,9 @@ from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt, gist, is_exact
 from ...runtime.field import Field
 from ...runtime.locators import Above, Css, Either, ElementLocator, Embedded, JsonLd, Locator, Meta, OnPage
-from ...runtime.locators.steps import Nth
+from ...runtime.locators.steps import Matching, Nth
 from ...runtime.readers import Raw
-from ..ground import Kind
+from ..ground import Kind, Target
 from .bases import bases_for, bases_outside
 from .candidates import Candidate, Trial, is_shown
 from .cases import UNKNOWN, Base, Case
@@ -98,7 +98,7 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
         if case.is_record and not any(
             c.right == trial.labelled and c.cost < W.outside_record + 3 for c in found
         ):
-            found += trial.candidates(bases_outside(case, targets[0], name), lead)
+            found += trial.candidates(_outside(trial, case, targets[0], name), lead)
         best = max(found, key=lambda candidate: len(candidate.right), default=None)
         if best and (best.right != trial.labelled or round_number):
             leads = [place for place in leads if place not in best.right]
@@ -107,6 +107,13 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
         if not best or best.right != trial.labelled:
             trial.forget()
     return found
+
+
+def _outside(trial: Trial, case: Case, target: Target, name: str) -> Iterator[Base]:
+    """A value outside the record is a heading. One that no two examples share is more likely a part of it."""
+    unshared = 2 < len(trial.filled) == len({trial.targets[place][0] for place in trial.filled})
+    for base in bases_outside(case, target, name):
+        yield replace(base, cost=base.cost + W.outside_record * unshared)
 
 
 def _either(trial: Trial, tried: list[Candidate], to_beat: float) -> list[Candidate]:
@@ -119,12 +126,14 @@ def _either(trial: Trial, tried: list[Candidate], to_beat: float) -> list[Candid
     for first in firsts.values():
         rest = {place for place in trial.labelled if first.values[place] is None}
         for second in seconds.values():
+            # Two cuts of one text, each for some examples, are fitted to those and to nothing else.
+            patched = any(isinstance(step, Matching) for step in first.locator.chain)
             if rest <= second.right and first.reader == second.reader:
                 values = tuple(
                     b if a is None else a for a, b in zip(first.values, second.values, strict=True)
                 )
                 own = max(c.cost - trial.unlabelled_cost(c.values) for c in (first, second))
-                if (cost := own + W.either + trial.unlabelled_cost(values)) < to_beat:
+                if (cost := own + W.either + W.patched * patched + trial.unlabelled_cost(values)) < to_beat:
                     locator = Either(first.locator, second.locator)
                     positional = first.positional or second.positional
                     found.append(
@@ -156,6 +165,8 @@ def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate
         if not all(_is_independent(candidate, other, lead) for other in chosen) or not _agree(
             best, candidate
         ):
+            continue
+        if len(locator.chain) > 1:  # A witness that takes so much cutting is the first to go wrong.
             continue
         named = resemblance(name, str(locator)) > 0
         if (

@@ -44,7 +44,7 @@ class Weights:
 
     # Where it stands.
     page_furniture: float = 2.0  # nav, footer, aside
-    styling: float = 1.5  # <b> or <font> may come to wrap only part of the value
+    styling: float = 2.5  # <b> or <font> may come to wrap only part of the value
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
     markup_attribute: float = 2.0  # an id or a class spells a value only in passing
@@ -66,6 +66,8 @@ class Weights:
     join: float = 1.5
     respelled: float = 0.8  # the amount is there, but not as the example spells it
     each_stray_word: float = 0.35  # around a number or date: the more words, the likelier a coincidence
+    patched: float = 5.0
+    address_as_text: float = 1.5  # a link's words are often a shortened address
     either: float = 1.0
 
     # How it does on records that nobody labelled, by the share of them.
@@ -83,6 +85,7 @@ class Weights:
     run: float = 2.5  # siblings taken as one record, where no element wraps them
     repeated_records: float = 4.0  # two halves of one card, each with the same values
     value_outside: float = 4.0  # by the share of the values that lie outside their record
+    lost_record: float = 1.5  # a locator that finds all records but one is worse than it looks
     stray_record: float = 3.0
     nested_records: float = 3.0
     each_condition: float = 0.4

@@ -97,7 +97,7 @@ def boundaries(samples: Sequence[Case], rows: Sequence[list[dict[str, Any]]]) ->
                 locator.start if isinstance(locator, Runs) else locator.selector, hidden=locator.hidden
             )
             key = type(locator), tuple(tuple(starts.nodes(sample.page, sample.scope)) for sample in samples)
-            if key in seen:
+            if key in seen or (isinstance(locator, Runs) and _have_wrappers(key[1][lead])):
                 continue
             seen.add(key)
         scopes = tuple(locator.nodes(sample.page, sample.scope) for sample in samples)
@@ -110,6 +110,11 @@ def boundaries(samples: Sequence[Case], rows: Sequence[list[dict[str, Any]]]) ->
             )
             found.append(Boundary(locator, cost, scopes, tuple(a[0] for a in aligned if a), inside))
     return found
+
+
+def _have_wrappers(starts: tuple[Element, ...]) -> bool:
+    """Whether each run would have a parent to itself, which is then the record."""
+    return len(starts) > 1 and len({start.parent for start in starts}) == len(starts)
 
 
 def _align(page: Page, scopes: list[Any], rows: list[Clues]) -> tuple[list[int], int] | None:
@@ -175,7 +180,9 @@ def _like(page: Page, element: Element, scope: Node) -> Iterator[tuple[ElementLo
     chosen = [s for s in found if not s.positional][:_SELECTORS] + [s for s in found if s.positional][:12]
     for selector in chosen:
         # Naming the parent keeps out the same card in another list, and says what the list is.
-        cost = selector.cost + (0.0 if " " in selector.css else W.bare_record)
+        cost = (
+            selector.cost + W.position * selector.positional + (0.0 if " " in selector.css else W.bare_record)
+        )
         yield Css(selector.css, hidden=hidden), cost
         if not hidden and not page.unseen.all.isdisjoint(scope.select(selector.css)):
             yield Css(selector.css, hidden=True), cost + W.hidden

@@ -13,7 +13,7 @@ from ...runtime.page import Page
 from ...runtime.records import Records, Row
 from ..choose import Case
 from ..choose.lists import marks_of
-from ..choose.selectors import atoms
+from ..choose.selectors import atoms, classes_of
 from ..choose.weights import W
 from .boundaries import Boundary
 
@@ -84,9 +84,9 @@ class Judge:
                 is_record = score == 1 and values not in shown
             else:
                 is_record = score >= W.least_record_score or (
-                    score > 0.3 and self._is_alike(page, scope, model)
+                    score > 0.3 and self._is_alike(page, scope, model, score > 0.5)
                 )
-            if isinstance(scope, Element) and scope.matches("tfoot > tr, thead > tr"):
+            if _is_footer(scope) and not _is_footer(model):
                 is_record = False
             sorted_out[not (is_record or index in examples)].append(scope)
         return sorted_out
@@ -115,7 +115,9 @@ class Judge:
             penalty += W.nested_records * any(
                 inside and not inside.isdisjoint(s.ancestors) for s in scopes[:_SAMPLE]
             )
-        locator, left = _without(boundary.locator, kept, strays)
+        locator, left = _without(
+            boundary.locator, kept, strays, any(self._read(s.page, scope)[0] for s, scope in strays)
+        )
         harmful = sum(self._read(sample.page, scope)[0] > 0 for sample, scope in left)
         penalty += W.each_condition * (
             str(locator).count(":") - str(boundary.locator).count(":")
@@ -127,15 +129,21 @@ class Judge:
             penalty + W.stray_record * (bool(harmful) + harmful / len(kept)),
         )
 
-    def _is_alike(self, page: Page, scope: Any, example: Any) -> bool:
+    def _is_alike(self, page: Page, scope: Any, example: Any, mostly: bool) -> bool:
         """Whether something with few of the fields still has a record's own markup: a record with gaps."""
         if not isinstance(scope, Element) or not isinstance(example, Element):
             return isinstance(scope, dict)
-        if scope.attr("class") != example.attr("class") or not self._is_at_home(page, scope):
+        if classes_of(scope)[: mostly or None] != classes_of(example)[
+            : mostly or None
+        ] or not self._is_at_home(page, scope):
             return False
         if scope.tag == "tr":
             return len(scope.select(":scope > td")) == len(example.select(":scope > td"))
         return bool(scope.attr("class")) or scope.tag in ("li", "article", "item", "entry")
+
+
+def _is_footer(scope: Any) -> bool:
+    return isinstance(scope, Element) and scope.matches("tfoot > tr")
 
 
 def _shape(value: Any) -> object:
@@ -156,19 +164,23 @@ def homes_of(page: Page, scope: Any) -> tuple[object, ...]:
         return (None,)
     if (key := (homes_of, parent)) not in page.cache:
         names = [atom.css for atom in atoms(page, parent) if atom.css[0] == "." and atom.cost < W.class_stem]
-        way = *(node.tag for node in (parent, *parent.ancestors) if isinstance(node, Element)), *names[:1]
+        way = tuple(node.tag for node in (parent, *parent.ancestors) if isinstance(node, Element)), *names[:1]
         head = table.select_one("tr:has(> th + th)") if (table := parent.closest("table")) else None
         page.cache[key] = (
             way,
             tuple(header_key(text_of(cell))[:4] for cell in head.select("th")) if head else way,
         )
-    return page.cache[key]
+    own = [atom.css for atom in atoms(page, scope) if atom.css[0] == "." and atom.cost < W.class_stem][:1]
+    return (*page.cache[key], *((page.cache[key][0][0], name) for name in own))
 
 
 def _without(
-    locator: Locator, kept: list[tuple[Page, Any]], strays: list[tuple[Case, Any]]
+    locator: Locator, kept: list[tuple[Page, Any]], strays: list[tuple[Case, Any]], needed: bool
 ) -> tuple[Locator, list[tuple[Case, Any]]]:
-    """The locator with conditions that leave the strays out, and the strays that it still finds."""
+    """The locator with conditions that leave the strays out, and the strays that it still finds.
+
+    A condition on what records hold would also drop a later record that lacks it, so it has to be `needed`.
+    """
     if not isinstance(locator, Css | Runs):
         return locator, strays
     records: list[Element] = [page.anchors.get(scope) or scope for page, scope in kept]
@@ -183,7 +195,7 @@ def _without(
         options = [f":not({mark})" for mark in marks_of(sample.page, stray, sample.scope)]
         options += [
             mark for mark in marks_of(kept[0][0], records[0], sample.scope) if mark.startswith(":has")
-        ]
+        ] * needed
         usable = [o for o in options if not stray.matches(o) and all(record.matches(o) for record in records)]
         if not usable:
             break

@@ -177,7 +177,12 @@ def _widest(scored: list[tuple[float, Extent]], weight: float) -> tuple[float, E
     # Parts of a record are more numerous than records, so only whole ones say how many there are.
     inside = min(scored, key=lambda pair: pair[0])[1].boundary.inside
     most = max(extent.records for _, extent in scored if extent.boundary.inside >= inside - 0.01) or 1
-    return min(scored, key=lambda pair: pair[0] - weight * min(1, pair[1].records / most))
+    return min(
+        scored,
+        key=lambda pair: (
+            pair[0] - weight * min(1, pair[1].records / most) + W.lost_record * (pair[1].records < most)
+        ),
+    )
 
 
 def _their_like(examples: list[Case], level: list[Boundary]) -> list[Case]:

@@ -38,6 +38,12 @@ def _is_kin(one: Any, other: Any) -> bool:
     """Whether one is a shortened or reworded copy of the other, as sites make for search engines."""
     if isinstance(one, tuple) and isinstance(other, tuple):
         ours, theirs = (set(map(gist, items)) for items in cast("list[tuple[Any, ...]]", [one, other]))
+    elif (
+        isinstance(one, str)
+        and isinstance(other, str)
+        and (_is_cut_from(one, other) or _is_cut_from(other, one))
+    ):
+        return True
     elif isinstance(one, str) and isinstance(other, str) and min(len(one), len(other)) >= _SHORTEST_KIN:
         if "://" in one:
             return False
@@ -47,6 +53,10 @@ def _is_kin(one: Any, other: Any) -> bool:
     else:
         return False
     return len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
+
+
+def _is_cut_from(short: str, long: str) -> bool:
+    return short.endswith(("...", "…")) and long.startswith(short.rstrip(".… "))
 
 
 def is_exact(value: object) -> bool:

@@ -59,9 +59,9 @@ class Locator:
         """The text before the first (or last) marker. With no marker: nothing, or all if it is optional."""
         return self.then(steps.Before(marker, last=last, optional=optional))
 
-    def matching(self, pattern: str) -> Self:
-        """Each match of a regular expression, or of its group."""
-        return self.then(steps.Matching(pattern))
+    def matching(self, pattern: str, *, whole: bool = False) -> Self:
+        """Each match of a regular expression, or of its group. A `whole` one is no part of a longer code."""
+        return self.then(steps.Matching(pattern, whole=whole))
 
     def split(self, separator: str) -> Self:
         return self.then(steps.Split(separator))

@@ -42,9 +42,12 @@ class Before(_Cut):
 @dataclass(frozen=True, slots=True)
 class Matching:
     pattern: str
+    _: KW_ONLY
+    whole: bool = False
 
     def __call__(self, found: list[Raw], /) -> list[Raw]:
-        matches = (match for text in found for match in re.finditer(self.pattern, str(text)))
+        pattern = rf"(?<!\w)(?<!\w[-/.])(?:{self.pattern})(?![-/.]?\w)" if self.whole else self.pattern
+        matches = (match for text in found for match in re.finditer(pattern, str(text)))
         return [part for match in matches if (part := match[match.lastindex or 0].strip())]
 
 
