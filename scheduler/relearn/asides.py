@@ -9,8 +9,9 @@ from ...runtime.dom import Element
 from ...runtime.page import Page
 
 _FURNITURE = (
-    f"{BLOCKS}, nav, select, [role=navigation], [role=complementary], footer:not(article *, li *), "
-    '[class*="breadcrumb" i], [class*="sponsor" i], [class*="advert" i], .ad, .comments, #comments'
+    f"{BLOCKS}, nav, select, [role=navigation], [role=complementary], footer:not(article *, li *), .ad, "
+    '[class*="breadcrumb" i], [itemtype$=BreadcrumbList], [class*="sponsor" i], [class*="advert" i], '
+    ".comments, #comments"
 )
 _SUGGESTS = re.compile(WORDS)
 _FORMER = re.compile(

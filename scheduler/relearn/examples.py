@@ -72,7 +72,7 @@ class Finder:
         found: dict[str, Opinion] = {}
         for last in (False, True):
             in_list = last and len(voters) > 2 and voters[0].is_record
-            taken = [o for o in found.values() if in_list and o.support + o.remembered >= W.class_name]
+            taken = [o for o in found.values() if in_list and o.support + o.remembered > W.bare_tag]
             for name in [name for name in self._memories if name not in found]:
                 memory = self._memories[name]
                 own = [
@@ -86,7 +86,7 @@ class Finder:
                 except Thin:
                     if last and not _may_lack(memory, own):
                         raise
-        if found and max(opinion.support + opinion.remembered for opinion in found.values()) < W.context:
+        if found and max(opinion.support + opinion.remembered for opinion in found.values()) <= W.bare_tag:
             raise Thin("only their spelling speaks for the values")
         return found
 

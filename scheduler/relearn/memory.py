@@ -18,7 +18,7 @@ from ...runtime.field import Field
 from ...runtime.locators import Above, Css, Either, ElementLocator, Locator, OnPage
 from ...runtime.locators.locator import items_of
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Reader, Text
-from .names import name_of
+from .names import likeness, name_of
 from .prose import Prose, is_prose
 from .spelling import Spelling, pattern_of
 from .weights import W
@@ -60,7 +60,7 @@ class Memory:
         self.names = {name: 1.0}
         for locator, worth in self.witnesses.items():
             words, trust = name_of(locator)
-            if trust > W.context and worth > W.witness[-1][1]:
+            if trust > W.context and (worth > W.coincidence or locator in field.locators):
                 self.names[words] = max(self.names.get(words, 0), 1 if trust >= W.meta else W.former_class)
         self.was_shown = any(map(is_shown, self.witnesses))
         shown = [locator for locator in self.witnesses if is_shown(locator)][:1]
@@ -115,6 +115,13 @@ class Memory:
             ):
                 worth = min(worth, W.bare_tag)
             own = [loc for loc in self.field.locators if replace(loc, chain=(), read=None) == base.locator]
+            if (
+                not own
+                and not lead.is_record
+                and isinstance(base.locator, Css)
+                and not self._is_apt(base.locator)
+            ):
+                worth = min(worth, W.coincidence)
             for locator in own or [base.locator.then(*chain) for chain in self.chains]:
                 locator = locator if own else replace(locator, read=self.reader_for(locator))
                 alone = self.alone(locator)
@@ -125,6 +132,10 @@ class Memory:
                     found[locator] = worth
                     break
         return found
+
+    def _is_apt(self, locator: Css) -> bool:
+        declared = re.search(r"\bh1\b|itemprop=(?!item\b|name\b)", locator.selector)
+        return bool(declared or likeness(name_of(locator)[0], {self.name: 1}))
 
     def reader_for(self, locator: Locator) -> Reader | None:
         """Numbers for machines have a point and no unit, however the page shows them."""

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from ...runtime.checks.witnesses import gist
 from ...runtime.dom import Element, Node, text_of
-from ...runtime.locators import ElementLocator
+from ...runtime.locators import ElementLocator, JsonLd
 from ...runtime.page import Page
 
 _SHARE = 0.6  # of the text in all paragraphs
@@ -40,12 +41,15 @@ def is_prose(values: list[Any]) -> bool:
     return len(values) > 2 and sum(len(str(value)) for value in values) > 120 * len(values)
 
 
-def has_notes(paragraphs: list[Element]) -> bool:
-    """Whether some are set apart, or are no sentences: credits, teasers and headings, which few people want."""
+def is_plain(page: Page, paragraphs: list[Element]) -> bool:
+    """Whether none is a credit, a teaser or a heading: set apart, no sentence, or not in the declared body."""
+    body = str(gist(" ".join(map(str, JsonLd("Article", "articleBody").unescaped().find(page, page.root)))))
+    texts = [text_of(paragraph) for paragraph in paragraphs]
+    if 2 * len(body) > sum(map(len, texts)) and any(str(gist(text)) not in body for text in texts):
+        return False
+    return not any(map(_is_note, paragraphs, texts))
 
-    def is_note(paragraph: Element) -> bool:
-        text = text_of(paragraph)
-        marked = any(text_of(inner) == text for inner in paragraph.select("em, i, b, strong, a, small"))
-        return marked or (len(text) < 100 and not _ENDS_A_SENTENCE.search(text))
 
-    return any(map(is_note, paragraphs))
+def _is_note(paragraph: Element, text: str) -> bool:
+    marked = any(text_of(inner) == text for inner in paragraph.select("em, i, b, strong, a, small"))
+    return marked or (len(text) < 100 and not _ENDS_A_SENTENCE.search(text))

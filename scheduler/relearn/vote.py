@@ -16,7 +16,7 @@ from ...runtime.readers import Date, Number, Reader
 from .leads import leads
 from .memory import Memory, is_shown, key_of, readings
 from .names import likeness, name_of
-from .prose import Prose, has_notes
+from .prose import Prose, is_plain
 from .weights import W
 
 _COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
@@ -106,7 +106,8 @@ def elect(
     if score + W.by_elimination * (bool(taken) and _may_be_left_over(memory, best, strangers)) < W.enough:
         raise Thin(f"{memory.name} may be {_sample(best)}, but too little says so")
     for rival in rivals:
-        if best.score - rival.score < W.lead or _may_replace(memory, rival, best, others):
+        outdone = best.filled > 2 and best.remembered == W.remembered > rival.remembered > 0
+        if (best.score - rival.score < W.lead and not outdone) or _may_replace(memory, rival, best, others):
             raise Thin(f"{memory.name} could be {_sample(best, rival)} or {_sample(rival, best)}")
     if _is_figure(memory) and memory.was_shown and not best.is_shown:
         raise Thin(f"{memory.name} is {_sample(best)} in the markup, and the page does not show that")
@@ -135,7 +136,8 @@ def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Ca
     if best.support >= W.context and not (len(cases) > 2 and best.alike and not any(r.alike for r in rivals)):
         return all(rival.support < best.support / 2 for rival in rivals)
     in_list = len(cases) > 2 and cases[0].is_record
-    return in_list and best.alike > 0 and all(rival.alike < best.alike / 2 for rival in rivals)
+    seen = [rival for rival in rivals if rival.is_shown or not best.is_shown]
+    return in_list and best.alike > 0 and all(rival.alike < best.alike / 2 for rival in seen)
 
 
 def _is_something_else(memory: Memory, opinion: Opinion) -> bool:
@@ -146,10 +148,10 @@ def _is_something_else(memory: Memory, opinion: Opinion) -> bool:
 
 def _may_be_left_over(memory: Memory, best: Opinion, strangers: Sequence[Opinion]) -> bool:
     """A record may hold several amounts or dates. The one that is left is the field only if it was alone before
-    or the others are accounted for, and the page does not call it something else."""
+    or the others are accounted for, and, for an amount, the page does not call it something else."""
     if memory.kind not in ("number", "date") and not memory.spelling.is_amount:
         return True
-    labelled = any(trust == W.declared for _, trust in map(name_of, best.locators))
+    labelled = memory.kind != "date" and any(trust == W.declared for _, trust in map(name_of, best.locators))
     alone = not memory.had_a_twin or any(stranger.alike for stranger in strangers)
     return alone and not (labelled and best.support <= W.bare_tag)
 
@@ -236,9 +238,9 @@ def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
     ):
         return False
     shown = next(filter(is_shown, opinion.locators), None)
-    return not (
-        Prose() in memory.witnesses and shown and has_notes(shown.nodes(cases[0].page, cases[0].scope))
-    )
+    if Prose() not in memory.witnesses or not shown:
+        return True
+    return all(is_plain(case.page, shown.nodes(case.page, case.scope)) for case in cases)
 
 
 def _variants(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterator[Locator]:
