@@ -4,6 +4,7 @@ from .checks import Allow, Empty, Total
 from .field import Field
 from .locators import (
     Above,
+    Button,
     Column,
     Css,
     Either,
@@ -29,6 +30,7 @@ from .script import Workflow, load_workflow, workflow
 # Locators
 above, column, css, either, embedded, json_ld, label = Above, Column, Css, Either, Embedded, JsonLd, Label
 meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
+button = Button
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, money, text = Link(), Money(), Text()
@@ -39,7 +41,8 @@ any_next, cursor, next_button, offset, page_number = AnyNext, Cursor, NextButton
 
 __all__ = [
     "Failure", "Field", "Missing", "Outcome", "Page", "Partial", "Record", "Records", "Row", "Run", "Stale",
-    "Usage", "Workflow", "above", "allow", "any_next", "boolean", "choice", "column", "css", "cursor", "date",
+    "Usage", "Workflow", "above", "allow", "any_next", "boolean", "button",
+    "choice", "column", "css", "cursor", "date",
     "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "money",
     "next_button", "number", "offset", "on_page", "page_number", "page_url", "path", "runs", "saying", "text",
     "total", "under", "workflow",

@@ -118,7 +118,7 @@ def _batch(
             total.requests += outcome.requests
             total.drift += [note for note in outcome.drift if note not in total.drift]
             for problem in outcome.problems:
-                total.fail(outcome.status, outcome.reason, f"row {row}: {problem}")
+                total.fail(outcome.status, outcome.reason, f"row {row} ({outcome.status}): {problem}")
             del total.problems[_PROBLEMS_REPORTED:]
             yield params, outcome
 
@@ -145,7 +145,7 @@ def _tell(outcome: Outcome, healable: Path | None) -> None:
     for note in outcome.drift:
         say(f"drift: {note}")
     for problem in outcome.problems[:_PROBLEMS_SHOWN]:
-        say(f"{outcome.status}: {problem}")
+        say(problem if problem.startswith("row ") else f"{outcome.status}: {problem}")
     if (more := len(outcome.problems) - _PROBLEMS_SHOWN) > 0:
         say(f"... and {more} more; --report lists them.")
     if outcome.exit_code == EXIT_CODES["stale"] and healable:

@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from .dom import Element, text_of
+from .dom import Element, text_nodes, text_of
 from .next_link import is_disabled, is_same_list, page_number_of, says_next, signs_of_more
 from .outcome import Stale
 from .page import Page
@@ -73,6 +73,16 @@ def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> No
         return
     if not decoys and (sign := sign_of_more(page)):
         raise Stale(f"{page.url} goes on, by {sign}, and the next page was not found.")
+    for node in text_nodes(page.root, " of ") if page.kind == "html" else ():
+        span = re.search(r"\b1 ?(?:-|–|to) ?(\d{1,6}) of (\d[\d,]{0,11})", node.data)
+        if (
+            span
+            and int(span[1]) == listing.records
+            and isinstance(node.parent, Element)
+            and page.shows(node.parent)
+        ):
+            listing.claimed = int(span[2].replace(",", ""))
+            return
     if size and listing.records >= size and not _says_it_ends(page):
         raise Stale(
             f"{page.url} is a full page of {listing.records} records, and its next page was not found."

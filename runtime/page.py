@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import urljoin
 
-from .dom import Element, Node, gathered, parse_html, text_of
+from .dom import Element, Node, gathered, parse_html
 from .fetch.fetcher import Request, Response
 from .outcome import Failure, Partial
 from .unseen import Unseen
@@ -108,12 +108,12 @@ class Page:
 
     def text(self, element: Node, without: str | None = None) -> str:
         """The text that a visitor sees in the element."""
-        return text_of(element, without, self.unseen.tops)
+        return self.unseen.text(element, without)
 
     def gather(self, nodes: Iterable[Node]) -> Element:
         """Copies of some siblings under one new element, for things that have no wrapper on the page."""
         wrapper = gathered(nodes)
-        if self.unseen.all:
+        if self.unseen.left_out:
             self.unseen.add(wrapper)
         return wrapper
 

@@ -8,9 +8,9 @@ import orjson
 
 from .checks import Allow, Check, Empty, Total
 from .checks.cut_short import is_cut_short
-from .checks.empty import is_empty_data
-from .checks.error_page import announced, suspected
-from .checks.lookalikes import lookalike, strangers
+from .checks.empty import follows_no_results, is_empty_data
+from .checks.error_page import announced, flagged, suspected
+from .checks.lookalikes import is_no_record, lookalike, strangers
 from .checks.shape import usual_shape
 from .checks.suggestions import suggested
 from .checks.witnesses import Doubt
@@ -21,6 +21,9 @@ from .outcome import Failure, Partial, Stale
 from .page import Page
 
 Row = dict[str, Any]
+
+_BROKEN_TEMPLATE = ("undefined", "[object Object]")
+_LOADING = "[aria-busy=true], [class*=skeleton]"
 
 
 class _Fields:
@@ -77,7 +80,7 @@ class _Fields:
         values = [value for row in rows[:10] for value in row.values()]
         if 2 * sum(value is not None for value in values) > len(values):
             return stale
-        return suspected(page) or stale
+        return flagged(page) or suspected(page) or stale
 
 
 def _check_column(page: Page, name: str, field: Field, values: list[Any]) -> None:
@@ -89,11 +92,16 @@ def _check_column(page: Page, name: str, field: Field, values: list[Any]) -> Non
         raise Stale(f"{name} {doubt.why}, {f'in record {place} ' if len(values) > 1 else ''}on {page.url}.")
     if field.optional:
         _tally(page, name, values)
-    elif type(None) in kinds and not field.rare:
+    elif type(None) in kinds and not field.rare and not (field.many and 2 * values.count(None) < len(values)):
         lacking = values.count(None)
         where = f"in {lacking} of {len(values)} records " if lacking < len(values) else ""
         tried = ", ".join(map(str, field.locators))
-        raise Stale(f"{name} was not found {where}on {page.url} (tried {tried}).")
+        advice = f" If a record may lack it, add one with `wellworn learn --add` and {name}=null." * bool(
+            where
+        )
+        raise Stale(f"{name} was not found {where}on {page.url} (tried {tried}).{advice}")
+    if values and all(value in _BROKEN_TEMPLATE for value in values):
+        raise Partial(f"{name} is {values[0]!r} on {page.url}, so the site's own code has failed.", "down")
     if field.looks_like and (shape := usual_shape(values)) not in (field.looks_like, None):
         sample = next(value for value in values if value is not None)
         raise Stale(f"{name} is {sample!r:.60} on {page.url}: {shape}, where it was {field.looks_like}.")
@@ -121,7 +129,7 @@ class Record(_Fields):
             for name, field in self.fields.items():
                 if isinstance(field, Records) and not rows[0][name] and not field.is_empty(page):
                     raise Stale(f"{name} has no records on {page.url} (tried {field.locator}).")
-            if all(value in (None, []) for value in rows[0].values()) and not self.checks:
+            if all(value in (None, []) for value in rows[0].values()):
                 raise Stale(f"None of the fields was found on {page.url}.")
         except Stale as stale:
             raise self._explained(page, stale, rows) from None
@@ -168,7 +176,13 @@ class Records(_Fields):
 
     def _checked(self, page: Page) -> list[Row]:
         self._check_page(page)
+        if Allow("error heading") not in self.checks and (failure := flagged(page)):
+            raise failure
         rows, scopes, blanks = self._sorted_out(page)
+        if rows and page.kind == "html" and follows_no_results(scopes[0], self._claimed(page)):
+            return []
+        if any(isinstance(blank, Element) and blank.matches(_LOADING) for blank in blanks):
+            raise Partial(f"{page.url} has records that are still loading. Try again later.", "incomplete")
         try:
             if rows:
                 self._check_rows(page, rows)
@@ -192,9 +206,12 @@ class Records(_Fields):
         """The rows, their scopes, and the scopes that have none of the fields."""
         scopes = self._scopes(page)
         rows, first = self.rows(page, scopes), self.own_fields[0]
-        if all(row[first] for row in rows):
+        if all(row[first] and None not in row.values() for row in rows):
             return rows, scopes, []
-        pairs = list(zip(rows, scopes, strict=True))
+        # An advert or a total in a record's markup lacks some of a record's fields.
+        pairs = [
+            (r, s) for r, s in zip(rows, scopes, strict=True) if None not in r.values() or not is_no_record(s)
+        ]
         kept = [(row, scope) for row, scope in pairs if self.found_in(row)]
         blanks = [scope for row, scope in pairs if not self.found_in(row)]
         return [row for row, _ in kept], [scope for _, scope in kept], blanks
@@ -229,6 +246,9 @@ class Records(_Fields):
 
     def _check_emptiness(self, page: Page, blanks: list[Any]) -> None:
         if self.is_empty(page) and len(blanks) < 3:
+            # "No results could be loaded" is an outage, whatever else it says.
+            if page.kind == "html" and (failure := suspected(page)):
+                raise failure
             return
         if not page.listing.records:
             tried = self.locator if not blanks else f"{self.locator}, which has none of the fields"

@@ -3,15 +3,18 @@
 import re
 from functools import lru_cache
 
-from .dom import Element, Node
+from .dom import Element, Node, text_of
 
 HIDDEN = (
     '[hidden], [style*="display:none" i], [style*="display: none" i], [style*="display : none" i], '
     '[style*="visibility:hidden" i], [style*="visibility: hidden" i], template, noscript, '
+    "dialog:not([open]), [role=dialog], "
     # Utility classes hide an element unless another one shows it at some screen width.
     '.hidden:not([class*=":"]), .d-none:not([class*="d-sm-"], [class*="d-md-"], [class*="d-lg-"])'
 )
 _STRUCK = 'del, s, strike, [style*="line-through"], .line-through, .text-decoration-line-through'
+# These can be read by themselves, and are no part of the text around them.
+_ASIDES = ".badge, .sr-only, .screen-reader-text, .visually-hidden, .visuallyhidden"
 _MAYBE_STRUCK = '.was, .old, [class*="strik" i], [class*="price" i]'
 _STRUCK_CLASS = re.compile(
     r"(?i)was|old|(?:\S*[-_])?(?:strike-?(?:through|out|d)|striked?[-_]?price)\S*|strike|(?!has|no|with)"
@@ -29,6 +32,7 @@ class Unseen:
         self.struck: set[Element] = set()
         self.tops: set[Element] = set()
         self.all: set[Element] = set()
+        self.left_out: set[Element] = set()
         self.add(scope)
 
     def add(self, scope: Node) -> None:
@@ -38,11 +42,17 @@ class Unseen:
         struck = scope.select(_STRUCK + self._striking)
         struck += [element for element in named if len(element.text.strip()) < _LONGEST_PRICE]
         self.struck.update(struck)
+        self.left_out.update(scope.select(_ASIDES))
         for top in (*scope.select(HIDDEN + self._hiding), *struck):
             if top.tag not in ("html", "body"):
                 self.tops.add(top)
+                self.left_out.add(top)
                 if top not in self.all:
                     self.all.update(top.iter_elements(include_self=True))
+
+    def text(self, element: Node, without: str | None = None) -> str:
+        """What a visitor reads in the element: without its badges, unless it has nothing else."""
+        return text_of(element, without, self.left_out) or text_of(element, without, self.tops)
 
     def hides(self, element: Element, within: Node | None = None) -> bool:
         """Inside a record that is itself folded away, only what is hidden in the record counts."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from ...runtime.checks.shape import shape_of
 from ...runtime.dom import NO_TEXT, Element, Node, Text, text_of
 from ...runtime.locators import Column, Css, ElementLocator, Label, Under
 from ...runtime.locators.column import Grid, grid_of
@@ -81,6 +82,14 @@ def _by_column(page: Page, element: Element, scope: Node, name: str) -> Found:
             yield from _narrowed(
                 page, Column(words), W.column_header - W.resembles_name * likeness, element, cell
             )
+            keys = (text_of(other) for other in cells if other and other != place_of)
+            if scope is page.root and (key := next((k for k in keys if k and shape_of(k) == "words"), None)):
+                cost = W.column_header + W.marked_label - W.resembles_name * likeness
+                yield from (
+                    _narrowed(page, Column(words, row=key), cost, element, cell)
+                    if len(key) < _LONGEST_LABEL
+                    else ()
+                )
 
 
 def _names_columns(grid: Grid, first: Element, row: Element) -> bool:

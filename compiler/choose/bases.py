@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...runtime.dom import BLOCKS, Element, Node, text_of
-from ...runtime.locators import Above, Css, ElementLocator, Label, Meta, OnPage, PageUrl
+from ...runtime.locators import Above, Button, Css, ElementLocator, Label, Meta, OnPage, PageUrl
 from ...runtime.page import Page
 from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, squash
 from .anchors import anchored
@@ -116,6 +116,8 @@ def bases_at(
         target.kind == "link" and isinstance(place, TextPlace) and page.kind == "html"
     )
     around = _same_text(place, scope)
+    if target.kind == "boolean" and (button := element.closest("button")) in around:
+        around, where = around[around.index(button) :][:1], where + W.button
     for lifted in around:
         styling = (
             lifted != around[-1] and lifted.tag in _STYLING and not lifted.attr("class") and not repeated
@@ -124,7 +126,12 @@ def bases_at(
             (locator, cost, False) for locator, cost in anchored(page, lifted, scope, name, repeated=repeated)
         ]
         for selector in _distinct(scope, _selectors_at(page, scope, place, lifted, target, repeated), name):
-            found.append((Css(selector.css), selector.cost, selector.positional))
+            kind = (
+                Button
+                if target.kind == "boolean" and lifted.tag == "button" and isinstance(place, TextPlace)
+                else Css
+            )
+            found.append((kind(selector.css), selector.cost, selector.positional))
         for locator, cost, positional in found:
             for reading, more in _ways_to_read(page, scope, locator, place, lifted):
                 yield Base(

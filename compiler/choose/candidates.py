@@ -136,7 +136,7 @@ class Trial:
                 break
             if any(_is_data(getattr(step, "marker", ""), self.cases[lead]) for step in chain):
                 continue
-            if chain and isinstance(chain[0], Nth) and locator in _CELLS:
+            if chain and isinstance(chain[0], Nth) and _would_slip(locator, self.cases[lead]):
                 continue
             leading = _through(chain, first)
             if not leading or (
@@ -214,8 +214,17 @@ def _is_data(marker: str, case: Case) -> bool:
     words = marker.strip(" -–|,()")
     if len(words) < 2 or words.endswith(":") or not words[-1].isalnum():
         return False
+    if any(len(value) > 2 and value in marker for value in case.beside.split("\n")):
+        return True
     short = (value for value in case.beside.split("\n") if len(value) < 40 or len(words) > 3)
     return any(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", value[:400]) for value in short)
+
+
+def _would_slip(locator: Locator, case: Case) -> bool:
+    """Whether counting the texts found would give a neighbour's value when one is empty or one is added."""
+    if isinstance(locator, Css) and case.is_record and not locator.lines:
+        return bool(re.search(r"(?:\A| )(?:td|tr|dd|div|span)(?::not\(\[class\]\))?\Z", locator.selector))
+    return locator in _CELLS
 
 
 def _through(chain: Chain, found: list[Raw]) -> list[Raw]:

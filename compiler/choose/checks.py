@@ -6,7 +6,7 @@ from typing import Any
 
 from ...runtime.checks import Allow, Check, Empty, Total
 from ...runtime.checks.cut_short import is_cut_short
-from ...runtime.checks.error_page import announced
+from ...runtime.checks.error_page import announced, flagged
 from ...runtime.checks.suggestions import suggested
 from ...runtime.dom import Element, text_of
 from ...runtime.locators import Css, Locator
@@ -37,7 +37,7 @@ def page_checks(pages: Sequence[Page]) -> list[Check]:
     checks: list[Check] = []
     if any(map(is_cut_short, pages)):
         checks.append(Allow("unclosed tags"))
-    if any(map(announced, pages)):
+    if any(announced(page) or flagged(page) for page in pages):
         checks.append(Allow("error heading"))
     return checks
 

@@ -147,9 +147,11 @@ def _markers(side: str, step: type[After] | type[Before]) -> Chains:
             cost = W.cut + (
                 -0.3 if label else -0.1 if entire else W.word_as_marker + 0.3 * words if words else 0
             )
+            if re.fullmatch(r" [a-zà]{1,4} ", marker):
+                cost = W.cut + W.linking_word
             spaced = not words and len(marker) == 3  # " - " does not stand inside a word
             markers.setdefault(
-                marker if spaced or (words == 1 and len(marker.strip()) < 4) else marker.strip(),
+                marker if spaced or (words == 1 and len(marker.strip()) < 5) else marker.strip(),
                 cost - 0.1 * spaced,
             )
         else:

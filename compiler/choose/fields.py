@@ -9,9 +9,23 @@ from typing import Any
 from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt, gist, is_exact
 from ...runtime.field import Field
-from ...runtime.locators import Above, Css, Either, ElementLocator, Embedded, JsonLd, Locator, Meta, OnPage
+from ...runtime.locators import (
+    Above,
+    Button,
+    Column,
+    Css,
+    Either,
+    ElementLocator,
+    Embedded,
+    JsonLd,
+    Label,
+    Locator,
+    Meta,
+    OnPage,
+    Path,
+)
 from ...runtime.locators.steps import Matching, Nth
-from ...runtime.readers import Raw
+from ...runtime.readers import Boolean, Number, Raw
 from ..ground import Kind, Target
 from .bases import bases_for, bases_outside
 from .candidates import Candidate, Trial, is_shown
@@ -19,7 +33,7 @@ from .cases import UNKNOWN, Base, Case
 from .lists import refined
 from .mappings import mapped
 from .weights import W
-from .words import resemblance
+from .words import is_another_figure, is_negative, resemblance
 
 _MOST_LOCATORS = 3
 _MOST_LEADS = 4
@@ -50,8 +64,11 @@ def choose_field(
         kind = "text"
     trial = Trial(cases, kind, many=any(isinstance(case.value, list) for case in cases), hasty=hasty)
     tried = _search(trial, name)
+    tried = [_weighed(candidate, name) for candidate in tried]
     fitting = [candidate for candidate in tried if candidate.right == trial.labelled]
-    if not trial.many and (not fitting or (kind == "boolean" and trial.best[False] > W.position)):
+    if not fitting and kind == "number" and not trial.many:
+        fitting = _in_cents(trial, name)
+    if not trial.many and (not fitting or (kind == "boolean" and min(c.cost for c in fitting) > W.position)):
         fitting += mapped(trial, name, choices)
     fitting += _either(trial, tried, min((candidate.cost for candidate in fitting), default=1e9))
     if not fitting:
@@ -68,6 +85,34 @@ def choose_field(
         best.values,
         tuple(rivals),
     )
+
+
+def _weighed(candidate: Candidate, name: str) -> Candidate:
+    """With the cost of reading the opposite of what the field's name says, or a figure that only equals it."""
+    reader = candidate.reader
+    opposite = isinstance(reader, Boolean) and reader.negated and not is_negative(name)
+    cost = W.opposite * opposite + W.another_figure * is_another_figure(name, str(candidate.locator))
+    return replace(candidate, cost=candidate.cost + cost)
+
+
+def _in_cents(trial: Trial, name: str) -> list[Candidate]:
+    """Shops keep prices in their data as whole cents."""
+    cases = [replace(case, value=round(case.value * 100)) if case.items else case for case in trial.cases]
+    if any(
+        case.items and abs(case.value - given.value * 100) > 1e-6
+        for case, given in zip(cases, trial.cases, strict=True)
+    ):
+        return []
+    return [
+        replace(
+            c, reader=Number(cents=True), values=tuple(v / 100 if type(v) is int else v for v in c.values)
+        )
+        for c in _search(Trial(cases, "number", many=False), name)
+        if c.right == trial.labelled
+        and not is_shown(c.locator)
+        and not c.locator.chain
+        and resemblance(name, str(c.locator))
+    ]
 
 
 def _is_of_kind(value: Raw, kind: Kind) -> bool:
@@ -166,6 +211,10 @@ def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate
             best, candidate
         ):
             continue
+        if is_another_figure(name, str(locator)) and not is_another_figure(name, str(best.locator)):
+            continue
+        if isinstance(locator, Button) and is_shown(best.locator):
+            continue
         if len(locator.chain) > 1:  # A witness that takes so much cutting is the first to go wrong.
             continue
         named = resemblance(name, str(locator)) > 0
@@ -204,7 +253,12 @@ def _family(locator: Locator) -> object:
         isinstance(locator, Css) and locator.selector.endswith("title") and "." not in locator.selector
     ):
         return Meta
-    return type(locator) if isinstance(locator, JsonLd | Embedded) else replace(locator, chain=())
+    # Two keys, labels or columns are two facts, which are equal today by chance.
+    return (
+        type(locator)
+        if isinstance(locator, JsonLd | Embedded | Path | Label | Column)
+        else replace(locator, chain=())
+    )
 
 
 def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:

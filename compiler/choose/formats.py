@@ -8,13 +8,14 @@ from typing import Literal
 from ...runtime.locators import ElementLocator, Locator
 from ...runtime.page import Page
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Raw, Reader, Text
-from ...runtime.readers.numbers import PRICE, TOKEN, qualifier_in
+from ...runtime.readers.numbers import TOKEN
+from ...runtime.readers.prices import PRICE, qualifier_in
 from ..ground import Target, area_of
 from ..ground.targets import language_of, languages_in
 
 Mark = Literal[".", ","]
 
-_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₽₩₺₪₫฿₴₱₦]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|zł|Kč|kr)"
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₽₩₺₪₫฿₴₱₦]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|zł|Kč|kr)|[円元원]"
 _MEASURE = r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|ft|mi|kcal|kJ|min|h|%|°[CF]"
 
 
@@ -22,7 +23,7 @@ def readers_for(target: Target, locator: Locator, texts: Sequence[Raw], page: Pa
     """The readers that may fit, the safest first. `texts` are all that the locator finds, labelled or not."""
     if (
         target.kind == "text"
-        and PRICE.fullmatch(str(target.value))
+        and re.fullmatch(PRICE, str(target.value))
         and re.search(_CURRENCY, str(target.value))
     ):
         return [Money(), Text()]
@@ -35,12 +36,24 @@ def readers_for(target: Target, locator: Locator, texts: Sequence[Raw], page: Pa
         return _dates(spelled, page, time="T" in str(target.value))
     for_machines = not isinstance(locator, ElementLocator) or bool(locator.attr) or page.kind == "xml"
     unit = _unit(spelled)
-    qualifier = qualifier_in(spelled[0], unit) if unit else None
-    usual = "." if for_machines or unit in ("$", "£") else _decimal_mark(page)
+    qualifier = qualifier_in(spelled[0], unit) if spelled else None
+    usual = (
+        "." if for_machines else _decimal_mark(page) or ("." if unit in ("$", "£", "¥", "円", "₹") else None)
+    )
     # With no evidence either way, leave the mark open; that refuses what could mean two numbers.
     marks: list[Mark | None] = [usual, *(mark for mark in (".", ",") if mark != usual)]
     return [
-        Number(decimal=mark, unit=unit, raised_cents=raised, parentheses=negative, qualifier=qualifier)
+        Number(
+            decimal=mark,
+            unit=unit,
+            raised_cents=raised,
+            parentheses=negative,
+            qualifier=qualifier,
+            mills=mills,
+        )
+        for mills in dict.fromkeys(
+            (False, bool(unit) and any(re.search(r"[.,]\d{3}", text) for text in spelled))
+        )
         for raised in (False, True)
         for negative in dict.fromkeys((False, any(text.startswith("(") for text in spelled)))
         for mark in _by_evidence(marks, spelled)
@@ -68,13 +81,22 @@ def _decimal_mark(page: Page) -> Mark | None:
             for _, text in area_of(page, page.root).nodes
             if len(text) < 30 and re.search(_CURRENCY, text)
         ]
-        shown, language = _marks_in(prices), language_of(page)
-        if not shown and language:
-            from babel.numbers import get_decimal_symbol
-
-            shown = Counter[Mark](["," if language != "en" and get_decimal_symbol(language) == "," else "."])
+        shown = _marks_in(prices) or Counter(_marks_of_language(page))
         page.cache[_decimal_mark] = next(iter(shown)) if len(shown) == 1 else None
     return page.cache[_decimal_mark]
+
+
+def _marks_of_language(page: Page) -> list[Mark]:
+    root = page.root.select_one("html[lang]") if page.kind == "html" else None
+    if root is None or root.attr("lang").lower() in ("en", "en-us", "en-gb"):
+        return ["."] if root else []
+    from babel import Locale, UnknownLocaleError
+    from babel.numbers import get_decimal_symbol
+
+    try:
+        return ["," if get_decimal_symbol(Locale.parse(root.attr("lang").replace("-", "_"))) == "," else "."]
+    except (ValueError, UnknownLocaleError):
+        return []
 
 
 def _unit(texts: list[str]) -> str | None:

@@ -47,7 +47,11 @@ def _short_places(case: Case, name: str) -> list[tuple[Place, str]]:
         for node, _ in area.nodes
         if isinstance(node.parent, Element)
     ]
-    found += [(AttrPlace(element, attr), text) for element, attr, text in area.attributes]
+    found += [
+        (AttrPlace(element, attr), text)
+        for element, attr, text in area.attributes
+        if attr != "class" or case.is_record
+    ]
     found += [(JsonPlace(source, keys), str(raw)) for source, keys, raw in area.json_leaves()]
 
     def promise(entry: tuple[Place, str]) -> float:

@@ -178,7 +178,17 @@ def selectors(
     if isinstance(scope, Element) and len(above) < 5:
         found.append(Selector(f":scope > {path}", W.plain_tag + 0.1 * len(above)))
     found += _beside(page, element, scope, near)
-    found += _by_position(page, element, above, scope, repeated)
+    counted = list(_by_position(page, element, above, scope, repeated))
+    found += counted
+    if isinstance(scope, Element) and tag in ("span", "div", "li", "p", "td"):
+        # Counted from both ends, it finds nothing, and not the neighbour, once a sibling is added.
+        behind = sum(isinstance(node, Element) and node.tag == element.tag for node in element.next_siblings)
+        ending = f":nth-last-of-type({behind + 1})" if behind else ":last-of-type"
+        found += (
+            Selector(s.css + ending, s.cost - 0.05, True)
+            for s in counted
+            if re.search(r"nth-of-type\(\d+\)\Z", s.css)
+        )
     return sorted(
         {selector.css: selector for selector in sorted(found, key=lambda s: -s.cost)}.values(), key=_rank
     )

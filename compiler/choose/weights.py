@@ -44,6 +44,9 @@ class Weights:
 
     # Where it stands.
     page_furniture: float = 2.0  # nav, footer, aside
+    another_figure: float = 1.5  # "compare at" or "max" equals the value until it matters
+    opposite: float = 6.0  # "Sold out" read as true is a badge that the style sheet hides
+    button: float = 1.0  # says less about the stock than a line on it does
     styling: float = 2.5  # <b> or <font> may come to wrap only part of the value
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
@@ -58,6 +61,7 @@ class Weights:
     ready_for_headings: float = -0.05
     cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one
     word_as_marker: float = 1.5  # the word beside a value is often data too
+    linking_word: float = 0.5  # "by" or "at" between two values is the template's
     cut_at_space: float = 2.5
     pattern: float = 1.8
     without: float = 0.9

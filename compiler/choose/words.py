@@ -12,6 +12,7 @@ _UTILITY = re.compile(
     r"flex|grid|block|inline(?:-.*)?|relative|absolute|row|col|columns?|container(?:-fluid)?|wrapper|inner|clearfix|"
     r"left|right|center|bold|italic|uppercase|underline|truncate|small|large|clear|btn(?:-.*)?|group|text|lazy\w*"
 )
+_OTHER_FIGURES = frozenset("compare original old was rrp msrp previous high low max min feels".split())
 _STATE = re.compile(
     r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|"
     r"loaded|visible|show|shown|in|expanded|new|sale|featured|(?:in|out-?of)-?stock|(?:un)?available|success|danger|warning|green|red)",
@@ -72,3 +73,17 @@ def resemblance(field: str, text: str) -> float:
         return one == other or (min(len(one), len(other)) > 3 and (one in other or one.startswith(other)))
 
     return sum(any(alike(word, other) for other in there) for word in wanted) / len(wanted) if wanted else 0.0
+
+
+def is_another_figure(field: str, text: str) -> bool:
+    """Whether a class, key or label names a neighbour of the field, such as the list price beside the price."""
+    return bool(_OTHER_FIGURES.intersection(words_of(text)).difference(words_of(field))) or (
+        "listprice" in "".join(words_of(text)) and "list" not in words_of(field)
+    )
+
+
+def is_negative(field: str) -> bool:
+    return any(
+        word in ("out", "no", "not", "sold", "off") or word.startswith(("un", "dis"))
+        for word in words_of(field)
+    )

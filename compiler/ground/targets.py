@@ -15,7 +15,7 @@ from ...runtime.page import Page
 from ...runtime.readers import Date, Number, Raw, Unreadable
 from ...runtime.readers.dates import dates_in, months
 from ...runtime.readers.numbers import TOKEN, value_of
-from ...runtime.readers.words import NO, YES, bare
+from ...runtime.readers.words import common_meaning
 
 Kind = Literal["text", "link", "number", "date", "boolean"]
 Span = tuple[int, int]
@@ -113,7 +113,7 @@ class Target:
 
     def is_in(self, raw: Raw, page: Page) -> bool:
         if self.kind == "boolean":
-            return len(str(raw)) < 60 and (bare(str(raw)) in YES or bare(str(raw)) in NO)
+            return len(str(raw)) < 60 and common_meaning(str(raw)) is not None
         if isinstance(raw, bool):
             return False
         text = str(raw)

@@ -2,20 +2,23 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass
+from itertools import islice
 
-from ..dom import Element, lines_of
+from ..dom import Element, Text, lines_of
 from ..locators import Embedded, Locator, Path
 from ..page import Page
 
 _THINGS = "results?|match(?:es)?|records?|rows|items?|products?|entries|listings?|posts?|jobs?|data|hits"
+_THINGS += "|positions?|openings?|vacancies|events?|articles?|offers?|filings?|notices?|opinions?"
 _SAYS_NONE = (
     rf"(?<![\d.,$€£])\b(?:no|0|zero) (?:\w+ ){{0,2}}(?:{_THINGS})\b|\bno (?:\w+ ){{1,3}}(?:found|match|yet)|"
-    r"\bnothing (?:was )?(?:found|here|to show|match)|did(?: not|n't) match any|could(?: not|n't) find any|"
+    r"\bnothing (?:was )?(?:found|here|to show|match)|did(?: not|n't) match any|(?:could(?: not|n't)|can't) find (?:any|\w+ matching)|not hiring|"
     r"\b(?:keine|0) (?:\w+ )?(?:ergebnisse|treffer|einträge|produkte|artikel|angebote)|nichts gefunden|"
     r"\b(?:aucun|0) (?:résultat|produit|article)|\b(?:sin|no hay|0) resultados|no se (?:han )?encontra|"
     r"nessun risultato|nenhum resultado|geen resultaten|brak wyników|inga resultat|ничего не найдено|"
-    r"見つかりませんでした|(?<!\d)0\s?件|没有找到|결과가 없습니다"
+    r"見つかりません|該当する\w+(?:ありません|ございません)|(?<!\d)0\s?件|没有找到|결과가 없습니다"
 )
+_INSTEAD = r"popular|(?:may|might) (?:also )?like|recommended|suggest|instead|best ?sellers"
 _ELSEWHERE = "header, nav, footer, aside, [class*=cart], [class*=basket], select"
 
 
@@ -37,6 +40,19 @@ class Empty:
             len(line) < 200 and re.search(_SAYS_NONE, line) and not re.search("cart|basket", line)
             for line in lines
         )
+
+
+def follows_no_results(first: object, claimed: int | None) -> bool:
+    """Whether the records only stand in for an empty list, as after "No results. Popular products:"."""
+    if not isinstance(first, Element):
+        return False
+    texts = (
+        node for node in islice(first.preceding, 40) if isinstance(node, Text) and not node.data.isspace()
+    )
+    words = " ".join(node.data for node in islice(texts, 4)).lower().replace("’", "'")
+    if not re.search(_INSTEAD, words):
+        return False
+    return claimed == 0 or bool(re.search(_SAYS_NONE, words) and not re.search("cart|basket", words))
 
 
 def is_empty_data(locator: Locator, page: Page) -> bool:

@@ -12,21 +12,26 @@ _PHRASES = {
     "bot-check": (
         "just a moment|attention required|access denied|are you (?:a )?(?:robot|human)|robot check|captcha|"
         "(?:please )?verify (?:that )?you are (?:a )?human|checking your browser.*|pardon our interruption|"
-        "request (?:blocked|rejected|unsuccessful)|unusual traffic.*|(?:403 )?forbidden|zugriff verweigert"
+        "request (?:blocked|rejected|unsuccessful)|unusual traffic.*|(?:403 )?forbidden|zugriff verweigert|"
+        "making sure you.re not a (?:ro)?bot|incapsula incident|you are now in line|"
+        "click the button below to continue shopping|enable javascript and cookies to continue"
     ),
-    "rate-limited": "(?:429 )?too many requests|rate limit(?:ed| exceeded| reached)|slow down",
+    "rate-limited": "(?:429 )?too many requests|rate limit(?:ed| exceeded| reached)|slow down|demasiadas solicitudes|"
+    "zu viele anfragen|trop de requêtes",
     "down": (
         "(?:(?:site |we are |we're )?(?:down for|under(?:going)?|scheduled) )maintenance.*|maintenance mode|"
         "(?:50[234] )?(?:service (?:temporarily )?unavailable|bad gateway|gateway time-?out)|"
         "(?:500 )?internal server error|(?:please )?try again later|(?:we'll |we will )?be (?:right back|back soon)|"
-        "(?:oops\\W+)?something went wrong|server (?:is )?(?:too )?busy|wartungsarbeiten|site en maintenance"
+        "(?:oops\\W+)?something went wrong|server (?:is )?(?:too )?busy|wartungsarbeiten|site en maintenance|"
+        "(?:\\w+ is )?temporarily unavailable|error establishing a database connection|there has been a critical error|"
+        "could(?: not|n't)? be loaded|failed to load|enable javascript|en mantenimiento|in manutenzione|\\w*メンテナンス中\\w*"
     ),
     "logged-out": (
-        "(?:please )?(?:log ?in|sign ?in) to continue|(?:your )?session (?:has )?expired|"
-        "(?:login|authentication) required|unauthori[sz]ed"
+        "(?:please )?(?:log ?in|sign ?in) to (?:continue|see|view)|please (?:log|sign) ?in|(?:your )?session (?:has )?expired|"
+        "(?:login|authentication) required|unauthori[sz]ed|(?:invalid|not)[_ ](?:auth\\w*|token|api[_ ]key)"
     ),
     "gone": (
-        "(?:error )?404\\W*(?:page )?not found|error 404|404 error|(?:page|product|item|listing) not found|not found|"
+        "(?:error )?404\\W*(?:page )?not found|error 404|404 error|(?:page|product|item|listing|category) not found|(?<!s )(?<!were )not found|"
         "(?:sorry\\W+)?(?:this|that|the) \\w+ (?:is no longer \\w+|has been removed|(?:does not|doesn't) exist|"
         "has (?:ended|expired)|(?:could not|cannot|can't) be found)|seite nicht gefunden|page introuvable|"
         "página no encontrada|pagina non trovata|página não encontrada|pagina niet gevonden"
@@ -39,9 +44,7 @@ _EXPLANATIONS = {
     "logged-out": "asks for a login.",
     "gone": "says that the page is gone.",
 }
-_CHALLENGES = (
-    "#challenge-form, #cf-wrapper, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, [src*=captcha]"
-)
+_CHALLENGES = "#challenge-form, #cf-wrapper, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, [src*=captcha], [src*=_Incapsula_]"
 # An error page says little. Above this many characters, a phrase in the running text means nothing.
 _SHORT_PAGE = 1_500
 
@@ -88,6 +91,8 @@ def suspected(page: Page) -> Failure | None:
     else:
         content = page.root.select_one("main") or page.root.select_one("body") or page.root
         text = page.text(content, "header, nav, footer")
+        if not text and not page.root.select_one("body *"):
+            return Partial(f"{page.url} came back empty. Try again later.", "cut-short")
         if len(text) <= _SHORT_PAGE and content.select_one(_CHALLENGES):
             return _failure(page, "bot-check")
         asks = [
@@ -97,6 +102,21 @@ def suspected(page: Page) -> Failure | None:
             return _failure(page, "logged-out")
     if len(text) <= _SHORT_PAGE and (match := _pattern().search(text.lower().replace("’", "'"))):
         return _failure(page, _reason(match))
+    return None
+
+
+def flagged(page: Page) -> Failure | None:
+    """What a JSON answer says about itself, beside its records: an error, or that it is incomplete."""
+    root: object = page.root if page.kind == "json" else None
+    for key, value in cast("dict[str, object]", root).items() if isinstance(root, dict) else ():
+        name = key.lower().replace("_", "")
+        failed = (name in ("ok", "success") and value is False) or (
+            name == "status" and value in ("error", "fail")
+        )
+        if failed or (name in ("error", "errors", "timedout", "incompleteresults") and value):
+            said = suspected(page)
+            message = f"{page.url} says that it failed ({key}: {value!r:.80}). Try again later."
+            return said if isinstance(said, Partial) else Partial(message, "down")
     return None
 
 

@@ -15,6 +15,18 @@ _EXTRAS = (
 )
 
 
+def is_no_record(scope: Any) -> bool:
+    if not isinstance(scope, Element):
+        return False
+    if scope.tag == "tr" and re.fullmatch(
+        r"(?i)(?:grand |sub)?total:?|summe|gesamt", next(scope.stripped_strings, "")
+    ):
+        return True
+    return bool(
+        re.search(r"(?i)(?:\A|\s|--)(?:ad|advert\w*|sponsored|promo)(?:\Z|\s)", scope.attr("class") or "")
+    )
+
+
 def strangers(page: Page, records: Sequence[Any]) -> list[Element]:
     """The records' siblings that were not selected."""
     if not isinstance(records[0], Element) or records[0] in page.anchors:
@@ -46,15 +58,12 @@ def lookalike(
 
 
 def _is_built_alike(other: Element, record: Element) -> bool:
-    """The same element with as many texts in it: a record whose inner markup differs."""
-    if (other.tag, other.attr("class")) != (record.tag, record.attr("class")) or other.tag in ("tr", "p"):
+    """The same element with about as many texts in it: a record whose inner markup differs."""
+    if (other.tag, other.attr("class")) != (record.tag, record.attr("class")) or other.tag == "tr":
         return False
-    marked = other.tag in ("li", "article") or bool(other.attr("class"))
-    return (
-        marked
-        and bool(children_of(other))
-        and len(list(other.stripped_strings)) == len(list(record.stripped_strings))
-    )
+    more = len(list(other.stripped_strings)) - len(list(record.stripped_strings))
+    named = bool(other.attr("class"))
+    return (named or other.tag in ("li", "article")) and bool(children_of(other)) and 0 <= more <= 2 * named
 
 
 def _figures(element: Element) -> set[str]:

@@ -78,7 +78,7 @@ def agreed(readings: Sequence[list[Any]], struck_out: Callable[[], list[Any]]) -
     exact = any(map(is_exact, values))
     if len(values) < len(found):
         leader = next(reading for reading in readings if reading)
-        if exact or all(isinstance(value, Doubt) for value in leader):
+        if (exact and not isinstance(values[0], bool)) or all(isinstance(value, Doubt) for value in leader):
             return next(value for value in found if isinstance(value, Doubt))
     if exact and (old := set(map(gist, struck_out()))):
         # Markup that still gives the struck-out price has fallen behind what the page shows.
@@ -93,7 +93,12 @@ def agreed(readings: Sequence[list[Any]], struck_out: Callable[[], list[Any]]) -
     support = sum(key in o or (not exact and any(_is_kin(value, v) for v in o.values())) for o in opinions)
     if support < len(opinions) and (exact or 2 * support <= len(opinions)):
         return Doubt(f"reads differently in different places ({_listed(values)})")
-    return next(opinion[key] for opinion in opinions if key in opinion)
+    whole = (
+        other
+        for other in values
+        if isinstance(value, str) and isinstance(other, str) and _is_cut_from(value, other)
+    )
+    return max(whole, key=len, default=None) or next(opinion[key] for opinion in opinions if key in opinion)
 
 
 def _listed(values: list[Any]) -> str:

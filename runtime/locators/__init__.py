@@ -1,7 +1,7 @@
 """Locators say where on a page a value, or a record, is."""
 
 from .column import Column
-from .css import Css, Meta, Saying
+from .css import Button, Css, Meta, Saying
 from .embedded import Embedded
 from .json_ld import JsonLd
 from .label import Label
@@ -10,6 +10,6 @@ from .path import Path
 from .sections import Above, Runs, Under
 
 __all__ = [
-    "Above", "Column", "Css", "Either", "ElementLocator", "Embedded", "JsonLd", "Label", "Locator", "Meta",
+    "Above", "Button", "Column", "Css", "Either", "ElementLocator", "Embedded", "JsonLd", "Label", "Locator", "Meta",
     "OnPage", "PageUrl", "Path", "Runs", "Saying", "Under",
 ]  # fmt: skip

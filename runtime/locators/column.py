@@ -1,6 +1,6 @@
 """A table's cell by its column header, wherever the column has moved."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from ..dom import Element, Node, text_of
 from ..page import Page
@@ -99,16 +99,20 @@ def grid_of(page: Page, table: Element) -> Grid:
 class Column(ElementLocator):
     """The cell under the header `header`: of the record's row, or of every row inside the scope.
 
-    `selector` picks elements out of the cell.
+    `selector` picks elements out of the cell. `row` keeps to the rows that have a cell with this text.
     """
 
     header: str
     selector: str | None = None
+    _: KW_ONLY
+    row: str | None = None
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
         if isinstance(scope, Element) and (anchor := page.anchors.get(scope, scope)).tag == "tr":
             rows = [anchor]
         else:
             rows = scope.select("tr")
+        if self.row is not None:
+            rows = [row for row in rows if self.row in map(text_of, row.select(":scope > *"))]
         grids = ((grid_of(page, table), row) for row in rows if (table := row.closest("table")))
         return inside([cell for grid, row in grids for cell in grid.cells(row, self.header)], self.selector)

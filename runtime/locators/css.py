@@ -6,6 +6,7 @@ from typing import Any
 
 from ..dom import Element, Node, text_of
 from ..page import Page
+from ..readers import Raw
 from .locator import ElementLocator, Locator
 
 
@@ -24,6 +25,17 @@ class Css(ElementLocator):
         if (selector := self.selector) == ":scope":
             return super().elements_in_each(page, scopes)
         return [scope.select(selector) for scope in scopes]
+
+
+@dataclass(frozen=True)
+class Button(Css):
+    """A button's words, or "unavailable" while it is disabled: "Add to cart" often stays on a sold-out page."""
+
+    def contents(self, page: Page, scope: Any) -> list[Raw]:
+        return ["unavailable" if b.matches("[disabled]") else page.text(b) for b in self.nodes(page, scope)]
+
+    def one_in_each(self, page: Page, scopes: Sequence[Any]) -> list[Raw] | None:
+        return Locator.one_in_each(self, page, scopes)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What all locators share. A scope is where they look: a record, or the whole page."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, cast
@@ -9,6 +10,8 @@ from ..dom import Element, Node, lines_of, text_of
 from ..page import Page
 from ..readers import Raw, Reader
 from . import steps
+
+_STAND_IN = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,11 +124,12 @@ class ElementLocator(Locator):
     def contents(self, page: Page, scope: Any) -> list[Raw]:
         elements = self.nodes(page, scope)
         if attr := self.attr:
-            return [text for element in elements if (text := (element.attr(attr) or "").strip())]
+            return [text for element in elements if (text := _attribute(element, attr))]
         unseen = () if self.hidden else page.unseen.tops
         if self.lines:
             return [line for element in elements for line in lines_of(element, self.without, unseen)]
-        return [text for element in elements if (text := text_of(element, self.without, unseen))]
+        text = text_of if self.hidden else page.unseen.text
+        return [found for element in elements if (found := text(element, self.without))]
 
     def one_in_each(self, page: Page, scopes: Sequence[Any]) -> list[Raw] | None:
         if self.chain or self.lines or self.without or not scopes or not isinstance(scopes[0], Node):
@@ -137,14 +141,21 @@ class ElementLocator(Locator):
         if not self.hidden and not page.unseen.all.isdisjoint(elements):
             return None
         if attr := self.attr:
-            texts: list[Raw] = [(element.attr(attr) or "").strip() for element in elements]
+            texts: list[Raw] = [_attribute(element, attr) for element in elements]
         else:
-            unseen = () if self.hidden else page.unseen.tops
+            unseen = () if self.hidden else page.unseen.left_out
             texts = [text_of(element, None, unseen) for element in elements]
         return texts if all(texts) else None
 
     def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
         return [self.elements(page, scope) for scope in scopes]
+
+
+def _attribute(element: Element, name: str) -> str:
+    value = element.attr(name) or ""
+    if name == "src" and (real := element.attr("data-src")) and re.search(_STAND_IN, value):
+        value = real  # A picture that loads late.
+    return value.strip()
 
 
 def inside(elements: list[Element], selector: str | None) -> list[Element]:

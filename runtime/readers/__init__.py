@@ -1,7 +1,8 @@
 """Readers turn what a locator found into the field's value, or refuse to guess."""
 
 from .dates import Date
-from .numbers import Money, Number
+from .numbers import Number
+from .prices import Money
 from .reader import Link, Raw, Reader, Text, Unreadable
 from .words import Boolean, Choice
 

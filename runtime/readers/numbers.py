@@ -8,16 +8,16 @@ from typing import Literal
 from unicodedata import normalize
 
 from ..page import Page
+from .prices import CURRENCY, current_price, is_currency, qualifier_in
 from .reader import Raw, Unreadable
 
 # Digits with any separators that a number could hold. Whether they add up is decided afterwards.
 TOKEN = re.compile(r"(?:(?<![\w.,/])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
 _RAISED = re.compile(r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))")
 _MINUS = "-−–‒﹣－"
-_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₽₩₺₪₫฿₴₱₦]|[A-Z]{3})"
 _NEGATIVE = re.compile(
-    rf"(?:(?<!\w)[{_MINUS}](?:(?:{_CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{_CURRENCY}[{_MINUS}]|"
-    rf"^(?:[-−]\s{_CURRENCY}?|[$€£¥]\s?[-−])\s?)\Z"
+    rf"(?:(?<!\w)[{_MINUS}](?:(?:{CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{CURRENCY}[{_MINUS}]|"
+    rf"^(?:[-−]\s{CURRENCY}?|[$€£¥]\s?[-−])\s?)\Z"
 )
 # As accountants write it: (349), ($349), $(349), (349) USD, (349 kr). Not as in "(349 reviews)".
 _BRACKETED = re.compile(r"[^\d()]{0,4}\([^\d()]{0,4}\d[^()]*(?<=\d)[^\d()]{0,4}\)[^\d()]{0,4}")
@@ -28,7 +28,8 @@ _MAGNITUDE = re.compile(
 )
 _MAGNITUDE_OF_MONEY = re.compile(r"\s?(?:[mbtT]|MM|tn|trn|mm|mln|Cr|L)(?!\w)")
 _PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
-PRICE = re.compile(rf"{_CURRENCY} ?\d[\d.,']*(?<![.,])|\d[\d.,']*(?:,-)? ?{_CURRENCY}(?![\w])")
+# Cents in small print, or after the currency sign: "$60 00", "39€90".
+_SMALL_CENTS = re.compile(r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z")
 _DIGITS_OF_A_FLOAT = 15
 
 
@@ -59,6 +60,7 @@ class Number:
     `unit` must stand in the text, so that a change from g to kg or from $ to € is noticed.
     `raised_cents` reads 349⁹⁵ as 349.95. `parentheses` reads (349) as negative.
     A word that makes a price something else, such as "save" or "month", must be the `qualifier`.
+    `mills` allows a price with three decimals. `cents` reads the whole number 12950 as 129.5.
     """
 
     _: KW_ONLY
@@ -67,8 +69,14 @@ class Number:
     raised_cents: bool = False
     parentheses: bool = False
     qualifier: str | None = None
+    mills: bool = False
+    cents: bool = False
 
     def __call__(self, raw: Raw, _page: Page | None = None, /) -> int | float | None:
+        if self.cents:
+            if not str(raw).removeprefix("-").isdecimal() or len(str(raw)) > _DIGITS_OF_A_FLOAT:
+                raise Unreadable("is no whole number of cents")
+            return int(raw) / 100
         if isinstance(raw, str):
             # Most texts are a unit and plain digits.
             if (plain := _plain(self.decimal, self.unit).fullmatch(raw)) and not self.qualifier:
@@ -81,20 +89,16 @@ class Number:
         return raw
 
     def _read(self, text: str) -> int | float | None:
-        if self.raised_cents:
+        is_price = is_currency(self.unit)
+        if is_price and not self.qualifier:
+            text = re.sub(r"(?<=\d):-\Z", f" {self.unit}", current_price(text))  # "399:-"
+        if self.raised_cents or (is_price and _SMALL_CENTS.search(text)):
             text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda cents: f" {normalize('NFKC', cents[0])}", text)
-            text = _RAISED.sub(self.decimal or ".", text)
+            sign = " €" * bool(re.search(r"\d€\d", text))
+            text = _RAISED.sub(self.decimal or ".", text) + sign
         tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
         if not tokens and not text.strip(f"{_MINUS}— "):
             return None
-        if (
-            len(tokens) == 2
-            and self.unit
-            and text[: len(text) // 2].strip() == text[len(text) // 2 :].strip()
-        ):
-            return self._read(
-                text[: len(text) // 2].strip()
-            )  # Once for the eye, and once for screen readers.
         if len(tokens) > 1 and self.unit:  # "2 packs from $358"
             tokens = _by_the_unit(tokens, self.unit)
         if len(tokens) != 1:
@@ -102,12 +106,18 @@ class Number:
         before, token, after = text[: tokens[0].start()], tokens[0][0], text[tokens[0].end() :]
         if self.unit and not re.search(_standing_alone(self.unit), f"{before} {after}"):
             raise Unreadable(f"lacks the unit {self.unit!r}")
-        if self.unit and (qualifier := qualifier_in(text, self.unit)) != self.qualifier:
+        if (qualifier := qualifier_in(text, self.unit)) != self.qualifier:
             raise Unreadable(f"says {qualifier!r}" if qualifier else f"no longer says {self.qualifier!r}")
         is_money = before.rstrip().endswith(tuple("$€£¥₹"))
         magnitude = _MAGNITUDE.match(after) or (is_money and _MAGNITUDE_OF_MONEY.match(after))
         if magnitude and magnitude[0].strip() != self.unit:
             raise Unreadable(f"is scaled by {magnitude[0].strip()!r}")
+        if (
+            is_price
+            and not self.mills
+            and re.fullmatch(rf"[1-9]\d{{0,2}}[{self.decimal or '_'}]\d{{3}}", token)
+        ):
+            raise Unreadable("has three decimals, so it may be thousands")
         values = {value_of(token, mark) for mark in self.decimal or ".,"} - {None}
         if len(values) != 1:
             raise Unreadable("could mean two numbers" if values else "is not in the learned number format")
@@ -122,31 +132,6 @@ class Number:
         if after[:1] in ("-", "−") and not after[1:2].isalnum():
             raise Unreadable("has a dash behind it, so it may be negative")
         return -value if _NEGATIVE.search(before) else value
-
-
-@dataclass(frozen=True, slots=True)
-class Money:
-    """A price as the page spells it, without a remark after it. Two prices in one text are refused."""
-
-    def __call__(self, raw: Raw, _page: Page | None = None, /) -> str:
-        text = str(raw)
-        if len(prices := list(PRICE.finditer(text))) > 1 and not re.search(
-            r"[-–—]|\bto\b", text[prices[0].end() : prices[1].start()]
-        ):
-            raise Unreadable("holds several prices")
-        remark = (
-            len(prices) == 1
-            and not prices[0].start()
-            and re.match(r"(?: [^\W\d]+){3}", text[prices[0].end() :])
-        )
-        return prices[0][0] if remark else text
-
-
-def qualifier_in(text: str, unit: str) -> str | None:
-    words = r"(?i)\b(save|off|was|rrp|msrp|uvp|deposit|statt|spare?n?)\b"
-    words += r"|(?:/ ?|\bper |\ba |\bpro )(mo|month|yr|year|week|day|monat|jahr)\b"
-    found = re.search(words, text) if re.fullmatch(_CURRENCY, unit) else None
-    return found and found[found.lastindex or 0].lower()
 
 
 def _ends_a_unit(match: re.Match[str]) -> bool:

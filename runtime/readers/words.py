@@ -27,7 +27,8 @@ def _words(listed: str) -> frozenset[str]:
 YES = _words(
     "yes,y,true,1,on,✓,✔,✅,ja,oui,sí,si,sim,да,tak,in stock,available,available now,low stock,"
     "limited availability,auf Lager,lieferbar,sofort lieferbar,verfügbar,en stock,disponible,disponibile,"
-    "disponível,em estoque,op voorraad,i lager,på lager,dostępny,skladem,в наличии,在庫あり,有货"
+    "disponível,em estoque,op voorraad,i lager,på lager,dostępny,skladem,в наличии,在庫あり,有货,"
+    "add to cart,add to basket,add to bag,buy now,in den Warenkorb,ajouter au panier,añadir al carrito"
 )
 NO = _words(
     "no,n,false,0,off,✗,✘,✕,✖,×,❌,nein,non,não,nee,нет,nie,out of stock,sold out,not in stock,unavailable,"
@@ -36,6 +37,16 @@ NO = _words(
     "indisponible,agotado,no disponible,sin stock,esaurito,non disponibile,esgotado,indisponível,uitverkocht,"
     "niet op voorraad,slutsåld,udsolgt,utsolgt,niedostępny,vyprodáno,нет в наличии,在庫なし,売り切れ,缺货"
 )
+
+
+def common_meaning(text: str) -> bool | None:
+    """What the text means wherever it stands, such as "Yes", "Sold out" or "Only 3 left"."""
+    if (word := bare(text)) in YES or word in NO:
+        return word in YES
+    count = re.fullmatch(
+        r"(?i)\W*(?:only )?(\d+)\+? (?:left|in stock|available)\b(?: in stock)?(?: [-(].*|\W*)", text
+    )
+    return int(count[1][:9]) > 0 if count else True if re.fullmatch(r"(?i)in stock ?[(,].*", text) else None
 
 
 def _crossed(text: str) -> bool:
@@ -63,11 +74,11 @@ class Boolean:
         for value, words in ((True, self.true), (False, self.false)):
             if any(bare(own) == word and _crossed(own) == _crossed(text) for own in words):
                 return value
-        if word in YES and _crossed(text):
+        if (meaning := common_meaning(text)) is None:
+            raise Unreadable("is not a known word for true or false")
+        if meaning and _crossed(text):
             raise Unreadable("has a cross beside a word for true")
-        if word in YES or word in NO:
-            return (word in YES) != self.negated
-        raise Unreadable("is not a known word for true or false")
+        return meaning != self.negated
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,7 +97,6 @@ def test_markup_that_the_page_does_not_bear_out_is_flagged(one, later):
         "",
         "($349.00)",
         "Save 10%",
-        "$12<small>50</small>",
     ],
 )
 def test_a_price_in_another_format_is_flagged(plain, shown):
@@ -215,3 +214,100 @@ def test_an_optional_field_that_every_record_loses_is_stale():
         [{"name": "Cleat no. 0", "note": "Ships in 2 days"}, {"name": "Cleat no. 1", "note": None}],
     )
     assert learned.on(shop(9, "remark").replace("<i", "<u").replace("</i", "</u")).status == "stale"
+
+
+@pytest.mark.parametrize(
+    ("shown", "price"),
+    [
+        ("Was $349.00 Now $309.00", 309),
+        ('$309.00 <span class="badge">Save $40.00</span>', 309),
+        ("-11% $309.00 <small>RRP $349.00</small>", 309),
+        ('<del>$349.00</del><span class="screen-reader-text">Original price was: $349.00.</span><ins>$309.00</ins><span class="screen-reader-text">Current price is: $309.00.</span>', 309),
+        ("$12<small>50</small>", 12.5),
+    ],
+)  # fmt: skip
+def test_the_price_is_told_from_the_figures_beside_it(plain, shown, price):
+    assert plain.gives(item(shown))["price"] == price
+
+
+@pytest.mark.parametrize(
+    "shown", ["2 for $120.00", "4 payments of $20.00", "$80.00 CAD", "$66.67 excl. VAT", "$1.990"]
+)
+def test_a_price_on_other_terms_is_flagged(plain, shown):
+    assert plain.on(item(shown)).status == "stale"
+
+
+def test_a_figure_that_only_equals_the_value_does_not_stand_in_for_it():
+    learned = Learned({"price": 40.0, "compare_at_price": 40.0}, {"price": 40})
+    assert learned.gives({"price": 30.0, "compare_at_price": 40.0}) == {"price": 30}
+    assert learned.on({"cost": 30.0, "compare_at_price": 40.0}).status == "stale"
+
+
+def test_a_price_in_cents_is_learned():
+    assert Learned({"priceCents": 12900}, {"price": 129}).gives({"priceCents": 995}) == {"price": 9.95}
+
+
+@pytest.mark.parametrize(
+    "words", ["Something went wrong. No products could be loaded.", "No products to show. Please log in."]
+)
+def test_an_error_that_mentions_no_results_is_no_empty_list(many, words):
+    assert many.on(f"<h1>All goods</h1><p>{words}</p>").status == "partial"
+
+
+@pytest.mark.parametrize("flag", [{"ok": False}, {"errors": [{"message": "upstream"}]}, {"timed_out": True}])
+def test_json_that_says_it_failed_is_partial(flag):
+    learned = Learned({"items": records(ROWS)}, records(ROWS[:2]))
+    assert learned.gives({"items": [], "errors": []}) == []
+    assert learned.on({"items": records(ROWS[:1])} | flag).status == "partial"
+
+
+def test_suggestions_after_no_results_are_an_empty_list(many):
+    assert many.gives(shelf(total=0).replace("<ul", "<h2>You may also like</h2><ul")) == []
+
+
+@pytest.mark.parametrize(("later", "value"), [("<button>Sold out", False), ("<button disabled>Add to cart", False), ("<button>Add to cart", True)])  # fmt: skip
+def test_stock_is_read_from_the_button_and_not_from_a_badge_that_is_always_there(later, value):
+    def shop(button):
+        return f'<h1>Tide clock</h1><span class="badge-sold-out">Sold out</span><form class="buy">{button}</button></form>'
+
+    assert Learned(shop("<button>Add to cart"), {"available": True}).gives(shop(later)) == {
+        "available": value
+    }
+
+
+def test_an_added_sibling_does_not_shift_fields_that_only_have_a_position():
+    def jobs(badge=""):
+        pairs = [("Ironco", "Gdansk"), ("Acme", "Leeds"), ("Borealis", "Oslo")]
+        return "".join(
+            f'<p class="job">{badge * (n == 1)}<span>{a}</span> <span>{b}</span></p>'
+            for n, (a, b) in enumerate(pairs)
+        )
+
+    learned = Learned(jobs(), [{"firm": "Ironco", "city": "Gdansk"}])
+    assert learned.on(jobs("<span>Urgent</span>")).status == "stale"
+
+
+def test_a_shortened_name_is_read_from_its_witness():
+    def shop(last):
+        names = [("Emma", "Emma"), ("Ulysses", "Ulysses"), last]
+        return "".join(
+            f'<div class="book"><h3><a href="/b" title="{full}">{shown}</a></h3></div>'
+            for full, shown in names
+        )
+
+    learned = Learned(shop(("Dracula", "Dracula")), [{"title": "Emma"}, {"title": "Ulysses"}])
+    assert learned.gives(shop(("A Light in the Attic", "A Light in...")))[-1] == {
+        "title": "A Light in the Attic"
+    }
+
+
+def test_one_cell_is_followed_by_its_row():
+    learned = Learned(table(("Item", ["Bell", "Horn", "Lamp"]), ("Cost", [18, 80, 35])), {"cost": 80})
+    assert learned.gives(table(("Item", ["Horn", "Lamp", "Bell"]), ("Cost", [85, 35, 18]))) == {"cost": 85}
+
+
+def test_a_cut_is_made_at_the_templates_words_and_not_at_the_examples():
+    books = [("Emma", "Jane Austen"), ("Moby Dick", "Herman Melville"), ("Dracula", "Bram Stoker")]
+    shop = "<ul>" + "".join(f"<li>{title} by {author}</li>" for title, author in books) + "</ul>"
+    learned = Learned(shop, [{"title": "Emma", "author": "Jane Austen"}])
+    assert learned.data == [{"title": title, "author": author} for title, author in books]

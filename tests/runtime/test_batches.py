@@ -52,7 +52,11 @@ def test_a_batch_writes_its_output_whatever_the_code(script, python, tmp_path):
         tmp_path / "out.csv"
     ).read_text() == "params.sku,run.status,name,price\na,ok,a,12.5\ngone,stale,,\n"
     report = json.loads((tmp_path / "report.json").read_text())
-    assert (report["status"], report["requests"], report["problems"][0][:6]) == ("stale", 2, "row 2:")
+    assert (report["status"], report["requests"], report["problems"][0][:14]) == (
+        "stale",
+        2,
+        "row 2 (stale):",
+    )
 
 
 def test_rows_come_in_input_order_although_the_first_is_slowest(site, script):
