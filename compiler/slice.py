@@ -55,7 +55,7 @@ def sliced(trace: Trace) -> tuple[Shape, list[Part]]:
             site = sites.setdefault((host.removeprefix("www."), port not in (80, 443) and port), Part([]))
             site.examples.append((example.fetch, without(example.expected, dropped)))
     if not any(scalars_of(expected) for part in sites.values() for _, expected in part.examples):
-        raise Declined("The trace has no example value and no answer, so there is nothing to compile.")
+        raise Declined("No example has a value left to learn from. Give at least one, as the page shows it.")
     parts = list(sites.values())
     if (
         trace.task.author == "agent"

@@ -56,7 +56,7 @@ def from_pairs(url: str, words: Sequence[str], *, as_list: bool) -> Given:
         if name in rows[-1]:
             rows.append({})
         rows[-1][name] = value
-    if not rows[0]:
+    if not any(value for row in rows for value in row.values()):
         raise Usage("Give some values as the page shows them, such as name='Copper kettle' price=349.50.")
     records = typed_rows(rows)
     return Given(url, records if as_list or len(rows) > 1 else records[0])

@@ -11,9 +11,9 @@ from .checks.cut_short import is_cut_short
 from .checks.empty import follows_no_results, is_empty_data
 from .checks.error_page import announced, flagged, suspected
 from .checks.lookalikes import is_no_record, lookalike, strangers
-from .checks.shape import usual_shape
 from .checks.suggestions import suggested
 from .checks.witnesses import Doubt
+from .columns import check_column, tally
 from .dom import Element, text_of
 from .field import Field
 from .locators import Above, Locator, OnPage, PageUrl
@@ -22,7 +22,6 @@ from .page import Page
 
 Row = dict[str, Any]
 
-_BROKEN_TEMPLATE = ("undefined", "[object Object]")
 _LOADING = "[aria-busy=true], [class*=skeleton]"
 
 
@@ -68,9 +67,9 @@ class _Fields:
                 field._check_rows(page, values, f"{path}{name}.")
             elif isinstance(field, Records):
                 field._check_rows(page, [row for inner in values for row in inner], f"{path}{name}.")
-                _tally(page, path + name, values)
+                tally(page, path + name, values)
             else:
-                _check_column(page, path + name, field, values)
+                check_column(page, path + name, field, values)
                 if field.many and None in values:
                     for row in rows:
                         row[name] = row[name] or []
@@ -81,35 +80,6 @@ class _Fields:
         if 2 * sum(value is not None for value in values) > len(values):
             return stale
         return flagged(page) or suspected(page) or stale
-
-
-def _check_column(page: Page, name: str, field: Field, values: list[Any]) -> None:
-    kinds = set(map(type, values))
-    if Doubt in kinds:
-        place, doubt = next(
-            (place, value) for place, value in enumerate(values, 1) if isinstance(value, Doubt)
-        )
-        raise Stale(f"{name} {doubt.why}, {f'in record {place} ' if len(values) > 1 else ''}on {page.url}.")
-    if field.optional:
-        _tally(page, name, values)
-    elif type(None) in kinds and not field.rare and not (field.many and 2 * values.count(None) < len(values)):
-        lacking = values.count(None)
-        where = f"in {lacking} of {len(values)} records " if lacking < len(values) else ""
-        tried = ", ".join(map(str, field.locators))
-        advice = f" If a record may lack it, add one with `wellworn learn --add` and {name}=null." * bool(
-            where
-        )
-        raise Stale(f"{name} was not found {where}on {page.url} (tried {tried}).{advice}")
-    if values and all(value in _BROKEN_TEMPLATE for value in values):
-        raise Partial(f"{name} is {values[0]!r} on {page.url}, so the site's own code has failed.", "down")
-    if field.looks_like and (shape := usual_shape(values)) not in (field.looks_like, None):
-        sample = next(value for value in values if value is not None)
-        raise Stale(f"{name} is {sample!r:.60} on {page.url}: {shape}, where it was {field.looks_like}.")
-
-
-def _tally(page: Page, name: str, values: list[Any]) -> None:
-    could, did = page.listing.filled.get(name, (0, 0))
-    page.listing.filled[name] = could + len(values), did + sum(value not in (None, []) for value in values)
 
 
 class Record(_Fields):

@@ -116,8 +116,8 @@ def bases_at(
         target.kind == "link" and isinstance(place, TextPlace) and page.kind == "html"
     )
     around = _same_text(place, scope)
-    if target.kind == "boolean" and (button := element.closest("button")) in around:
-        around, where = around[around.index(button) :][:1], where + W.button
+    if target.kind == "boolean" and (button := element.closest("button")) and button in around:
+        around, where = [button], where + W.button
     for lifted in around:
         styling = (
             lifted != around[-1] and lifted.tag in _STYLING and not lifted.attr("class") and not repeated

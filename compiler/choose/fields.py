@@ -1,4 +1,4 @@
-"""Choosing a field's locator and its witnesses."""
+"""Choosing how a field is read."""
 
 import re
 from collections import Counter
@@ -7,22 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...runtime.checks.shape import usual_shape
-from ...runtime.checks.witnesses import Doubt, gist, is_exact
+from ...runtime.checks.witnesses import Doubt
 from ...runtime.field import Field
 from ...runtime.locators import (
-    Above,
-    Button,
-    Column,
-    Css,
     Either,
-    ElementLocator,
-    Embedded,
-    JsonLd,
-    Label,
-    Locator,
-    Meta,
-    OnPage,
-    Path,
 )
 from ...runtime.locators.steps import Matching, Nth
 from ...runtime.readers import Boolean, Number, Raw
@@ -33,9 +21,9 @@ from .cases import UNKNOWN, Base, Case
 from .lists import refined
 from .mappings import mapped
 from .weights import W
+from .witnesses import agree, witnesses_for
 from .words import is_another_figure, is_negative, resemblance
 
-_MOST_LOCATORS = 3
 _MOST_LEADS = 4
 
 
@@ -75,10 +63,10 @@ def choose_field(
         return None
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
     best = fitting[0]
-    rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not _agree(best, c)}
+    rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not agree(best, c)}
     picks_one = best.positional or any(isinstance(step, Nth) for step in best.locator.chain)
     return Chosen(
-        _field(trial, best, _witnesses(name, trial, best, fitting)),
+        _field(trial, best, witnesses_for(name, trial, best, fitting)),
         best.cost,
         best.positional,
         picks_one,
@@ -192,73 +180,6 @@ def _either(trial: Trial, tried: list[Candidate], to_beat: float) -> list[Candid
                         )
                     )
     return found
-
-
-def _agree(best: Candidate, other: Candidate) -> bool:
-    return all(b is None or gist(a) == gist(b) for a, b in zip(best.values, other.values, strict=True))
-
-
-def _witnesses(name: str, trial: Trial, best: Candidate, fitting: list[Candidate]) -> list[Candidate]:
-    """The next best readings of other places, if they never contradict the best."""
-    chosen, lead = [best], trial.cases[trial.filled[0]]
-    values = {target.squashed for targets in trial.targets for target in targets}
-    # One short value stands in many places by chance, so a witness to it has to name the field as well.
-    by_chance = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
-    exact = all(is_exact(target.value) for targets in trial.targets for target in targets) and not trial.many
-    for candidate in fitting:
-        locator = candidate.locator
-        if not all(_is_independent(candidate, other, lead) for other in chosen) or not _agree(
-            best, candidate
-        ):
-            continue
-        if is_another_figure(name, str(locator)) and not is_another_figure(name, str(best.locator)):
-            continue
-        if isinstance(locator, Button) and is_shown(best.locator):
-            continue
-        if len(locator.chain) > 1:  # A witness that takes so much cutting is the first to go wrong.
-            continue
-        named = resemblance(name, str(locator)) > 0
-        if (
-            by_chance
-            and not exact
-            and (locator.chain or (not named and resemblance(name, str(best.locator))))
-        ):
-            continue
-        # What the page shows is worth having as a witness to markup, which may fall behind it.
-        first_shown = is_shown(locator) and not any(is_shown(other.locator) for other in chosen)
-        margin = W.witness_margin * (2 if first_shown and exact and not candidate.positional else 1)
-        if candidate.cost <= max(best.cost, 0) + margin and len(chosen) < _MOST_LOCATORS + first_shown:
-            chosen.append(candidate)
-    return chosen[1:]
-
-
-def _is_independent(one: Candidate, other: Candidate, case: Case) -> bool:
-    """Whether two readings are two opinions, and not one element, one list or one generator's output twice."""
-    a, b = one.locator, other.locator
-    if one.place == other.place or any(isinstance(locator, Above | OnPage) for locator in (a, b)):
-        return False
-    if isinstance(a, ElementLocator) and isinstance(b, ElementLocator) and a.attr == b.attr:
-        ours, theirs = (locator.nodes(case.page, case.scope)[:1] for locator in (a, b))
-        if any(x == y or x in y.ancestors or y in x.ancestors for x in ours for y in theirs):
-            return False
-    if any(isinstance(value, tuple) for value in one.values) and (
-        type(a) is type(b) or (is_shown(a) and is_shown(b))
-    ):
-        return False
-    return _family(a) != _family(b)
-
-
-def _family(locator: Locator) -> object:
-    if isinstance(locator, Meta) or (
-        isinstance(locator, Css) and locator.selector.endswith("title") and "." not in locator.selector
-    ):
-        return Meta
-    # Two keys, labels or columns are two facts, which are equal today by chance.
-    return (
-        type(locator)
-        if isinstance(locator, JsonLd | Embedded | Path | Label | Column)
-        else replace(locator, chain=())
-    )
 
 
 def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:

@@ -8,11 +8,14 @@ from ..dom import Element, Text, lines_of
 from ..locators import Embedded, Locator, Path
 from ..page import Page
 
-_THINGS = "results?|match(?:es)?|records?|rows|items?|products?|entries|listings?|posts?|jobs?|data|hits"
-_THINGS += "|positions?|openings?|vacancies|events?|articles?|offers?|filings?|notices?|opinions?"
+_THINGS = (
+    "results?|match(?:es)?|records?|rows|items?|products?|entries|listings?|posts?|jobs?|data|hits|"
+    "positions?|openings?|vacancies|events?|articles?|offers?|filings?|notices?|opinions?"
+)
 _SAYS_NONE = (
     rf"(?<![\d.,$€£])\b(?:no|0|zero) (?:\w+ ){{0,2}}(?:{_THINGS})\b|\bno (?:\w+ ){{1,3}}(?:found|match|yet)|"
-    r"\bnothing (?:was )?(?:found|here|to show|match)|did(?: not|n't) match any|(?:could(?: not|n't)|can't) find (?:any|\w+ matching)|not hiring|"
+    r"\bnothing (?:was )?(?:found|here|to show|match)|did(?: not|n't) match any|(?:could(?: not|n't)|"
+    r"can't) find (?:any|\w+ matching)|not hiring|"
     r"\b(?:keine|0) (?:\w+ )?(?:ergebnisse|treffer|einträge|produkte|artikel|angebote)|nichts gefunden|"
     r"\b(?:aucun|0) (?:résultat|produit|article)|\b(?:sin|no hay|0) resultados|no se (?:han )?encontra|"
     r"nessun risultato|nenhum resultado|geen resultaten|brak wyników|inga resultat|ничего не найдено|"

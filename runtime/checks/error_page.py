@@ -16,22 +16,29 @@ _PHRASES = {
         "making sure you.re not a (?:ro)?bot|incapsula incident|you are now in line|"
         "click the button below to continue shopping|enable javascript and cookies to continue"
     ),
-    "rate-limited": "(?:429 )?too many requests|rate limit(?:ed| exceeded| reached)|slow down|demasiadas solicitudes|"
-    "zu viele anfragen|trop de requêtes",
+    "rate-limited": (
+        "(?:429 )?too many requests|rate limit(?:ed| exceeded| reached)|slow down|demasiadas solicitudes|"
+        "zu viele anfragen|trop de requêtes"
+    ),
     "down": (
         "(?:(?:site |we are |we're )?(?:down for|under(?:going)?|scheduled) )maintenance.*|maintenance mode|"
         "(?:50[234] )?(?:service (?:temporarily )?unavailable|bad gateway|gateway time-?out)|"
-        "(?:500 )?internal server error|(?:please )?try again later|(?:we'll |we will )?be (?:right back|back soon)|"
+        "(?:500 )?internal server error|(?:please )?try again later|(?:we'll |we will )?be (?:right back|"
+        "back soon)|"
         "(?:oops\\W+)?something went wrong|server (?:is )?(?:too )?busy|wartungsarbeiten|site en maintenance|"
-        "(?:\\w+ is )?temporarily unavailable|error establishing a database connection|there has been a critical error|"
-        "could(?: not|n't)? be loaded|failed to load|enable javascript|en mantenimiento|in manutenzione|\\w*メンテナンス中\\w*"
+        "(?:\\w+ is )?temporarily unavailable|error establishing a database connection|"
+        "there has been a critical error|"
+        "could(?: not|n't)? be loaded|failed to load|enable javascript|en mantenimiento|in manutenzione|"
+        "\\w*メンテナンス中\\w*"
     ),
     "logged-out": (
-        "(?:please )?(?:log ?in|sign ?in) to (?:continue|see|view)|please (?:log|sign) ?in|(?:your )?session (?:has )?expired|"
+        "(?:please )?(?:log ?in|sign ?in) to (?:continue|see|view)|please (?:log|sign) ?in|"
+        "(?:your )?session (?:has )?expired|"
         "(?:login|authentication) required|unauthori[sz]ed|(?:invalid|not)[_ ](?:auth\\w*|token|api[_ ]key)"
     ),
     "gone": (
-        "(?:error )?404\\W*(?:page )?not found|error 404|404 error|(?:page|product|item|listing|category) not found|(?<!s )(?<!were )not found|"
+        "(?:error )?404\\W*(?:page )?not found|error 404|404 error|(?:page|product|item|listing|"
+        "category) not found|(?<!s )(?<!were )not found|"
         "(?:sorry\\W+)?(?:this|that|the) \\w+ (?:is no longer \\w+|has been removed|(?:does not|doesn't) exist|"
         "has (?:ended|expired)|(?:could not|cannot|can't) be found)|seite nicht gefunden|page introuvable|"
         "página no encontrada|pagina non trovata|página não encontrada|pagina niet gevonden"

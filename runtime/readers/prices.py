@@ -16,7 +16,8 @@ _FORMER = (
 _QUALIFIERS = (
     rf"(?i)\b({_FORMER}|off|deposit|up to|payments?|instal+ments?|orders? over|"
     r"(?:shipping|delivery) (?:over|from)|ex(?:cl)?\.? (?:vat|tax)|zzgl\.? mwst|usd|cad|aud|nzd|mxn|sgd|hkd)\b|"
-    r"(?:/ ?|\b(?:per|an?|pro) )(mo|month|yr|year|week|day|hour|hr|kg|lb|oz|monat|jahr|stunde)\b|\b(?:\d+|two|three) (for|x) "
+    r"(?:/ ?|\b(?:per|an?|pro) )(mo|month|yr|year|week|day|hour|hr|kg|lb|oz|monat|jahr|stunde)\b|\b(?:\d+|"
+    r"two|three) (for|x) "
 )
 _DURATION = r"(?i)\d ?(minute|hour|day|week|month)s?\b"
 

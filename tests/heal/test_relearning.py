@@ -33,7 +33,7 @@ def test_last_good_values_are_found_again_and_stay_out_of_the_script(site, plant
     site["/birch"] = nameless_plant("<span>$48.50</span>")
     assert healed(plant_skill) == BIRCH
     script = (plant_skill / "workflow.py").read_text()
-    assert not any(value in script for value in ("Silver", "48.5", "180"))
+    assert not any(value in script.replace(site.url("/"), "") for value in ("Silver", "48.5", "180"))
 
 
 def test_the_given_last_good_data_outranks_the_evidence(site, plant_skill, healed, unchanged):
