@@ -59,7 +59,7 @@ def text_of(element: Node, without: str | None = None, unseen: Container[Element
 
 
 def lines_of(element: Node, without: str | None = None, unseen: Container[Element] = ()) -> list[str]:
-    """The text, split wherever a browser would begin a new line."""
+    """The text, split wherever a browser would begin a new line, and wherever something is left out."""
     return [
         line
         for part in _spaced(element, without, unseen, "\0").split("\0")
@@ -83,7 +83,8 @@ def _gather_text(parent: Node, left_out: Container[Element], parts: list[str], l
             previous = None
         elif isinstance(node, Element) and (tag := node.tag) not in NO_TEXT:
             if node in left_out:
-                parts.append(line_end if tag in BLOCKS else " " if parts and parts[-1][-1:].isalnum() else "")
+                is_gap = tag in BLOCKS or line_end != " " or (parts and parts[-1][-1:].isalnum())
+                parts.append(line_end if is_gap else "")
             elif tag in BLOCKS:
                 parts.append(line_end)
                 _gather_text(node, left_out, parts, line_end)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ...runtime.dom import BLOCKS, Element, Node, text_of
+from ...runtime.dom import BLOCKS, Element, Node, Text, children_of, text_of
 from ...runtime.locators import Above, Button, Css, ElementLocator, Label, Meta, OnPage, PageUrl
 from ...runtime.page import Page
 from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, squash
@@ -32,7 +32,14 @@ def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Itera
     """`repeated` is for a list-valued field."""
     page, scope = case.page, case.scope
     for place in _likeliest(case.area.places(target), target, name, page):
-        yield from bases_at(page, scope, place, target, name, repeated=repeated)
+        for base in bases_at(page, scope, place, target, name, repeated=repeated):
+            # In a record, the value before this one is no label.
+            if not (
+                case.is_record
+                and isinstance(base.locator, Label)
+                and base.locator.text in case.beside.split("\n")
+            ):
+                yield base
     if target.kind == "link" and target.equals(page.url, page):
         yield Base(PageUrl(), W.json_key, PageUrl)
 
@@ -115,6 +122,8 @@ def bases_at(
     where += W.address_as_text * (
         target.kind == "link" and isinstance(place, TextPlace) and page.kind == "html"
     )
+    if isinstance(place, TextPlace) and place.extras and not repeated:
+        yield from _in_parts(page, scope, place)
     around = _same_text(place, scope)
     if target.kind == "boolean" and (button := element.closest("button")) and button in around:
         around, where = [button], where + W.button
@@ -145,6 +154,23 @@ def bases_at(
                     place,
                     positional,
                 )
+
+
+def _in_parts(page: Page, scope: Node, place: TextPlace) -> Iterator[Base]:
+    """A value that is two or three of an element's children, such as the cells of a first and a last name."""
+    parts = [
+        child for child in children_of(place.element) if child not in place.extras and child.text.strip()
+    ]
+    if 1 < len(parts) < 4:
+        own = [
+            next((s for s in selectors(page, part, scope) if scope.select(s.css) == [part]), None)
+            for part in parts
+        ]
+        if len(found := [selector for selector in own if selector]) == len(parts):
+            css = ", ".join(selector.css for selector in found)
+            yield Base(
+                Css(css), max(selector.cost for selector in found), place, any(s.positional for s in found)
+            )
 
 
 def _is_inline(element: Element) -> bool:
@@ -230,3 +256,5 @@ def _ways_to_read(
         for rank, parts in enumerate(dict.fromkeys(map(tuple, (by_name, by_tag, ["*"])))):
             if len(parts) < 4:
                 yield replace(locator, without=", ".join(parts)), cost + W.without + 0.1 * rank
+        if sum(isinstance(node, Text) and not node.data.isspace() for node in element.children) > 1:
+            yield replace(locator, without="*", lines=True), cost + W.without + W.lines

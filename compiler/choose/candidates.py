@@ -18,6 +18,7 @@ from .weights import W
 
 _FITS_KEPT = 4
 _CHAINS_TRIED = 250
+_NOTHING = r"(?i)[-–—.?]*|n/?a|none|null|unknown|tb[ad]"
 _MOST_MATCHES = 40
 _MOST_FITTED = 80
 _FITTED_IN_HASTE = 16
@@ -67,6 +68,7 @@ class Trial:
         self._shapes = (
             {_fine_shape(t.value) for targets in self.targets for t in targets} if kind == "text" else None
         )
+        self._given = {target.value for targets in self.targets for target in targets}
         self._fits: dict[object, list[_Fit]] = {}
         self._tried: dict[Locator, float] = {}
 
@@ -168,12 +170,25 @@ class Trial:
         wrong = frozenset(place for place in self.labelled - right if values[place] is not None)
         return _Fit(chain, reader, cost + self.unlabelled_cost(values), values, right, wrong)
 
+    def is_blank(self, text: Raw) -> bool:
+        """Whether this is the page's way to give no value: words in place of a number, or "N/A" for a null."""
+        if self.kind in ("number", "date"):
+            return not re.search(r"\d", str(text))
+        has_nulls = len(self.filled) < len(self.labelled)
+        return (
+            has_nulls
+            and self.kind == "text"
+            and bool(re.fullmatch(_NOTHING, str(text)))
+            and text not in self._given
+        )
+
     def _value(self, place: int, texts: list[Raw], reader: Reader) -> Any:
+        if len(texts) == 1 and self.kind == "text" and self.is_blank(texts[0]):
+            return None
         try:
             values = [value for text in texts if (value := reader(text, self.cases[place].page)) is not None]
         except Unreadable:
-            # Words in place of a number or a date, such as "Sold out", are the page's way to give none.
-            if len(texts) == 1 and self.kind in ("number", "date") and not re.search(r"\d", str(texts[0])):
+            if len(texts) == 1 and self.is_blank(texts[0]):
                 return None
             return Doubt("unreadable")
         if self.many:

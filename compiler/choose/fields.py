@@ -9,12 +9,10 @@ from typing import Any
 from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.field import Field
-from ...runtime.locators import (
-    Either,
-)
-from ...runtime.locators.steps import Matching, Nth
+from ...runtime.locators.steps import Nth
 from ...runtime.readers import Boolean, Number, Raw
 from ..ground import Kind, Target
+from .alternatives import alternatives
 from .bases import bases_for, bases_outside
 from .candidates import Candidate, Trial, is_shown
 from .cases import UNKNOWN, Base, Case
@@ -24,7 +22,7 @@ from .weights import W
 from .witnesses import agree, witnesses_for
 from .words import is_another_figure, is_negative, resemblance
 
-_MOST_LEADS = 4
+_MOST_LEADS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +56,9 @@ def choose_field(
         fitting = _in_cents(trial, name)
     if not trial.many and (not fitting or (kind == "boolean" and min(c.cost for c in fitting) > W.position)):
         fitting += mapped(trial, name, choices)
-    fitting += _either(trial, tried, min((candidate.cost for candidate in fitting), default=1e9))
+    fitting += alternatives(
+        trial, tried, min((candidate.cost for candidate in fitting), default=float("inf"))
+    )
     if not fitting:
         return None
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
@@ -149,39 +149,6 @@ def _outside(trial: Trial, case: Case, target: Target, name: str) -> Iterator[Ba
         yield replace(base, cost=base.cost + W.outside_record * unshared)
 
 
-def _either(trial: Trial, tried: list[Candidate], to_beat: float) -> list[Candidate]:
-    """For examples in two kinds of markup: a locator that is never wrong, and one for the rest."""
-    firsts = {
-        c.right: c for c in sorted(tried, key=lambda c: -c.cost) if not c.wrong and c.right != trial.labelled
-    }
-    seconds = {c.right: c for c in sorted(tried, key=lambda c: -c.cost) if c.right != trial.labelled}
-    found: list[Candidate] = []
-    for first in firsts.values():
-        rest = {place for place in trial.labelled if first.values[place] is None}
-        for second in seconds.values():
-            # Two cuts of one text, each for some examples, are fitted to those and to nothing else.
-            patched = any(isinstance(step, Matching) for step in first.locator.chain)
-            if rest <= second.right and first.reader == second.reader:
-                values = tuple(
-                    b if a is None else a for a, b in zip(first.values, second.values, strict=True)
-                )
-                own = max(c.cost - trial.unlabelled_cost(c.values) for c in (first, second))
-                if (cost := own + W.either + W.patched * patched + trial.unlabelled_cost(values)) < to_beat:
-                    locator = Either(first.locator, second.locator)
-                    positional = first.positional or second.positional
-                    found.append(
-                        replace(
-                            first,
-                            locator=locator,
-                            cost=cost,
-                            values=values,
-                            positional=positional,
-                            right=trial.labelled,
-                        )
-                    )
-    return found
-
-
 def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
     locators = [
         best.locator,
@@ -196,10 +163,10 @@ def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
     blank = {
         str(text): None
         for case, value in zip(trial.cases, best.values, strict=True)
-        if value is None and trial.kind in ("number", "date")
+        if value is None
         for locator in locators
         for text in locator.find(case.page, case.scope)
-        if str(text).strip("-–— ")
+        if trial.is_blank(text)
     }
     rare = lacking > 0 and (2 * lacking >= len(records) or len(records) < 4)
     filled = [value for value in records if value is not None and not isinstance(value, Doubt)]

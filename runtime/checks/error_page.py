@@ -51,7 +51,10 @@ _EXPLANATIONS = {
     "logged-out": "asks for a login.",
     "gone": "says that the page is gone.",
 }
-_CHALLENGES = "#challenge-form, #cf-wrapper, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, [src*=captcha], [src*=_Incapsula_]"
+_CHALLENGES = (
+    "#challenge-form, #cf-wrapper, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, [src*=captcha], "
+    "[src*=_Incapsula_]"
+)
 # An error page says little. Above this many characters, a phrase in the running text means nothing.
 _SHORT_PAGE = 1_500
 

@@ -150,3 +150,48 @@ def test_a_sale_price_in_other_markup_is_the_price():
         return "".join(each([row], sale if row["price"] % 2 < 1 else CARD) for row in rows)
 
     assert Learned(shop(goods(0, 6)), goods(0, 3)).gives(shop(goods(3, 6))) == goods(3, 6)
+
+
+def price(row):
+    return f"${row['price']:.2f}"
+
+
+def rows_of(cells):
+    return "<table>" + "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in cells) + "</table>"
+
+
+def test_a_value_may_be_two_cells():
+    people = [("Ada", "Finch", 31), ("Tom", "van Dyke", 45), ("Li", "Wen", 28)]
+    learned = Learned(rows_of(people), [{"name": "Ada Finch", "age": 31}])
+    assert learned.data == [{"name": f"{first} {last}", "age": age} for first, last, age in people]
+
+
+def test_a_pages_own_words_for_nothing_are_null_where_an_example_says_so():
+    cells = [("Tide clock", "Brass"), ("Rope fender", "N/A"), ("Chart case", "Oak"), ("Fog horn", "N/A")]
+    learned = Learned(
+        rows_of(cells),
+        [{"name": "Tide clock", "material": "Brass"}, {"name": "Rope fender", "material": None}],
+    )
+    assert [row["material"] for row in learned.data] == ["Brass", None, "Oak", None]
+
+
+def test_values_may_be_the_bare_texts_between_elements():
+    crew = [("Ada Finch", "Port Ellen"), ("Tom Reed", "Oban"), ("Li Wen Hao", "Fort William")]
+    shop = "".join(
+        f'<p class="crew"><i class="who"></i>{name}<img src="/pin.png"><b>{n}</b>{port}</p>'
+        for n, (name, port) in enumerate(crew)
+    )
+    learned = Learned(shop, [{"name": name, "port": port} for name, port in crew[:2]])
+    assert learned.data == [{"name": name, "port": port} for name, port in crew]
+
+
+def test_a_field_may_come_in_three_kinds_of_markup():
+    marks = ['<b class="usual">{}</b>', '<u class="deal">{}</u>', '<s>$99.00</s><em class="last">{}</em>']
+
+    def shop(rows):
+        return "".join(
+            f'<div class="card"><h3>{row["name"]}</h3><p>Ref 7</p>{marks[n % 3].format(price(row))}<p>Buy</p></div>'
+            for n, row in enumerate(rows)
+        )
+
+    assert Learned(shop(goods(0, 6)), goods(0, 3)).gives(shop(goods(2, 7))) == goods(2, 7)
