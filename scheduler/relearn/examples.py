@@ -1,6 +1,6 @@
 """Fresh examples for a record or a list: the values that the new pages hold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -8,13 +8,15 @@ from ...compiler.choose import UNKNOWN, Case
 from ...compiler.generalise.learned import spread
 from ...compiler.ground import Target, squash
 from ...runtime.checks.witnesses import Doubt
+from ...runtime.dom import Element
 from ...runtime.field import Field
 from ...runtime.locators.locator import items_of
 from ...runtime.records import Member, Record, Records, Row
 from .identity import Known, rows_in
-from .lists import around_known, found_by, likely_lists
+from .lists import around_known, embedded_lists, found_by, likely_lists
 from .memory import Memory, key_of, readings
-from .vote import Opinion, Thin, elect
+from .opinions import Opinion, opinions_on
+from .vote import Thin, elect, stands_out
 from .weights import W
 
 _VOTERS = 24
@@ -24,6 +26,33 @@ _VOTERS = 24
 class _List:
     cases: list[Case]  # each with its row
     score: float
+
+
+class _Ballot:
+    """One field's vote on some scopes. `then` has the last good record of each, or UNKNOWN."""
+
+    def __init__(
+        self, memory: Memory, every: Mapping[str, Memory], scopes: Sequence[Case], then: Sequence[Any]
+    ) -> None:
+        self.memory, self.problem, self._has_parts = memory, "", False
+        self._others = [other for other in every.values() if other is not memory]
+        self.cases = [
+            replace(case, value=UNKNOWN if row is UNKNOWN else row.get(memory.name, UNKNOWN))
+            for case, row in zip(scopes, then, strict=True)
+        ]
+        self.opinions = opinions_on(memory, self.cases, self._others)
+
+    def winner(self, taken: Sequence[Opinion] | None = None, *, parts: bool = False) -> Opinion | None:
+        if parts and not self._has_parts:
+            self.opinions, self._has_parts = (
+                opinions_on(self.memory, self.cases, self._others, parts=True),
+                True,
+            )
+        try:
+            return elect(self.memory, self.opinions, self.cases, self._others, taken)
+        except Thin as thin:
+            self.problem = self.problem if parts else str(thin)
+            return None
 
 
 class Finder:
@@ -67,27 +96,24 @@ class Finder:
         return rows, sum(min(opinion.score, 2) for opinion in opinions.values())
 
     def _opinions(self, voters: Sequence[Case]) -> dict[str, Opinion]:
-        """First the fields that speak for themselves; in a list, then those that are left."""
+        """First the fields that speak for themselves. In a list, the others then choose from what is left."""
         then = [self._known.row_for(case) for case in voters]
-        found: dict[str, Opinion] = {}
-        for last in (False, True):
-            in_list = last and len(voters) > 2 and voters[0].is_record
-            taken = [o for o in found.values() if in_list and o.support + o.remembered > W.bare_tag]
-            for name in [name for name in self._memories if name not in found]:
-                memory = self._memories[name]
-                own = [
-                    replace(case, value=UNKNOWN if row is UNKNOWN else row.get(name, UNKNOWN))
-                    for case, row in zip(voters, then, strict=True)
-                ]
-                try:
-                    found[name] = elect(
-                        memory, own, [m for m in self._memories.values() if m is not memory], taken
-                    )
-                except Thin:
-                    if last and not _may_lack(memory, own):
-                        raise
-        if found and max(opinion.support + opinion.remembered for opinion in found.values()) <= W.bare_tag:
+        ballots = {
+            name: _Ballot(memory, self._memories, voters, then) for name, memory in self._memories.items()
+        }
+        found = {name: won for name, ballot in ballots.items() if (won := ballot.winner())}
+        marked = sum(stands_out(b.memory, b.opinions, b.cases) for b in ballots.values())
+        named = any(opinion.support + opinion.remembered > W.bare_tag for opinion in found.values())
+        if len(voters) > 2 and voters[0].is_record and (named or marked >= max(2, min(3, len(ballots)))):
+            for parts in (False, False, True, True):
+                for name in [name for name in ballots if name not in found]:
+                    if won := ballots[name].winner(list(found.values()), parts=parts):
+                        found[name] = won
+        elif found and not named:
             raise Thin("only their spelling speaks for the values")
+        for ballot in ballots.values():
+            if ballot.memory.name not in found and not _may_lack(ballot.memory, ballot.cases):
+                raise Thin(ballot.problem, len(found))
         return found
 
     def _check_distinct(self, columns: dict[str, list[Any]]) -> None:
@@ -116,10 +142,12 @@ class Finder:
                 tried.add(key)
                 if not any(_is_part(cases, other.cases) for other in found):
                     attempt(cases)
+        for cases in () if found else embedded_lists(samples, len(records.fields)):
+            attempt(cases)
         if not found and (cases := around_known(samples, self._known, list(self._memories))):
             attempt(cases)
         if not found:
-            raise next(iter(problems), Thin("the page has no list"))
+            raise max(problems, key=lambda thin: thin.found, default=Thin("the page has no list"))
         best = max(found, key=lambda one: (one.score - _shortfall(one, found), len(one.cases)))
         for other in found:
             if (
@@ -139,12 +167,14 @@ class Finder:
             clear = {
                 name for name, value in row.items() if value is not None and not isinstance(value, Doubt)
             }
+            if self._is_header(case, row):
+                continue
             if clear >= set(required) and clear & set(records.own_fields):
                 whole.append(
                     replace(case, value={name: row[name] if name in clear else None for name in row})
                 )
             elif len(clear & set(records.own_fields)) > 1 and 2 * len(clear) >= len(row):
-                raise Thin(f"some records lack {min(set(required) - clear)}")
+                raise Thin(f"some records lack {min(set(required) - clear)}", len(row))
         if not whole or (
             len(whole) == 1 < len(self._old)
             and self._known.row_for(whole[0]) is UNKNOWN
@@ -152,6 +182,19 @@ class Finder:
         ):
             raise Thin("the page has no list with all of the fields")
         return _List(whole, score / max(1, len(self._memories)))
+
+    def _is_header(self, case: Case, row: Row) -> bool:
+        """A first row with words where the dates and figures are."""
+        if not isinstance(case.scope, Element) or not case.scope.matches(
+            "tr:is(:first-child, :nth-child(2))"
+        ):
+            return False
+        return not any(map(str.isdigit, case.scope.text)) and any(
+            row[name] is None
+            if memory.kind in ("date", "number") and not (memory.field.optional or memory.field.rare)
+            else memory.spelling.is_heading(row[name])
+            for name, memory in self._memories.items()
+        )
 
     def _check_none_left(self, samples: Sequence[Case], best: _List) -> None:
         """A known record that the page shows outside the list means that the list was split up."""

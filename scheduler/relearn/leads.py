@@ -46,7 +46,7 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
             found += (lead for lead in _on_page(memory, case) if _is_named(memory, lead))
             found += _spelled_alike(memory, case)
     outside = cases[0].is_record and isinstance(memory.field.locators[0], Above | OnPage)
-    if outside and isinstance(cases[0].scope, Element):
+    if (outside or memory.kind == "date") and isinstance(cases[0].scope, Element):
         found += _before(cases[0])
     for case in [case for case in cases if case.items][:2]:
         target = Target(case.items[0], memory.kind)
@@ -56,8 +56,17 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
         lead
         for lead in dict.fromkeys(found)
         if not getattr(lead, "hidden", False)
-        and not (memory.kind == "link" and is_shown(lead) and not memory.was_shown)
+        and not (memory.kind == "link" and _is_no_such_link(memory, lead, cases[0]))
     ]
+
+
+def _is_no_such_link(memory: Memory, lead: Locator, case: Case) -> bool:
+    """Neither a link's words nor its icon is the link."""
+    if is_shown(lead):
+        return not memory.was_shown and case.page.kind != "xml"
+    return getattr(lead, "attr", None) == "src" and any(
+        getattr(old, "attr", None) == "href" for old in memory.field.locators[:1]
+    )
 
 
 def _before(case: Case) -> Iterator[Locator]:
@@ -90,6 +99,10 @@ def _in_record(case: Case) -> list[Locator]:
         elements: list[Element] = list(scope.iter_elements(include_self=True))
         for element in elements[:_MOST_ELEMENTS]:
             attributes = _attributes(element)
+            for name in [name for name in element.attrs if name.startswith("data-") and element.attr(name)][
+                :6
+            ]:
+                found.append(Css(":scope" if element == scope else f"[{identifier(name)}]", attr=name))
             has_text = element in holders or (element != scope and element.text.strip())
             if element.tag in NO_TEXT or not (has_text or attributes):
                 continue

@@ -43,6 +43,18 @@ def likely_lists(samples: Sequence[Case], old: Sequence[Case], known: Known, fie
     return ranked[:_MOST_LISTS] + sorted(ranked[_MOST_LISTS:], key=bulk, reverse=True)[:3]
 
 
+def embedded_lists(samples: Sequence[Case], fields: int) -> list[list[Case]]:
+    """The longest lists of objects in the pages' scripts, for a site that now draws its list in the browser."""
+    groups: dict[object, list[Case]] = {}
+    for sample in samples:
+        sources = dict.fromkeys(source for source, _, _ in sample.area.json_leaves() if source.element)
+        for source in sources:
+            for keys, scope in _objects(source.data, ()):
+                if len(scope) >= fields:
+                    groups.setdefault((source.marker, keys), []).append(Case(sample.page, scope))
+    return sorted((cases for cases in groups.values() if len(cases) > 2), key=len, reverse=True)[:_MOST_LISTS]
+
+
 def around_known(samples: Sequence[Case], known: Known, names: Sequence[str]) -> list[Case]:
     """What the compiler takes for the records, given those last good ones that are still there unchanged.
 

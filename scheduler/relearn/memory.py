@@ -18,7 +18,7 @@ from ...runtime.field import Field
 from ...runtime.locators import Above, Css, Either, ElementLocator, Locator, OnPage
 from ...runtime.locators.locator import items_of
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Reader, Text
-from .names import likeness, name_of
+from .names import likeness, name_of, synonyms
 from .prose import Prose, is_prose
 from .spelling import Spelling, pattern_of
 from .weights import W
@@ -57,7 +57,7 @@ class Memory:
         self.values = [item for value in everything for item in items_of(value)]
         self.chains = list(dict.fromkeys([(), *(locator.chain for locator in field.locators)]))
         self.witnesses = self._witnesses()
-        self.names = {name: 1.0}
+        self.names = dict.fromkeys(synonyms(name), W.synonym) | {name: 1.0}
         for locator, worth in self.witnesses.items():
             words, trust = name_of(locator)
             if trust > W.context and (worth > W.coincidence or locator in field.locators):

@@ -22,7 +22,17 @@ from .weights import W
 # Words that say what a thing is built of, not what it is.
 _FILLER = frozenset(
     "data test testid qa cy field views item items list value text content wrapper container inner block js "
-    "class id the of no nr number og twitter".split()
+    "class id the of og twitter".split()
+)
+_SYNONYMS = (
+    ("name", "title", "headline"),
+    ("price", "cost", "amount"),
+    ("description", "summary", "abstract", "intro", "lead", "standfirst", "subtitle"),
+    ("author", "byline", "creator"),
+    ("brand", "manufacturer", "maker"),
+    ("url", "link"),
+    ("image", "picture", "photo"),
+    ("instruction", "direction", "method", "step"),
 )
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value", "value")
 
@@ -45,7 +55,9 @@ def name_of(locator: Locator) -> tuple[str, float]:
             return name.rpartition(":")[2], W.meta
         case OnPage(locator=inner):
             return name_of(inner)
-        case Css(selector=selector, attr=attr) if attr and attr.startswith("data-") and attr in selector:
+        case Css(selector=selector, attr=attr) if (
+            attr and attr.startswith("data-") and (attr in selector or selector == ":scope")
+        ):
             return attr, W.class_name
         case Css(selector=selector) | Above(selector=selector):
             return _in_selector(selector)
@@ -69,8 +81,13 @@ def _in_selector(selector: str) -> tuple[str, float]:
 
 
 def _telling(name: str) -> str:
-    words = words_of(name)
+    words = words_of(re.sub(r"(?i)(?<=\w)\W*#|\b(?:no|nr|num)\b", " number", name))
     return " ".join([word for word in words if word not in _FILLER] or words)
+
+
+def synonyms(name: str) -> list[str]:
+    word = _telling(name).removesuffix("s")
+    return [other for group in _SYNONYMS if word in group for other in group if other != word]
 
 
 def likeness(name: str, known: Mapping[str, float]) -> float:

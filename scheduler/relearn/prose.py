@@ -10,6 +10,10 @@ from ...runtime.locators import ElementLocator, JsonLd
 from ...runtime.page import Page
 
 _SHARE = 0.6  # of the text in all paragraphs
+_EMPHASIS = ":is(em, i, b, strong, a, small):not(:is(em, i, b, strong, a, small) *)"
+_SET_APART = re.compile(
+    r"(?i)(?<![a-z])(?:bold|italic|lead|intro|summary|teaser|note|caption|credit|byline)(?![a-z])"
+)
 _ENDS_A_SENTENCE = re.compile(r"[.!?…:。؟।]\W*(?:\[\d+\])?\Z|[\"”“»«]\Z")
 
 
@@ -51,5 +55,6 @@ def is_plain(page: Page, paragraphs: list[Element]) -> bool:
 
 
 def _is_note(paragraph: Element, text: str) -> bool:
-    marked = any(text_of(inner) == text for inner in paragraph.select("em, i, b, strong, a, small"))
+    marked = sum(len(text_of(inner)) for inner in paragraph.select(_EMPHASIS)) > 0.7 * len(text)
+    marked = marked or bool(_SET_APART.search(paragraph.attr("class") or ""))
     return marked or (len(text) < 100 and not _ENDS_A_SENTENCE.search(text))

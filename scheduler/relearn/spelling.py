@@ -74,6 +74,22 @@ class Spelling:
             return True
         return 2 * sum(fits) > len(fits)
 
+    def varies_like(self, values: Sequence[Any]) -> bool:
+        """What differed from record to record is not the same in all of them now."""
+        return (
+            min(len(values), len(self._values)) < 4
+            or len(set(values)) > 1
+            or 2 * len(set(self._values)) <= len(self._values)
+        )
+
+    def is_heading(self, value: Any) -> bool:
+        """Whether this is words where every value had digits, as a column's header is."""
+        return (
+            self._is_plain_text
+            and len(self._values) > 2
+            and _numbered(self._values) - _numbered([value]) > 0.9
+        )
+
     def worth(self, values: Sequence[Any], texts: Sequence[Any], in_list: bool) -> float:
         alike = sum(pattern_of(str(text)) in self.patterns for text in texts) / max(1, len(texts))
         if not in_list or not self._values:

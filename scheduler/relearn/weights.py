@@ -16,6 +16,7 @@ class Weights:
     class_name: float = 0.65  # the same word is used all over a page
     context: float = 0.55  # a class on something around the value
     script_key: float = 0.4  # a site's own state holds many records beside the page's
+    synonym: float = 0.8  # share for another word with the same meaning
     former_class: float = 0.7  # share for a name that was only a class on the old page
 
     # A locator that gave the value on the old page, by the compiler's cost for it.
@@ -34,6 +35,7 @@ class Weights:
     # Never enough by themselves.
     same_pattern: float = 0.4  # spelled like the old values, as in $9.9 or 9-9
     same_words: float = 0.4  # by the share of a column's words that the old column had
+    telling: float = 0.3  # from which a spelling marks a column; three such columns mark a list
     only_one: float = 0.3  # nothing else on the page could be the field
     by_elimination: float = 0.3  # the list is known by its other fields, and their columns are taken
     shown: float = 0.15

@@ -1,0 +1,234 @@
+"""What a new page offers for a field: each distinct reading, with the evidence for it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ...compiler.choose import Case
+from ...compiler.choose.formats import readers_for
+from ...compiler.ground import Target
+from ...runtime.checks.witnesses import Doubt
+from ...runtime.locators import ElementLocator, JsonLd, Locator, Path
+from ...runtime.locators.locator import items_of
+from ...runtime.locators.steps import Exists
+from ...runtime.readers import Date, Number, Reader
+from .leads import leads
+from .memory import Memory, is_shown, key_of, readings
+from .names import likeness, name_of
+from .parts import parts_of
+from .prose import Prose, is_plain
+from .weights import W
+
+_COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
+_PREVIEW = 90  # characters, from which a text may have been cut short
+_LONG = 4  # characters that are unlikely to be the same by chance
+
+
+@dataclass(slots=True)
+class Opinion:
+    """The values that some locators agree on, one for each case. The best supported locator comes first."""
+
+    values: list[Any]
+    locators: dict[Locator, float] = field(default_factory=dict[Locator, float])
+    remembered: float = 0.0
+    alike: float = 0.0
+
+    @property
+    def support(self) -> float:
+        """What names and old witnesses say. Locators that read the same kind of place count once."""
+        sources: dict[object, float] = {}
+        for locator, worth in self.locators.items():
+            source = bool(locator.attr) if isinstance(locator, ElementLocator) else type(locator)
+            sources[source] = max(sources.get(source, 0), worth)
+        ranked = sorted(sources.values(), reverse=True)
+        return sum(share * worth for share, worth in zip(W.further_sources, ranked, strict=False))
+
+    @property
+    def is_shown(self) -> bool:
+        return any(map(is_shown, self.locators))
+
+    @property
+    def filled(self) -> int:
+        return sum(value is not None for value in self.values)
+
+    @property
+    def score(self) -> float:
+        followed = any(getattr(locator, "attr", None) == "href" for locator in self.locators)
+        return self.support + self.remembered + self.alike + W.shown * (self.is_shown or followed)
+
+    @property
+    def locator(self) -> Locator:
+        return max(self.locators, key=self.locators.__getitem__)
+
+    def contradicts(self, other: "Opinion") -> bool:
+        pairs = zip(self.values, other.values, strict=True)
+        return any(a is not None and b is not None and not _is_variant(a, b) for a, b in pairs)
+
+    def is_mostly(self, other: "Opinion") -> bool:
+        pairs = [
+            (a, b) for a, b in zip(self.values, other.values, strict=True) if a is not None and b is not None
+        ]
+        return sum(_is_variant(a, b) for a, b in pairs) > 0.7 * len(pairs)
+
+    def holds(self, other: "Opinion") -> bool:
+        """Whether these values are the other's, or texts that have them inside."""
+        pairs = list(zip(self.values, other.values, strict=True))
+        inside = (
+            a == b or (isinstance(a, str) and isinstance(b, str) and len(b) > 3 and b in a) for a, b in pairs
+        )
+        return 2 * sum(inside) > len(pairs)
+
+
+def _is_variant(value: Any, of: Any) -> bool:
+    """Whether a value is the other one: as it is, cut short for a preview, or the same picture at another size."""
+    if key_of(value) == key_of(of):
+        return True
+    if not isinstance(value, str) or not isinstance(of, str):
+        return False
+    if picture := re.match(r"https?://[^?]*\.(?:jpe?g|png|webp|avif|gif)(?=\?|\Z)", value):
+        return of.startswith(picture[0])
+    return len(value) > _PREVIEW and str(key_of(of)).startswith(str(key_of(value)))
+
+
+def opinions_on(
+    memory: Memory, cases: Sequence[Case], others: Sequence[Memory], *, parts: bool = False
+) -> list[Opinion]:
+    """The best first. Each case's value is its last good one, or UNKNOWN; `others` are the record's other fields.
+
+    With `parts`, a value may be only a part of an element's text.
+    """
+    found = list(_gathered(memory, cases, others, parts))
+    if memory.kind == "link" and len(found) == 1 and cases[0].is_record:  # A record's one link is its link.
+        found[0].alike = W.same_pattern
+    return sorted(found, key=lambda opinion: -opinion.score)
+
+
+def _gathered(
+    memory: Memory, cases: Sequence[Case], others: Sequence[Memory], parts: bool
+) -> Iterator[Opinion]:
+    tried = dict(memory.witnesses)
+    for locator, worth in memory.witnesses.items():  # The words that were cut off may be gone.
+        if locator.chain and memory.kind == "text":
+            tried.setdefault(replace(locator, chain=()), worth / 2)
+    found_leads = leads(memory, cases)
+    for lead in [*found_leads, *(parts_of(memory, found_leads, cases) if parts else ())]:
+        for locator in _variants(memory, lead, cases):
+            tried.setdefault(locator, 0.0)
+    found: dict[object, Opinion] = {}
+    for locator, worth in tried.items():
+        if (values := _values(memory, locator, cases)) is not None:
+            worth = max(worth, _named(memory, locator, others))
+            opinion = found.setdefault(tuple(map(key_of, values)), Opinion(values))
+            if worth > max(opinion.locators.values(), default=0):
+                opinion.values = values
+            opinion.locators[locator] = worth
+    for opinion in found.values():
+        items = [item for value in opinion.values for item in items_of(value)]
+        opinion.remembered = _remembered(memory, opinion.values, cases)
+        if not (
+            opinion.is_shown
+            or opinion.support
+            or memory.kind == "link"
+            or any(isinstance(loc, Path) for loc in opinion.locators)
+        ):
+            opinion.remembered *= W.remembered_unseen
+        possible = memory.spelling.allows(items) and (memory.field.many or memory.spelling.varies_like(items))
+        if opinion.remembered or (possible and _is_whole(memory, opinion, cases)):
+            shown = next(filter(is_shown, opinion.locators), None)
+            texts = [text for case in cases for text in shown.find(case.page, case.scope)] if shown else []
+            spelled = items if memory.kind in ("text", "link") else texts
+            in_list = cases[0].is_record and memory.kind in ("text", "link")
+            opinion.alike = (
+                W.same_pattern if memory.kind == "date" else memory.spelling.worth(items, spelled, in_list)
+            )
+            yield opinion
+
+
+def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
+    """Whether a list of values is neither one item of a list, nor running text with notes among it."""
+    if not memory.field.many:
+        return True
+    if (
+        min(len(case.items) or 99 for case in memory.cases) > 3
+        and max(map(len, map(items_of, opinion.values))) < 2
+    ):
+        return False
+    shown = next(filter(is_shown, opinion.locators), None)
+    if Prose() not in memory.witnesses or not shown:
+        return True
+    return all(is_plain(case.page, shown.nodes(case.page, case.scope)) for case in cases)
+
+
+def _variants(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterator[Locator]:
+    """The lead with each cut that the field had, and with the reader that its texts need."""
+    texts = [text for case in cases for text in lead.find(case.page, case.scope)]
+    if not texts or (
+        memory.kind == "link" and not any(re.search(r"[/?]|\.\w{2,4}\Z", str(text)) for text in texts)
+    ):
+        return
+    if isinstance(lead, JsonLd) and memory.kind == "text":
+        lead = lead.unescaped(lines=memory.field.many)
+    elif isinstance(lead, JsonLd) and memory.kind == "link" and not memory.field.many:
+        lead = lead.nth(0)
+    for chain in memory.chains:
+        if Exists() not in chain:
+            locator = lead.then(*chain)
+            for reader in _readers(memory, locator, texts, cases):
+                if memory.kind not in ("number", "date") or _values(
+                    memory, replace(locator, read=reader), cases
+                ):
+                    yield replace(locator, read=reader)
+                    break
+
+
+def _readers(
+    memory: Memory, locator: Locator, texts: list[Any], cases: Sequence[Case]
+) -> Iterator[Reader | None]:
+    """The old format first. A number keeps its unit: 349 euros is not what 349 dollars was."""
+    yield memory.reader_for(locator)
+    old = memory.field.read
+    if is_shown(locator) and isinstance(old, Number) and isinstance(shown := memory.shown_reader, Number):
+        yield Number(unit=shown.unit)
+    elif (
+        isinstance(old, Date)
+        and memory.values
+        and any(re.search(r"\d\W?.*\d", str(text)) for text in texts[:3])
+    ):
+        readers = readers_for(Target(memory.values[0], "date"), locator, texts, cases[0].page)
+        read = {reader: readings(memory.alone(locator, reader), cases) for reader in reversed(readers)}
+        doubts = {reader: sum(isinstance(value, Doubt) for value in read[reader]) for reader in read}
+        fits = {repr(read[reader]): reader for reader in read if doubts[reader] == min(doubts.values())}
+        if len(fits) == 1:  # If day first and month first both fit, neither is assumed.
+            yield from fits.values()
+
+
+def _values(memory: Memory, locator: Locator, cases: Sequence[Case]) -> list[Any] | None:
+    """None if the locator finds too little, or something unclear, to be the field."""
+    values = readings(memory.alone(locator), cases)
+    clear = [None if isinstance(value, Doubt) else value for value in values]
+    filled = sum(value is not None for value in clear)
+    gaps = memory.field.optional or memory.field.rare
+    if not filled or (not gaps and filled < _COVERAGE * len(cases)):
+        return None
+    if gaps and clear != values:
+        return None
+    if Exists() in locator.chain and not any(clear):  # A mark that was renamed is never there.
+        return None
+    return clear
+
+
+def _named(memory: Memory, locator: Locator, others: Sequence[Memory]) -> float:
+    name, trust = name_of(locator)
+    if not (alike := likeness(name, memory.names)) or memory.disowns(locator):
+        return 0.0
+    return 0.0 if any(likeness(name, other.names) > alike for other in others) else trust * alike
+
+
+def _remembered(memory: Memory, values: list[Any], cases: Sequence[Case]) -> float:
+    pairs = [(new, case.value) for new, case in zip(values, cases, strict=True) if case.items]
+    same = [old for new, old in pairs if key_of(new) == key_of(old)]
+    if not same:
+        return 0.0
+    telling = sum(len(text) for text in set(map(str, same))) >= _LONG
+    return (W.remembered if telling else W.remembered_short) * len(same) / len(pairs)
