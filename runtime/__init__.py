@@ -14,6 +14,7 @@ from .locators import (
     Meta,
     OnPage,
     PageUrl,
+    Parts,
     Path,
     Runs,
     Saying,
@@ -30,7 +31,7 @@ from .script import Workflow, load_workflow, workflow
 # Locators
 above, column, css, either, embedded, json_ld, label = Above, Column, Css, Either, Embedded, JsonLd, Label
 meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
-button = Button
+button, parts = Button, Parts
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, money, text = Link(), Money(), Text()
@@ -44,6 +45,7 @@ __all__ = [
     "Usage", "Workflow", "above", "allow", "any_next", "boolean", "button",
     "choice", "column", "css", "cursor", "date",
     "either", "embedded", "empty", "json_ld", "label", "link", "load_workflow", "meta", "money",
-    "next_button", "number", "offset", "on_page", "page_number", "page_url", "path", "runs", "saying", "text",
+    "next_button", "number", "offset", "on_page", "page_number", "page_url", "parts", "path",
+    "runs", "saying", "text",
     "total", "under", "workflow",
 ]  # fmt: skip

@@ -40,8 +40,12 @@ def _narrowed(
             if Css(selector.css).elements(page, holder or element.parent or element):
                 yield (
                     replace(locator, selector=selector.css),
-                    cost + 0.12 * selector.cost + selector.positional,
+                    cost + 0.12 * selector.cost + selector.positional - W.linked_words * _is_title(element),
                 )
+
+
+def _is_title(element: Element) -> bool:
+    return element.tag == "a" and len(element.text.split()) > 2 and shape_of(text_of(element)) == "words"
 
 
 def _by_column(page: Page, element: Element, scope: Node, name: str) -> Found:

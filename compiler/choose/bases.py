@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from ...runtime.dom import BLOCKS, Element, Node, Text, children_of, text_of
-from ...runtime.locators import Above, Button, Css, ElementLocator, Label, Meta, OnPage, PageUrl
+from ...runtime.locators import Above, Button, Column, Css, ElementLocator, Label, Meta, OnPage, PageUrl
 from ...runtime.page import Page
+from ...runtime.readers import Date
 from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, squash
+from ..ground.targets import language_of
 from .anchors import anchored
 from .cases import Base, Case
 from .json_paths import json_locators
@@ -53,18 +55,30 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
             p for p in places if not isinstance(p, JsonPlace) and page.order.get(p.element, here) < here
         ]
         for place in sorted(before, key=lambda p: -page.order[p.element])[:3]:
-            around = place.element in case.scope.ancestors  # Then that is likely to be the record.
+            around = place.element in page.anchors.get(case.scope, case.scope).ancestors
+            if around and isinstance(place, TextPlace):  # Its text is that of all the groups.
+                yield Base(Above(), W.outside_record + W.position, place)
+                continue
             for element in _same_text(place, page.root):
                 for selector in _heading_selectors(page, element, str(target.value)):
                     for locator, cost in _ways_to_read(page, page.root, Above(selector.css), place, element):
-                        yield Base(locator, W.outside_record * (1 + around) + selector.cost + cost, place)
-    for place in _likeliest(places, target, name, page)[:4]:
+                        cost += W.outside_record * (1 + around) + selector.cost
+                        yield Base(locator, cost, place)
+                        if target.kind == "date" and not locator.attr:
+                            yield Base(
+                                replace(locator, skip=Date(language=language_of(page) or "en")),
+                                cost + W.cut,
+                                place,
+                            )
+    # What stands among the records is one record's or one group's, although the examples share it.
+    among = page.anchors.get(case.scope, case.scope).parent if isinstance(case.scope, Element) else None
+    outside = [
+        p for p in places if isinstance(p, JsonPlace) or among not in (p.element, *p.element.ancestors)
+    ]
+    for place in _likeliest(outside, target, name, page)[:4]:
         for base in bases_at(page, page.root, place, target, name, repeated=False):
-            if (
-                not base.positional
-                and base.cost < W.plain_tag
-                and len(base.locator.nodes(page, page.root)) == 1
-            ):
+            named = not base.positional and base.cost < W.plain_tag and not isinstance(base.locator, Column)
+            if named and len(base.locator.nodes(page, page.root)) == 1:
                 yield replace(base, locator=OnPage(base.locator), cost=base.cost + W.outside_record + 1)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.locators import Css, ElementLocator, Locator, Path
-from ...runtime.locators.steps import Nth
+from ...runtime.locators.steps import Joined, Nth
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
 from ..ground import Kind, squash
 from .cases import UNKNOWN, Base, Case
@@ -69,6 +69,7 @@ class Trial:
             {_fine_shape(t.value) for targets in self.targets for t in targets} if kind == "text" else None
         )
         self._given = {target.value for targets in self.targets for target in targets}
+        self._has_gaps = False
         self._fits: dict[object, list[_Fit]] = {}
         self._tried: dict[Locator, float] = {}
 
@@ -86,7 +87,12 @@ class Trial:
             best = (
                 self.best[False] if self.hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
             )
-            if base.cost > best or (shown and base.cost > self.best[True] + W.witness_margin):
+            gaps = shown and self._has_gaps  # A dearer locator may fill them.
+            if (
+                base.cost > best + W.position * gaps
+                or (not gaps
+                and (shown and base.cost > self.best[True] + W.witness_margin))
+            ):
                 continue
             if self._tried.get(base.locator, 1e9) <= base.cost:
                 continue
@@ -113,6 +119,7 @@ class Trial:
                 for fit in self._fits[key]
             )  # fmt: skip
             for fit in self._fits[key]:
+                self._has_gaps |= fit.right == self.labelled and None in fit.values and not self.hasty
                 for only_shown in {False, shown} if fit.right == self.labelled else ():
                     self.best[only_shown] = min(self.best[only_shown], base.cost + fit.cost)
         return found
@@ -123,7 +130,12 @@ class Trial:
 
     def _fitted(self, locator: Locator, texts: tuple[tuple[Raw, ...], ...], lead: int) -> list[_Fit]:
         page, targets, first = self.cases[lead].page, self.targets[lead], list(texts[lead])
-        first_match = W.first_match if isinstance(locator, ElementLocator) else W.first_in_data
+        in_markup = (
+            W.first_in_record
+            if self.cases[lead].is_record and self.kind == "text" and len(first) > 1
+            else W.first_match
+        )
+        first_match = in_markup if isinstance(locator, ElementLocator) else W.first_in_data
         chains = (
             chains_for_many(first, targets, page, _is_prose(locator))
             if self.many
@@ -139,6 +151,12 @@ class Trial:
             if any(_is_data(getattr(step, "marker", ""), self.cases[lead]) for step in chain):
                 continue
             if chain and isinstance(chain[0], Nth) and _would_slip(locator, self.cases[lead]):
+                continue
+            if (
+                chain
+                and isinstance(chain[-1], Joined)
+                and all(len(texts[place]) < 2 for place in self.labelled)
+            ):
                 continue
             leading = _through(chain, first)
             if not leading or (

@@ -44,6 +44,8 @@ def chains_for_one(found: list[Raw], target: Target, page: Page, first_match: fl
                 yield start + pick + cut, cost + pick_cost + cut_cost
                 if cut and not pick:
                     yield (*start, *cut, Nth(0)), cost + cut_cost + first_match
+        if len(texts) == 1 and holders and target.kind == "text":  # Another example may have several.
+            yield from (((*start, Joined(separator)), cost + W.join + W.cut) for separator in (", ", " "))
         if not holders and len(texts) > 1 and target.kind == "text":
             for separator in (" ", ", ", ","):
                 if squash(separator.join(map(str, texts))) == target.squashed:

@@ -62,7 +62,7 @@ def choose_field(
     if not fitting:
         return None
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
-    best = fitting[0]
+    best = next((other for other in fitting if _fills_gaps(trial, other, fitting[0])), fitting[0])
     rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not agree(best, c)}
     picks_one = best.positional or any(isinstance(step, Nth) for step in best.locator.chain)
     return Chosen(
@@ -73,6 +73,26 @@ def choose_field(
         best.values,
         tuple(rivals),
     )
+
+
+def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
+    """Whether a reading of the same text from further out, such as a link's cell, also has it where there is no link."""
+    pairs = list(zip(best.values, other.values, strict=True))
+    if (
+        other.place != best.place
+        or other.locator.chain
+        or not is_shown(other.locator)
+        or not is_shown(best.locator)
+    ):
+        return False
+    gains = trial.unlabelled_cost(other.values) == 0 and any(ours is None for ours, _ in pairs)
+    return gains and all(ours in (None, theirs) for ours, theirs in pairs) and _is_around(trial, other, best)
+
+
+def _is_around(trial: Trial, outer: Candidate, inner: Candidate) -> bool:
+    case = trial.cases[trial.filled[0]]
+    ours, theirs = (candidate.locator.nodes(case.page, case.scope) for candidate in (inner, outer))
+    return any(element in node.ancestors for node in ours for element in theirs)
 
 
 def _weighed(candidate: Candidate, name: str) -> Candidate:

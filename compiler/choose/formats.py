@@ -119,7 +119,8 @@ def _dates(texts: list[str], page: Page, time: bool) -> list[Reader]:
         own + [language for text in texts[:100] for language in languages_in(text)] or ["en"]
     )
     in_digits = any(
-        re.search(r"(?<![\d./-])\d\d?([./-]) ?\d\d?\1 ?\d\d|\b\d{4}(?:19|20)\d\d\b", text) for text in texts
+        re.search(r"(?<![\d./-])\d\d? ?([./_-]) ?\d\d? ?\1 ?\d\d|(?<!\d)\d{4}(?:19|20)?\d\d(?!\d)", text)
+        for text in texts
     )
     if not in_digits:
         return [*(Date(language=language, time=time) for language in languages), Date("unix", time=time)]

@@ -31,6 +31,7 @@ class Weights:
     marked_label: float = 0.8  # ends in a colon, or is a th or dt
     bare_label: float = 5.0  # may as well be another value
     label_of_a_list: float = 2.0  # a label leads to one block, and a longer list may have several
+    linked_words: float = 0.25  # taken off: beside a linked title, a cell gains notes such as "(updated)"
     heading: float = 3.0
     json_key: float = 0.5
     json_ld: float = 0.2
@@ -55,6 +56,7 @@ class Weights:
 
     # What is done to the text.
     first_match: float = 1.6
+    first_in_record: float = 3.5  # the second may be more of the same value
     first_in_data: float = 0.5  # a list in JSON-LD or meta tags has the main one first
     nth_match: float = 3.5
     cut: float = 1.2

@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import Any, cast
 
 from ...runtime.dom import Element, Node
-from ...runtime.locators import Css, ElementLocator, JsonLd, Locator, Runs
+from ...runtime.locators import Css, ElementLocator, JsonLd, Locator, Parts, Runs
 from ...runtime.locators.json_ld import SCRIPTS, types_of
 from ...runtime.page import Page
 from ..choose import Case
@@ -15,7 +15,7 @@ from ..choose.anchors import by_heading
 from ..choose.json_paths import is_data_key, member, wrapped
 from ..choose.selectors import ancestors_in, atoms, identifier, selectors
 from ..choose.weights import W
-from ..ground import JsonPlace, Place, Target
+from ..ground import JsonPlace, Place, Target, TextPlace
 from .learned import scalars_of
 
 _ANCHOR_PLACES = 5
@@ -149,8 +149,14 @@ def _align(page: Page, scopes: list[Any], rows: list[Clues]) -> tuple[list[int],
 
 
 def _proposals(sample: Case, row: Clues, all_rows: list[Clues]) -> Iterator[tuple[Locator, float]]:
-    def commonness(name: str) -> tuple[int, int]:
-        return sum(other.values.get(name) == row.values[name] for other in all_rows), len(row.places[name])
+    def commonness(name: str) -> tuple[int, bool, int]:
+        # A bare text's place is the whole list's element, which says nothing about the record.
+        loose = all(isinstance(place, TextPlace) and len(place.extras) > 4 for place in row.places[name])
+        return (
+            sum(other.values.get(name) == row.values[name] for other in all_rows),
+            loose,
+            len(row.places[name]),
+        )
 
     levels: dict[Element, None] = {}
     for name in sorted(row.places, key=commonness)[:2]:
@@ -172,6 +178,12 @@ def _proposals(sample: Case, row: Clues, all_rows: list[Clues]) -> Iterator[tupl
         if len(held) < len(row.holders):
             for start in _run_starts(element, row, held):
                 yield from _runs_from(sample.page, start, sample.scope)
+            if any(
+                getattr(place, "element", None) == element.parent
+                for places in row.places.values()
+                for place in places
+            ):
+                yield from _parts_around(sample.page, element, sample.scope)
 
 
 def _like(page: Page, element: Element, scope: Node) -> Iterator[tuple[ElementLocator, float]]:
@@ -213,6 +225,15 @@ def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locato
         yield Runs(locator.selector, hidden=locator.hidden), cost + W.run
         for mark in held if rank < 8 else ():
             yield Runs(locator.selector + mark, hidden=locator.hidden), cost + W.run + W.each_condition
+
+
+def _parts_around(page: Page, element: Element, scope: Node) -> Iterator[tuple[Locator, float]]:
+    """For records that are partly bare text, with a rule or a line break after each."""
+    if isinstance(parent := element.parent, Element) and parent != scope:
+        own = next((s for s in selectors(page, parent, scope) if scope.select(s.css) == [parent]), None)
+        for separator in ("hr", "br") if own else ():
+            if own and parent.select_one(f":scope > {separator}"):
+                yield Parts(own.css, separator), own.cost
 
 
 def _run_starts(element: Element, row: Clues, held: set[str]) -> list[Element]:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from ...runtime.page import Page
 from ...runtime.readers import Date, Number, Raw, Unreadable
-from ...runtime.readers.dates import dates_in, months
+from ...runtime.readers.dates import dates_in, months, six_digits_apart
 from ...runtime.readers.numbers import TOKEN, value_of
 from ...runtime.readers.words import common_meaning
 
@@ -148,14 +148,27 @@ class Target:
                 for order in (None, "ymd"):
                     found = dates_in(text, order, language)
                     yield from (match.span() for match, meanings in found if str(self.value)[:10] in meanings)
+            for digits in re.finditer(r"(?<!\d)\d{6}(?!\d)", text[:300]):
+                if any(
+                    self.value in meanings
+                    for _, meanings in dates_in(six_digits_apart(digits[0]), None, "en")
+                ):
+                    yield digits.span()
         elif self.kind == "number":
             yield from self._number_spans(text)
         elif self.kind == "link" and len(text) < 4_000 and self.equals(page.absolute(text.strip()), page):
             yield 0, len(text)
+        elif self.kind == "link" and (quoted := self._quoted_links(text, page)):
+            yield from quoted
         elif self.kind != "boolean":
             yield from self._text_spans(text)
             if self.amounts:
                 yield from (token.span() for token in TOKEN.finditer(text) if self._is_respelled(token[0]))
+
+    def _quoted_links(self, text: str, page: Page) -> list[Span]:
+        """As in onclick="window.open('/a.pdf')"."""
+        quoted = re.finditer(r"""(?<=['"(])[^'"()]+(?=['")])""", text[:1_000])
+        return [found.span() for found in quoted if self.equals(page.absolute(found[0].strip()), page)]
 
     def _number_spans(self, text: str) -> Iterator[Span]:
         for token in TOKEN.finditer(text[:2_000]):

@@ -7,9 +7,9 @@ from .json_ld import JsonLd
 from .label import Label
 from .locator import Either, ElementLocator, Locator, OnPage, PageUrl
 from .path import Path
-from .sections import Above, Runs, Under
+from .sections import Above, Parts, Runs, Under
 
 __all__ = [
     "Above", "Button", "Column", "Css", "Either", "ElementLocator", "Embedded", "JsonLd", "Label", "Locator", "Meta",
-    "OnPage", "PageUrl", "Path", "Runs", "Saying", "Under",
+    "OnPage", "PageUrl", "Parts", "Path", "Runs", "Saying", "Under",
 ]  # fmt: skip

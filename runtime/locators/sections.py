@@ -1,10 +1,13 @@
 """Locators for things that belong together by their order, with no element around them."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+from itertools import groupby, islice
 
-from ..dom import Element, Node, text_nodes, text_of
+from ..dom import Element, Node, Text, text_nodes, text_of
 from ..page import Page
+from ..readers import Reader, Unreadable
 from .label import COLONS
 from .locator import ElementLocator, inside
 
@@ -38,18 +41,63 @@ class Runs(ElementLocator):
 
 
 @dataclass(frozen=True)
-class Above(ElementLocator):
-    """The nearest match that begins before the record, such as the heading of its group."""
+class Parts(ElementLocator):
+    """Records that begin with bare text: what lies between the `separator` children of `selector`."""
 
     selector: str
+    separator: str
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        if (key := (Above, self.selector)) not in page.cache:
-            matches = [m for m in page.root.select(self.selector) if self.hidden or page.shows(m)]
+        if (key := (self, scope)) not in page.cache:
+            page.cache[key] = [
+                part for holder in scope.select(self.selector) for part in self._parts(page, holder)
+            ]
+        return page.cache[key]
+
+    def _parts(self, page: Page, holder: Element) -> Iterator[Element]:
+        separators = set(holder.select(self.separator))
+        for apart, group in groupby(holder.children, separators.__contains__):
+            nodes = list(group)
+            first = next((node for node in nodes if isinstance(node, Element)), None)
+            if not apart and first is not None:
+                page.anchors[part := page.gather(nodes)] = first
+                yield part
+
+
+@dataclass(frozen=True)
+class Above(ElementLocator):
+    """The nearest match that begins before the record and is not empty, such as the heading of its group.
+
+    With `skip`, matches that it cannot read are passed over too: for headings in the markup of other things.
+    With no `selector`, it is the nearest bare text among the record's siblings.
+    """
+
+    selector: str | None = None
+    _: KW_ONLY
+    skip: Reader | None = None
+
+    def elements(self, page: Page, scope: Node) -> list[Element]:
+        anchor = page.anchors.get(scope, scope) if isinstance(scope, Element) else scope
+        if self.selector is None:
+            texts = (
+                node
+                for node in anchor.previous_siblings
+                if isinstance(node, Text) and not node.data.isspace()
+            )
+            return [page.gather([text]) for text in islice(texts, 1)]
+        if (key := (Above, self.selector, self.attr, self.hidden, self.skip)) not in page.cache:
+            matches = [match for match in page.root.select(self.selector) if self._counts(page, match)]
             page.cache[key] = matches, [page.order[match] for match in matches]
         matches, places = page.cache[key]
-        place = page.order.get(page.anchors.get(scope, scope) if isinstance(scope, Element) else scope, 0)
-        return matches[max(0, (index := bisect_left(places, place)) - 1) : index]
+        return matches[max(0, (index := bisect_left(places, page.order.get(anchor, 0))) - 1) : index]
+
+    def _counts(self, page: Page, match: Element) -> bool:
+        if not (self.hidden or page.shows(match)) or not (self.attr or match.text.strip()):
+            return False
+        try:
+            return self.skip is None or self.skip(text_of(match), page) is not None
+        except Unreadable:
+            return False
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ _ENGLISH = (
 )  # fmt: skip
 _WORD = r"([^\W\d_]{3,12})\.?"
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|\.)?"
-_YEAR = r"(\d{4}|(?<=[-/'])\d\d)(?![\d:])"
+_YEAR = r"(\d{4}|(?:(?<=[-/'])|(?<=\d, ))\d\d)(?![\d:])"
 _FIRST_DAY = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in "3–5 March 2026"
 _HALF_OF_DAY = r"(?i)(?<=\d)\s?([ap])\.?\s?m\b|(午後|下午|晚上|오후)|午前|上午|오전"
 
@@ -27,9 +27,9 @@ _HALF_OF_DAY = r"(?i)(?<=\d)\s?([ap])\.?\s?m\b|(午後|下午|晚上|오후)|午
 def _spellings() -> re.Pattern[str]:
     return re.compile(
         r"(?<!\d)(?:"
-        r"(?<!\d[./])(\d{4}|\d\d?) ?[-./年년] ?(\d\d?) ?[-./月월] ?(\d{4}|\d\d?)(?!\d)[日일]?"
+        r"(?<!\d[./])(\d{4}|\d\d?) ?[-./_年년] ?(\d\d?) ?[-./_月월] ?(\d{4}|\d\d?)(?!\d)[日일]?"
         rf"|{_DAY}[-/ ]?(?:de |of )?{_WORD},?[-/ ]?(?:del? )?{_YEAR}"
-        rf"|(?<![^\W\d_]){_WORD}[-/ ]?{_DAY}(?:, ?|[-/ ]){_YEAR}"
+        rf"|(?<![^\W\d_]){_WORD}[-/ ]?{_DAY}(?: ?, ?|[-/ ]){_YEAR}"
         r"|((?:19|20)\d\d)(0\d|1[0-2])(\d\d)(?!\d)"
         r"|([0-3]\d)([0-3]\d)((?:19|20)\d\d)(?!\d)"
         rf"|(\d{{4}})[-. ]+{_WORD}[- ]{_DAY}(?!\d)"
@@ -58,7 +58,7 @@ def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re
         place = match.start() + 1  # If this is no date, one may begin inside it, as in "Posted 03/04/2026".
         a, b, c = (part for part in match.groups() if part)
         if not a.isdigit():
-            span = len(c) == 2 and " " in match[0]  # as in "March 3-15"
+            span = len(c) == 2 and " " in match[0] and "," not in match[0]  # as in "March 3-15"
             readings = [] if span else [(c, months(language).get(a.casefold(), 0), b)]
         elif not b.isdigit():
             year, day = (a, c) if len(a) == 4 else (c, a)
@@ -71,6 +71,11 @@ def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re
         if meanings := {iso for reading in readings if (iso := _iso(*reading))}:
             place = match.end()
             yield match, meanings
+
+
+def six_digits_apart(text: str) -> str:
+    """210924 as 21.09.24. Most such numbers are no date, so this is for a text that has no other."""
+    return re.sub(r"(?<!\d)(\d\d)(\d\d)(\d\d)(?!\d)", r"\1.\2.\3", text)
 
 
 def _iso(year: str, month: int, day: str) -> str | None:
@@ -109,7 +114,9 @@ def _read(text: str, order: Order | None, language: str, with_time: bool) -> str
             raise Unreadable("is not a timestamp")
         moment = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC)
         return moment.isoformat()[: 19 if with_time else 10]
-    found = list(dates_in(text, order, language))
+    found = list(dates_in(text, order, language)) or list(
+        dates_in(six_digits_apart(text), order, language) if order else ()
+    )
     meanings = {meaning for _, meanings in found for meaning in meanings}
     if not meanings:
         raise Unreadable("holds no date in the learned format")

@@ -1,5 +1,6 @@
 """How a page may lay out its records. Each layout is learned from three records, then read with other data."""
 
+import datetime
 import json
 
 import pytest
@@ -195,3 +196,44 @@ def test_a_field_may_come_in_three_kinds_of_markup():
         )
 
     assert Learned(shop(goods(0, 6)), goods(0, 3)).gives(shop(goods(2, 7))) == goods(2, 7)
+
+
+def filings(count):
+    cases = [
+        "Finch v. Reed",
+        "State v. Okafor Hale",
+        "In re Estate of Wen",
+        "Acme Corp v. Lind",
+        "Doe v. Harbour Board",
+    ]
+    return [
+        {
+            "name": cases[n % 5],
+            "date": datetime.date(2026, 3, 28 - n // 2),
+            "url": f"https://shop.example/op/{n}7.pdf",
+        }
+        for n in range(count)
+    ]
+
+
+ITEM = '<p><a href="{url}">{name}</a></p>'
+DATED = {
+    "a link in onclick": lambda n: "<table><tr onclick=\"window.open('{url}')\"><td>{name}<td>{date:%b %d, %y}</table>",
+    "six digits": lambda n: '<li><a href="{url}">{name}</a> <i>{date:%m%d%y}</i></li>',
+    "bare text first": lambda n: '{date:%m/%d/%Y} <a href="{url}">PDF</a> {name}<br>',
+    "bare text between rules": lambda n: '{name}<br><a href="{url}">PDF</a> {date}<hr>',
+    "bare text as a heading": lambda n: "<br>{date:%B %d, %Y}<br>" * (n % 2 == 0) + ITEM,
+    "a heading in the records' markup": lambda n: "<p><b>{date:%B %d, %Y}</b></p>" * (n % 2 == 0) + '<p><b>New</b> <a href="{url}">{name}</a></p>',
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("layout", DATED)
+def test_dated_filings_are_read_from(layout):
+    shop = "<div>" + "".join(DATED[layout](n).format(**row) for n, row in enumerate(filings(10))) + "</div>"
+    rows = [row | {"date": row["date"].isoformat()} for row in filings(10)]
+    assert Learned(shop, rows[:3]).data == rows
+
+
+def test_a_name_is_read_from_its_cell_where_it_has_no_link():
+    cells = [(f'<a href="/{name[0]}">{name}</a>' if n != 4 else name, 10 + n) for n, name in enumerate(NAMES)]
+    assert [row["name"] for row in Learned(rows_of(cells), [{"name": NAMES[0], "stock": 10}]).data] == NAMES
