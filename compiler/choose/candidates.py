@@ -88,10 +88,8 @@ class Trial:
                 self.best[False] if self.hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
             )
             gaps = shown and self._has_gaps  # A dearer locator may fill them.
-            if (
-                base.cost > best + W.position * gaps
-                or (not gaps
-                and (shown and base.cost > self.best[True] + W.witness_margin))
+            if base.cost > best + W.position * gaps or (
+                not gaps and (shown and base.cost > self.best[True] + W.witness_margin)
             ):
                 continue
             if self._tried.get(base.locator, 1e9) <= base.cost:
@@ -230,7 +228,8 @@ class Trial:
             elif self._shapes and not self.many and _fine_shape(value) not in self._shapes:
                 cost += W.odd_shape
         # One bad record in a long list still counts.
-        return min(cost, 0.5) + cost / len(self._unlabelled) if cost else 0.0
+        doubted = any(isinstance(values[place], Doubt) for place in self._unlabelled)
+        return (W.any_doubt if doubted else min(cost, 0.5)) + cost / len(self._unlabelled) if cost else 0.0
 
 
 def is_shown(locator: Locator) -> bool:

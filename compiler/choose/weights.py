@@ -79,6 +79,7 @@ class Weights:
     # How it does on records that nobody labelled, by the share of them.
     missing: float = 8.0
     doubtful: float = 12.0
+    any_doubt: float = 3.0  # a single one would make the first run stale
     odd_shape: float = 4.0
 
     # Which things are the records.
