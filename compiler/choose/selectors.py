@@ -168,7 +168,11 @@ def selectors(
         for context in usable(ancestor)[:3]:
             far = context.cost + W.each_level_up * (distance + 1)
             for atom in near:
-                cost = min(far, atom.cost) + W.context * max(context.cost, atom.cost) + 0.02 * distance
+                cost = (
+                    min(far, atom.cost)
+                    + W.context * max(context.cost, atom.cost)
+                    + (0.1 if repeated else 0.02) * distance
+                )
                 found.append(Selector(f"{context.css} {atom.css}", cost))
                 if not distance:
                     found.append(Selector(f"{context.css} > {atom.css}", cost + 0.1))

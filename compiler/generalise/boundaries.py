@@ -223,8 +223,11 @@ def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locato
                 )
     for rank, (locator, cost) in enumerate(alike):
         yield Runs(locator.selector, hidden=locator.hidden), cost + W.run
-        for mark in held if rank < 8 else ():
-            yield Runs(locator.selector + mark, hidden=locator.hidden), cost + W.run + W.each_condition
+        for place, mark in enumerate(held if rank < 8 else ()):  # The most telling mark is the first.
+            yield (
+                Runs(locator.selector + mark, hidden=locator.hidden),
+                cost + W.run + W.each_condition + 0.1 * place,
+            )
 
 
 def _parts_around(page: Page, element: Element, scope: Node) -> Iterator[tuple[Locator, float]]:
