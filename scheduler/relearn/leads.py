@@ -42,6 +42,7 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
             found += _in_json(case)
         elif case.is_record:
             found += _in_record(case)
+            found += (lead for lead in _under_plain_headers(memory, case) if _is_named(memory, lead))
         else:
             found += (lead for lead in _on_page(memory, case) if _is_named(memory, lead))
             found += _spelled_alike(memory, case)
@@ -77,7 +78,8 @@ def _before(case: Case) -> Iterator[Locator]:
     before = [holder for holder in holders if isinstance(holder, Element) and page.order[holder] < here]
     for holder in before[-_HEADINGS:]:
         element = holder.closest(TITLES) or holder
-        yield from (Above(s.css) for s in selectors(page, element, page.root, repeated=True)[:4])
+        named = [s for s in selectors(page, element, page.root, repeated=True) if not s.positional]
+        yield from (Above(selector.css) for selector in named[:4])
 
 
 def _is_named(memory: Memory, locator: Locator) -> bool:
@@ -117,6 +119,14 @@ def _in_record(case: Case) -> list[Locator]:
             found += [replace(way, attr=name) for way in ways for name in attributes]
         page.cache[key] = found
     return page.cache[key]
+
+
+def _under_plain_headers(memory: Memory, case: Case) -> Iterator[Locator]:
+    """A table's first row may be its header, with nothing to mark it but its words."""
+    table = case.scope.closest("table") if case.scope.tag == "tr" else None
+    for cell in table.select_one("tr").select(":scope > *") if table else ():
+        if 0 < len(words := text_of(cell)) < _LONGEST_LABEL:
+            yield Column(words, "a", attr="href") if memory.kind == "link" else Column(words)
 
 
 def _attributes(element: Element) -> list[str]:

@@ -59,7 +59,7 @@ def name_of(locator: Locator) -> tuple[str, float]:
             attr and attr.startswith("data-") and (attr in selector or selector == ":scope")
         ):
             return attr, W.class_name
-        case Css(selector=selector) | Above(selector=selector):
+        case Css(selector=str(selector)) | Above(selector=str(selector)):
             return _in_selector(selector)
         case _:
             return "", 0.0

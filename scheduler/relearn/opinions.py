@@ -18,6 +18,7 @@ from .memory import Memory, is_shown, key_of, readings
 from .names import likeness, name_of
 from .parts import parts_of
 from .prose import Prose, is_plain
+from .spelling import is_address
 from .weights import W
 
 _COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
@@ -46,7 +47,8 @@ class Opinion:
 
     @property
     def is_shown(self) -> bool:
-        return any(map(is_shown, self.locators))
+        """Where the records are JSON, that is all there is to see."""
+        return any(is_shown(locator) or isinstance(locator, Path) for locator in self.locators)
 
     @property
     def filled(self) -> int:
@@ -99,8 +101,11 @@ def opinions_on(
     With `parts`, a value may be only a part of an element's text.
     """
     found = list(_gathered(memory, cases, others, parts))
-    if memory.kind == "link" and len(found) == 1 and cases[0].is_record:  # A record's one link is its link.
-        found[0].alike = W.same_pattern
+    if (
+        memory.kind == "link" and found and all(o.is_mostly(found[0]) for o in found) and cases[0].is_record
+    ):  # A record's one link is its link.
+        for opinion in found:
+            opinion.alike = W.same_pattern
     return sorted(found, key=lambda opinion: -opinion.score)
 
 
@@ -126,12 +131,7 @@ def _gathered(
     for opinion in found.values():
         items = [item for value in opinion.values for item in items_of(value)]
         opinion.remembered = _remembered(memory, opinion.values, cases)
-        if not (
-            opinion.is_shown
-            or opinion.support
-            or memory.kind == "link"
-            or any(isinstance(loc, Path) for loc in opinion.locators)
-        ):
+        if not (opinion.is_shown or opinion.support or memory.kind == "link"):
             opinion.remembered *= W.remembered_unseen
         possible = memory.spelling.allows(items) and (memory.field.many or memory.spelling.varies_like(items))
         if opinion.remembered or (possible and _is_whole(memory, opinion, cases)):
@@ -163,9 +163,8 @@ def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
 def _variants(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterator[Locator]:
     """The lead with each cut that the field had, and with the reader that its texts need."""
     texts = [text for case in cases for text in lead.find(case.page, case.scope)]
-    if not texts or (
-        memory.kind == "link" and not any(re.search(r"[/?]|\.\w{2,4}\Z", str(text)) for text in texts)
-    ):
+    addresses = any(map(is_address, texts))
+    if not texts or (memory.kind == "link" and not addresses) or (memory.kind == "date" and addresses):
         return
     if isinstance(lead, JsonLd) and memory.kind == "text":
         lead = lead.unescaped(lines=memory.field.many)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...compiler.choose import Case
 from ...runtime.locators import ElementLocator, Locator
 from .memory import Memory, is_shown
+from .spelling import is_address
 
 _SEPARATORS = (": ", " - ", " – ", " — ", " | ", " • ", " · ", ", ", " (")
 _SAMPLES = 4
@@ -19,7 +20,11 @@ def parts_of(memory: Memory, leads: Sequence[Locator], cases: Sequence[Case]) ->
     expression = _expression(memory.spelling.patterns) if memory.kind == "text" else None
     for lead in leads:
         texts = [str(text) for case in some for text in lead.find(case.page, case.scope)[:1]]
-        if len(texts) < len(some) or (isinstance(lead, ElementLocator) and not is_shown(lead)):
+        if (
+            len(texts) < len(some)
+            or any(map(is_address, texts))
+            or (isinstance(lead, ElementLocator) and not is_shown(lead))
+        ):
             continue
         if expression and all(re.search(expression, text) for text in texts):
             yield lead.matching(expression)
@@ -44,6 +49,8 @@ def _expression(patterns: set[str | None]) -> str | None:
     kinds = {"9": r"\d+", "a": "[A-Za-z]+"}
     ways = [
         "".join(kinds.get(mark, re.escape(mark)) for mark in pattern)
+        if not pattern.isdecimal()
+        else rf"\d{{{len(pattern)}}}"
         for pattern in sorted(filter(None, patterns), key=lambda pattern: (-len(pattern), pattern))
         if len(pattern) > 2
     ]

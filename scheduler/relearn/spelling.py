@@ -12,9 +12,16 @@ from ...runtime.readers.numbers import TOKEN
 from .prose import is_prose
 from .weights import W
 
+_ADDRESS = re.compile(
+    r"(?:https?:|\.{0,2}/).*|(?![\d/]+\Z)\S*[/?]\S+|[^/]+\.(?:pdf|html?|docx?|jpe?g|png|mp3)"
+)
 _SHORT = 40
 _LENGTH_RATIO = 4
 _SIZE_RATIO = 30  # cents where there were dollars are a hundred times as many
+
+
+def is_address(text: object) -> bool:
+    return bool(_ADDRESS.fullmatch(str(text)))
 
 
 def pattern_of(text: str) -> str | None:
@@ -25,7 +32,9 @@ def pattern_of(text: str) -> str | None:
     if len(text) > _SHORT or shape_of(text) == "words":
         return None
     pattern = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+(?:[,.]\d{3}(?!\d))*", "9", "".join(text.split())))
-    return None if pattern == "9" else pattern
+    if pattern == "9":  # A long run of digits is known by its length; a short one could be any count.
+        return "9" * len(text) if text.isdecimal() and len(text) > 3 else None
+    return pattern
 
 
 def _words_in(values: Sequence[Any]) -> list[str]:
@@ -52,7 +61,8 @@ class Spelling:
 
     @property
     def is_amount(self) -> bool:
-        return self._is_plain_text and usual_shape(self._values) == "amount"
+        serials = all(re.fullmatch(r"[A-Z]{0,3}\d{4,}", str(value)) for value in self._values)
+        return self._is_plain_text and usual_shape(self._values) == "amount" and not serials
 
     def allows(self, values: Sequence[Any]) -> bool:
         """Whether most of these could be values of the field at all."""

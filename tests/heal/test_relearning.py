@@ -18,6 +18,7 @@ from nursery import (
 )  # fmt: skip
 
 from wellworn.explorer import Given
+from wellworn.scheduler import heal
 
 OTHERS = [
     {"name": f"{kind} willow", "price": 30.5 + len(kind)} for kind in ("Goat", "Crack", "Weeping", "Bay")
@@ -170,3 +171,58 @@ def test_nothing_is_posted_to_another_form(site, search_skill, unchanged):
     site["/"] = page('<form action="/subscribe" method="post"><input name="who"></form>')
     assert unchanged(search_skill[0]).status == "declined"
     assert "/subscribe" not in site.visited
+
+
+def notices(year):
+    return [
+        {"code": f"{year}-{n * 37}", "title": f"Notice about {word}", "date": f"20{year}-03-{13 + n // 2}"}
+        for n, word in enumerate(["frost", "moles", "hedges", "gates", "ponds", "bees"], 3)
+    ]
+
+
+def in_one_cell(rows):
+    cells = (f"<tr><td>{row['code']}<br>{row['title']}</td><td>{row['date']}</td></tr>" for row in rows)
+    return f"<table><tr><td>Matter</td><td>Date</td></tr>{''.join(cells)}</table>"
+
+
+def under_headings(rows):
+    days = dict.fromkeys(row["date"] for row in rows)
+    item = "<li><b>{code}</b> <span class='title'>{title}</span></li>"
+    return "".join(
+        f"<h3>{day}</h3><ul>{''.join(item.format(**row) for row in rows if row['date'] == day)}</ul>"
+        for day in days
+    )
+
+
+def in_a_script(rows):
+    return f'<script id="state" type="application/json">{json.dumps({"props": {"notices": rows}})}</script>'
+
+
+@pytest.mark.parametrize("design", [in_one_cell, under_headings, in_a_script])
+def test_new_records_whose_values_stand_elsewhere(site, skill_of, healed, design):
+    card = "<div class='notice'><i class='ref'>{code}</i><h2>{title}</h2><time>{date}</time></div>"
+    site["/"] = page("".join(card.format(**row) for row in notices(24)))
+    skill = skill_of(Given(site.url(), notices(24)[:2]))
+    site["/"] = page(design(fresh := [row | {"title": row["title"] + " again"} for row in notices(26)]))
+    assert healed(skill) == fresh
+
+
+@pytest.mark.parametrize(
+    ("last", "status"), [("", "healed"), ("<p><em>Ann keeps bees.</em></p>", "declined")]
+)
+def test_running_text_is_taken_only_without_notes_in_it(site, skill_of, last, status):
+    def article(topic, mark, more=""):
+        texts = [
+            f"In {month}, {topic} " + "want light, water and some patience. " * 4 + "Wait."
+            for month in ("May", "June", "July")
+        ]
+        return page(
+            f"<h1>On {topic}</h1><div class='{mark}'><p>{'</p><p>'.join(texts)}</p>{more}</div><p>Bye.</p>"
+        ), texts
+
+    site["/"], texts = article("beans", "story")
+    skill = skill_of(Given(site.url(), {"title": "On beans", "text": texts}))
+    site["/"], texts = article("leeks", "x7k2p", last)
+    healing = heal(skill)
+    assert healing.status == status
+    assert healing.outcome.data == (None if last else {"title": "On leeks", "text": texts})
