@@ -18,7 +18,7 @@ def _line(name: str, some: list[Trial]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1000, help="the first shop")
+    parser.add_argument("--seed", type=int, default=2000, help="the first shop")
     parser.add_argument("--shops", type=int, default=48)
     parser.add_argument("--mutation", default="", help="only those whose name contains this")
     parser.add_argument(

@@ -9,7 +9,7 @@ from ...compiler.ground import Target, TextPlace
 from ...runtime.locators import Column, Label
 from ...runtime.locators.locator import items_of
 from .memory import Memory, is_shown, key_of
-from .names import name_of
+from .names import likeness, name_of
 from .opinions import Opinion
 from .weights import W
 
@@ -42,11 +42,10 @@ def elect(
             rival for rival in rivals if rival.is_shown or rival.support > W.bare_tag or rival.remembered
         ]
     score = best.score + W.only_one * _is_uncontested(best, rivals, cases)
-    if (
-        score + W.by_elimination * (taken is not None and _may_be_left_over(memory, best, strangers))
-        < W.enough
-    ):
+    if score + W.by_elimination * (taken is not None and _may_be_left_over(memory, strangers)) < W.enough:
         raise Thin(f"{memory.name} may be {_sample(best)}, but too little says so")
+    if label := _other_label(memory, best):
+        raise Thin(f"{memory.name} may be {_sample(best)}, but the page calls that {label!r:.60}")
     for rival in rivals:
         outdone = best.filled > 2 and best.remembered == W.remembered > rival.remembered > 0
         if (best.score - rival.score < W.lead and not outdone) or _may_replace(memory, rival, best, others):
@@ -97,7 +96,7 @@ def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Ca
 
 def stands_out(memory: Memory, opinions: Sequence[Opinion], cases: Sequence[Case]) -> bool:
     """Whether just one column is spelled like the field, and in a way that few things are."""
-    if not opinions or memory.kind == "number" or memory.spelling.is_amount:
+    if not opinions or _is_amount(memory):
         return False
     best = opinions[0]
     return best.alike >= W.telling and _is_uncontested(
@@ -111,14 +110,24 @@ def _is_something_else(memory: Memory, opinion: Opinion) -> bool:
     return not opinion.remembered and opinion.support < W.context and any(map(memory.disowns, labels))
 
 
-def _may_be_left_over(memory: Memory, best: Opinion, strangers: Sequence[Opinion]) -> bool:
-    """A record may hold several amounts or dates. The one that is left is the field only if it was alone before
-    or the others are accounted for, and, for an amount, the page does not call it something else."""
-    if memory.kind not in ("number", "date") and not memory.spelling.is_amount:
+def _is_amount(memory: Memory) -> bool:
+    return memory.kind == "number" or memory.spelling.is_amount
+
+
+def _may_be_left_over(memory: Memory, strangers: Sequence[Opinion]) -> bool:
+    """A record may hold several amounts or dates. The one that is left is the field only if it was alone before,
+    or the others are accounted for."""
+    if not _is_amount(memory) and memory.kind != "date":
         return True
-    labelled = memory.kind != "date" and any(trust == W.declared for _, trust in map(name_of, best.locators))
-    alone = not memory.had_a_twin or any(stranger.alike for stranger in strangers)
-    return alone and not (labelled and best.support <= W.bare_tag)
+    return not memory.had_a_twin or any(stranger.alike for stranger in strangers)
+
+
+def _other_label(memory: Memory, best: Opinion) -> str | None:
+    """What the page calls an amount, if that is unlike the field and nothing strong says otherwise."""
+    if not _is_amount(memory) or best.remembered or best.support >= W.context:
+        return None
+    labels = [name for name, trust in map(name_of, best.locators) if trust == W.declared]
+    return None if any(likeness(label, memory.names) for label in labels) else next(iter(labels), None)
 
 
 def _sample(opinion: Opinion, against: Opinion | None = None) -> str:
