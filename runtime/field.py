@@ -57,6 +57,8 @@ class Field:
 
     def _unanimous(self, page: Page, scopes: Sequence[Any]) -> list[Any] | None:
         """The values, if every locator reads the same one in every scope: then there is nothing to weigh."""
+        if page.unseen.struck and not any(locator.is_shown for locator in self.locators):
+            return None  # Markup alone may still give the price that the page strikes out.
         first: list[Any] | None = None
         for locator in self.locators:
             if (values := locator.one_in_each(page, scopes)) is None:

@@ -83,7 +83,7 @@ class Trial:
         for base in sorted(bases, key=lambda base: base.cost):
             if len(self._fits) - fitted >= (_FITTED_IN_HASTE if self.hasty else _MOST_FITTED):
                 break
-            shown = is_shown(base.locator)
+            shown = base.locator.is_shown
             best = (
                 self.best[False] if self.hasty else max(self.best[False], 0) + W.witness_margin * (1 + shown)
             )
@@ -230,11 +230,6 @@ class Trial:
         # One bad record in a long list still counts.
         doubted = any(isinstance(values[place], Doubt) for place in self._unlabelled)
         return (W.any_doubt if doubted else min(cost, 0.5)) + cost / len(self._unlabelled) if cost else 0.0
-
-
-def is_shown(locator: Locator) -> bool:
-    """Whether it reads text that a visitor sees."""
-    return isinstance(locator, ElementLocator) and not locator.attr and not locator.hidden
 
 
 def _is_prose(locator: Locator) -> bool:

@@ -14,7 +14,7 @@ from ...runtime.readers import Boolean, Number, Raw
 from ..ground import Kind, Target
 from .alternatives import alternatives
 from .bases import bases_for, bases_outside
-from .candidates import Candidate, Trial, is_shown
+from .candidates import Candidate, Trial
 from .cases import UNKNOWN, Base, Case
 from .lists import refined
 from .mappings import mapped
@@ -81,8 +81,8 @@ def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
     if (
         other.place != best.place
         or other.locator.chain
-        or not is_shown(other.locator)
-        or not is_shown(best.locator)
+        or not other.locator.is_shown
+        or not best.locator.is_shown
     ):
         return False
     gains = trial.unlabelled_cost(other.values) == 0 and any(ours is None for ours, _ in pairs)
@@ -117,7 +117,7 @@ def _in_cents(trial: Trial, name: str) -> list[Candidate]:
         )
         for c in _search(Trial(cases, "number", many=False), name)
         if c.right == trial.labelled
-        and not is_shown(c.locator)
+        and not c.locator.is_shown
         and not c.locator.chain
         and resemblance(name, str(c.locator))
     ]

@@ -17,7 +17,7 @@ from ...runtime.locators import (
     OnPage,
     Path,
 )
-from .candidates import Candidate, Trial, is_shown
+from .candidates import Candidate, Trial
 from .cases import Case
 from .weights import W
 from .words import is_another_figure, resemblance
@@ -42,7 +42,7 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
             continue
         if is_another_figure(name, str(locator)) and not is_another_figure(name, str(best.locator)):
             continue
-        if isinstance(locator, Button) and is_shown(best.locator):
+        if isinstance(locator, Button) and best.locator.is_shown:
             continue
         if len(locator.chain) > 1:  # A witness that takes so much cutting is the first to go wrong.
             continue
@@ -54,7 +54,7 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
         ):
             continue
         # What the page shows is worth having as a witness to markup, which may fall behind it.
-        first_shown = is_shown(locator) and not any(is_shown(other.locator) for other in chosen)
+        first_shown = locator.is_shown and not any(other.locator.is_shown for other in chosen)
         margin = W.witness_margin * (2 if first_shown and exact and not candidate.positional else 1)
         if candidate.cost <= max(best.cost, 0) + margin and len(chosen) < _MOST_LOCATORS + first_shown:
             chosen.append(candidate)
@@ -71,7 +71,7 @@ def _is_independent(one: Candidate, other: Candidate, case: Case) -> bool:
         if any(x == y or x in y.ancestors or y in x.ancestors for x in ours for y in theirs):
             return False
     if any(isinstance(value, tuple) for value in one.values) and (
-        type(a) is type(b) or (is_shown(a) and is_shown(b))
+        type(a) is type(b) or (a.is_shown and b.is_shown)
     ):
         return False
     return _family(a) != _family(b)

@@ -21,6 +21,11 @@ class Locator:
     read: Reader | None = None
     chain: tuple[steps.Step, ...] = ()
 
+    @property
+    def is_shown(self) -> bool:
+        """Whether it reads text that a visitor sees."""
+        return False
+
     def nodes(self, page: Page, scope: Any) -> list[Any]:
         """The elements or JSON values found, in page order."""
         raise NotImplementedError
@@ -110,6 +115,10 @@ class ElementLocator(Locator):
     lines: bool = False
     hidden: bool = False
 
+    @property
+    def is_shown(self) -> bool:
+        return not self.attr and not self.hidden
+
     def elements(self, page: Page, scope: Node) -> list[Element]:
         raise NotImplementedError
 
@@ -180,6 +189,10 @@ class OnPage(Locator):
 
     locator: Locator
 
+    @property
+    def is_shown(self) -> bool:
+        return self.locator.is_shown
+
     def contents(self, page: Page, scope: Any) -> list[Raw]:
         if self not in page.cache:
             page.cache[self] = self.locator.find(page, page.root)
@@ -195,6 +208,10 @@ class Either(Locator):
 
     first: Locator
     second: Locator
+
+    @property
+    def is_shown(self) -> bool:
+        return self.first.is_shown
 
     def contents(self, page: Page, scope: Any) -> list[Raw]:
         return self.first.find(page, scope) or self.second.find(page, scope)

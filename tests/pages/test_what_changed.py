@@ -311,3 +311,9 @@ def test_a_cut_is_made_at_the_templates_words_and_not_at_the_examples():
     shop = "<ul>" + "".join(f"<li>{title} by {author}</li>" for title, author in books) + "</ul>"
     learned = Learned(shop, [{"title": "Emma", "author": "Jane Austen"}])
     assert learned.data == [{"title": title, "author": author} for title, author in books]
+
+
+def test_markup_alone_never_gives_the_struck_out_price():
+    learned = Learned(item("", markup="349.00"), {"price": 349})
+    assert learned.gives(item("<s>$399.00</s>", markup="349.00")) == {"price": 349}
+    assert learned.on(item("<s>$349.00</s> $299.00", markup="349.00")).status == "stale"
