@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 from .checks.shape import Shape
+from .checks.surroundings import objections
 from .checks.witnesses import Doubt, agreed
 from .dom import Node, text_of
 from .locators import ElementLocator, Locator
@@ -22,6 +23,7 @@ class Field:
 
     `optional`: some records lack it, but not all of a long list. `rare`: all may lack it.
     `many`: the value is a list. `blank`: the page's words for no value. `looks_like`: what most values are.
+    `anywhere`: the value may stand among suggestions, or be a price with a sale price beside it.
     """
 
     def __init__(
@@ -33,6 +35,7 @@ class Field:
         rare: bool = False,
         blank: Sequence[str] = (),
         looks_like: Shape | None = None,
+        anywhere: bool = False,
     ) -> None:
         self.locators = locators
         self.read = read
@@ -40,10 +43,23 @@ class Field:
         self.optional = optional
         self.rare = rare
         self.blank = blank
+        self.anywhere = anywhere
         self.looks_like: Shape | None = looks_like
 
     def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
         """For each scope the value, None if there is none, or a `Doubt`."""
+        values = self._weighed(name, page, scopes)
+        for place, why in () if self.anywhere else self.objections(page, scopes):
+            values[place] = Doubt(why)
+        return values
+
+    def objections(self, page: Page, scopes: Sequence[Any]) -> list[tuple[int, str]]:
+        shown = next((each for each in self.locators if each.is_shown), None)
+        if not scopes or not isinstance(shown, ElementLocator):
+            return []
+        return list(objections(page, scopes, shown, shown.read or self.read))
+
+    def _weighed(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
         if not (self.many or self.blank) and (unanimous := self._unanimous(page, scopes)) is not None:
             return unanimous
         first, *others = [self.readings(locator, page, scopes) for locator in self.locators]

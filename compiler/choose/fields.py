@@ -76,7 +76,7 @@ def choose_field(
 
 
 def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
-    """Whether a reading of the same text from further out, such as a link's cell, also has it where there is no link."""
+    """Whether the same text, read from further out such as a link's cell, is also there without the link."""
     pairs = list(zip(best.values, other.values, strict=True))
     if (
         other.place != best.place
@@ -193,7 +193,11 @@ def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
     unguarded = best.positional and not witnesses and trial.kind == "text" and not trial.many
     shape = usual_shape(filled) if unguarded else None
     steady = shape and sum(usual_shape([value]) == shape for value in filled) >= 0.9 * len(filled)
-    return Field(
+    field = Field(
         *locators, read=best.reader, many=trial.many, optional=lacking > 0 and not rare, rare=rare,
         blank=tuple(blank), looks_like=shape if steady else None,
     )  # fmt: skip
+    field.anywhere = any(
+        field.objections(case.page, [case.scope]) for case in trial.cases if not case.stranger
+    )
+    return field

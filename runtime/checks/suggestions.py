@@ -22,11 +22,11 @@ def suggested(records: Sequence[Any]) -> Element | None:
         return None
     first, last = records[0], records[-1]
     shared = set(first.ancestors) & set(last.ancestors)
-    flags = [_is_suggestion(record, shared) for record in (first, records[len(records) // 2], last)]
+    flags = [is_suggestion(record, shared) for record in (first, records[len(records) // 2], last)]
     return None if all(flags) else first if flags[0] else last if flags[2] else None
 
 
-def _is_suggestion(record: Element, shared: set[Any]) -> bool:
+def is_suggestion(record: Element, shared: set[Any]) -> bool:
     for holder in record.ancestors:
         if holder in shared or not isinstance(holder, Element):
             break

@@ -317,3 +317,19 @@ def test_markup_alone_never_gives_the_struck_out_price():
     learned = Learned(item("", markup="349.00"), {"price": 349})
     assert learned.gives(item("<s>$399.00</s>", markup="349.00")) == {"price": 349}
     assert learned.on(item("<s>$349.00</s> $299.00", markup="349.00")).status == "stale"
+
+
+def test_a_price_that_a_sale_beside_it_replaces_is_flagged(plain, many):
+    assert plain.on(item(more='<p class="special">$299.00</p>')).status == "stale"
+    assert many.on(shelf().replace("</li>", "<b>Now $5.00</b></li>", 1)).status == "stale"
+    assert plain.gives(item(more='<p class="sale-note">Save $20.00</p>'))["price"] == 349
+
+
+def test_a_price_that_was_learned_beside_a_sale_price_is_read():
+    learned = Learned(item(more='<p class="sale">$299.00</p>'), {"usual": 349})
+    assert learned.gives(item("$359.00", more='<p class="sale">$289.00</p>')) == {"usual": 359}
+
+
+def test_a_suggested_products_price_is_not_the_gone_ones(plain):
+    later = '<h1>Tide clock</h1><aside><h2>You may like</h2><p class="price">$48.25</p></aside>'
+    assert plain.on(later).status == "stale"
