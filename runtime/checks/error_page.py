@@ -28,7 +28,8 @@ _PHRASES = {
         "(?:oops\\W+)?something went wrong|server (?:is )?(?:too )?busy|wartungsarbeiten|site en maintenance|"
         "(?:\\w+ is )?temporarily unavailable|error establishing a database connection|"
         "there has been a critical error|"
-        "could(?: not|n't)? be loaded|failed to load|fatal error|traceback .most recent|enable javascript|en mantenimiento|in manutenzione|"
+        "could(?: not|n't)? be loaded|failed to load|fatal error|traceback .most recent|"
+        "enable javascript|en mantenimiento|in manutenzione|"
         "\\w*メンテナンス中\\w*"
     ),
     "logged-out": (

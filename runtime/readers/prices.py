@@ -14,7 +14,8 @@ _FORMER = (
     r"was|rrp|msrp|uvp|statt|(?:you )?save|spare?n?|(?:list|regular|original) price(?: was)?|avant|antes"
 )
 _QUALIFIERS = (
-    rf"(?i)\b({_FORMER}|(?<!free )(?:shipping|delivery|postage)(?=:? \W?\d)|off|deposit|up to|payments?|instal+ments?|orders? over|"
+    rf"(?i)\b({_FORMER}|(?<!free )(?:shipping|delivery|postage)(?=:? \W?\d)|off|deposit|up to|"
+    r"payments?|instal+ments?|orders? over|"
     r"(?:shipping|delivery) (?:over|from)|ex(?:cl)?\.? (?:vat|tax)|zzgl\.? mwst|usd|cad|aud|nzd|mxn|sgd|hkd)\b|"
     r"(?:/ ?|\b(?:per|an?|pro) )(mo|month|yr|year|week|day|hour|hr|kg|lb|oz|monat|jahr|stunde)\b|\b(?:\d+|"
     r"two|three) (for|x) "
