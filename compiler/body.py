@@ -151,7 +151,7 @@ class Body:
         if reading.pages:
             options = {
                 "next": reading.pages.next, "size": reading.pages.size, "decoys": reading.pages.decoys,
-                "max_pages": self._task.max_pages,
+                "end": reading.pages.end, "max_pages": self._task.max_pages,
             }  # fmt: skip
             self._assign("pages", call("run.pages", Name(page), **{k: v for k, v in options.items() if v}))
             rows = comprehension("row", "for page in pages", f"for row in {name}.on(page)", lazy=lazy)

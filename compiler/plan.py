@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from ..runtime.locators import Locator
 from ..runtime.paging import Paging
+from ..runtime.past_end import End
 from ..runtime.records import Record, Records
 from .trace import Steps
 
@@ -57,6 +58,7 @@ class Pages:
     next: Locator | Paging | None = None
     size: int | None = None
     decoys: bool = False
+    end: End | None = None
 
 
 @dataclass(slots=True)

@@ -67,7 +67,7 @@ def _outside_lists(value: object) -> list[object]:
 
 
 def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> None:
-    """Raises `Stale` if a first page with no way on has a sign of more, or is full and does not say it is the last."""
+    """Raises `Stale` if a first page with no way on has a sign of more, or is full data that lost its cursor."""
     listing = page.listing
     if listing.claimed is not None or not listing.records:  # A total is checked when the run ends.
         return
@@ -84,9 +84,10 @@ def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> No
             listing.claimed = int(span[2].replace(",", ""))
             return
     if size and listing.records >= size and not _says_it_ends(page):
-        raise Stale(
-            f"{page.url} is a full page of {listing.records} records, and its next page was not found."
-        )
+        message = f"{page.url} is a full page of {listing.records} records, and its next page was not found."
+        if page.kind != "html":
+            raise Stale(message)
+        page.drift[f"{message} The list is taken to end there."] = None
 
 
 def _says_it_ends(page: Page) -> bool:

@@ -5,13 +5,16 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urljoin
 
 from .dom import Element, Node, gathered, parse_html
 from .fetch.fetcher import Request, Response
 from .outcome import Failure, Partial
 from .unseen import Unseen
+
+if TYPE_CHECKING:
+    from .past_end import End
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
@@ -32,8 +35,10 @@ class Listing:
     stopped: bool = False
     paged: bool = False
     # A hash of each page's records, to notice a site that repeats a page.
-    seen: set[int] = field(default_factory=set[int])
-    repeated: bool = False
+    seen: list[int] = field(default_factory=list[int])
+    repeated: int = 0  # which of those pages came again, from 1
+    blanks: int = 0  # pages in a row that were read and had no records
+    end: "End | None" = None  # what was shown past the last page
     failed: bool = False
     # For each optional field: how many records could have had it, and how many did.
     filled: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])

@@ -193,9 +193,10 @@ class Records(_Fields):
             listing.claimed = claimed if listing.claimed is None else min(claimed, listing.claimed)
         if listing.paged and rows:
             if (mark := hash((self, orjson.dumps(rows, default=repr)))) in listing.seen:
-                listing.repeated = True
+                listing.repeated = listing.seen.index(mark) + 1
                 return []
-            listing.seen.add(mark)
+            listing.seen.append(mark)
+        listing.blanks = 0 if rows else listing.blanks + 1
         listing.records, listing.latest = listing.records + len(rows), len(rows)
         return rows
 

@@ -18,6 +18,7 @@ from .next_link import links_past, next_url, onward_links, page_number_of
 from .outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_status
 from .page import Listing, Page
 from .paging import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
+from .past_end import End, doubt_about, end_shown
 from .requests import filled, form_request, json_request, submission, with_query
 
 T = TypeVar("T")
@@ -106,19 +107,19 @@ class Run:
 
     def pages(
         self, first: Page, *, next: Locator | Paging | None = None, size: int | None = None,
-        decoys: bool = False, max_pages: int | None = None,
+        decoys: bool = False, end: End | None = None, max_pages: int | None = None,
     ) -> Iterator[Page]:  # fmt: skip
         """A list's pages, to its end or to `max_pages`. Read each page's records before taking the next.
 
         With no `next`, a link is followed if it plainly leads on in the same list. With `size`, the records
-        on a full page, a first page with no way on is stale if it is full or has a control that says "next".
-        `decoys` says that such controls belong to something else on this site.
+        on a full page, a first page with no way on is stale if it has a control that says "next". `decoys`
+        says that such controls belong to something else. `end` is what the site shows past the last page.
         """
         paging = NextLink(next) if next is None or isinstance(next, Locator) else next
         counting = isinstance(paging, PageNumber | Offset)
         size = paging.size if counting else size
         page, listing, visited = first, first.listing, {first.request, Request(first.url)}
-        listing.paged = max_pages != 1
+        listing.paged, previous, full = max_pages != 1, first, False
         for count in range(1, (max_pages or limits.PAGES) + 1):
             before = listing.records if count > 1 else 0  # The caller may have read the first page already.
             listing.stopped = True  # It stays so if the caller breaks off.
@@ -127,23 +128,24 @@ class Run:
                 return
             listing.stopped = False
             if listing.repeated:
-                if count == 2 and counting and listing.claimed is None and listing.records == size:
-                    self.note(Partial(f"{page.url} repeats the first page, which is full.", "incomplete"))
-                elif count == 2 and (
+                if count == 2 and (
                     isinstance(paging, Cursor) or (page.kind == "json" and sign_of_more(first))
                 ):
                     raise Stale(f"{page.url} repeats the first page, and the list goes on.")
-                elif listing.claimed is None and links_past(
-                    page, max(count, page_number_of(page.request.url))
-                ):
-                    self.note(
-                        Partial(f"{page.url} repeats an earlier page, and the list goes on.", "incomplete")
-                    )
+                # A link promises more. Only a walk that `max_pages` cut short may not have seen it break that.
+                promised = full or (count == 2 and not counting and not max_pages)
+                self._check_repeat(page, count, end, promised=promised)
                 return
             if counting and "root" not in vars(page):
                 raise RuntimeError("read each page's records before taking the next page")
+            if counting and listing.records == before and count > 1:
+                self._check_end(page.request, listing, end_shown(page, previous), end if full else "any")
             if counting and (listing.records == before or listing.records >= (listing.claimed or 1 << 62)):
                 return
+            if listing.blanks > 1 and listing.records == before and page.kind == "html":
+                return  # Its "next" link is always there.
+            usual = size or (listing.records / count if count > 1 else None)
+            previous, full = page, usual is not None and listing.latest >= usual
             if count == max_pages:
                 listing.stopped = listing.claimed is not None and (counting or _goes_on(page, paging))
                 return
@@ -174,7 +176,26 @@ class Run:
                 if not past_the_end or (isinstance(failure, Rejected) and listing.latest == size):
                     listing.stopped = True
                     self._linked_failure(failure)
+                else:
+                    self._check_end(request, listing, "gone", end if full else "any")
                 return
+
+    def _check_end(self, request: Request, listing: Listing, shown: End, learned: End | None) -> None:
+        listing.end = shown
+        if listing.claimed is None and (doubt := doubt_about(shown, learned)):
+            self.note(Partial(f"{request.url} {doubt}, which is not how this list ends.", "linked-page"))
+
+    def _check_repeat(self, page: Page, count: int, end: End | None, *, promised: bool) -> None:
+        """A list may end by showing its last page again. One that falls back to its start must be known to."""
+        listing, url = page.listing, page.request.url
+        listing.end = "repeat"
+        if listing.claimed is not None:  # A total is checked when the run ends.
+            return
+        doubtful = promised and listing.repeated == 1
+        if links_past(page, max(count, page_number_of(url))) or (doubtful and end not in ("repeat", "any")):
+            self.note(Partial(f"{url} repeats an earlier page, and the list goes on.", "incomplete"))
+        elif doubtful and count == 2:
+            self._drift[f"{url} repeats the first page, which is taken to be the whole list."] = None
 
     def each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
         """`read(item)` for all items at once, in order. One whose page fails or is gone is left out, as partial."""
@@ -195,14 +216,20 @@ class Run:
         ]
 
     def sites(self, *readers: Callable[[], R]) -> list[R | None]:
-        """Call each function at once. One whose site cannot be had now gives None, and the run is partial."""
+        """Call each function at once. One whose site is down or whose page is gone gives None, as partial."""
+        gone: list[Stale] = []
 
         def attempt(read: Callable[[], R]) -> R | None:
             try:
                 return read()
             except Partial as failure:
                 self.note(failure)
-                return None
+            except Stale as failure:
+                gone.append(failure)
+                if failure.reason != "gone" or len(gone) == len(readers):
+                    raise
+                self._linked_failure(failure)
+            return None
 
         return list(current_hub().overlap(attempt, readers, self._width))
 

@@ -59,13 +59,13 @@ def _walked(context: Context, first: int, records: Records, onward: Next) -> Wal
     filled = [number for number in pages if _rows(records, trace.page(number))]
     whole = not replay.missed and len(pages) != trace.task.max_pages
     if len(filled) < 2:
-        return Walk(Pages(onward), pages, whole)
+        return Walk(Pages(onward, end=listing.end), pages, whole)
     size = min(len(_rows(records, trace.page(number))) for number in filled[:-1][:5])
     if isinstance(onward, PageNumber | Offset):
-        return Walk(Pages(replace(onward, size=size)), pages, whole)
+        return Walk(Pages(replace(onward, size=size), end=listing.end), pages, whole)
     # What still says "next" on the last page does not mean the next page.
     decoys = whole and not listing.repeated and sign_of_more(trace.page(filled[-1])) is not None
-    return Walk(Pages(onward, size, decoys), pages, whole)
+    return Walk(Pages(onward, size, decoys, listing.end), pages, whole)
 
 
 def follow(
@@ -75,7 +75,7 @@ def follow(
     run, start = Run(fetcher, [first.request.url]), Page(first.response, first.request)
     run.outcome.requests = 1
     try:
-        for page in run.pages(start, next=onward, max_pages=max_pages):
+        for page in run.pages(start, next=onward, end="any", max_pages=max_pages):
             records.counted(page, records.unchecked(page, page.root))
     except Failure as failure:
         run.note(failure)

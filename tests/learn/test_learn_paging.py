@@ -1,8 +1,8 @@
 """Lists that go on over several pages."""
 
 import pytest
-from catalogue import SIZE, Shop, cards, html
-from loopback import Reply
+from catalogue import SIZE, Shop, cards, html, table
+from loopback import Reply, redirect
 from pagers import PAGERS, token
 
 from wellworn.compiler import Declined
@@ -48,13 +48,54 @@ def test_one_page_at_most_fetches_no_other(shop, learned, pager):
 
 @pytest.mark.parametrize(
     "instead",
-    ["", '<button class="load" onclick="more()">Load more</button>', '<a href="#" data-to="2">Next</a>'],
+    ['<button class="load" onclick="more()">Load more</button>', '<a href="#" data-to="2">Next</a>'],
 )
 @pytest.mark.parametrize("pager", ["rel_next", "japanese"])
 def test_a_lost_next_link_is_never_ok(shop, learned, pager, instead):
     workflow = learned(example(shop, pager))
     shop.serve(lambda number: instead)
     assert workflow.run().status == "stale"
+
+
+@pytest.mark.parametrize("pager", ["rel_next", "japanese", "repeated_last_page"])
+def test_a_list_that_shrank_to_one_full_page_is_ok_with_a_note(shop, learned, pager):
+    workflow = learned(example(shop, pager))
+    shop.stock(SIZE)
+    outcome = workflow.run()
+    assert (outcome.problems, outcome.data, len(outcome.drift)) == ([], shop.rows(), 1)
+
+
+@pytest.mark.parametrize("number", [2, 3])
+@pytest.mark.parametrize("redirected", [False, True])
+def test_a_next_link_that_leads_back_to_the_start_is_partial(shop, learned, number, redirected):
+    workflow = learned(example(shop))
+    first = html(cards(shop.page(1)) + '<a rel="next" href="/list?page=2">Next</a>')
+    shop.site[f"/list?page={number}"] = redirect("/list?page=1") if redirected else first
+    outcome = workflow.run()
+    assert (outcome.status, outcome.data) == ("partial", shop.rows()[: (number - 1) * SIZE])
+
+
+ENDS = {
+    "notice": lambda shop: html("<p>No products found.</p>"),
+    "blank": lambda shop: html(""),
+    "gone": lambda shop: Reply(status=404),
+    "repeat": lambda shop: html(cards(shop.page(1))),
+}
+
+
+@pytest.mark.parametrize("end", ENDS)
+def test_page_numbers_end_only_as_they_were_learned_to(shop, learned, end):
+    shop.site["/list"] = lambda request: (
+        html(cards(items)) if (items := shop.page(int(request.query["page"]))) else ENDS[end](shop)
+    )
+    workflow = learned(Given(shop.site.url("/list?page=1"), shop.rows()[:2]))
+    for count in (SIZE, 2 * SIZE, 10):
+        shop.stock(count)
+        assert ((outcome := workflow.run()).problems, outcome.data) == ([], shop.rows())
+    others = [page(shop) for name, page in ENDS.items() if name not in (end, "notice")]
+    for second in (*others, html(table(shop.page(2)))):
+        shop.site["/list?page=2"] = second
+        assert ((outcome := workflow.run()).status, outcome.data) == ("partial", shop.rows()[:SIZE])
 
 
 @pytest.mark.parametrize("pager", ["opaque_german", "opaque_rel_next", "post_button", "postback"])

@@ -64,7 +64,12 @@ def test_a_bug_inside_each_is_a_bug(replay):
 
 @pytest.mark.parametrize(
     ("page", "code", "data"),
-    [(item(), 0, [LAMP, LAMP]), (Reply(status=503), 1, [LAMP, None]), ("<p>", 2, None)],
+    [
+        (item(), 0, [LAMP, LAMP]),
+        (Reply(status=503), 1, [LAMP, None]),
+        (Reply(status=410), 1, [LAMP, None]),
+        ("<p>", 2, None),
+    ],
 )
 def test_sites(site, make_site, replay, page, code, data):
     site["/"], other = item(), make_site({"/": page})
@@ -74,6 +79,11 @@ def test_sites(site, make_site, replay, page, code, data):
         schema={"items": {"type": "object"}},
     )
     assert (outcome.exit_code, outcome.data) == (code, data)
+
+
+def test_sites_that_are_all_gone_are_stale(replay):
+    outcome = replay("return run.sites(lambda: run.get(url + 'a'), lambda: run.get(url + 'b'))")
+    assert (outcome.exit_code, outcome.reason) == (2, "gone")
 
 
 @pytest.mark.parametrize(("total", "code", "data"), [(2, 0, 2), (3, 1, None)])

@@ -122,6 +122,11 @@ def test_a_list_that_is_truly_empty(site, collect, page):
     assert collect(COUNTED) == (0, [])
 
 
+def test_an_empty_list_that_always_links_on_ends(site, collect):
+    site["/"] = lambda request: listing("", "<p>No results.</p>" + to(int(request.query.get("page", 1)) + 1))
+    assert (collect(REL_NEXT), len(site.visited)) == ((0, []), 2)
+
+
 def endless(request):
     number = int(request.query.get("page", 1))
     return listing([f"{number},"], to(number + 1), total=99_999)
