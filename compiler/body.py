@@ -179,7 +179,8 @@ class Body:
             if _may_lack(reading, detail.link):
                 with self._block("if address is None:"):
                     self._line(f"return row | dict.fromkeys({record}.fields)")
-            self._line(f"return row | {record}.on(run.get(address))")
+            options = ", redirects=True" * detail.redirects
+            self._line(f"return row | {record}.on(run.get(address{options}))")
         self._line()
         return call("run.each", _ROWS, Name(function))
 

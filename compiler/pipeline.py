@@ -54,6 +54,9 @@ def _planned(context: Context, shape: Shape, parts: list[Part]) -> tuple[Plan, l
     for number, own in by_page.items():
         name = site_name(trace.fetches[number].url, [*trace.task.params, *(s.name for s in plan.sources)])
         source = route_to(trace, number, name, "url" if len(by_page) == 1 else f"{name}_url")
+        others = (trace.fetches[other] for part in own for other, _ in part.examples)
+        if source.hops[-1].verb == "get" and any(fetch.redirects for fetch in others):
+            source.hops[-1].keywords["redirects"] = True
         source.readings = [reading_of(context, part, choices) for part in own]
         plan.sources.append(source)
     return plan, [part for own in by_page.values() for part in own]

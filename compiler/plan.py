@@ -42,6 +42,7 @@ class Detail:
     """Fields on the page that each record links to. The field `link` is in the data only if `shown`.
 
     `examples` are the numbers of the pages that they were learned from, and `lost` of those that failed.
+    `redirects` says that the links lead on to other addresses.
     """
 
     record: Record
@@ -49,6 +50,7 @@ class Detail:
     shown: bool
     examples: list[int]
     lost: list[int]
+    redirects: bool = False
 
 
 @dataclass(frozen=True, slots=True)

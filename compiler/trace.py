@@ -17,6 +17,7 @@ from ..runtime.fetch.fetcher import NotRecorded
 from ..runtime.files import read_text
 from ..runtime.outcome import Partial, Usage
 from ..runtime.page import Page
+from ..runtime.redirects import leads_elsewhere
 from ..runtime.requests import FORM, form_of
 
 VERSION = 1
@@ -70,6 +71,11 @@ class Fetch(_Event):
     def request(self) -> Request:
         body = None if self.request_body is None else self.request_body.encode()
         return Request(self.url, self.method, body, tuple(self.request_headers))
+
+    @property
+    def redirects(self) -> bool:
+        """Whether the answer came from an address that a run would take for another thing's."""
+        return self.method == "GET" and leads_elsewhere(self.url, self.final_url or self.url)
 
     @property
     def ok(self) -> bool:

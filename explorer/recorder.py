@@ -8,10 +8,10 @@ from typing import Any
 from ..compiler import Declined, Example, Need, NeedPages, Question, Skill, Trace, compile_trace
 from ..compiler.generalise.paging import follow
 from ..runtime import Partial, limits
-from ..runtime.checks.error_page import sent_home
 from ..runtime.fetch import HttpFetcher, Request, Response, origin_of
 from ..runtime.fetch.hub import current_hub
 from ..runtime.outcome import failure_of_status
+from ..runtime.redirects import sent_home
 
 # Given a question: the place of the right option, or None to leave it open.
 Ask = Callable[[Question], int | None]

@@ -44,7 +44,7 @@ def page_number_of(url: str) -> int:
 
 def is_same_list(url: str, other: str) -> bool:
     """Whether two addresses differ, and in nothing but where in a list they are."""
-    (path, place, rest), (other_path, other_place, other_rest) = _taken_apart(url), _taken_apart(other)
+    (path, place, rest), (other_path, other_place, other_rest) = taken_apart(url), taken_apart(other)
     return (
         origin_of(url) == origin_of(other)
         and path == other_path
@@ -53,7 +53,8 @@ def is_same_list(url: str, other: str) -> bool:
     )
 
 
-def _taken_apart(url: str) -> tuple[str, object, set[tuple[str, str]]]:
+def taken_apart(url: str) -> tuple[str, object, set[tuple[str, str]]]:
+    """The path without its page number, the place in the list, and the rest of the query."""
     parts = urlsplit(url)
     query = {pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING)}
     place = {pair for pair in query if re.fullmatch(_PAGE_PARAMETER, pair[0])}
@@ -162,7 +163,7 @@ def signs_of_more(page: Page) -> dict[str, object]:
 
 def _may_be_same_list(page: Page) -> Callable[[Element], bool]:
     """A quick test that passes over links to other paths, which are nearly all."""
-    stem = _taken_apart(page.url)[0].rpartition("/")[2]
+    stem = taken_apart(page.url)[0].rpartition("/")[2]
 
     def passes(link: Element) -> bool:
         href = link.attr("href") or ""

@@ -7,18 +7,19 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
 from . import limits
-from .checks.error_page import announced, sent_home, suspected
+from .checks.error_page import announced, suspected
 from .checks.total import shortfall
 from .fetch import Fetcher, Request, origin_of
 from .fetch.fetcher import NotRecorded
 from .fetch.hub import current_hub
 from .list_end import check_only_page, continues, sign_of_more
 from .locators import Css, Locator
-from .next_link import links_past, next_url, onward_links, page_number_of
+from .next_link import is_same_list, links_past, next_url, onward_links, page_number_of
 from .outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_status
 from .page import Listing, Page
 from .paging import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
 from .past_end import End, doubt_about, end_shown
+from .redirects import has_id, leads_elsewhere, sent_home
 from .requests import filled, form_request, json_request, submission, with_query
 
 T = TypeVar("T")
@@ -56,14 +57,32 @@ class Run:
         fill: Values | None = None,
         query: Values | None = None,
         headers: Values | None = None,
+        redirects: bool = False,
     ) -> Page:
-        """Fetch a page. `fill` has the values for each {name} in the address."""
+        """Fetch a page. `fill` has the values for each {name} in the address.
+
+        A redirect to another thing's page means that this one is gone, unless `redirects` says that it is usual.
+        """
         if query and url in self._chosen:  # What the user's own address says outranks a default.
             spelled = dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
             query = {
                 name: value for name, value in query.items() if name not in spelled or value in self._chosen
             }
-        return self.send(_request(Request(url), fill, query, headers))
+        page = self.send(_request(Request(url), fill, query, headers))
+        if not redirects:
+            self._check_landing(page.request.url, page)
+        return page
+
+    def _check_landing(self, asked: str, page: Page) -> None:
+        if not leads_elsewhere(asked, page.url):
+            return
+        if isinstance(said := announced(page) or suspected(page), Partial):  # such as a login page
+            raise said
+        message = f"{page.request.url} redirects to {page.url}, which seems to be another page."
+        if not has_id(asked):
+            self._drift[message] = None
+            return
+        raise Stale(f"{message} If it is the right one, give that address.", "gone")
 
     def post(
         self,
@@ -168,6 +187,8 @@ class Run:
                 page = self.send(request, listing)
                 if isinstance(paging, AnyNext) and not continues(first, page):
                     return
+                if is_same_list(first.url, request.url) and not is_same_list(first.url, page.url):
+                    self._check_landing(first.url, page)
                 page.guessed = counting
                 page.on_failure = self._linked_failure
             except (Partial, Stale) as failure:

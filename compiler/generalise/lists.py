@@ -43,7 +43,10 @@ def list_reading(context: Context, examples: Examples, homes: Sequence[int], cho
     if len(went.pages) > 1:
         examples = _on_their_pages(context, examples, went.pages, learned.extractor)
     if len(went.pages) > 1 or here:
+        early, page = learned.extractor, trace.page(first)
         learned = _records(context, examples, went.pages, choices) or _refuse(context, examples, choices)
+        if len(early.unchecked(page, page.root)) != len(learned.extractor.unchecked(page, page.root)):
+            went = walk(context, first, learned.extractor)  # A page's size and offsets were counted wrong.
     pages = list(dict.fromkeys([*went.pages, *(number for number, _ in examples)]))
     records, detail, unread = learned.extractor, None, learned.unread
     if trace.task.max_pages != 1 or homes:
@@ -143,9 +146,10 @@ def _with_details(
     note_gaps(context, seen, [row for _, rows in examples for row in rows])
     unread = [field for field in found.learned.unread if field.name not in shared]
     unread += [field for field in learned.unread if field.name.partition(".")[0] not in elsewhere]
+    redirects = any(context.trace.fetches[number].redirects for number in found.pages)
     return (
         Records(records.locator, own),
-        Detail(record, link, link in names, found.examples, found.lost),
+        Detail(record, link, link in names, found.examples, found.lost, redirects),
         unread,
     )
 

@@ -81,6 +81,7 @@ def _extend(source: Source, trace: Trace, number: int) -> None:
         if (key, value) not in (FORM, JSON)
     }:
         keywords["headers"] = headers
+    keywords |= _redirects(fetch)
     first = not source.hops
     source.url = source.url or url
     words = "Fetch" if fetch.method == "GET" else "Post the request to"
@@ -90,6 +91,10 @@ def _extend(source: Source, trace: Trace, number: int) -> None:
     source.hops.append(
         Hop(verb, [Param(source.url_parameter) if first else url], keywords, words, number, carries)
     )
+
+
+def _redirects(fetch: Fetch) -> dict[str, Any]:
+    return {"redirects": True} if fetch.redirects else {}
 
 
 def _template(url: str, stands: Mapping[str, Stand]) -> tuple[str, dict[str, Stand]]:
@@ -195,7 +200,9 @@ def _followed(source: Source, trace: Trace, number: int, stands: Mapping[str, St
         return None
     _extend(source, trace, fetch.parent)
     source.tokens += [value for value in tokens if value in secret or len(value) >= _SECRET_LENGTH]
-    return Hop("get", [Carried("link")], {}, said, number, Record(link=Field(locator, read=Link())))
+    return Hop(
+        "get", [Carried("link")], _redirects(fetch), said, number, Record(link=Field(locator, read=Link()))
+    )
 
 
 def _is_token(value: object, trace: Trace) -> bool:

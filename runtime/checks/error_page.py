@@ -3,7 +3,6 @@
 import re
 from functools import cache, lru_cache
 from typing import Any, cast
-from urllib.parse import urlsplit
 
 from ..outcome import Failure, Partial, Stale
 from ..page import Page
@@ -128,15 +127,4 @@ def flagged(page: Page) -> Failure | None:
             said = suspected(page)
             message = f"{page.url} says that it failed ({key}: {value!r:.80}). Try again later."
             return said if isinstance(said, Partial) else Partial(message, "down")
-    return None
-
-
-def sent_home(asked: str, landed: str) -> Stale | None:
-    """A redirect to the home page is how many sites say that a page is gone."""
-    if asked == landed:
-        return None
-    home = re.compile(r"(/[a-z]{2}([-_][A-Za-z]{2})?)?/?((index|home|default)(\.\w+)?)?")
-    before, after = urlsplit(asked), urlsplit(landed)
-    if home.fullmatch(after.path) and not after.query and not home.fullmatch(before.path):
-        return Stale(f"{asked} redirects to the home page, so it is gone.", "gone")
     return None

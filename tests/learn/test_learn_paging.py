@@ -1,7 +1,7 @@
 """Lists that go on over several pages."""
 
 import pytest
-from catalogue import SIZE, Shop, cards, html, table
+from catalogue import SIZE, Shop, cards, html, product, table
 from loopback import Reply, redirect
 from pagers import PAGERS, token
 
@@ -121,6 +121,18 @@ def test_a_lost_cursor_is_never_ok(shop, learned, pager):
 
     shop.site["/api"] = without_cursor
     assert workflow.run().status == "stale"
+
+
+def test_the_size_of_a_page_is_counted_with_the_records_as_they_are_learned_in_the_end(shop, learned):
+    rows = [row | {"stock": 2 + 7 * place} for place, row in enumerate(shop.rows())]  # 2 is also in the pager
+    for item, row in zip(shop.items, rows, strict=True):
+        shop.site[f"/item/{item['id']}"] = html(
+            f"<dl><dt>Stock</dt><dd>{row['stock']}</dd></dl>", row["name"]
+        )
+    workflow = learned(Given(shop.serve(), rows[:2]))
+    shop.stock(0)
+    shop.items = [product(0)]
+    assert ((outcome := workflow.run()).data, outcome.drift) == (rows[:1], [])
 
 
 def test_a_restyled_next_link_is_still_followed(shop, learned):
