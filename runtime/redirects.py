@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from .next_link import taken_apart
 from .outcome import Stale
+from .page import Page
 
 _LOCALE = r"/[a-z]{2}([-_][A-Za-z]{2})?"
 _HOME = rf"({_LOCALE})?/?((index|home|default)(\.\w+)?)?"
@@ -43,6 +44,13 @@ def leads_elsewhere(asked: str, landed: str) -> bool:
     own = _id_in(path[-1])
     before = path[-2] if len(path) > 1 and not path[-1].isdecimal() and _is_id_segment(path[:-1]) else None
     return kept.isdisjoint([own, before, *re.findall(r"\d{3,}", own or "")])
+
+
+def is_named_by(url: str, page: Page) -> bool:
+    """Whether an address has no id, and the page's heading has the words that it ends in."""
+    heading = page.root.select_one("h1") or page.root.select_one("title") if page.kind == "html" else None
+    names = {word for segment in _parts(url)[0][-1:] for word in _words(segment)}
+    return heading is not None and not has_id(url) and names <= set(_words(heading.text.casefold()))
 
 
 def has_id(url: str) -> bool:

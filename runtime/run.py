@@ -19,7 +19,7 @@ from .outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_stat
 from .page import Listing, Page
 from .paging import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
 from .past_end import End, doubt_about, end_shown
-from .redirects import has_id, leads_elsewhere, sent_home
+from .redirects import has_id, is_named_by, leads_elsewhere, sent_home
 from .requests import filled, form_request, json_request, submission, with_query
 
 T = TypeVar("T")
@@ -74,7 +74,7 @@ class Run:
         return page
 
     def _check_landing(self, asked: str, page: Page) -> None:
-        if not leads_elsewhere(asked, page.url):
+        if not leads_elsewhere(asked, page.url) or is_named_by(asked, page):
             return
         if isinstance(said := announced(page) or suspected(page), Partial):  # such as a login page
             raise said
