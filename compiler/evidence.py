@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, AnyStr, cast
+from typing import Any, cast
 from urllib.parse import quote, quote_plus
 
-from ..runtime.fetch import Request
 from ..runtime.files import parse_json, read_text
 from ..runtime.outcome import Outcome, Usage
 from ..runtime.output import as_json
@@ -19,6 +18,7 @@ from ..runtime.script import SCRIPT, load_workflow
 from .difference import differences
 from .plan import Plan
 from .slice import Part
+from .swaps import replaced, swapped
 from .trace import Drop, Example, Replay, Steps, Trace, load_trace
 from .verify import replayed
 
@@ -80,7 +80,7 @@ def gather(
             kept |= set(left[: len(kept)])
             continue
         # Each list's next page, and a record's own, so that every part of the script has something to read.
-        missed = (_swapped(request, _placeholders(tokens, back=True)) for request in replay.missed)
+        missed = (swapped(request, _placeholders(tokens, back=True)) for request in replay.missed)
         reached = set(map(trace.number_of, missed))
         onward = [number for number in left if number in reached]
         kept |= {*onward[: len(plan.sources)], *onward[-1:]}
@@ -124,18 +124,6 @@ def _placeholders(tokens: Sequence[str], *, back: bool = False) -> list[tuple[st
     ]
 
 
-def _replaced(text: AnyStr, swaps: Sequence[tuple[str, str]]) -> AnyStr:
-    for old, new in swaps:
-        text = text.replace(old, new) if isinstance(text, str) else text.replace(old.encode(), new.encode())
-    return text
-
-
-def _swapped(request: Request, swaps: Sequence[tuple[str, str]]) -> Request:
-    headers = tuple((name, _replaced(value, swaps)) for name, value in request.headers)
-    body = request.body and _replaced(request.body, swaps)
-    return Request(_replaced(request.url, swaps), request.method, body, headers)
-
-
 def _sample(trace: Trace, kept: set[int], tokens: Sequence[str]) -> tuple[Trace, dict[int, int]]:
     """A trace of these pages alone, and the number that each has there."""
     swaps = _placeholders(tokens)
@@ -143,8 +131,8 @@ def _sample(trace: Trace, kept: set[int], tokens: Sequence[str]) -> tuple[Trace,
     for number in sorted(kept):
         fetch, page = trace.fetches[number], trace.response(number)
         numbers[number] = sample.record(
-            _swapped(fetch.request, swaps),
-            replace(page, url=_replaced(page.url, swaps), body=_replaced(page.body, swaps)),
+            swapped(fetch.request, swaps),
+            replace(page, url=replaced(page.url, swaps), body=replaced(page.body, swaps)),
             source=fetch.source,
             parent=None if fetch.parent is None else numbers.get(fetch.parent),
             submitted=fetch.submitted,

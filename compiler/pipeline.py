@@ -7,6 +7,7 @@ from .evidence import gather
 from .generalise.readings import reading_of
 from .generalise.routes import parameters_used, route_to
 from .generalise.selection import add_steps, parameter_for
+from .keys import key_notes
 from .names import check_parameter_name, site_name
 from .needs import Context, Declined, Need, NeedList, NeedPages
 from .plan import Plan, Shape
@@ -37,6 +38,7 @@ def _compiled(context: Context) -> Skill:
     results = [verified(trace, *pair, part) for pair, part in zip(pairs, parts, strict=True)]
     add_steps(context, plan, parts, results)
     _check_parameters(trace, plan)
+    context.notes += key_notes(trace.task)
     schema, script = _schema(trace, plan), emit_script(plan, trace.task)
     replay = Replay(trace, as_learned(plan.sources))
     data = data_of(loaded(script, schema).run(fetcher=replay))

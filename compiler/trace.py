@@ -19,6 +19,7 @@ from ..runtime.outcome import Partial, Usage
 from ..runtime.page import Page
 from ..runtime.redirects import leads_elsewhere
 from ..runtime.requests import FORM, form_of
+from .cookies import Secrets
 
 VERSION = 1
 FILE = "trace.jsonl"
@@ -146,6 +147,7 @@ class Trace:
         self.bodies: dict[str, bytes] = {}
         self._by_request: dict[Request, int] = {}
         self._pages: dict[int, Page] = {}
+        self.secrets = Secrets(known=" ".join([task.prompt, *task.urls, *task.params.values()]))
         self.append(task)
 
     def all(self, kind: type[E]) -> list[E]:
@@ -170,12 +172,16 @@ class Trace:
 
     def record(self, request: Request, result: Response | Partial, **origin: Any) -> int:
         """Append a fetch, and give its number. `origin` is its `source`, `parent` and `submitted`."""
-        outcome: dict[str, Any] = {"error": str(result)}
+        outcome: dict[str, Any] = {}
+        request = self.secrets.masked(request)
         if isinstance(result, Response):
+            result = self.secrets.hidden(request, result)
             self.bodies[digest := hashlib.sha256(result.body).hexdigest()] = result.body
             headers = {name: result.headers[name] for name in _KEPT_HEADERS if name in result.headers}
             final = result.url if result.url != request.url else None
             outcome = {"final_url": final, "status": result.status, "headers": headers, "body": digest}
+        else:
+            outcome = {"error": self.secrets.masked_text(str(result))}
         body = None if request.body is None else request.body.decode()
         sent: dict[str, Any] = {
             "method": request.method,
@@ -186,7 +192,7 @@ class Trace:
         return len(self.fetches) - 1
 
     def number_of(self, request: Request) -> int | None:
-        return self._by_request.get(_key(request))
+        return self._by_request.get(_key(self.secrets.masked(request)))
 
     def response(self, number: int) -> Response:
         fetch = self.fetches[number]

@@ -32,10 +32,9 @@ class Recorder:
 
     def visit(self, request: Request, **origin: Any) -> int:
         """Fetch afresh, and give the fetch's number. `origin` is its `source`, `parent` and `submitted`."""
+        named = request.named or origin_of(request.url) in self._named
         try:
-            result = self._fetcher.fetch(
-                replace(request, named=request.named or origin_of(request.url) in self._named)
-            )
+            result = self._fetcher.fetch(replace(self.trace.secrets.revealed(request), named=named))
         except Partial as failure:
             self.trace.record(request, failure, **origin)
             raise

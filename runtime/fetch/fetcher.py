@@ -23,7 +23,10 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    """`url` is where the redirects ended. Header names are in lower case."""
+    """`url` is where the redirects ended. Header names are in lower case.
+
+    "set-cookie" has a line for each cookie that was set on the way.
+    """
 
     url: str
     status: int

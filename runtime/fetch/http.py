@@ -81,14 +81,17 @@ class HttpFetcher:
                 self._named.add(("https", origin[1], 443))
 
     def _follow(self, request: Request, obey_robots: bool) -> Response:
-        start = request.url
+        start, cookies = request.url, list[str]()
         for _ in range(limits.REDIRECTS + 1):
             if (origin := origin_of(request.url)) is None:
                 raise Partial(f"{request.url} is not an http or https address. It was not fetched.", "guard")
             if obey_robots:
                 self._robots(origin, request.url).check(request.url)
             response = self._persist(request, origin)
+            cookies += filter(None, [response.headers.get("set-cookie")])
             if response.status not in _REDIRECTS or "location" not in response.headers:
+                if cookies:
+                    return replace(response, headers={**response.headers, "set-cookie": "\n".join(cookies)})
                 return response
             request = _redirected(request, response, origin)
         raise Partial(f"{start} redirects more than {limits.REDIRECTS} times.", "limit")

@@ -15,6 +15,7 @@ from .hub import Hub
 
 USER_AGENT = "wellworn/0.1"
 
+_JOINED = {"link": ", ", "set-cookie": "\n"}
 _CUT_SHORT = (pycurl.E_PARTIAL_FILE, pycurl.E_BAD_CONTENT_ENCODING)
 _PASSING = (
     pycurl.E_PARTIAL_FILE, pycurl.E_GOT_NOTHING, pycurl.E_SEND_ERROR, pycurl.E_RECV_ERROR,
@@ -130,7 +131,8 @@ def _headers(lines: list[bytes]) -> dict[str, str]:
         elif ":" in line:
             name, _, value = line.partition(":")
             name, value = name.lower(), value.strip()
-            headers[name] = f"{headers[name]}, {value}" if name == "link" and name in headers else value
+            joined = name in _JOINED and name in headers
+            headers[name] = headers[name] + _JOINED[name] + value if joined else value
     return headers
 
 
