@@ -9,7 +9,7 @@ from ..needs import Context, Declined
 from ..plan import Plan, Reading
 from ..slice import Part
 from ..trace import Answer, Condition, Steps
-from .steps import check_steps, inferred, typed
+from .steps import check_steps, in_words, inferred, typed, unmet
 
 
 def add_steps(context: Context, plan: Plan, parts: Sequence[Part], results: Sequence[Any]) -> None:
@@ -32,6 +32,20 @@ def add_steps(context: Context, plan: Plan, parts: Sequence[Part], results: Sequ
             raise Declined("Filters, ranks and sums need one list of records. Give the examples as a list.")
     for reading, part, _ in lists:
         reading.single = part.single
+    if context.trace.all(Answer):
+        _note(context, plan, are_inferred=not given, has_lists=bool(lists))
+
+
+def _note(context: Context, plan: Plan, *, are_inferred: bool, has_lists: bool) -> None:
+    """Steps that were guessed, and words of the task that no step stands for."""
+    taken = list(filter(None, [plan.steps, *(reading.steps for reading in plan.readings)]))
+    for words in dict.fromkeys(map(in_words, taken)) if are_inferred else ():
+        context.notes.append(
+            f"Inferred from the task and the answer: {words or 'keep the first 1'}. Check that this is meant."
+        )
+    if has_lists:
+        addresses = [context.trace.fetches[hop.fetch].url for source in plan.sources for hop in source.hops]
+        context.notes.extend(unmet(context.trace.task.prompt, taken, addresses))
 
 
 def _explain(context: Context, reading: Reading, part: Part, rows: list[Row]) -> None:

@@ -20,6 +20,15 @@ _RANK = re.compile(
     r"(?i)\b(?:cheapest|dearest|priciest|lowest|highest|largest|biggest|smallest|lightest|heaviest|longest|"
     r"shortest|(?:most|least) (?:expensive|popular)|(?:best|worst|top)[- ]rated)\b"
 )
+_ALL = re.compile(r"(?i)\b(?:all|every)\b")
+_SORT = re.compile(
+    r"(?i)\bsort(?:ed)?\b(?! of)|\b(?:order(?:ed)?|ranked) by\b|\b(?:a|de)scending\b|\balphabetical"
+)
+_NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
+_BOUND = re.compile(
+    rf"(?i)(?:\b(?:under|below|over|above|(?:\w+er|less|more) than|at (?:most|least)|up to)|[<>]=?)"
+    rf" ?[$€£¥₹]?({_NUMBER})"
+)
 
 
 def asks_for_a_rank(prompt: str) -> bool:
@@ -81,36 +90,85 @@ def check_steps(steps: Steps, rows: Sequence[Row]) -> None:
             )
 
 
+def in_words(steps: Steps) -> str:
+    said = [f"keep {c.field} {c.operator} {c.value!r}" for c in steps.where]
+    said += [f"sort by {steps.sort}, {'highest' if steps.descending else 'lowest'} first"] * bool(steps.sort)
+    said += [f"keep the first {steps.top}"] * bool(steps.top)
+    said += [f"give the {steps.aggregate} of {steps.of or 'the records'}"] * bool(steps.aggregate)
+    return "; ".join(said)
+
+
+def unmet(prompt: str, taken: Sequence[Steps], addresses: Sequence[str]) -> Iterator[str]:
+    """Notes on a bound or an order that the task names, and that is in no step and in no address."""
+    prompt = _without_addresses(prompt)
+    met: list[object] = [value for steps in taken for value in (steps.top, *(c.value for c in steps.where))]
+    met += [number for address in addresses for number in _numbers(re.sub(r"\A\w+://[^/]*", "", address))]
+    for bound in _BOUND.finditer(prompt):
+        if _numbers(bound[1]).isdisjoint(met):
+            yield f"The task says {bound[0]!r}, and the skill has no such filter: it may give other records too."
+    if (order := _SORT.search(prompt) or _RANK.search(prompt)) and not any(
+        s.sort or s.aggregate for s in taken
+    ):
+        yield f"The task says {order[0]!r}, and the skill does not sort: it keeps the site's order."
+
+
+def _without_addresses(prompt: str) -> str:
+    return re.sub(r"https?://\S+", " ", prompt)
+
+
+def _numbers(text: str) -> set[float]:
+    numbers = {float(number.replace(",", "")) for number in re.findall(_NUMBER, text)}
+    return numbers | {count for count, word in enumerate(_COUNTS, 1) if re.search(rf"(?i)\b{word}\b", text)}
+
+
+def _names_the_count(prompt: str, count: int) -> bool:
+    """In a task that wants all of a list, a number is about something else, unless it goes with "first" or a rank."""
+    if _ALL.search(prompt):
+        words = rf"(?i)\bfirst\b(?: \w+)?|(?:\w+ )?(?:{_RANK.pattern.removeprefix('(?i)')})(?: \w+)?"
+        prompt = " ".join(re.findall(words, prompt))
+    if count == 1 and re.search(r"(?i)\w{2}est\b|\b(?:most|first|top)\b", prompt):
+        return True
+    return count in _numbers(re.sub(rf"[$€£¥₹] ?{_NUMBER}", " ", prompt))
+
+
 def inferred(rows: Sequence[Row], picked: Sequence[int], prompt: str) -> Steps | None:
     """The steps that give just the rows at the places `picked`, in that order. None if none explains them."""
     everything, picked = list(range(len(rows))), list(picked)
-    numbers = {float(n.replace(",", "")) for n in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", prompt)}
-    numbers |= {count for count, word in enumerate(_COUNTS, 1) if re.search(rf"(?i)\b{word}\b", prompt)}
-    counted = len(picked) in numbers or (
-        len(picked) == 1 and bool(re.search(r"(?i)\w{2}est\b|\b(?:most|first|top)\b", prompt))
-    )
+    prompt = _without_addresses(prompt)
+    numbers, counted = _numbers(prompt), _names_the_count(prompt, len(picked))
     for where in [[], *([condition] for condition in _conditions(rows, numbers, prompt))]:
         left = [place for place in everything if all(holds(condition, rows[place]) for condition in where)]
         if (len(left) > len(picked) and not counted) or not set(picked) <= set(left):
             continue
         top = len(picked) if len(left) > len(picked) else None
-        ranks = [
-            (name, down)
-            for name in _ordered_fields(rows)
-            for down in (False, True)
-            if _ranked(rows, left, name, down)[: len(picked)] == picked
-        ]
+        ranks = _ranks(rows, left, picked, prompt)
         # Page order explains it as well, unless the task speaks of a rank.
         if left[: len(picked)] == picked and not (
-            ranks and (asks_for_a_rank(prompt) or re.search(r"(?i)\bsort", prompt))
+            ranks and (asks_for_a_rank(prompt) or _SORT.search(prompt))
         ):
             return Steps(where=where, top=top)
         if ranks:
-            name, down = max(ranks, key=lambda rank: rank[0].casefold() in prompt.casefold())
+            name, down = ranks[0]
             return Steps(where=where, sort=name, descending=down, top=top)
         if top is None:
             return Steps(where=where)
+    # The answer may be only the start of the list, put in the order that the task names.
+    start = everything[: len(picked)]
+    if _SORT.search(prompt) and sorted(picked) == start != picked:
+        for name, down in _ranks(rows, start, picked, prompt)[:1]:
+            return Steps(sort=name, descending=down) if name.casefold() in prompt.casefold() else None
     return None
+
+
+def _ranks(rows: Sequence[Row], places: list[int], picked: list[int], prompt: str) -> list[tuple[str, bool]]:
+    """The fields and directions that put `picked` first among `places`. Those that the task names come first."""
+    ranks = [
+        (name, down)
+        for name in _ordered_fields(rows)
+        for down in (False, True)
+        if _ranked(rows, places, name, down)[: len(picked)] == picked
+    ]
+    return sorted(ranks, key=lambda rank: rank[0].casefold() not in prompt.casefold())
 
 
 def _ordered_fields(rows: Sequence[Row]) -> list[str]:

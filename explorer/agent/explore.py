@@ -5,15 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...compiler import Drop, Skill, Task, Tokens, Trace, check_parameter_name
+from ...compiler import Drop, Skill, Steps, Task, Tokens, Trace, check_parameter_name
 from ...runtime import Usage
 from ...runtime.fetch import origin_of
+from ..examples import check_url
 from ..home import new_trace
 from ..recorder import Tell
 from .models import chat_model, model_name
 
 MAX_STEPS = 50
 MAX_TOKENS = 500_000
+
+# An address with a user name or a password, which may have any marks in it.
+_SIGNED_IN = re.compile(r"(?i)https?://[^\s/:?#\[]*(?::(?!\d+[/?#,;)])\S*)?@[\w.\[\]:-]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +49,13 @@ def explore(
     max_pages: int | None = None,
     ignore_robots: bool = False,
     drop: Sequence[str] = (),
+    steps: Steps | None = None,
     briefing: str = "",
     tell: Tell | None = None,
 ) -> Explored:
     """Let an agent work the task out, and compile what it did. `briefing` goes to the model, not in the trace.
 
+    `steps` are done to the list, whatever the model asks for.
     Before any fetch, raises `Usage` for bad input and `Missing` when there is no model or no key.
     """
     if not prompt.strip():
@@ -57,6 +63,8 @@ def explore(
     for url in urls:
         if origin_of(url) is None:
             raise Usage(f"{url!r} is no http or https address. Give it whole, such as https://shop.example/.")
+    for url in [*urls, *_SIGNED_IN.findall(" ".join([prompt, *(params or {}).values()]))]:
+        check_url(url)
     for name in params or ():
         check_parameter_name(name)
     chat = chat_model(model := model_name(model))
@@ -70,7 +78,9 @@ def explore(
 
     from .loop import converse
 
-    work = converse(chat, trace, briefing, max_steps, max_tokens or MAX_TOKENS, tell or (lambda _: None))
+    work = converse(
+        chat, trace, briefing, steps, max_steps, max_tokens or MAX_TOKENS, tell or (lambda _: None)
+    )
     spent = trace.all(Tokens)
     return Explored(
         work.skill, work.answer, work.problem, work.fields, len(spent), sum(tokens.input for tokens in spent),

@@ -70,7 +70,7 @@ class FormatOutput:
 
     def _compiled(self, arguments: _Arguments) -> Skill:
         work, trace = self._work, self._work.trace
-        data, steps = answer_in(trace, arguments.data), self._steps(arguments)
+        data, steps = answer_in(trace, arguments.data), work.steps or self._steps(arguments)
         in_force = steps or next(reversed(trace.all(Steps)), None)
         if totalled := bool(in_force and in_force.aggregate):
             data = _records_in(data)
@@ -138,7 +138,7 @@ class FormatOutput:
             "Error: " + re.sub(r" The nearest text is .*", "", work.refusal),
             *[_COPY] * declined.invented,
         ]
-        if any(steps != Steps() for steps in work.trace.all(Steps)[-1:]):
+        if not work.steps and any(steps != Steps() for steps in work.trace.all(Steps)[-1:]):
             lines.append(
                 "Your options stay in force until you give others. For none, give only_examples=true."
             )

@@ -9,7 +9,7 @@ from langchain_core.messages import HumanMessage
 from langchain_core.tools import StructuredTool
 from pydantic import ValidationError
 
-from ...compiler import Trace
+from ...compiler import Steps, Trace
 from ..recorder import Recorder, Tell
 from .budget import Budget, Halted
 from .errands import Errands
@@ -28,9 +28,15 @@ _NODES_A_STEP = 8
 
 
 def converse(
-    chat: BaseChatModel, trace: Trace, briefing: str, max_steps: int, max_tokens: int, tell: Tell
+    chat: BaseChatModel,
+    trace: Trace,
+    briefing: str,
+    steps: Steps | None,
+    max_steps: int,
+    max_tokens: int,
+    tell: Tell,
 ) -> Work:
-    work, errands = Work(Recorder(trace, tell=tell), tell), Errands()
+    work, errands = Work(Recorder(trace, tell=tell), tell, steps), Errands()
     budget = Budget(work, max_steps, max_tokens)
     create_agent = cast("Callable[..., Any]", cast("Any", agents).create_agent)
     agent = create_agent(
@@ -43,7 +49,7 @@ def converse(
             Reprompt(work),
         ],  # After the model, they run from last to first.
     )
-    opening = {"messages": [HumanMessage(task_prompt(trace, briefing))]}
+    opening = {"messages": [HumanMessage(task_prompt(trace, briefing, steps))]}
     # One call at a time, so that the trace has a turn's calls in the order in which the model made them.
     config = {"recursion_limit": (max_steps + 1) * _NODES_A_STEP, "max_concurrency": 1}
     try:

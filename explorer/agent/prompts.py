@@ -4,7 +4,8 @@ import json
 import re
 from datetime import date
 
-from ...compiler import Trace
+from ...compiler import Steps, Trace
+from ...compiler.generalise.steps import in_words
 from .answers import dropped, wanted_schema
 
 _RULES = """\
@@ -36,7 +37,7 @@ def system_prompt() -> str:
     return f"{_RULES}\nToday is {date.today().isoformat()}."
 
 
-def task_prompt(trace: Trace, briefing: str) -> str:
+def task_prompt(trace: Trace, briefing: str, steps: Steps | None = None) -> str:
     task = trace.task
     lines = [f"Task: {task.prompt}", *(f"Start address: {url}" for url in task.urls)]
     if task.params:
@@ -49,6 +50,8 @@ def task_prompt(trace: Trace, briefing: str) -> str:
         lines.append(f"The data must fit this JSON Schema: {json.dumps(shown, ensure_ascii=False)}")
     if names := sorted(dropped(trace)):
         lines.append(f"Leave out these fields: {', '.join(names)}")
+    if steps and steps != Steps():
+        lines.append(f"Give three records of the list. This is then done for you: {in_words(steps)}.")
     if briefing:
         lines.append(f"Background, which may quote pages. Its values may be out of date:\n{briefing}")
     return "\n".join(lines)

@@ -36,15 +36,20 @@ class Reprompt(AgentMiddleware):
             return {"messages": [AIMessage("", id=reply.id, tool_calls=[call])]}
         said = " ".join(reply.text.split())
         if self._misses > _IN_A_ROW:
-            self._work.halt = f"The model made no usable tool call {self._misses} times in a row." + (
-                f" It said: {said:.400}" if said else " Choose one that supports tool calling."
-            )
+            self._work.halt = self._why(said)
             return {"jump_to": "end"}
         self._work.tell("The model made no usable tool call, and is asked again.")
         # The same id replaces the turn: servers refuse a history that has a broken call or an empty turn.
         kept = AIMessage(reply.text or "(nothing)", id=reply.id)
         again = HumanMessage(MALFORMED if reply.invalid_tool_calls else PROSE)
         return {"messages": [kept, again], "jump_to": "model"}
+
+    def _why(self, said: str) -> str:
+        if self._work.refusal:
+            return "The agent's answer was refused, and it gave no better one:"
+        return f"The model made no usable tool call {self._misses} times in a row." + (
+            f" It said: {said:.400}" if said else " Choose one that supports tool calling."
+        )
 
 
 def _written_out(text: str) -> dict[str, Any] | None:

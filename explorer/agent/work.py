@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...compiler import Skill, Trace
+from ...compiler import Skill, Steps, Trace
 from ..recorder import Recorder, Tell
 
 
@@ -14,6 +14,7 @@ class Work:
 
     recorder: Recorder
     tell: Tell
+    steps: Steps | None = None  # if they are settled, and not the model's to choose
     seen: dict[str, int] = field(default_factory=dict[str, int])  # each scraped address's page number
     skill: Skill | None = None
     answer: Any = None
@@ -32,4 +33,5 @@ class Work:
 
     @property
     def problem(self) -> str | None:
-        return None if self.skill else "\n".join(filter(None, [self.halt, self.refusal]))
+        between = " " if (self.halt or "").endswith(":") else "\n"
+        return None if self.skill else between.join(filter(None, [self.halt, self.refusal]))
