@@ -14,6 +14,7 @@ from ...runtime.locators.locator import items_of
 from ...runtime.records import Member, Record, Records, Row
 from .identity import Known, rows_in
 from .lists import around_known, embedded_lists, found_by, likely_lists
+from .lone import lone_figure
 from .memory import Memory, key_of, readings
 from .opinions import Opinion, opinions_on
 from .vote import Thin, elect, stands_out
@@ -53,6 +54,17 @@ class _Ballot:
         except Thin as thin:
             self.problem = self.problem if parts else str(thin)
             return None
+
+    def lone_winner(self, known: Known) -> Opinion | None:
+        """A second vote, in which it counts that a figure is the only one of its kind on a known record's page."""
+        if self.memory.kind in ("link", "date") or any(case.value is UNKNOWN for case in self.cases):
+            return None
+        figures = [[lone_figure(self.memory, case, known.marks_in(case))] for case in self.cases]
+        for opinion in self.opinions:
+            if (shown := opinion.shown) and [shown.nodes(c.page, c.scope) for c in self.cases] == figures:
+                opinion.alike = W.lone
+                return self.winner()
+        return None
 
 
 class Finder:
@@ -101,7 +113,11 @@ class Finder:
         ballots = {
             name: _Ballot(memory, self._memories, voters, then) for name, memory in self._memories.items()
         }
-        found = {name: won for name, ballot in ballots.items() if (won := ballot.winner())}
+        found = {
+            name: won
+            for name, ballot in ballots.items()
+            if (won := ballot.winner() or ballot.lone_winner(self._known))
+        }
         marked = sum(stands_out(b.memory, b.opinions, b.cases) for b in ballots.values())
         named = any(opinion.support + opinion.remembered > W.bare_tag for opinion in found.values())
         if len(voters) > 2 and voters[0].is_record and (named or marked >= max(2, min(3, len(ballots)))):

@@ -39,6 +39,11 @@ def _is_measure(text: str) -> bool:
     return shape == "date" or (shape == "amount" and not re.fullmatch(r"[A-Za-z]*-?\d{4,}", text))
 
 
+def is_one_subject(data: Any) -> bool:
+    """Whether a result is one record, with something to know it by."""
+    return isinstance(data, dict) and bool(identifying([cast("Row", data)]))
+
+
 def is_same_subject(old: Any, new: Any) -> bool:
     """Whether two results are about the same record, or share a good part of their records."""
     before, after = list(rows_in(old)), list(rows_in(new))

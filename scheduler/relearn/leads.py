@@ -18,9 +18,8 @@ from ...runtime.locators.json_ld import graph_of, types_of
 from ...runtime.locators.label import COLONS
 from ...runtime.locators.locator import items_of
 from ...runtime.locators.sections import TITLES
-from .memory import Memory, is_shown
+from .memory import Memory
 from .names import likeness, name_of
-from .spelling import pattern_of
 
 # JSON-LD about the site, not about the page's subject.
 _SITE_TYPES = frozenset(
@@ -63,7 +62,7 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
 
 def _is_no_such_link(memory: Memory, lead: Locator, case: Case) -> bool:
     """Neither a link's words nor its icon is the link."""
-    if is_shown(lead):
+    if lead.is_shown:
         return not memory.was_shown and case.page.kind != "xml"
     return getattr(lead, "attr", None) == "src" and any(
         getattr(old, "attr", None) == "href" for old in memory.field.locators[:1]
@@ -180,16 +179,15 @@ def _keys_in(thing: dict[str, Any], depth: int = 2) -> Iterator[str]:
 
 def _spelled_alike(memory: Memory, case: Case) -> Iterator[Locator]:
     """Other figures that look like the old one, as a new price does."""
-    if not memory.spelling.patterns or memory.field.many or memory.kind == "link":
+    spelling = memory.spelling
+    if not (spelling.patterns or spelling.wordings) or memory.field.many or memory.kind == "link":
         return
     page = case.page
     holders = dict.fromkeys(node.parent for node, text in case.area.nodes if len(text) < _LONGEST_LABEL)
     alike = [
         holder
         for holder in holders
-        if isinstance(holder, Element)
-        and page.shows(holder)
-        and pattern_of(text_of(holder)) in memory.spelling.patterns
+        if isinstance(holder, Element) and page.shows(holder) and spelling.fits(text_of(holder))
     ]
     for element in alike[:10]:
         single = (s.css for s in selectors(page, element, page.root) if page.root.select(s.css) == [element])

@@ -15,7 +15,7 @@ from ...compiler.ground import Kind, Target, TextPlace
 from ...runtime.checks.witnesses import Doubt, gist
 from ...runtime.dom import text_of
 from ...runtime.field import Field
-from ...runtime.locators import Above, Css, Either, ElementLocator, Locator, OnPage
+from ...runtime.locators import Above, Css, Locator, OnPage
 from ...runtime.locators.locator import items_of
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Reader, Text
 from .names import likeness, name_of, synonyms
@@ -37,12 +37,6 @@ def key_of(value: Any) -> object:
     return gist(tuple(cast("list[Any]", value)) if isinstance(value, list) else value)
 
 
-def is_shown(locator: Locator) -> bool:
-    if isinstance(locator, Either | OnPage):
-        return is_shown(locator.first if isinstance(locator, Either) else locator.locator)
-    return isinstance(locator, ElementLocator) and not locator.attr and not locator.hidden
-
-
 class Memory:
     """`witnesses` are all locators that gave the value on the old pages, not only those that the script kept."""
 
@@ -62,8 +56,8 @@ class Memory:
             words, trust = name_of(locator)
             if trust > W.context and (worth > W.coincidence or locator in field.locators):
                 self.names[words] = max(self.names.get(words, 0), 1 if trust >= W.meta else W.former_class)
-        self.was_shown = any(map(is_shown, self.witnesses))
-        shown = [locator for locator in self.witnesses if is_shown(locator)][:1]
+        self.was_shown = any(locator.is_shown for locator in self.witnesses)
+        shown = [locator for locator in self.witnesses if locator.is_shown][:1]
         texts = [text for locator in shown for c in self.cases for text in locator.find(c.page, c.scope)]
         spelled = self.values if self.kind in ("text", "link") else texts
         self.spelling = Spelling(self.values, spelled, isinstance(field.read, Text | Money))
@@ -141,12 +135,12 @@ class Memory:
         """Numbers for machines have a point and no unit, however the page shows them."""
         if self.kind != "number":
             return None
-        return self.shown_reader if is_shown(locator) else Number(decimal=".")
+        return self.shown_reader if locator.is_shown else Number(decimal=".")
 
     @cached_property
     def shown_reader(self) -> Reader:
         """How the old pages showed a number, even if the script read it from the markup."""
-        for locator in filter(is_shown, self.field.locators):
+        for locator in (locator for locator in self.field.locators if locator.is_shown):
             return locator.read or self.field.read
         for case in self.cases[:1] if self.values else ():
             target = Target(case.items[0], "number")

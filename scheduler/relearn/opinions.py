@@ -14,7 +14,7 @@ from ...runtime.locators.locator import items_of
 from ...runtime.locators.steps import Exists
 from ...runtime.readers import Date, Number, Reader
 from .leads import leads
-from .memory import Memory, is_shown, key_of, readings
+from .memory import Memory, key_of, readings
 from .names import likeness, name_of
 from .parts import parts_of
 from .prose import Prose, is_plain
@@ -48,7 +48,11 @@ class Opinion:
     @property
     def is_shown(self) -> bool:
         """Where the records are JSON, that is all there is to see."""
-        return any(is_shown(locator) or isinstance(locator, Path) for locator in self.locators)
+        return any(locator.is_shown or isinstance(locator, Path) for locator in self.locators)
+
+    @property
+    def shown(self) -> Locator | None:
+        return next((locator for locator in self.locators if locator.is_shown), None)
 
     @property
     def filled(self) -> int:
@@ -135,7 +139,7 @@ def _gathered(
             opinion.remembered *= W.remembered_unseen
         possible = memory.spelling.allows(items) and (memory.field.many or memory.spelling.varies_like(items))
         if opinion.remembered or (possible and _is_whole(memory, opinion, cases)):
-            shown = next(filter(is_shown, opinion.locators), None)
+            shown = opinion.shown
             texts = [text for case in cases for text in shown.find(case.page, case.scope)] if shown else []
             spelled = items if memory.kind in ("text", "link") else texts
             in_list = cases[0].is_record and memory.kind in ("text", "link")
@@ -154,7 +158,7 @@ def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
         and max(map(len, map(items_of, opinion.values))) < 2
     ):
         return False
-    shown = next(filter(is_shown, opinion.locators), None)
+    shown = opinion.shown
     if Prose() not in memory.witnesses or not shown:
         return True
     return all(is_plain(case.page, shown.nodes(case.page, case.scope)) for case in cases)
@@ -187,7 +191,7 @@ def _readers(
     """The old format first. A number keeps its unit: 349 euros is not what 349 dollars was."""
     yield memory.reader_for(locator)
     old = memory.field.read
-    if is_shown(locator) and isinstance(old, Number) and isinstance(shown := memory.shown_reader, Number):
+    if locator.is_shown and isinstance(old, Number) and isinstance(shown := memory.shown_reader, Number):
         yield Number(unit=shown.unit)
     elif (
         isinstance(old, Date)

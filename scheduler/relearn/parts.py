@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...compiler.choose import Case
 from ...runtime.locators import ElementLocator, Locator
-from .memory import Memory, is_shown
+from .memory import Memory
 from .spelling import is_address
 
 _SEPARATORS = (": ", " - ", " – ", " — ", " | ", " • ", " · ", ", ", " (")
@@ -23,7 +23,7 @@ def parts_of(memory: Memory, leads: Sequence[Locator], cases: Sequence[Case]) ->
         if (
             len(texts) < len(some)
             or any(map(is_address, texts))
-            or (isinstance(lead, ElementLocator) and not is_shown(lead))
+            or (isinstance(lead, ElementLocator) and not lead.is_shown)
         ):
             continue
         if expression and all(re.search(expression, text) for text in texts):

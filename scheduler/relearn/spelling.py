@@ -37,6 +37,12 @@ def pattern_of(text: str) -> str | None:
     return pattern
 
 
+def wording_of(text: str) -> str | None:
+    """A short text with its one figure masked, as in "9 in stock", if it has a word that says what that is."""
+    masked, figures = re.subn(r"\d+(?:[,.]\d+)*", "9", " ".join(text.casefold().split()))
+    return masked if figures == 1 and len(text) <= _SHORT and re.search(r"[^\W\d]{4}", text) else None
+
+
 def _words_in(values: Sequence[Any]) -> list[str]:
     texts = (re.sub(r"\Ahttps?://[^/]*", "", str(value)).casefold() for value in values)
     return [word for text in texts for word in re.findall(r"[^\W\d]+", text)]
@@ -48,6 +54,10 @@ class Spelling:
     def __init__(self, values: Sequence[Any], texts: Sequence[Any], is_plain_text: bool) -> None:
         self._values, self._is_plain_text = values, is_plain_text
         self.patterns = {pattern_of(str(text)) for text in texts} - {None}
+        self.wordings = {wording_of(str(text)) for text in texts} - {None}
+
+    def fits(self, text: str) -> bool:
+        return pattern_of(text) in self.patterns or wording_of(text) in self.wordings
 
     @cached_property
     def _words(self) -> set[str]:

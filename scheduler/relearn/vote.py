@@ -8,7 +8,7 @@ from ...compiler.choose import UNKNOWN, Case
 from ...compiler.ground import Target, TextPlace
 from ...runtime.locators import Column, Label
 from ...runtime.locators.locator import items_of
-from .memory import Memory, is_shown, key_of
+from .memory import Memory, key_of
 from .names import likeness, name_of
 from .opinions import Opinion
 from .weights import W
@@ -124,7 +124,7 @@ def _may_be_left_over(memory: Memory, strangers: Sequence[Opinion]) -> bool:
 
 def _other_label(memory: Memory, best: Opinion) -> str | None:
     """What the page calls an amount, if that is unlike the field and nothing strong says otherwise."""
-    if not _is_amount(memory) or best.remembered or best.support >= W.context:
+    if not _is_amount(memory) or best.remembered or best.support >= W.context or best.alike == W.lone:
         return None
     labels = [name for name, trust in map(name_of, best.locators) if trust == W.declared]
     return None if any(likeness(label, memory.names) for label in labels) else next(iter(labels), None)
@@ -147,7 +147,7 @@ def _may_replace(memory: Memory, rival: Opinion, best: Opinion, others: Sequence
     labels = [name for name, trust in map(name_of, rival.locators) if trust == W.declared]
     if labels and not rival.support and not any(map(_CURRENT.search, labels)):
         return False  # The page says that it is something else.
-    if max((worth for locator, worth in best.locators.items() if is_shown(locator)), default=0) >= max(
+    if max((worth for locator, worth in best.locators.items() if locator.is_shown), default=0) >= max(
         rival.support + W.lead / 2, W.context
     ):
         return False

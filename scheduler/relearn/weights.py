@@ -32,6 +32,9 @@ class Weights:
     remembered_unseen: float = 0.5  # share for a value that is only in a script or an attribute
     remembered_short: float = 0.45  # "4" or "new" is on most pages by chance
 
+    # The only figure of its spelling, then and now, under the known record's name, with no new words beside it.
+    lone: float = 0.9
+
     # Never enough by themselves.
     same_pattern: float = 0.4  # spelled like the old values, as in $9.9 or 9-9
     same_words: float = 0.4  # by the share of a column's words that the old column had

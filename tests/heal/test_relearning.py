@@ -38,9 +38,9 @@ def test_last_good_values_are_found_again_and_stay_out_of_the_script(site, plant
 
 
 def test_the_given_last_good_data_outranks_the_evidence(site, plant_skill, healed, unchanged):
-    site["/birch"] = nameless_plant("<span>$61.00</span>")
+    site["/birch"] = nameless_plant("<small>Yours for</small> <span>$61.75</span>")
     assert unchanged(plant_skill).status == "declined"
-    assert healed(plant_skill, last_good=BIRCH | {"price": 61}) == BIRCH | {"price": 61}
+    assert healed(plant_skill, last_good=BIRCH | {"price": 61.75}) == BIRCH | {"price": 61.75}
 
 
 @pytest.mark.parametrize(
@@ -226,3 +226,47 @@ def test_running_text_is_taken_only_without_notes_in_it(site, skill_of, last, st
     healing = heal(skill)
     assert healing.status == status
     assert healing.outcome.data == (None if last else {"title": "On leeks", "text": texts})
+
+
+def test_the_only_amount_under_the_known_name(site, plant_skill, healed):
+    site["/birch"] = old_plant(cheaper := BIRCH | {"price": 39.25}).replace('"price"', '"x9"')
+    assert healed(plant_skill) == cheaper
+    assert "Silver" not in (plant_skill / "workflow.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("figures", "name"),
+    [
+        ("<span>$39.00</span>", "Dog rose"),
+        ("Call us <p>Delivery <b>$4.95</b></p>", BIRCH["name"]),
+        ("<b>$4.95</b> delivery", BIRCH["name"]),
+        ("<b>$4.95</b> <b>$39.00</b>", BIRCH["name"]),
+        ("<h2>Dog rose</h2><b>$12.25</b>", BIRCH["name"]),
+    ],
+)
+def test_an_amount_that_may_be_something_else(site, plant_skill, unchanged, figures, name):
+    site["/birch"] = nameless_plant(figures, name)
+    assert unchanged(plant_skill).status == "declined"
+
+
+@pytest.mark.parametrize(("path", "stock"), [("/birch", 12), ("/birch", 7), ("/p/1", 7)])
+def test_a_figure_is_known_by_its_own_words(site, skill_of, healed, path, stock):
+    site["/birch"] = page('<h1>Silver birch</h1><p class="stock">12 in stock</p>')
+    skill = skill_of(Given(site.url("/birch"), {"name": "Silver birch", "stock": 12}))
+    site.routes = {
+        "/": page(f'<a href="{path}">Silver birch</a>'),
+        path: page(f"<h2>Silver birch</h2><i>3 reviews</i><em>{stock} in stock</em>"),
+    }
+    assert healed(skill) == {"name": "Silver birch", "stock": stock}
+
+
+@pytest.mark.parametrize("amount", ["${:.2f}", "{:.2f}"])
+def test_a_tiny_list_in_bare_tags(site, skill_of, healed, amount):
+    def listed(item):
+        return "".join(item.format(row["name"], amount.format(row["price"])) for row in rows)
+
+    rows = only(PLANTS[:4], "name", "price")
+    site["/"] = f"<ul>{listed('<li><h3>{}</h3><b>{}</b></li>')}</ul>"
+    skill = skill_of(Given(site.url(), rows[:2]))
+    site["/"] = listed("<article><h4>{}</h4><i>{}</i></article>")
+    assert healed(skill) == rows
