@@ -11,7 +11,7 @@ from ..runtime.files import parse_json, read_text
 from ..runtime.terminal import pairs, say
 from ..scheduler import Healing, heal
 from ..scheduler.healing.diffs import data_diff, script_diff
-from ..scheduler.healing.ladder import PROPOSAL
+from ..scheduler.healing.proposals import PROPOSAL
 from ..scheduler.healing.versions import folder_of
 from .authoring import FILE
 

@@ -11,7 +11,7 @@ from ..scheduler.healing.diffs import script_diff
 
 @click.command("rollback")
 @click.argument("skill", type=click.Path(path_type=Path))
-@click.option("--force", is_flag=True, help="Even if the script has changed since the heal.")
+@click.option("--force", is_flag=True, help="Even if the script or SKILL.md has changed since the heal.")
 def command(skill: Path, force: bool) -> int:
     """Undo a skill's last heal. Each further call goes back one more."""
     say(script_diff(*rollback(skill, force=force)))

@@ -70,6 +70,8 @@ def install(folder: Path, files: Mapping[str, bytes]) -> None:
             if (draft / FOLDER).exists() and (folder / FOLDER).exists():
                 shutil.move(folder / FOLDER, Path(scratch, "old"))
             for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == SCRIPT):
+                if entry.is_file() and (folder / entry.name).is_file():
+                    shutil.copymode(folder / entry.name, entry)
                 entry.replace(folder / entry.name)
     except OSError as error:
         raise Usage(f"{folder} cannot be written: {error.strerror}. Choose another with --out.") from None

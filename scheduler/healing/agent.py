@@ -5,7 +5,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...compiler import Drop, Skill, Trace
+from ...compiler import Drop, Evidence, Skill, Steps
+from ...compiler.generalise.selection import parameter_for
+from ...compiler.generalise.steps import typed
 from ...compiler.skill import MANUAL
 from ...explorer.recorder import Tell
 from ...runtime import Missing, Outcome, Usage, Workflow
@@ -19,13 +21,16 @@ _PROMPT = "Collect the data that the schema describes, as the skill in the brief
 
 
 def explored(
-    skill: Path, workflow: Workflow, arguments: Mapping[str, object], old: Trace, stale: Outcome,
+    skill: Path, workflow: Workflow, arguments: Mapping[str, object], evidence: Evidence, stale: Outcome,
     model: str | None, tell: Tell,
 ) -> Skill:  # fmt: skip
     """A new skill for the old task. Raises `Thin`, or `Missing` when there is no model or key."""
     from ...explorer import explore
+    from ...explorer.agent.models import chat_model, model_name
 
-    task, manual = old.task, skill / MANUAL
+    old, manual = evidence.trace, skill / MANUAL
+    task = old.task
+    chat_model(model := model_name(model or os.environ.get("WELLWORN_MODEL") or task.model))
     params = {name: str(value) for name, value in arguments.items() if not is_url_parameter(name)}
     urls = [filled(str(value), params) for name, value in arguments.items() if is_url_parameter(name)]
     briefing = (
@@ -41,7 +46,7 @@ def explored(
     try:
         result = explore(
             task.prompt or _PROMPT, urls=urls, params=params, schema=workflow.schema,
-            model=model or os.environ.get("WELLWORN_MODEL") or task.model, max_tokens=tokens,
+            model=model, max_tokens=tokens, steps=_steps(evidence, params),
             max_pages=task.max_pages, ignore_robots=task.ignore_robots, briefing=briefing, tell=tell,
             drop=[name for drop in old.all(Drop) for name in drop.fields],
         )  # fmt: skip
@@ -53,4 +58,19 @@ def explored(
     tell(f"The agent used {used:,} tokens.")
     if result.skill is None:
         raise Thin((result.problem or "it found nothing").rstrip("."))
+    for note in result.skill.notes:
+        tell(f"note: {note}")
     return result.skill
+
+
+def _steps(evidence: Evidence, params: Mapping[str, str]) -> Steps | None:
+    """What the skill does to its list, with the parameters' present values. For a whole list, that is nothing."""
+    steps = next(reversed(evidence.trace.all(Steps)), Steps())
+    if steps == Steps():
+        return steps if isinstance(evidence.output, list) else None
+    where = list(steps.where)
+    for place, condition in enumerate(where):
+        if (name := parameter_for(condition, evidence.trace.task.params)) and name in params:
+            value = params[name] if isinstance(condition.value, str) else typed(params[name])
+            where[place] = condition.model_copy(update={"value": value})
+    return steps.model_copy(update={"where": where})

@@ -4,29 +4,30 @@ import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 from urllib.parse import urlsplit
 
-from ...compiler import Trace, load_evidence
+from ...compiler import Steps, Trace, load_evidence, schema_problems
 from ...compiler.describe import quoted
 from ...compiler.evidence import script_hash
 from ...compiler.skill import MANUAL
 from ...explorer.recorder import Recorder, Tell
-from ...runtime import Outcome, load_workflow
+from ...runtime import Outcome, Usage, load_workflow
 from ...runtime.fetch import HttpFetcher
-from ...runtime.files import read_text, replacing
+from ...runtime.files import read_text
 from ...runtime.script import SCHEMA, SCRIPT, is_url_parameter
 from ..relearn import Thin
-from ..relearn.identity import is_same_subject
+from ..relearn.identity import is_one_subject, is_same_subject
+from .addresses import as_defaults
 from .agent import explored
 from .mend import Mender
 from .moved import new_addresses
+from .paging import lost_pages
+from .proposals import paid_for, propose, withdraw
 from .refresh import refreshed
 from .splice import calls_of, loses_comments, with_defaults
 from .versions import folder_of, lock, swap
 from .watch import Watched
-
-PROPOSAL = "workflow.proposed.py"
 
 Params = Mapping[str, object]
 
@@ -57,9 +58,25 @@ def heal(
     `asked` is false when a run found it stale. The agent is used if the skill came from one, or `model` is
     given. `accept` uses a repair that would otherwise only be proposed.
     """
-    load_workflow(skill := folder_of(skill))
+    schema = load_workflow(skill := folder_of(skill)).schema
+    last_good = None if last_good is None else _fitting(last_good, schema, asked, tell)
     with lock(skill):  # Whoever waited here finds the skill healed, and leaves it alone.
         return _Heal(skill, params or {}, last_good, accept, tell).climb(asked, agent, model)
+
+
+def _fitting(good: Any, schema: Any, asked: bool, tell: Tell) -> Any:
+    """The last good data, if it can be this skill's. In JSON Lines, one record looks like a list."""
+    if not (problems := schema_problems(schema, good)):
+        return good
+    match good:
+        case [_] if not schema_problems(schema, record := cast("Any", good)[0]):
+            return record
+        case _:
+            problem = f"The last good data does not fit {SCHEMA} ({problems[0]})."
+    if asked:
+        raise Usage(f"{problem} Give the output of a run of this skill.")
+    tell(f"{problem} The evidence is used instead.")
+    return None
 
 
 class _Heal:
@@ -76,6 +93,7 @@ class _Heal:
         task = self.evidence.trace.task.model_copy(update={"ignore_robots": self.workflow.ignore_robots})
         self.recorder = Recorder(Trace(task), self.urls)
         self.mender = Mender(skill, self.script, self.evidence, self.good, self.recorder)
+        self.purpose = repr((self.script, self.arguments))
         self.learned_works = False
 
     def climb(self, asked: bool, agent: bool, model: str | None) -> Healing:
@@ -92,9 +110,9 @@ class _Heal:
                 "declined", stale, [f"The skill {how} as it was learned. Check the {names} given."]
             )
         reasons: list[str] = []
-        for script in self._starts(learned):
+        for defaults in self._starts(learned):
             try:
-                run = self.mender.mended(script)
+                run = self.mender.mended(with_defaults(self.script, as_defaults(self.workflow, defaults)))
                 if run.works:
                     return self._adopted(self._verified(run.script), "relearning")
                 if run.outcome.status != "stale":
@@ -102,6 +120,11 @@ class _Heal:
                 raise Thin(run.outcome.problems[0].rstrip("."))
             except Thin as thin:
                 reasons = reasons or [f"Relearning declined: {thin}."]
+        try:
+            if self.accept and (files := paid_for(self.skill, self.purpose)):
+                return self._adopted(self._verified(files[SCRIPT].decode()), "the agent", files)
+        except Thin as thin:
+            reasons.append(f"The agent's proposal is not used: {thin}.")
         if agent and not self.learned_works and (model or self.evidence.trace.task.author == "agent"):
             try:
                 return self._by_agent(stale, model)
@@ -109,12 +132,12 @@ class _Heal:
                 reasons.append(f"The agent made no repair: {thin}.")
         return Healing("declined", stale, reasons)
 
-    def _starts(self, learned: Outcome) -> Iterator[str]:
-        """The script as it is; pointed at the user's address; pointed at where its page may have moved."""
+    def _starts(self, learned: Outcome) -> Iterator[Params]:
+        """New defaults to try: none; the user's; the addresses that its page may have moved to."""
         if learned.status == "stale" and not (self.chosen and learned.reason == "gone"):
-            yield self.script
+            yield {}
         if self.chosen:
-            yield with_defaults(self.script, self.chosen)
+            yield self.chosen
         elif learned.reason == "gone" and self.mender.before.exchanges:
             request, _ = self.mender.before.exchanges[0]
             number = self.evidence.trace.number_of(request)
@@ -123,7 +146,7 @@ class _Heal:
                     script = with_defaults(self.script, {"url": url})
                     try:
                         if is_same_subject(self.good, self.mender.mended(script).outcome.data):
-                            yield script
+                            yield {"url": url}
                     except Thin:
                         continue
 
@@ -137,7 +160,7 @@ class _Heal:
 
     def _by_agent(self, stale: Outcome, model: str | None) -> Healing:
         old = self.evidence.trace
-        made = explored(self.skill, self.workflow, self.arguments, old, stale, model, self.tell)
+        made = explored(self.skill, self.workflow, self.arguments, self.evidence, stale, model, self.tell)
         if set(load_workflow(self.skill, made.script).parameters) != set(self.workflow.parameters):
             raise Thin("its script takes other parameters")
         # A skill from examples stays one, so that its next heal asks for a model again.
@@ -153,19 +176,25 @@ class _Heal:
         if read_text(self.skill / SCRIPT) != self.script:
             healing.reasons.append(f"{SCRIPT} was edited during the heal.")
         elif not self.accept:
-            healing.reasons += self._objections(run, edited)
+            healing.reasons += self._objections(run, edited, by)
         if healing.reasons:
-            with replacing(self.skill / PROPOSAL) as file:
-                file.write(run.script.encode())
+            propose(self.skill, files or {SCRIPT: run.script.encode()}, self.purpose, self.tell)
             return replace(healing, status="proposed")
         swap(self.skill, files or self._files(run, edited))
-        (self.skill / PROPOSAL).unlink(missing_ok=True)
+        withdraw(self.skill, run.script.encode(), self.tell)
         return healing
 
-    def _objections(self, run: Watched, edited: bool) -> Iterator[str]:
+    def _objections(self, run: Watched, edited: bool, by: str) -> Iterator[str]:
         if edited or loses_comments(self.script, run.script):
             yield f"{SCRIPT} has been edited."
-        if self._goes_elsewhere(run) and not is_same_subject(self.good, run.outcome.data):
+        is_whole = isinstance(self.evidence.output, list) and self.evidence.trace.all(Steps)[-1:] in (
+            [],
+            [Steps()],
+        )
+        yield from lost_pages(self.mender.before, run, len(self.good) if is_whole else None)
+        # The agent can take any record on a page for the page's own, such as one that is offered instead.
+        may_stray = self._goes_elsewhere(run) or (by == "the agent" and is_one_subject(self.good))
+        if may_stray and not is_same_subject(self.good, run.outcome.data):
             yield f"{run.exchanges[0][1].url} does not show the records that the skill gave before."
         elif self.learned_works:
             yield "The skill still works as it was learned."

@@ -1,4 +1,6 @@
-"""Mending the way to a list's next page."""
+"""Mending the way to a list's next page, and noticing when it stays lost."""
+
+from collections.abc import Iterator
 
 from ...compiler import NeedList, NeedPages
 from ...compiler.generalise.paging import walk
@@ -6,7 +8,7 @@ from ...compiler.needs import Context
 from ...explorer.recorder import Recorder
 from ...runtime import Records
 from .splice import calls_of, with_call
-from .watch import Watched
+from .watch import Visit, Watched
 
 _ROUNDS = 20
 
@@ -39,3 +41,30 @@ def with_paging(run: Watched, recorder: Recorder) -> str:
                 )
             break
     return script
+
+
+def lost_pages(before: Watched, after: Watched, last_count: int | None) -> Iterator[str]:
+    """An objection, if a list of several pages is now one page with fewer records, and no total confirms that.
+
+    `last_count` is the number of records in the last good run, where its data tells.
+    """
+    then, now = _lists(before), _lists(after)
+    paged = [pages for pages in then if len(pages) > 1]
+    if len(paged) <= sum(len(pages) > 1 or pages[0].page.listing.claimed is not None for pages in now):
+        return
+    had, has = (sum(len(visit.data) for pages in lists for visit in pages) for lists in (then, now))
+    had = had if last_count is None else last_count
+    if has < had > len(paged[0][0].data):
+        yield (
+            f"The list had several pages and at least {had} records. Now it has {has}, and no next page was "
+            "found: the rest may load by script."
+        )
+
+
+def _lists(run: Watched) -> list[list[Visit]]:
+    """For each list that a run read, its pages that had records."""
+    lists: dict[tuple[str, int], list[Visit]] = {}
+    for visit in run.visits:
+        if isinstance(run.extractors[visit.name], Records) and visit.data:
+            lists.setdefault((visit.name, id(visit.page.listing)), []).append(visit)
+    return list(lists.values())

@@ -11,6 +11,7 @@ from ...compiler.plan import Detail, Plan, Reading, Source
 from ...compiler.slice import Part
 from ...runtime import Record, Row
 from ...runtime.locators.locator import items_of
+from ...runtime.requests import filled
 from ..relearn.identity import rows_in
 from .watch import Watched
 
@@ -74,6 +75,7 @@ def _names(expected: Any) -> frozenset[str]:
 def _task_changes(old: Trace, before: Watched, after: Watched) -> dict[str, Any]:
     then, now = before.workflow.defaults, after.workflow.defaults
     moved = {str(then[name]): str(now[name]) for name in then}
+    moved |= {filled(old_url, then): filled(url, now) for old_url, url in moved.items() if "{" in old_url}
     return {
         "urls": [moved.get(url, url) for url in old.task.urls],
         "params": {name: moved.get(value, value) for name, value in old.task.params.items()},

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ...compiler.skill import files_in, install
+from ...compiler.skill import MANUAL, files_in, install
 from ...explorer.home import home
 from ...runtime import Usage
-from ...runtime.script import SCRIPT
+from ...runtime.script import SCHEMA, SCRIPT
 
 _KEPT = 10
-_SUCCESSOR = "healed.py"  # the script that took a version's place
+_SUCCESSORS = {SCRIPT: "healed.py", MANUAL: "healed.md"}  # the files that took the place of a version's
 
 
 def folder_of(skill: Path) -> Path:
@@ -38,7 +38,8 @@ def swap(skill: Path, files: Mapping[str, bytes]) -> None:
     """Replace a skill's files. The caller holds the lock."""
     versions = _versions(skill)
     number = int(versions[-1].name) + 1 if versions else 1
-    install(home("versions") / key_of(skill) / f"{number:06}", {**files_in(skill), _SUCCESSOR: files[SCRIPT]})
+    successors = {kept: files[name] for name, kept in _SUCCESSORS.items() if name in files}
+    install(home("versions") / key_of(skill) / f"{number:06}", files_in(skill) | successors)
     install(skill, files)
     for version in versions[: 1 - _KEPT]:
         shutil.rmtree(version)
@@ -53,10 +54,13 @@ def rollback(skill: Path, *, force: bool = False) -> tuple[str, str]:
         if not (versions := _versions(skill)):
             raise Usage(f"{skill} has no heal on this machine to undo. If it is committed, use git instead.")
         current, files = (skill / SCRIPT).read_bytes(), files_in(versions[-1])
-        if current != (versions[-1] / _SUCCESSOR).read_bytes() and not force:
-            raise Usage(
-                f"{skill / SCRIPT} has changed since its last heal. Add --force to lose those changes."
-            )
+        files.pop(SCHEMA, None)  # What the heal did not write stays as it is now.
+        for name, kept in _SUCCESSORS.items():
+            path, healed = skill / name, versions[-1] / kept
+            if not healed.is_file():
+                files.pop(name, None)
+            elif path.is_file() and path.read_bytes() != healed.read_bytes() and not force:
+                raise Usage(f"{path} has changed since its last heal. Add --force to lose those changes.")
         install(skill, files)
         shutil.rmtree(versions[-1])
     return current.decode(errors="replace"), files[SCRIPT].decode(errors="replace")

@@ -144,7 +144,8 @@ def test_a_stale_skill_goes_back_to_the_agent(url, site, script, wellworn):
 
     fresh = {"name": "Kettle of copper, mark two", "price": 377}
     model.turns = [scrape(url), format_output(fresh)]
-    healed = wellworn("heal", "skill")
+    assert "only proposed" in wellworn("heal", "skill").stderr  # It has another name.
+    healed = wellworn("heal", "skill", "--accept")
     assert healed.returncode == 0, healed.stderr
     done = wellworn("run", "skill")
     assert (done.returncode, json.loads(done.stdout)) == (0, fresh)

@@ -3,16 +3,17 @@
 import json
 
 import pytest
-from nursery import BIRCH, nameless_plant, new_plant, old_plant
+from nursery import BIRCH, PLANTS, nameless_plant, new_plant, old_list, old_plant, only, page
 from scripted_model import ScriptedModel, format_output, scrape
 
-from wellworn.explorer import explore
+from wellworn.compiler import Condition, Steps
+from wellworn.explorer import Given, explore
 from wellworn.runtime import Missing
 from wellworn.scheduler import heal
 from wellworn.scheduler.healing import budget
 
 CHEAPER = BIRCH | {"price": 39.25}
-BEYOND_RELEARNING = nameless_plant("<span>$39.25</span>")
+BEYOND_RELEARNING = nameless_plant("<span>$39.25</span> <u>$4.95</u>")
 
 
 @pytest.fixture
@@ -80,10 +81,12 @@ def test_one_attempt_a_day(site, model, explored, unchanged, healed, monkeypatch
 
 def test_a_missing_key_costs_no_attempt(site, model, explored, healed, monkeypatch):
     site["/birch"] = BEYOND_RELEARNING
+    told = []
     with monkeypatch.context() as bare, pytest.raises(Missing):
         bare.delenv("OPENAI_API_KEY")
         bare.setenv("WELLWORN_MODEL", "anthropic:none")
-        heal(explored)
+        heal(explored, tell=told.append)
+    assert told == []
     assert healed(explored) == CHEAPER
 
 
@@ -101,3 +104,35 @@ def test_all_skills_share_the_days_tokens():
         budget.reserve("another")
     budget.settle("skill-0", 0)
     assert budget.reserve("another") == 100_000
+
+
+def test_another_record_at_the_same_address_is_only_proposed(site, model, explored, unchanged, healed):
+    site["/birch"] = page(
+        "<h2>Silver birch</h2><p>Sold out. Try:</p><b>Dog rose</b><u>$12.25</u><i>60 cm</i>"
+    )
+    model.turns = [scrape(site.url("/birch")), format_output(PLANTS[1])]
+    healing = unchanged(explored)
+    assert healing.status == "proposed"
+    assert "does not show the records" in healing.reasons[0]
+    model.requests.clear()
+    assert healed(explored, accept=True) == PLANTS[1]
+    assert model.requests == []
+
+
+CHEAP = Steps(where=[Condition(field="price", operator="<", value=50)], sort="price", descending=True, top=2)
+
+
+@pytest.mark.parametrize(
+    ("steps", "options", "places"),
+    [(CHEAP, {}, [1, 3]), (CHEAP, {"only_examples": True}, [1, 3]), (None, {"top": 1}, [0, 1, 2, 3])],
+)
+def test_the_skills_steps_outlast_the_agent(site, model, skill_of, healed, steps, options, places):
+    site["/trees"] = old_list()
+    skill = skill_of(Given(site.url("/trees"), only(PLANTS[:2], "name", "price")), steps=steps)
+    prices = {"Goat": 8.5, "Crack": 44.5, "Weeping": 71.5, "Bay": 19.5}
+    rows = [{"name": f"{kind} willow", "price": price} for kind, price in prices.items()]
+    card = "<div class='c'><p class='q'>{name}</p><p class='w'>${price:.2f}</p><u>$1{price:.2f}</u></div>"
+    site["/trees"] = page("".join(card.format(**row) for row in rows))
+    model.turns = [scrape(site.url("/trees")), format_output(rows[:3], **options)]
+    assert healed(skill, model="openai:scripted") == [rows[place] for place in places]
+    assert model.requests

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from loopback import Reply, in_turn, redirect
-from nursery import BIRCH, PLANTS, new_list, new_plant, old_plant, only, page
+from nursery import BIRCH, PLANTS, new_list, new_plant, old_list, old_plant, only, page
 
 from wellworn.compiler import load_evidence, replay_evidence
 from wellworn.compiler.evidence import is_edited
@@ -177,3 +177,77 @@ def test_a_moved_page_is_found_by_its_own_sites_links(site, make_site, plant_ski
 def test_a_page_that_is_gone_is_not_replaced_by_a_neighbour(site, plant_skill, unchanged):
     site.routes = {"/": page('<a href="/p/1">Silver birch bark</a>'), "/p/1": old_plant(PLANTS[1])}
     assert unchanged(plant_skill).status == "declined"
+
+
+def test_a_new_address_keeps_the_parameter_in_it(site, skill_of, healed, unchanged):
+    site["/plants/birch"] = old_plant()
+    skill = skill_of(Given(site.url("/plants/birch"), BIRCH), params={"kind": "birch"})
+    site.routes = {"/p/birch": new_plant(), "/p/rose": new_plant(PLANTS[1]), "/p/1": new_plant()}
+    assert "{kind}" in unchanged(skill, params={"url": site.url("/p/1")}, accept=True).reasons[0]
+    assert healed(skill, params={"url": site.url("/p/birch")}) == BIRCH
+    assert load_workflow(skill).run({"kind": "rose"}).data == PLANTS[1]
+
+
+def test_a_password_does_not_become_a_default(site, plant_skill):
+    site.routes = {"/b": new_plant()}
+    with pytest.raises(Usage, match="password"):
+        heal(plant_skill, params={"url": site.url("/b").replace("//", "//bob:sesame@")})
+
+
+@pytest.mark.parametrize(("left", "status"), [(2, "proposed"), (6, "healed")])
+def test_a_list_that_lost_its_pages_in_a_redesign(site, skill_of, left, status):
+    site["/trees"] = old_list(PLANTS[:3], '<a rel="next" href="/trees/2">Next</a>')
+    site["/trees/2"] = old_list(PLANTS[3:])
+    skill = skill_of(Given(site.url("/trees"), only(PLANTS[:2], "name", "price")))
+    site.routes = {"/trees": new_list(PLANTS[:left])}
+    assert heal(skill).status == status
+
+
+def test_an_edited_proposal_is_set_aside(site, plant_skill):
+    script, proposal = plant_skill / "workflow.py", plant_skill / "workflow.proposed.py"
+    script.write_text(script.read_text() + "MINE = 1\n")
+    for design in (new_plant(), page("<h1>Silver birch</h1><b>$48.50</b><i>180 cm</i>")):
+        site["/birch"] = design
+        heal(plant_skill)
+    assert list(plant_skill.glob("*proposed*")) == [proposal]
+    for number, accept in enumerate([False, True], 1):
+        proposal.write_text(edited := f"{proposal.read_text()}# edit {number}\n")
+        heal(plant_skill, accept=accept, tell=(told := []).append)
+        assert (kept := plant_skill / f"workflow.proposed.{number}.py").read_text() == edited
+        assert str(kept) in told[0]
+
+
+def test_rollback_spares_the_manual(site, plant_skill, healed):
+    manual = plant_skill / "SKILL.md"
+    site["/birch"] = new_plant()
+    healed(plant_skill)
+    manual.write_text(mine := manual.read_text() + "Mine.\n")
+    rollback(plant_skill)
+    assert manual.read_text() == mine
+    site.routes = {"/b": new_plant()}
+    healed(plant_skill, params={"url": site.url("/b")})  # This heal writes the manual too.
+    manual.write_text(manual.read_text() + "More.\n")
+    with pytest.raises(Usage, match=r"SKILL\.md has changed"):
+        rollback(plant_skill)
+    rollback(plant_skill, force=True)
+    assert manual.read_text() == mine
+
+
+def test_the_script_keeps_its_mode(site, plant_skill, healed):
+    (script := plant_skill / "workflow.py").chmod(0o750)
+    mode = script.stat().st_mode
+    site["/birch"] = new_plant()
+    healed(plant_skill)
+    assert script.stat().st_mode == mode
+    rollback(plant_skill)
+    assert script.stat().st_mode == mode
+
+
+def test_last_good_data_must_fit_the_schema(site, plant_skill):
+    site["/birch"] = new_plant()
+    with pytest.raises(Usage, match=r"does not fit schema\.json"):
+        heal(plant_skill, last_good={"name": 1})
+    assert heal(plant_skill, last_good=[BIRCH]).old_data == BIRCH
+    rollback(plant_skill)
+    assert heal(plant_skill, last_good=["a"], asked=False, tell=(told := []).append).old_data == BIRCH
+    assert "evidence is used instead" in told[0]

@@ -1,0 +1,38 @@
+"""Pointing a script at the address that the user gave, without losing its parameters."""
+
+from collections.abc import Mapping
+
+from ...compiler import Declined, Task, Trace
+from ...compiler.generalise.routes import route_to
+from ...explorer.examples import check_url
+from ...runtime import Workflow
+from ...runtime.fetch import Request, Response
+from ...runtime.script import is_url_parameter
+from ..relearn import Thin
+
+
+def as_defaults(workflow: Workflow, chosen: Mapping[str, object]) -> dict[str, object]:
+    """The chosen values, with each {name} that the old address had put into the new one. Raises `Thin`."""
+    arguments, defaults = {**workflow.defaults, **chosen}, dict(chosen)
+    for name in filter(is_url_parameter, chosen):
+        check_url(url := str(chosen[name]))
+        old = str(workflow.defaults.get(name))
+        lost = {n: str(v) for n, v in arguments.items() if f"{{{n}}}" in old and f"{{{n}}}" not in url}
+        defaults[name] = template = _template(url, lost)
+        for parameter, value in lost.items():
+            if f"{{{parameter}}}" not in template:
+                raise Thin(
+                    f"it is not clear where {parameter}={value} stands in {url}. "
+                    f"Give the address with {{{parameter}}} in that place"
+                )
+    return defaults
+
+
+def _template(url: str, params: dict[str, str]) -> str:
+    """The address as the compiler would write it."""
+    trace = Trace(Task(author="examples", urls=[url], params=params))
+    number = trace.record(Request(url), Response(url, 200, {}, b""), source="user")
+    try:
+        return route_to(trace, number, "site", "url").url
+    except Declined:
+        return url
