@@ -48,7 +48,8 @@ def leads_elsewhere(asked: str, landed: str) -> bool:
 
 def is_named_by(url: str, page: Page) -> bool:
     """Whether an address has no id, and the page's heading has the words that it ends in."""
-    heading = page.root.select_one("h1") or page.root.select_one("title") if page.kind == "html" else None
+    headings = map(page.root.select_one, ("h1", "h2", "title")) if page.kind == "html" else ()
+    heading = next(filter(None, headings), None)
     names = {word for segment in _parts(url)[0][-1:] for word in _words(segment)}
     return heading is not None and not has_id(url) and names <= set(_words(heading.text.casefold()))
 
