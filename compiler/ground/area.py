@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 from typing import Any
 
-from ...runtime.dom import NO_TEXT, Element, Node, Text, children_of, text_of
+from ...runtime.dom import NO_TEXT, Element, Node, Text, text_of
 from ...runtime.locators.embedded import FLIGHT, json_at
 from ...runtime.page import Page
 from ...runtime.readers import Raw
@@ -33,6 +33,10 @@ def area_of(page: Page, scope: Any) -> "Area":
 
 def _is_a_day(value: str) -> bool:
     return any(dates_in(value, None, "en"))
+
+
+def _is_small(node: Node) -> bool:
+    return next(islice(node.descendants, 40, None), None) is None and len(node.text.strip()) < 200
 
 
 class Area:
@@ -148,7 +152,13 @@ class Area:
             return None
         holders = {above for node in used for above in node.ancestors}
         inner = [element, *(holder for holder in holders if element in holder.ancestors)]
-        extras = [c for holder in inner for c in children_of(holder) if c not in holders and c.text.strip()]
+        extras = [
+            c
+            for holder in inner
+            for c in islice(holder.children, 400)
+            if isinstance(c, Element)
+            if c not in holders and c.text.strip()
+        ]
         extras = [extra for extra in extras if extra.tag not in NO_TEXT]
         return TextPlace(element, tuple(sorted(extras, key=lambda extra: extra.html[:80])[:20]))
 
@@ -157,17 +167,15 @@ class Area:
             if target.needle in text or (
                 target.kind == "number" and not text.isascii() and re.search(r"\d", text)
             ):
+                if target.is_in(node.data, self.page):
+                    yield from filter(None, [self._around([node])])
+                    continue
                 # A price or a date is often spread over a few small elements.
-                for element in islice(node.ancestors, 3):
-                    if not isinstance(element, Element):
+                for element in takewhile(_is_small, islice(node.ancestors, 3)):
+                    if isinstance(element, Element) and target.is_in(text_of(element), self.page):
+                        yield TextPlace(element)
                         break
-                    if target.is_in(
-                        node.data if element == node.parent else text_of(element, None), self.page
-                    ) or (len(element.text) < 200 and target.is_in(text_of(element, None), self.page)):
-                        own = self._around([node]) if element == node.parent else None
-                        yield own or TextPlace(element)
-                        break
-                    if element == self.scope or len(element.text) > 200:
+                    if element == self.scope:
                         break
 
     def _in_attributes(self, target: Target) -> Iterator[AttrPlace]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ..dom import Element, text_nodes
+from ..dom import Element, Node, text_nodes
 from ..locators import ElementLocator
 from ..page import Page
 from ..readers import Money, Number, Reader, Unreadable
@@ -28,36 +28,28 @@ def objections(
     if not (isinstance(read, Money) or (isinstance(read, Number) and is_currency(read.unit))):
         return
     amount = read if isinstance(read, Number) else Number()
-    for place, sale in _sales(page, scopes, found):
-        for element in locator.nodes(page, scopes[place])[:1]:
-            if element != sale and element not in sale.ancestors and sale not in element.ancestors:
+    for place, scope in enumerate(scopes) if (sales := _sales(page)) else ():
+        holder = [*islice(found[0].ancestors, _NEAR)][-1] if found else scope
+        for sale in sales.get(holder, ()):
+            if is_suggestion(sale, {holder}) or not (own := locator.nodes(page, scope)):
+                continue
+            if own[0] != sale and own[0] not in sale.ancestors and sale not in own[0].ancestors:
                 try:
-                    usual, offered = amount(page.text(element)), amount(words := page.text(sale))
+                    usual, offered = amount(page.text(own[0])), amount(words := page.text(sale))
                 except Unreadable:
                     continue
                 if usual and offered and offered < usual and not words.replace(".", "").isdigit():
                     yield place, f"has the sale price {words!r:.40} beside it"
 
 
-def _sales(page: Page, scopes: Sequence[Any], found: list[Element]) -> Iterator[tuple[int, Element]]:
-    """The elements marked as a sale, each with the place of the scope that it belongs to."""
+def _sales(page: Page) -> dict[Node, list[Element]]:
+    """The short texts that are marked as a sale, under each element that holds them closely."""
     if _sales not in page.cache:
         texts = text_nodes(page.root, "Now ") if b"Now " in page.response.body else []
-        marked = (
-            *page.root.select(_SALES),
-            *(node.parent for node in texts if node.data.lstrip().startswith("Now ")),
-        )
-        page.cache[_sales] = [
-            e for e in marked if isinstance(e, Element) and page.shows(e) and len(e.text.strip()) < 40
-        ]
-    if not (sales := page.cache[_sales]):
-        return
-    owners: dict[Any, int] = {
-        scope: place for place, scope in enumerate(scopes) if isinstance(scope, Element)
-    }
-    owners |= {holder: 0 for element in found[:1] for holder in islice(element.ancestors, _NEAR)}
-    for sale in sales:
-        holders = islice(sale.ancestors, _NEAR if found else None)
-        place = next((owners[holder] for holder in holders if holder in owners), None)
-        if place is not None and not is_suggestion(sale, set(owners)):
-            yield place, sale
+        worded = (node.parent for node in texts if node.data.lstrip().startswith("Now "))
+        page.cache[_sales] = sales = dict[Node, list[Element]]()
+        for sale in (*page.root.select(_SALES), *worded):
+            if isinstance(sale, Element) and page.shows(sale) and len(sale.text.strip()) < 40:
+                for holder in islice(sale.ancestors, _NEAR + 1):
+                    sales.setdefault(holder, []).append(sale)
+    return page.cache[_sales]
