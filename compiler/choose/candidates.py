@@ -95,8 +95,14 @@ class Trial:
             if self._tried.get(base.locator, 1e9) <= base.cost:
                 continue
             self._tried[base.locator] = base.cost
-            first = base.locator.find(self.cases[lead].page, self.cases[lead].scope)
-            if not first or len(first) > _MOST_MATCHES + 4 * len(self.targets[lead]):
+            page, scope, most = (
+                self.cases[lead].page,
+                self.cases[lead].scope,
+                _MOST_MATCHES + 4 * len(self.targets[lead]),
+            )
+            if isinstance(base.locator, Css) and len(base.locator.nodes(page, scope)) > 5 * most:
+                continue
+            if not 0 < len(base.locator.find(page, scope)) <= most:
                 continue
             texts = tuple(tuple(base.locator.find(case.page, case.scope)) for case in self.cases)
             key = (
