@@ -50,7 +50,12 @@ def data_of(outcome: Outcome) -> Any:
 def verified(trace: Trace, source: Source, reading: Reading, part: Part) -> Any:
     """What a reading gives by itself, before any step. Raises `Declined` unless that has every example."""
     bare = replace(reading, key=None, steps=None, single=False)
-    workflow = loaded(emit_script(Plan("one", [replace(source, readings=[bare])]), trace.task), True)
+    # Another example's page stands in for the route's own below, which looks like a redirect.
+    hops = [
+        replace(h, keywords=h.keywords | {"redirects": True}) if h.verb == "get" else h for h in source.hops
+    ]
+    plan = Plan("one", [replace(source, hops=hops, readings=[bare])])
+    workflow = loaded(emit_script(plan, trace.task), True)
     data = data_of(workflow.run(fetcher=Replay(trace, as_learned([source]))))
     examples = part.examples
     if isinstance(reading.extractor, Records):
