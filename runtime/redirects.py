@@ -3,6 +3,7 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from .dom import Element
 from .next_link import taken_apart
 from .outcome import Stale
 from .page import Page
@@ -48,10 +49,12 @@ def leads_elsewhere(asked: str, landed: str) -> bool:
 
 def is_named_by(url: str, page: Page) -> bool:
     """Whether an address has no id, and the page's heading has the words that it ends in."""
-    headings = map(page.root.select_one, ("h1", "h2", "title")) if page.kind == "html" else ()
-    heading = next(filter(None, headings), None)
+    if page.kind != "html" or has_id(url):
+        return False
+    root: Element = page.root
+    heading = next(filter(None, map(root.select_one, ("h1", "h2", "title"))), None)
     names = {word for segment in _parts(url)[0][-1:] for word in _words(segment)}
-    return heading is not None and not has_id(url) and names <= set(_words(heading.text.casefold()))
+    return heading is not None and names <= set(_words(heading.text.casefold()))
 
 
 def has_id(url: str) -> bool:
