@@ -21,6 +21,8 @@ def new_addresses(old: Page, data: Any, fetcher: Fetcher) -> list[str]:
     names += [text_of(heading) for heading in old.root.select("h1")[:1]] if old.kind == "html" else []
     scores: dict[str, float] = {}
     for page in _pages_above(url, fetcher):
+        if page.request.url == url != page.url and origin_of(page.url) == origin_of(url):
+            scores[page.url] = 2  # The site itself sends visitors there.
         for link in page.root.select("a[href]"):
             address = urldefrag(page.absolute((link.attr("href") or "").strip())).url
             if origin_of(address) == origin_of(url) and address != url:
@@ -34,7 +36,7 @@ def _pages_above(url: str, fetcher: Fetcher) -> Iterator[Page]:
     """The error page itself, the folder that it was in, and the home page."""
     for address in dict.fromkeys([url, urljoin(url.rstrip("/"), "."), urljoin(url, "/")]):
         try:
-            page = Page(fetcher.fetch(Request(address)))
+            page = Page(fetcher.fetch(request := Request(address)), request)
         except Failure:
             continue
         if page.kind == "html":

@@ -251,3 +251,12 @@ def test_last_good_data_must_fit_the_schema(site, plant_skill):
     rollback(plant_skill)
     assert heal(plant_skill, last_good=["a"], asked=False, tell=(told := []).append).old_data == BIRCH
     assert "evidence is used instead" in told[0]
+
+
+def test_a_redirect_to_another_id_is_followed_for_the_same_record(site, skill_of, healed, unchanged):
+    site["/item/1041"] = old_plant()
+    skill = skill_of(Given(site.url("/item/1041"), BIRCH))
+    site.routes = {"/item/1041": redirect("/item/2977"), "/item/2977": old_plant(PLANTS[1])}
+    assert unchanged(skill).exit_code == 2
+    site["/item/2977"] = new_plant()
+    assert healed(skill) == BIRCH
