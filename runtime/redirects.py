@@ -49,7 +49,7 @@ def leads_elsewhere(asked: str, landed: str) -> bool:
 
 def is_named_by(url: str, page: Page) -> bool:
     """Whether an address has no id, and the page's heading has the words that it ends in."""
-    if page.kind != "html" or has_id(url):
+    if page.kind != "html" or _has_id(url):
         return False
     root: Element = page.root
     heading = next(filter(None, map(root.select_one, ("h1", "h2", "title"))), None)
@@ -57,7 +57,7 @@ def is_named_by(url: str, page: Page) -> bool:
     return heading is not None and names <= set(_words(heading.text.casefold()))
 
 
-def has_id(url: str) -> bool:
+def _has_id(url: str) -> bool:
     path, query = _parts(url)
     return any(map(_id_in, path[-2:])) or any(re.fullmatch(_ID_KEY, key) for key in query)
 

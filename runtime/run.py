@@ -19,7 +19,7 @@ from .outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_stat
 from .page import Listing, Page
 from .paging import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
 from .past_end import End, doubt_about, end_shown
-from .redirects import has_id, is_named_by, leads_elsewhere, sent_home
+from .redirects import is_named_by, leads_elsewhere, sent_home
 from .requests import filled, form_request, json_request, submission, with_query
 
 T = TypeVar("T")
@@ -79,9 +79,6 @@ class Run:
         if isinstance(said := announced(page) or suspected(page), Partial):  # such as a login page
             raise said
         message = f"{page.request.url} redirects to {page.url}, which seems to be another page."
-        if not has_id(asked):
-            self._drift[message] = None
-            return
         raise Stale(f"{message} If it is the right one, give that address.", "gone")
 
     def post(

@@ -37,7 +37,12 @@ def with_paging(run: Watched, recorder: Recorder) -> str:
                     script,
                     call,
                     {},
-                    {"next": went.how.next, "size": went.how.size, "decoys": went.how.decoys},
+                    {
+                        "next": went.how.next,
+                        "size": went.how.size,
+                        "decoys": went.how.decoys,
+                        "end": went.how.end,
+                    },
                 )
             break
     return script

@@ -159,8 +159,8 @@ def test_a_heal_onto_another_address(site, plant_skill, healed, unchanged, desig
 
 def test_a_redirect_must_lead_to_the_same_record(site, plant_skill, healed, unchanged):
     site.routes = {"/birch": redirect("/b"), "/b": new_plant(PLANTS[1])}
-    assert unchanged(plant_skill).status == "proposed"
-    site["/b"] = new_plant()
+    assert unchanged(plant_skill).status == "declined"
+    site["/b"] = new_plant().replace("<main>", "<main><h1>Trees</h1>")
     assert healed(plant_skill) == BIRCH
 
 

@@ -61,8 +61,8 @@ def test_a_redirect_to_a_login_is_not_gone(site, replay):
     assert verdict(replay(url=site.url("/item/1"))) == (1, "logged-out")
 
 
-def test_a_redirect_from_one_name_to_another_is_told(site, replay):
+def test_a_redirect_from_one_name_to_another_is_gone(site, replay):
     site["/lamp"], site["/sale"] = redirect("/sale"), item("Desk lamp")
     assert ((outcome := replay(url=site.url("/lamp"))).status, outcome.drift) == ("ok", [])
     site["/sale"] = item("Stool")
-    assert "redirects to" in replay(url=site.url("/lamp")).drift[0]
+    assert verdict(replay(url=site.url("/lamp"))) == (2, "gone")
