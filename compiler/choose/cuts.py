@@ -65,7 +65,9 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page, lines_o
             first := next((t for t in texts if targets[0].is_in(t, page)), None)
         ):
             for cut, cut_cost in _cuts(first, targets[0], page):
-                yield start + cut, cost + cut_cost + W.cut_in_a_list * bool(cut)
+                # An item that lacks the marker would drop out of the list unnoticed.
+                drops = any(not getattr(step, "optional", False) for step in cut)
+                yield start + cut, cost + cut_cost + W.cut_in_a_list * bool(cut) + W.drops_items * drops
         if 0 < len(texts) < len(targets):
             for rank, separator in enumerate(_SEPARATORS):
                 if separator in str(texts[0]):

@@ -61,6 +61,7 @@ class Weights:
     nth_match: float = 3.5
     cut: float = 1.2
     ready_for_headings: float = -0.05
+    drops_items: float = 1.6
     cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one
     word_as_marker: float = 1.5  # the word beside a value is often data too
     linking_word: float = 0.5  # "by" or "at" between two values is the template's

@@ -162,3 +162,11 @@ def test_a_section_between_two_headings_is_a_list():
     assert learned.gives(recipe(["rye", "salt", "yeast"], ["Knead", "Bake"])) == {
         "needs": ["rye", "salt", "yeast"]
     }
+
+
+def test_an_item_without_the_others_prefix_stays_in_the_list():
+    def steps(*lines):
+        return '<p class="steps">' + "<br>".join(lines) + "</p>"
+
+    learned = Learned(steps("1) Mix", "2) Rest", "3) Bake"), {"steps": ["Mix", "Rest", "Bake"]})
+    assert learned.gives(steps("1) Soak", "Or buy it", "2) Fry")) == {"steps": ["Soak", "Or buy it", "Fry"]}
