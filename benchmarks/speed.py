@@ -98,8 +98,8 @@ def nginx(folder: Path) -> Generator[str, None, None]:
 
 
 def measure(name: str, folder: Path, *words: str, repeats: int = REPEATS) -> bytes:
-    """Print the median CPU seconds, wall seconds and peak memory. Gives what the command printed."""
-    runs: list[tuple[float, float, float]] = []
+    """Print the median CPU seconds and wall seconds. Gives what the command printed."""
+    runs: list[tuple[float, float]] = []
     for _ in range(repeats):
         with (folder / "out").open("wb") as out, (folder / "said").open("wb") as said:
             started = time.perf_counter()
@@ -107,9 +107,9 @@ def measure(name: str, folder: Path, *words: str, repeats: int = REPEATS) -> byt
             _, status, used = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"{name} failed: {(folder / 'said').read_text()}")
-        runs.append((used.ru_utime + used.ru_stime, time.perf_counter() - started, used.ru_maxrss / 1024))
-    cpu, wall, memory = map(statistics.median, zip(*runs, strict=True))
-    print(f"{name:44} {cpu:7.3f} {wall:7.3f} {memory:5.0f}", flush=True)
+        runs.append((used.ru_utime + used.ru_stime, time.perf_counter() - started))
+    cpu, wall = map(statistics.median, zip(*runs, strict=True))
+    print(f"{name:44} {cpu:7.3f} {wall:7.3f}", flush=True)
     return (folder / "out").read_bytes()
 
 
@@ -126,7 +126,7 @@ def main() -> None:
                 "url\n" + "".join(f"{origin}/{n}.html\n" for n in range(count))
             )
         command = "-m", "wellworn.cli"
-        print(f"{'':44} {'CPU s':>7} {'wall s':>7} {'MB':>5}")
+        print(f"{'':44} {'CPU s':>7} {'wall s':>7}")
         for count in (5_000, 500, RECORDS):
             html, rows = catalogue(0, count)
             (folder / "site" / "0.html").write_text(html)

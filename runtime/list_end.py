@@ -73,7 +73,8 @@ def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> No
         return
     if not decoys and (sign := sign_of_more(page)):
         raise Stale(f"{page.url} goes on, by {sign}, and the next page was not found.")
-    for node in text_nodes(page.root, " of ") if page.kind == "html" else ():
+    may_claim = page.kind == "html" and re.search(rb" of \d", page.response.body)
+    for node in text_nodes(page.root, " of ") if may_claim else ():
         span = re.search(r"\b1 ?(?:-|–|to) ?(\d{1,6}) of (\d[\d,]{0,11})", node.data)
         if (
             span
