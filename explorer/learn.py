@@ -10,7 +10,7 @@ from ..compiler.slice import without
 from ..runtime import Page, Partial, Stale, Usage
 from ..runtime.checks.error_page import announced
 from ..runtime.fetch import Request
-from ..runtime.requests import submission
+from ..runtime.requests import default_button, submission
 from .examples import Given
 from .home import new_trace
 from .recorder import Ask, Recorder, Tell
@@ -97,5 +97,5 @@ def _submission(page: Page, values: dict[str, str]) -> Request:
         raise Usage(
             "That form takes a password, which would be stored in the skill. Logins are not supported."
         )
-    button = form.select_one("button:not([type=button], [type=reset]), input[type=submit]")
+    button = default_button(form)
     return submission(page, form, values, button)

@@ -81,7 +81,7 @@ def says_next(control: Element) -> bool:
     """Whether a link or button is marked as leading on, by its words, its picture or its class."""
     if not control.matches(_MARKED):  # Most links have nothing but their words.
         return len(words := control.text) < 400 and _are_onward_words(words)
-    text = text_of(control, None) or control.attr("value") or ""
+    text = text_of(control) or control.attr("value") or ""
     if "next" in (control.attr("rel") or "").lower().split():
         return True
     picture = control.select_one("img[alt]")

@@ -65,6 +65,11 @@ def form_of(request: Request) -> list[tuple[str, str]]:
     return parse_qsl((request.body or b"").decode(errors="replace"), keep_blank_values=True)
 
 
+def default_button(form: Element) -> Element | None:
+    """The button that a browser presses when Enter is typed in the form."""
+    return form.select_one("button:not([type=button], [type=reset]), input[type=submit]")
+
+
 def submission(
     page: Page, form: Element, values: Mapping[str, object], button: Element | None = None
 ) -> Request:

@@ -20,7 +20,7 @@ from .page import Listing, Page
 from .paging import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
 from .past_end import End, doubt_about, end_shown
 from .redirects import is_named_by, leads_elsewhere, sent_home
-from .requests import filled, form_request, json_request, submission, with_query
+from .requests import default_button, filled, form_request, json_request, submission, with_query
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -100,7 +100,7 @@ class Run:
             raise suspected(page) or Stale(f"The form {form} was not found on {page.url}.")
         if lost := set(values) - {control.attr("name") for control in forms[0].select("[name]")}:
             raise Stale(f"The form {form} on {page.url} has no field {min(lost)!r}.")
-        button = forms[0].select_one("button:not([type=button], [type=reset]), input[type=submit]")
+        button = default_button(forms[0])
         return self.send(submission(page, forms[0], values, button))
 
     def send(self, request: Request, listing: Listing | None = None) -> Page:

@@ -131,8 +131,7 @@ def _page_with(context: Context, record: Case, values: Row, parent: int) -> str 
 
 
 def is_on(page: Page, value: Any) -> bool:
-    area = area_of(page, page.root)
-    return bool(area.places(Target(value, area.kind_of(value))))
+    return area_of(page, page.root).has(value)
 
 
 def _parts(url: str) -> list[str]:

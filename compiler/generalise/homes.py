@@ -10,7 +10,7 @@ from ...runtime.fetch import origin_of
 from ...runtime.next_link import is_same_list, next_url, onward_links
 from ...runtime.records import Row
 from ..choose import Case
-from ..ground import Target, area_of, squash
+from ..ground import area_of, squash
 from ..trace import Trace
 from .learned import scalars_of, spread
 from .records import learn_records
@@ -20,7 +20,7 @@ _VALUES_TRIED = 40
 
 def is_on(trace: Trace, number: int, value: Any) -> bool:
     area = area_of(page := trace.page(number), page.root)
-    return value == page.url or bool(area.places(Target(value, area.kind_of(value))))
+    return value == page.url or area.has(value)
 
 
 def _values(data: Any) -> list[Any]:

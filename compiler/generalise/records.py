@@ -14,7 +14,6 @@ from ...runtime.records import Member, Record, Records, Row
 from ..choose import UNKNOWN, Case, choose_field
 from ..choose.weights import W
 from ..compare import unmatched
-from ..ground import Target
 from .boundaries import Boundary, boundaries
 from .extent import Extent, Judge, homes_of
 from .learned import Ambiguity, Learned, Unread, scalars_of, spread
@@ -83,7 +82,7 @@ def _unread(name: str, cases: Sequence[Case]) -> Unread:
     for case in cases:
         area = replace(case, scope=case.page.root).area
         for _, value in spread(scalars_of(case.value), 200):
-            if not area.places(Target(value, area.kind_of(value))):
+            if not area.has(value):
                 return Unread(name, case.page, value)
     return Unread(name, cases[0].page, None)
 

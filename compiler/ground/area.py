@@ -53,6 +53,9 @@ class Area:
             ]
         return self._found[key]
 
+    def has(self, value: Raw) -> bool:
+        return bool(self.places(Target(value, self.kind_of(value))))
+
     def is_link(self, value: str) -> bool:
         if re.fullmatch(r"https?://\S.*", value):
             return True
@@ -120,7 +123,7 @@ class Area:
             first, last = bisect_right(starts, at) - 1, bisect_right(starts, at + len(wanted) - 1) - 1
             place = self._around([node for node, _ in self.nodes[first : last + 1]])
             aligned = starts[first] == at and starts[last + 1] == at + len(wanted)
-            if place and (aligned or any(target.spans(text_of(place.element, None), self.page))):
+            if place and (aligned or any(target.spans(text_of(place.element), self.page))):
                 whole = whole or aligned
                 yield place
         if not whole and len(wanted) > 3:

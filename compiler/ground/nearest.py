@@ -13,7 +13,7 @@ _FINALISTS = 40
 def nearest_text(page: Page, value: object) -> str | None:
     area, wanted = area_of(page, page.root), str(value)[:_COMPARED].casefold()
     holders = dict.fromkeys(node.parent for node, _ in area.nodes)
-    texts = [text_of(holder, None) for holder in holders if holder and len(holder.text) < 2_000]
+    texts = [text_of(holder) for holder in holders if holder and len(holder.text) < 2_000]
     texts += [node.data.strip() for node, _ in area.nodes]
     texts += [text for _, name, text in area.attributes if name != "class"]
     texts += [str(raw) for _, _, raw in area.json_leaves()]

@@ -38,20 +38,16 @@ def _is_kin(one: Any, other: Any) -> bool:
     """Whether one is a shortened or reworded copy of the other, as sites make for search engines."""
     if isinstance(one, tuple) and isinstance(other, tuple):
         ours, theirs = (set(map(gist, items)) for items in cast("list[tuple[Any, ...]]", [one, other]))
-    elif (
-        isinstance(one, str)
-        and isinstance(other, str)
-        and (_is_cut_from(one, other) or _is_cut_from(other, one))
-    ):
+    elif not (isinstance(one, str) and isinstance(other, str)):
+        return False
+    elif _is_cut_from(one, other) or _is_cut_from(other, one):
         return True
-    elif isinstance(one, str) and isinstance(other, str) and min(len(one), len(other)) >= _SHORTEST_KIN:
-        if "://" in one:
-            return False
+    elif min(len(one), len(other)) < _SHORTEST_KIN or "://" in one:
+        return False
+    else:
         ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
         if len(ours | theirs) < _FEWEST_WORDS_REWORDED:
             return ours <= theirs or theirs <= ours
-    else:
-        return False
     return len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
 
 

@@ -1,6 +1,6 @@
-"""Getting pages: one `Fetcher` protocol, with the network and saved pages behind it."""
+"""Getting pages: one `Fetcher` protocol, and the network behind it."""
 
-from .fetcher import Fetcher, RecordedFetcher, Request, Response, origin_of
+from .fetcher import Fetcher, Request, Response, origin_of
 from .http import HttpFetcher, Manners
 
-__all__ = ["Fetcher", "HttpFetcher", "Manners", "RecordedFetcher", "Request", "Response", "origin_of"]
+__all__ = ["Fetcher", "HttpFetcher", "Manners", "Request", "Response", "origin_of"]

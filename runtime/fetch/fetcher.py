@@ -1,6 +1,6 @@
 """The seam between a run and wherever its pages come from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 from urllib.parse import urlsplit
@@ -44,20 +44,6 @@ class NotRecorded(Partial):
     def __init__(self, request: Request) -> None:
         super().__init__(f"{request.url} is not among the saved pages.", "incomplete")
         self.request = request
-
-
-class RecordedFetcher:
-    """Answers from saved responses, with no network."""
-
-    def __init__(self, exchanges: Iterable[tuple[Request, Response]]) -> None:
-        self._responses = dict(exchanges)
-        self.missed: list[Request] = []
-
-    def fetch(self, request: Request) -> Response:
-        if (response := self._responses.get(request)) is None:
-            self.missed.append(request)
-            raise NotRecorded(request)
-        return response
 
 
 def origin_of(url: str) -> tuple[str, str, int] | None:

@@ -58,9 +58,7 @@ def _following(page: Page, label: Node, scope: Node) -> list[Element]:
                 more = any(other.text.strip() for other in rest)
                 return _unless_a_label(page.gather([sibling, *rest]) if more else sibling)
         node = node.parent
-        if node is not None and text_of(node, None).strip(COLONS) != " ".join(label.text.split()).strip(
-            COLONS
-        ):
+        if node is not None and text_of(node).strip(COLONS) != " ".join(label.text.split()).strip(COLONS):
             break  # The label ends something bigger, and has nothing beside it.
         if isinstance(node, Element) and node.tag in ("tr", "li"):
             break

@@ -3,8 +3,9 @@
 import json
 
 from wellworn.compiler import Example, Task, Trace, compile_trace
+from wellworn.compiler.trace import Replay
 from wellworn.compiler.verify import loaded
-from wellworn.runtime.fetch import RecordedFetcher, Request, Response
+from wellworn.runtime.fetch import Request, Response
 
 URL = "https://shop.example/goods"
 
@@ -33,8 +34,9 @@ class Learned:
         self.data = self.skill.data
 
     def on(self, content, **how):
-        fetcher = RecordedFetcher([(Request(URL), response(content, **how))])
-        return loaded(self.skill.script, self.skill.schema).run(fetcher=fetcher)
+        later = Trace(Task())
+        later.record(Request(URL), response(content, **how))
+        return loaded(self.skill.script, self.skill.schema).run(fetcher=Replay(later))
 
     def gives(self, content):
         outcome = self.on(content)
