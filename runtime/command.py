@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn, TypeVar, cast
 
@@ -15,6 +14,7 @@ import click
 from .batch import Params, read_params, run_batch
 from .fetch import Manners
 from .files import replacing
+from .frozen import frozen
 from .outcome import EXIT_CODES, Failure, Outcome, Usage
 from .output import Format, as_json, formatted, formatted_batch
 from .script import Workflow, describe_bug
@@ -49,7 +49,7 @@ def run_options(command: F) -> F:
     return command
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RunOptions:
     url: str | None
     param: Sequence[str]

@@ -15,8 +15,8 @@ Format = Literal["json", "jsonl", "csv"]
 Row = dict[str, Any]
 
 # Spreadsheets in East Asian locales take the full-width signs too.
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
-_SIGNED_NUMBER = re.compile(r"[+-]?(?:[\d.,]*|[\d.,]+(?:[eE][+-]?\d+|%))")
+_FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r\n]"
+_SIGNED_NUMBER = r"[+-]?(?:[\d.,]*|[\d.,]+(?:[eE][+-]?\d+|%))"
 
 
 def as_json(data: object) -> bytes:
@@ -118,5 +118,5 @@ def as_csv(rows: Iterable[Row], columns: list[str]) -> Iterator[bytes]:
 def _cell(value: object) -> object:
     """A text that a spreadsheet would run as a formula gets an apostrophe before it."""
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) and not _SIGNED_NUMBER.fullmatch(value) else value
+        return f"'{value}" if re.match(_FORMULA, value) and not re.fullmatch(_SIGNED_NUMBER, value) else value
     return "" if value is None else orjson.dumps(value).decode()

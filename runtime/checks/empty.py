@@ -1,10 +1,11 @@
 """A page with no records is stale, unless it says that there are none."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from itertools import islice
 
 from ..dom import Element, Text, lines_of, text_of
+from ..frozen import frozen
 from ..locators import Embedded, Locator, Path
 from ..page import Page
 from ..readers.prices import SIGNS
@@ -26,7 +27,7 @@ _INSTEAD = r"popular|(?:may|might) (?:also )?like|recommended|suggest|instead|be
 _ELSEWHERE = "header, nav, footer, aside, [class*=cart], [class*=basket], select"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Empty:
     """Where on the page a message such as "No results" counts as the list being empty."""
 

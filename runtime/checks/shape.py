@@ -6,14 +6,14 @@ from typing import Literal
 
 Shape = Literal["amount", "date", "code", "words"]
 
-_AMOUNT = re.compile(r"[^\w]{0,3}(?:[A-Za-z]{1,3}[^\w-]{0,2})?\d[\d.,'’ ]*-?\W{0,2}(?:[^\W\d]{1,4}[.²³]?)?")
-_DATE = re.compile(r"\d{1,4}([./-])\d\d?\1\d{2,4}(?!\d).{0,16}|.{0,12}[^\W\d]{3}.{0,12}\b(19|20)\d\d")
+_AMOUNT = r"[^\w]{0,3}(?:[A-Za-z]{1,3}[^\w-]{0,2})?\d[\d.,'’ ]*-?\W{0,2}(?:[^\W\d]{1,4}[.²³]?)?"
+_DATE = r"\d{1,4}([./-])\d\d?\1\d{2,4}(?!\d).{0,16}|.{0,12}[^\W\d]{3}.{0,12}\b(19|20)\d\d"
 
 
 def shape_of(text: str) -> Shape:
-    if len(text) < 40 and _DATE.fullmatch(text) and len(re.findall(r"\d+", text)) > 1:
+    if len(text) < 40 and re.fullmatch(_DATE, text) and len(re.findall(r"\d+", text)) > 1:
         return "date"
-    if len(text) < 30 and _AMOUNT.fullmatch(text):
+    if len(text) < 30 and re.fullmatch(_AMOUNT, text):
         return "amount"
     return "code" if 3 * sum(map(str.isdigit, text)) >= len(text) else "words"
 

@@ -1,14 +1,14 @@
 """The number of records that a page says its list has."""
 
 import re
-from dataclasses import dataclass
 
+from ..frozen import frozen
 from ..locators import Locator
 from ..outcome import Partial
 from ..page import Listing, Page
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Total:
     """Where the page states the length of the whole list. Fewer records than that is partial."""
 

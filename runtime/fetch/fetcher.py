@@ -1,11 +1,12 @@
 """The seam between a run and wherever its pages come from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
+from ..frozen import frozen
 from ..outcome import Partial
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ Origin = tuple[str, str, int]
 Via = Literal["http", "browser", "firecrawl"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Request:
     """`named` says that the user gave this address, so that its origin may be private.
 
@@ -39,7 +40,7 @@ class Request:
     controls: bool = field(default=False, compare=False, repr=False)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Response:
     """`url` is where the redirects ended. Header names are in lower case.
 

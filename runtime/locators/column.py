@@ -1,10 +1,11 @@
 """A table's cell by its column header, wherever the column has moved."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import cached_property
 from itertools import takewhile
 
 from ..dom import Element, Node, text_of
+from ..frozen import frozen
 from ..page import Page
 from ..readers.prices import SIGNS
 from .locator import ElementLocator, inside
@@ -125,7 +126,7 @@ def grid_of(page: Page, table: Element) -> Grid:
     return page.cache[Grid, table]
 
 
-@dataclass(frozen=True)
+@frozen
 class Column(ElementLocator):
     """The cell under the header `header`: of the record's row, or of every row inside the scope.
 

@@ -1,16 +1,17 @@
 """Locators by CSS selector."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any
 
 from ..dom import Element, Node, text_of
+from ..frozen import frozen
 from ..page import Page
 from ..readers import Raw
 from .locator import ElementLocator, Locator
 
 
-@dataclass(frozen=True)
+@frozen
 class Css(ElementLocator):
     """What matches a CSS selector inside the scope. ":scope" alone is the record's own element.
 
@@ -42,7 +43,7 @@ def _is_teaser(paragraph: Element) -> bool:
     return bool(found) and len(rest) < 2 and len(lead) < 40 and lead.rstrip().endswith((":", "："))
 
 
-@dataclass(frozen=True)
+@frozen
 class Button(Css):
     """A button's words, or "unavailable" while it is disabled: "Add to cart" often stays on a sold-out page."""
 
@@ -53,7 +54,7 @@ class Button(Css):
         return Locator.one_in_each(self, page, scopes)
 
 
-@dataclass(frozen=True)
+@frozen
 class Saying(ElementLocator):
     """The links whose text is `words`."""
 
@@ -63,7 +64,7 @@ class Saying(ElementLocator):
         return [link for link in scope.select("a") if text_of(link) == self.words]
 
 
-@dataclass(frozen=True)
+@frozen
 class Meta(Locator):
     """The content of the page's <meta> tags with this name or property."""
 

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any, cast
 
 from ..dom import Node
+from ..frozen import frozen
 from ..page import Page
 from .locator import Locator, items_of
 from .path import searcher
@@ -61,7 +62,7 @@ def objects_in(value: Any) -> Iterator[dict[str, Any]]:
             pending += reversed(cast("list[Any]", value))
 
 
-@dataclass(frozen=True)
+@frozen
 class Embedded(Locator):
     """A JMESPath expression on the JSON in the elements that match `selector`, or in their attribute `attr`.
 

@@ -1,10 +1,10 @@
 """schema.org data in JSON-LD, which spells one thing in several ways."""
 
 import re
-from dataclasses import dataclass
 from typing import Any, cast
 
 from ..dom import Node, parse_fragment, text_of
+from ..frozen import frozen
 from ..page import Page
 from .embedded import documents, objects_in
 from .locator import Locator, items_of
@@ -12,7 +12,7 @@ from .steps import Unescaped
 
 SCRIPTS = 'script[type*="ld+json" i]'
 
-_MARKUP = re.compile(r"&#?\w+;|</\w+>|<br ?/?>")
+_MARKUP = r"&#?\w+;|</\w+>|<br ?/?>"
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value")
 _PRODUCTS = ("IndividualProduct", "Vehicle", "Car", "Motorcycle")
 _ARTICLES = ("Article", "Posting", "Report")
@@ -84,7 +84,7 @@ def graph_of(page: Page, scope: Node) -> Graph:
     return page.cache[Graph, scope]
 
 
-@dataclass(frozen=True)
+@frozen
 class JsonLd(Locator):
     """A property of the things of one type, as in ("Product", "offers.price"). Lists are looked into."""
 
@@ -108,4 +108,4 @@ class JsonLd(Locator):
         return [text_of(parse_fragment(v)) if isinstance(v, str) and self._is_html(v) else v for v in words]
 
     def _is_html(self, text: str) -> bool:
-        return bool(_MARKUP.search(text)) and not any(isinstance(step, Unescaped) for step in self.chain)
+        return bool(re.search(_MARKUP, text)) and not any(isinstance(step, Unescaped) for step in self.chain)

@@ -1,8 +1,9 @@
 """The value that follows a label, wherever on the page the pair has moved."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from ..dom import BLOCKS, NO_TEXT, Element, Node, Text, text_nodes, text_of
+from ..frozen import frozen
 from ..page import Page
 from .locator import ElementLocator, inside
 
@@ -11,7 +12,7 @@ _EMPHASIS = frozenset({"b", "strong", "label", "dt", "th"})
 _CELLS = frozenset({"td", "dd"})
 
 
-@dataclass(frozen=True)
+@frozen
 class Label(ElementLocator):
     """What follows the text `text` or "text:": the next cell or element, or the rest of the line.
 

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self, cast
 
 from ..dom import Element, Node, lines_of, text_of
+from ..frozen import frozen
 from ..page import Page
 from ..readers import Raw, Reader
 from . import steps
@@ -14,7 +15,7 @@ from . import steps
 _STAND_IN = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Locator:
     """`read` takes the place of the field's reader, for a witness that spells the value another way."""
 
@@ -113,7 +114,7 @@ class Locator:
         return f"{type(self).__name__.lower()}({', '.join(own)})"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ElementLocator(Locator):
     """Finds elements, and reads their text or their attribute `attr`.
 
@@ -194,7 +195,7 @@ def items_of(value: object) -> list[Any]:
     return cast("list[Any]", value) if isinstance(value, list) else [] if value is None else [value]
 
 
-@dataclass(frozen=True)
+@frozen
 class OnPage(Locator):
     """Looks on the whole page rather than in the record, for a value that all records share."""
 
@@ -213,7 +214,7 @@ class OnPage(Locator):
         return str(self.locator)
 
 
-@dataclass(frozen=True)
+@frozen
 class Either(Locator):
     """What `first` finds, or if that is nothing, `second`: a sale price, else the usual one."""
 
@@ -231,7 +232,7 @@ class Either(Locator):
         return f"{self.first} or {self.second}"
 
 
-@dataclass(frozen=True)
+@frozen
 class PageUrl(Locator):
     """The page's own address."""
 

@@ -1,11 +1,11 @@
 """Values in JSON, by JMESPath."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, cast
 
 from ..dom import Node
+from ..frozen import frozen
 from ..page import Page
 from .locator import Locator, items_of
 
@@ -26,7 +26,7 @@ def searcher(expression: str) -> Callable[[Any], Any]:
     return by_keys
 
 
-@dataclass(frozen=True)
+@frozen
 class Path(Locator):
     """What a JMESPath expression gives in a JSON page or record. A list gives its items."""
 

@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from itertools import groupby, islice, takewhile
 
 from ..dom import Element, Node, Text, text_of
+from ..frozen import frozen
 from ..page import Page
 from ..readers import Reader, Unreadable
 from .locator import ElementLocator
 
-_PAGER = re.compile(r"(?i)(?:\W*\b(?:pages?|of|first|prev(?:ious)?|next|last|\d{1,3})\b){2,}\W*")
+_PAGER = r"(?i)(?:\W*\b(?:pages?|of|first|prev(?:ious)?|next|last|\d{1,3})\b){2,}\W*"
 
 
 def _is_pager(node: Node) -> bool:
@@ -19,10 +20,10 @@ def _is_pager(node: Node) -> bool:
         return False
     words = text_of(node)
     several = len(node.select("a[href]")) > 2 or bool(re.search(r"[^\W\d]", words))
-    return node.tag == "nav" or (several and len(words) < 120 and bool(_PAGER.fullmatch(words)))
+    return node.tag == "nav" or (several and len(words) < 120 and bool(re.fullmatch(_PAGER, words)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Runs(ElementLocator):
     """Records with no wrapper: each match of `start` and its siblings, up to the next one or to `until`."""
 
@@ -49,7 +50,7 @@ class Runs(ElementLocator):
         return records
 
 
-@dataclass(frozen=True)
+@frozen
 class Parts(ElementLocator):
     """Records that begin with bare text: what lies between the `separator` children of `selector`."""
 
@@ -73,7 +74,7 @@ class Parts(ElementLocator):
                 yield part
 
 
-@dataclass(frozen=True)
+@frozen
 class Above(ElementLocator):
     """The nearest match that begins before the record and is not empty, such as the heading of its group.
 

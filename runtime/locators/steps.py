@@ -1,11 +1,12 @@
 """Steps narrow down what a locator found. Each is added by the `Locator` method of the same name."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Protocol
 from urllib.parse import quote
 
 from ..dom import lines_of, parse_fragment, text_of
+from ..frozen import frozen
 from ..readers import Raw
 
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
@@ -16,7 +17,7 @@ class Step(Protocol):
     def __call__(self, found: list[Raw], /) -> list[Raw]: ...
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Cut:
     marker: str
     _: KW_ONLY
@@ -45,7 +46,7 @@ class Before(_Cut):
         return self._sides(found, 0)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Matching:
     pattern: str
     _: KW_ONLY
@@ -57,7 +58,7 @@ class Matching:
         return [part for match in matches if (part := match[match.lastindex or 0].strip())]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Split:
     separator: str | None = None
 
@@ -66,7 +67,7 @@ class Split:
         return [part.strip() for text in found for part in re.split(pattern, str(text)) if part.strip()]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Nth:
     index: int
 
@@ -74,7 +75,7 @@ class Nth:
         return [found[self.index]] if -len(found) <= self.index < len(found) else []
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Joined:
     separator: str = " "
 
@@ -82,7 +83,7 @@ class Joined:
         return [self.separator.join(map(str, found))] if found else []
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unescaped:
     _: KW_ONLY
     lines: bool = False
@@ -94,19 +95,19 @@ class Unescaped:
         return [text for fragment in fragments if (text := text_of(fragment))]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class WithoutHeadings:
     def __call__(self, found: list[Raw], /) -> list[Raw]:
         return [text for text in found if not (len(str(text)) < 40 and str(text).endswith((":", "：")))]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unnumbered:
     def __call__(self, found: list[Raw], /) -> list[Raw]:
         return [rest for text in found if (rest := re.sub(_NUMBERING, "", str(text)))]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Into:
     address: str
 
@@ -114,7 +115,7 @@ class Into:
         return [self.address.replace("{}", quote(str(text), safe="")) for text in found]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Exists:
     def __call__(self, found: list[Raw], /) -> list[Raw]:
         return [bool(found)]

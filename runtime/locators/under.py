@@ -1,8 +1,7 @@
 """What stands in the section that a heading opens."""
 
-from dataclasses import dataclass
-
 from ..dom import Element, Node, text_nodes, text_of
+from ..frozen import frozen
 from ..page import Page
 from .label import COLONS
 from .locator import ElementLocator, inside
@@ -23,7 +22,7 @@ def is_heading(element: Element) -> bool:
     return bool(bold and 0 < len(words) < _LONGEST_BOLD_HEADING and words == text_of(bold).strip(COLONS))
 
 
-@dataclass(frozen=True)
+@frozen
 class Under(ElementLocator):
     """What matches `selector` in the section that the heading `heading` opens."""
 

@@ -3,10 +3,11 @@
 import datetime
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import cache, lru_cache
 from typing import Literal, cast
 
+from ..frozen import frozen
 from ..page import Page
 from .reader import Raw, Unreadable
 
@@ -89,7 +90,7 @@ def _iso(year: str, month: int, day: str) -> str | None:
         return None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Date:
     """The one date in a text.
 

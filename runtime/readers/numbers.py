@@ -3,27 +3,28 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import cache
 from typing import Literal, cast
 from unicodedata import normalize
 
+from ..frozen import frozen
 from ..page import Page
 from .prices import CURRENCY, SIGNS, current_price, is_currency, qualifier_in
 from .reader import Raw, Unreadable
 
 # Digits with any separators that a number could hold. Whether they add up is decided afterwards.
 TOKEN = re.compile(r"(?:(?<![\w.,/])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
-_RAISED = re.compile(r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))")
+_RAISED = r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))"
 _MINUS = "-−–‒﹣－"
-_NEGATIVE = re.compile(
+_NEGATIVE = (
     rf"(?:(?<!\w)[{_MINUS}](?:(?:{CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{CURRENCY}[{_MINUS}]|"
     rf"^(?:[-−]\s{CURRENCY}?|[{SIGNS}]\s?[-−])\s?)\Z"
 )
 # As accountants write it: (349), ($349), $(349), (349) USD, (349 kr). Not as in "(349 reviews)".
-_BRACKETED = re.compile(r"[^\d()]{0,4}\([^\d()]{0,4}\d[^()]*(?<=\d)[^\d()]{0,4}\)[^\d()]{0,4}")
+_BRACKETED = r"[^\d()]{0,4}\([^\d()]{0,4}\d[^()]*(?<=\d)[^\d()]{0,4}\)[^\d()]{0,4}"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_MAGNITUDE = re.compile(
+_MAGNITUDE = (
     r"\s?(?:[kKMB]|mn?(?<=mn)|bn|[MT]io|Mrd|Tsd|(?i:thousand|[mbt]r?illi[oa]\w*|mil|lakhs?|crores?|тыс|млн))"
     r"(?!\w)|\s?[万萬億亿千만억½¼¾⅓⅔]|[eE][-+]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 )
@@ -35,10 +36,10 @@ _SCALES = {
     9: r"(?:B|bn|Mrd|billion|[Mm]illiard(?:en?|s)?|млрд)\b",
     12: r"(?:T|tn|trillion)\b",
 }
-_MAGNITUDE_OF_MONEY = re.compile(r"\s?(?:[mbtT]|MM|tn|trn|mm|mln|Cr|L)(?!\w)")
+_MAGNITUDE_OF_MONEY = r"\s?(?:[mbtT]|MM|tn|trn|mm|mln|Cr|L)(?!\w)"
 _PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
 # Cents in small print, or after the currency sign: "$60 00", "39€90".
-_SMALL_CENTS = re.compile(r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z")
+_SMALL_CENTS = r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z"
 _DIGITS_OF_A_FLOAT = 15
 _LONGEST = 2_000  # characters; the time to read a text grows with the square of its length
 
@@ -67,7 +68,7 @@ def scale_of(after: str) -> int | None:
     return next((10**power for power, words in _SCALES.items() if re.match(rf"\s?(?:{words})", after)), None)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Number:
     """The one number in a text.
 
@@ -119,10 +120,10 @@ class Number:
         is_price = is_currency(self.unit)
         if is_price and not self.qualifier:
             text = re.sub(r"(?<=\d):-\Z", f" {self.unit}", current_price(text))  # "399:-"
-        if self.raised_cents or (is_price and _SMALL_CENTS.search(text)):
+        if self.raised_cents or (is_price and re.search(_SMALL_CENTS, text)):
             text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda cents: f" {normalize('NFKC', cents[0])}", text)
             sign = " €" * bool(re.search(r"\d€\d", text))
-            text = _RAISED.sub(self.decimal or ".", text) + sign
+            text = re.sub(_RAISED, self.decimal or ".", text) + sign
         tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
         if not tokens and not text.strip(f"{_MINUS}— "):
             return None
@@ -136,7 +137,7 @@ class Number:
         if (qualifier := qualifier_in(text, self.unit)) != self.qualifier:
             raise Unreadable(f"says {qualifier!r}" if qualifier else f"no longer says {self.qualifier!r}")
         is_money = before.rstrip().endswith(tuple(SIGNS))
-        magnitude = _MAGNITUDE.match(after) or (is_money and _MAGNITUDE_OF_MONEY.match(after))
+        magnitude = re.match(_MAGNITUDE, after) or (is_money and re.match(_MAGNITUDE_OF_MONEY, after))
         scale = scale_of(after) if self.scaled else None
         if magnitude and magnitude[0].strip() != self.unit and not scale:
             raise Unreadable(f"is scaled by {magnitude[0].strip()!r}")
@@ -153,13 +154,13 @@ class Number:
             value = round(value * scale)
         if value is None or value >= 10 ** (_DIGITS_OF_A_FLOAT + 3 * isinstance(value, int)):
             raise Unreadable("is too long for a number")
-        if _BRACKETED.fullmatch(text) or (self.parentheses and text[0] + text[-1] == "()"):
+        if re.fullmatch(_BRACKETED, text) or (self.parentheses and text[0] + text[-1] == "()"):
             if not self.parentheses:
                 raise Unreadable("stands in parentheses, so it may be negative")
             return -value
         if after[:1] in ("-", "−") and not after[1:2].isalnum():
             raise Unreadable("has a dash behind it, so it may be negative")
-        return -value if _NEGATIVE.search(before) else value
+        return -value if re.search(_NEGATIVE, before) else value
 
 
 def _ends_a_unit(match: re.Match[str]) -> bool:

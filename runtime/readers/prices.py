@@ -1,9 +1,9 @@
 """The words around a price: which of several amounts is the price, and when an amount is something else."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 
+from ..frozen import frozen
 from ..page import Page
 from .reader import Raw, Unreadable
 
@@ -48,7 +48,7 @@ def current_price(text: str) -> str:
     return rest if rest != text.strip(" ,.;|()") and re.search(PRICE, rest) else text
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Money:
     """A price as the page spells it, without a remark after it. Two prices in one text are refused."""
 

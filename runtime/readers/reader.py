@@ -1,8 +1,8 @@
 """What a reader is, and the two that need no format."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
+from ..frozen import frozen
 from ..page import Page
 
 Raw = str | int | float | bool
@@ -18,7 +18,7 @@ class Reader(Protocol):
         ...
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Text:
     """The text as the page spells it."""
 
@@ -26,7 +26,7 @@ class Text:
         return str(raw).lower() if isinstance(raw, bool) else str(raw)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Link:
     """An address, made absolute."""
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import lru_cache
 
+from ..frozen import frozen
 from ..page import Page
 from .reader import Raw, Unreadable
 
 # Letters, digits, and the signs that tell A+ from A-, C# from C, <5 from >5 and 1.5 from 15.
-_TELLING = re.compile(r"[^\W_]|[+#<>≤≥]|(?<=\d)[.,-](?=\d)|^[-−](?=\d)|(?<=\w)[-−]\Z")
+_TELLING = r"[^\W_]|[+#<>≤≥]|(?<=\d)[.,-](?=\d)|^[-−](?=\d)|(?<=\w)[-−]\Z"
 _CROSSES = frozenset("✗✘✕✖×❌")
 
 
@@ -17,7 +18,7 @@ _CROSSES = frozenset("✗✘✕✖×❌")
 def bare(text: str) -> str:
     """In lower case, without spacing or punctuation; a text of nothing but signs stays as it is."""
     text = text.rpartition("schema.org/")[2].strip().replace("\ufe0f", "")
-    return "".join(_TELLING.findall(text)).casefold() or text
+    return "".join(re.findall(_TELLING, text)).casefold() or text
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -53,7 +54,7 @@ def _crossed(text: str) -> bool:
     return not _CROSSES.isdisjoint(text)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Boolean:
     """True or false from the site's own words, else from common ones such as "yes" and "sold out".
 
@@ -81,7 +82,7 @@ class Boolean:
         return meaning != self.negated
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Choice:
     """One of some values, each under the page's words for it."""
 
