@@ -1,15 +1,22 @@
 """The checks on one field's values, over all the records of a page."""
 
 import re
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
+from .checks.measures import MEASURES, usual_measure
 from .checks.shape import usual_shape
 from .checks.witnesses import Doubt
+from .dom import Element
 from .field import Field
 from .outcome import Partial, Stale
 from .page import Page
+from .readers import Money
+from .readers.prices import PRICE
 
-_BROKEN_TEMPLATE = re.compile(r"undefined|\[object Object\]|NaN|%s|\{\{[^{}]+\}\}|\$\{[\w.]+\}")
+_BROKEN_TEMPLATE = re.compile(
+    r"undefined|(?i:loading|please wait) ?(?:\.\.\.|…)|\[object Object\]|NaN|%s|\{\{[^{}]+\}\}|\$\{[\w.]+\}"
+)
 
 
 def check_column(page: Page, name: str, field: Field, values: list[Any]) -> None:
@@ -29,9 +36,39 @@ def check_column(page: Page, name: str, field: Field, values: list[Any]) -> None
         raise Stale(f"{name} was not found {where}on {page.url} (tried {tried}).{advice if where else ''}")
     if values and all(isinstance(value, str) and _BROKEN_TEMPLATE.fullmatch(value) for value in values):
         raise Partial(f"{name} is {values[0]!r} on {page.url}, so the site's own code has failed.", "down")
-    if field.looks_like and (shape := usual_shape(values)) not in (field.looks_like, None):
+    if isinstance(field.read, Money) and not field.rare:
+        _check_amounts(page, name, [value for value in values if isinstance(value, str)])
+    if field.looks_like and (shape := _usual(field, values)) not in (field.looks_like, None):
         sample = next(value for value in values if value is not None)
         raise Stale(f"{name} is {sample!r:.60} on {page.url}: {shape}, where it was {field.looks_like}.")
+
+
+def _check_amounts(page: Page, name: str, prices: list[str]) -> None:
+    """One price may be "Sold out". If none is an amount, the site withholds them, or they have moved."""
+    if not prices or any(re.search(r"\d", price) for price in prices):
+        return
+    if re.search(r"(?i)\b(?:log|sign) ?in\b|anmelden|register", prices[0]):
+        raise Partial(f"{name} is {prices[0]!r:.60} on {page.url}, which asks for a login.", "logged-out")
+    if len(prices) > 2 or not any(map(str.isalpha, prices[0])):
+        raise Stale(f"{name} is {prices[0]!r:.60} on {page.url}, where it was a price.")
+
+
+def _usual(field: Field, values: list[Any]) -> str | None:
+    measure = usual_measure(values) if field.looks_like in MEASURES else None
+    shape = measure or usual_shape(values)
+    return field.looks_like if shape == "amount" and field.looks_like in MEASURES else shape  # another unit
+
+
+def check_optional_prices(
+    page: Page, fields: Mapping[str, object], rows: list[dict[str, Any]], scopes: Sequence[Any]
+) -> None:
+    """A price that some records may lack has moved, if none has it and most show one that nothing reads."""
+    for name, field in fields.items():
+        is_lost = isinstance(field, Field) and field.optional and all(row[name] is None for row in rows)
+        if is_lost and cast("Field", field).is_price and isinstance(scopes[0], Element):
+            read = sum(isinstance(other, Field) and other.is_price for other in fields.values()) - 1
+            if 2 * sum(len(re.findall(PRICE, page.text(scope))) > read for scope in scopes) > len(scopes):
+                raise Stale(f"{name} was found in no record on {page.url}, although they show prices.")
 
 
 def tally(page: Page, name: str, values: list[Any]) -> None:

@@ -1,18 +1,21 @@
 """A field: one value, read in several independent ways."""
 
+import copy
 import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast
 
+from .checks.measures import Measure
 from .checks.shape import Shape
 from .checks.shown import is_shown
-from .checks.surroundings import objections, objections_in_json
+from .checks.surroundings import apart, objections, objections_in_json
 from .checks.witnesses import Doubt, agreed, is_exact
 from .dom import Node, text_of
 from .locators import ElementLocator, Locator, Path
 from .page import Page
-from .readers import Number, Raw, Reader, Text, Unreadable
+from .readers import Money, Number, Raw, Reader, Text, Unreadable
+from .readers.prices import is_currency
 
 _TEXT = Text()
 # As attributes and JSON spell a number in every locale. This point cannot be a thousands separator.
@@ -35,7 +38,7 @@ class Field:
         optional: bool = False,
         rare: bool = False,
         blank: Sequence[str] = (),
-        looks_like: Shape | None = None,
+        looks_like: Shape | Measure | None = None,
         anywhere: bool = False,
     ) -> None:
         self.locators = locators
@@ -45,11 +48,23 @@ class Field:
         self.rare = rare
         self.blank = blank
         self.anywhere = anywhere
-        self.looks_like: Shape | None = looks_like
+        self.looks_like: Shape | Measure | None = looks_like
+
+    @property
+    def is_price(self) -> bool:
+        return isinstance(self.read, Money) or (isinstance(self.read, Number) and is_currency(self.read.unit))
 
     def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
         """For each scope the value, None if there is none, or a `Doubt`."""
         values = self._weighed(name, page, scopes)
+        if values and isinstance(values[0], Doubt) and scopes[0] is page.root and not self.anywhere:
+            # A basket or a banner may have joined the page, with the same markup.
+            narrowed = copy.copy(self)
+            narrowed.locators = tuple(
+                apart(page, locator, are_prices=self.is_price) for locator in self.locators
+            )
+            if narrowed.locators != self.locators:
+                return narrowed.column(name, page, scopes)
         for place, why in () if self.anywhere else self.objections(page, scopes):
             values[place] = Doubt(why)
         return values

@@ -10,10 +10,11 @@ from .checks import Allow, Check, Empty, Total
 from .checks.cut_short import is_cut_short
 from .checks.empty import follows_no_results, is_empty_data
 from .checks.error_page import announced, flagged, suspected
+from .checks.extras import extra_rows
 from .checks.lookalikes import adverts, is_no_record, lookalike, strangers
-from .checks.suggestions import suggested
+from .checks.suggestions import are_suggestions, suggestions_among
 from .checks.witnesses import Doubt
-from .columns import check_column, tally
+from .columns import check_column, check_optional_prices, tally
 from .dom import Element, text_of
 from .field import Field
 from .gaps import gaps_in
@@ -158,17 +159,16 @@ class Records(_Fields):
         if any(isinstance(blank, Element) and blank.matches(_LOADING) for blank in blanks):
             raise Partial(f"{page.url} has records that are still loading. Try again later.", "incomplete")
         selected = scopes
-        if Allow("lookalikes") not in self.checks and (paid := adverts(page, scopes, rows)):
-            page.drift[f"{text_of(paid[0])[:60]!r} is marked as an advertisement, so it was left out."] = None
-            rows = [row for row, scope in zip(rows, scopes, strict=True) if scope not in paid]
-            scopes = [scope for scope in scopes if scope not in paid]
+        if left_out := self._left_out(page, rows, scopes):
+            rows = [row for row, scope in zip(rows, scopes, strict=True) if scope not in left_out]
+            scopes = [scope for scope in scopes if scope not in left_out]
         gaps = gaps_in(page, self.fields, rows, scopes)
         try:
             if rows:
                 self._check_rows(page, [row for row in rows if id(row) not in gaps] if gaps else rows)
-                if Allow("suggestions") not in self.checks and (other := suggested(scopes)):
-                    text = text_of(other)[:60]
-                    raise Stale(f"{text!r} on {page.url} fits {self.locator}, and is only a suggestion.")
+                check_optional_prices(page, self.fields, rows, scopes)
+                if Allow("suggestions") not in self.checks and are_suggestions(scopes):
+                    raise Stale(f"All that fits {self.locator} on {page.url} is only a suggestion.", "gone")
                 if Allow("lookalikes") not in self.checks and (
                     other := self._lookalike(page, selected, blanks)
                 ):
@@ -181,6 +181,21 @@ class Records(_Fields):
         except Stale as stale:
             raise self._explained(page, stale, rows) from None
         return rows, gaps
+
+    def _left_out(self, page: Page, rows: list[Row], scopes: list[Any]) -> set[Element]:
+        """What has come to stand in the records' markup, and says that it is something else."""
+        found: dict[str, list[Element]] = {}
+        if Allow("extras") not in self.checks:
+            found["is marked as an advertisement"] = adverts(page, scopes, rows)
+            found["is a header, a total or a copy"] = extra_rows(
+                scopes, [row[self.own_fields[0]] for row in rows]
+            )
+        if Allow("suggestions") not in self.checks:
+            found["is only a suggestion"] = suggestions_among(scopes)
+        for why, elements in found.items():
+            if elements:
+                page.drift[f"{text_of(elements[0])[:60]!r} {why}, so it was left out."] = None
+        return {element for elements in found.values() for element in elements}
 
     def _sorted_out(self, page: Page) -> tuple[list[Row], list[Any], list[Any]]:
         """The rows, their scopes, and the scopes that have none of the fields."""
@@ -228,7 +243,7 @@ class Records(_Fields):
     def _check_emptiness(self, page: Page, blanks: list[Any]) -> None:
         if self.is_empty(page) and len(blanks) < 3:
             # "No results could be loaded" is an outage, whatever else it says.
-            if page.kind == "html" and (failure := suspected(page)):
+            if (failure := suspected(page)) and (page.kind == "html" or isinstance(failure, Partial)):
                 raise failure
             return
         if not page.listing.records:
@@ -240,11 +255,15 @@ class Records(_Fields):
             raise Partial(f"{page.url} is linked as the next page, and has no records.", "linked-page")
 
     def lookalike(self, page: Page) -> Element | None:
-        """Something that would be taken for a record that was missed, or for an advertisement among them."""
-        rows, scopes, blanks = self._sorted_out(page)
-        return (
-            next(iter(adverts(page, scopes, rows)), self._lookalike(page, scopes, blanks)) if scopes else None
-        )
+        """Something that would be taken for a record that was missed."""
+        _, scopes, blanks = self._sorted_out(page)
+        return self._lookalike(page, scopes, blanks) if scopes else None
+
+    def without_extras(self, page: Page) -> list[Row]:
+        """The unchecked rows, but for advertisements and totals."""
+        rows, scopes, _ = self._sorted_out(page)
+        extras = adverts(page, scopes, rows) + extra_rows(scopes, [row[self.own_fields[0]] for row in rows])
+        return [row for row, scope in zip(rows, scopes, strict=True) if scope not in extras]
 
     def _lookalike(self, page: Page, scopes: list[Any], blanks: list[Any]) -> Element | None:
         def reads_as_record(element: Element) -> bool:

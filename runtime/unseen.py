@@ -9,6 +9,9 @@ from .vocabulary import Vocabulary
 HIDDEN = (
     '[hidden], [style*="display:none" i], [style*="display: none" i], [style*="display : none" i], '
     '[style*="visibility:hidden" i], [style*="visibility: hidden" i], template, noscript, '
+    '[style*="left:-999"], [style*="left: -999"], .slick-cloned, .swiper-slide-duplicate, '
+    # On an element with others inside, a size of 0 only closes the gaps between them.
+    '[style*="font-size:0"]:not([style*="font-size:0."]):not(:has(*)), '
     "dialog:not([open]), [role=dialog], "
     # Utility classes hide an element unless another one shows it at some screen width.
     '.hidden:not([class*=":"]), .d-none:not([class*="d-sm-"], [class*="d-md-"], [class*="d-lg-"])'

@@ -1,12 +1,14 @@
 """Going through a list's pages, and telling its real end from a break."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from . import limits
 from .checks.error_page import announced, suspected
 from .fetch import Request
-from .list_end import check_only_page, continues, sign_of_more
+from .list_end import check_only_page, continues, outside_lists, sign_of_more
 from .next_link import is_same_list, links_past, next_url, onward_links, page_number_of
 from .outcome import Partial, Rejected, Stale
 from .page import Listing, Page
@@ -16,6 +18,9 @@ from .redirects import is_named_by, leads_elsewhere
 
 if TYPE_CHECKING:
     from .run import Run
+
+_PAGING = r"(?i)pag|offset|start|skip|limit|size|rows|cursor|next|more|after"
+_SHORTEST_PAGE = 10
 
 
 def walk(
@@ -123,5 +128,12 @@ def check_landing(asked: str, page: Page) -> None:
 def _goes_on(page: Page, paging: Paging) -> bool:
     """Whether there is any sign of a further page."""
     if page.kind != "html":
-        return paging.after(page) is not None or page.listing.latest > 0
+        return paging.after(page) is not None or _may_be_a_page(page)
     return bool(paging.after(page) or next_url(page) or any(onward_links(page)) or pressable(page))
+
+
+def _may_be_a_page(page: Page) -> bool:
+    """Whether data may be one page of several: it is long, or it or its request speaks of paging."""
+    keys = (key for keys, _ in outside_lists(page.root) for key in keys)
+    words = " ".join([*keys, urlsplit(page.url).query, *page.response.headers.get("link", "").split()])
+    return page.listing.latest >= _SHORTEST_PAGE or bool(page.request.body or re.search(_PAGING, words))

@@ -7,12 +7,14 @@ from typing import Any
 from ...runtime.checks import Allow, Check, Empty, Total
 from ...runtime.checks.cut_short import is_cut_short
 from ...runtime.checks.error_page import announced, flagged
-from ...runtime.checks.suggestions import suggested
+from ...runtime.checks.suggestions import are_suggestions, suggested
 from ...runtime.dom import Element, text_of
 from ...runtime.locators import Css, Locator
 from ...runtime.page import Page
 from ...runtime.readers.numbers import TOKEN
+from ...runtime.readers.prices import PRICE
 from ...runtime.records import Records
+from ..compare import Row, unmatched
 from ..ground import JsonPlace, TextPlace, area_of
 from .cases import Base
 from .json_paths import json_locators
@@ -26,6 +28,15 @@ _COUNTED = (
     r"risultat[oi]|prodotti|resultaten|wyników|результат\w*|товар\w*)\b|件"
 )
 _OF = "of|von|sur|de|di|van|av|af|из"
+_PAGE_SIZE = r"(?i)per page|pro seite|par page|a page|\b(?:top|last|latest|first|show)\s+\d"
+_ROUGHLY = r"(?i)about|approx|over|more than|etwa|ca\."
+_FOUND = (
+    r"(?i)\b(?:found|results(?=:)|total|showing|listed|available|gefunden|trouv\w+|encontr\w+|gevonden)\b"
+)
+_NO_THINGS = (
+    r"(?i)second|min|minute|hour|day|week|month|year|star|review|rating|comment|page|filter|like|view"
+)
+_COUNTER = '[class*="count" i]:not([class*="discount" i], [class*="countdown" i]), [class*="total" i], [id*="count" i]'
 _TOTAL_KEY = re.compile(r"(?i)(?!.*page)(?:.*total.*|.*count|num_?found|nb_?hits)")
 _NOT_THE_LIST = (
     "nav, footer, aside, select, a, button, label, "
@@ -42,15 +53,28 @@ def page_checks(pages: Sequence[Page]) -> list[Check]:
     return checks
 
 
-def list_checks(records: Records, pages: Sequence[Page]) -> list[Check]:
+def list_checks(
+    records: Records, pages: Sequence[Page], examples: Sequence[tuple[Page, list[Row]]] = ()
+) -> list[Check]:
     checks = page_checks(pages)
+    if any(_wants_extras(records, page, rows) for page, rows in examples):
+        checks.append(Allow("extras"))
     if any(records.lookalike(page) for page in pages):
         checks.append(Allow("lookalikes"))
-    if any(suggested(records.locator.nodes(page, page.root)) for page in pages):
+    found = (records.locator.nodes(page, page.root) for page in pages)
+    if any(suggested(scopes) or are_suggestions(scopes) for scopes in found):
         checks.append(Allow("suggestions"))
     if empty := _empty(records, pages):
         checks.append(empty)
     return checks
+
+
+def _wants_extras(records: Records, page: Page, examples: list[Row]) -> bool:
+    """Whether an example is an advertisement or a total."""
+    every, kept = records.unchecked(page, page.root), records.without_extras(page)
+    return len(kept) < len(every) and len(unmatched(examples, kept, page, records.fields)) > len(
+        unmatched(examples, every, page, records.fields)
+    )
 
 
 def _empty(records: Records, pages: Sequence[Page]) -> Empty | None:
@@ -75,9 +99,8 @@ def total_check(records: Records, page: Page, count: int | None) -> Total | None
     """Where the first page states the list's length: `count`, or if that is not known, the one likely figure."""
     here = len(records.unchecked(page, page.root))
     found: dict[int, Base] = {}
-    bases = (
-        _totals_in_json(page, count is not None) if page.kind == "json" else _totals_in_text(records, page)
-    )
+    known = count is not None
+    bases = _totals_in_json(page, known) if page.kind == "json" else _totals_in_text(records, page, known)
     for base in sorted(bases, key=lambda base: base.cost):
         claimed = Total(base.locator).claimed(page)
         if claimed is not None and (claimed == count or (count is None and claimed >= here)):
@@ -98,7 +121,7 @@ def _totals_in_json(page: Page, count_is_known: bool) -> Iterator[Base]:
             yield Base(locator, cost, keys)
 
 
-def _totals_in_text(records: Records, page: Page) -> Iterator[Base]:
+def _totals_in_text(records: Records, page: Page, count_is_known: bool) -> Iterator[Base]:
     area = area_of(page, page.root)
     scopes: set[Any] = {
         page.place_of(s) for s in records.locator.nodes(page, page.root) if isinstance(s, Element)
@@ -117,7 +140,7 @@ def _totals_in_text(records: Records, page: Page) -> Iterator[Base]:
             if (
                 len(element.text) < 400
                 and not element.closest(_NOT_THE_LIST)
-                and (pattern := _pattern(text_of(element)))
+                and (pattern := _pattern(text_of(element)) or (count_is_known and _hinted(element)))
             ):
                 for selector in selectors(page, element, page.root)[:30]:
                     locator: Locator = Css(selector.css).matching(pattern)
@@ -128,13 +151,28 @@ def _totals_in_text(records: Records, page: Page) -> Iterator[Base]:
 
 
 def _pattern(text: str) -> str | None:
-    if re.search(r"(?i)per page|pro seite|par page|a page|\b(?:top|last|latest|first|show)\s+\d", text):
+    if re.search(_PAGE_SIZE, text):
         return None
     if span := re.search(rf"(?i)\d ?(?:-|–|to|bis|à|a) ?{COUNT} (?:\w+ )?({_OF}) {COUNT}", text):
         return rf"{span[1]} ({COUNT})"
-    if counted := re.search(rf"(?i)(?<![\w~+.,-]){COUNT} ?((?:[^\W\d]+ )?(?:{_COUNTED}))", text):
+    if counted := re.search(rf"(?i)(?<![\dA-Za-z_~+.,-]){COUNT} ?((?:[^\W\d]+ )?(?:{_COUNTED}))", text):
         stem = re.sub(r"(?:ies|es|s|se)\Z", "", counted[1])
-        return (
-            None if re.search(r"(?i)about|approx|over|more than|etwa|ca\.", text) else rf"({COUNT}) ?{stem}"
-        )
+        return None if re.search(_ROUGHLY, text) else rf"({COUNT}) ?{stem}"
     return None
+
+
+def _hinted(element: Element) -> str | None:
+    """The pattern for a count of things of any name. It is believed only where it equals the number of records."""
+    text = text_of(element)
+    if (
+        len(text) > 60
+        or len(re.findall(COUNT, text)) != 1
+        or re.search(f"{_PAGE_SIZE}|{_ROUGHLY[4:]}|%", text)
+    ):
+        return None
+    if element.matches("h1, h2, h3, caption") and re.search(rf"\({COUNT}\)\Z", text):
+        return rf"\(({COUNT})\)"
+    if things := re.fullmatch(rf"(?i:there are )?{COUNT} ([^\W\d]{{3,}})s(?: in [^\d]+)?", text):
+        return None if re.fullmatch(_NO_THINGS, things[1]) else rf"({COUNT}) {things[1].removesuffix('e')}"
+    is_named = re.search(_FOUND, text) or element.matches(_COUNTER)
+    return f"({COUNT})" if is_named and not re.search(PRICE, text) else None

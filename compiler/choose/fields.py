@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...runtime.checks.measures import usual_measure
 from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.field import Field
@@ -68,15 +69,18 @@ def choose_field(
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
     best = next((other for other in fitting if _fills_gaps(trial, other, fitting[0])), fitting[0])
     rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not agree(best, c)}
-    picks_one = best.positional or any(isinstance(step, Nth) for step in best.locator.chain)
     return Chosen(
         _field(trial, best, witnesses_for(name, trial, best, fitting)),
         best.cost,
         best.positional,
-        picks_one,
+        _picks_one(best),
         best.values,
         tuple(rivals),
     )
+
+
+def _picks_one(candidate: Candidate) -> bool:
+    return candidate.positional or any(isinstance(step, Nth) for step in candidate.locator.chain)
 
 
 def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
@@ -215,6 +219,10 @@ def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
     unguarded = best.positional and not witnesses and trial.kind == "text" and not trial.many
     shape = usual_shape(filled) if unguarded else None
     steady = shape and sum(usual_shape([value]) == shape for value in filled) >= 0.9 * len(filled)
+    if trial.kind == "text" and not trial.many and not witnesses and _picks_one(best):
+        measure = usual_measure(filled)
+        if measure and all(usual_measure([value]) == measure for value in filled):
+            shape, steady = measure, True
     field = Field(
         *locators, read=best.reader, many=trial.many, optional=lacking > 0 and not rare, rare=rare,
         blank=tuple(blank), looks_like=shape if steady else None,

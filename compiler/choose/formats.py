@@ -17,7 +17,7 @@ Mark = Literal[".", ","]
 
 _CURRENCY = (
     r"[A-Z]{0,2}[$€£¥₹₽₩₺₪₫฿₴₱₦]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|zł|"
-    r"Kč|kr)|[円元원]"
+    r"Kč|kr|Rs\.?|Rp|Ft(?!\w)|TL(?!\w)|lei(?!\w)|руб|грн)|[円元원]"
 )
 _MEASURE = r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|ft|mi|kcal|kJ|min|h|%|°[CF]"
 

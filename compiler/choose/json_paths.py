@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, cast
 
-from ...runtime.locators import Embedded, JsonLd, Locator, Path
+from ...runtime.locators import Either, Embedded, JsonLd, Locator, Path
 from ...runtime.locators.embedded import FLIGHT
 from ...runtime.locators.json_ld import SCRIPTS, graph_of, types_of
 from ...runtime.page import Page
@@ -16,6 +16,9 @@ from .weights import W
 from .words import is_hash, resemblance
 
 _NAMES_ITS_OBJECT = re.compile(r"(?i)name|key|label|type|kind|code|id|title|rel|__typename")
+_TELLS_A_VARIANT = re.compile(r"(?i)sku|size|colou?r|currency|symbol|slug|option1")
+# These lists are in no order that lasts. In others, such as results or releases, the first may be what is meant.
+_VARIANTS = re.compile(r"(?i)variants|variations|skus|offers|options|sizes|models|plans|editions")
 _MENTIONED = 1.0  # a thing that the page's own thing only refers to
 _FURNITURE = ("BreadcrumbList", "ListItem", "WebSite")
 _INCIDENTAL = ("WebPage", "ImageObject", "Person", "Organization")
@@ -38,6 +41,8 @@ def json_locators(
     )
     for expression, cost in _expressions(place.keys, chain, name, repeated):
         yield wrapped(page, source, expression, cost - W.resembles_name * likeness)
+    if not repeated and chain[0] is page.root and (followed := _same_variant(place.keys, chain)):
+        yield followed, W.json_key + 0.05 * len(place.keys) - W.resembles_name * likeness
     if source.element is not None:
         for length in (2, 3, 1) if len(place.keys) > 2 else ():
             tail: Keys = place.keys[-length:]
@@ -49,6 +54,24 @@ def json_locators(
                 for expression, cost in _expressions(tail, chain[-length - 1 :], name, repeated):
                     cost += W.json_anywhere * (1 + (length == 1)) - W.resembles_name * likeness
                     yield wrapped(page, source, expression, cost, anywhere=True)
+
+
+def _same_variant(keys: Keys, chain: list[Any]) -> Locator | None:
+    """The variant with this code, wherever it moves. On another product's page, the first, if this is the first."""
+    indexes = [depth for depth, key in enumerate(keys) if isinstance(key, int)]
+    if len(indexes) != 1 or not (depth := indexes[0]) or not _VARIANTS.fullmatch(str(keys[depth - 1])):
+        return None
+    variants, own = chain[depth], chain[depth + 1]
+    if len(variants) < 2 or not all(isinstance(variant, dict) for variant in variants):
+        return None
+    before, after = (".".join(member(str(key)) for key in part) for part in (keys[:depth], keys[depth + 1 :]))
+    for tag in ("sku", "id", "code", "name", "title", "size"):
+        code = own.get(tag)
+        is_own = sum(variant.get(tag) == code for variant in variants) == 1 and (tag,) != keys[depth + 1 :]
+        if is_own and type(code) in (str, int) and re.fullmatch(r"[\w ./:+-]{1,60}", str(code)):
+            same = Path(f"{before}[?{tag} == {f'`{code}`' if type(code) is int else repr(code)}].{after}")
+            return same if keys[depth] else Either(same, Path(f"{before}[0].{after}"))
+    return None
 
 
 def wrapped(
@@ -133,7 +156,7 @@ def _step_options(
     if isinstance(child, dict) and len(holder) > 1:  # [{"name": "Weight", "value": ...}, ...]
         for tag, text in cast("dict[str, Any]", child).items():
             if (
-                _NAMES_ITS_OBJECT.fullmatch(tag)
+                (_NAMES_ITS_OBJECT.fullmatch(tag) or _TELLS_A_VARIANT.fullmatch(tag))
                 and (tag,) != onward
                 and isinstance(text, str)
                 and len(text) < 40

@@ -55,7 +55,7 @@ def list_reading(context: Context, examples: Examples, homes: Sequence[int], cho
     ask(context, records, learned.ambiguities, pages)
     found = [row for page in map(trace.page, pages) for row in records.unchecked(page, page.root)]
     note_gaps(context, found, [row for _, rows in examples for row in rows])
-    checked = _with_checks(context, records, pages, went)
+    checked = _with_checks(context, records, pages, went, examples)
     paged = trace.task.max_pages != 1 or checked.claims_a_total
     return Reading(checked, pages=went.how if paged else None, detail=detail)
 
@@ -154,7 +154,9 @@ def _with_details(
     )
 
 
-def _with_checks(context: Context, records: Records, seen: list[int], went: Walk) -> Records:
+def _with_checks(
+    context: Context, records: Records, seen: list[int], went: Walk, examples: Examples
+) -> Records:
     walked = [context.trace.page(number) for number in went.pages]
     first, count = walked[0], sum(len(records.unchecked(page, page.root)) for page in walked)
     total = total_check(records, first, count)
@@ -165,5 +167,6 @@ def _with_checks(context: Context, records: Records, seen: list[int], went: Walk
             f"{first.url} claims {claim.claimed(first)} records, and only {count} can be reached by plain "
             f"requests. To collect just those, add --max-pages {len(went.pages)}."
         )
-    checks = list_checks(records, [context.trace.page(number) for number in seen])
+    given = [(context.trace.page(number), rows) for number, rows in examples]
+    checks = list_checks(records, [context.trace.page(number) for number in seen], given)
     return Records(records.locator, *checks, *filter(None, [total]), records.fields)

@@ -8,6 +8,7 @@ from ..frozen import frozen
 @frozen
 class Allow:
     """Accept pages that end with tags still open, have record-like things among the records, have
-    records under "You may also like", or are headed like an error page."""
+    records under "You may also like", or are headed like an error page. "extras" keeps advertisements
+    and a table's total as records."""
 
-    what: Literal["unclosed tags", "lookalikes", "suggestions", "error heading"]
+    what: Literal["unclosed tags", "lookalikes", "extras", "suggestions", "error heading"]

@@ -12,6 +12,7 @@ from ..readers.prices import SIGNS
 
 _THINGS = (
     "results?|match(?:es)?|records?|rows|items?|products?|entries|listings?|posts?|jobs?|data|hits|"
+    "goods|documents?|tenders?|properties|"
     "positions?|openings?|vacancies|events?|articles?|offers?|filings?|notices?|opinions?"
 )
 _SAYS_NONE = (
@@ -21,6 +22,12 @@ _SAYS_NONE = (
     r"\b(?:keine|0) (?:\w+ )?(?:ergebnisse|treffer|einträge|produkte|artikel|angebote)|nichts gefunden|"
     r"\b(?:aucun|0) (?:résultat|produit|article)|\b(?:sin|no hay|0) resultados|no se (?:han )?encontra|"
     r"nessun risultato|nenhum resultado|geen resultaten|brak wyników|inga resultat|ничего не найдено|"
+    r"\bkeine (?:\w+ ){1,3}(?:gefunden|vorhanden|verfügbar)|\baucune? (?:\w+ ){1,3}(?:trouv|disponible|ne corr)|"
+    r"\bno hay (?:\w+ )?(?:productos|artículos|ofertas)|\bnessun (?:prodotto|articolo)|\bnenhum (?:produto|item)|"
+    r"\bgeen (?:\w+ ){1,2}gevonden|\bgeen (?:producten|artikelen|vacatures)|brak (?:produktów|ofert)|"
+    r"nie znaleziono|\bing(?:en|a) (?:produkter|varer|resultater|treff|träffar)|ei tuloksia|sonuç bulunamadı|"
+    r"ürün bulunamadı|žádné (?:výsledky|produkty)|(?:товар|результат)\w* не найден|нет (?:товаров|результатов)|"
+    r"(?:category|collection|list|catalog(?:ue)?|shop|store) is (?:currently )?empty|(?:暂无|暫無)[商数结結]|"
     r"見つかりません|該当する\w+(?:ありません|ございません)|(?<!\d)0\s?件|没有找到|결과가 없습니다"
 )
 _INSTEAD = r"popular|(?:may|might) (?:also )?like|recommended|suggest|instead|best ?sellers"

@@ -13,11 +13,17 @@ _PHRASES = {
         "(?:please )?verify (?:that )?you are (?:a )?human|checking your browser.*|pardon our interruption|"
         "request (?:blocked|rejected|unsuccessful)|unusual traffic.*|(?:403 )?forbidden|zugriff verweigert|"
         "making sure you.re not a (?:ro)?bot|incapsula incident|you are now in line|"
-        "click the button below to continue shopping|enable javascript and cookies to continue"
+        "click the button below to continue shopping|enable javascript and cookies to continue|"
+        "(?:confirm|prove|verifying) (?:that )?you(?: are|'re) (?:a )?(?:human|not a (?:ro)?bot)|press (?:&|and) hold|"
+        "(?:human|bot) verification|you have been blocked|automated (?:access|queries|requests)|waiting room|"
+        "kein roboter|ein mensch sind|pas un robot|êtes (?:bien )?(?:un )?humain|accès refusé|"
+        "no (?:eres|soy|es) un robot|acceso denegado|non (?:sei|sono) un robot|não (?:é|sou) um robô|"
+        "geen robot|nie jesteś robotem|вы не робот|\\w*ロボットでは\\w*|\\w*人机验证\\w*"
     ),
     "rate-limited": (
         "(?:429 )?too many requests|rate limit(?:ed| exceeded| reached)|slow down|demasiadas solicitudes|"
-        "zu viele anfragen|trop de requêtes"
+        "zu viele anfragen|trop de requêtes|troppe richieste|te veel verzoeken|слишком много запросов|"
+        "(?:quota|limit) (?:has been )?(?:exceeded|reached)"
     ),
     "down": (
         "(?:(?:site |we are |we're )?(?:down for|under(?:going)?|scheduled) )maintenance.*|maintenance mode|"
@@ -28,20 +34,32 @@ _PHRASES = {
         "(?:\\w+ is )?temporarily unavailable|error establishing a database connection|"
         "there has been a critical error|"
         "could(?: not|n't)? be loaded|failed to load|fatal error|traceback .most recent|"
-        "enable javascript|en mantenimiento|in manutenzione|"
+        "enable javascript|en mantenimiento|in manutenzione|em manutenção|in onderhoud|przerwa techniczna|"
+        "технические работы|vorübergehend nicht (?:verfügbar|erreichbar)|ein fehler ist aufgetreten|"
+        "une erreur (?:est survenue|s'est produite)|(?:an )?(?:unexpected )?error (?:has )?occurred|"
+        "technical difficulties|heavy load|over capacity|\\w*(?:系统|网站)维护\\w*|"
         "\\w*メンテナンス中\\w*"
     ),
     "logged-out": (
         "(?:please )?(?:log ?in|sign ?in) to (?:continue|see|view)|please (?:log|sign) ?in|"
         "(?:your )?session (?:has )?expired|"
-        "(?:login|authentication) required|unauthori[sz]ed|(?:invalid|not)[_ ](?:auth\\w*|token|api[_ ]key)"
+        "(?:login|authentication) required|unauthori[sz]ed|(?:invalid|not)[_ ](?:auth\\w*|token|api[_ ]key)|"
+        "you (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in|you have been (?:logged|signed) out|members only|"
+        "bitte melden sie sich an|sitzung (?:ist )?abgelaufen|veuillez vous connecter|inicia sesión para"
     ),
     "gone": (
         "(?:error )?404\\W*(?:page )?not found|error 404|404 error|(?:page|product|item|listing|"
         "category) not found|(?<!s )(?<!were )not found|"
         "(?:sorry\\W+)?(?:this|that|the) \\w+ (?:is no longer \\w+|has been removed|(?:does not|doesn't) exist|"
         "has (?:ended|expired)|(?:could not|cannot|can't) be found)|seite nicht gefunden|page introuvable|"
-        "página no encontrada|pagina non trovata|página não encontrada|pagina niet gevonden"
+        "página no encontrada|pagina non trovata|página não encontrada|pagina niet gevonden|"
+        "(?:produkt|artikel) nicht gefunden|produit introuvable|producto no encontrado|страница не найдена|"
+        "(?:sorry\\W+)?we (?:could(?: not|n't)|can(?:not|'t)) find (?:that|this|the) (?:page|product|item)[^|]*|"
+        "(?:product|item|listing|page) (?:is )?(?:unavailable|no longer available)|"
+        "(?:sorry\\W+)?we no longer (?:stock|sell) this.*|"
+        "diese[rs]? \\w+ ist (?:leider )?nicht mehr \\w+|cet?(?:te)? \\w+ n'est plus disponible|"
+        "est[ea] \\w+ ya no está disponible|"
+        "nie znaleziono strony|ページが見つかりません"
     ),
 }
 _EXPLANATIONS = {
@@ -55,6 +73,17 @@ _CHALLENGES = (
     "#challenge-form, #cf-wrapper, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, [src*=captcha], "
     "[src*=_Incapsula_]"
 )
+# What a list says where it stops early, after bytes that are quick to look for.
+_BREAKS = {
+    "down": (
+        (b" load more", b"atal error"),
+        r"(?i)(?:could(?: not|n.t)|failed to|unable to) load more|Fatal error: .{1,300} on line \d+",
+    ),
+    "logged-out": (
+        (b" in to ",),
+        r"(?i)(?:log|sign) in to (?:see|view) (?:all \d+|the (?:other|remaining|rest of the results)|\d+ more)",
+    ),
+}
 # An error page says little. Above this many characters, a phrase in the running text means nothing.
 _SHORT_PAGE = 1_500
 
@@ -116,7 +145,9 @@ def suspected(page: Page) -> Failure | None:
 
 
 def flagged(page: Page) -> Failure | None:
-    """What a JSON answer says about itself, beside its records: an error, or that it is incomplete."""
+    """What a page says about itself, beside its records: an error, or that it is incomplete."""
+    if page.kind == "html":
+        return _broken_off(page)
     root: object = page.root if page.kind == "json" else None
     for key, value in cast("dict[str, object]", root).items() if isinstance(root, dict) else ():
         name = key.lower().replace("_", "")
@@ -127,4 +158,12 @@ def flagged(page: Page) -> Failure | None:
             said = suspected(page)
             message = f"{page.url} says that it failed ({key}: {value!r:.80}). Try again later."
             return said if isinstance(said, Partial) else Partial(message, "down")
+    return None
+
+
+def _broken_off(page: Page) -> Failure | None:
+    for reason, (hints, phrase) in _BREAKS.items():
+        hinted = any(hint in page.response.body for hint in hints)
+        if hinted and (said := re.search(phrase, page.text(page.root.select_one("body") or page.root))):
+            return Partial(f"{page.url} says {said[0]!r}, so its list is not whole.", cast("Any", reason))
     return None

@@ -13,8 +13,14 @@ _EXTRAS = (
     '.ad, .ads, [class*="advert" i], [class*="sponsor" i], [class*="banner" i], [class*="promo" i], '
     '[class*="pagina" i], [class*="pager" i], [class*="newsletter" i], nav, aside, thead, tfoot, script'
 )
-_ADVERT = '.ad, .advert, .advertisement, .sponsored, [class*="--sponsored"], [class*="is-sponsored"]'
-_ADVERT_WORDS = frozenset("ad advertisement sponsored anzeige gesponsert sponsorisé patrocinado".split())
+_ADVERT = (
+    '.ad, .ads, .advert, .advertisement, .sponsored, .promoted, .is-ad, [class*="--ad "], [class$="--ad"], '
+    '[class*="-sponsored"], [class*="--promoted"], [class*="--advert"], [data-sponsored=true], [data-ad=true]'
+)
+_ADVERT_WORDS = frozenset(
+    "ad advert advertisement sponsored promoted anzeige werbung gesponsert sponsorisé publicité patrocinado "
+    "publicidad sponsorizzato gesponsord reklama реклама 広告 广告".split()
+)
 _ADVERT_CAPTION = f"\n(?:{'|'.join(sorted(_ADVERT_WORDS))})\n"
 _MOST_COMPARED = 50
 
@@ -41,7 +47,9 @@ def adverts(page: Page, records: Sequence[Any], rows: Sequence[dict[str, Any]]) 
         record
         for record, row in zip(records, rows, strict=True)
         if (record.matches(_ADVERT) or _says_advert(record.stripped_strings))
-        and not _says_advert(map(str, row.values()))  # As a field's value, the word is data.
+        and (
+            None in row.values() or not _says_advert(map(str, row.values()))
+        )  # As a value, the word is data.
     ]
     return found if 2 * len(found) < len(records) else []
 

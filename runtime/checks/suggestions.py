@@ -12,7 +12,8 @@ BLOCKS = 'aside, [class*="related" i], [class*="recommend" i], [class*="upsell" 
 WORDS = (
     r"(?i).{0,20}\b(?:m(?:ay|ight) (?:also )?(?:like|enjoy)|also (?:bought|viewed|like)|recently viewed)\b.*|"
     r"(?:related|similar|recommended|more like)\b.*|"
-    r".*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|ähnliche .*"
+    r".*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|ähnliche .*|"
+    r"(?:try|how about) (?:one of )?these.*|alternativ(?:es|en)|también te puede.*|ti potrebbe.*"
 )
 
 
@@ -24,6 +25,25 @@ def suggested(records: Sequence[Any]) -> Element | None:
     shared = set(first.ancestors) & set(last.ancestors)
     flags = [is_suggestion(record, shared) for record in (first, records[len(records) // 2], last)]
     return None if all(flags) else first if flags[0] else last if flags[2] else None
+
+
+def suggestions_among(records: Sequence[Any]) -> list[Element]:
+    if not suggested(records):
+        return []
+    shared = set(records[0].ancestors) & set(records[-1].ancestors)
+    return [record for record in records if is_suggestion(record, shared)]
+
+
+def are_suggestions(records: Sequence[Any]) -> bool:
+    """Whether the whole list stands under such a heading, as on the page of something that is gone."""
+    if not records or not isinstance(first := records[0], Element) or first.parent != records[-1].parent:
+        return False
+    before = (_previous(node) for node in (first, first.parent) if isinstance(node, Element))
+    return any(e and e.tag in ("h2", "h3", "h4") and re.fullmatch(WORDS, e.text.strip()) for e in before)
+
+
+def _previous(element: Element) -> Element | None:
+    return next((node for node in element.previous_siblings if isinstance(node, Element)), None)
 
 
 def is_suggestion(record: Element, shared: set[Any]) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, cast
 
 from ..dom import Element, Node, text_nodes
-from ..locators import ElementLocator, Path
+from ..locators import Css, ElementLocator, Locator, Path
 from ..page import Page
 from ..readers import Money, Number, Reader, Unreadable
 from ..readers.prices import is_currency
@@ -16,6 +16,53 @@ from .suggestions import is_suggestion
 _SALES = '[class*="sale" i], [class*="special" i], [class*="deal" i], [class*="discount" i], .now'
 _SALE_KEY = r"(?i)(?:sale|special|discounted|promo)[_-]?price"
 _NEAR = 2  # levels from a page's price up to an element that holds its sale price too
+_LONGEST_CARD = 200
+_OF_A_PRICE = (
+    r"(?i)\A\W*\Z|\d[.,]\d\d|\b(?:price|preis|prix|precio|prezzo|sale|offer|buy|choose|select|stock)"
+)
+_BESIDE = (
+    r"(?i)(?:mini|header|side)[-_]?(?:cart|basket|bag)|(?:\A|\s)(?:cart|basket|promo|recent)(?:\Z|\s)|"
+    r"(?:cart|basket)[-_](?:total|summary|drawer)|promo[-_](?:bar|banner)|announcement|cookie|newsletter|"
+    r"recently|(?:\A|\s)(?:(?:sale|site|top)[-_])?banner(?:\Z|\s)"
+)
+
+
+def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
+    """The locator without its matches in a basket, a banner or suggestions, if one other match is left."""
+    if type(locator) is not Css or locator.chain or len(found := locator.nodes(page, page.root)) < 2:
+        return locator
+    shared = set[Any](found[0].ancestors).intersection(*(element.ancestors for element in found))
+    own = [e for e in found if not (is_suggestion(e, shared) or _is_beside(page, e, shared))]
+    if are_prices and len(own) > 1:
+        own = [element for element in own if not _is_on_a_card(page, element)]
+    one_each = len(locator.find(page, page.root)) == len(found)
+    return locator.nth(found.index(own[0])) if len(own) == 1 and one_each else locator
+
+
+def _is_on_a_card(page: Page, price: Element) -> bool:
+    """Whether a price is in a small block that opens with a heading of its own, away from the page's."""
+    for block in islice(price.ancestors, _NEAR):
+        if not isinstance(block, Element) or (heading := block.select_one("h1, h2, h3, h4, h5")) is None:
+            continue
+        words = block.text.strip()
+        return (
+            heading.tag != "h1"
+            and len(words) < _LONGEST_CARD
+            and words.startswith(name := heading.text.strip())
+            and not re.search(_OF_A_PRICE, name)
+            and any(main.text.strip() != name for main in page.root.select("h1")[:1])
+        )
+    return False
+
+
+def _is_beside(page: Page, element: Element, shared: set[Any]) -> bool:
+    blocks = (node for node in element.ancestors if node not in shared and isinstance(node, Element))
+    names = " ".join(f"{block.attr('class') or ''} {block.attr('id') or ''}" for block in blocks)
+    if not (said := re.search(_BESIDE, names)):
+        return False
+    # A page's own heading may stand in a banner too. Then the page is named after it.
+    title = page.root.select_one("title")
+    return "banner" not in said[0] or not (title and page.text(element) in title.text)
 
 
 def objections(
@@ -30,6 +77,8 @@ def objections(
         yield 0, "stands only among the page's suggestions"
     if not (isinstance(read, Money) or (isinstance(read, Number) and is_currency(read.unit))):
         return
+    if found and all(_is_on_a_card(page, element) for element in found):
+        yield 0, "stands only under the heading of something else"
     amount = read if isinstance(read, Number) else Number()
     for place, scope in enumerate(scopes) if (sales := _sales(page)) else ():
         holder = [*islice(found[0].ancestors, _NEAR)][-1] if found else scope

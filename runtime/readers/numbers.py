@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from functools import cache
+from itertools import pairwise
 from typing import Literal, cast
 from unicodedata import normalize
 
@@ -37,9 +38,16 @@ _SCALES = {
     12: r"(?:T|tn|trillion)\b",
 }
 _MAGNITUDE_OF_MONEY = r"\s?(?:[mbtT]|MM|tn|trn|mm|mln|Cr|L)(?!\w)"
+_NARROW = str.maketrans("，．￥＄￡", ",.¥$£")
 _PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
 # Cents in small print, or after the currency sign: "$60 00", "39€90".
-_SMALL_CENTS = r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z"
+_SMALL_CENTS = r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z|\d \d{3}€\d\d\Z"
+_COUNTED = (
+    r"(?i) (?:reviews|ratings|votes|comments|views|results|items|sold|in stock|followers|downloads|"
+    r"bewertungen|avis|reseñas|opiniones|recensioni)\b"
+)
+# Between a price and a number that says how much one gets for it, or how much of it is tax.
+_QUANTITY = r"(?i)\b(?:from|ab|dès|desde|each|packs?|box|set|min|inc|incl|inkl)\b"
 _DIGITS_OF_A_FLOAT = 15
 _LONGEST = 2_000  # characters; the time to read a text grows with the square of its length
 
@@ -117,12 +125,12 @@ class Number:
     def _read(self, text: str) -> int | float | None:
         if len(text) > _LONGEST:
             raise Unreadable("is too long to be read as one number")
-        is_price = is_currency(self.unit)
+        is_price, text = is_currency(self.unit), text.translate(_NARROW)
         if is_price and not self.qualifier:
             text = re.sub(r"(?<=\d):-\Z", f" {self.unit}", current_price(text))  # "399:-"
         if self.raised_cents or (is_price and re.search(_SMALL_CENTS, text)):
             text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda cents: f" {normalize('NFKC', cents[0])}", text)
-            sign = " €" * bool(re.search(r"\d€\d", text))
+            sign = " €" * bool(re.search(r"\d ?€ ?\d", text))
             text = re.sub(_RAISED, self.decimal or ".", text) + sign
         tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
         if not tokens and not text.strip(f"{_MINUS}— "):
@@ -148,6 +156,8 @@ class Number:
         ):
             raise Unreadable("has three decimals, so it may be thousands")
         values = {value_of(token, mark) for mark in self.decimal or ".,"} - {None}
+        if len(values) > 1 and ((is_price and not self.mills) or re.match(_COUNTED, after)):
+            values = {max(filter(None, values))}  # Neither prices nor reviews come in thousandths.
         if len(values) != 1:
             raise Unreadable("could mean two numbers" if values else "is not in the learned number format")
         if (value := values.pop()) is not None and scale:
@@ -171,6 +181,13 @@ def _ends_a_unit(match: re.Match[str]) -> bool:
 def _by_the_unit(tokens: list[re.Match[str]], unit: str) -> list[re.Match[str]]:
     """The numbers that may be the value: all but those that count something, in words, before it."""
     text = tokens[0].string
+    sign = re.escape(unit)
+    priced = [
+        t for t in tokens if re.search(rf"{sign} ?\Z", text[: t.start()]) or re.match(rf" ?{sign}", text[t.end() :])
+    ]  # fmt: skip
+    gaps = (text[one.end() : other.start()] for one, other in pairwise(tokens) if {one, other} & {*priced})
+    if is_currency(unit) and len(priced) == 1 and all(re.search(_QUANTITY, gap) for gap in gaps):
+        return priced
     counts = (token for token in tokens[:-1] if re.match(r" [^\W\d]{2,} ", text[token.end() :]))
     plain = {
         t for t in counts if t[0].isdigit() and len(t[0]) < 3 and unit not in text[: t.end() + len(unit) + 2]

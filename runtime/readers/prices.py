@@ -8,7 +8,7 @@ from ..page import Page
 from .reader import Raw, Unreadable
 
 SIGNS = "$€£¥₹₽₩₺₪₫฿₴₱₦"
-CURRENCY = rf"(?:[A-Z]{{0,3}}[{SIGNS}]|[A-Z]{{3}}|kr|zł|Kč|円|元|원)"
+CURRENCY = rf"(?:[A-Z]{{0,3}}[{SIGNS}]|[A-Z]{{3}}|kr|zł|Kč|Rs\.?|Rp|Ft|TL|lei|руб|грн|円|元|원)"
 PRICE = rf"{CURRENCY} ?\d[\d.,']*(?<![.,])|\d[\d.,']{{0,40}}(?:,-)? ?{CURRENCY}(?![\w])"
 
 _FORMER = (
@@ -21,7 +21,8 @@ _QUALIFIERS = (
     r"(?:/ ?|\b(?:per|an?|pro) )(mo|month|yr|year|week|day|hour|hr|kg|lb|oz|monat|jahr|stunde)\b|\b(?:\d+|"
     r"two|three) (for|x) "
 )
-_DURATION = r"(?i)\d ?(minute|hour|day|week|month)s?\b"
+# An arrow may stand for a minus, and a bound is no value.
+_NOT_A_COUNT = r"(?i)\d ?(minute|hour|day|week|month)s?\b|([▼▾↓<>≤≥]) ?\d"
 
 
 @cache
@@ -31,7 +32,7 @@ def is_currency(unit: str | None) -> bool:
 
 def qualifier_in(text: str, unit: str | None) -> str | None:
     """A word that makes the number something other than a plain price or count."""
-    pattern = _QUALIFIERS if is_currency(unit) else _DURATION
+    pattern = _QUALIFIERS if is_currency(unit) else _NOT_A_COUNT
     words = (found[found.lastindex or 0].lower() for found in re.finditer(pattern, text))
     return next((word for word in words if word != (unit or "").lower()), None)
 
