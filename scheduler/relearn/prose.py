@@ -1,11 +1,11 @@
 """A page's running text. It is evidence only where the same rule gave the field on the old page."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from ...runtime.checks.witnesses import gist
 from ...runtime.dom import Element, Node, text_of
+from ...runtime.frozen import frozen
 from ...runtime.locators import Css, ElementLocator, JsonLd
 from ...runtime.page import Page
 
@@ -18,13 +18,13 @@ _SET_APART = re.compile(
 _ENDS_A_SENTENCE = re.compile(r"[.!?…:。؟।]\W*(?:\[\d+\])?\Z|[\"”“»«]\Z")
 
 
-@dataclass(frozen=True)
+@frozen
 class Prose(ElementLocator):
     """The paragraphs of the block that holds most of the text. It never goes into a script."""
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
         blocks: dict[object, list[Element]] = {}
-        for paragraph in Css("p", skip_teasers=True).nodes(page, scope):
+        for paragraph in Css("p", running_text=True).nodes(page, scope):
             if paragraph.text.strip() and isinstance(paragraph.parent, Element):
                 kind = len(list(paragraph.ancestors)), paragraph.parent.attr("class")
                 blocks.setdefault(kind, []).append(paragraph)
