@@ -1,16 +1,28 @@
-"""Markup as a tree, and the text that a reader sees in it. The only module that imports turbohtml."""
+"""Markup as a tree, and the text that a reader sees in it."""
 
 import copy
 from collections.abc import Container, Iterable
-from typing import cast
+from itertools import compress
+from typing import TYPE_CHECKING, cast
 
-from turbohtml import Document, Element, Markdown, Node, SelectorSyntaxError, Text, parse, parse_fragment
+from .turbo import Document, Element, Node, Text, XPath, parse, parse_fragment
 
 __all__ = [
-    "BLOCKS", "NO_TEXT", "Document", "Element", "Markdown", "Node",
-    "SelectorSyntaxError", "Text", "children_of", "gathered", "lines_of", "parse_fragment", "parse_html",
-    "text_nodes", "text_of",
+    "BLOCKS", "NO_TEXT", "Document", "Element", "Markdown", "Node", "Text", "XPath", "children_of", "gathered",
+    "lines_of", "parse_fragment", "parse_html", "text_nodes", "text_of",
 ]  # fmt: skip
+
+if TYPE_CHECKING:
+    from turbohtml import Markdown
+else:
+
+    def __getattr__(name: str) -> object:
+        if name != "Markdown":
+            raise AttributeError(name)
+        from turbohtml import Markdown
+
+        return Markdown
+
 
 NO_TEXT = frozenset({"script", "style", "template", "noscript", "svg", "iframe", "rt"})
 BLOCKS = frozenset(
@@ -39,15 +51,9 @@ def gathered(nodes: Iterable[Node]) -> Element:
 
 
 def text_nodes(scope: Node, containing: str) -> list[Text]:
-    holders = cast(
-        "list[Node]", scope.xpath("descendant-or-self::*[text()[contains(., $part)]]", part=containing)
-    )
-    return [
-        node
-        for holder in holders
-        for node in holder.children
-        if isinstance(node, Text) and containing in node.data
-    ]
+    if not any(hits := [containing in text for text in scope.strings]):
+        return []
+    return cast("list[Text]", list(compress(filter(Text.__instancecheck__, scope.descendants), hits)))
 
 
 def text_of(element: Node, without: str | None = None, unseen: Container[Element] = ()) -> str:
@@ -88,7 +94,10 @@ def _gather_text(parent: Node, left_out: Container[Element], parts: list[str], l
             previous = None
         elif isinstance(node, Element) and (tag := node.tag) not in NO_TEXT:
             if node in left_out:
-                is_gap = tag in BLOCKS or line_end != " " or (parts and parts[-1][-1:].isalnum())
+                takes_room = not node.matches('[hidden], [style*="display" i]')
+                is_gap = (
+                    tag in BLOCKS or line_end != " " or (takes_room and parts and parts[-1][-1:].isalnum())
+                )
                 parts.append(line_end if is_gap else "")
             elif tag in BLOCKS:
                 parts.append(line_end)
@@ -104,9 +113,8 @@ def _gather_text(parent: Node, left_out: Container[Element], parts: list[str], l
 def _starts_a_word(node: Element, previous: Element | None, before: str) -> bool:
     if not before[-1:].isalnum():
         return False
-    if (
-        before[-1].isdigit() and node.text[:1].isdigit()
-    ):  # Small cents or a footnote must not lengthen the number.
+    # Small cents or a footnote must not lengthen the number.
+    if before[-1].isdigit() and node.text[:1].isdigit():
         return node.tag in ("sup", "small") or (bool(node.attr("class")) and node.tag not in ("em", "mark"))
     if node.tag == "sup":
         return False

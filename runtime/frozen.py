@@ -38,7 +38,7 @@ def frozen(cls: Any = None, /, *, kw_only: bool = False) -> Any:
         return hash(key(self))
 
     cls.__init__, cls.__eq__, cls.__repr__ = first_init, equals, _spelled
-    cls.__hash__ = vars(cls).get("__hash__", hashed)
+    cls.__hash__ = cls.__dict__.get("__hash__", hashed)
     return cls
 
 

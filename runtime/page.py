@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urljoin
 
-from .dom import Element, Node, gathered, parse_html
-from .fetch.fetcher import Request, Response
+from .dom import Element, Node, XPath, gathered, parse_html
+from .fetch.fetcher import Request, Response, start_of
 from .outcome import Failure, Partial
 from .unseen import Unseen
 from .vocabulary import Vocabulary
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .past_end import End
 
 _DEEPEST = 500  # The HTML parser flattens what lies deeper than 512.
+_DEEP = XPath("/*" * 48)  # as few pages are. Each level takes time to ask for, whether it is there or not.
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed)\b")
@@ -88,7 +89,7 @@ class Page:
             match[1] if (match := _CHARSET.search(self.response.headers.get("content-type", ""))) else None
         )
         if self.kind == "html":
-            if (document := parse_html(body, charset)).xpath("/*" * (_DEEPEST + 1)):
+            if _DEEP(document := parse_html(body, charset)) and document.xpath("/*" * (_DEEPEST + 1)):
                 raise Partial(f"{self.url} is nested more than {_DEEPEST} deep, which is the limit.", "limit")
             return document
         from xml.parsers.expat import ExpatError
@@ -145,12 +146,17 @@ class Page:
         base = self.url
         if self.kind == "html" and (element := self.root.select_one("base[href]")):
             base = _joined(base, element.attr("href").strip()) or base
-        return base, _joined(base, "/")[:-1]
+        return base, _site_of(start_of(base))
 
     def absolute(self, link: str) -> str:
         """The link as a full address, or "" if it is none."""
         base, origin = self._base
         return origin + link if _PLAIN_PATH.match(link) else _joined(base, link)
+
+
+@lru_cache(256)
+def _site_of(url: str) -> str:
+    return _joined(url, "/")[:-1]
 
 
 def _joined(base: str, link: str) -> str:

@@ -4,7 +4,6 @@ import inspect
 import math
 import os
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -38,12 +37,13 @@ class Workflow:
         self.ignore_robots, self.secrets, self.writes = ignore_robots, dict(secrets or {}), writes
         self.folder = Path(collect.__code__.co_filename).parent
         self.names: Mapping[str, object] = collect.__globals__  # what the script defines
-        self._parameters = dict(list(inspect.signature(collect).parameters.items())[1:])
-        self.defaults = {name: p.default for name, p in self._parameters.items() if p.default is not p.empty}
+        parameters = list(inspect.signature(collect).parameters.values())[1:]
+        self._kinds = {p.name: _kind(p) for p in parameters}
+        self.defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
 
     @property
     def parameters(self) -> list[str]:
-        return list(self._parameters)
+        return list(self._kinds)
 
     @property
     def via(self) -> Via:
@@ -60,8 +60,13 @@ class Workflow:
         allowed: Iterable[str] | None = None,
     ) -> HttpFetcher:  # fmt: skip
         """The live fetcher for one run. Close it afterwards."""
-        urls = [*_urls(self.arguments(params or {})), *self.secrets.values()]
-        return HttpFetcher(manners, ignore_robots=self.ignore_robots, named=urls, allowed=allowed)
+        return self._fetcher(_urls(self.arguments(params or {})), manners, allowed)
+
+    def _fetcher(
+        self, urls: list[str], manners: Manners | None, allowed: Iterable[str] | None
+    ) -> HttpFetcher:
+        named = [*urls, *self.secrets.values()]
+        return HttpFetcher(manners, ignore_robots=self.ignore_robots, named=named, allowed=allowed)
 
     def run(
         self, params: Mapping[str, object] | None = None, *, fetcher: Fetcher | None = None,
@@ -71,7 +76,7 @@ class Workflow:
         arguments = self.arguments(params or {})
         urls, access, own = _urls(arguments), None, None
         if fetcher is None:
-            fetcher = own = self.fetcher(params, manners)
+            fetcher = own = self._fetcher(urls, manners, None)
         if self.secrets:
             from .fetch.access import Access
 
@@ -97,13 +102,13 @@ class Workflow:
         """The defaults with these parameters over them, each converted to its declared type."""
         arguments = dict(self.defaults)
         for name, value in params.items():
-            if name not in self._parameters:
+            if name not in self._kinds:
                 raise Usage(
-                    f"The skill has no parameter {name!r}. It has: {', '.join(self._parameters) or 'none'}."
+                    f"The skill has no parameter {name!r}. It has: {', '.join(self._kinds) or 'none'}."
                 )
-            arguments[name] = _converted(name, value, _kind(self._parameters[name]))
-        if len(arguments) < len(self._parameters):
-            raise Usage(f"Give --param {min(self._parameters.keys() - arguments.keys())}=VALUE.")
+            arguments[name] = _converted(name, value, self._kinds[name])
+        if len(arguments) < len(self._kinds):
+            raise Usage(f"Give --param {min(self._kinds.keys() - arguments.keys())}=VALUE.")
         for name in params if "url" in params else ():
             if f"{{{name}}}" in str(self.defaults.get("url")) and f"{{{name}}}" not in str(arguments["url"]):
                 raise Usage(f"The parameter {name} would be ignored, as the address has no {{{name}}} in it.")
@@ -160,7 +165,7 @@ def _kind(parameter: inspect.Parameter) -> str:
 
 
 def _converted(name: str, value: object, kind: str) -> object:
-    if isinstance(value, list | dict | None):
+    if value is None or isinstance(value, (list, dict)):
         raise Usage(f"The parameter {name} needs one plain value, not {value!r:.60}.")
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if is_url_parameter(name) and origin_of(text := text.strip()) is None:
@@ -220,6 +225,8 @@ def load_workflow(skill: str | Path, source: str | None = None) -> Workflow:
 
 
 def describe_bug(error: BaseException) -> str:
+    import traceback
+
     if os.environ.get("WELLWORN_DEBUG"):
         traceback.print_exception(error, file=sys.stderr)
     frames = traceback.extract_tb(error.__traceback__)

@@ -4,9 +4,10 @@ import re
 from functools import cached_property, lru_cache
 from typing import cast
 
-from .dom import Element, Node
+from .dom import Element, Node, XPath
 
 _LONGEST_CAPTION = 120
+_CLASSES, _STYLES = XPath("descendant::*/@class"), XPath("descendant::*/@style")
 
 
 class Vocabulary:
@@ -14,8 +15,10 @@ class Vocabulary:
 
     def __init__(self, scope: Node) -> None:
         self._scope = scope
-        self.classes = frozenset(cast("list[str]", scope.xpath("descendant::*/@class")))
-        self._values = self.classes.union(cast("list[str]", scope.xpath("descendant::*/@style")))
+        self.classes = frozenset(cast("list[str]", _CLASSES(scope)))
+        self._words = " ".join(["", *self.classes, *set(cast("list[str]", _STYLES(scope))), ""]).lower()
+        for space in "\t\n\f\r":
+            self._words = self._words.replace(space, " ")
 
     @cached_property
     def captions(self) -> str:
@@ -24,21 +27,28 @@ class Vocabulary:
         return "\n".join(["", *short, ""]).lower()
 
     def select(self, selectors: str) -> list[Element]:
-        """What the scope's own `select` gives, for a list of selectors."""
-        return self._scope.select(possible) if (possible := _possible(selectors, self._values)) else []
+        """What the scope's own `select` gives, for a list of selectors.
+
+        A list costs a walk of the tree for each of its parts. A tag by itself is looked up in an index.
+        """
+        likely, others = _possible(selectors, self._words)
+        present = ", ".join([*likely, *filter(self._scope.select_one, others)])
+        return self._scope.select(present) if present else []
 
 
 @lru_cache(64)
-def _possible(selectors: str, values: frozenset[str]) -> str:
-    words = " ".join(values).lower()
-    return ", ".join(selector for needed, selector in _parts(selectors) if needed in words)
+def _possible(selectors: str, words: str) -> tuple[list[str], list[str]]:
+    """The selectors whose class or style is among the words, and those that ask for neither."""
+    parts = _parts(selectors)
+    return [part for need, part in parts if need and need in words], [p for need, p in parts if not need]
 
 
 @lru_cache(256)
 def _parts(selectors: str) -> list[tuple[str, str]]:
-    """Each selector, after the text that a class or style must hold for it to match."""
-    parts = re.split(r", (?![^()]*\))", selectors)
-    needs = (re.match(r'\.([\w-]+)|\[(?:class|style)\*="?([^]"]+?)"?(?: i)?]|()', part) for part in parts)
-    return [
-        (need[need.lastindex or 0].lower(), part) for need, part in zip(needs, parts, strict=True) if need
-    ]
+    """Each selector, after the text that the classes or styles must hold for it to match."""
+    return [(_needed_by(part).lower(), part) for part in re.split(r", (?![^()]*\))", selectors)]
+
+
+def _needed_by(selector: str) -> str:
+    need = re.match(r'\.([\w-]+)|\[(?:class|style)[*^$]="?([^]"]+?)"?(?: i)?]', selector)
+    return "" if not need else f" {need[1]} " if need[1] else need[2]

@@ -84,9 +84,18 @@ class NotRecorded(Partial):
         self.request = request
 
 
-@lru_cache(256)
+def start_of(url: str) -> str:
+    """An address up to its third slash. That holds its origin, and is the same for all of a site's pages."""
+    return "/".join(url.split("/", 3)[:3])
+
+
 def origin_of(url: str) -> Origin | None:
     """Scheme, host and port, or None if this is no http or https address."""
+    return _origin_of(start_of(url))
+
+
+@lru_cache(256)
+def _origin_of(url: str) -> Origin | None:
     try:
         parts = urlsplit(url)
         if parts.scheme in DEFAULT_PORTS and parts.hostname:
@@ -94,6 +103,12 @@ def origin_of(url: str) -> Origin | None:
     except ValueError:
         pass
     return None
+
+
+def origin_text(url: str) -> str:
+    scheme, host, port = origin_of(url) or ("", "", 0)
+    host = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{host}" + (f":{port}" if port != DEFAULT_PORTS.get(scheme) else "")
 
 
 def is_same_site(url: str, other: str) -> bool:

@@ -19,9 +19,8 @@ _LOOK_AHEAD = 8
 
 
 class _Task(Generic[R]):
-    __slots__ = ("done", "error", "result", "worker")
+    __slots__ = ("done", "error", "result")
     result: R
-    worker: greenlet
 
     def __init__(self) -> None:
         self.done = False
@@ -72,13 +71,19 @@ class Hub:
         """`map(work, items)`, with up to `width` items under way at once."""
         caller, waiting, running = getcurrent(), iter(items), 0
         tasks: deque[_Task[R]] = deque()
+        unbegun: deque[tuple[_Task[R], T]] = deque()
+        workers: list[greenlet] = []
+        idle: set[greenlet] = set()
 
-        def start(item: T) -> None:
+        def serve(*_: object) -> None:
+            """A worker stays for further items, as a new one needs memory from the system."""
             nonlocal running
-            task = _Task[R]()
-
-            def run(*_: object) -> None:
-                nonlocal running
+            while True:
+                while not unbegun:
+                    idle.add(getcurrent())
+                    self.pause()
+                    idle.discard(getcurrent())
+                task, item = unbegun.popleft()
                 try:
                     task.result = work(item)
                 except Exception as error:
@@ -86,9 +91,14 @@ class Hub:
                 task.done, running = True, running - 1
                 self.wake(caller)
 
-            task.worker, running = greenlet(run, self._loop), running + 1
-            tasks.append(task)
-            self.wake(task.worker)
+        def start(item: T) -> None:
+            nonlocal running
+            running += 1
+            tasks.append(task := _Task())
+            unbegun.append((task, item))
+            if not idle:
+                workers.append(greenlet(serve, self._loop))
+            self.wake(idle.pop() if idle else workers[-1])
 
         try:
             while True:
@@ -103,10 +113,8 @@ class Hub:
                 else:
                     yield task.result
         finally:
-            for task in tasks:
-                if not task.worker.dead:
-                    task.worker.parent = getcurrent()
-                    task.worker.throw()
+            unbegun.clear()
+            _end(workers)
 
     def ahead(self, items: Iterable[T]) -> Generator[T, None, None]:
         """The items, which are made in a greenlet of their own without waiting to be taken."""
@@ -133,9 +141,7 @@ class Hub:
             if task.error:
                 raise task.error
         finally:
-            if not maker.dead:
-                maker.parent = getcurrent()
-                maker.throw()
+            _end([maker])
 
     def _turn(self, *_switched: object) -> None:
         while True:
@@ -158,6 +164,13 @@ class Hub:
             time.sleep(seconds)
         elif due_ms := self._multi.timeout():
             self._multi.select(min(seconds, due_ms / 1000) if due_ms > 0 else seconds)
+
+
+def _end(workers: list[greenlet]) -> None:
+    for worker in workers:
+        if not worker.dead:
+            worker.parent = getcurrent()
+            worker.throw()
 
 
 _local = threading.local()

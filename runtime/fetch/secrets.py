@@ -12,7 +12,7 @@ from urllib.parse import quote, urlsplit
 from ..outcome import Missing, Partial, Usage
 from .access import Access, Login
 from .actions import Fill
-from .fetcher import DEFAULT_PORTS, Exchange, Request, Response, is_same_site, origin_of
+from .fetcher import Exchange, Request, Response, is_same_site, origin_of, origin_text
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _MENTION = re.compile(rf"(?:\$|%24)({_NAME})")
@@ -49,12 +49,6 @@ def check_unsaid(secrets: Mapping[str, str], text: str) -> None:
             raise Usage(
                 f"What you gave holds the value of {name}, which would be stored. Write ${name} instead."
             )
-
-
-def origin_text(url: str) -> str:
-    scheme, host, port = origin_of(url) or ("", "", 0)
-    host = f"[{host}]" if ":" in host else host
-    return f"{scheme}://{host}" + (f":{port}" if port != DEFAULT_PORTS.get(scheme) else "")
 
 
 def is_password(name: str) -> bool:

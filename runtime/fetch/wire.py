@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 from .. import limits
 from ..outcome import Partial, PartialReason
-from .fetcher import DEFAULT_PORTS, Origin, Request, Response, origin_of
+from .fetcher import Origin, Request, Response, origin_of, origin_text
 from .hosts import Host
 from .jar import Jar
 from .manners import Manners
@@ -124,16 +124,16 @@ class Wire:
             with manners.queue(origin, 1):  # The others wait for the first one's answer.
                 robots = manners.robots(origin) or manners.remember(origin, self._read_robots(origin, wanted))
         if isinstance(robots, Partial):
-            raise _about(wanted, robots, origin)
+            raise _about(wanted, robots)
         return robots
 
     def _read_robots(self, origin: Origin, wanted: str) -> Robots | Partial:
-        url = _robots_url(origin)
+        url = _robots_url(wanted)
         try:
             robots = Robots(self._follow(Request(url), obey_robots=False))
         except Partial as failure:
             if failure.reason == "guard" and origin not in self._named:
-                raise _about(wanted, failure, origin) from None  # Not kept: another run may name the origin.
+                raise _about(wanted, failure) from None  # Not kept: another run may name the origin.
             if failure.reason not in ("limit", "guard"):
                 return failure
             robots = Robots(Response(url, 404, {}, b""))  # RFC 9309: an unfollowable redirect is no file.
@@ -141,15 +141,13 @@ class Wire:
         return robots
 
 
-def _robots_url(origin: Origin) -> str:
-    scheme, name, port = origin
-    host = f"[{name}]" if ":" in name else name
-    return f"{scheme}://{host}{'' if port == DEFAULT_PORTS[scheme] else f':{port}'}/robots.txt"
+def _robots_url(wanted: str) -> str:
+    return f"{origin_text(wanted)}/robots.txt"
 
 
-def _about(wanted: str, failure: Partial, origin: Origin) -> Partial:
+def _about(wanted: str, failure: Partial) -> Partial:
     """The failure to get robots.txt, told of the page that was wanted."""
-    url, message = _robots_url(origin), str(failure)
+    url, message = _robots_url(wanted), str(failure)
     subject = f"{wanted} was not fetched, as {url}" if message.startswith(f"{url} answered") else wanted
     return Partial(message.replace(url, subject, 1), cast("PartialReason", failure.reason))
 

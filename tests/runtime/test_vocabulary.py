@@ -6,8 +6,12 @@ from wellworn.runtime.dom import parse_html
 from wellworn.runtime.unseen import HIDDEN
 from wellworn.runtime.vocabulary import Vocabulary
 
-SELECTORS = [HIDDEN, '[class*="sale" i], .now, del', "[class*=pag] :is(.current, .active), [style*=red]"]
-CLASSES = ["", "hidden", "hidden md:block", "d-none", "On-SALE", "now", "known", "pager", "current"]
+SELECTORS = [
+    HIDDEN,
+    '[class*="sale" i], .now, del, [class$=own]',
+    "[class*=pag] :is(.current, .active), [style*=red]",
+]
+CLASSES = ["", "hidden", "hidden md:b", "d-none", "On-SALE", "now", "a\tnow\n", "known", "pager", "current"]
 STYLES = ["", "display:none", "DISPLAY: NONE", "color: red", "visibility:hidden"]
 
 
