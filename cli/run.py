@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from ..runtime import Missing, Outcome, Usage, Workflow, load_workflow
-from ..runtime.batch import Params
 from ..runtime.command import RunOptions, execute, run_options
+from ..runtime.script import Params
 from ..runtime.terminal import say
 from .skill_type import SKILL
 

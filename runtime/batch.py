@@ -9,10 +9,8 @@ from . import limits
 from .fetch import Manners
 from .files import parse_json, read_text, table_rows
 from .outcome import Outcome, Usage
-from .script import Workflow
+from .script import Params, Workflow
 from .table_numbers import decimal_marks, is_semicolon_table, is_shortened, plain_number
-
-Params = dict[str, object]
 
 
 def read_params(path: Path, workflow: Workflow, shared: Mapping[str, object]) -> list[Params]:

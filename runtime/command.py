@@ -4,20 +4,19 @@ import os
 import shlex
 import sys
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import click
 
-from .batch import Params, read_params, run_batch
 from .fetch import Manners
-from .files import replacing
+from .files import destination, replacing
 from .frozen import frozen
+from .gaps import naming
 from .outcome import EXIT_CODES, Failure, Outcome, Usage
 from .output import Format, as_json, formatted, formatted_batch
-from .script import Workflow, describe_bug
+from .script import Params, Workflow, describe_bug
 from .terminal import exit_with, pairs, say, with_progress
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -80,6 +79,8 @@ def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | No
         url = [] if options.url is None else [f"url={options.url}"]
         given: Params = {**pairs([*options.param, *url], "--param")}
         if options.params:
+            from .batch import read_params
+
             rows = len(batch := read_params(options.params, workflow, given))
             _batch(workflow, batch, options, heal, outcome)
         else:
@@ -113,6 +114,8 @@ def _once(workflow: Workflow, params: Params, options: RunOptions, heal: Healer 
 def _batch(
     workflow: Workflow, batch: list[Params], options: RunOptions, heal: Healer | None, total: Outcome
 ) -> None:
+    from .batch import run_batch
+
     def results() -> Iterator[tuple[Params, Outcome]]:
         current, healer = workflow, heal
         for row, (params, outcome) in enumerate(run_batch(workflow, batch, options.concurrency), 1):
@@ -134,26 +137,6 @@ def _batch(
     rows = results() if is_printed else with_progress(results(), len(batch), "rows")
     with destination(options.output) as file:
         file.writelines(formatted_batch(rows, form, workflow.schema))
-
-
-@contextmanager
-def destination(path: Path | None) -> Generator[BinaryIO, None, None]:
-    if path:
-        with replacing(path) as file:
-            yield file
-        return
-    try:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:  # The reader has seen enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        raise Usage(f"The data cannot be written: {error.strerror}.") from None
-
-
-def naming(skill: Path | str, problem: str) -> str:
-    """A workflow does not know where it is kept, so its advice has a blank for that."""
-    return problem.replace("--out SKILL ", f"--out {shlex.quote(str(skill))} ", 1)
 
 
 def _tell(outcome: Outcome, healable: Path | None) -> None:

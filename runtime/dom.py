@@ -70,6 +70,8 @@ def text_of(element: Node, without: str | None = None, unseen: Container[Element
 
 def _tidy(text: str) -> str:
     """With single spaces, and without the invisible ones that come along when text is pasted."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join((text if text.isascii() else text.replace("\ufeff", "").replace("\u200b", "")).split())
 
 

@@ -117,7 +117,7 @@ class Field:
             if (values := locator.one_in_each(page, scopes)) is None:
                 return None
             if (
-                (read := locator.read or self.read) != _TEXT
+                not isinstance(read := locator.read or self.read, Text)
                 or not isinstance(values[0], str)
                 or not isinstance(locator, ElementLocator)
             ):

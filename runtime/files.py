@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -100,3 +101,18 @@ def replacing(path: Path) -> Generator[BinaryIO, None, None]:
     finally:
         if not special and draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def destination(path: Path | None) -> Generator[BinaryIO, None, None]:
+    if path:
+        with replacing(path) as file:
+            yield file
+        return
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        raise Usage(f"The data cannot be written: {error.strerror}.") from None

@@ -22,12 +22,13 @@ def frozen(cls: Any = None, /, *, kw_only: bool = False) -> Any:
     """A dataclass that is compared and hashed by its fields. It is the type checker that keeps it unchanged."""
     if cls is None:
         return partial(frozen, kw_only=kw_only)
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Else `dataclass` writes one, slowly.
     dataclass(cls, init=False, repr=False, eq=False, kw_only=kw_only)
     key = attrgetter("__class__", *(each.name for each in fields(cls) if each.compare))
 
     def first_init(self: object, /, *arguments: object, **keywords: object) -> None:
         """Has `dataclass` write the real one, for a subclass with the same fields."""
-        heir: Any = dataclass(type(cls.__name__, (cls,), {"__doc__": "Unused."}), repr=False, eq=False)
+        heir: Any = dataclass(type(cls.__name__, (cls,), {"__doc__": cls.__doc__}), repr=False, eq=False)
         cls.__init__ = heir.__init__
         cls.__init__(self, *arguments, **keywords)
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from .checks.lookalikes import has_new_markup
@@ -62,6 +63,11 @@ def _gap(page: Page, row: dict[str, Any], required: list[str], count: int) -> Pa
         f"To give such records with null, run: wellworn learn --add --out SKILL {shlex.join([page.url, *words])}",
         "incomplete",
     )
+
+
+def naming(skill: Path | str, problem: str) -> str:
+    """A workflow does not know where it is kept, so its advice has a blank for that."""
+    return problem.replace("--out SKILL ", f"--out {shlex.quote(str(skill))} ", 1)
 
 
 def _as_typed(value: object) -> object:

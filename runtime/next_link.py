@@ -1,8 +1,8 @@
 """Finding a list's next page with no knowledge of the site."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import filterfalse
 from typing import Any, cast
 from urllib.parse import parse_qsl, urldefrag, urlsplit
@@ -34,7 +34,6 @@ _MENUS = "header, aside, [class*=menu]"
 _TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 _NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|link|results))?"
 _MARKED = "[rel], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, :has(*)"
-_LINKS = "a[href], link[rel~=next][href]"
 CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
 
@@ -73,29 +72,27 @@ def is_disabled(control: Element) -> bool:
     return control.matches(_DISABLED) or bool((parent := control.parent) and parent.closest("li.disabled"))
 
 
+@lru_cache(1024)
 def _are_onward_words(text: str) -> bool:
     words = text.lower().split()
-    return len(words) < 6 and _says_next()(" ".join(words)[:60]) is not None
+    return len(words) < 6 and re.fullmatch(_SAYS_NEXT, " ".join(words)[:60]) is not None
+
+
+def _has_a_next_word(text: str) -> bool:
+    words = text.lower().split()
+    marked = " ".join(filterfalse(str.isalnum, words))
+    return not _NEXT_WORDS.isdisjoint(words + re.findall(r"\w+", marked))
 
 
 def saying_next(page: Page) -> list[Element]:
     """All of a page's links and buttons that `says_next` holds for."""
     if saying_next not in page.cache:
-        controls: list[Element] = (
-            page.root.select(f"link[rel~=next], {CONTROLS}") if page.kind == "html" else []
-        )
-        words = set(" ".join([control.text for control in controls]).lower().split())
-        words.update(re.findall(r"\w+", " ".join(filterfalse(str.isalnum, words))))
-        if _NEXT_WORDS.isdisjoint(words):  # as on most pages that have no next one
-            plain = set(page.root.select(f"a:not({_MARKED})") if controls else ())
+        controls = page.vocabulary.select(f"link[rel~=next], {CONTROLS}")
+        if controls and not _has_a_next_word(" ".join([control.text for control in controls])):
+            plain = set(page.root.select(f"a:not({_MARKED})"))  # as on most pages that have no next one
             controls = list(filterfalse(plain.__contains__, controls))
         page.cache[saying_next] = list(filter(says_next, controls))
     return page.cache[saying_next]
-
-
-@cache
-def _says_next() -> Callable[[str], object]:
-    return re.compile(_SAYS_NEXT).fullmatch
 
 
 def says_next(control: Element) -> bool:
@@ -121,6 +118,11 @@ def says_next(control: Element) -> bool:
 
 def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
     """The links that may lead to the next page, the likeliest first."""
+    links = page.root.select("link[rel~=next][href]") + page.root.select("a[href]")
+    texts, saying = [link.text.strip() for link in links], set(saying_next(page))
+    may_count = re.search(_COUNTED, " ".join(page.root.xpath("//a/@href")))
+    if not (saying or may_count or any(map(str.isdecimal, texts))) and _ARROWS.isdisjoint(texts):
+        return
     here, ranked = urldefrag(page.url).url, list[tuple[int, Element, str]]()
     number = page_number_of(here)
     current = page.vocabulary.select(
@@ -129,11 +131,6 @@ def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
     following = str(
         int(text) + 1 if current and (text := current[0].text.strip()[:9]).isdecimal() else number + 1
     )
-    links, saying = page.root.select(_LINKS), set(saying_next(page))
-    texts = [link.text.strip() for link in links]
-    may_count = re.search(_COUNTED, " ".join(page.root.xpath("//a/@href")))
-    if not (saying or may_count or following in texts) and _ARROWS.isdisjoint(texts):
-        return
     for link, text in zip(links, texts, strict=True):
         if len(text) > 200:
             continue

@@ -10,9 +10,9 @@ from typing import Any, Literal, cast
 import orjson
 
 from .outcome import Outcome
+from .records import Row
 
 Format = Literal["json", "jsonl", "csv"]
-Row = dict[str, Any]
 
 # Spreadsheets in East Asian locales take the full-width signs too.
 _FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r\n]"

@@ -24,6 +24,7 @@ _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed)\b")
 _HTML_START = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
 _PLAIN_PATH = re.compile(r"/(?![/\\])(?!.*/\.)[^\t\r\n\\]*\Z")
+_PLAIN_ADDRESS = r"https?://[a-z0-9.:-]+/[^\s;#]*(?<!\?)\Z"
 
 
 @dataclass(slots=True)
@@ -151,7 +152,9 @@ class Page:
     def absolute(self, link: str) -> str:
         """The link as a full address, or "" if it is none."""
         base, origin = self._base
-        return origin + link if _PLAIN_PATH.match(link) else _joined(base, link)
+        if _PLAIN_PATH.match(link):
+            return origin + link
+        return link if re.match(_PLAIN_ADDRESS, link) else _joined(base, link)
 
 
 @lru_cache(256)

@@ -40,15 +40,14 @@ class _Fields:
     def rows(self, page: Page, scopes: Sequence[Any]) -> list[Row]:
         """A row for each scope, unchecked: values may be None or a `Doubt`."""
         columns = [field.column(name, page, scopes) for name, field in self.fields.items()]
-        return [dict(pairs) for pairs in map(zip, repeat(tuple(self.fields)), zip(*columns, strict=True))]
+        return list(map(dict, map(zip, repeat(tuple(self.fields)), zip(*columns, strict=True))))
 
     def _check_page(self, page: Page) -> None:
         if Allow("unclosed tags") not in self.checks and is_cut_short(page):
             raise Partial(f"{page.url} stops in the middle. Try again later.", "cut-short")
         failure = None if Allow("error heading") in self.checks else announced(page)
-        if failure and (
-            failure.reason == "gone" or not self._is_whole(page)
-        ):  # A record may be called "Slow Down".
+        # A record may be called "Slow Down".
+        if failure and (failure.reason == "gone" or not self._is_whole(page)):
             raise failure
 
     def _is_whole(self, page: Page) -> bool:

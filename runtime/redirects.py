@@ -4,6 +4,7 @@ import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from .dom import Element
+from .fetch import Request
 from .next_link import taken_apart
 from .outcome import Stale
 from .page import Page
@@ -16,9 +17,9 @@ _PLACE = r"(?i)[/_-](?:page|pagina|seite|pg)[/_=-]?\d+|(?:/(?:index|default)[_-]
 _LONG_NUMBER = 5  # digits, from which a number in the middle of a slug is no size, model or year
 
 
-def sent_home(asked: str, landed: str) -> Stale | None:
+def sent_home(request: Request, landed: str) -> Stale | None:
     """A redirect to the home page is how many sites say that a page is gone."""
-    if asked == landed:
+    if (asked := request.url) == landed or request.method != "GET" or request.actions:
         return None
     before, after = urlsplit(asked), urlsplit(landed)
     if re.fullmatch(_HOME, after.path) and not after.query and not re.fullmatch(_HOME, before.path):
@@ -37,9 +38,8 @@ def leads_elsewhere(asked: str, landed: str) -> bool:
         return kept.isdisjoint(ids)
     if not path:
         return False
-    if (
-        kept.issuperset(_words(path[-1])) or path[-1] in kept
-    ):  # but /item/123/reviews is not /item/124/reviews
+    if kept.issuperset(_words(path[-1])) or path[-1] in kept:
+        # But /item/123/reviews is not /item/124/reviews.
         pairs = zip(reversed(path), reversed(new_path), strict=False)
         return any(old not in kept and re.fullmatch(r"\d{3,} \d+", f"{old} {new}") for old, new in pairs)
     own = _id_in(path[-1])

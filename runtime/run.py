@@ -134,11 +134,7 @@ class Run:
             explains = response.status in (403, 503) and page.kind == "html"
             hints = (announced(page), suspected(page)) if explains else ()
             raise next((hint for hint in hints if hint and hint.reason == "bot-check"), failure)
-        if (
-            request.method == "GET"
-            and not request.actions
-            and (failure := sent_home(request.url, response.url))
-        ):
+        if failure := sent_home(request, response.url):
             raise failure
         if listing is None:
             self._listings.append(page.listing)
@@ -216,14 +212,14 @@ class Run:
             self.note(failure if isinstance(failure, Partial) else Partial(str(failure), "linked-page"))
 
     def _check_listings(self) -> None:
-        filled: dict[str, tuple[int, int]] = {}
+        counts: dict[str, tuple[int, int]] = {}
         for listing in self._listings:
             if failure := shortfall(listing):
                 self.note(failure)
             for name, (could, did) in listing.filled.items():
-                so_far = filled.get(name, (0, 0))
-                filled[name] = so_far[0] + could, so_far[1] + did
-        for name, (could, did) in filled.items():
+                so_far = counts.get(name, (0, 0))
+                counts[name] = so_far[0] + could, so_far[1] + did
+        for name, (could, did) in counts.items():
             if could >= _TOO_MANY_TO_LACK and not did:
                 self.note(Stale(f"{name} was found in none of {could} records of {self._listings[0].url}."))
 

@@ -24,6 +24,7 @@ _GAPS = (["minItems"], ["minProperties"], ["required"], ["contains"], ["anyOf"],
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Collect = Callable[..., object]
+Params = dict[str, object]
 
 
 class Workflow:

@@ -41,11 +41,15 @@ def is_private(host: str) -> bool:
         return True
     if host.endswith(".example"):  # RFC 2606: it stands for nothing.
         return False
+    return not all(map(is_public, _addresses_of(host)))
+
+
+def _addresses_of(host: str) -> list[str]:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        return False
-    return not all(is_public(str(address[0])) for *_, address in found)
+        return []
+    return [str(address[0]) for *_, address in found]
 
 
 class Guard:
@@ -63,16 +67,11 @@ class Guard:
     def check_name(self, host: str) -> None:
         """Behind a proxy the connection is the proxy's, so check what the target's name stands for."""
         host = unquote(host).rstrip(".")  # libcurl decodes a host, and takes *.localhost for loopback.
-        try:
-            found = socket.getaddrinfo(
-                "localhost" if host.endswith(".localhost") else host, None, type=socket.SOCK_STREAM
-            )
-        except (OSError, UnicodeError):
-            found = []  # Only the proxy can resolve it.
-            if _is_inside(host):
-                self._refuse(host)
-        for *_, address in found:
-            self._allows(str(address[0]))
+        found = _addresses_of("localhost" if host.endswith(".localhost") else host)
+        if not found and _is_inside(host):  # Only the proxy can resolve it.
+            self._refuse(host)
+        for address in found:
+            self._allows(address)
         if self.refusal:
             raise self.refusal
 

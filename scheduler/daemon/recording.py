@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from ...runtime.command import naming
+from ...runtime.gaps import naming
 from ..alerts import outbox
 from ..alerts.diff import Change
 from ..alerts.failures import failure_alert, recovery_alert, stale_alert
