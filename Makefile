@@ -24,6 +24,7 @@ test: $(VENV)/.installed-dev
 bench: $(VENV)/.installed $(VENV)-peers/.installed
 	"$(BIN)/python" benchmarks/replay.py "$(VENV)-peers/bin/python"
 	"$(BIN)/python" benchmarks/commands.py
+	"$(BIN)/python" benchmarks/browser.py
 	"$(BIN)/python" benchmarks/monitors.py "$(VENV)-peers/bin/python"
 
 # Follows pyproject.toml and keeps the versions that still fit. For newer ones: make lock UPGRADE=--upgrade
