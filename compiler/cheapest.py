@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from .events import Route, RuledOut, Task
+from .generalise.scrolling import can_go_on, note_size
 from .generalise.traffic import check_covers, check_lasting, plain_parts, without_browser
 from .generalise.visits import (
     Sample,
@@ -56,7 +57,12 @@ class Attempt:
                 )
         for part, sample in zip(self.parts, self.samples, strict=True):
             if sample:
-                check_covers(trace, sample, results[parts.index(part)], part.first)
+                reading, rows = plan.readings[place := parts.index(part)], results[place]
+                check_covers(trace, sample, rows, part.first)
+                if sample.will_scroll and not can_go_on(reading):
+                    raise Declined("The page loads more by scrolling, which plain requests would miss.")
+                if (fetch := trace.fetches[part.first]).traffic == "xhr":
+                    note_size(reading, fetch.request, len(rows))
 
 
 Compile = Callable[[Context, Shape, list[Part], Attempt | None], Skill]
@@ -75,7 +81,9 @@ def by_the_cheapest_route(trace: Trace, final: bool, compiled: Compile) -> Skill
         with _noting(refusals):
             for attempt in ways():
                 with _noting(refusals):
-                    return compiled(attempt.context, shape, attempt.parts, attempt)
+                    skill = compiled(attempt.context, shape, attempt.parts, attempt)
+                    skill.plan.will_scroll = any(sample and sample.will_scroll for sample in samples)
+                    return skill
     if any(sample and sample.goes_on for sample in samples):
         raise CutShort(str(refusals[-1]), refusals[-1].fields)
     raise refusals[-1]

@@ -114,6 +114,7 @@ class Plan:
     logins: list[Login] = field(default_factory=list[Login])
     writes: list[str] = field(default_factory=list[str])  # what the user has allowed, in words
     route: Route | None = None  # for what was found in a browser
+    will_scroll: bool = False  # A list there will need scrolling when it has grown.
 
     @property
     def readings(self) -> list[Reading]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import get_args
 
 from ..compiler import Declined, Example, Skill, Trace
 from ..compiler.needs import CutShort
@@ -18,7 +19,7 @@ _GOES_ON = "The list may go on by scrolling or a button"
 def climbed(plain: Callable[[], Skill], in_browser: Callable[[], Skill], trace: Trace, tell: Tell) -> Skill:
     """`trace` is that of the plain attempt. What the browser finds is still compiled to the cheapest route."""
     if trace.task.fetcher != "auto" or trace.task.max_pages == 1:
-        if _sign_of_more(skill := plain(), trace):
+        if _sign_of_more(skill := plain(), trace) in ("said", "possible"):
             option = "--max-pages 1" if trace.task.max_pages == 1 else f"--fetcher {trace.task.fetcher}"
             skill.notes.append(f"{_GOES_ON}. With {option}, the skill gives only what the first page has.")
         return skill
@@ -47,6 +48,8 @@ def climbed(plain: Callable[[], Skill], in_browser: Callable[[], Skill], trace: 
     try:
         found = in_browser()
     except (Declined, Missing) as failure:
+        if sign == "later":
+            return skill
         problem = f"{_GOES_ON}, and was not read to its end. {failure}"
         if sign == "possible" and not isinstance(failure, CutShort):
             skill.notes.append(problem)
@@ -55,7 +58,7 @@ def climbed(plain: Callable[[], Skill], in_browser: Callable[[], Skill], trace: 
         raise Declined(problem + advice) from None
     # The top three of a longer list may be the same today, and not tomorrow.
     stepped = skill.plan.steps or any(reading.steps for reading in skill.plan.readings)
-    return skill if found.data == skill.data and not stepped else found
+    return found if found.data != skill.data or stepped or found.plan.will_scroll else skill
 
 
 def _may_show_more(trace: Trace) -> bool:
@@ -86,4 +89,4 @@ def _sign_of_more(skill: Skill, trace: Trace) -> Sign | None:
         for reading in source.readings if page.kind == "html" and page.root.select_one(_CODE) else ():
             if isinstance(reading.extractor, Records) and not (reading.pages and reading.pages.size):
                 signs.add(sign_of_scripted_more(page, reading.extractor))
-    return "said" if "said" in signs else "possible" if "possible" in signs else None
+    return next((sign for sign in get_args(Sign) if sign in signs), None)

@@ -9,7 +9,7 @@ from ..runtime import Page, Records
 from ..runtime.dom import Element
 from ..runtime.next_link import is_disabled
 
-Sign = Literal["said", "possible"]
+Sign = Literal["said", "possible", "later"]
 
 _A_SCREENFUL = 6  # records
 _SAID = re.compile(rb"(?i)infinite[-_ ]?scroll|hx-trigger=.?(?:revealed|intersect)")
@@ -17,14 +17,16 @@ _LISTENS = re.compile(rb"(?i)IntersectionObserver|onscroll|[\"'.]scroll[\"'(]|lo
 
 
 def sign_of_scripted_more(page: Page, records: Records) -> Sign | None:
-    """The page has "said" so, or has a script that could, which only a browser can show."""
+    """The page has "said" so, or has a script that could: today, or "later" when a short list has grown."""
     count, body = len(records.locator.nodes(page, page.root)), page.response.body
     below = [element for element in below_the_list(page, records) if _is_scripted(element)]
     if _SAID.search(body) or any(says_more(element.text) for element in below):
         return "said"
     unseen = page.root.select_one("script[src]") or any(element.tag == "button" for element in below)
-    is_full = count >= _A_SCREENFUL and not records.claims_a_total
-    return "possible" if _LISTENS.search(body) or (is_full and unseen) else None
+    is_open = unseen and not records.claims_a_total
+    if _LISTENS.search(body) or (is_open and count >= _A_SCREENFUL):
+        return "possible"
+    return "later" if is_open else None
 
 
 def _is_scripted(element: Element) -> bool:

@@ -13,6 +13,7 @@ from .next_link import is_disabled, is_same_list, next_url, says_next, signs_of_
 from .outcome import Partial, Stale
 from .page import Page
 from .requests import submission, value_in, with_value
+from .scripted_more import scripted_more
 
 
 @frozen
@@ -83,7 +84,13 @@ class NextButton:
 
 @frozen
 class AnyNext:
-    """For a list that had one page when it was learned: whatever has since come to be marked as leading on."""
+    """For a list that had one page when it was learned: whatever has since come to be marked as leading on.
+
+    With `scripted`, a sign that scrolling or a button would load more is stale.
+    """
+
+    _: KW_ONLY
+    scripted: bool = False
 
     def after(self, page: Page) -> Request | None:
         request = NextLink().after(page)
@@ -96,6 +103,9 @@ class AnyNext:
             request = beside(page, Request(url)) if url else _pressed(page, pressable(page))
         if request is None and page.listing.latest == page.listing.records:
             check_only_page(page, None)
+            is_open = self.scripted and page.listing.records and page.listing.claimed is None
+            if is_open and (sign := scripted_more(page)):
+                raise Stale(f"{page.url} now goes on, by {sign}. Learn it again, to read the whole list.")
         return request
 
 

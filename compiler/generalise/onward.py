@@ -17,6 +17,7 @@ from ...runtime.page import Page
 from ...runtime.paging import AnyNext, Cursor, NextButton, Offset, PageNumber, Paging, pressable
 from ...runtime.records import Records
 from ...runtime.requests import JSON, form_of, value_in
+from ...runtime.scripted_more import scripted_more
 from ..choose.json_paths import member
 from ..choose.selectors import selectors
 from ..trace import Trace
@@ -86,7 +87,9 @@ def _worded(page: Page) -> Iterator[Guess]:
         named = (s.css for s in selectors(page, button, page.root) if not s.positional)
         fitting = (css for css in named if button in page.root.select(css))
         yield Guess(NextButton(next(fitting, button.tag)), "worded")
-    yield Guess(AnyNext(), "blind")
+    # A sign that is there already has been tried in a browser, or the user has been told of it.
+    could_load = page.request.via != "http" or page.root.select_one("script[src]") is not None
+    yield Guess(AnyNext(scripted=could_load and not scripted_more(page)), "blind")
 
 
 def _unworded(page: Page, records: Records) -> Iterator[Guess]:

@@ -36,10 +36,8 @@ def walk(context: Context, first: int, records: Records) -> Walk:
     if context.trace.task.max_pages == 1:
         return Walk(Pages(), [first], whole=False)
     went = _walked(context, first, records, _way_onward(context, first, records))
-    if went.how.decoys and isinstance(
-        went.how.next, Locator
-    ):  # The later pages may mark their link another way.
-        with suppress(Declined):
+    if went.how.decoys and isinstance(went.how.next, Locator):
+        with suppress(Declined):  # The later pages may mark their link another way.
             went = max(went, _walked(context, first, records, AnyNext()), key=lambda one: len(one.pages))
     return went
 

@@ -18,6 +18,7 @@ from ..trace import Trace
 from .homes import holds_all, is_on
 from .learned import scalars_of
 from .onward import counters_in
+from .scrolling import asks_for_more
 from .visits import Sample, opened, rows_of
 
 _STARTS = 3
@@ -91,6 +92,12 @@ def plain_parts(context: Context, part: Part, sample: Sample | None) -> list[Par
         for number, _ in found
         if sample.later != sample.first and _has_most(trace, number, sample.later[-1:])
     ]
+    if sample.will_scroll:
+        rest = [
+            n
+            for n, _ in found
+            if trace.fetches[n].traffic == "xhr" and asks_for_more(trace.fetches[n].request)
+        ]
     if rest and not any(_path(trace, rest[0]) == _path(trace, start) for start in starts):
         rewound = context.fetched(_rewound(trace.fetches[rest[0]].request), rest[0])
         starts = [n for n in rewound if n is not None and _has_most(trace, n, sample.first[:1])] + starts

@@ -26,6 +26,7 @@ from .homes import is_on
 from .learned import scalars_of, spread
 from .onward import below_the_list
 from .records import learn_records
+from .scrolling import is_made_to_scroll
 
 _SAMPLED_SCROLLS = 2
 _VALUES_TRIED = 200
@@ -36,6 +37,7 @@ class Sample:
     """The start of a list, as a browser shows it: its `first` rows, and the `later` ones after it has gone on.
 
     It goes on by scrolling, by a control that adds `more`, by one that turns to the `next` page, or by a `link`.
+    One that is all there `will_scroll` if the page is made to load more of it, once there is more.
     """
 
     stem: Request
@@ -46,6 +48,7 @@ class Sample:
     more: Click | None = None
     next: NextClick | None = None
     link: bool = False
+    will_scroll: bool = False
 
     @property
     def goes_on(self) -> bool:
@@ -180,7 +183,8 @@ def sampled(context: Context, part: Part) -> Sample | None:
     if (number := opened(context, here, part.first)) is None:
         return sample
     rows = _rows(records, page := trace.page(number))
-    sample = replace(sample, later=rows, scrolls=rows != first)
+    will_scroll = rows == first and not sample.link and is_made_to_scroll(trace, stem.url)
+    sample = replace(sample, later=rows, scrolls=rows != first, will_scroll=will_scroll)
     if sample.link or (click := _onward_click(page, records)) is None:
         return sample
     if (number := opened(context, _then(here, click), part.first)) is None:

@@ -3,7 +3,7 @@
 import pytest
 from loopback import Reply
 from scripted_model import format_output, scrape
-from scripted_sites import GOODS, SIZE, app, endless, hidden
+from scripted_sites import CARD, GOODS, SIZE, api, app, cards, endless, hidden, on_scroll
 
 from wellworn.compiler import Declined, Steps
 from wellworn.explorer import Given, learn
@@ -55,3 +55,62 @@ def test_an_agent_that_only_scraped_gets_the_whole_list(site, explore, written):
     url = endless(site, GOODS[:25], served=True)
     result, _ = explore(url, scrape(url), format_output(GOODS[:SIZE]))
     assert written(result.skill).run().data == GOODS[:25]
+
+
+def scrolling(site, goods, how):
+    """Ten goods come with the page or its first request, and the rest by scrolling."""
+    load = on_scroll("add((await (await fetch('/api/goods?page=' + ++page)).json()).items)")
+    site["/api/goods"], site["/app.js"] = api(goods), Reply(f"{CARD} let page = 1; {load}", headers={"Content-Type": "text/javascript"})  # fmt: skip
+    site["/"] = {
+        "inline": lambda _: app(f"let page = 1; {load}", goods=goods[:SIZE]),
+        "external": lambda _: f'<h1>Goods</h1><ul>{cards(goods[:SIZE])}</ul><script src="/app.js"></script>',
+        "only when full": lambda _: app(f"let page = 1; if (list.children.length >= 10) {{ {load} }}", goods=goods[:SIZE]),
+        "all by requests": lambda _: app(f"let page = 0; {load} more()"),
+    }[how]  # fmt: skip
+    return site.url()
+
+
+@pytest.mark.parametrize("how", ["inline", "external", "only when full", "all by requests"])
+def test_a_list_that_outgrows_its_first_screen_is_read_to_its_end(site, learned, how):
+    workflow = learned(Given(scrolling(site, goods := GOODS[:4], how), GOODS[:2]))
+    assert (workflow.run().data, workflow.via) == (goods, "browser" if how == "only when full" else "http")
+    goods += GOODS[4:25]
+    assert workflow.run().data == GOODS[:25]
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        '<div hx-get="/?from=10" hx-trigger="revealed"></div>',
+        '<div id="list-sentinel"></div>',
+        '<script>window.STATE = {"hasMore": true}</script>',
+        "<div><span>Mehr laden</span></div>",
+        "<button>See more</button>",
+    ],
+)
+def test_a_plain_list_that_comes_to_say_that_it_goes_on_is_stale(site, learned, sign):
+    page = '<h1>Goods</h1><ul>{}</ul><script src="/app.js"></script><script>window.OLD = {{"hasMore": false}}</script>{}'.format
+    site["/"], site["/app.js"] = page(cards(GOODS[:4]), ""), ""
+    workflow = learned(Given(site.url(), GOODS[:2]))
+    site["/"] = page(cards(GOODS[:SIZE]), '<a href="/about">See more</a>')
+    assert workflow.run().data == GOODS[:SIZE]
+    site["/"] = page(cards(GOODS[:SIZE]), sign)
+    assert (workflow.run().status, workflow.run().data) == ("stale", None)
+
+
+def test_a_sign_that_the_browser_has_found_idle_is_no_alarm(site, learned):
+    site["/"] = (
+        f"<h1>Goods</h1><ul>{cards(GOODS[:4])}</ul><div><span>See more</span></div><script src='/app.js'></script>"
+    )
+    assert learned(Given(site.url(), GOODS[:2])).run().data == GOODS[:4]
+
+
+def test_a_request_that_gets_all_that_it_asks_for_may_not_have_it_all(site, learned):
+    goods = GOODS[:4]
+    site["/"] = app("fetch('/api/goods?limit=10').then(r => r.json()).then(r => add(r.items))")
+    site["/api/goods"] = api(goods)
+    workflow = learned(Given(site.url(), GOODS[:2]))
+    goods += GOODS[4:9]
+    assert (workflow.via, workflow.run().data) == ("http", GOODS[:9])
+    goods += GOODS[9:25]
+    assert workflow.run().status == "stale"
