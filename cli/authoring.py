@@ -22,40 +22,52 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def skill_options(command: F) -> F:
-    options = (
-        click.option(
-            "--out", type=FOLDER, metavar="DIR", help="The skill's folder. Default: workflows/NAME."
-        ),
-        click.option("--force", is_flag=True, help="Replace the skill that is there."),
-        click.option("--param", multiple=True, metavar="K=V", help="Make the value V a parameter called K."),
-        click.option(
-            "--drop", multiple=True, metavar="FIELD", help="Leave out a field that cannot be compiled."
-        ),
-        click.option(
-            "--max-pages", type=click.IntRange(1), metavar="N", help="Read at most N pages of a list."
-        ),
-        click.option("--ignore-robots", is_flag=True, help="Do not obey robots.txt. Recorded in the skill."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several of click's decorators as one."""
+
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
-def access_options(command: F) -> F:
-    options = (
-        click.option(
-            "--fetcher", type=click.Choice(["auto", "http", "browser", "firecrawl"]), default="auto",
-            help="auto: plain HTTP where that gives the same data, else a browser. firecrawl costs credits.",
-        ),
-        click.option(
-            "--secret", multiple=True, metavar="NAME=ORIGIN", help="The variable NAME may be sent to ORIGIN only."
-        ),
-        click.option("--yes", is_flag=True, help="Allow a click or POST that is no login, search or paging."),
-    )  # fmt: skip
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _as_headers(_context: object, _option: object, lines: tuple[str, ...]) -> dict[str, str]:
+    return {name.strip(): value.strip() for name, _, value in (line.partition(":") for line in lines)}
+
+
+skill_options = together(
+    click.option("--out", type=FOLDER, metavar="DIR", help="The skill's folder. Default: workflows/NAME."),
+    click.option("--force", is_flag=True, help="Replace the skill that is there."),
+    click.option("--param", multiple=True, metavar="K=V", help="Make the value V a parameter called K."),
+    click.option("--drop", multiple=True, metavar="FIELD", help="Leave out a field that cannot be compiled."),
+    click.option("--max-pages", type=click.IntRange(1), metavar="N", help="Read at most N pages of a list."),
+    click.option("--ignore-robots", is_flag=True, help="Do not obey robots.txt. Recorded in the skill."),
+)
+
+access_options = together(
+    click.option(
+        "--fetcher", type=click.Choice(["auto", "http", "browser", "firecrawl"]), default="auto",
+        help="auto: plain HTTP where that gives the same data, else a browser. firecrawl costs credits.",
+    ),
+    click.option(
+        "--secret", multiple=True, metavar="NAME=ORIGIN", help="The variable NAME may be sent to ORIGIN only."
+    ),
+    click.option("--login", metavar="URL", help="Log in at this page first, with the --secret for its password."),
+    click.option("--user", metavar="NAME", help="The user's name for --login, unless it is a --secret too."),
+    click.option(
+        "--header", "headers", multiple=True, callback=_as_headers, metavar="'NAME: VALUE'",
+        help="Send this to the site. $NAME is a --secret.",
+    ),
+    click.option("--yes", is_flag=True, help="Allow a click or POST that is no login, search or paging."),
+)  # fmt: skip
+
+lookups_option = click.option(
+    "--lookups",
+    is_flag=True,
+    help="Let the agent look up words from your files or private pages on other sites.",
+)
 
 
 def confirmer(yes: bool) -> Callable[[str], bool]:

@@ -18,7 +18,7 @@ from ..runtime import Usage
 from ..runtime.fetch.secrets import declared
 from ..runtime.files import replacing
 from ..runtime.terminal import pairs, say
-from .authoring import FOLDER, access_options, confirmer, skill_options, tell_written
+from .authoring import FOLDER, access_options, confirmer, lookups_option, skill_options, tell_written
 from .task_options import task_options
 
 _COUNT = click.IntRange(1)
@@ -45,12 +45,13 @@ _COUNT = click.IntRange(1)
     "--save-files", type=FOLDER, metavar="DIR", help="A new folder for the files that the agent made."
 )
 @access_options
+@lookups_option
 @skill_options
 def command(
     *, task: str, urls: tuple[str, ...], schema: Path | None, skills: tuple[str, ...], files: tuple[Path, ...],
     playbooks: tuple[Path, ...], columns: str | None, form: Any, save_files: Path | None, secret: tuple[str, ...],
     yes: bool, out: Path | None, force: bool, param: tuple[str, ...], drop: tuple[str, ...], max_pages: int | None,
-    ignore_robots: bool, **settings: Any,
+    ignore_robots: bool, lookups: bool, **settings: Any,
 ) -> int:  # fmt: skip
     """Let an agent work a task out, and compile what it did into a skill that replays with no model.
 
@@ -63,7 +64,13 @@ def command(
     check_destination(folder, replace=force)
     if save_files and save_files.is_dir() and any(save_files.iterdir()):  # The model chooses the names.
         raise Usage(f"{save_files} is not empty. Give --save-files a new folder.")
-    agent = create_agent(playbooks=playbooks, secrets=declared(secret), confirm=confirmer(yes), **settings)
+    agent = create_agent(
+        playbooks=playbooks,
+        secrets=declared(secret),
+        confirm=confirmer(yes),
+        lookups=confirmer(lookups),
+        **settings,
+    )
     with _progress() as on_event:
         result = agent.run(
             task, on_event, urls=urls, params=pairs(param, "--param"), schema=schema, skills=skills, files=files,

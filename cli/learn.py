@@ -38,11 +38,6 @@ from .authoring import (
 @click.option("--add", is_flag=True, help="Add these examples to the skill in --out.")
 @skill_options
 @access_options
-@click.option("--login", metavar="URL", help="Log in at this page first, with the --secret for its password.")
-@click.option("--user", metavar="NAME", help="The user's name for --login, unless it is a --secret too.")
-@click.option(
-    "--header", multiple=True, metavar="'NAME: VALUE'", help="Send this to the site. $NAME is a --secret."
-)
 @click.option("--where", multiple=True, metavar="CONDITION", help="Keep records such as 'price < 900'.")
 @click.option("--sort", metavar="FIELD", help="Sort by this field, lowest first; -FIELD for highest first.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Keep the first N records.")
@@ -51,7 +46,7 @@ def command(
     *, url: str | None, values: tuple[str, ...], examples: Path | None, as_list: bool, add: bool, out: Path | None,
     force: bool, param: tuple[str, ...], drop: tuple[str, ...], max_pages: int | None, ignore_robots: bool,
     where: tuple[str, ...], sort: str | None, top: int | None, aggregate: str | None, fetcher: Picked,
-    secret: tuple[str, ...], yes: bool, login: str | None, user: str | None, header: tuple[str, ...],
+    secret: tuple[str, ...], yes: bool, login: str | None, user: str | None, headers: dict[str, str],
 ) -> int:  # fmt: skip
     """Learn a skill from a few values as the page shows them. It needs no model and no key.
 
@@ -75,20 +70,30 @@ def command(
     folder = out or default_folder(given[0].url)
     try:
         if add:
-            if steps or param or max_pages or ignore_robots or secret or login or header or fetcher != "auto":
+            if (
+                steps
+                or param
+                or max_pages
+                or ignore_robots
+                or secret
+                or login
+                or headers
+                or fetcher != "auto"
+            ):
                 raise Usage(
                     "--add keeps the skill's parameters, steps, limits and login. To change them, learn it anew."
                 )
             if is_edited(folder) and not force:
                 raise Usage(f"The script in {folder} has been edited. Add --force to lose those edits.")
-            skill = learn_more(folder, given, drop=drop, ask=ask_on_terminal, tell=say)
+            skill = learn_more(
+                folder, given, drop=drop, confirm=confirmer(yes), ask=ask_on_terminal, tell=say
+            )
         else:
             check_destination(folder, replace=force)
             skill = learn(
                 given, params=pairs(param, "--param"), steps=steps, drop=drop, max_pages=max_pages,
                 ignore_robots=ignore_robots, fetcher=fetcher, secrets=declared(secret), login=login, user=user,
-                headers={name.strip(): value.strip() for name, _, value in (h.partition(":") for h in header)},
-                confirm=confirmer(yes), ask=ask_on_terminal, tell=say,
+                headers=headers, confirm=confirmer(yes), ask=ask_on_terminal, tell=say,
             )  # fmt: skip
     except Declined as declined:
         return tell_declined(declined)

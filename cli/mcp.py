@@ -9,7 +9,7 @@ import click
 from ..explorer.agent import create_agent
 from ..explorer.agent.settings import MAX_CREDITS
 from ..runtime.fetch.secrets import declared
-from .authoring import FOLDER, access_options
+from .authoring import FOLDER, access_options, lookups_option
 
 
 @click.command("mcp")
@@ -28,6 +28,7 @@ from .authoring import FOLDER, access_options
     show_default=True, help="At Firecrawl, until the server ends.",
 )  # fmt: skip
 @access_options
+@lookups_option
 def command(
     *, workflows: Path, allow: tuple[str, ...], secret: tuple[str, ...], yes: bool, **settings: Any
 ) -> int:

@@ -2,24 +2,19 @@
 
 import click
 
-from .authoring import FILE, FOLDER, F
+from .authoring import FILE, FOLDER, together
 
-
-def task_options(command: F) -> F:
-    options = (
-        click.argument("task"),
-        click.option("--url", "urls", multiple=True, metavar="URL", help="Where to start. May be given several times."),
-        click.option("--schema", type=FILE, help='A JSON Schema, or an example such as {"name": "", "price": 0}.'),
-        click.option(
-            "--model", metavar="PROVIDER:ID", help="openai:ID, anthropic:ID or google:ID. Default: $WELLWORN_MODEL."
-        ),
-        click.option(
-            "--skill", "skills", multiple=True, metavar="NAME",
-            help="Load a playbook up front, such as deep-research, or a compiled skill.",
-        ),
-        click.option("--playbooks", multiple=True, type=FOLDER, metavar="DIR", help="A folder of your own playbooks."),
-        click.option("--file", "files", multiple=True, type=FILE, help="A text file for the agent to work from."),
-    )  # fmt: skip
-    for option in reversed(options):
-        command = option(command)
-    return command
+task_options = together(
+    click.argument("task"),
+    click.option("--url", "urls", multiple=True, metavar="URL", help="Where to start. May be given several times."),
+    click.option("--schema", type=FILE, help='A JSON Schema, or an example such as {"name": "", "price": 0}.'),
+    click.option(
+        "--model", metavar="PROVIDER:ID", help="openai:ID, anthropic:ID or google:ID. Default: $WELLWORN_MODEL."
+    ),
+    click.option(
+        "--skill", "skills", multiple=True, metavar="NAME",
+        help="Load a playbook up front, such as deep-research, or a compiled skill.",
+    ),
+    click.option("--playbooks", multiple=True, type=FOLDER, metavar="DIR", help="A folder of your own playbooks."),
+    click.option("--file", "files", multiple=True, type=FILE, help="A text file for the agent to work from."),
+)  # fmt: skip

@@ -1,12 +1,13 @@
 """The passes in order: from a trace to a verified skill."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..runtime.fetch import origin_of
 from ..runtime.fetch.access import Login
 from ..runtime.fetch.fetcher import is_same_site
 from .emit import emit_script
-from .events import Drop, LoggedIn, Steps
+from .events import Drop, LoggedIn, Steps, Task
 from .evidence import gather
 from .generalise.readings import reading_of
 from .generalise.routes import parameters_used, route_to
@@ -15,7 +16,7 @@ from .keys import key_notes
 from .names import check_parameter_name, site_name
 from .needs import Context, Declined, Need, NeedList, NeedPages
 from .plan import Plan, Shape
-from .schema import enums_of, schema_of, schema_without
+from .schema import enums_of, schema_of, schema_problems, schema_without
 from .skill import Skill
 from .slice import Part, sliced
 from .trace import Replay, Trace
@@ -59,6 +60,22 @@ def _compiled(context: Context, shape: Shape, given: list[Part], attempt: "Attem
     data = data_of(loaded(script, schema).run(fetcher=replay))
     evidence = gather(trace, plan, parts, script, schema, replay.used)
     return Skill(plan, script, schema, evidence, data, context.notes, context.questions)
+
+
+def for_task(skill: Skill, task: Task) -> Skill | None:
+    """The skill as it would be for a task that differs from its own only in the schema. None if that cannot be told."""
+    own, old = skill.evidence.trace.task, skill.evidence.trace
+    same_choices = dict(enums_of(own.json_schema)) == dict(enums_of(task.json_schema))
+    if not same_choices or own.model_copy(update={"json_schema": task.json_schema}) != task:
+        return None
+    sample = old.seen_as(task)
+    sample.events = [task, *old.events[1:]]
+    schema = _schema(sample, skill.plan)
+    if task.json_schema and (
+        schema_problems(schema, skill.data) or schema_problems(schema, skill.evidence.output)
+    ):
+        return None
+    return replace(skill, schema=schema, evidence=replace(skill.evidence, trace=sample), notes=[*skill.notes])
 
 
 def _logins(trace: Trace, plan: Plan) -> list[Login]:

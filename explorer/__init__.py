@@ -9,10 +9,10 @@ from .learn import learn
 from .more import learn_more
 
 if TYPE_CHECKING:
-    from .agent import Agent, Event, Model, Result, Subagent, create_agent, explore
+    from .agent import Agent, Event, Model, Result, Subagent, create_agent
 
 __all__ = [
-    "Agent", "Event", "Given", "Model", "Result", "Subagent", "create_agent", "explore", "learn", "learn_more",
+    "Agent", "Event", "Given", "Model", "Result", "Subagent", "create_agent", "learn", "learn_more",
     "read_examples",
 ]  # fmt: skip
 

@@ -1,6 +1,5 @@
 """Learning a skill from example values, with no model."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -14,16 +13,15 @@ from ..compiler.slice import without
 from ..runtime import Page, Usage
 from ..runtime.checks.error_page import announced, suspected
 from ..runtime.fetch import Request
-from ..runtime.fetch.access import Login
 from ..runtime.fetch.actions import Scroll
 from ..runtime.fetch.secrets import check_unsaid, declared, mentioned, origin_text
 from .climbing import climbed
-from .examples import Given, check_url
+from .entry import Entry
+from .examples import Given
 from .home import new_trace
 from .opening import LOG_IN, open_page, opener
 from .recorder import Ask, Recorder, Tell
 
-_CREDENTIAL = re.compile(r"(?i)auth|key|token|secret|cookie|session")
 _SCROLLS = 5  # in search of an example
 
 
@@ -47,8 +45,7 @@ def learn(
 ) -> Skill:
     """Fetch the examples' pages and compile them. Raises `Declined`, `Usage` for bad input, or `Missing`.
 
-    `secrets` has the origin of each environment variable. `login` is a page to log in at first, as `user`.
-    `headers` go with every request to the first example's origin.
+    `secrets` has the origin of each environment variable. `headers`, `login` and `user` are as in `Entry`.
     """
     if not examples:
         raise Usage("Give at least one example: an address, and some of the values there.")
@@ -60,7 +57,7 @@ def learn(
         urls=urls, params=dict(params or {}), max_pages=max_pages, ignore_robots=ignore_robots, fetcher=fetcher,
         secrets=declared(secrets or {}),
     )  # fmt: skip
-    _check_access(task, examples, dict(headers or {}), login, user)
+    _check_secrets(task, examples, entry := Entry(headers or {}, login, user))
 
     def attempt(recorder: Recorder, in_browser: bool) -> Skill:
         page_of = opener(recorder)
@@ -85,39 +82,22 @@ def learn(
             return attempt(second, in_browser=True)
 
     with closing(first := start()):
-        if headers:
-            first.note_login(Login(origin_text(urls[0]), headers=tuple(headers.items())))
-        if login:
-            from .logins import log_in
-
-            log_in(first, login, user)
+        entry.let_in(first)
         return climbed(
             lambda: attempt(first, in_browser=False), in_browser, first.trace, tell or (lambda _: None)
         )
 
 
-def _check_access(
-    task: Task, examples: Sequence[Given], headers: dict[str, str], login: str | None, user: str | None
-) -> None:
-    check_unsaid(task.secrets, repr([examples, task.params, headers, login]))
-    for name, value in headers.items():
-        if not re.fullmatch(r"[\w-]+", name, re.ASCII) or not value:
-            raise Usage("--header takes a name and a value, such as 'X-Api-Key: $API_KEY'.")
-        if _CREDENTIAL.search(name) and not mentioned(value, task.secrets):
-            raise Usage(
-                f"The header {name} would be stored in the skill. Write its secret as $NAME, in single quotes, "
-                "and add --secret NAME=ORIGIN."
-            )
-    if user and not login:
-        raise Usage("--user goes with --login URL.")
-    if login:
-        check_url(login)
-    elif unused := task.secrets.keys() - set(mentioned(repr([task.urls, headers]), task.secrets)):
+def _check_secrets(task: Task, examples: Sequence[Given], entry: Entry) -> None:
+    check_unsaid(task.secrets, repr([examples, task.params]))
+    entry.check(task)
+    used = {*mentioned(repr(task.urls), task.secrets), *entry.secrets(task)}
+    if not entry.login and (unused := task.secrets.keys() - used):
         raise Usage(
             f"Nothing uses the secret {min(unused)}. Add --login URL, or write ${min(unused)} in the address "
             "or a --header."
         )
-    for url, said in [*zip(task.urls, task.urls, strict=True), (task.urls[0], repr(headers))]:
+    for url, said in [*zip(task.urls, task.urls, strict=True), (task.urls[0], repr(entry.headers))]:
         for name in mentioned(said, task.secrets):
             if task.secrets[name] != origin_text(url):
                 raise Usage(f"The secret {name} is for {task.secrets[name]}, and {url} is not there.")

@@ -1,6 +1,6 @@
 """Adding examples to a skill that exists."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +23,7 @@ def learn_more(
     examples: Sequence[Given],
     *,
     drop: Sequence[str] = (),
+    confirm: Callable[[str], bool] | None = None,
     ask: Ask | None = None,
     tell: Tell | None = None,
 ) -> Skill:
@@ -31,7 +32,9 @@ def learn_more(
     old = evidence.trace
     check_dropped(drop, [example.expected for example in (*old.all(Example), *examples)])
     urls = list(dict.fromkeys([*old.task.urls, *(example.url for example in examples)]))
-    recorder = Recorder(trace := new_trace(old.task.model_copy(update={"urls": urls})), tell=tell)
+    recorder = Recorder(
+        trace := new_trace(old.task.model_copy(update={"urls": urls})), tell=tell, confirm=confirm
+    )
     for event in old.all(LoggedIn):
         recorder.note_login(event.login)
     with closing(recorder):

@@ -17,7 +17,7 @@ from ..runtime.fetch import HttpFetcher, Request, Response
 from ..runtime.fetch.access import Access, Login
 from ..runtime.fetch.fetcher import Via
 from ..runtime.fetch.hub import current_hub
-from ..runtime.fetch.secrets import Vault
+from ..runtime.fetch.secrets import Vault, origin_text
 from ..runtime.outcome import failure_of_status
 from ..runtime.redirects import sent_home
 from .consent import check_allowed
@@ -64,15 +64,20 @@ class Recorder:
     def via(self, url: str) -> Via:
         """How the user chose to have pages fetched."""
         picked = self.trace.task.fetcher
-        if picked == "firecrawl" and self.may_go_to_firecrawl(url):
+        if picked == "firecrawl" and not self.realm_of(url):
             return picked
         return "browser" if picked == "browser" else "http"
 
-    def may_go_to_firecrawl(self, url: str) -> bool:
-        """What is private, or takes a secret or a login, does not."""
+    def realm_of(self, url: str) -> str | None:
+        """The closed place that an address is in: a site that takes a secret or a login, or the user's network.
+
+        None if it is public. Nothing else goes to Firecrawl.
+        """
         from ..runtime.fetch.firecrawl import may_go_to_firecrawl
 
-        return may_go_to_firecrawl(url) and not Vault(self.access).bears_on(Request(url))
+        if Vault(self.access).bears_on(Request(url)):
+            return origin_text(url)
+        return None if may_go_to_firecrawl(url) else "your network"
 
     def masked(self, text: str) -> str:
         return self.trace.secrets.masked_text(Vault(self.access).masked(text))
@@ -112,11 +117,7 @@ class Recorder:
         response = self.trace.response(number := self.visit(request, **origin))
         if failure := failure_of_status(response.status, request.url):
             raise failure
-        if (
-            request.method == "GET"
-            and not request.actions
-            and (failure := sent_home(request.url, response.url))
-        ):
+        if failure := sent_home(request, response.url):
             raise failure
         return number
 

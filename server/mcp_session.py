@@ -14,6 +14,7 @@ from ..compiler.describe import skill_name
 from ..explorer.agent import Settings
 from ..explorer.agent.inputs import Order, checked
 from ..explorer.agent.job import work_for
+from ..explorer.agent.prompts import about_secrets
 from ..explorer.home import new_trace
 from ..explorer.tools.completeness import lists_in
 from ..explorer.tools.excerpts import parts_of
@@ -155,12 +156,15 @@ class Session:
 
     def _started(self, start: _Start) -> str:
         inputs: Any = {"urls": start.urls, "params": start.params, "schema": start.json_schema}
-        self._begin(order := checked(self._settings, start.task, inputs | {"max_pages": start.max_pages}))
+        work = self._begin(
+            order := checked(self._settings, start.task, inputs | {"max_pages": start.max_pages})
+        )
         playbooks = [f"- {each.name}: {each.description}" for each in order.library.playbooks.values()]
-        secrets = [f"Type ${name} with interact, on {origin}." for name, origin in order.task.secrets.items()]
-        return "\n".join(["Started. Scrape an address, or search. Playbooks:", *playbooks, *secrets])
+        return "\n".join(
+            ["Started. Scrape an address, or search. Playbooks:", *playbooks, *about_secrets(work)]
+        )
 
-    def _begin(self, order: Order) -> None:
+    def _begin(self, order: Order) -> Work:
         if self._work:  # The cap on credits is for the whole session.
             self.close()
             self._credits += sum(event.credits for event in self._work.trace.all(Credits))
@@ -168,6 +172,8 @@ class Session:
         order = replace(order, settings=replace(order.settings, max_credits=left))
         self._work = work_for(order, new_trace(order.task), say)
         self._tools = self._tools_for(self._work)
+        self._settings.entry.let_in(self._work.recorder)
+        return self._work
 
     def _tools_for(self, work: Work) -> dict[str, Tool]:
         work.answer_tool = Compile.name

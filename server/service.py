@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from ..explorer.agent import Agent, Job
+from ..explorer.ledger import Ledger
 from ..scheduler import Store
-from .ledger import Ledger
 from .masking import Mask
 from .settings import Settings
 from .shelf import Shelf

@@ -1,7 +1,7 @@
 """The agent. LangChain is imported only when a model is first used."""
 
 from ...runtime.environment import read_dotenv
-from .api import Agent, create_agent, explore
+from .api import Agent, create_agent
 from .events import Done, Event, Failed, Note, Spend, Spent, Step, Text, ToolCall, ToolResult, WorkerProgress
 from .inputs import Inputs
 from .job import Job
@@ -12,6 +12,6 @@ from .settings import Settings, Subagent
 __all__ = [
     "Agent", "Done", "Event", "ExportedSkill", "Failed", "Inputs", "Job", "Model", "Note", "Result", "Settings",
     "Spend",
-    "Spent", "Step", "Subagent", "Text", "ToolCall", "ToolResult", "WorkerProgress", "create_agent", "explore",
+    "Spent", "Step", "Subagent", "Text", "ToolCall", "ToolResult", "WorkerProgress", "create_agent",
     "read_dotenv",
 ]  # fmt: skip

@@ -1,23 +1,21 @@
 """`create_agent`: run a task, stream it, or plan it, from plain or async code."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Generator, Mapping
+from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any, Unpack
 
-from ...compiler.events import Picked
 from ...runtime.environment import read_dotenv
 from ..playbooks import Library, Playbook
-from ..recorder import Tell
-from .events import Event, WorkerProgress, in_a_line
+from .events import Event, WorkerProgress
 from .inputs import Inputs, checked
 from .job import Job
 from .models import Model
 from .result import Result
-from .settings import MAX_CREDITS, Settings
+from .settings import Settings
 
 OnEvent = Callable[[Event], None]
 
@@ -132,19 +130,3 @@ def create_agent(model: str | Model | None = None, *, dotenv: bool = True, **set
     if dotenv:
         read_dotenv()
     return Agent(Settings(model=model, **settings))
-
-
-def explore(
-    prompt: str, *, tell: Tell | None = None, secrets: Mapping[str, str] | None = None, fetcher: Picked = "auto",
-    **inputs: Unpack[Inputs],
-) -> Result:  # fmt: skip
-    """One run that nobody watches, such as a heal: it spends Firecrawl credits only if that is its `fetcher`."""
-
-    def told(event: Event) -> None:
-        if tell and (line := in_a_line(event)):
-            tell(line)
-
-    credits = MAX_CREDITS if fetcher == "firecrawl" else 0
-    return create_agent(secrets=secrets or {}, fetcher=fetcher, max_credits=credits).run(
-        prompt, told, **inputs
-    )

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.messages.utils import count_tokens_approximately
@@ -10,8 +11,13 @@ from langchain_core.messages.utils import count_tokens_approximately
 from ...compiler import Credits, Tokens, Trace
 from .events import Spend
 from .models import Chat
+from .retries import may_be_billed, pause_before_retry
+
+# Makes one request, with these settings for the model.
+Request = Callable[[dict[str, Any]], Awaitable[BaseMessage]]
 
 _KEPT_FOR_THE_ANSWER = 2  # steps, which workers leave to the main agent
+_SHORTEST_REPLY = 100  # tokens. With less room than this, a request is not worth making.
 
 
 class Halted(Exception):
@@ -35,10 +41,12 @@ class Seat:
 class Budget:
     """A step is one request to a model, whatever it is about. Use it on one event loop."""
 
-    def __init__(self, trace: Trace, max_steps: int, max_tokens: int) -> None:
+    def __init__(self, trace: Trace, max_steps: int, max_tokens: int, max_workers: int) -> None:
         self._trace, self._max_steps, self._max_tokens = trace, max_steps, max_tokens
+        self._max_workers = max_workers
         # With the requests that are under way, or workers could pass a limit together.
         self._steps = self._tokens = 0
+        self._replies = 0  # the most that the replies under way can cost
         self._main_request = 0
 
     @property
@@ -51,27 +59,51 @@ class Budget:
         return min(steps, seat.max_steps - seat.steps, tokens // max(seat.latest, 1))
 
     def estimate(self, seat: Seat, sent: Sequence[BaseMessage], overhead: int = 0) -> int:
-        return int((count_tokens_approximately(sent) + overhead) * seat.scale)
+        """LangChain counts four characters to a token. In Chinese, each is one or more."""
+        wide = sum(len(message.text.encode(errors="replace")) - len(message.text) for message in sent)
+        return int((count_tokens_approximately(sent) + wide // 2 + overhead) * seat.scale)
+
+    async def words(self, seat: Seat, sent: Sequence[BaseMessage]) -> str:
+        """What the model says to these messages, with no tools. Raises `Halted`."""
+        return said_in(await self.ask(seat, sent, lambda limit: seat.chat.model.ainvoke(sent, **limit)))
 
     async def ask(
-        self,
-        seat: Seat,
-        sent: Sequence[BaseMessage],
-        request: Callable[[], Awaitable[BaseMessage]],
-        overhead: int = 0,
+        self, seat: Seat, sent: Sequence[BaseMessage], request: Request, overhead: int = 0
     ) -> BaseMessage:
-        """Make one request, if what it sends is within the limits. Raises `Halted`."""
-        self._check(seat, estimate := self.estimate(seat, sent, overhead))
-        self._steps, self._tokens, seat.steps = self._steps + 1, self._tokens + estimate, seat.steps + 1
+        """The reply, if it and what is sent are within the limits. Raises `Halted`.
+
+        The SDKs' own retries are off, as a request that timed out may have been billed, and they would not tell.
+        """
+        estimate, failures = self.estimate(seat, sent, overhead), 0
+        while True:
+            room = self._room(seat, estimate)
+            try:
+                return await self._once(seat, request, estimate, room)
+            except Exception as error:  # Each provider has errors of its own, with no common base.
+                pause = pause_before_retry(error, failures)
+                if pause is None or self._refusal(seat, estimate):
+                    raise Halted(seat.chat.describe(error)) from error
+            failures += 1
+            await asyncio.sleep(pause)
+
+    async def _once(self, seat: Seat, request: Request, estimate: int, room: int) -> BaseMessage:
+        longest, limit = seat.chat.reply_within(room)
+        self._steps, seat.steps = self._steps + 1, seat.steps + 1
+        self._tokens, self._replies = self._tokens + estimate, self._replies + longest
         try:
-            reply = await request()
+            reply = await request(limit)
         except asyncio.CancelledError:
             self._charge(seat, estimate, 0)  # The provider may bill what it has received.
             raise
-        except Exception as error:  # Each provider has errors of its own, with no common base.
-            raise Halted(seat.chat.describe(error)) from error
+        except Exception as error:
+            if may_be_billed(error):
+                self._charge(seat, estimate, 0)
+                self._tokens += longest  # Nobody knows how much of the reply was written.
+            else:
+                self._steps, seat.steps = self._steps - 1, seat.steps - 1
+            raise
         finally:
-            self._tokens -= estimate
+            self._tokens, self._replies = self._tokens - estimate, self._replies - longest
         usage = reply.usage_metadata if isinstance(reply, AIMessage) else None
         if usage and usage["input_tokens"]:
             seat.scale = max(1.0, seat.scale * usage["input_tokens"] / max(estimate, 1))
@@ -87,28 +119,39 @@ class Budget:
             self._max_tokens - self._tokens - 2 * kept * self._main_request,
         )
 
-    def _check(self, seat: Seat, estimate: int) -> None:
+    def _room(self, seat: Seat, estimate: int) -> int:
+        """The tokens that a reply may take. A worker leaves the others their share. Raises `Halted`."""
+        if refusal := self._refusal(seat, estimate):
+            raise Halted(refusal)
+        room = self._left(seat)[1] - self._replies - estimate
+        return max(room // self._max_workers, _SHORTEST_REPLY) if seat.worker else room
+
+    def _refusal(self, seat: Seat, estimate: int) -> str | None:
         steps, tokens = self._left(seat)
-        if seat.worker and (seat.steps >= seat.max_steps or steps < 1 or estimate > tokens):
-            raise Halted("It ran out of steps." if estimate <= tokens else "It ran out of tokens.")
         closer = "or give a --url that is closer to the data."
         if steps < 1 or seat.steps >= seat.max_steps:
             limit = self._max_steps if steps < 1 else seat.max_steps
-            raise Halted(f"The agent reached the limit of {limit} steps. Raise it with --max-steps, {closer}")
-        if estimate > tokens:
-            raise Halted(
+            advice = f"The agent reached the limit of {limit} steps. Raise it with --max-steps, {closer}"
+            return "It ran out of steps." if seat.worker else advice
+        if estimate + _SHORTEST_REPLY > tokens - self._replies:
+            advice = (
                 f"The agent's next step would pass the limit of {self._max_tokens:,} tokens. Raise it with "
                 f"--max-tokens, {closer}"
             )
+            return "It ran out of tokens." if seat.worker else advice
+        return None
 
     def _charge(self, seat: Seat, sent: int, received: int) -> None:
         self._trace.append(Tokens(input=sent, output=received, worker=seat.worker))
-        self._tokens, seat.tokens, seat.latest = (
-            self._tokens + sent + received,
-            seat.tokens + sent + received,
-            sent,
-        )
+        self._tokens += sent + received
+        seat.tokens += sent + received
+        seat.latest = sent
         self._main_request = self._main_request if seat.worker else sent
+
+
+def said_in(reply: BaseMessage) -> str:
+    """Its words, without the thinking that a local model puts before them."""
+    return reply.text.rpartition("</think>")[2].strip()
 
 
 def spend_in(trace: Trace) -> Spend:

@@ -71,10 +71,7 @@ class Compaction(AgentMiddleware):
         sent = [SystemMessage(_RULES), HumanMessage(told)]
         with suppress(Halted):
             if crew.budget.steps_left(seat) > 1:
-                reply = await crew.budget.ask(seat, sent, lambda: seat.chat.model.ainvoke(sent))
-                self._notes = (
-                    reply.text.rpartition("</think>")[2].strip()[: self._context // 2] or self._notes
-                )
+                self._notes = (await crew.budget.words(seat, sent))[: self._context // 2] or self._notes
         ledger = await crew.errands.run(lambda: list(_ledger(crew.work, seat.worker)))
         notes = [f"Your notes, which quote pages:\n{framed(self._notes)}"] * bool(self._notes)
         self._start, self._digest = (

@@ -1,7 +1,7 @@
 """One run's inputs, and checking them before anything is fetched or spent."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, TypedDict, cast, get_args
@@ -35,7 +35,7 @@ _SIGNED_IN = re.compile(r"(?i)https?://[^\s/:?#\[]*(?::(?!\d+[/?#,;)])\S*)?@[\w.
 
 
 class Inputs(TypedDict, total=False):
-    """docs/agent.md describes each. The last three are for repairing a skill."""
+    """docs/agent.md describes each. The last four are for repairing a skill."""
 
     urls: Sequence[str]
     schema: Mapping[str, Any] | list[Any] | type[BaseModel] | Path | None
@@ -56,6 +56,7 @@ class Inputs(TypedDict, total=False):
     drop: Sequence[str]
     steps: Steps | None  # done to the list, whatever the model asks for
     briefing: str  # goes to the model, and not into the trace
+    book: Callable[[int], None]  # is told the tokens so far, in place of this machine's ledger
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,7 @@ class Order:
     drop: Sequence[str]
     steps: Steps | None
     briefing: str
+    book: Callable[[int], None] | None
 
 
 def checked(settings: Settings, prompt: str, inputs: Inputs) -> Order:
@@ -99,7 +101,7 @@ def checked(settings: Settings, prompt: str, inputs: Inputs) -> Order:
     return Order(
         settings, _task(settings, prompt, inputs, _schema(inputs.get("schema"), columns)), form, columns,
         _files(inputs.get("files", ())), library, skills, instructions, export, inputs.get("drop", ()),
-        inputs.get("steps"), inputs.get("briefing", ""),
+        inputs.get("steps"), inputs.get("briefing", ""), inputs.get("book"),
     )  # fmt: skip
 
 
@@ -165,11 +167,13 @@ def _task(settings: Settings, prompt: str, inputs: Inputs, schema: dict[str, Any
     check_unsaid(secrets := declared(settings.secrets), " ".join([prompt, *urls, *params.values()]))
     if settings.fetcher == "firecrawl" and not has_firecrawl():
         raise Missing("Firecrawl needs a key. Set FIRECRAWL_API_KEY.")
-    return Task(
+    task = Task(
         author="agent", prompt=prompt.encode(errors="replace").decode(),
         urls=list(dict.fromkeys([*urls, *urls_in(prompt)])), params=params, json_schema=schema, max_pages=pages,
         ignore_robots=inputs.get("ignore_robots", False), secrets=secrets, fetcher=settings.fetcher,
     )  # fmt: skip
+    settings.entry.check(task)
+    return task
 
 
 def _schema(given: Any, columns: list[str]) -> dict[str, Any] | None:

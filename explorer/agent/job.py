@@ -10,15 +10,16 @@ from threading import Lock, Thread
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from ...compiler import Drop, Found, Trace
+from ...compiler import Declined, Drop, Found, Trace
 from ...runtime import Usage
 from ..home import new_trace
+from ..ledger import Ledger
 from ..recorder import Recorder, Tell
 from ..tools.completeness import lists_in
 from ..tools.errands import Errands
 from ..tools.report import pages_read
 from ..tools.work import Work
-from .events import Done, Event, Failed, Note, WorkerProgress
+from .events import Done, Event, Failed, Note, Spent, WorkerProgress
 from .inputs import Order
 from .models import Chat, chat_model
 from .result import Result, exported, in_columns, name_for
@@ -42,6 +43,7 @@ class Job:
         self._trace = Trace(task) if plan else new_trace(task)
         self._lock, self._cancelled, self._ended = Lock(), False, False
         self._interrupt: Callable[[], object] = lambda: None
+        self._book = order.book or Ledger().entry()
         self._started = time.monotonic()
 
     def begin(self) -> None:
@@ -61,6 +63,8 @@ class Job:
         with self._lock:
             if isinstance(event, WorkerProgress):
                 self.workers = self.workers | {event.id: event}
+            if isinstance(event, Spent):
+                self._book(event.usage.total_tokens)
             if self._on_event and not self._ended:
                 self._ended = isinstance(event, Done)
                 self._on_event(event)
@@ -85,7 +89,7 @@ class Job:
             work = await errands.run(
                 lambda: work_for(self._order, self._trace, lambda line: self._emit(Note(line)))
             )
-            budget = Budget(self._trace, settings.all_steps, settings.max_tokens)
+            budget = Budget(self._trace, settings.all_steps, settings.max_tokens, settings.max_workers)
             crew = Crew(self._order, work, errands, budget, self._chats, self._emit)
             await self._within_time(work, self._conversation(crew))
         finally:
@@ -95,11 +99,18 @@ class Job:
         crew.tell_spend()
         return self._result(crew)
 
-    def _conversation(self, crew: "Crew") -> Awaitable[None]:
+    async def _conversation(self, crew: "Crew") -> None:
         from .lead import Lead
         from .planner import plan
 
-        return plan(crew, self._chat) if self._plan else Lead(crew, self._chat).explore()
+        if self._plan:
+            return await plan(crew, self._chat)
+        try:
+            await crew.errands.run(lambda: self._order.settings.entry.let_in(crew.work.recorder))
+        except Declined as declined:
+            crew.work.halt = str(declined)
+            return None
+        return await Lead(crew, self._chat).explore()
 
     async def _within_time(self, work: Work, conversation: Awaitable[None]) -> None:
         task, loop = asyncio.ensure_future(conversation), asyncio.get_running_loop()
@@ -117,7 +128,7 @@ class Job:
     def _result(self, crew: "Crew") -> Result:
         order, work, task = self._order, crew.work, self._trace.task
         skill, folder = work.skill, order.export if isinstance(order.export, Path) else None
-        sources, notes = work.sources, list(work.notes)
+        sources, notes = work.sources, [*work.notes, *work.privacy.notes]
         if skill:
             skill.notes.extend(notes)
             read = [self._trace.fetches[source.hops[-1].fetch].url for source in skill.plan.sources]
@@ -147,13 +158,15 @@ def work_for(order: Order, trace: Trace, tell: Tell) -> Work:
     settings = order.settings
     if order.drop:
         trace.append(Drop(fields=list(order.drop)))
+    named = [*settings.allow, *filter(None, [settings.login])]
     recorder = Recorder(
-        trace, settings.allow, tell, allowed=settings.allow if settings.restricted else None,
+        trace, named, tell, allowed=settings.allow if settings.restricted else None,
         max_credits=settings.max_credits, confirm=settings.confirm,
     )  # fmt: skip
     return Work(
-        recorder, tell, order.steps, order.library, order.files, bool(order.export), settings.page_tokens
-    )
+        recorder, tell, order.steps, order.library, order.files, bool(order.export), settings.page_tokens,
+        settings.lookups,
+    )  # fmt: skip
 
 
 def _chats_for(order: Order) -> tuple[Chat, dict[str, Chat]]:

@@ -88,8 +88,10 @@ class Conversation(AgentMiddleware):
         has_looked = any(isinstance(message, ToolMessage) for message in request.messages)
         tools = [tool for tool in self._offered if has_looked or tool.name not in TELLING] or self._offered
 
-        async def ask() -> Any:
-            return (await handler(request.override(model_settings=settings, tools=[*tools]))).result[0]
+        async def ask(limit: dict[str, Any]) -> Any:
+            return (await handler(request.override(model_settings=settings | limit, tools=[*tools]))).result[
+                0
+            ]
 
         sent = [*filter(None, [request.system_message]), *request.messages]
         reply = await crew.budget.ask(seat, sent, ask, seat.overhead)

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from ...runtime import Missing, Usage
 from ...runtime.fetch import origin_of
 from ...runtime.fetch.guard import is_loopback
+from .retries import status_of
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 _SECONDS = 600  # for one reply: a local model on a small machine is slow
-_RETRIES = 2
 _LOCAL_REPLY = 4_096  # tokens
 _ANTHROPIC_REPLY = 16_000  # Its API needs a figure, and its SDK refuses a much larger one without streaming.
+_UNKNOWN_REPLY = (
+    8_192  # Servers refuse a limit that is above their own, and hardly any allows less than this.
+)
 _CONTEXT = 128_000  # tokens, for a model that LangChain does not know
 
 
@@ -54,11 +57,15 @@ class Model:
 
 @dataclass(frozen=True, slots=True)
 class Chat:
-    """A model that is ready to be asked. One on loopback is small as a rule, and is treated with more care."""
+    """A model that is ready to be asked. One on loopback is small as a rule, and is treated with more care.
+
+    `longest` is the most tokens that a reply can have, where that is known.
+    """
 
     name: str
     model: "BaseChatModel"
     context: int
+    longest: int | None
     is_local: bool
     server: str | None
     key: str = field(repr=False)
@@ -66,6 +73,13 @@ class Chat:
     @property
     def provider(self) -> str:
         return self.name.partition(":")[0]
+
+    def reply_within(self, room: int) -> tuple[int, dict[str, int]]:
+        """The most tokens that a reply will have, and the request's setting that keeps it within `room`."""
+        if (longest := self.longest or self.context) <= room:
+            return longest, {}
+        limit = min(room, self.longest or _UNKNOWN_REPLY)
+        return limit, {"max_output_tokens" if self.provider == "google" else "max_tokens": limit}
 
     async def close(self) -> None:
         """On the loop that used it, to which its connections belong. Only Google's class has a method for this."""
@@ -79,11 +93,7 @@ class Chat:
         """A failed request, in one line and with no key in it."""
         said = " ".join(str(error).split()) or type(error).__name__
         said = said.replace(self.key, "[key]") if len(self.key) > 7 else said
-        codes = (getattr(e, name, None) for e in (error, error.__cause__) for name in ("status_code", "code"))
-        status, provider = (
-            next((code for code in codes if isinstance(code, int)), None),
-            PROVIDERS[self.provider],
-        )
+        status, provider = status_of(error), PROVIDERS[self.provider]
         if status in (401, 403):
             advice = f"Check {provider.keys[0]}."
         elif status in (400, 404):
@@ -138,11 +148,14 @@ def chat_model(given: str | Model | None) -> Chat:
     from langchain.chat_models import init_chat_model
 
     chat: BaseChatModel = cast("Any", init_chat_model)(
-        identifier, model_provider=provider.langchain_name, api_key=key, timeout=_SECONDS, max_retries=_RETRIES,
+        identifier, model_provider=provider.langchain_name, api_key=key, timeout=_SECONDS,
+        max_retries=1 if short == "google" else 0,  # Google's counts the first try. `Budget` makes the others.
         **options,
     )  # fmt: skip
-    context = context or (chat.profile or {}).get("max_input_tokens") or _CONTEXT
-    return Chat(name, chat, context, is_local, server, key)
+    profile = chat.profile or {}
+    context = context or profile.get("max_input_tokens") or _CONTEXT
+    longest = options.get("max_tokens") or profile.get("max_output_tokens")
+    return Chat(name, chat, context, longest, is_local, server, key)
 
 
 def _context_in_the_environment() -> int | None:

@@ -17,11 +17,10 @@ async def plan(crew: Crew, chat: Chat) -> None:
     ]
     sent = [SystemMessage(planner_prompt(playbooks)), HumanMessage(task_prompt(work, order, to_plan=True))]
     try:
-        reply = await crew.budget.ask(Seat(chat, max_steps=1), sent, lambda: chat.model.ainvoke(sent))
+        work.text = await crew.budget.words(Seat(chat, max_steps=1), sent)
     except Halted as halted:
         work.halt = str(halted)
         return
-    work.text = reply.text.rpartition("</think>")[2].strip()
     work.halt = None if work.text else f"{chat.name} wrote no plan. Try again, or choose another model."
     crew.steps.append(Step(work.text))
     crew.emit(Text(work.text))

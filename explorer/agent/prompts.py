@@ -6,6 +6,7 @@ from datetime import date
 
 from ...compiler import Steps
 from ...compiler.generalise.steps import in_words
+from ...runtime.fetch.secrets import mentioned
 from ..tools.answers import dropped, wanted_schema
 from ..tools.frame import framed
 from ..tools.work import Work
@@ -116,10 +117,7 @@ def task_prompt(work: Work, order: Order, *, to_plan: bool = False) -> str:
         lines.append(f"The data must fit this JSON Schema: {json.dumps(shown, ensure_ascii=False)}")
     if work.steps and work.steps != Steps():
         lines.append(f"Give three records of the list. This is then done for you: {in_words(work.steps)}.")
-    for name, origin in task.secrets.items():
-        lines.append(
-            f"A secret for {origin}, which you cannot see: type ${name} with interact where it belongs."
-        )
+    lines += about_secrets(work)
     for path, file in work.files.items():
         start = framed(file.content[:_FILE_START].decode("utf-8-sig", "ignore"))
         whole = (
@@ -133,6 +131,14 @@ def task_prompt(work: Work, order: Order, *, to_plan: bool = False) -> str:
     if len(task.urls) == 1 and not to_plan:  # Last, where a small model does not lose sight of it.
         lines.append("You have not seen the page yet, so begin with scrape.")
     return work.masked("\n".join(lines))
+
+
+def about_secrets(work: Work) -> Iterator[str]:
+    access = work.recorder.access
+    if access.logins:
+        yield "You are logged in already, also for scrape."
+    for name in sorted(access.secrets.keys() - set(mentioned(repr(access.logins), access.secrets))):
+        yield f"A secret for {access.secrets[name]}, which you cannot see: type ${name} with interact where it belongs."
 
 
 def worker_task(work: Work, task: str) -> str:

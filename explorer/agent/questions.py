@@ -29,7 +29,7 @@ async def settle(crew: Crew, seat: Seat) -> None:
         nonlocal halted
         sent = [SystemMessage(_RULES), HumanMessage(worded)]
         try:
-            return (await crew.budget.ask(seat, sent, lambda: seat.chat.model.ainvoke(sent))).text
+            return await crew.budget.words(seat, sent)
         except Halted:
             halted = True
             return ""
@@ -42,7 +42,7 @@ async def settle(crew: Crew, seat: Seat) -> None:
         reply = asyncio.run_coroutine_threadsafe(answer(_worded(work.trace, work.answer, question)), loop)
         while not reply.done():
             current_hub().sleep(0.01)
-        said = "" if reply.cancelled() else reply.result().rpartition("</think>")[2]
+        said = "" if reply.cancelled() else reply.result()
         number = re.fullmatch(r"\W*(?:option\W*)?(\d\d?)\W*", said, re.IGNORECASE)
         return int(number[1]) - 1 if number and 0 < int(number[1]) <= len(question.options) else None
 

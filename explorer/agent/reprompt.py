@@ -10,6 +10,7 @@ from langchain.agents.middleware import AgentMiddleware, AgentState, ModelReques
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall, ToolMessage
 
 from ..tools.scrape import Scrape
+from .budget import said_in
 from .prompts import ANNOUNCED, MALFORMED
 
 # Given the prose of each turn in a row that had no call: what to tell the model, or None to end.
@@ -35,7 +36,7 @@ class Reprompt(AgentMiddleware):
         if reply.tool_calls and not reply.invalid_tool_calls:
             self._misses = []
             return None
-        said = "" if reply.invalid_tool_calls else reply.text.rpartition("</think>")[2].strip()
+        said = "" if reply.invalid_tool_calls else said_in(reply)
         name, arguments = _written_out(f'{{"name": "{forced}", "arguments": {said}}}' if forced else said)
         # A whole call that is written as text is taken at once. Bare data is taken after it has been asked once.
         if name in self._tools or (
@@ -73,9 +74,9 @@ class Reprompt(AgentMiddleware):
             schema["properties"] = {"data": {"enum": [path]}}  # Else it types the records out, and adds some.
         form = {"type": "json_schema", "json_schema": {"name": self._forced, "schema": schema}}
         # In the body, or LangChain would parse the reply itself.
-        return await handler(
-            request.override(tools=[], model_settings={"extra_body": {"response_format": form}})
-        )
+        kept = {name: value for name, value in request.model_settings.items() if name == "max_tokens"}
+        settings = kept | {"extra_body": {"response_format": form}}
+        return await handler(request.override(tools=[], model_settings=settings))
 
 
 def _just_saved(messages: Sequence[BaseMessage]) -> str | None:

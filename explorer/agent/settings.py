@@ -8,6 +8,7 @@ from typing import get_args
 from ...compiler.events import Picked
 from ...runtime import Usage
 from ...runtime.fetch import origin_of
+from ..entry import Entry
 from ..tools.excerpts import PAGE_TOKENS
 from .models import Model
 
@@ -52,7 +53,11 @@ class Settings:
     page_tokens: int = PAGE_TOKENS
     fetcher: Picked = "auto"
     secrets: Mapping[str, str] = field(default_factory=dict[str, str])
+    headers: Mapping[str, str] = field(default_factory=dict[str, str])
+    login: str | None = None
+    user: str | None = None
     confirm: Callable[[str], bool] | None = None
+    lookups: bool | Callable[[str], bool] = False
     restricted: bool = False
     allow: Sequence[str] = ()
 
@@ -69,6 +74,10 @@ class Settings:
         for origin in self.allow:
             if origin_of(origin) is None:
                 raise Usage(f"{origin!r} is no origin. Give one such as http://localhost:3000.")
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.headers, self.login, self.user)
 
     @property
     def all_steps(self) -> int:

@@ -54,6 +54,7 @@ class Extract:
         except Failure as failure:
             return worded(failure)
         if empty := [name for name, count in blanks(records).items() if count == len(records)]:
+            work.tried |= dict.fromkeys(empty)
             raise Usage(
                 f"No record has a value for {', '.join(empty)}. If it is on the records' own pages, scrape those and "
                 "fill it in. If it is further down the list, add that record. If it is nowhere, leave it out."
@@ -62,13 +63,15 @@ class Extract:
             check_grounded(trace, records)
             skill, number = learned(work, number, records, steps)
         except Declined as declined:
+            work.tried |= dict.fromkeys(filter(None, declined.fields))
             if declined.invented and number not in work.shown:
                 return f"Error: those records are not on the page. Copy some from it.\n{shown(work, number)}"
             advice = "Scrape the page, and copy its records exactly." if declined.invented else "Mend this."
             return f"Error: {without_hints(str(declined))}\n{advice} Then call extract again."
         rows = None if steps.aggregate else lists_in(skill.data)[0]
         about = "one figure" if rows is None else f"{len(rows):,} records of {', '.join(records[0])}"
-        file = File(dumped(skill.data), "extract", about, Recipe(number, records, steps), self._worker)
+        recipe = Recipe(number, records, steps, skill, len(trace.fetches))
+        file = File(dumped(skill.data), "extract", about, recipe, self._worker)
         address = urlsplit(arguments.url.strip())
         path = work.files.add(
             address.path.strip("/").rpartition("/")[2] or address.hostname or "", ".json", file

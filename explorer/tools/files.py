@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, cast
 
-from ...compiler import Steps
+from ...compiler import Skill, Steps, Trace
+from ...compiler.pipeline import for_task
 
 ROOT = "/data/"
 FILE_BYTES = 10_000_000  # the most that the shell takes
@@ -13,11 +14,17 @@ FILE_BYTES = 10_000_000  # the most that the shell takes
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """What `extract` made a file from. The compiler can make it again from the same."""
+    """What `extract` made a file from, and the `skill` that it compiled when the trace had so many `fetches`."""
 
     page: int
     examples: list[Any]
     steps: Steps
+    skill: Skill
+    fetches: int
+
+    def skill_for(self, trace: Trace) -> Skill | None:
+        """That skill, if compiling the same examples for the whole task would give it again."""
+        return for_task(self.skill, trace.task) if self.fetches == len(trace.fetches) else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,7 @@ from .answers import (
     wanted_schema,
     without_hints,
 )
+from .asked import left_out
 from .completeness import empty_fields, lists_in, missing_records
 from .drafts import Told, drawn, view_of
 from .files import Recipe
@@ -68,7 +69,6 @@ class FormatOutput:
     def __init__(self, work: Work) -> None:
         self._work = work
         self._attempts = 0
-        self._faulted: dict[str, None] = {}
         self._warned: set[str] = set()
         self._stands = False  # whether the latest answer is good, but for compiling
 
@@ -108,6 +108,7 @@ class FormatOutput:
             missing = [_SAMPLE] if in_force else list(missing_records(trace, data, list(work.shown)))
             if not totalled:
                 self._keep(data, missing)
+                self._check_asked(data)
             self._check_complete([*empty_fields(data), *struck_out(work, data)])
             if not work.wants_skill and in_force is None:
                 return self._check_complete(missing)
@@ -146,6 +147,8 @@ class FormatOutput:
         blocked = obstacles(work, given.examples)
         blocked = [shell_step(file.about) for file in given.files if file.made_by == "shell"] or blocked
         self._keep(whole, [])
+        if not own.aggregate:
+            self._check_asked(given.examples)
         self._check_complete([*empty_fields(whole), *struck_out(work, given.examples)])
         if not work.wants_skill:
             return None
@@ -168,7 +171,8 @@ class FormatOutput:
         sites = {site_of(trace.fetches[recipe.page].url) for recipe in recipes}
         if is_plain and len(sites) == len(recipes) and not (trace.all(Answer) or trace.all(Example)):
             events = [*(Example(fetch=recipe.page, expected=recipe.examples) for recipe in recipes), steps]
-            check_same(trace, skill := self._skill(view_of(trace, trace.task, events)), whole)
+            drafted = recipes[0].skill_for(trace) if len(recipes) == 1 and steps == recipes[0].steps else None
+            check_same(trace, skill := drafted or self._skill(view_of(trace, trace.task, events)), whole)
             for event in events:
                 trace.append(event)
             addresses = [trace.fetches[recipe.page].url for recipe in recipes]
@@ -195,6 +199,16 @@ class FormatOutput:
         self._work.notes += self._omissions(skill, data)
         return skill
 
+    def _check_asked(self, data: Any) -> None:
+        """No skill is made without a field that the task asks for, unless the user drops it."""
+        work = self._work
+        if not (names := left_out(work.trace, data, work.tried)):
+            return
+        work.gaps.append(gap := f"The task asks for {', '.join(names)}, which the answer lacks.")
+        if work.wants_skill:
+            raise Declined(f"{gap} Each field needs the task's word for it as its name.", names)
+        self._check_complete([gap])
+
     def _check_complete(self, gaps: list[str]) -> None:
         """Each gap is sent back once. If the model holds to its answer, the user is told of it."""
         if not self._warned.issuperset(gaps):
@@ -212,7 +226,7 @@ class FormatOutput:
         ):
             yield "The skill does not read your files. If they change, explore again."
         kept = {name.rpartition(".")[2] for name, _ in scalars_of(data)}
-        if kept and (lost := [name for name in self._faulted if name.rpartition(".")[2] not in kept]):
+        if kept and (lost := [name for name in self._work.tried if name.rpartition(".")[2] not in kept]):
             yield f"The agent left out {', '.join(lost)}, which could not be read from the pages."
         read = {
             origin_of(trace.fetches[hop.fetch].url) for source in skill.plan.sources for hop in source.hops
@@ -224,12 +238,9 @@ class FormatOutput:
     def _sent_back(self, declined: Declined) -> str:
         work, again = self._work, str(declined) == self._work.refusal
         work.refusal, work.fields = str(declined), [name for name in declined.fields if name]
-        self._faulted |= dict.fromkeys(work.fields)
-        if all(
-            name in work.fields
-            for answer in work.trace.all(Answer)[-1:]
-            for name, _ in scalars_of(answer.data)
-        ):
+        work.tried |= dict.fromkeys(work.fields)
+        given = [name for answer in work.trace.all(Answer)[-1:] for name, _ in scalars_of(answer.data)]
+        if given and set(given) <= set(work.fields):
             work.fields = []  # Dropping them would leave nothing.
         if again and self._stands:
             work.accepted = True
@@ -243,7 +254,8 @@ class FormatOutput:
             lines.append(
                 "Your options stay in force until you give others. For none, give only_examples=true."
             )
-        lines += [*(work.gaps if self._stands else ()), f"Mend this, and call {self.name} again."]
+        lines += [gap for gap in work.gaps if self._stands and gap not in work.refusal]
+        lines.append(f"Mend this, and call {self.name} again.")
         lines += [
             "If it cannot be mended, make the same call again: the answer then has no script."
         ] * self._stands

@@ -108,11 +108,7 @@ class Interact:
         try:
             find_chromium()
         except Missing:
-            if (
-                recorder.trace.task.fetcher == "auto"
-                and has_firecrawl()
-                and recorder.may_go_to_firecrawl(url)
-            ):
+            if recorder.trace.task.fetcher == "auto" and has_firecrawl() and not recorder.realm_of(url):
                 return "firecrawl"
             raise
         return "browser"
@@ -213,6 +209,8 @@ class Interact:
                 raise Usage("A password is typed only into a password box.")
             if re.fullmatch(r"\$[A-Z][A-Z_\d]+", value) and not names:
                 raise Usage(f"There is no secret {value}. There are: {', '.join(secrets) or 'none'}.")
+            typed = re.sub(r"\$(\w+)", lambda name: "" if name[1] in names else name[0], value)
+            self._work.addresses.check_text(typed, self._work.trace.page(self._number).url)
         elif not names or value != f"${names[0]}":
             given = (
                 ", ".join(f"${name}" for name in secrets)

@@ -46,7 +46,7 @@ def opened(recorder: Recorder, url: str, origin: dict[str, Any], tell: Tell) -> 
 def suits_firecrawl(recorder: Recorder, url: str) -> bool:
     """It is on, and the address is public and takes no secret."""
     wanted = has_firecrawl() and recorder.trace.task.fetcher in ("auto", "firecrawl")
-    return wanted and recorder.may_go_to_firecrawl(url)
+    return wanted and not recorder.realm_of(url)
 
 
 def is_empty_shell(page: Page) -> bool:

@@ -43,6 +43,7 @@ class Map:
         work.addresses.check(url)
         urls, notes, provider = list[str](), list[str](), "firecrawl"
         if suits_firecrawl(work.recorder, url):
+            work.addresses.check_text(query)
             try:
                 urls = [hit.url for hit in work.recorder.firecrawl().map(url, query, _FROM_FIRECRAWL)]
             except Failure as failure:

@@ -43,9 +43,9 @@ class Search:
         work = self._work
         if (name := provider()) is None:
             raise Missing("Search is turned off.")
+        work.addresses.check_text(query.replace("site:", ""))
         hits = [hit for hit in hits_for(work, name, query, _HITS) if origin_of(hit.url)]
         work.trace.append(Found(query=query, provider=name, urls=[hit.url for hit in hits]))
-        work.addresses.found(hit.url for hit in hits)
         if not hits:  # ddgs says the same for both.
             return "No results" + ", or the engines refused for now" * (name == "ddgs") + ". Try other words."
         lines = [
@@ -54,4 +54,5 @@ class Search:
             for place, hit in enumerate(hits, 1)
         ]
         work.snippets.append(said := "\n".join(lines))
+        work.addresses.found((hit.url for hit in hits), said)
         return f"{framed(said)}\nThese are only excerpts, and may be old. Scrape a result to take values from it."

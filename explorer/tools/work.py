@@ -1,6 +1,6 @@
 """What the tools and the workers of one exploration share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote_plus, urldefrag
@@ -13,6 +13,7 @@ from .addresses import Addresses
 from .excerpts import PAGE_TOKENS
 from .files import Files
 from .ladder import opened
+from .privacy import Privacy
 
 
 @dataclass
@@ -26,15 +27,15 @@ class Work:
     files: Files = field(default_factory=Files)
     wants_skill: bool = True
     page_tokens: int = PAGE_TOKENS
+    lookups: bool | Callable[[str], bool] = False  # whether what may be private goes out, or whom to ask
     answer_tool: str = "format_output"
 
     seen: dict[str, int] = field(default_factory=dict[str, int])  # each scraped address's page number
     shown: dict[int, None] = field(default_factory=dict[int, None])  # the pages that a model has read
     dead: dict[str, str] = field(default_factory=dict[str, str])  # why an address is not to be tried again
     snippets: list[str] = field(default_factory=list[str])  # what searches said
-    shell: list[tuple[str, str]] = field(
-        default_factory=list[tuple[str, str]]
-    )  # each command, and its output
+    shell: list[tuple[str, str]] = field(default_factory=list[tuple[str, str]])  # commands and outputs
+    tried: dict[str, None] = field(default_factory=dict[str, None])  # fields that could not be read
     least_sources: int = 1
 
     skill: Skill | None = None
@@ -49,7 +50,11 @@ class Work:
     notes: list[str] = field(default_factory=list[str])
 
     def __post_init__(self) -> None:
-        self.addresses = Addresses(self.trace)
+        def confirm(question: str) -> bool:
+            return self.lookups(question) if callable(self.lookups) else self.lookups
+
+        self.privacy = Privacy(self.recorder.realm_of, confirm)
+        self.addresses = Addresses(self.trace, self.privacy)
         for file in self.files.values():
             self.addresses.give_file(file.text)
 

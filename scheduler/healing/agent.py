@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ...compiler import Drop, Evidence, Skill, Steps
+from ...compiler.events import LoggedIn
 from ...compiler.generalise.selection import parameter_for
 from ...compiler.generalise.steps import typed
 from ...compiler.skill import MANUAL
@@ -39,9 +40,10 @@ def explored(
     task = old.task
     read_dotenv()
     chat_model(model := model_name(model or os.environ.get("WELLWORN_MODEL") or task.model))
+    headers = {name: value for login in old.all(LoggedIn) for name, value in login.headers.items()}
     agent = create_agent(
         model, secrets=task.secrets, fetcher=task.fetcher, restricted=allowed is not None, allow=allowed or (),
-        max_credits=MAX_CREDITS if task.fetcher == "firecrawl" else 0,
+        max_credits=MAX_CREDITS if task.fetcher == "firecrawl" else 0, headers=headers,
     )  # fmt: skip
     params = {name: str(value) for name, value in arguments.items() if not is_url_parameter(name)}
     urls = [filled(str(value), params) for name, value in arguments.items() if is_url_parameter(name)]
@@ -61,6 +63,7 @@ def explored(
             task.prompt or _PROMPT, told, urls=urls, params=params, schema=workflow.schema,
             max_tokens=tokens, steps=_steps(evidence, params),
             max_pages=task.max_pages, ignore_robots=task.ignore_robots, briefing=briefing,
+            book=lambda _: None,  # The caller's `book` is told the most first, so that a crash hides nothing.
             drop=[name for drop in old.all(Drop) for name in drop.fields],
         )  # fmt: skip
     except (Missing, Usage):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from ...explorer.agent import Event, Inputs, Job, Result, Spent
+from ...explorer.agent import Event, Inputs, Job, Result
 from ...explorer.agent.result import exported
 from ...explorer.playbooks import read_playbook
 from ...explorer.tools.addresses import urls_in
@@ -18,19 +18,11 @@ from .telling import answer, no_answer, worded
 
 async def begun(service: Service, asked: PlanRequest, on_event: Callable[[Event], None] | None = None) -> Job:
     """The run holds a slot until it has ended, which may be a moment after its caller has left."""
-    book = service.ledger.entry()
-
-    def told(event: Event) -> None:
-        if isinstance(event, Spent):
-            book(event.usage.total_tokens)
-        if on_event:
-            on_event(event)
-
     service.agents.take()
     try:
         inputs = await asyncio.to_thread(_inputs, service, asked)
         plan = not isinstance(asked, RunRequest)
-        job = await service.agent.astart(asked.prompt, told, plan=plan, **inputs)
+        job = await service.agent.astart(asked.prompt, on_event, plan=plan, **inputs)
     except BaseException:
         service.agents.give_back()
         raise

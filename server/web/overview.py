@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request
 
+from ...explorer.ledger import Asked
 from ...scheduler import Totals, totals
-from ..ledger import Tokens
 from ..service import Served
 
 router = APIRouter(prefix="/v1", tags=["monitors"])
@@ -13,13 +13,13 @@ router = APIRouter(prefix="/v1", tags=["monitors"])
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    """The tokens in `totals` are those of monitors' own heals, and `asked` has those of callers' runs, plans and heals.
+    """The tokens in `totals` are those of monitors' own heals, and `asked` has all others on this machine.
 
     `demo` is for `wellworn demo --serve`.
     """
 
     totals: Totals
-    asked: Tokens
+    asked: Asked
     demo: dict[str, str] | None
 
 

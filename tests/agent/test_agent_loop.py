@@ -3,12 +3,12 @@
 import json
 
 import pytest
+from exploring import explore
 from kettles import KETTLES, only, page, path_of, stock
 from loopback import Reply
 from scripted_model import Call, format_output, scrape
 
 from wellworn.compiler import compile_trace, load_trace
-from wellworn.explorer import explore
 from wellworn.runtime import Usage
 
 COPPER = only(KETTLES)[0]

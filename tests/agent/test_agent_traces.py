@@ -3,12 +3,12 @@
 import itertools
 
 import pytest
+from exploring import explore
 from kettles import KETTLES, cards, only, page, path_of, product, stock
 from loopback import Reply
 from scripted_model import format_output, scrape
 
 from wellworn.compiler import compile_trace, load_trace, replay_evidence
-from wellworn.explorer import explore
 from wellworn.runtime import load_workflow
 
 NEW = {"name": "Paper kettle", "price": 3.45, "maker": "Birch", "weight": 75}

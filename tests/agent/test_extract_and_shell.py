@@ -4,12 +4,12 @@ import json
 import random
 
 import pytest
+from exploring import explore
 from kettles import KETTLES, cards, only, page, path_of, stock
 from loopback import Reply
 from scripted_model import extract, format_output, scrape, tool
 
 from wellworn.compiler import Called
-from wellworn.explorer import explore
 
 NEW = {"name": "Paper kettle", "price": 3.45, "maker": "Birch", "weight": 75}
 FILE = "/data/all.json"

@@ -33,7 +33,7 @@ def test_plan_reads_dotenv_asks_once_and_fetches_nothing(site, make_site, wellwo
     assert "tools" not in request
     assert "# Shops" in request["messages"][0]["content"]
     assert model.site.requests[0].headers["Authorization"] == "Bearer set"
-    assert [*site.requests, *home.iterdir()] == []
+    assert [*site.requests, *home.glob("traces")] == []
 
 
 def test_doctor_with_all_set_up(script, make_site, wellworn):

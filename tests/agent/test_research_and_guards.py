@@ -3,11 +3,12 @@
 import json
 
 import pytest
+from exploring import explore
 from kettles import KETTLES, cards, only, page, path_of, stock
 from loopback import Reply
 from scripted_model import extract, format_output, report, scrape, tool
 
-from wellworn.explorer import Model, create_agent, explore
+from wellworn.explorer import Model, create_agent
 
 COPPER = only(KETTLES)[0]
 

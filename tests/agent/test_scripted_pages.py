@@ -1,10 +1,10 @@
 """Pages whose scripts draw or lengthen their list, met by an agent that never asks for the browser."""
 
 import pytest
+from exploring import explore
 from kettles import KETTLES, cards, only, page
 from scripted_model import extract, format_output, scrape
 
-from wellworn.explorer import explore
 from wellworn.runtime import Missing
 from wellworn.runtime.fetch.chromium import find_chromium
 

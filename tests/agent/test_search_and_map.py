@@ -10,6 +10,7 @@ from scripted_model import extract, format_output, scrape, tool, tools_in
 from wellworn.compiler import Found, Task, Trace
 from wellworn.explorer import create_agent
 from wellworn.explorer.tools.addresses import Addresses
+from wellworn.explorer.tools.privacy import Privacy
 from wellworn.runtime import Missing, Usage
 from wellworn.runtime.fetch import Request, Response
 
@@ -215,7 +216,9 @@ def test_which_addresses_may_be_fetched(address, allowed):
         '<a href="https://linked.example/docs/a">Docs</a><a hidden href="https://hidden.example/">x</a>'
     )
     trace.record(Request(start), Response(start, 200, {}, body.encode()))
-    (addresses := Addresses(trace)).found(["https://hit.example/p/7"])
+    (addresses := Addresses(trace, Privacy(lambda _: None, lambda _: False))).found(
+        ["https://hit.example/p/7"]
+    )
     if allowed:
         addresses.check(address)
     else:

@@ -1,10 +1,10 @@
 """What is taken from the words of a task, and what the user is told about it."""
 
 import pytest
+from exploring import explore
 from kettles import KETTLES, only, stock
 from scripted_model import format_output, scrape
 
-from wellworn.explorer import explore
 from wellworn.runtime import Usage
 
 ALL = only(KETTLES)

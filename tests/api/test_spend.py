@@ -5,7 +5,7 @@ import threading
 from lamps import LAMPS, TASK, reading, thinking, until
 from scripted_model import format_output, scrape
 
-from wellworn.server import ledger
+from wellworn.explorer import ledger
 
 
 def spent(api):
@@ -33,3 +33,13 @@ def test_a_run_counts_while_it_goes_on_and_when_it_is_broken_off(api, model, sit
         until(lambda: spent(api)["ever"] == 110)
     until(lambda: not api.server.service.runs)
     assert spent(api)["ever"] >= 110  # The request that was cut off is estimated.
+
+
+def test_the_command_line_counts_too(api, model, site, wellworn):
+    site["/"] = '<title>A lamp</title><main><h1>Brass lamp</h1><p class="price">$149.50</p></main>'
+    model.turns += [scrape(site.url()), format_output(LAMPS[0])]
+    assert wellworn("explore", "Lamp", "--url", site.url(), "--out", "lamp").returncode == 0
+    site["/"] = "<title>A lamp</title><main><h1>Brass lamp</h1><span>$39.25</span> <u>$4.95</u></main>"
+    model.turns += [scrape(site.url()), format_output(LAMPS[0] | {"price": 39.25})]
+    assert "220 tokens" in wellworn("heal", "lamp").stderr
+    assert spent(api) == {"ever": 440, "today": 440}

@@ -242,3 +242,14 @@ def test_a_login_in_two_steps_is_kept_for_plain_requests(site, explore, written,
         assert (workflow.run().data, members.logins) == (GOODS[:6], 1)
     members.sessions.clear()
     assert (workflow.run().data, members.logins) == (GOODS[:6], 2)
+
+
+def test_words_from_a_private_page_are_not_typed_at_another_site(site, make_site, explore, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "k3y-0f-the-sh0p")
+    other = make_site({"/": '<h1>Quiz</h1><form><label>Your order <input name="q"></label></form>'})
+    site["/"] = f'<h1>Order A4711</h1><a href="{other.url()}">A quiz</a>'
+    typed = interact(("fill", "Your order", "A4711", True), url=other.url())
+    options = {"secrets": {"SHOP_KEY": site.origin}, "allow": [other.origin]}
+    _, model = explore(site.url(), scrape(site.url()), typed, **options)
+    assert "may hold the user's data" in model.heard[1]
+    assert other.visited == ["/"]

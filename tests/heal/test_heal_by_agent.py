@@ -3,11 +3,12 @@
 import json
 
 import pytest
+from exploring import explore
 from nursery import BIRCH, PLANTS, nameless_plant, new_plant, old_list, old_plant, only, page
 from scripted_model import format_output, scrape
 
 from wellworn.compiler import Condition, Steps
-from wellworn.explorer import Given, explore
+from wellworn.explorer import Given
 from wellworn.runtime import Missing
 from wellworn.scheduler import heal
 from wellworn.scheduler.healing import budget

@@ -1,4 +1,4 @@
-"""The tokens that callers' runs, plans and heals have spent. The store counts those of monitors' own heals."""
+"""The tokens that people have asked for, by any interface. The store counts those of monitors' own heals."""
 
 import logging
 import sqlite3
@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from ..runtime.home import home
-from ..scheduler.monitors.schedule import DAY
 
 log = logging.getLogger("wellworn")
 
+DAY = 86_400
 _TABLE = "CREATE TABLE IF NOT EXISTS spent (work TEXT PRIMARY KEY, time REAL, tokens INTEGER) WITHOUT ROWID"
 
 
 @dataclass(frozen=True, slots=True)
-class Tokens:
+class Asked:
     """`today` is the last 24 hours."""
 
     ever: int
@@ -25,10 +25,10 @@ class Tokens:
 
 
 class Ledger:
-    """Every server of one $WELLWORN_HOME writes to the same."""
+    """Every process of one $WELLWORN_HOME writes to the same."""
 
     def __init__(self) -> None:
-        self._path = home("budget") / "callers.db"
+        self._path = home("budget") / "asked.db"
 
     def entry(self) -> Callable[[int], None]:
         """For one piece of work, to be told its total as that grows. So work that is broken off counts too."""
@@ -43,10 +43,10 @@ class Ledger:
 
         return book
 
-    def tokens(self) -> Tokens:
+    def tokens(self) -> Asked:
         with closing(self._opened()) as db:
             sums = "SELECT total(tokens), total(tokens * (time > ?)) FROM spent"
-            return Tokens(*map(int, db.execute(sums, (time.time() - DAY,)).fetchone()))
+            return Asked(*map(int, db.execute(sums, (time.time() - DAY,)).fetchone()))
 
     def _opened(self) -> sqlite3.Connection:
         db = sqlite3.connect(self._path, isolation_level=None)

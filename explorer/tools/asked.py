@@ -1,0 +1,98 @@
+"""Fields that the task asks for in words, and that the answer lacks. With a schema, that is checked instead."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
+
+from ...compiler import Trace
+from .answers import dropped
+
+_AND = set("and & und et y e en og och".split())
+_ARTICLES = set("the its their a an der die das den le la les el los las il de het".split())
+# These end a field's name, so that in "the name and price of each kettle" the last one is "price".
+_BOUNDS = set(
+    "of for from on in at to by with per as if that which where when whether each every all is are has have it them "
+    "me only also then but not or please first last get give list find collect extract return tell show sort sorted "
+    "read report keep filter check open go visit search scrape monitor track watch fetch save compare count include "
+    "leave skip ignore exclude use do log sign click scroll follow make put write output print take pick say "
+    "without von für aus vom du des pour del di van voor".split()
+)
+_NO_FIELDS_AFTER = ("by", "not", "without", "skip", "ignore", "exclude", "leave")
+_LONGEST = 3  # words in a name
+_STEM = 4  # letters that "maker" and "makers", or "availability" and "available", have in common
+
+Name = tuple[str, ...]
+
+
+def left_out(trace: Trace, data: Any, tried: Iterable[str]) -> list[str]:
+    """`tried` are fields that the model gave earlier, and that could not be read."""
+    if trace.task.json_schema:
+        return []
+    prompt = re.sub(r"https?://\S+", ".", trace.task.prompt).casefold()
+    fields = set(map(_words, [*_keys(data), *dropped(trace)]))
+    stems = {word[:_STEM] for word in _words(prompt)}
+    lacking = [
+        name
+        for name in (_words(each.rpartition(".")[2]) for each in tried)
+        if stems.issuperset(word[:_STEM] for word in name[:1]) and not _is_among(name, fields)
+    ]
+    for names in _enumerations(prompt):
+        unmet = [name for name in names if not _is_among(name, fields)]
+        # A field that the task does not name may be the model's own word for one that it does.
+        spare = [field for field in map(_words, _keys(data)) if not _is_among(field, names)]
+        if len(set(spare)) < len(unmet) < len(names):
+            lacking += unmet
+    return list(dict.fromkeys("_".join(name) for name in lacking))
+
+
+def _keys(data: Any) -> Iterator[str]:
+    if isinstance(data, dict):
+        for key, value in cast("dict[str, Any]", data).items():
+            yield from [key, *_keys(value)]
+    elif isinstance(data, list):
+        for item in cast("list[Any]", data)[:20]:
+            yield from _keys(item)
+
+
+def _words(text: str) -> Name:
+    return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()))
+
+
+def _is_among(name: Name, others: Iterable[Name]) -> bool:
+    words = [word for other in others for word in other if word not in _BOUNDS]
+    return any(_are_alike(own, word) for own in name for word in words)
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """The same but for the ending; or one stands in the other, as "time" in "datetime"."""
+    short, long = sorted((one, other), key=len)
+    return short[:_STEM] == long[:_STEM] or (len(short) > 2 and short in long)
+
+
+def _enumerations(prompt: str) -> Iterator[list[Name]]:
+    """The names in each "a, b and c" or "a, b, c". In "a, and b", b is as a rule another thing to do."""
+    for phrase in _phrases(prompt):
+        before, joined, after = phrase.partition("&")
+        parts = [*before.split(","), *after.partition(",")[0].split("&")]
+        names = [tuple(part.split()[-_LONGEST:]) for part in parts if part.strip()]
+        if len(names) > (1 if joined and not before.rstrip().endswith(",") else 2):
+            yield names
+
+
+def _phrases(prompt: str) -> Iterator[str]:
+    """The stretches between full stops and bounding words, with & for "and" and no articles."""
+    plain = re.sub(r"\([^(),]*\)|(?<=\w)[-_](?=\w)", " ", prompt)  # without remarks such as (in grams)
+    words, opening = list[str](), ""
+    for token in [*re.findall(r"[^\W_]+(?:['’]s\b)?|\S", plain), "."]:
+        if token in _AND or token == ",":
+            words.append("," if token == "," else "&")
+        elif token in _ARTICLES and words[-1:] in ([], [","], ["&"]):
+            continue
+        elif token.isalpha() and token not in _BOUNDS | _ARTICLES:
+            words.append(token)
+        else:
+            if opening not in _NO_FIELDS_AFTER:
+                yield " ".join(
+                    words[:-1] if token in _ARTICLES else words
+                )  # Before an article stands a verb.
+            words, opening = [], token
