@@ -22,9 +22,9 @@ from .anchors import anchored
 from .cases import Base, Case
 from .json_paths import json_locators
 from .reading import same_text, ways_to_read
-from .selectors import Selector, ancestors_in, atoms, identifier, selectors
+from .selectors import Selector, ancestors_in, atoms, identifier, is_prose, selectors
 from .weights import W
-from .words import resemblance
+from .words import is_a_copy, likeness_of_unseen, resemblance
 
 _FURNITURE = (
     "nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], "
@@ -34,7 +34,6 @@ _FURNITURE = (
 _SLIDES = '[class*="slide" i], [class*="carousel" i], [class*="swiper" i]'
 ONLY_TAGS = re.compile(r"(?!.*h1|title)[a-z0-9 >]+(?::not\(\[class\]\))?")
 _STYLING = frozenset({"font", "span", "b", "strong", "u", "small", "nobr"})
-_SHORTEST_PROSE = 120
 _MOST_PLACES = 14
 _MOST_SELECTORS = 5  # that find the same elements
 
@@ -50,12 +49,12 @@ def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Itera
                 and isinstance(base.locator, Label)
                 and base.locator.text in case.beside.split("\n")
             ):
-                yield base
+                yield replace(base, cost=base.cost + W.copy * is_a_copy(name, str(base.locator)))
             # One name, in a list: the next page may have "Ann Lee and Bo Li" in the same string.
             if (
                 repeated
                 and len(case.items) == 1
-                and isinstance(base.locator, JsonLd | Meta)
+                and not getattr(base.locator, "lines", False)
                 and _is_name(target)
             ):
                 yield replace(base, locator=base.locator.split(), cost=base.cost - 0.05)
@@ -64,7 +63,9 @@ def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Itera
 
 
 def _is_name(target: Target) -> bool:
-    return target.kind == "text" and 1 < len(str(target.value).split()) < 5 and str(target.value).istitle()
+    words = str(target.value).split()
+    is_capitalised = len(words) < 5 and words[0][0].isupper() and words[-1][0].isupper()
+    return target.kind == "text" and is_capitalised and not re.search(r"\d", str(target.value))
 
 
 def likeliest(places: list[Place], target: Target, name: str, page: Page) -> list[Place]:
@@ -99,9 +100,8 @@ def bases_at(
     element = place.element
     named = element.attr("property") or element.attr("name")
     if isinstance(place, AttrPlace) and element.tag == "meta" and named and scope is page.root:
-        generic = named.rpartition(":")[2] in ("title", "description")
-        likeness = resemblance(name, named) * (W.generic_name if generic else 1)
-        yield Base(Meta(named), W.meta - W.resembles_name * likeness, place)
+        cost = W.meta + W.abridged / 2 * named.endswith("description") + W.vendor * (not _is_standard(named))
+        yield Base(Meta(named), cost - W.resembles_name * likeness_of_unseen(name, named), place)
         return
     where = _cost_of_place(page, scope, place, target)
     if isinstance(place, TextPlace) and not repeated:
@@ -111,6 +111,8 @@ def bases_at(
     around = same_text(place, scope)
     if target.kind == "boolean" and (button := element.closest("button")) and button in around:
         around, where = [button], where + W.button
+    if repeated and (items := [each for each in around if each.tag in ("a", "li")]):
+        around = around[: around.index(items[-1]) + 1]  # What holds one item today holds two tomorrow.
     long_list = repeated and not _is_inline(element)
     for lifted in around:
         styling = (
@@ -121,6 +123,11 @@ def bases_at(
             for reading, more in ways_to_read(page, scope, locator, place, lifted):
                 total = cost + more + where + W.styling * styling + W.label_of_a_list * labels_a_list
                 yield Base(reading, total + 0.05 * (lifted != element), place, positional)
+
+
+def _is_standard(meta: str) -> bool:
+    """A vendor's tag, such as "sailthru.title", goes when the vendor does."""
+    return bool(re.fullmatch(r"(?i)\w+|(?:og|article|product|dc|dcterms)[:.].*", meta))
 
 
 def _in_json(page: Page, place: JsonPlace, target: Target, name: str, repeated: bool) -> Iterator[Base]:
@@ -154,12 +161,14 @@ def _locators_of(
     for locator, cost in anchored(page, element, scope, name, repeated=repeated):
         yield locator, cost, False
     is_button = target.kind == "boolean" and element.tag == "button" and isinstance(place, TextPlace)
-    is_prose = repeated and element.tag == "p" and len(element.text) > _SHORTEST_PROSE
-    for selector in _distinct(scope, _selectors_at(page, scope, place, element, target, repeated), name):
+    is_paragraph = repeated and is_prose(element)
+    is_unseen = page.kind == "html" and (element.tag == "title" or _is_in_data(place))
+    found = _selectors_at(page, scope, place, element, target, repeated)
+    for selector in _distinct(scope, found, name, unseen=is_unseen):
         yield (Button if is_button else Css)(selector.css), selector.cost, selector.positional
-        if is_prose:
+        if is_paragraph:
             cost = selector.cost + W.ready_for_headings
-            yield Css(selector.css, skip_teasers=True), cost, selector.positional
+            yield Css(selector.css, running_text=True), cost, selector.positional
 
 
 def _captioned(page: Page, scope: Node, place: TextPlace, name: str, where: float) -> Iterator[Base]:
@@ -216,14 +225,19 @@ def _selectors_at(
         found = [
             replace(s, cost=s.cost + W.tag_on_a_page) if ONLY_TAGS.fullmatch(s.css) else s for s in found
         ]
-    if isinstance(place, AttrPlace) and place.name.startswith("data-") and element != scope:
+    if isinstance(place, AttrPlace) and _is_in_data(place) and element != scope:
         found.insert(0, Selector(f"[{identifier(place.name)}]", W.test_attribute))
-    return found
+    # An item's type stands on all of the item, of which this value is only a part.
+    return [selector for selector in found if not re.search(r"\[itemtype[^ ]*\Z", selector.css)]
 
 
-def _distinct(scope: Node, found: list[Selector], name: str) -> Iterator[Selector]:
+def _is_in_data(place: Place) -> bool:
+    return isinstance(place, AttrPlace) and place.name.startswith("data-")
+
+
+def _distinct(scope: Node, found: list[Selector], name: str, *, unseen: bool = False) -> Iterator[Selector]:
     """The cheapest few of those that find the same elements, made cheaper where they resemble the name."""
-    scored = [replace(s, cost=s.cost - W.resembles_name * _likeness(name, s.css)) for s in found]
+    scored = [replace(s, cost=s.cost - W.resembles_name * _likeness(name, s.css, unseen)) for s in found]
     seen: dict[tuple[Element, ...], int] = {}
     for selector in sorted(scored, key=lambda selector: selector.cost):
         matches = tuple(scope.select(selector.css)[:200])
@@ -232,8 +246,9 @@ def _distinct(scope: Node, found: list[Selector], name: str) -> Iterator[Selecto
             yield selector
 
 
-def _likeness(name: str, css: str) -> float:
+def _likeness(name: str, css: str, unseen: bool) -> float:
     """A name counts in full on the element itself, and less on its context."""
     *context, last = css.split(" ")
     named = last[min(last.find(mark) % (len(last) + 1) for mark in ".#[") :]
-    return max(resemblance(name, named or last), 0.7 * resemblance(name, " ".join(context)))
+    own = (likeness_of_unseen if unseen else resemblance)(name, named or last)
+    return max(own, 0.7 * resemblance(name, " ".join(context)))

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import Css, ElementLocator, Locator, Path
-from ...runtime.locators.steps import Joined, Nth
+from ...runtime.locators import Css, ElementLocator, Label, Locator, Path, Under
+from ...runtime.locators.steps import After, Before, Joined, Matching, Nth
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
 from ..ground import Kind, squash
 from .cases import UNKNOWN, Base, Case
@@ -64,6 +64,9 @@ class Trial:
         self.targets = [case.targets(kind) for case in cases]
         self.labelled = frozenset(place for place, case in enumerate(cases) if case.value is not UNKNOWN)
         self.filled = [place for place, targets in enumerate(self.targets) if targets]
+        # Other fields that equal this one in every example, so that the examples cannot tell their places apart.
+        own = [cases[place].twins for place in self.filled]
+        self.twins = own[0].intersection(*own) if own else frozenset[str]()
         self._unlabelled = [place for place in range(len(cases)) if place not in self.labelled]
         self._shapes = (
             {_fine_shape(t.value) for targets in self.targets for t in targets} if kind == "text" else None
@@ -94,6 +97,7 @@ class Trial:
                 type(base.locator),
                 getattr(base.locator, "attr", None),
                 _is_prose(base.locator),
+                base.locator.is_shown,
                 lead,
             )
             if key not in self._fits:
@@ -143,6 +147,8 @@ class Trial:
             else chains_for_one(first, targets[0], page, first_match)
         )
         costs = dict(sorted(chains, key=lambda pair: -pair[1]))
+        if self._is_named(locator, lead):
+            costs = {chain: cost + W.part_of_a_named_value * _cuts(chain) for chain, cost in costs.items()}
         fits: list[_Fit] = []
         seen: set[object] = set()
         limit = 1e9
@@ -178,6 +184,13 @@ class Trial:
                     limit = min(limit, fit.cost + (W.rival_margin if self._unlabelled else 0))
         distinct = {fit.values: fit for fit in sorted(fits, key=_merit, reverse=True)}
         return sorted(distinct.values(), key=_merit)[:_FITS_KEPT]
+
+    def _is_named(self, locator: Locator, lead: int) -> bool:
+        """Whether the locator goes by the page's name for a text."""
+        if self.kind != "text" or self.many or self.cases[lead].is_record:
+            return False
+        is_wordy = shape_of(str(self.targets[lead][0].value)) == "words"
+        return not locator.is_shown or (is_wordy and isinstance(locator, Label))
 
     def _fit(
         self, chain: Chain, reader: Reader, cost: float, outputs: list[list[Raw]], lead: int
@@ -235,9 +248,15 @@ class Trial:
         return (W.any_doubt if doubted else min(cost, 0.5)) + cost / len(self._unlabelled) if cost else 0.0
 
 
+def _cuts(chain: Chain) -> bool:
+    return any(isinstance(step, After | Before | Matching) for step in chain)
+
+
 def _is_prose(locator: Locator) -> bool:
     """Whether the items are paragraphs or lines, among which writers put headings in the same markup."""
-    return isinstance(locator, Css) and (locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector)))
+    return isinstance(locator, Css | Under | Label) and (
+        locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector or ""))
+    )
 
 
 def _is_data(marker: str, case: Case) -> bool:

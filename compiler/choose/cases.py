@@ -22,6 +22,8 @@ class Case:
     stranger: bool = False
     # The example's other values, which are data and so cannot mark where this one begins or ends.
     beside: str = ""
+    # The example's other fields that have this very value.
+    twins: frozenset[str] = frozenset()
 
     @property
     def area(self) -> Area:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby, product
 
 from ...runtime.checks.shape import shape_of
+from ...runtime.checks.witnesses import is_exact
 from ...runtime.locators.steps import (
     After,
+    Amount,
     Before,
     Joined,
     Matching,
@@ -16,9 +18,11 @@ from ...runtime.locators.steps import (
     Unescaped,
     Unnumbered,
     WithoutHeadings,
+    is_beside_a_currency,
 )
 from ...runtime.page import Page
 from ...runtime.readers import Raw
+from ...runtime.readers.prices import SIGNS
 from ..ground import Target, squash
 from .weights import W
 
@@ -106,9 +110,9 @@ def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
         if not before.strip() and not after.strip():
             yield (), respelled
             continue
-        if target.kind == "number" and (not before.strip("-−$€£¥ ") or before[-1] != "-"):
+        if target.kind == "number" and (not before.strip(f"-− {SIGNS}") or before[-1] != "-"):
             # The sign and the currency stay with the number.
-            before = re.sub(r"[-−]?[$€£¥]?[-−]?\Z", "", before)
+            before = re.sub(rf"[-−]?[{SIGNS}]?[-−]?\Z", "", before)
         is_prose = target.kind == "text" and shape_of(value) == "words"
         # The more that is cut away, the likelier it is that the value stands there by chance.
         share = respelled + min(1.5, 0.02 * len(before + after)) * (len(before + after) > len(value))
@@ -119,8 +123,11 @@ def _cuts(raw: Raw, target: Target, page: Page) -> Chains:
             yield left + right, cost
             if left and right:
                 yield right + left, cost + 0.05
+        is_price = target.kind == "text" and is_exact(value) and is_beside_a_currency(before, after)
+        if is_price:
+            yield (Amount(),), share + W.amount
         for pattern, cost in _patterns(before, value, after):
-            is_code = target.kind == "text" and not re.search(r"[$€£¥₹]", before[-2:] + after[:2])
+            is_code = target.kind == "text" and not is_price
             yield (Matching(pattern, whole=is_code),), share + cost
             if is_code:
                 yield (Matching(pattern),), share + cost + W.cut
@@ -136,7 +143,7 @@ def _markers(side: str, step: type[After] | type[Before], is_prose: bool = False
         yield (), 0.0
         return
     leading = step is After
-    for marker, cost in _markers_in(side, leading).items():
+    for marker, cost in _markers_in(side, leading, is_prose).items():
         if is_prose and re.fullmatch(rf",|{_LINKING_WORD}", marker) and shape_of(side.strip()) == "words":
             yield (step(marker, only=True),), cost - 0.05
         # Of several markers, take the one that leaves the value whole.
@@ -151,7 +158,7 @@ def _markers(side: str, step: type[After] | type[Before], is_prose: bool = False
                 )
 
 
-def _markers_in(side: str, leading: bool) -> dict[str, float]:
+def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
     """What stands next to the value, ever more of it, with the cost of cutting there."""
     tokens = re.findall(r"\s+|[^\W\d_]+|\d+|.", side[-80:] if leading else side[:80], re.DOTALL)
     tokens = tokens[::-1] if leading else tokens
@@ -168,8 +175,10 @@ def _markers_in(side: str, leading: bool) -> dict[str, float]:
                 cost = W.cut + W.linking_word
             elif leading and marker.rstrip().endswith(":") and words == 1:
                 cost = W.cut - 0.3  # A label is safer than its colon alone.
-            elif marker.strip() == side.strip() and words < 4:
-                cost = W.cut - 0.1
+            elif (
+                marker.strip() == side.strip() and words < 4 and (leading or marker.islower() or not is_prose)
+            ):
+                cost = W.cut - 0.1  # "By" before a name, or the unit after a figure
             else:  # Other words may be data.
                 cost = W.cut + (W.word_as_marker + 0.3 * words if words else 0)
             spaced = not words and len(marker) == 3  # " - " does not stand inside a word
@@ -184,8 +193,8 @@ def _markers_in(side: str, leading: bool) -> dict[str, float]:
 
 def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]]:
     if re.fullmatch(AMOUNT, value):
-        yield AMOUNT, W.pattern - (1.4 if re.fullmatch(r"[^\w:#]{0,5}|\W*[A-Z]{3}\W*", before + after) else 0)
-        if unit := re.match(r" ?[^\W\d]{1,12}| ?[$€£%]", after):
+        yield AMOUNT, W.amount + 0.1 if re.fullmatch(r"[^\w:#]{0,5}", before + after) else W.pattern
+        if unit := re.match(rf" ?[^\W\d]{{1,12}}| ?[{SIGNS}%]", after):
             yield f"({AMOUNT}){_literal(unit[0].removesuffix('s') or unit[0])}", W.pattern - 0.4
     elif re.search(r"\d", value) and len(value) < 40 and len(value.split()) < 5:
         yield _shape(value, keep_letters=False), W.pattern - W.telling_pattern * _is_patterned(value)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,7 +55,7 @@ def choose_field(
     trial = Trial(cases, kind, many=any(isinstance(case.value, list) for case in cases), hasty=hasty)
     tried = _search(trial, name)
     tried += trial.candidates(_first_lines(trial, tried), trial.filled[0])
-    tried = [_weighed(candidate, name) for candidate in tried]
+    tried = _apart_from_twins(trial, [_weighed(candidate, name) for candidate in tried], name)
     fitting = [candidate for candidate in tried if candidate.right == trial.labelled]
     if not fitting and kind == "number" and not trial.many:
         fitting = _in_cents(trial, name)
@@ -109,6 +109,21 @@ def _weighed(candidate: Candidate, name: str) -> Candidate:
     opposite = isinstance(reader, Boolean) and reader.negated and not is_negative(name)
     cost = W.opposite * opposite + W.another_figure * is_another_figure(name, str(candidate.locator))
     return replace(candidate, cost=candidate.cost + cost)
+
+
+def _apart_from_twins(trial: Trial, tried: list[Candidate], name: str) -> list[Candidate]:
+    """Where two fields are equal by chance, each takes the place that bears its name, and leaves the other's."""
+
+    def places_of(names: Collection[str]) -> set[object]:
+        return {c.place for c in tried if any(resemblance(each, str(c.locator)) == 1 for each in names)}
+
+    if not trial.twins:
+        return tried
+    own, theirs = places_of([name]), places_of(trial.twins)
+    return [
+        replace(c, cost=c.cost + W.twin * (c.place not in own and (bool(own) or c.place in theirs)))
+        for c in tried
+    ]
 
 
 def _in_cents(trial: Trial, name: str) -> list[Candidate]:

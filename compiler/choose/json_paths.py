@@ -106,12 +106,12 @@ def _properties(
 ) -> Iterator[tuple[Locator, float]]:
     if any("." in key for key in names):
         return
-    kind = types_of(thing)[0]
+    kind, is_mentioned = types_of(thing)[0], cost > 0
     about_the_site = 2 * (kind in _FURNITURE) + (kind in _INCIDENTAL)
     cost += W.json_ld + about_the_site + W.general_type * (kind == "Article")
     cost += W.abridged * (names == ["description"] and kind in ("Article", "WebPage"))
     likeness = max(resemblance(name, " ".join(names)), 0.5 * resemblance(name, kind))
-    is_subject = names in (["name"], ["headline"]) and not about_the_site
+    is_subject = names in (["name"], ["headline"]) and not (about_the_site or is_mentioned)
     cost -= max(W.resembles_name * likeness, W.subject * is_subject)
     if names[-1:] == ["text"] and len(names) > 1:  # Steps may come in sections, which have names.
         names = [key for key in names if key != "itemListElement"]

@@ -6,11 +6,13 @@ from typing import cast
 
 from ...runtime.dom import Element, Node, text_of
 from ...runtime.locators import Css
+from ...runtime.locators.css import is_all
 from ...runtime.page import Page
 from ..ground import Target, squash
 from .cases import Base, Case
 from .selectors import ancestors_in, atoms, identifier
 
+_STYLES = ("b, strong", "i, em", "a")
 _MOST_PARTS = 3
 _MOST_TRIED = 60
 
@@ -30,10 +32,15 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
         }
         items = [element for element, text in texts.items() if text in wanted]
         strays = [element for element, text in texts.items() if text and text not in wanted]
+        if style := _style_of(strays, items):
+            locator = replace(locator, unless_all=style)
+            strays = [stray for stray in strays if not is_all(stray, style)]
         if items and (excluded := exclusions(page, case.scope, items, strays)) is not None:
             css = locator.selector + (f":not({', '.join(excluded)})" if excluded else "")
             better = replace(
-                base, locator=replace(locator, selector=css), cost=base.cost + 0.7 * len(excluded)
+                base,
+                locator=replace(locator, selector=css),
+                cost=base.cost + 0.7 * (len(excluded) + bool(style)),
             )
             if better.cost < pure.setdefault(frozenset(items), better).cost:
                 pure[frozenset(items)] = better
@@ -59,6 +66,14 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
                 replace(union, locator=both, cost=max(union.cost, pure[more].cost) + 0.6),
             )
             yield union
+
+
+def _style_of(strays: list[Element], items: list[Element]) -> str:
+    """What some strays stand in from end to end, and no item does. An item may still have a word in it."""
+    own = (style for style in _STYLES if not any(is_all(item, style) for item in items))
+    return ", ".join(
+        style for style in own if any(stray.select_one(style) and is_all(stray, style) for stray in strays)
+    )
 
 
 def exclusions(page: Page, scope: Node, items: list[Element], strays: list[Element]) -> list[str] | None:

@@ -21,8 +21,10 @@ _NAMING_ATTRIBUTES = re.compile(
     r"name|property|rel|headers|slot|role"
 )
 _TWINS = {"i": ":is(i, em)", "em": ":is(i, em)"}
+_CHOSEN = ("[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", ".selected", ".active")
 _COUNTED = re.compile(r":nth-of-type\(\d+\)\Z")
 _ANCESTORS = 12
+_SHORTEST_PROSE = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,11 +163,14 @@ def selectors(
         own.append(Selector(f"{tag}:not([class])", W.plain_tag + 0.2))
     if twin := _TWINS.get(tag):  # Editors use either for the same look.
         own = [Selector(twin, atom.cost) if atom.css == tag else atom for atom in own]
+    if not repeated:
+        own += _as_chosen(element, tag)
     found = list(own)
     near = (
         sorted(own, key=lambda atom: atom.cost)[:2] + [atom for atom in own if atom.css.startswith(tag)][:3]
     )
     above, path = ancestors_in(element, scope), tag
+    is_paragraph = repeated and is_prose(element)
     for distance, ancestor in enumerate(above[:_ANCESTORS] + above[_ANCESTORS:][-3:]):
         for context in usable(ancestor)[:3]:
             far = context.cost + W.each_level_up * (distance + 1)
@@ -177,7 +182,11 @@ def selectors(
                 )
                 found.append(Selector(f"{context.css} {atom.css}", cost))
                 if not distance:
-                    found.append(Selector(f"{context.css} > {atom.css}", cost + 0.1))
+                    found.append(
+                        Selector(
+                            f"{context.css} > {atom.css}", cost + (-W.own_children if is_paragraph else 0.1)
+                        )
+                    )
             if 0 < distance < 5:
                 found.append(Selector(f"{context.css} > {path}", far + W.context * W.plain_tag + 0.3))
         path = f"{identifier(ancestor.tag)} > {path}"
@@ -190,6 +199,25 @@ def selectors(
         found += _from_the_end(element, counted, on_page=scope is page.root)
     cheapest = {selector.css: selector for selector in sorted(found, key=lambda s: -s.cost)}
     return sorted(cheapest.values(), key=_rank)
+
+
+def is_prose(element: Element) -> bool:
+    """Whether it is a paragraph of a text, or stands among such."""
+    alike = element.parent.select(":scope > p")[:20] if element.tag == "p" and element.parent else ()
+    return any(
+        len(paragraph.text) > _SHORTEST_PROSE and not paragraph.select_one("br") for paragraph in alike
+    )
+
+
+def _as_chosen(element: Element, tag: str) -> Iterator[Selector]:
+    """Among its like, it is the one that is marked as chosen."""
+    for mark in _CHOSEN if not element.matches(":only-of-type") else ():
+        if (
+            element.matches(mark)
+            and element.parent
+            and element.parent.select(f":scope > {mark}") == [element]
+        ):
+            yield Selector(tag + mark, W.telling_tag)
 
 
 def _from_the_end(element: Element, counted: list[Selector], on_page: bool) -> Iterator[Selector]:

@@ -40,8 +40,10 @@ class Weights:
     json_ld: float = 0.2
     general_type: float = 0.6  # an Article beside the page's Recipe or Product is the plug-in's copy
     meta: float = 2.0  # rewritten for search engines, so it parts from what the page says
+    vendor: float = 0.2  # a meta tag that is no standard's
     generic_name: float = 0.5  # share of the resemblance that counts: every page has a meta "title"
-    abridged: float = 1.0  # a page's description of itself is often cut short
+    abridged: float = 2.5  # a page's description of itself is often cut short
+    copy: float = 1.0  # made for sharing or for statistics, and edited apart from the page
     subject: float = 2.0  # taken off for the name of the thing that the page declares itself to be about
     script_json: float = 2.6  # shaped for the site's own code, and changed with it
     script_code: float = 3.2
@@ -52,6 +54,7 @@ class Weights:
     # Where it stands.
     page_furniture: float = 2.0  # nav, footer, aside
     another_figure: float = 1.5  # "compare at" or "max" equals the value until it matters
+    twin: float = 2.0  # the place of another field that has the same value today
     opposite: float = 6.0  # "Sold out" read as true is a badge that the style sheet hides
     button: float = 1.0  # says less about the stock than a line on it does
     styling: float = 2.5  # <b> or <font> may come to wrap only part of the value
@@ -66,12 +69,15 @@ class Weights:
     first_in_data: float = 0.5  # a list in JSON-LD or meta tags has the main one first
     nth_match: float = 3.5
     cut: float = 1.2
+    own_children: float = 0.15  # taken off: paragraphs deeper down are captions, quotes and boxes
     ready_for_headings: float = -0.05
     drops_items: float = 1.6
     cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one
     word_as_marker: float = 1.5  # the word beside a value is often data too
     linking_word: float = 0.5  # "by" or "at" between two values is the template's
     cut_at_space: float = 2.5
+    amount: float = 0.4  # a price's figures are found whatever stands around them
+    part_of_a_named_value: float = 1.5  # a key or a label names all of its text, not some words of it
     pattern: float = 1.8
     telling_pattern: float = (
         0.9  # taken off: a date or a phone number is found by its shape, whatever joins it

@@ -18,11 +18,11 @@ from ...runtime.locators import (
     OnPage,
     Path,
 )
-from ...runtime.locators.steps import Split
+from ...runtime.locators.steps import After, Before, Split
 from .candidates import Candidate, Trial
 from .cases import Case
 from .weights import W
-from .words import is_another_figure, resemblance
+from .words import is_a_copy, is_another_figure, resemblance
 
 _MOST_LOCATORS = 3
 
@@ -38,7 +38,7 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
     # One short value stands in many places by chance, so a witness to it has to name the field as well.
     by_chance = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
     exact = all(is_exact(target.value) for targets in trial.targets for target in targets) and not trial.many
-    for candidate in fitting:
+    for candidate in sorted(fitting, key=lambda each: each.cost + W.copy * _is_second_hand(each.locator)):
         locator = candidate.locator
         if not all(_is_independent(candidate, other, lead) for other in chosen) or not agree(best, candidate):
             continue
@@ -51,8 +51,12 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
         if not exact and any(_is_wordy(getattr(step, "marker", "")) for step in locator.chain):
             continue
         named = resemblance(name, str(locator)) > 0
+        if trial.twins and not named:
+            continue
         is_cut = locator.chain not in ((), (Split(),))
-        if by_chance and not exact and (is_cut or (not named and resemblance(name, str(best.locator)))):
+        is_heading = locator.is_shown and bool(re.search(r"\bh1\b", str(locator)))
+        is_lesser = not (named or is_heading) and resemblance(name, str(best.locator))
+        if by_chance and not exact and (is_cut or is_lesser or candidate.positional):
             continue
         # What the page shows is worth having as a witness to markup, which may fall behind it.
         first_shown = locator.is_shown and not any(other.locator.is_shown for other in chosen)
@@ -61,6 +65,10 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
         if candidate.cost <= max(best.cost, 0) + margin and len(chosen) < _MOST_LOCATORS + first_shown:
             chosen.append(candidate)
     return chosen[1:]
+
+
+def _is_second_hand(locator: Locator) -> bool:
+    return _family(locator) is Meta or any(isinstance(step, After | Before) for step in locator.chain)
 
 
 def _is_wordy(marker: str) -> bool:
@@ -85,9 +93,8 @@ def _is_independent(one: Candidate, other: Candidate, case: Case) -> bool:
 
 
 def _family(locator: Locator) -> object:
-    if isinstance(locator, Meta) or (
-        isinstance(locator, Css) and locator.selector.endswith("title") and "." not in locator.selector
-    ):
+    is_title = isinstance(locator, Css) and locator.selector.endswith("title") and "." not in locator.selector
+    if isinstance(locator, Meta) or is_title or is_a_copy("", str(locator)):
         return Meta
     # Two keys, labels or columns are two facts, which are equal today by chance.
     return (

@@ -18,6 +18,7 @@ _GENERATED = re.compile(
     r"(?=.*[a-z])(?=.*[A-Z]{2})[A-Za-z]{5,6}"
 )
 _OTHER_FIGURES = frozenset("compare original old was rrp msrp previous high low max min feels".split())
+_COPIES = frozenset("pin pinterest share sharing social seo gtm tracking analytics".split())
 _STATE = re.compile(
     r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|alternat\w+|zebra|"
     r"loaded|visible|show|shown|in|expanded|new|sale|featured|(?:in|out-?of)-?stock|(?:un)?available|success|danger|warning|green|red)",
@@ -89,8 +90,19 @@ def is_another_figure(field: str, text: str) -> bool:
     )
 
 
+def likeness_of_unseen(field: str, key: str) -> float:
+    """Every page has some unseen "title" and "description", so those keys say less than another would."""
+    is_generic = words_of(key)[-1:] in (("title",), ("description",))
+    return resemblance(field, key) * (W.generic_name if is_generic else 1)
+
+
+def is_a_copy(field: str, text: str) -> bool:
+    """Whether a class or key says that its text is for sharing or for statistics."""
+    return bool(_COPIES.intersection(words_of(text)).difference(words_of(field)))
+
+
 def is_negative(field: str) -> bool:
     return any(
-        word in ("out", "no", "not", "sold", "off") or word.startswith(("un", "dis"))
+        word in ("out", "no", "not", "sold", "off", "closed") or word.startswith(("un", "dis"))
         for word in words_of(field)
     )

@@ -44,7 +44,9 @@ def _for_field(case: Case, name: str) -> Case:
     if not (record := case.fields):
         return case
     beside = "\n".join(value for other, value in record.items() if other != name and isinstance(value, str))
-    return replace(case, value=record.get(name, UNKNOWN), beside=beside)
+    value = record.get(name, UNKNOWN)
+    twins = frozenset(other for other in record if other != name and record[other] == value)
+    return replace(case, value=value, beside=beside, twins=twins)
 
 
 def _learn_member(

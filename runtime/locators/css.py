@@ -10,28 +10,54 @@ from ..page import Page
 from ..readers import Raw
 from .locator import ElementLocator, Locator
 
+_INSETS = 'figure, aside, video, audio, [class*="caption" i]'
+
 
 @frozen
 class Css(ElementLocator):
     """What matches a CSS selector inside the scope. ":scope" alone is the record's own element.
 
-    `skip_teasers` leaves out paragraphs that only lead to another page, such as "Read more: ...".
+    `running_text` leaves out captions, and paragraphs that only lead elsewhere, such as "Read more: ...".
+    `unless_all` leaves out elements with no text outside what it matches, such as a note in italics.
     """
 
     selector: str
     _: KW_ONLY
-    skip_teasers: bool = False
+    running_text: bool = False
+    unless_all: str | None = None
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
         if self.selector == ":scope" and isinstance(scope, Element):
             return [scope]
-        found = scope.select(self.selector)
-        return [element for element in found if not _is_teaser(element)] if self.skip_teasers else found
+        found = self._select(scope, self.selector)
+        holder, is_child, own = self.selector.rpartition(" > ")
+        if self.running_text and is_child and "," not in self.selector:
+            # Paragraphs further down are insets, unless most of the text has moved there.
+            deeper = self._select(scope, f"{holder} {own}")
+            return deeper if _length(deeper) > 2 * _length(found) else found
+        return found
+
+    def _select(self, scope: Node, selector: str) -> list[Element]:
+        found = scope.select(selector)
+        if self.unless_all:
+            found = [element for element in found if not is_all(element, self.unless_all)]
+        if self.running_text:
+            found = [element for element in found if not (element.closest(_INSETS) or _is_teaser(element))]
+        return found
 
     def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
-        if (selector := self.selector) == ":scope" or self.skip_teasers:
+        if (selector := self.selector) == ":scope" or self.running_text or self.unless_all:
             return super().elements_in_each(page, scopes)
         return [scope.select(selector) for scope in scopes]
+
+
+def _length(elements: list[Element]) -> int:
+    return sum(len(element.text) for element in elements)
+
+
+def is_all(element: Element, selector: str) -> bool:
+    """Whether all of the element's words stand in what matches the selector."""
+    return not any(map(str.isalnum, text_of(element, selector)))
 
 
 def _is_teaser(paragraph: Element) -> bool:

@@ -46,9 +46,19 @@ class Graph:
         thing = cast("dict[str, Any]", value)
         if key not in thing and "@id" in thing:
             thing = self._by_id.get(str(thing["@id"]), thing)
+        if key == "price" and key not in thing:
+            return self._price_of(thing)
         if key == "text" and "itemListElement" in thing:  # a section of steps
             return [text for step in items_of(thing["itemListElement"]) for text in self.children(step, key)]
         return [item for child in items_of(thing.get(key)) for item in items_of(child)]
+
+    def _price_of(self, offer: dict[str, Any]) -> list[Any]:
+        """An offer may keep its price in a specification, or give it as a range of one."""
+        if "lowPrice" in offer and offer["lowPrice"] == offer.get("highPrice"):
+            return [offer["lowPrice"]]
+        # A specification with a type is of another price, such as the one that is struck out.
+        plain = (each for each in _objects([offer.get("priceSpecification")]) if "priceType" not in each)
+        return [each["price"] for each in plain if "price" in each]
 
     def words(self, value: Any) -> list[Any]:
         """What a thing stands for where a plain value may stand too. A section is its name, then its items."""

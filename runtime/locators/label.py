@@ -8,6 +8,7 @@ from ..page import Page
 from .locator import ElementLocator, inside
 
 COLONS = ":：  "
+_HINTS = "?*ⓘℹ†"  # after a label, they open an explanation of it
 _EMPHASIS = frozenset({"b", "strong", "label", "dt", "th"})
 _CELLS = frozenset({"td", "dd"})
 
@@ -25,7 +26,9 @@ class Label(ElementLocator):
     spacers: int = 0
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        if (found := self._labelled(page, scope, self.text)) is None:
+        spellings = dict.fromkeys([self.text, self.text.upper(), self.text.capitalize(), self.text.title()])
+        each = (self._labelled(page, scope, text) for text in spellings)
+        if (found := next((values for values in each if values is not None), None)) is None:
             # "Author:" may turn into "Authors:". Before a figure, "Ratings:" is another thing than "Rating:".
             other = self.text.removesuffix("s") if self.text.endswith("s") else f"{self.text}s"
             values = self._labelled(page, scope, other, with_colon=True) or ()
@@ -74,7 +77,7 @@ def _following(page: Page, label: Node, scope: Node) -> list[Element]:
             if (
                 isinstance(sibling, Element)
                 and sibling.tag not in NO_TEXT
-                and sibling.text.strip().strip(COLONS)
+                and sibling.text.strip().strip(COLONS + _HINTS)
             ):
                 if sibling.tag in BLOCKS:
                     return [] if sibling.tag in _EMPHASIS else _unless_a_label(sibling)
@@ -82,11 +85,15 @@ def _following(page: Page, label: Node, scope: Node) -> list[Element]:
                 more = any(other.text.strip() for other in rest)
                 return _unless_a_label(page.gather([sibling, *rest]) if more else sibling)
         node = node.parent
-        if node is not None and text_of(node).strip(COLONS) != " ".join(label.text.split()).strip(COLONS):
+        if node is not None and _bare(text_of(node)) != _bare(label.text):
             break  # The label ends something bigger, and has nothing beside it.
         if isinstance(node, Element) and node.tag in ("tr", "li"):
             break
     return []
+
+
+def _bare(label: str) -> str:
+    return " ".join(label.split()).strip(COLONS + _HINTS)
 
 
 def _is_left_blank(element: Element, label: Node) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self, cast
 
-from ..dom import Element, Node, lines_of, text_of
+from ..dom import Element, Node, lines_of, text_of, texts_of
 from ..frozen import frozen
 from ..page import Page
 from ..readers import Raw, Reader
@@ -78,6 +78,10 @@ class Locator:
         """Each match of a regular expression, or of its group. A `whole` one is no part of a longer code."""
         return self.then(steps.Matching(pattern, whole=whole))
 
+    def amount(self) -> Self:
+        """The figures of a price as the page spells them, without the currency or a former price."""
+        return self.then(steps.Amount())
+
     def split(self, separator: str | None = None) -> Self:
         """With no separator, as names are listed: at commas, semicolons, and "and" in some languages."""
         return self.then(steps.Split(separator))
@@ -145,7 +149,7 @@ class ElementLocator(Locator):
     def contents(self, page: Page, scope: Any) -> list[Raw]:
         elements = self.nodes(page, scope)
         if attr := self.attr:
-            return [text for element in elements if (text := _attribute(element, attr))]
+            return [text for text in _attributes(elements, attr) if text]
         unseen = () if self.hidden else page.unseen.tops
         if self.lines:
             return [line for element in elements for line in lines_of(element, self.without, unseen)]
@@ -162,21 +166,25 @@ class ElementLocator(Locator):
         if not self.hidden and not page.unseen.all.isdisjoint(elements):
             return None
         if attr := self.attr:
-            texts: list[Raw] = [_attribute(element, attr) for element in elements]
+            texts = _attributes(elements, attr)
         else:
-            unseen = () if self.hidden else page.unseen.left_out
-            texts = [text_of(element, None, unseen) for element in elements]
-        return texts if all(texts) else None
+            texts = texts_of(elements, () if self.hidden else page.unseen.left_out)
+        return cast("list[Raw]", texts) if all(texts) else None
 
     def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
         return [self.elements(page, scope) for scope in scopes]
 
 
-def _attribute(element: Element, name: str) -> str:
-    value = element.attr(name) or ""
-    if name == "src" and (real := element.attr("data-src")) and re.search(_STAND_IN, value):
-        value = real  # A picture that loads late.
-    return value.strip()
+def _attributes(elements: list[Element], name: str) -> list[str]:
+    if name == "src":
+        return [_source(element).strip() for element in elements]
+    return [(element.attr(name) or "").strip() for element in elements]
+
+
+def _source(picture: Element) -> str:
+    """One that loads late has a stand-in until then."""
+    given, real = picture.attr("src") or "", picture.attr("data-src")
+    return real if real and re.search(_STAND_IN, given) else given
 
 
 def inside(elements: list[Element], selector: str | None) -> list[Element]:

@@ -8,8 +8,10 @@ from urllib.parse import quote
 from ..dom import lines_of, parse_fragment, text_of
 from ..frozen import frozen
 from ..readers import Raw
+from ..readers.prices import CURRENCY, current_price
 
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
+_FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
 
 
@@ -56,6 +58,21 @@ class Matching:
         pattern = rf"(?<!\w)(?<!\w[-/.])(?:{self.pattern})(?![-/.]?\w)" if self.whole else self.pattern
         matches = (match for text in found for match in re.finditer(pattern, str(text)))
         return [part for match in matches if (part := match[match.lastindex or 0].strip())]
+
+
+@frozen
+class Amount:
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [figures for text in found for figures in self._in(current_price(str(text)))]
+
+    def _in(self, text: str) -> list[str]:
+        every = list(re.finditer(_FIGURES, text))
+        priced = (m for m in every if is_beside_a_currency(text[: m.start()], text[m.end() :]))
+        return [match[0] for match in [*priced] or every]
+
+
+def is_beside_a_currency(before: str, after: str) -> bool:
+    return bool(re.search(rf"{CURRENCY} ?\Z", before[-6:]) or re.match(rf"(?:,-)? ?{CURRENCY}(?!\w)", after))
 
 
 @frozen

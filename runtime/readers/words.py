@@ -11,6 +11,17 @@ from .reader import Raw, Unreadable
 
 # Letters, digits, and the signs that tell A+ from A-, C# from C, <5 from >5 and 1.5 from 15.
 _TELLING = r"[^\W_]|[+#<>≤≥]|(?<=\d)[.,-](?=\d)|^[-−](?=\d)|(?<=\w)[-−]\Z"
+_COUNTED = (
+    r"(?i)\W*(?:only )?(?:(\d+)\+?|last (?:one|few)|a few) (?:left|in stock|available)\b"
+    r"(?: in stock)?(?: [-(].*|\W*)"
+)
+_REMARKED = r"(?i)in stock ?[(,](?!.*\b(?:out of|not|sold out|unavailable)\b).*"
+_JUST_NOW = r"(?:(?:currently|temporarily|derzeit|zur ?zeit|momentan|actuellement|tillfälligt) )?"
+_DENIED = (
+    rf"(?i)\W*{_JUST_NOW}(?:(?:not|nicht|ej|ikke|niet|non|no|slut) {_JUST_NOW}(?:mehr )?"
+    r"(?:in stock|available|auf Lager|lieferbar|verfügbar|i lager|på lager|leverbaar|disponib(?:le|ile))"
+    r"|out of stock|sold out|unavailable|ausverkauft|indisponible|slut)\W*"
+)
 _CROSSES = frozenset("✗✘✕✖×❌")
 
 
@@ -26,13 +37,13 @@ def _words(listed: str) -> frozenset[str]:
 
 
 YES = _words(
-    "yes,y,true,1,on,✓,✔,✅,ja,oui,sí,si,sim,да,tak,in stock,available,available now,low stock,"
+    "yes,y,true,1,on,open,✓,✔,✅,ja,oui,sí,si,sim,да,tak,in stock,available,available now,low stock,"
     "limited availability,auf Lager,lieferbar,sofort lieferbar,verfügbar,en stock,disponible,disponibile,"
     "disponível,em estoque,op voorraad,i lager,på lager,dostępny,skladem,в наличии,在庫あり,有货,"
     "add to cart,add to basket,add to bag,buy now,in den Warenkorb,ajouter au panier,añadir al carrito"
 )
 NO = _words(
-    "no,n,false,0,off,✗,✘,✕,✖,×,❌,nein,non,não,nee,нет,nie,out of stock,sold out,not in stock,unavailable,"
+    "no,n,false,0,off,closed,✗,✘,✕,✖,×,❌,nein,non,não,nee,нет,nie,out of stock,sold out,not in stock,unavailable,"
     "not available,currently unavailable,no longer available,temporarily out of stock,discontinued,"
     "ausverkauft,nicht auf Lager,nicht lieferbar,nicht verfügbar,épuisé,rupture de stock,en rupture de stock,"
     "indisponible,agotado,no disponible,sin stock,esaurito,non disponibile,esgotado,indisponível,uitverkocht,"
@@ -44,10 +55,11 @@ def common_meaning(text: str) -> bool | None:
     """What the text means wherever it stands, such as "Yes", "Sold out" or "Only 3 left"."""
     if (word := bare(text)) in YES or word in NO:
         return word in YES
-    count = re.fullmatch(
-        r"(?i)\W*(?:only )?(\d+)\+? (?:left|in stock|available)\b(?: in stock)?(?: [-(].*|\W*)", text
-    )
-    return int(count[1][:9]) > 0 if count else True if re.fullmatch(r"(?i)in stock ?[(,].*", text) else None
+    if re.fullmatch(_DENIED, text):
+        return False
+    if count := re.fullmatch(_COUNTED, text):
+        return count[1] is None or int(count[1][:9]) > 0
+    return True if re.fullmatch(_REMARKED, text) else None
 
 
 def _crossed(text: str) -> bool:

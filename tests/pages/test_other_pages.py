@@ -123,7 +123,7 @@ def test_markup_stands_in_only_for_a_text_that_is_still_shown():
         )
 
     first, later = "The channel will be dredged in May.", "The ferry gets a second engine."
-    learned = Learned(story("summary", first, first), {"summary": first})
+    learned = Learned(story("intro", first, first), {"summary": first})
     assert learned.gives(story("lede", later, later)) == {"summary": later}
     outcome = learned.on(story("lede", later, "Ferry Lane: news from the harbour."))
     assert (outcome.status, "only unseen markup" in outcome.problems[0]) == ("stale", True)

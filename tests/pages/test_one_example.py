@@ -1,0 +1,137 @@
+"""From one page, the reading that still holds when the next page's value is of another form."""
+
+import json
+
+import pytest
+from learning import Learned, page
+
+
+def declared(**thing):
+    return f'<script type="application/ld+json">{json.dumps(thing)}</script>'
+
+
+@pytest.mark.parametrize(
+    ("shown", "price"),
+    [
+        ("1 299,00 kr", "1 299,00"),
+        ("1&nbsp;299,00 kr", "1 299,00"),
+        ("Was 500,00 kr 449,00 kr", "449,00"),
+        ("449,00 kr incl. 25% VAT", "449,00"),
+    ],
+)
+def test_a_price_as_text_keeps_its_thousands_and_leaves_other_figures(shown, price):
+    learned = Learned('<h1>Oar</h1><p class="price">349,00 kr</p>', {"price": "349,00"})
+    assert learned.gives(f'<h1>Sail</h1><p class="price">{shown}</p>') == {"price": price}
+
+
+def test_three_capitals_before_a_code_are_no_currency():
+    learned = Learned('<h1>Oar</h1><p class="sku">SKU 579695999</p>', {"sku": "579695999"})
+    assert learned.gives('<h1>Sail</h1><p class="sku">SKU MK6IW1N4</p>') == {"sku": "MK6IW1N4"}
+
+
+def test_a_whole_text_is_better_than_words_cut_from_markup():
+    def story(kicker, title):
+        head = declared(**{"@type": "NewsArticle", "headline": f"{kicker}: {title}"})
+        return page(f'<p>{kicker}</p><div class="top-line">{title}</div>', head)
+
+    learned = Learned(story("Harbour", "The pier is rebuilt"), {"title": "The pier is rebuilt"})
+    assert learned.gives(story("Ferries", "A second engine")) == {"title": "A second engine"}
+
+
+def test_words_after_a_name_are_not_taken_for_the_template():
+    def product(maker, system):
+        return f'<p class="maker">{maker}</p><dl><dt>System</dt><dd>{system}</dd></dl>'
+
+    learned = Learned(product("Heron", "Heron Deck OS"), {"brand": "Heron"})
+    assert learned.gives(product("Osprey", "Open Tide")) == {"brand": "Osprey"}
+
+
+def test_a_copy_for_sharing_is_not_the_value():
+    def story(title, shared):
+        return f'<h1>{title}</h1><button data-share-title="{shared}">Share</button>'
+
+    learned = Learned(
+        story("Ten walks by the sea", "Ten walks by the sea"), {"title": "Ten walks by the sea"}
+    )
+    later = story("Five quiet beaches", "Five quiet beaches you must see")
+    assert learned.gives(later) == {"title": "Five quiet beaches"}
+
+
+def test_a_date_before_a_text_is_not_its_label():
+    def post(day, text):
+        return f'<div><span class="label">{day}</span><div class="words">{text}</div></div>'
+
+    learned = Learned(post("July 26", "A calm day."), {"note": "A calm day."})
+    assert learned.gives(post("August 2", "Fog until noon.")) == {"note": "Fog until noon."}
+
+
+@pytest.mark.parametrize(
+    ("one", "two"),
+    [
+        ('<ul class="by"><li>Ann Lee</li></ul>', '<ul class="by"><li>Bo Li</li><li>Cy Ng</li></ul>'),
+        ('<p class="by">Ann Lee</p>', '<p class="by">Bo Li and Cy Ng</p>'),
+    ],
+)
+def test_a_list_of_one_grows(one, two):
+    assert Learned(one, {"people": ["Ann Lee"]}).gives(two) == {"people": ["Bo Li", "Cy Ng"]}
+
+
+def test_the_selected_option_is_read_wherever_it_stands():
+    def sizes(chosen):
+        each = (f"<option{' selected' * (s == chosen)}>{s}</option>" for s in ("Small", "Medium", "Large"))
+        return f"<h1>Smock</h1><select>{''.join(each)}</select>"
+
+    assert Learned(sizes("Medium"), {"size": "Medium"}).gives(sizes("Large")) == {"size": "Large"}
+
+
+def test_two_fields_that_are_equal_by_chance_are_not_each_others_witness():
+    def product(price, left):
+        return f'<h1>Oar</h1><p class="cost">${price}</p><p class="left">{left} left</p>'
+
+    learned = Learned(product(5, 5), {"price": 5, "left": 5})
+    assert learned.gives(product(7, 2)) == {"price": 7, "left": 2}
+
+
+@pytest.mark.parametrize("label", ["Weight <abbr>?</abbr>", "WEIGHT"])
+def test_a_label_may_gain_a_hint_or_capitals(label):
+    def table(label, value):
+        return (
+            f"<table><tr><td>Colour</td><td>Grey</td></tr><tr><td>{label}</td><td>{value}</td></tr></table>"
+        )
+
+    learned = Learned(table("Weight", "349 g"), {"weight": "349 g"})
+    assert learned.gives(table(label, "354 g")) == {"weight": "354 g"}
+
+
+@pytest.mark.parametrize(
+    "offers",
+    [
+        {"priceSpecification": [{"price": 15, "priceType": "StrikethroughPrice"}, {"price": 12}]},
+        {"@type": "AggregateOffer", "lowPrice": 12, "highPrice": 12},
+    ],
+)
+def test_an_offer_may_spell_its_price_in_another_way(offers):
+    def product(offers):
+        return page("<h1>Oar</h1>", declared(**{"@type": "Product", "offers": offers}))
+
+    assert Learned(product({"price": 10}), {"price": 10}).gives(product(offers)) == {"price": 12}
+
+
+def test_steps_in_sections_keep_their_whole_text():
+    def recipe(*steps):
+        steps = [{"@type": "HowToStep", "name": text[:20], "text": text} for text in steps]
+        return page("<h1>Soup</h1>", declared(**{"@type": "Recipe", "recipeInstructions": steps}))
+
+    learned = Learned(recipe("Chop the leeks.", "Boil them."), {"method": ["Chop the leeks.", "Boil them."]})
+    later = ["Peel the potatoes and rinse them well.", "Roast them."]
+    assert learned.gives(recipe(*later)) == {"method": later}
+
+
+@pytest.mark.parametrize(
+    ("words", "meaning"),
+    [("Not currently in stock", False), ("Derzeit nicht lieferbar", False), ("Last one in stock!", True)],
+)
+def test_more_ways_to_say_whether_it_is_in_stock(words, meaning):
+    learned = Learned('<p class="stock">In stock</p>', {"in_stock": True})
+    assert learned.gives(f'<p class="stock">{words}</p>') == {"in_stock": meaning}
+    assert learned.on('<p class="stock">In stock (out of stock in stores)</p>').status == "stale"
