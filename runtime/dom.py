@@ -1,7 +1,7 @@
 """Markup as a tree, and the text that a reader sees in it."""
 
 import copy
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from itertools import compress
 from typing import TYPE_CHECKING, cast
 
@@ -9,7 +9,7 @@ from .turbo import Document, Element, Node, Text, XPath, parse, parse_fragment
 
 __all__ = [
     "BLOCKS", "NO_TEXT", "Document", "Element", "Markdown", "Node", "Text", "XPath", "children_of", "gathered",
-    "lines_of", "parse_fragment", "parse_html", "text_nodes", "text_of",
+    "lines_of", "parse_fragment", "parse_html", "text_nodes", "text_of", "texts_of",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ BLOCKS = frozenset(
     "figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main nav ol option p pre section "
     "summary table tbody td tfoot th thead title tr ul".split()
 )
+_SET_APART = NO_TEXT | {"pre", "textarea"}
 # Two of these side by side are two words, although no space stands between them in the markup.
 _WORDS = frozenset({"a", "button", "label", "small", "time"})
 
@@ -58,19 +59,31 @@ def text_nodes(scope: Node, containing: str) -> list[Text]:
 
 def text_of(element: Node, without: str | None = None, unseen: Container[Element] = ()) -> str:
     """The text with single spaces, and no words glued together. It lacks what matches `without` or is `unseen`."""
-    inner = element.select_one("*")
-    # A linked title is common enough to be worth a short cut.
-    if inner is not None and inner.tag == "a" and not without and len(element) == 1 and inner not in unseen:
-        return text_of(inner, None, unseen)
-    text = element.text if inner is None else _spaced(element, without, unseen, " ")
+    text = element.text if element.select_one("*") is None else _spaced(element, without, unseen, " ")
     if "\n" in text and element.closest("pre, textarea"):
         return text.strip()
     return _tidy(text)
 
 
+def texts_of(elements: Sequence[Element], unseen: Container[Element] = ()) -> list[str]:
+    """`text_of` each. In a list's column they are often just tidy text, or one link around that."""
+    only = [element[0] for element in elements if len(element) == 1]
+    kinds = set(map(type, only)) if len(only) == len(elements) else None
+    if kinds == {Text} and _is_tidy("".join(texts := [node.text for node in only])):
+        return list(map(str.strip, texts))
+    inner = cast("list[Element]", only)
+    if kinds == {Element} and not any(each.tag in _SET_APART or each in unseen for each in inner):
+        return texts_of(inner, unseen)
+    return [text_of(element, None, unseen) for element in elements]
+
+
+def _is_tidy(text: str) -> bool:
+    return text.isprintable() and "  " not in text
+
+
 def _tidy(text: str) -> str:
     """With single spaces, and without the invisible ones that come along when text is pasted."""
-    if text.isprintable() and "  " not in text:
+    if _is_tidy(text):
         return text.strip()
     return " ".join((text if text.isascii() else text.replace("\ufeff", "").replace("\u200b", "")).split())
 

@@ -14,7 +14,7 @@ from .checks.witnesses import Doubt, agreed, is_exact
 from .dom import Node, text_of
 from .locators import ElementLocator, Locator, Path
 from .page import Page
-from .readers import Money, Number, Raw, Reader, Text, Unreadable
+from .readers import Link, Money, Number, Raw, Reader, Text, Unreadable
 from .readers.prices import is_currency
 
 _TEXT = Text()
@@ -122,7 +122,7 @@ class Field:
                 or not isinstance(locator, ElementLocator)
             ):
                 try:
-                    plain = read.all_plain(values) if isinstance(read, Number) else None
+                    plain = read.all_plain(values, page) if isinstance(read, (Number, Link)) else None
                     values = plain or [read(text, page) for text in values]
                 except Unreadable:
                     return None

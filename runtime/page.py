@@ -151,10 +151,13 @@ class Page:
 
     def absolute(self, link: str) -> str:
         """The link as a full address, or "" if it is none."""
-        base, origin = self._base
-        if _PLAIN_PATH.match(link):
-            return origin + link
-        return link if re.match(_PLAIN_ADDRESS, link) else _joined(base, link)
+        if plain := self.on_the_site([link]):
+            return plain[0]
+        return link if re.match(_PLAIN_ADDRESS, link) else _joined(self._base[0], link)
+
+    def on_the_site(self, links: list[str]) -> list[str] | None:
+        """The links as full addresses, if each is a path from the site's root that needs no resolving."""
+        return list(map(self._base[1].__add__, links)) if all(map(_PLAIN_PATH.match, links)) else None
 
 
 @lru_cache(256)

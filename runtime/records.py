@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 import orjson
@@ -17,7 +18,7 @@ from .checks.witnesses import Doubt
 from .columns import check_column, check_optional_prices, tally
 from .dom import Element, text_of
 from .field import Field
-from .gaps import gaps_in
+from .gaps import gaps_in, has_none
 from .locators import Above, Locator, OnPage, PageUrl
 from .outcome import Failure, Partial, Stale
 from .page import Page
@@ -200,7 +201,7 @@ class Records(_Fields):
         """The rows, their scopes, and the scopes that have none of the fields."""
         scopes = self._scopes(page)
         rows, first = self.rows(page, scopes), self.own_fields[0]
-        if all(row[first] and None not in row.values() for row in rows):
+        if all(map(itemgetter(first), rows)) and not has_none(rows):
             return rows, scopes, []
         # An advert or a total in a record's markup lacks some of a record's fields.
         pairs = [

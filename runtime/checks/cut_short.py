@@ -5,14 +5,14 @@ import re
 from ..page import Page
 
 _NEED_CLOSING = (b"div", b"table", b"ul", b"ol", b"main", b"section", b"article", b"script", b"span", b"dl")
-_CODE = re.compile(rb"<!--.*?(?:-->|\Z)|(?<=<script)\b.*?(?=</script|\Z)", re.DOTALL)
+_CODE = rb"<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?|(script)\b(?:[^<]++|<(?!/script))*+)"
 
 
 def is_cut_short(page: Page) -> bool:
     body = page.response.body
     if page.kind != "html" or b"</html>" in body[-256:]:
         return False
-    body = _CODE.sub(b" ", body.lower())
+    body = re.sub(_CODE, lambda code: b"<script " if code[1] else b" ", body.lower())
     if b"</html" in body or b"</body" in body:
         return False
     if re.match(rb"</?[a-z][^>]*\Z", body[body.rfind(b"<") :]):

@@ -76,14 +76,15 @@ _CHALLENGES = (
 # What a list says where it stops early, after bytes that are quick to look for.
 _BREAKS = {
     "down": (
-        (b" load more", b"atal error"),
+        (" load more", "fatal error"),
         r"(?i)(?:could(?: not|n.t)|failed to|unable to) load more|Fatal error: .{1,300} on line \d+",
     ),
     "logged-out": (
-        (b" in to ",),
+        (" in to ",),
         r"(?i)(?:log|sign) in to (?:see|view) (?:all \d+|the (?:other|remaining|rest of the results)|\d+ more)",
     ),
 }
+_LAST_WORDS = 1_000  # bytes
 # An error page says little. Above this many characters, a phrase in the running text means nothing.
 _SHORT_PAGE = 1_500
 
@@ -162,8 +163,10 @@ def flagged(page: Page) -> Failure | None:
 
 
 def _broken_off(page: Page) -> Failure | None:
+    """A notice is a short text, and a crash is the last thing on its page."""
+    words = page.vocabulary.captions + page.response.body[-_LAST_WORDS:].decode(errors="replace").lower()
     for reason, (hints, phrase) in _BREAKS.items():
-        hinted = any(hint in page.response.body for hint in hints)
+        hinted = any(hint in words for hint in hints)
         if hinted and (said := re.search(phrase, page.text(page.root.select_one("body") or page.root))):
             return Partial(f"{page.url} says {said[0]!r}, so its list is not whole.", cast("Any", reason))
     return None

@@ -84,7 +84,7 @@ def strangers(page: Page, records: Sequence[Any]) -> list[Element]:
     if not isinstance(records[0], Element) or records[0] in page.anchors:
         return []
     parents = {record.parent for record in records} - {None}
-    if sum(len(parent.select(":scope > *")) for parent in parents) == len(records):
+    if sum(cast("float", parent.xpath("count(*)")) for parent in parents) == len(records):
         return []
     selected = set(records)
     return [child for parent in parents for child in children_of(parent) if child not in selected]

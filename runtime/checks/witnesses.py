@@ -81,11 +81,13 @@ def agreed(readings: Sequence[list[Any]], struck_out: Callable[[], list[Any]]) -
         leader = next(reading for reading in readings if reading)
         if (exact and not isinstance(values[0], bool)) or all(isinstance(value, Doubt) for value in leader):
             return next(value for value in found if isinstance(value, Doubt))
-    if exact and (old := set(map(gist, struck_out()))):
+    if old := exact and set(map(gist, struck_out())):
         # Markup that still gives the struck-out price has fallen behind what the page shows.
         readings = [[value for value in reading if gist(value) not in old] for reading in readings]
         if not any(readings):
             return Doubt(f"is {values[0]!r}, which the page strikes out")
+    if len(values) == len(found) == found.count(found[0]) and not old:
+        return found[0]  # There is nothing to weigh.
     opinions = [{gist(v): v for v in reversed(reading) if not isinstance(v, Doubt)} for reading in readings]
     opinions = [opinion for opinion in opinions if opinion]
     if (clear := next((opinion for opinion in opinions if len(opinion) == 1), None)) is None:

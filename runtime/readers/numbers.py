@@ -9,6 +9,8 @@ from itertools import pairwise
 from typing import Literal, cast
 from unicodedata import normalize
 
+import orjson
+
 from ..frozen import frozen
 from ..page import Page
 from .prices import CURRENCY, SIGNS, current_price, is_currency, qualifier_in
@@ -109,7 +111,7 @@ class Number:
             raise Unreadable("is not a number that JSON can carry")
         return raw
 
-    def all_plain(self, texts: Sequence[Raw]) -> list[int | float] | None:
+    def all_plain(self, texts: Sequence[Raw], _page: Page | None = None, /) -> list[int | float] | None:
         """The numbers, if each text is just the unit and plain digits, as most are. Much quicker than one by one."""
         if self.qualifier or self.cents or set(map(type, texts)) != {str}:
             return None
@@ -120,7 +122,7 @@ class Number:
         digits = (
             " ".join(found).replace({".": ",", ",": "."}.get(self.decimal or "", "_"), "").replace(",", ".")
         )
-        return [float(number) if "." in number else int(number) for number in digits.split()]
+        return orjson.loads(f"[{digits.replace(' ', ',')}]")
 
     def _read(self, text: str) -> int | float | None:
         if len(text) > _LONGEST:

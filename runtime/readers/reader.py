@@ -1,5 +1,6 @@
 """What a reader is, and the two that need no format."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from ..frozen import frozen
@@ -37,3 +38,7 @@ class Link:
         if absolute := page.absolute(link):
             return absolute
         raise Unreadable("is not an address")
+
+    def all_plain(self, texts: Sequence[Raw], page: Page, /) -> list[str] | None:
+        """The addresses, if each text is a plain path from the site's root, as most are."""
+        return page.on_the_site(list(map(str, texts)))
