@@ -1,15 +1,14 @@
 """Markup as a tree, and the text that a reader sees in it."""
 
 import copy
-from collections.abc import Container, Iterable, Sequence
-from itertools import compress
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 from .turbo import Document, Element, Node, Text, XPath, parse, parse_fragment
 
 __all__ = [
     "BLOCKS", "NO_TEXT", "Document", "Element", "Markdown", "Node", "Text", "XPath", "children_of", "gathered",
-    "lines_of", "parse_fragment", "parse_html", "text_nodes", "text_of", "texts_of",
+    "lines_of", "parse_fragment", "parse_html", "text_of", "texts_in", "texts_of",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -51,10 +50,10 @@ def gathered(nodes: Iterable[Node]) -> Element:
     return Element("div", children=[copy.deepcopy(node) for node in nodes])
 
 
-def text_nodes(scope: Node, containing: str) -> list[Text]:
-    if not any(hits := [containing in text for text in scope.strings]):
-        return []
-    return cast("list[Text]", list(compress(filter(Text.__instancecheck__, scope.descendants), hits)))
+def texts_in(scope: Node) -> Iterator[tuple[str, Text]]:
+    """Each text node, after what it says."""
+    nodes = cast("Iterator[Text]", filter(Text.__instancecheck__, scope.descendants))
+    return zip(scope.strings, nodes, strict=True)
 
 
 def text_of(element: Node, without: str | None = None, unseen: Container[Element] = ()) -> str:

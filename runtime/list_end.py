@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, cast
 
-from .dom import Element, text_nodes, text_of
+from .dom import Element, text_of
 from .next_link import CONTROLS, is_disabled, is_same_list, page_number_of, saying_next, signs_of_more
 from .outcome import Stale
 from .page import Page
@@ -80,7 +80,7 @@ def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> No
     if not decoys and (sign := sign_of_more(page)):
         raise Stale(f"{page.url} goes on, by {sign}, and the next page was not found.")
     may_claim = re.search(r" of \d", page.vocabulary.captions)
-    for node in text_nodes(page.root, " of ") if may_claim else ():
+    for node in page.text_nodes(page.root, " of ") if may_claim else ():
         span = re.search(r"\b1 ?(?:-|–|to) ?(\d{1,6}) of (\d[\d,]{0,11})", node.data)
         if (
             span

@@ -30,6 +30,7 @@ _PAGE_IN_PATH = (
     r"(?i)(?:[/_,-]?(?:page|pagina|seite|pg|(?<![a-z])p)[/_=-]?|(?<=/)(?:index|default)[_-]?)(\d+)/?"
 )
 _COUNTED = r"(?i)[/?&_-](?:(offset|start|skip)|paged?|pagina|seite)[/=_-]?(\d+)"
+_COUNTING = ("offset", "start", "skip", "pag", "seite")  # one of which it needs
 _MENUS = "header, aside, [class*=menu]"
 _TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 _NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|link|results))?"
@@ -120,7 +121,8 @@ def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
     """The links that may lead to the next page, the likeliest first."""
     links = page.root.select("link[rel~=next][href]") + page.root.select("a[href]")
     texts, saying = [link.text.strip() for link in links], set(saying_next(page))
-    may_count = re.search(_COUNTED, " ".join(page.root.xpath("//a/@href")))
+    addresses = " ".join(page.root.xpath("//a/@href")).lower()
+    may_count = any(map(addresses.__contains__, _COUNTING)) and re.search(_COUNTED, addresses)
     if not (saying or may_count or any(map(str.isdecimal, texts))) and _ARROWS.isdisjoint(texts):
         return
     here, ranked = urldefrag(page.url).url, list[tuple[int, Element, str]]()
@@ -192,7 +194,8 @@ def signs_of_more(page: Page) -> dict[str, object]:
 
 def next_url(page: Page) -> str | None:
     """The next page of the same list, from the Link header or from the page's links."""
-    header = re.search(r'<([^>]+)>[^,<]*rel="?next\b', page.response.headers.get("link", ""))
+    links = page.response.headers.get("link")
+    header = links and re.search(r'<([^>]+)>[^,<]*rel="?next\b', links)
     if header and (page.kind != "html" or is_same_list(page.url, page.absolute(header[1]))):
         return page.absolute(header[1])
     if page.kind == "json":

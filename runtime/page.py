@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urljoin
 
-from .dom import Element, Node, XPath, gathered, parse_html
+from .dom import Element, Node, Text, XPath, gathered, parse_html, texts_in
 from .fetch.fetcher import Request, Response, start_of
 from .outcome import Failure, Partial
 from .unseen import Unseen
@@ -23,7 +23,7 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed)\b")
 _HTML_START = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
-_PLAIN_PATH = re.compile(r"/(?![/\\])(?!.*/\.)[^\t\r\n\\]*\Z")
+_NOT_PLAIN = ("\n//", "/.", "\\", "\t", "\r")  # in paths, each after a line break
 _PLAIN_ADDRESS = r"https?://[a-z0-9.:-]+/[^\s;#]*(?<!\?)\Z"
 
 
@@ -126,6 +126,14 @@ class Page:
         """The text that a visitor sees in the element."""
         return self.unseen.text(element, without)
 
+    def text_nodes(self, scope: Node, containing: str) -> list[Text]:
+        texts = self._texts if scope is self.root else texts_in(scope)
+        return [node for text, node in texts if containing in text]
+
+    @cached_property
+    def _texts(self) -> list[tuple[str, Text]]:
+        return list(texts_in(self.root))
+
     def gather(self, nodes: Iterable[Node]) -> Element:
         """Copies of some siblings under one new element, for things that have no wrapper on the page."""
         wrapper = gathered(nodes)
@@ -157,7 +165,12 @@ class Page:
 
     def on_the_site(self, links: list[str]) -> list[str] | None:
         """The links as full addresses, if each is a path from the site's root that needs no resolving."""
-        return list(map(self._base[1].__add__, links)) if all(map(_PLAIN_PATH.match, links)) else None
+        lines = "\n".join(["", *links])
+        are_paths = lines.count("\n/") == lines.count("\n") == len(links)
+        if not are_paths or any(map(lines.__contains__, _NOT_PLAIN)):
+            return None
+        origin = self._base[1]
+        return [origin + link for link in links]
 
 
 @lru_cache(256)

@@ -116,6 +116,7 @@ class Records(_Fields):
     ) -> None:
         super().__init__(parts, fields)
         self.locator = locator
+        self._total = next((check for check in self.checks if isinstance(check, Total)), None)
         # Values from outside a record, and ones that every element has, do not show that it is one.
         self.own_fields = [
             name
@@ -235,10 +236,10 @@ class Records(_Fields):
 
     @property
     def claims_a_total(self) -> bool:
-        return any(isinstance(check, Total) for check in self.checks)
+        return self._total is not None
 
     def _claimed(self, page: Page) -> int | None:
-        return next((check.claimed(page) for check in self.checks if isinstance(check, Total)), None)
+        return self._total and self._total.claimed(page)
 
     def _check_emptiness(self, page: Page, blanks: list[Any]) -> None:
         if self.is_empty(page) and len(blanks) < 3:

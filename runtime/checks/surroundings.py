@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, cast
 
-from ..dom import Element, Node, text_nodes
+from ..dom import Element, Node
 from ..locators import Css, ElementLocator, Locator, Path
 from ..page import Page
 from ..readers import Money, Number, Reader, Unreadable
@@ -110,7 +110,7 @@ def objections_in_json(page: Page, scopes: Sequence[Any], locator: Path) -> Iter
 def _sales(page: Page) -> dict[Node, list[Element]]:
     """The short texts that are marked as a sale, under each element that holds them closely."""
     if _sales not in page.cache:
-        texts = text_nodes(page.root, "Now ") if "\nnow " in page.vocabulary.captions else []
+        texts = page.text_nodes(page.root, "Now ") if "\nnow " in page.vocabulary.captions else []
         worded = (node.parent for node in texts if node.data.lstrip().startswith("Now "))
         page.cache[_sales] = sales = dict[Node, list[Element]]()
         for sale in (*page.vocabulary.select(_SALES), *worded):

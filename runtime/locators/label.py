@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY
 
-from ..dom import BLOCKS, NO_TEXT, Element, Node, Text, text_nodes, text_of
+from ..dom import BLOCKS, NO_TEXT, Element, Node, Text, text_of
 from ..frozen import frozen
 from ..page import Page
 from .locator import ElementLocator, inside
@@ -38,7 +38,7 @@ class Label(ElementLocator):
     def _labelled(self, page: Page, scope: Node, text: str, with_colon: bool = False) -> list[Element] | None:
         """None if there is no such label."""
         values: list[list[Element]] = []
-        for node in text_nodes(scope, max(text.split(), key=len)) if text.strip() else ():
+        for node in page.text_nodes(scope, max(text.split(), key=len)) if text.strip() else ():
             holder, words = node.parent, " ".join(node.data.split())
             if not words.startswith(text) or not isinstance(holder, Element) or holder.tag in NO_TEXT:
                 continue

@@ -1,6 +1,6 @@
 """What stands in the section that a heading opens."""
 
-from ..dom import Element, Node, text_nodes, text_of
+from ..dom import Element, Node, text_of
 from ..frozen import frozen
 from ..page import Page
 from .label import COLONS
@@ -30,7 +30,7 @@ class Under(ElementLocator):
     selector: str
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        for node in text_nodes(scope, max(self.heading.split(), key=len)):
+        for node in page.text_nodes(scope, max(self.heading.split(), key=len)):
             holder = node.parent
             heading = holder.closest(f"{TITLES}, p") if holder else None
             if (
