@@ -34,7 +34,7 @@ def check_column(page: Page, name: str, field: Field, values: list[Any]) -> None
         tried = ", ".join(map(str, field.locators))
         advice = f" If a record may lack it, add one with `wellworn learn --add` and {name}=null."
         raise Stale(f"{name} was not found {where}on {page.url} (tried {tried}).{advice if where else ''}")
-    if values and all(isinstance(value, str) and _BROKEN_TEMPLATE.fullmatch(value) for value in values):
+    if kinds == {str} and all(map(_BROKEN_TEMPLATE.fullmatch, values)):
         raise Partial(f"{name} is {values[0]!r} on {page.url}, so the site's own code has failed.", "down")
     if isinstance(field.read, Money) and not field.rare:
         _check_amounts(page, name, [value for value in values if isinstance(value, str)])

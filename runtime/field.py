@@ -19,7 +19,7 @@ from .readers.prices import is_currency
 
 _TEXT = Text()
 # As attributes and JSON spell a number in every locale. This point cannot be a thousands separator.
-_FOR_MACHINES = re.compile(r"(?:0|[1-9][0-9]{0,11})\.[0-9]{1,2}")
+_FOR_MACHINES = r"(?:0|[1-9][0-9]{0,11})\.[0-9]{1,2}"
 
 
 class Field:
@@ -134,7 +134,9 @@ class Field:
         """For each scope what one locator reads. All of a list-valued field is one reading, a tuple."""
         found, read = locator.find_in_each(page, scopes), locator.read or self.read
         if isinstance(read, Number) and read.decimal == "," and getattr(locator, "attr", True):
-            found = [[float(t) if _FOR_MACHINES.fullmatch(str(t)) else t for t in texts] for texts in found]
+            found = [
+                [float(t) if re.fullmatch(_FOR_MACHINES, str(t)) else t for t in texts] for texts in found
+            ]
         if read != _TEXT or self.blank or not isinstance(locator, ElementLocator) or locator.chain:
             found = [self._converted(texts, read, page) for texts in found]
         if self.many:

@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from .checks import Allow, Check, Empty, Total
+from .checks.allow import Allowance
 from .checks.cut_short import is_cut_short
 from .checks.empty import follows_no_results, is_empty_data
 from .checks.error_page import announced, flagged, suspected
@@ -35,6 +36,7 @@ class _Fields:
         self, parts: Sequence["Check | Mapping[str, Member]"], fields: Mapping[str, "Member"]
     ) -> None:
         self.checks = [part for part in parts if not isinstance(part, Mapping)]
+        self._allowed: set[Allowance] = {check.what for check in self.checks if isinstance(check, Allow)}
         self.fields = {name: part[name] for part in parts if isinstance(part, Mapping) for name in part}
         self.fields.update(fields)
 
@@ -44,9 +46,9 @@ class _Fields:
         return list(map(dict, map(zip, repeat(tuple(self.fields)), zip(*columns, strict=True))))
 
     def _check_page(self, page: Page) -> None:
-        if Allow("unclosed tags") not in self.checks and is_cut_short(page):
+        if "unclosed tags" not in self._allowed and is_cut_short(page):
             raise Partial(f"{page.url} stops in the middle. Try again later.", "cut-short")
-        failure = None if Allow("error heading") in self.checks else announced(page)
+        failure = None if "error heading" in self._allowed else announced(page)
         # A record may be called "Slow Down".
         if failure and (failure.reason == "gone" or not self._is_whole(page)):
             raise failure
@@ -64,7 +66,7 @@ class _Fields:
 
     def _check_rows(self, page: Page, rows: list[Row], path: str = "") -> None:
         for name, field in self.fields.items():
-            values = [row[name] for row in rows]
+            values = list(map(itemgetter(name), rows))
             if isinstance(field, Record):
                 field._check_rows(page, values, f"{path}{name}.")
             elif isinstance(field, Records):
@@ -152,7 +154,7 @@ class Records(_Fields):
     def _checked(self, page: Page) -> tuple[list[Row], set[int]]:
         """The rows, and the ids of those that lack a field."""
         self._check_page(page)
-        if Allow("error heading") not in self.checks and (failure := flagged(page)):
+        if "error heading" not in self._allowed and (failure := flagged(page)):
             raise failure
         rows, scopes, blanks = self._sorted_out(page)
         if rows and page.kind == "html" and follows_no_results(scopes[0], self._claimed(page)):
@@ -168,11 +170,9 @@ class Records(_Fields):
             if rows:
                 self._check_rows(page, [row for row in rows if id(row) not in gaps] if gaps else rows)
                 check_optional_prices(page, self.fields, rows, scopes)
-                if Allow("suggestions") not in self.checks and are_suggestions(scopes):
+                if "suggestions" not in self._allowed and are_suggestions(scopes):
                     raise Stale(f"All that fits {self.locator} on {page.url} is only a suggestion.", "gone")
-                if Allow("lookalikes") not in self.checks and (
-                    other := self._lookalike(page, selected, blanks)
-                ):
+                if "lookalikes" not in self._allowed and (other := self._lookalike(page, selected, blanks)):
                     text = text_of(other)[:60]
                     raise Stale(
                         f"{text!r} on {page.url} looks like a record, and does not fit {self.locator}."
@@ -186,12 +186,12 @@ class Records(_Fields):
     def _left_out(self, page: Page, rows: list[Row], scopes: list[Any]) -> set[Element]:
         """What has come to stand in the records' markup, and says that it is something else."""
         found: dict[str, list[Element]] = {}
-        if Allow("extras") not in self.checks:
+        if "extras" not in self._allowed:
             found["is marked as an advertisement"] = adverts(page, scopes, rows)
             found["is a header, a total or a copy"] = extra_rows(
                 scopes, [row[self.own_fields[0]] for row in rows]
             )
-        if Allow("suggestions") not in self.checks:
+        if "suggestions" not in self._allowed:
             found["is only a suggestion"] = suggestions_among(scopes)
         for why, elements in found.items():
             if elements:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from ..frozen import frozen
 
+Allowance = Literal["unclosed tags", "lookalikes", "extras", "suggestions", "error heading"]
+
 
 @frozen
 class Allow:
@@ -11,4 +13,4 @@ class Allow:
     records under "You may also like", or are headed like an error page. "extras" keeps advertisements
     and a table's total as records."""
 
-    what: Literal["unclosed tags", "lookalikes", "extras", "suggestions", "error heading"]
+    what: Allowance

@@ -8,7 +8,7 @@ import pytest
 from manual import PAGES, ROOT, blocks_of, commands_in, name_of, prose_of
 
 from wellworn import runtime
-from wellworn.cli import COMMANDS, wellworn
+from wellworn.cli.group import COMMANDS, wellworn
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from stall import listing, priced, until, write_skill
 
 from wellworn import scheduler as api
-from wellworn.cli import wellworn as group
+from wellworn.cli.group import wellworn as group
 from wellworn.runtime import Usage
 from wellworn.scheduler.alerts.conditions import parse
 from wellworn.scheduler.history import beat
