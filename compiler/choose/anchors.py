@@ -155,13 +155,13 @@ def _label(page: Page, text: str, cost: float, name: str, element: Element, hold
     if len(text) < _LONGEST_LABEL and re.search(r"[^\W\d]", text) and not re.search(r"\d{3}", text):
         likeness = resemblance(name, text)
         cost = min(cost, W.marked_label + 0.5) if likeness and len(text.split()) < 5 else cost
-        cost += W.data_as_anchor * _is_data(text, likeness)
+        cost += W.data_as_anchor * _is_own_words(text, likeness)
         yield from _narrowed(page, Label(text), cost - W.resembles_name * likeness, element, holder)
         if holder == element and element.tag == "a":
             yield Label(text, "a"), cost - W.resembles_name * likeness + 0.1
 
 
-def _is_data(words: str, likeness: float) -> bool:
+def _is_own_words(words: str, likeness: float) -> bool:
     """Figures or a sentence, with nothing of the field's name, are more likely this page's own words."""
     return not likeness and (len(words.split()) > 3 or bool(re.search(r"\b\d", words)))
 
@@ -177,7 +177,7 @@ def by_heading(page: Page, element: Element, scope: Node, name: str) -> Found:
                     and titles[-1].tag != "h1"
                 ):
                     likeness = resemblance(name, text)
-                    is_data = bool(re.search(r"\d", text)) or _is_data(text, likeness)
+                    is_data = not likeness and (bool(re.search(r"\d", text)) or _is_own_words(text, likeness))
                     cost = W.heading - W.resembles_name * likeness + W.data_as_anchor * is_data
                     for atom in atoms(page, element)[:2] + [
                         a for a in atoms(page, element) if a.css == element.tag

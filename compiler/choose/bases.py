@@ -17,14 +17,16 @@ from ...runtime.locators import (
     PageUrl,
 )
 from ...runtime.page import Page
+from ...runtime.readers.prices import PRICE
 from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, squash
 from .anchors import anchored
 from .cases import Base, Case
+from .cuts import is_name
 from .json_paths import json_locators
 from .reading import same_text, ways_to_read
 from .selectors import Selector, ancestors_in, atoms, identifier, is_prose, selectors
 from .weights import W
-from .words import is_a_copy, likeness_of_unseen, resemblance
+from .words import is_a_copy, is_of_a_sale, likeness_of_unseen, resemblance
 
 _FURNITURE = (
     "nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], "
@@ -55,17 +57,11 @@ def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Itera
                 repeated
                 and len(case.items) == 1
                 and not getattr(base.locator, "lines", False)
-                and _is_name(target)
+                and is_name(target)
             ):
                 yield replace(base, locator=base.locator.split(), cost=base.cost - 0.05)
     if target.kind == "link" and target.equals(page.url, page):
         yield Base(PageUrl(), W.json_key, PageUrl)
-
-
-def _is_name(target: Target) -> bool:
-    words = str(target.value).split()
-    is_capitalised = len(words) < 5 and words[0][0].isupper() and words[-1][0].isupper()
-    return target.kind == "text" and is_capitalised and not re.search(r"\d", str(target.value))
 
 
 def likeliest(places: list[Place], target: Target, name: str, page: Page) -> list[Place]:
@@ -101,14 +97,17 @@ def bases_at(
     named = element.attr("property") or element.attr("name")
     if isinstance(place, AttrPlace) and element.tag == "meta" and named and scope is page.root:
         cost = W.meta + W.abridged / 2 * named.endswith("description") + W.vendor * (not _is_standard(named))
-        yield Base(Meta(named), cost - W.resembles_name * likeness_of_unseen(name, named), place)
+        cost -= W.resembles_name * likeness_of_unseen(name, named)
+        yield Base(Meta(named), cost, place)
+        if target.kind == "link" and not repeated:  # Of several pictures, the first is the page's.
+            yield Base(Meta(named).nth(0), cost - W.shared_picture * named.startswith("og:") - 0.05, place)
         return
     where = _cost_of_place(page, scope, place, target)
     if isinstance(place, TextPlace) and not repeated:
         if place.extras:
             yield from _in_parts(page, scope, place)
         yield from _captioned(page, scope, place, name, where)
-    around = same_text(place, scope)
+    around = same_text(page, place, scope)
     if target.kind == "boolean" and (button := element.closest("button")) and button in around:
         around, where = [button], where + W.button
     if repeated and (items := [each for each in around if each.tag in ("a", "li")]):
@@ -162,10 +161,12 @@ def _locators_of(
         yield locator, cost, False
     is_button = target.kind == "boolean" and element.tag == "button" and isinstance(place, TextPlace)
     is_paragraph = repeated and is_prose(element)
+    is_price = scope is page.root and bool(target.amounts) and bool(re.search(PRICE, page.text(element)))
     is_unseen = page.kind == "html" and (element.tag == "title" or _is_in_data(place))
     found = _selectors_at(page, scope, place, element, target, repeated)
     for selector in _distinct(scope, found, name, unseen=is_unseen):
-        yield (Button if is_button else Css)(selector.css), selector.cost, selector.positional
+        cost = selector.cost + W.state_of_a_price * (is_price and is_of_a_sale(name, selector.css))
+        yield (Button if is_button else Css)(selector.css), cost, selector.positional
         if is_paragraph:
             cost = selector.cost + W.ready_for_headings
             yield Css(selector.css, running_text=True), cost, selector.positional
@@ -249,6 +250,6 @@ def _distinct(scope: Node, found: list[Selector], name: str, *, unseen: bool = F
 def _likeness(name: str, css: str, unseen: bool) -> float:
     """A name counts in full on the element itself, and less on its context."""
     *context, last = css.split(" ")
-    named = last[min(last.find(mark) % (len(last) + 1) for mark in ".#[") :]
+    named = re.sub(r"\A[^.#\[]*", "", last)  # without the tag
     own = (likeness_of_unseen if unseen else resemblance)(name, named or last)
     return max(own, 0.7 * resemblance(name, " ".join(context)))

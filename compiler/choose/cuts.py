@@ -53,7 +53,7 @@ def chains_for_one(found: list[Raw], target: Target, page: Page, first_match: fl
         if len(texts) == 1 and holders and target.kind == "text":  # Another example may have several.
             yield from (((*start, Joined(separator)), cost + W.join + W.cut) for separator in (", ", " "))
         if not holders and len(texts) > 1 and target.kind == "text":
-            for separator in (" ", ", ", ","):
+            for separator in (" ", ", " if ", " in str(target.value) else ",", "; ", " > ", " / ", " | "):
                 if squash(separator.join(map(str, texts))) == target.squashed:
                     yield (*start, Joined(separator)), cost + W.join - 1.2 * (separator != " ")
                     break
@@ -80,15 +80,36 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page, lines_o
                 drops = any(not getattr(step, "optional", False) for step in cut)
                 yield start + cut, cost + cut_cost + W.cut_in_a_list * bool(cut) + W.drops_items * drops
         if 0 < len(texts) < len(targets):
-            yield (*start, Split()), cost + W.cut / 2 + 0.05
+            yield (*start, Split()), cost + W.cut / 2 + (-0.05 if all(map(is_name, targets)) else 0.05)
             for rank, separator in enumerate(_SEPARATORS):
-                if separator in str(texts[0]):
+                if any(separator in str(text) for text in texts):
                     split = Split(separator)
                     yield (*start, split), cost + W.cut / 2 + 0.1 * rank
+                    if separator == "\n":
+                        for tidy in (
+                            (Unnumbered(),),
+                            (WithoutHeadings(),),
+                            (Unnumbered(), WithoutHeadings()),
+                        ):
+                            yield (*start, split, *tidy), cost + W.cut + W.unescape * len(tidy)
                     if (parts := split(texts)) and targets[0].is_in(parts[0], page) and len(texts) == 1:
                         start_at = [*targets[0].spans(str(texts[0]), page), (0, 0)][0][0]
                         for step, more in _markers(str(texts[0])[:start_at], After):
                             yield (*start, *step, split), cost + W.cut / 2 + 0.1 * rank + more
+
+
+def first_of_several(target: Target) -> Target | None:
+    """The first item of a text such as "Soup, Dinner", which a page may hold as a list."""
+    items = re.split(r"[,;](?!\d)| [>/|] ", str(target.value))
+    is_a_list = target.kind == "text" and len(items) > 1 and all(0 < len(item.split()) < 6 for item in items)
+    return Target(items[0].strip(), "text") if is_a_list else None
+
+
+def is_name(target: Target) -> bool:
+    """Whether it may be a person's or an agency's name, of which a text may list several."""
+    words = str(target.value).split()
+    is_short = len(words) == 1 or (1 < len(words) < 5 and words[0][0].isupper() and words[-1][0].isupper())
+    return target.kind == "text" and is_short and not re.search(r"\d", str(target.value))
 
 
 def _beginnings(found: list[Raw]) -> Iterator[tuple[Chain, list[Raw], float]]:

@@ -18,6 +18,7 @@ from .alternatives import alternatives
 from .bases import bases_for
 from .candidates import Candidate, Trial
 from .cases import UNKNOWN, Base, Case
+from .cuts import first_of_several
 from .lists import refined
 from .mappings import mapped
 from .outside import bases_outside
@@ -164,6 +165,8 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
         bases: list[Base] = []
         for target in dict.fromkeys([targets[0], max(targets, key=lambda t: len(t.squashed)), targets[-1]]):
             bases += bases_for(case, target, name, repeated=trial.many)
+        if not trial.many and (first := first_of_several(targets[0])):
+            bases += bases_for(case, first, name, repeated=True)
         found += trial.candidates((_proven(trial, base) for base in bases), lead)
         if (
             trial.many

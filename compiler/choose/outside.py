@@ -36,7 +36,7 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
             if around and isinstance(place, TextPlace):  # Its text is that of all the groups.
                 yield Base(Above(), W.outside_record + W.position, place)
                 continue
-            for element in same_text(place, page.root):
+            for element in same_text(page, place, page.root):
                 for selector in _heading_selectors(page, element, str(target.value)):
                     for locator, cost in ways_to_read(page, page.root, Above(selector.css), place, element):
                         cost += W.outside_record * (1 + around) + selector.cost

@@ -4,27 +4,32 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...runtime.dom import Element, Node, Text, text_of
-from ...runtime.locators import (
-    ElementLocator,
-)
+from ...runtime.locators import ElementLocator
 from ...runtime.page import Page
 from ..ground import AttrPlace, Place, TextPlace, squash
 from .selectors import ancestors_in, atoms, identifier
 from .weights import W
 
+_LONGEST_STRUCK = 200
 _VALUE_ATTRIBUTES = ("href", "src", "content", "datetime", "value")
 
 
-def same_text(place: TextPlace | AttrPlace, scope: Node) -> list[Element]:
-    """The element, and those around it that add no text, or only a little, such as a currency sign."""
+def same_text(page: Page, place: TextPlace | AttrPlace, scope: Node) -> list[Element]:
+    """The element, and those around it that add no text, or only a little, such as a currency sign or an old price."""
     found = [place.element]
     if isinstance(place, TextPlace) and place.element != scope:
         length = len(squash(place.element.text))
         for above in [*ancestors_in(place.element, scope), scope][:3]:
-            if not isinstance(above, Element) or len(squash(above.text)) > length + 3:
+            if not isinstance(above, Element) or (more := len(squash(above.text)) - length) > _LONGEST_STRUCK:
+                break
+            if more > 3 and not (_has_struck(page, above) and len(squash(page.text(above))) <= length + 3):
                 break
             found.append(above)
     return found
+
+
+def _has_struck(page: Page, element: Element) -> bool:
+    return not page.unseen.struck.isdisjoint(element.select("*"))
 
 
 def ways_to_read(

@@ -40,6 +40,7 @@ class Weights:
     json_ld: float = 0.2
     general_type: float = 0.6  # an Article beside the page's Recipe or Product is the plug-in's copy
     meta: float = 2.0  # rewritten for search engines, so it parts from what the page says
+    shared_picture: float = 1.8  # taken off: og:image is one picture, where JSON-LD lists crops of several
     vendor: float = 0.2  # a meta tag that is no standard's
     generic_name: float = 0.5  # share of the resemblance that counts: every page has a meta "title"
     abridged: float = 2.5  # a page's description of itself is often cut short
@@ -54,6 +55,7 @@ class Weights:
     # Where it stands.
     page_furniture: float = 2.0  # nav, footer, aside
     another_figure: float = 1.5  # "compare at" or "max" equals the value until it matters
+    state_of_a_price: float = 2.0  # "sale" or "regular" is gone when a sale ends or begins
     twin: float = 2.0  # the place of another field that has the same value today
     opposite: float = 6.0  # "Sold out" read as true is a badge that the style sheet hides
     button: float = 1.0  # says less about the stock than a line on it does

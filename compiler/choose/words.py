@@ -18,6 +18,7 @@ _GENERATED = re.compile(
     r"(?=.*[a-z])(?=.*[A-Z]{2})[A-Za-z]{5,6}"
 )
 _OTHER_FIGURES = frozenset("compare original old was rrp msrp previous high low max min feels".split())
+_SALE_STATES = frozenset("ins sale special now new reduced discount discounted promo regular normal".split())
 _COPIES = frozenset("pin pinterest share sharing social seo gtm tracking analytics".split())
 _STATE = re.compile(
     r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|alternat\w+|zebra|"
@@ -99,6 +100,11 @@ def likeness_of_unseen(field: str, key: str) -> float:
 def is_a_copy(field: str, text: str) -> bool:
     """Whether a class or key says that its text is for sharing or for statistics."""
     return bool(_COPIES.intersection(words_of(text)).difference(words_of(field)))
+
+
+def is_of_a_sale(field: str, selector: str) -> bool:
+    """Whether the selector finds a price only while it is reduced, or only while it is not."""
+    return bool(_SALE_STATES.intersection(words_of(selector)).difference(words_of(field)))
 
 
 def is_negative(field: str) -> bool:

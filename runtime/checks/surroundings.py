@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any, cast
 
-from ..dom import Element, Node
+from ..dom import Element, Node, text_of
 from ..locators import Css, ElementLocator, Locator, Path
+from ..locators.steps import Nth
 from ..page import Page
 from ..readers import Money, Number, Reader, Unreadable
 from ..readers.prices import is_currency
@@ -29,14 +31,33 @@ _BESIDE = (
 
 def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
     """The locator without its matches in a basket, a banner or suggestions, if one other match is left."""
-    if type(locator) is not Css or locator.chain or len(found := locator.nodes(page, page.root)) < 2:
+    if type(locator) is not Css or len(found := locator.nodes(page, page.root)) < 2:
         return locator
     shared = set[Any](found[0].ancestors).intersection(*(element.ancestors for element in found))
     own = [e for e in found if not (is_suggestion(e, shared) or _is_beside(page, e, shared))]
     if are_prices and len(own) > 1:
         own = [element for element in own if not _is_on_a_card(page, element)]
-    one_each = len(locator.find(page, page.root)) == len(found)
-    return locator.nth(found.index(own[0])) if len(own) == 1 and one_each else locator
+    if len(own) > 1:
+        own = _by_the_heading(page, own)
+    one_each = len(locator.contents(page, page.root)) == len(found)
+    if len(own) != 1 or not one_each or any(isinstance(step, Nth) for step in locator.chain):
+        return locator
+    return replace(locator, chain=(Nth(found.index(own[0])), *locator.chain))
+
+
+def _by_the_heading(page: Page, found: list[Element]) -> list[Element]:
+    """Those in the block of the page's heading, if just the others are on cards that link elsewhere."""
+    heading = page.root.select_one("h1")
+    for block in heading.ancestors if heading else ():
+        if near := [element for element in found if block in element.ancestors]:
+            return near if all((element in near) != _is_linked(element) for element in found) else found
+    return found
+
+
+def _is_linked(element: Element) -> bool:
+    cards = (node for node in islice(element.ancestors, _NEAR + 1) if isinstance(node, Element))
+    small = (card for card in cards if len(text_of(card)) < _LONGEST_CARD and not card.select_one("h1"))
+    return any(card.tag == "a" or card.select_one("a[href]:not([href^='#'])") for card in small)
 
 
 def _is_on_a_card(page: Page, price: Element) -> bool:

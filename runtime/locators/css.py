@@ -1,10 +1,11 @@
 """Locators by CSS selector."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any
 
-from ..dom import Element, Node, text_of
+from ..dom import Element, Node, parse_fragment, text_of
 from ..frozen import frozen
 from ..page import Page
 from ..readers import Raw
@@ -101,6 +102,11 @@ class Meta(Locator):
             named: dict[str | None, list[str]] = {}
             for tag in page.root.select("meta[content]") if page.kind == "html" else ():
                 for name in {tag.attr("property"), tag.attr("name")}:
-                    named.setdefault(name, []).append(" ".join(tag.attr("content").split()))
+                    named.setdefault(name, []).append(_unescaped(tag.attr("content")))
             page.cache[Meta] = named
         return page.cache[Meta].get(self.name, [])
+
+
+def _unescaped(content: str) -> str:
+    """Templates often escape these twice."""
+    return text_of(parse_fragment(content)) if re.search(r"&#?\w+;", content) else " ".join(content.split())

@@ -3,17 +3,17 @@
 import re
 from typing import Any, cast
 
-from ..dom import Node, parse_fragment, text_of
+from ..dom import Node, lines_of, parse_fragment
 from ..frozen import frozen
 from ..page import Page
 from .embedded import documents, objects_in
 from .locator import Locator, items_of
-from .steps import Unescaped
 
 SCRIPTS = 'script[type*="ld+json" i]'
 
 _MARKUP = r"&#?\w+;|</\w+>|<br ?/?>"
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value")
+_SAME_KEYS = (("url", "contentUrl"), ("gtin", "gtin13", "gtin12", "gtin14", "gtin8"))
 _PRODUCTS = ("IndividualProduct", "Vehicle", "Car", "Motorcycle")
 _ARTICLES = ("Article", "Posting", "Report")
 
@@ -38,6 +38,8 @@ class Graph:
     def of_type(self, name: str) -> list[dict[str, Any]]:
         """The page's own things of this type; only if it has none, those that other things mention."""
         tops = [thing for thing in self.tops if name in types_of(thing)]
+        if name == "Article":  # A paper declares its reviews and videos under other types.
+            tops = tops or [thing for thing in self.tops if "headline" in thing]
         return tops or [thing for thing in self.things if name in types_of(thing)]
 
     def children(self, value: Any, key: str) -> list[Any]:
@@ -46,6 +48,9 @@ class Graph:
         thing = cast("dict[str, Any]", value)
         if key not in thing and "@id" in thing:
             thing = self._by_id.get(str(thing["@id"]), thing)
+        if key not in thing:
+            alike = (other for keys in _SAME_KEYS if key in keys for other in keys)
+            key = next((other for other in alike if other in thing), key)
         if key == "price" and key not in thing:
             return self._price_of(thing)
         if key == "text" and "itemListElement" in thing:  # a section of steps
@@ -109,13 +114,18 @@ class JsonLd(Locator):
         for key in filter(None, self.keys.split(".")):
             found = [[child for value in values for child in graph.children(value, key)] for values in found]
         # Two plug-ins may each describe the page's one thing.
-        is_twice = bool(self.keys) and len(found) == 2 and found[0] == found[1]
-        return [value for values in found[is_twice:] for value in values]
+        is_repeated = bool(self.keys) and 1 < len(found) < 4 and found.count(found[0]) == len(found)
+        return [value for values in (found[:1] if is_repeated else found) for value in values]
 
     def values(self, page: Page, scope: Any) -> list[Any]:
         words = [word for node in self.nodes(page, scope) for word in graph_of(page, scope).words(node)]
-        # Many sites put HTML into these strings, and escape it on some pages only.
-        return [text_of(parse_fragment(v)) if isinstance(v, str) and self._is_html(v) else v for v in words]
+        return [_plain(word) if isinstance(word, str) else word for word in words]
 
-    def _is_html(self, text: str) -> bool:
-        return bool(re.search(_MARKUP, text)) and not any(isinstance(step, Unescaped) for step in self.chain)
+
+def _plain(text: str) -> str:
+    """Many sites put HTML into these strings, and on some pages escape it once more. Its lines stay lines."""
+    for _ in range(2):
+        if re.search(_MARKUP, text):
+            markup = text if re.search(r"</\w+>|<br", text) else text.replace("\n", "<br>")
+            text = "\n".join(lines_of(parse_fragment(markup)))
+    return text

@@ -11,6 +11,7 @@ from ..readers import Raw
 from ..readers.prices import CURRENCY, current_price
 
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
+_ALSO_IN_NAMES = r" (?:[&/|yei]|ve) (?=[^\Wa-z\d])"  # as in "Marks & Spencer" and "Ortega y Gasset"
 _FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
 
@@ -80,8 +81,16 @@ class Split:
     separator: str | None = None
 
     def __call__(self, found: list[Raw], /) -> list[Raw]:
-        pattern = _BETWEEN_NAMES if self.separator is None else re.escape(self.separator)
-        return [part.strip() for text in found for part in re.split(pattern, str(text)) if part.strip()]
+        return [part.strip() for text in found for part in self._parts(str(text)) if part.strip()]
+
+    def _parts(self, text: str) -> list[str]:
+        if self.separator is not None:
+            return text.split(self.separator)
+        names: list[str] = []
+        for part in re.split(_BETWEEN_NAMES, text):
+            halves = re.split(_ALSO_IN_NAMES, part)
+            names += halves if all(len(half.split()) > 1 for half in halves) else [part]
+        return names
 
 
 @frozen

@@ -1,5 +1,7 @@
 """What stands in the section that a heading opens."""
 
+import re
+
 from ..dom import Element, Node, text_of
 from ..frozen import frozen
 from ..page import Page
@@ -11,6 +13,8 @@ ANY_HEADING = ", ".join(HEADINGS)
 TITLES = f"{ANY_HEADING}, caption, legend, summary"
 
 _LONGEST_BOLD_HEADING = 50
+_SHORTEST_WORDING = 7
+_OTHER_ITEMS = {"li": ("p",), "p": ("li",)}  # Writers make a list either way.
 
 
 def is_heading(element: Element) -> bool:
@@ -22,6 +26,16 @@ def is_heading(element: Element) -> bool:
     return bool(bold and 0 < len(words) < _LONGEST_BOLD_HEADING and words == text_of(bold).strip(COLONS))
 
 
+def _wording(heading: str) -> str:
+    """A heading without its case, its figures and its remark in brackets."""
+    return " ".join(re.findall(r"[^\W\d]+", heading.partition("(")[0].casefold()))
+
+
+def _are_items(elements: list[Element]) -> bool:
+    """One paragraph may be a remark, or all the items at once."""
+    return len(elements) > 2 and not any(element.select_one("br") for element in elements)
+
+
 @frozen
 class Under(ElementLocator):
     """What matches `selector` in the section that the heading `heading` opens."""
@@ -30,19 +44,19 @@ class Under(ElementLocator):
     selector: str
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        for node in page.text_nodes(scope, max(self.heading.split(), key=len)):
-            holder = node.parent
-            heading = holder.closest(f"{TITLES}, p") if holder else None
-            if (
-                heading
-                and is_heading(heading)
-                and text_of(heading).strip(COLONS) == self.heading
-                and (found := self._section(heading, scope))
-            ):
-                return found
+        wanted = _wording(self.heading)
+        titles = [each for each in scope.select(f"{TITLES}, p:has(b, strong)") if is_heading(each)]
+        headings = [each for each in titles if text_of(each).strip(COLONS) == self.heading]
+        if not headings:  # "Serves 4" may serve 6. Of "Day 1" and "Day 2", neither stands for the other.
+            alike = [each for each in titles if _wording(text_of(each)) == wanted]
+            headings = alike if len(alike) == 1 and len(wanted) >= _SHORTEST_WORDING else []
+        for selector in (self.selector, *_OTHER_ITEMS.get(self.selector, ())):
+            for heading in headings:
+                if found := self._section(heading, scope, selector):
+                    return found if selector == self.selector or _are_items(found) else []
         return []
 
-    def _section(self, heading: Element, scope: Node) -> list[Element]:
+    def _section(self, heading: Element, scope: Node, selector: str) -> list[Element]:
         bold = heading.tag == "p"
         rank = HEADINGS.index(heading.tag) + 1 if heading.tag in HEADINGS else 0
         ends = TITLES if bold else ", ".join(HEADINGS[:rank] or [heading.tag])
@@ -53,7 +67,7 @@ class Under(ElementLocator):
                 if isinstance(sibling, Element):
                     if sibling.matches(ends) or sibling.select_one(ends) or (bold and is_heading(sibling)):
                         return found
-                    found += inside([sibling], self.selector)
+                    found += inside([sibling], selector)
             if found:
                 return found
             node = node.parent

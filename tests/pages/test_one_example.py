@@ -135,3 +135,45 @@ def test_more_ways_to_say_whether_it_is_in_stock(words, meaning):
     learned = Learned('<p class="stock">In stock</p>', {"in_stock": True})
     assert learned.gives(f'<p class="stock">{words}</p>') == {"in_stock": meaning}
     assert learned.on('<p class="stock">In stock (out of stock in stores)</p>').status == "stale"
+
+
+SALES = [
+    ("$12.00", "<del>$20.00</del> <ins>$15.00</ins>"),
+    (
+        '<span class="price-regular">$12.00</span>',
+        '<s class="price-was">$20.00</s> <b class="price-now">$15.00</b>',
+    ),
+]
+
+
+@pytest.mark.parametrize(("usual", "reduced"), SALES)
+@pytest.mark.parametrize("kind", [float, "{:.2f}".format])
+def test_a_sale_may_begin_or_end(usual, reduced, kind):
+    usual, reduced = (f'<h1>Oar</h1><div class="prices">{shown}</div>' for shown in (usual, reduced))
+    assert Learned(usual, {"price": kind(12)}).gives(reduced) == {"price": kind(15)}
+    assert Learned(reduced, {"price": kind(15)}).gives(usual) == {"price": kind(12)}
+
+
+def test_the_price_beside_the_heading_is_not_a_linked_cards():
+    def product(own, *others):
+        cards = "".join(f'<div><a href="/p/{n}">More</a><p class="price">${n}</p></div>' for n in others)
+        price = f'<p class="price">${own}</p>' if own else ""
+        return f"<div><h1>Oar</h1>{price}</div><div>{cards}</div>"
+
+    learned = Learned(product("12.00"), {"price": "12.00"})
+    assert learned.gives(product("15.00", "19.00", "3.00")) == {"price": "15.00"}
+    assert learned.on(product(None, "19.00", "3.00")).status == "stale"
+
+
+@pytest.mark.parametrize(
+    ("heading", "item"),
+    [("Ingredients for 6", "li"), ("INGREDIENTS FOR 4 (vegan):", "li"), ("Ingredients for 4", "p")],
+)
+def test_a_section_is_found_as_its_writer_typed_it(heading, item):
+    def recipe(heading, item, texts):
+        items = "".join(f"<{item}>{text}</{item}>" for text in texts)
+        return f"<h2>{heading}</h2><div>{items}</div><h2>Method</h2><ul><li>Stir</li></ul>"
+
+    first, later = ["2 leeks", "1 onion", "Some salt"], ["3 beets", "1 apple", "Some dill"]
+    learned = Learned(recipe("Ingredients for 4", "li", first), {"ingredients": first})
+    assert learned.gives(recipe(heading, item, later)) == {"ingredients": later}

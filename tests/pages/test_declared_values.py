@@ -1,0 +1,76 @@
+"""JSON-LD and meta tags, which one site spells in several ways."""
+
+import json
+
+import pytest
+from learning import Learned, page
+
+STEPS = ["Chop the leeks.", "Boil them well.", "Serve it hot."]
+LATER = ["Peel the roots.", "Salt & roast them.", "Mash it all.", "Eat."]
+
+
+def declaring(kind="Recipe", **properties):
+    thing = json.dumps({"@type": kind, **properties})
+    return page("<p>Welcome</p>", f'<script type="application/ld+json">{thing}</script>')
+
+
+@pytest.mark.parametrize("separator", [",", ", ", " > "])
+def test_a_text_that_joins_a_list_is_learned(separator):
+    learned = Learned(declaring(recipeCategory=["Dinner", "Soup"]), {"kind": f"Dinner{separator}Soup"})
+    assert learned.gives(declaring(recipeCategory=["Bun", "Tea"])) == {"kind": f"Bun{separator}Tea"}
+    assert learned.gives(declaring(recipeCategory="Cake")) == {"kind": "Cake"}
+
+
+@pytest.mark.parametrize(
+    "step", ["<p>{text}</p>", "{text}<br>", "&lt;p&gt;{text}&lt;/p&gt;", "{text}\r\n", "{n}. {text}\n"]
+)
+def test_the_lines_of_one_string_are_a_list(step):
+    def recipe(texts):
+        each = (step.format(n=n, text=text.replace("&", "&amp;")) for n, text in enumerate(texts, 1))
+        return declaring(recipeInstructions="".join(each))
+
+    assert Learned(recipe(STEPS), {"steps": STEPS}).gives(recipe(LATER)) == {"steps": LATER}
+
+
+def test_a_text_that_is_escaped_twice_is_read_plain():
+    learned = Learned(declaring(name="Leek soup"), {"name": "Leek soup"})
+    assert learned.gives(declaring(name="Mac &amp;amp; cheese")) == {"name": "Mac & cheese"}
+
+    def described(text):
+        return page("<p>Welcome</p>", f'<meta name="description" content="{text}">')
+
+    learned = Learned(described("A winter soup."), {"about": "A winter soup."})
+    assert learned.gives(described("Fish &amp;amp; chips.")) == {"about": "Fish & chips."}
+
+
+def test_a_property_may_go_by_its_other_name():
+    learned = Learned(declaring("Product", gtin13="4006381333931"), {"code": "4006381333931"})
+    assert learned.gives(declaring("Product", gtin12="036000291452")) == {"code": "036000291452"}
+
+
+def test_a_review_is_an_article_too():
+    learned = Learned(declaring("NewsArticle", headline="The pier"), {"title": "The pier"})
+    assert learned.gives(declaring("Review", headline="The play")) == {"title": "The play"}
+
+
+def test_the_first_shared_picture_is_the_pages():
+    def pictures(*names):
+        return page(
+            "<p>Welcome</p>", "".join(f'<meta property="og:image" content="/{n}.jpg">' for n in names)
+        )
+
+    learned = Learned(pictures("a"), {"photo": "https://shop.example/a.jpg"})
+    assert learned.gives(pictures("b", "c")) == {"photo": "https://shop.example/b.jpg"}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Cy Ng, Di Ho und Ed Wu", ["Cy Ng", "Di Ho", "Ed Wu"]),
+        ("Cy Ng & Di Ho", ["Cy Ng", "Di Ho"]),
+        ("Ana Ortega y Soler", ["Ana Ortega y Soler"]),
+    ],
+)
+def test_names_are_split_however_they_are_joined(text, names):
+    learned = Learned(declaring("Article", author="Ann Lee, Bo Li"), {"by": ["Ann Lee", "Bo Li"]})
+    assert learned.gives(declaring("Article", author=text)) == {"by": names}
