@@ -6,12 +6,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
-from urllib.parse import urlsplit
 
 import click
 
 from ..compiler import Declined, Question, Skill
-from ..compiler.describe import skill_name
+from ..compiler.describe import skill_name, words_for
 from ..compiler.emit import secrets_used
 from ..compiler.generalise.steps import typed
 from ..runtime.terminal import say
@@ -82,8 +81,7 @@ def confirmer(yes: bool) -> Callable[[str], bool]:
 
 def default_folder(words: str) -> Path:
     if "://" in words and " " not in words:
-        parts = urlsplit(words)
-        words = f"{(parts.hostname or '').removeprefix('www.')} {parts.path.strip('/').partition('/')[0]}"
+        words = words_for(words)
     return Path("workflows", skill_name(skill_name(words)[:48]))
 
 

@@ -50,11 +50,10 @@ def read_last_good(path: Path) -> Any:
 
 
 def heal_and_tell(skill: Path, **options: Any) -> int:
-    from ..explorer.ledger import Ledger
     from ..scheduler import heal
     from ..scheduler.healing.versions import folder_of
 
-    healing = heal(skill, tell=say, book=Ledger().entry(), **options)
+    healing = heal(skill, tell=say, **options)
     _tell(healing, folder_of(skill), asked=options.get("asked", True))
     return healing.exit_code
 

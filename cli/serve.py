@@ -8,8 +8,7 @@ import click
 from ..explorer.agent.settings import MAX_CREDITS, MAX_SECONDS, MAX_TOKENS
 from ..runtime.fetch.guard import is_loopback
 from ..runtime.terminal import say
-
-_FOLDER = click.Path(file_okay=False, path_type=Path)
+from .authoring import FOLDER, lookups_option
 
 
 @click.command("serve", context_settings={"show_default": True})
@@ -17,9 +16,9 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     "--port", type=click.IntRange(0, 65535), default=3000, metavar="N", help="0 takes any free one."
 )
 @click.option("--allow", multiple=True, metavar="ORIGIN", help="A private origin that callers may reach.")
-@click.option("--workflows", type=_FOLDER, default="workflows", metavar="DIR", help="The folder of skills.")
+@click.option("--workflows", type=FOLDER, default="workflows", metavar="DIR", help="The folder of skills.")
 @click.option(
-    "--playbooks", multiple=True, type=_FOLDER, metavar="DIR", help="A folder of your own playbooks."
+    "--playbooks", multiple=True, type=FOLDER, metavar="DIR", help="A folder of your own playbooks."
 )
 @click.option("--model", metavar="PROVIDER:ID", help="For runs that name none. Default: $WELLWORN_MODEL.")
 @click.option("--max-agents", type=click.IntRange(1, 64), default=4, metavar="N", help="At a time.")
@@ -33,6 +32,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     help="At Firecrawl, for one run.",
 )
 @click.option("--max-seconds", type=click.IntRange(1), default=MAX_SECONDS, metavar="N", help="For one run.")
+@lookups_option
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="The address to listen on.")
 @click.option("--hostname", multiple=True, metavar="NAME", help="A name that callers know this server by.")
 @click.option("--cors", multiple=True, metavar="ORIGIN", help="A site whose pages may call the API.")

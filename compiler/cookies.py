@@ -12,7 +12,7 @@ _RUN = r"[A-Za-z0-9_-]{12,}"  # No encoding changes these characters, so they ha
 _VALUES_A_COOKIE = 20
 
 
-class Secrets:
+class Cookies:
     """Each secret gets a placeholder, which stands for it in every page and request. `known` has no secrets."""
 
     def __init__(self, known: str) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from typing import cast
+from urllib.parse import urlsplit
 
 from ..runtime.fetch.actions import Action, Click, Fill, Scroll, Select, Wait
 from ..runtime.paging import Cursor, NextButton, NextClick, Offset, PageNumber
@@ -23,6 +24,12 @@ _OPERATORS = {
 def skill_name(words: str) -> str:
     """A name that the Agent Skills specification allows."""
     return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:64].rstrip("-") or "skill"
+
+
+def words_for(url: str) -> str:
+    """What to name a skill for this address by: its host and its first folder."""
+    parts = urlsplit(url)
+    return f"{(parts.hostname or '').removeprefix('www.')} {parts.path.strip('/').partition('/')[0]}"
 
 
 def quoted(value: object) -> str:

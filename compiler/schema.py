@@ -21,7 +21,7 @@ _CHOICES = ("anyOf", "oneOf", "allOf")
 
 
 def schema_of(plan: Plan) -> Schema:
-    readings = [reading for source in plan.sources for reading in source.readings]
+    readings = plan.readings
     if plan.shape == "list":
         rows = [_row(reading) for reading in readings]
         schema = _after(plan.steps, _any_of(rows))

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from ..runtime.fetch import origin_of
 from ..runtime.next_link import next_url
+from ..runtime.records import Row
 from .events import Answer, Drop, Example, Steps
 from .generalise.homes import (
     best_page,
@@ -23,8 +24,6 @@ from .ground import nearest_text
 from .needs import Declined
 from .plan import Shape
 from .trace import Trace
-
-Row = dict[str, Any]
 
 VALUE = "value"  # the field that holds an answer which is no record
 

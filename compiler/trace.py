@@ -22,7 +22,7 @@ from ..runtime.outcome import Failure, Partial, Usage
 from ..runtime.page import Page
 from ..runtime.requests import FORM, form_of
 from .agent_events import AgentEvent
-from .cookies import Secrets
+from .cookies import Cookies
 from .events import VERSION, Answer, BaseEvent, Confirm, Drop, Example, Fetch, LoggedIn, RuledOut, Steps, Task
 
 FILE = "trace.jsonl"
@@ -48,7 +48,7 @@ class Trace:
         self._by_request: dict[Request, int] = {}
         self._logins: set[Login] = set()
         self._pages: dict[int, Page] = {}
-        self.secrets = Secrets(known=" ".join([task.prompt, *task.urls, *task.params.values()]))
+        self.cookies = Cookies(known=" ".join([task.prompt, *task.urls, *task.params.values()]))
         self.append(task)
 
     def all(self, kind: type[E]) -> list[E]:
@@ -76,15 +76,15 @@ class Trace:
         outcome: dict[str, Any] = {}
         for login in request.access.logins if request.access else ():
             self.note_login(login)
-        request = self.secrets.masked(request)
+        request = self.cookies.masked(request)
         if isinstance(result, Response):
-            result = self.secrets.hidden(request, result)
+            result = self.cookies.hidden(request, result)
             self.bodies[digest := hashlib.sha256(result.body).hexdigest()] = result.body
             headers = {name: result.headers[name] for name in _KEPT_HEADERS if name in result.headers}
             final = result.url if result.url != request.url else None
             outcome = {"final_url": final, "status": result.status, "headers": headers, "body": digest}
         else:
-            outcome = {"error": self.secrets.masked_text(str(result))}
+            outcome = {"error": self.cookies.masked_text(str(result))}
         body = None if request.body is None else request.body.decode()
         sent: dict[str, Any] = {
             "method": request.method,
@@ -110,7 +110,7 @@ class Trace:
         return view
 
     def number_of(self, request: Request) -> int | None:
-        return self._by_request.get(_key(self.secrets.masked(request)))
+        return self._by_request.get(_key(self.cookies.masked(request)))
 
     def response(self, number: int) -> Response:
         fetch = self.fetches[number]

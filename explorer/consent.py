@@ -12,7 +12,7 @@ from ..runtime.fetch import Request
 from ..runtime.fetch.actions import Action, Click, Fill, Select
 from ..runtime.fetch.fetcher import is_same_site
 
-Confirm = Callable[[str], bool] | None
+Asker = Callable[[str], bool] | None
 
 _LOGIN = re.compile(r"(?i)(?:log|sign).?(?:in|on)(?![a-z])")
 # Where a login or a cookie notice is sent.
@@ -23,7 +23,7 @@ _ADMITS = re.compile(
 _GRAPHQL_QUERY = re.compile(rb'"query":\s*"\s*(?:query\b|\{)')
 
 
-def check_allowed(confirm: Confirm, what: str) -> None:
+def check_allowed(confirm: Asker, what: str) -> None:
     """Raises `Declined` unless the user allows it."""
     if not (confirm and confirm(f"The agent wants to {what}, which may change something.")):
         raise Declined(
@@ -34,7 +34,7 @@ def check_allowed(confirm: Confirm, what: str) -> None:
 class Consent:
     """For the last action of `request`, whose control has this `label`. `refused` is what was held back."""
 
-    def __init__(self, confirm: Confirm, request: Request, label: str, *, logging_in: bool) -> None:
+    def __init__(self, confirm: Asker, request: Request, label: str, *, logging_in: bool) -> None:
         self._confirm, self._request, self._label, self._logging_in = confirm, request, label, logging_in
         *before, self._action = request.actions
         self._typed = before[-1] if before and isinstance(before[-1], Fill | Select) else None

@@ -59,8 +59,8 @@ class Playbook:
 class Library:
     """The built-in playbooks, those in $WELLWORN_HOME/playbooks, and those in `folders`. A later one wins."""
 
-    def __init__(self, folders: Iterable[str | Path] = (), extra: Iterable[Playbook] = ()) -> None:
-        self._folders, self._extra = [Path(folder) for folder in folders], list(extra)
+    def __init__(self, folders: Iterable[str | Path] = ()) -> None:
+        self._folders = [Path(folder) for folder in folders]
         for folder in self._folders:
             if not folder.is_dir():
                 raise Usage(f"There is no folder {folder} to take playbooks from.")
@@ -73,7 +73,7 @@ class Library:
             for folder in (built_in, home("") / "playbooks", *self._folders)
             for manual in sorted([*folder.glob(MANUAL), *folder.glob(f"*/{MANUAL}")])
         ]
-        return {playbook.name: playbook for playbook in (*found, *self._extra)}
+        return {playbook.name: playbook for playbook in found}
 
     def named(self, name: str) -> Playbook:
         if name not in self.playbooks:

@@ -80,7 +80,7 @@ class Recorder:
         return None if may_go_to_firecrawl(url) else "your network"
 
     def masked(self, text: str) -> str:
-        return self.trace.secrets.masked_text(Vault(self.access).masked(text))
+        return self.trace.cookies.masked_text(Vault(self.access).masked(text))
 
     def note_login(self, login: Login) -> None:
         """From here on, pages are fetched as one who is logged in."""
@@ -96,12 +96,12 @@ class Recorder:
         elif request.access:  # A script is being run, and what is fetched after it takes the same login.
             self.access = request.access
         try:
-            result = self.live.fetch(self.trace.secrets.revealed(request))
+            result = self.live.fetch(self.trace.cookies.revealed(request))
         except Usage:
             raise
         except Failure as failure:
             self.trace.record(request, failure, **origin)
-            failure.args = (self.trace.secrets.masked_text(str(failure)),)
+            failure.args = (self.trace.cookies.masked_text(str(failure)),)
             raise
         if request.controls:
             self.shown = result

@@ -21,7 +21,7 @@ _AGAINST_CACHES = re.compile(r"&_=\d{10,}|(?<=\?)_=\d{10,}&|\?_=\d{10,}\Z")  # a
 
 def record_traffic(trace: Trace, request: Request, response: Response) -> None:
     """The exchanges that carried a secret are left out: their answers may hold what a login gives."""
-    trace.secrets.hidden(request, response)  # It has every cookie, which the traffic may repeat.
+    trace.cookies.hidden(request, response)  # It has every cookie, which the traffic may repeat.
     for exchange in response.browsed.traffic if response.browsed else ():
         sent = exchange.request
         if mentioned((sent.body or b"").decode(errors="replace"), trace.task.secrets):
@@ -64,7 +64,7 @@ def _form(trace: Trace, exchange: Exchange, sent: Request) -> dict[str, Any]:
     """For a posted form: its page, and what was typed. A run then sends it with that day's hidden fields."""
     if not exchange.is_page or FORM not in sent.headers:
         return {}
-    values = dict(form_of(trace.secrets.masked(sent)))
+    values = dict(form_of(trace.cookies.masked(sent)))
     for number in reversed(range(len(trace.fetches))):
         fetch = trace.fetches[number]
         if (

@@ -7,16 +7,11 @@ from .dom import Element
 from .next_link import is_disabled
 from .page import Page
 
-# Each with what the source must hold for it to match, as a selector costs a walk of the tree.
-_MARKS = {
-    b"hx-trigger": "[hx-trigger*=revealed], [hx-trigger*=intersect]",
-    b"infinite-scroll": "[class*=infinite-scroll]",
-    b"sentinel": "[class*=sentinel], [id*=sentinel]",
-    b"<turbo-frame": "turbo-frame[loading=lazy][src*=page]",
-    b"data-has-more": "[data-has-more=true]",
-    b"data-next-": ':is([data-next-page]:not([data-next-page=false]), [data-next-url]):not([data-next-page=""], '
-    '[data-next-url=""])',
-}
+_MARKS = (
+    "[hx-trigger*=revealed], [hx-trigger*=intersect], [class*=infinite-scroll], [class*=sentinel], [id*=sentinel], "
+    'turbo-frame[loading=lazy][src*=page], [data-has-more=true], [data-next-url]:not([data-next-url=""]), '
+    '[data-next-page]:not([data-next-page=false], [data-next-page=""])'
+)
 _FLAG = r"""has(?:_?[Mm]ore|_?[Nn]ext(?:_?[Pp]age)?)\\?["']?\s*[:=]\s*(?:true|!0)\b"""
 # A word of each wording in `actions.MORE`, so that few pages need that pattern.
 _HINTS = "more|mehr|weitere| plus| más| mas| mais| altr|meer| fler| ещ|もっと|更多".split("|")
@@ -24,13 +19,12 @@ _HINTS = "more|mehr|weitere| plus| más| mas| mais| altr|meer| fler| ещ|もっ
 
 def scroll_mark(page: Page) -> str | None:
     """In words, what in the markup says that scrolling loads more."""
-    if page.kind != "html":
+    if page.kind != "html" or not (scripts := page.root.select("script")):
         return None
-    for needed, selector in _MARKS.items():
-        for element in page.root.select(selector) if needed in page.response.body else ():
-            if not element.closest("header, footer, aside, nav"):
-                return f"its <{element.tag}> for loading more"
-    code = "\n".join([script.text for script in page.root.select("script")])
+    for element in page.vocabulary.select(_MARKS):
+        if not element.closest("header, footer, aside, nav"):
+            return f"its <{element.tag}> for loading more"
+    code = "\n".join([script.text for script in scripts])
     return "what its script says" if re.search(_FLAG, code) else None
 
 

@@ -82,9 +82,10 @@ def pipeline(
     secrets = {
         secret: [j.name for j in jobs if secret in j.secrets] for job in jobs for secret in job.secrets
     }
+    # Braces belong to GitHub.
     jinja = templates().overlay(
         variable_start_string="<%=", variable_end_string="%>", block_start_string="<%", block_end_string="%>"
-    )  # Braces belong to GitHub.
+    )
     rows = _within(params, root) if params else None
     text = jinja.get_template("github-actions.yml.jinja").render(
         quoted=_quoted, name=name, cron=cron, jobs=jobs, package=package, secrets=secrets, model=model, key=key,

@@ -56,9 +56,8 @@ def create_app(settings: Settings, store: Store, **agent: Any) -> FastAPI:
             router, dependencies=[Security(HTTPBearer(auto_error=False))],
             responses={"default": {"model": Error, "description": "A refusal or a failure"}},
         )  # fmt: skip
-    app.include_router(
-        agent_router, prefix="/api", include_in_schema=False
-    )  # web-agent's spec has this base.
+    # web-agent's spec has this base.
+    app.include_router(agent_router, prefix="/api", include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which a browser will not run.
     app.mount("/static", StaticFiles(directory=settings.pages or STATIC))
     return app

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, cast
 
 from ...runtime.outcome import Usage
+from ...runtime.readers.prices import SIGNS
 from ...runtime.records import Row
 from ..events import Condition, Steps
 from ..needs import Declined
@@ -27,7 +28,7 @@ _SORT = re.compile(
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _BOUND = re.compile(
     rf"(?i)(?:\b(?:under|below|over|above|(?:\w+er|less|more) than|at (?:most|least)|up to)|[<>]=?)"
-    rf" ?[$€£¥₹]?({_NUMBER})"
+    rf" ?[{SIGNS}]?({_NUMBER})"
 )
 
 
@@ -128,7 +129,7 @@ def _names_the_count(prompt: str, count: int) -> bool:
         prompt = " ".join(re.findall(words, prompt))
     if count == 1 and re.search(r"(?i)\w{2}est\b|\b(?:most|first|top)\b", prompt):
         return True
-    return count in numbers_in(re.sub(rf"[$€£¥₹] ?{_NUMBER}", " ", prompt))
+    return count in numbers_in(re.sub(rf"[{SIGNS}] ?{_NUMBER}", " ", prompt))
 
 
 def inferred(rows: Sequence[Row], picked: Sequence[int], prompt: str) -> Steps | None:

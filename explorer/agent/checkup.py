@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, cast
 
-from ...runtime import Failure, Missing
+from ...runtime import Failure, Missing, Partial
 from ...runtime.environment import read_dotenv
-from ...runtime.fetch.firecrawl import has_firecrawl
+from ...runtime.fetch.firecrawl import Firecrawl, has_firecrawl
 from ...runtime.home import home
 from ..playbooks import Library
 from ..tools.searchers import provider
@@ -21,12 +21,11 @@ _PROBE = {
     "description": "Say that you are ready.",
     "parameters": {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]},
 }
-_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """ "off" is a part that is not set up, and that other work does not need."""
+    """A part is "off" if it is not set up, and other work does not need it."""
 
     subject: str
     state: State
@@ -90,9 +89,8 @@ def _model(name: str | None, offline: bool) -> tuple[State, str]:
 def _search() -> tuple[State, str]:
     if (name := provider()) is None:
         return "off", "WELLWORN_SEARCH is off."
-    return "ok", f"{name}, which was not asked." + " It needs no key, and is often rate-limited." * (
-        name == "ddgs"
-    )
+    remark = " It needs no key, and is often rate-limited." if name == "ddgs" else ""
+    return "ok", f"{name}, which was not asked.{remark}"
 
 
 def _firecrawl(offline: bool) -> tuple[State, str]:
@@ -100,17 +98,12 @@ def _firecrawl(offline: bool) -> tuple[State, str]:
         return "off", "FIRECRAWL_API_KEY is not set, so the local fetchers are used."
     if offline:
         return "ok", "The key is set, and was not tried."
-    from firecrawl.v2.client import FirecrawlClient
-
-    key, server = os.environ["FIRECRAWL_API_KEY"].strip(), os.environ.get("FIRECRAWL_API_URL")
     try:
-        client = FirecrawlClient(key, server or "https://api.firecrawl.dev", _SECONDS, max_retries=1)
-        left = client.get_credit_usage().remaining_credits
-    except Exception as error:
-        if (status := getattr(error, "status_code", None)) == 404 and server:
-            return "ok", "The server answers, and keeps no account of credits."
-        said = " ".join(str(error).replace(key, "KEY").split())
-        return "failed", f"{said:.200} Check {'FIRECRAWL_API_KEY' if status == 401 else 'FIRECRAWL_API_URL'}."
+        left = Firecrawl().credits_left()
+    except Partial as failure:
+        return "failed", f"{failure} If it goes on, check FIRECRAWL_API_URL."
+    if left is None:
+        return "ok", "The server answers, and keeps no account of credits."
     return ("ok", f"{left:,} credits are left.") if left > 0 else ("failed", "No credits are left.")
 
 

@@ -92,7 +92,6 @@ def _phrases(prompt: str) -> Iterator[str]:
             words.append(token)
         else:
             if opening not in _NO_FIELDS_AFTER:
-                yield " ".join(
-                    words[:-1] if token in _ARTICLES else words
-                )  # Before an article stands a verb.
+                # Before an article stands a verb.
+                yield " ".join(words[:-1] if token in _ARTICLES else words)
             words, opening = [], token

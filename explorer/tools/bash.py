@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from .errands import aside
+from ...runtime.fetch.aside import aside
 from .excerpts import parts_of
 from .files import FILE_BYTES, ROOT, File
 from .frame import framed

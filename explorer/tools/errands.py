@@ -1,7 +1,6 @@
 """One thread for an exploration's fetcher, on which the tools of all its workers take turns."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
 
+from ...runtime.fetch.aside import fulfil
 from ...runtime.fetch.hub import current_hub
 
 T = TypeVar("T")
@@ -70,22 +70,5 @@ class Errands:
                 current_hub().pause()
             if getcurrent() in self._idle:
                 self._idle.remove(getcurrent())
-            _fulfil(*self._backlog.popleft())
+            fulfil(*self._backlog.popleft())
             self._open -= 1
-
-
-def _fulfil(errand: Callable[[], T], result: Future[T]) -> None:
-    if result.set_running_or_notify_cancel():
-        try:
-            result.set_result(errand())
-        except Exception as error:
-            result.set_exception(error)
-
-
-def aside(blocking: Callable[[], T], seconds: float) -> T:
-    """From an errand: call a library that blocks, without holding the others up. Raises `TimeoutError`."""
-    result, until = Future[T](), time.monotonic() + seconds
-    Thread(target=_fulfil, args=(blocking, result), daemon=True).start()
-    while not result.done() and time.monotonic() < until:
-        current_hub().sleep(_POLL)
-    return result.result(0)

@@ -22,8 +22,7 @@ def parts_about(text: str, query: str, tokens: int = PAGE_TOKENS) -> list[str]:
     """The passages that have the query's words, the rarer the better, with their neighbours."""
     passages = list(_passages(text))
     folded, scores = [passage.casefold() for _, passage in passages], [0.0] * len(passages)
-    for word in dict.fromkeys(re.findall(r"\w+", query.casefold())):
-        stem = word.removesuffix("s") if len(word) > 3 else word
+    for stem in stems_of(query):
         places = [place for place, passage in enumerate(folded) if stem in passage]
         for place in places:
             scores[place] += math.log(1 + len(passages) / len(places))
@@ -31,6 +30,11 @@ def parts_about(text: str, query: str, tokens: int = PAGE_TOKENS) -> list[str]:
     scores = [max(score, padded[place] / 2, padded[place + 2] / 2) for place, score in enumerate(scores)]
     found = [place for place, score in enumerate(scores) if score]
     return _packed(passages, sorted(found, key=lambda place: -scores[place]), tokens)
+
+
+def stems_of(query: str) -> list[str]:
+    words = re.findall(r"\w+", query.casefold())
+    return list(dict.fromkeys(word.removesuffix("s") if len(word) > 3 else word for word in words))
 
 
 def _size(text: str) -> int:

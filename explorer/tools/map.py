@@ -13,6 +13,7 @@ from ...compiler import Found
 from ...runtime import Failure, Page, limits
 from ...runtime.fetch import Request
 from .addresses import site_of, urls_in
+from .excerpts import stems_of
 from .frame import framed, plain
 from .ladder import suits_firecrawl
 from .markdown import text_for
@@ -105,8 +106,6 @@ class Map:
 
 
 def _about(urls: list[str], query: str) -> list[str]:
-    words = [
-        word.removesuffix("s") if len(word) > 3 else word for word in re.findall(r"\w+", query.casefold())
-    ]
+    words = stems_of(query)
     scores = {url: sum(word in unquote(url).casefold() for word in words) for url in urls if words}
     return sorted(filter(scores.get, scores), key=lambda url: (-scores[url], len(url)))

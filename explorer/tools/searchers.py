@@ -4,8 +4,8 @@ import os
 from typing import Any, cast
 
 from ...runtime import Missing, Partial, Usage
+from ...runtime.fetch.aside import aside
 from ...runtime.fetch.firecrawl import Hit, has_firecrawl
-from .errands import aside
 from .work import Work
 
 _SECONDS = 30

@@ -2,8 +2,6 @@
 
 import math
 import os
-import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -13,7 +11,6 @@ from .. import limits
 from ..outcome import Failure, Missing, Partial, Usage
 from .fetcher import Request, Response, origin_of
 from .guard import is_private
-from .hub import current_hub
 from .transfer import seconds_a_request
 
 T = TypeVar("T")
@@ -21,6 +18,7 @@ T = TypeVar("T")
 _CLOUD = "https://api.firecrawl.dev"
 _CREDITS_A_MINUTE = 2
 _STOP_SECONDS = 3
+_ASK_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +110,15 @@ class Firecrawl:
             billed = None
         self._charge(_CREDITS_A_MINUTE * math.ceil(seconds_open / 60) if billed is None else billed)
 
+    def credits_left(self) -> int | None:
+        """Asking is free. None if the server keeps no account, as one's own does not."""
+        try:
+            return self._sdk(_ASK_SECONDS).get_credit_usage().remaining_credits
+        except Exception as error:
+            if getattr(error, "status_code", None) == 404 and os.environ.get("FIRECRAWL_API_URL"):
+                return None
+            raise self._failure(error, "the account's credits", _ASK_SECONDS) from None
+
     def _sdk(self, seconds: float) -> Any:
         from firecrawl.v2.client import FirecrawlClient
 
@@ -121,6 +128,8 @@ class Firecrawl:
         )
 
     def _call(self, what: str, price: int, call: Callable[[Any], T], seconds: float | None = None) -> T:
+        from .aside import aside
+
         if self.credits + self._under_way + (price or _CREDITS_A_MINUTE) > self._cap:
             advice = "Set WELLWORN_CREDITS to allow more."
             raise Partial(
@@ -129,7 +138,7 @@ class Firecrawl:
         sdk = self._sdk(seconds := seconds or self._seconds)
         self._under_way += price
         try:
-            result = _within(seconds, lambda: call(sdk))
+            result = aside(lambda: call(sdk), seconds)
         except Exception as error:
             raise self._failure(error, what, seconds) from None
         finally:
@@ -179,21 +188,3 @@ def _check(url: str) -> None:
 
 def _hits(found: list[Any]) -> list[Hit]:
     return [Hit(hit.url, hit.title or "", hit.description or "") for hit in found if hasattr(hit, "url")]
-
-
-def _within(seconds: float, call: Callable[[], T]) -> T:
-    """Call it on a thread, so that other requests go on, and an answer that trickles in has an end."""
-    from concurrent.futures import Future
-
-    future, until = Future[T](), time.monotonic() + seconds
-
-    def work() -> None:
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    while not future.done() and time.monotonic() < until:
-        current_hub().sleep(0.005)
-    return future.result(0)

@@ -234,9 +234,8 @@ class Gate:
             raise Stale(
                 f"{page.url} has no login form with the fields {', '.join(fields)}. Learn the login again."
             )
-        form = min(
-            fitting, key=lambda form: len(form.select("input[type=password]"))
-        )  # and not the one to register
+        # The form to register has more password fields.
+        form = min(fitting, key=lambda form: len(form.select("input[type=password]")))
         typed = {name: self._vault.typed(value, login=True) for name, value in fields.items()}
         request = submission(page, form, typed, default_button(form))
         for place in (page.url, request.url):

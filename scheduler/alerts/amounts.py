@@ -12,9 +12,8 @@ from ...runtime.readers.reader import Unreadable
 
 Mark = Literal[".", ","] | None
 
-_THOUSANDS = re.compile(
-    r"(?<!R)[$£¥₹] ?\d{1,3},\d{3}(?!\d)"
-)  # Where these signs lead, a comma is no decimal mark.
+# Where these signs lead, a comma is no decimal mark.
+_THOUSANDS = re.compile(r"(?<!R)[$£¥₹] ?\d{1,3},\d{3}(?!\d)")
 _SAMPLE = 200
 
 

@@ -66,9 +66,8 @@ class _Runner(threading.Thread):
             with suppress(queue.Empty):
                 while True:
                     job, inbox = self._arrived.get(timeout=0 if self._jobs else 0.25)
-                    if (
-                        job.ticket in self._jobs
-                    ):  # Redis has lost its lease, and the daemon has sent it again.
+                    # Redis has lost its lease, and the daemon has sent it again.
+                    if job.ticket in self._jobs:
                         self._room.release()
                     else:
                         self._jobs[job.ticket] = job, inbox

@@ -12,6 +12,7 @@ from ...compiler import Steps, Trace, load_evidence, schema_problems
 from ...compiler.describe import quoted
 from ...compiler.evidence import script_hash
 from ...compiler.skill import MANUAL
+from ...explorer.ledger import Ledger
 from ...explorer.recorder import Recorder, Tell
 from ...runtime import Outcome, Usage, load_workflow
 from ...runtime.files import read_text
@@ -57,14 +58,14 @@ class Healing:
 def heal(
     skill: str | Path, *, params: Params | None = None, last_good: Any = None, asked: bool = True,
     agent: bool = True, model: str | None = None, accept: bool = False, tell: Tell = lambda _: None,
-    hold: str | None = None, allowed: Sequence[str] | None = None, book: Callable[[int], None] = lambda _: None,
+    hold: str | None = None, allowed: Sequence[str] | None = None, book: Callable[[int], None] | None = None,
 ) -> Healing:  # fmt: skip
     """Repair a skill if it is stale, and only then.
 
     `asked` is false when a run found it stale. The agent is used if the skill came from one, or `model` is
     given. `accept` uses a repair that would otherwise only be proposed, and `hold` is a reason to do no more
     than propose. With `allowed`, only those origins may be private. `book` is told the agent's tokens: the most
-    before it starts, and then what it used.
+    before it starts, and then what it used. With none, they go into this machine's ledger.
     """
     schema = load_workflow(skill := folder_of(skill)).schema
     last_good = None if last_good is None else _fitting(last_good, schema, asked, tell)
@@ -92,7 +93,7 @@ def _fitting(good: Any, schema: Any, asked: bool, tell: Tell) -> Any:
 class _Heal:
     def __init__(
         self, skill: Path, params: Params, last_good: Any, accept: bool, tell: Tell, hold: str | None,
-        allowed: Sequence[str] | None, book: Callable[[int], None],
+        allowed: Sequence[str] | None, book: Callable[[int], None] | None,
     ) -> None:  # fmt: skip
         self.hold, self.allowed, self.book = hold, allowed, book
         self.skill, self.accept, self.tell = skill, accept, tell
@@ -188,7 +189,7 @@ class _Heal:
             model,
             self.tell,
             self.allowed,
-            self.book,
+            self.book or Ledger().entry(),
         )
         if set(load_workflow(self.skill, made.script).parameters) != set(self.workflow.parameters):
             raise Thin("its script takes other parameters")

@@ -40,8 +40,11 @@ def read_source(skill: Path) -> Source:
 
 def came_from_agent(skill: Path) -> bool:
     """Reads the trace's first line only, which spares loading the compiler."""
+    folder = skill / "evidence"
     try:
-        with (skill / "evidence" / "trace.jsonl").open("rb") as trace:
+        if (key := folder / "private.sha256").is_file():  # Pages had with a secret are kept out of the skill.
+            folder = home("evidence") / Path(key.read_text().strip()).name
+        with (folder / "trace.jsonl").open("rb") as trace:
             return orjson.loads(trace.readline()).get("author") == "agent"
     except (OSError, ValueError, AttributeError):
         return False

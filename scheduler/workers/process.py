@@ -68,9 +68,8 @@ def _end_with_the_daemon() -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(
-        signal.SIGTERM, lambda _number, _frame: None
-    )  # systemd tells every process, and the daemon drains them.
+    # systemd tells every process, and the daemon drains them.
+    signal.signal(signal.SIGTERM, lambda _number, _frame: None)
     threading.Thread(target=_end_with_the_daemon, daemon=True).start()
     share_hosts()
     _Worker(Channel(socket.socket(fileno=int(sys.argv[1]))), int(sys.argv[2]) or None).serve()

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from ...compiler import Declined, Question
+from ...compiler.describe import words_for
 from ...explorer import Given, learn
 from ...explorer.examples import typed_rows
 from ...runtime import Row, Usage
@@ -108,7 +108,7 @@ def learn_skill(lesson: Lesson, service: Served) -> Response:
         )
     questions = [Asked(str(q), q.field, q.url, q.record, q.options) for q in skill.questions]
     waiting = [question for question in questions if lesson.ask and question.text not in answers]
-    name = None if waiting else service.shelf.add(skill, lesson.name or _words_of(examples[0].url))
+    name = None if waiting else service.shelf.add(skill, lesson.name or words_for(examples[0].url))
     notes = list(map(service.mask, skill.notes))
     return Json(Learned(name, skill.data, skill.script, notes, waiting or questions))
 
@@ -123,8 +123,3 @@ def _given(example: Example, typed: bool) -> Given:
         )
         rows = [row | read for row, read in zip(rows, texts, strict=True)]
     return Given(example.url.strip(), rows if isinstance(example.values, list) else rows[0])
-
-
-def _words_of(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{(parts.hostname or '').removeprefix('www.')} {parts.path.strip('/').partition('/')[0]}"

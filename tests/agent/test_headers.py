@@ -27,6 +27,7 @@ def test_the_skill_replays_and_heals_and_the_model_never_sees_the_key(site, guar
     model = script(scrape(site.url()), format_output(only(KETTLES)))
     assert wellworn(*guarded, *options).returncode == 0
     assert json.loads(wellworn("run", "shop").stdout) == only(KETTLES)
+    assert "tokens an attempt" in wellworn("watch", "shop", "--every", "1h").stderr
 
     others = [
         {"name": f"{wood} pot", "price": 7.25 + n} for n, wood in enumerate(["Oak", "Elm", "Ash", "Yew"])

@@ -37,9 +37,8 @@ def test_each_provider_through_its_own_sdk(url, site, script, provider):
     assert "not-a-key" in str(model.site.requests[0].headers)
     last = model.requests[-1]
     assert "Copper kettle" in json.dumps(last)
-    if (
-        provider == "google"
-    ):  # Its API refuses an object with no properties, and a call without its signature.
+    # Its API refuses an object with no properties, and a call without its signature.
+    if provider == "google":
         declared = {each["name"]: each for each in last["tools"][0]["functionDeclarations"]}
         assert "As JSON" in json.dumps(declared["format_output"])
         assert json.dumps(declared).count('"OBJECT"') == json.dumps(declared).count('"properties"')

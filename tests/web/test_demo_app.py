@@ -19,9 +19,8 @@ def test_the_demo_is_live_and_leaves_the_users_own_things_alone(visit, home, tmp
             for name, state in (("cookery-classes", "Awaits approval"), ("oak-chopping-board", "Failing"), ("linen-apron", "Paused")):  # fmt: skip
                 expect(page.get_by_role("row", name=name)).to_contain_text(state)
             page.get_by_role("link", name="kitchenware").click()
-            expect(part(page, "Changes")).to_contain_text(
-                "378.9 → 349.5"
-            )  # The made-up runs end at the real shop.
+            # The made-up runs end at the real shop.
+            expect(part(page, "Changes")).to_contain_text("378.9 → 349.5")
             press(page, "Change a price")
             expect(part(page, "Changes")).to_contain_text("349.5 → ")
             press(page, "Redesign the shop")
