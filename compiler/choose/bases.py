@@ -26,7 +26,7 @@ from .json_paths import json_locators
 from .reading import same_text, ways_to_read
 from .selectors import Selector, ancestors_in, atoms, identifier, is_prose, selectors
 from .weights import W
-from .words import is_a_copy, is_of_a_sale, likeness_of_unseen, resemblance
+from .words import is_a_copy, is_of_a_state, likeness_of_unseen, resemblance
 
 _FURNITURE = (
     "nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], "
@@ -34,7 +34,7 @@ _FURNITURE = (
     '[class*="recommend" i], [class*="comment-" i]'
 )
 _SLIDES = '[class*="slide" i], [class*="carousel" i], [class*="swiper" i]'
-ONLY_TAGS = re.compile(r"(?!.*h1|title)[a-z0-9 >]+(?::not\(\[class\]\))?")
+ONLY_TAGS = re.compile(r"(?!.*h1|title|header |hgroup )[a-z0-9 >]+(?::not\(\[class\]\))?")
 _STYLING = frozenset({"font", "span", "b", "strong", "u", "small", "nobr"})
 _MOST_PLACES = 14
 _MOST_SELECTORS = 5  # that find the same elements
@@ -97,6 +97,7 @@ def bases_at(
     named = element.attr("property") or element.attr("name")
     if isinstance(place, AttrPlace) and element.tag == "meta" and named and scope is page.root:
         cost = W.meta + W.abridged / 2 * named.endswith("description") + W.vendor * (not _is_standard(named))
+        cost += W.about_the_site * named.endswith("site_name")
         cost -= W.resembles_name * likeness_of_unseen(name, named)
         yield Base(Meta(named), cost, place)
         if target.kind == "link" and not repeated:  # Of several pictures, the first is the page's.
@@ -110,7 +111,7 @@ def bases_at(
     around = same_text(page, place, scope)
     if target.kind == "boolean" and (button := element.closest("button")) and button in around:
         around, where = [button], where + W.button
-    if repeated and (items := [each for each in around if each.tag in ("a", "li")]):
+    if repeated and (items := [each for each in around if each.tag in ("a", "li", "p")]):
         around = around[: around.index(items[-1]) + 1]  # What holds one item today holds two tomorrow.
     long_list = repeated and not _is_inline(element)
     for lifted in around:
@@ -161,15 +162,19 @@ def _locators_of(
         yield locator, cost, False
     is_button = target.kind == "boolean" and element.tag == "button" and isinstance(place, TextPlace)
     is_paragraph = repeated and is_prose(element)
-    is_price = scope is page.root and bool(target.amounts) and bool(re.search(PRICE, page.text(element)))
+    is_price = scope is page.root and bool(target.amounts) and _is_in_a_price(page, element)
     is_unseen = page.kind == "html" and (element.tag == "title" or _is_in_data(place))
     found = _selectors_at(page, scope, place, element, target, repeated)
     for selector in _distinct(scope, found, name, unseen=is_unseen):
-        cost = selector.cost + W.state_of_a_price * (is_price and is_of_a_sale(name, selector.css))
+        cost = selector.cost + W.state_of_a_price * (is_price and is_of_a_state(name, selector.css))
         yield (Button if is_button else Css)(selector.css), cost, selector.positional
         if is_paragraph:
-            cost = selector.cost + W.ready_for_headings
+            cost = selector.cost - W.running_text
             yield Css(selector.css, running_text=True), cost, selector.positional
+
+
+def _is_in_a_price(page: Page, element: Element) -> bool:
+    return any(re.search(PRICE, page.text(each)[:100]) for each in (element, element.parent or element))
 
 
 def _captioned(page: Page, scope: Node, place: TextPlace, name: str, where: float) -> Iterator[Base]:
@@ -226,7 +231,7 @@ def _selectors_at(
         found = [
             replace(s, cost=s.cost + W.tag_on_a_page) if ONLY_TAGS.fullmatch(s.css) else s for s in found
         ]
-    if isinstance(place, AttrPlace) and _is_in_data(place) and element != scope:
+    if isinstance(place, AttrPlace) and _is_in_data(place) and element != scope and element.tag != "img":
         found.insert(0, Selector(f"[{identifier(place.name)}]", W.test_attribute))
     # An item's type stands on all of the item, of which this value is only a part.
     return [selector for selector in found if not re.search(r"\[itemtype[^ ]*\Z", selector.css)]

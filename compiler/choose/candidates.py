@@ -12,7 +12,7 @@ from ...runtime.locators.steps import After, Before, Joined, Matching, Nth
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
 from ..ground import Kind, squash
 from .cases import UNKNOWN, Base, Case
-from .cuts import Chain, chains_for_many, chains_for_one
+from .cuts import Chain, chains_for_many, chains_for_one, through
 from .formats import readers_for
 from .weights import W
 
@@ -96,7 +96,7 @@ class Trial:
                 texts,
                 type(base.locator),
                 getattr(base.locator, "attr", None),
-                _is_prose(base.locator),
+                _are_lines(base.locator),
                 base.locator.is_shown,
                 lead,
             )
@@ -142,7 +142,7 @@ class Trial:
         else:
             first_match = W.first_match
         chains = (
-            chains_for_many(first, targets, page, _is_prose(locator))
+            chains_for_many(first, targets, page, _are_lines(locator))
             if self.many
             else chains_for_one(first, targets[0], page, first_match)
         )
@@ -165,12 +165,12 @@ class Trial:
                 and all(len(texts[place]) < 2 for place in self.labelled)
             ):
                 continue
-            leading = _through(chain, first)
+            leading = through(chain, first)
             if not leading or (
                 self.kind == "text" and not self._is_right(lead, self._value(lead, leading, Text()))
             ):
                 continue
-            outputs = [_through(chain, list(found)) for found in texts]
+            outputs = [through(chain, list(found)) for found in texts]
             if (key := tuple(map(tuple, outputs))) in seen:
                 continue
             seen.add(key)
@@ -252,8 +252,10 @@ def _cuts(chain: Chain) -> bool:
     return any(isinstance(step, After | Before | Matching) for step in chain)
 
 
-def _is_prose(locator: Locator) -> bool:
-    """Whether the items are paragraphs or lines, among which writers put headings in the same markup."""
+def _are_lines(locator: Locator) -> bool:
+    """Whether the items are lines or short paragraphs, among which writers put headings in the same markup."""
+    if isinstance(locator, Css) and locator.running_text:
+        return False
     return isinstance(locator, Css | Under | Label) and (
         locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector or ""))
     )
@@ -274,12 +276,6 @@ def _would_slip(locator: Locator, case: Case) -> bool:
     if isinstance(locator, Css) and case.is_record and not locator.lines:
         return bool(re.search(r"(?:\A| )(?:td|tr|dd|div|span)(?::not\(\[class\]\))?\Z", locator.selector))
     return locator in _CELLS
-
-
-def _through(chain: Chain, found: list[Raw]) -> list[Raw]:
-    for step in chain:
-        found = step(found)
-    return found
 
 
 def _merit(fit: _Fit) -> tuple[int, float]:

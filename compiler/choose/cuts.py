@@ -7,9 +7,11 @@ from itertools import groupby, product
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import is_exact
 from ...runtime.locators.steps import (
+    LONGEST_NOTE,
     After,
     Amount,
     Before,
+    Dropping,
     Joined,
     Matching,
     Nth,
@@ -33,6 +35,7 @@ AMOUNT = r"\d+(?:[.,]\d+)*"
 _SEPARATORS = (",", ";", "|", "/", "·", "•", "\n", " and ", " & ", " und ", " - ", ">", " ")
 _LINKING_WORD = r" [a-zà]{1,4} "
 _MOST_SPANS = 2
+_MOST_NOTES = 2
 _LONGEST_CUT = 3_000
 
 
@@ -66,6 +69,8 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page, lines_o
     if len(targets) > 3 and isinstance(found[0], str):  # Kept even where it drops nothing yet.
         cost = 0.0 if len(found) > len(targets) else W.ready_for_headings if lines_of_a_page else 1.0
         beginnings.append(((step := WithoutHeadings(),), step(found), cost))
+    if steps := _boilerplate(found, targets):
+        beginnings.append((steps, through(steps, found), W.by_its_words * len(steps)))
     for start, texts, cost in list(beginnings):
         if (bare := (step := Unnumbered())(texts)) != texts:
             beginnings.append(((*start, step), bare, cost + W.unescape))
@@ -96,6 +101,22 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page, lines_o
                         start_at = [*targets[0].spans(str(texts[0]), page), (0, 0)][0][0]
                         for step, more in _markers(str(texts[0])[:start_at], After):
                             yield (*start, *step, split), cost + W.cut / 2 + 0.1 * rank + more
+
+
+def _boilerplate(found: list[Raw], targets: list[Target]) -> Chain:
+    """Steps that drop a few short notes among the items, each by its first words."""
+    wanted = {target.squashed for target in targets}
+    notes = [str(text) for text in found if squash(str(text)) not in wanted]
+    leads = [re.match(r"[^\W\d]+(?: [^\W\d]+){0,3}:|[^\W\d]{3,}(?: [^\W\d]+)?", note) for note in notes]
+    steps = tuple(dict.fromkeys(Dropping(lead[0]) for lead in leads if lead))
+    are_notes = all(leads) and all(len(note) < LONGEST_NOTE for note in notes)
+    return steps if are_notes and len(steps) <= _MOST_NOTES < len(targets) else ()
+
+
+def through(chain: Chain, found: list[Raw]) -> list[Raw]:
+    for step in chain:
+        found = step(found)
+    return found
 
 
 def first_of_several(target: Target) -> Target | None:

@@ -12,6 +12,7 @@ from ..ground import Target, squash
 from .cases import Base, Case
 from .selectors import ancestors_in, atoms, identifier
 
+_LEAD = ":first-of-type"  # A text's first paragraph is often its summary.
 _STYLES = ("b, strong", "i, em", "a")
 _MOST_PARTS = 3
 _MOST_TRIED = 60
@@ -35,7 +36,10 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
         if style := _style_of(strays, items):
             locator = replace(locator, unless_all=style)
             strays = [stray for stray in strays if not is_all(stray, style)]
-        if items and (excluded := exclusions(page, case.scope, items, strays)) is not None:
+        excluded = exclusions(page, case.scope, items, strays) if items else None
+        if excluded is None and items and strays == found[:1] and strays[0].matches(_LEAD):
+            excluded = [_LEAD]
+        if excluded is not None:
             css = locator.selector + (f":not({', '.join(excluded)})" if excluded else "")
             better = replace(
                 base,

@@ -24,7 +24,7 @@ _TWINS = {"i": ":is(i, em)", "em": ":is(i, em)"}
 _CHOSEN = ("[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", ".selected", ".active")
 _COUNTED = re.compile(r":nth-of-type\(\d+\)\Z")
 _ANCESTORS = 12
-_SHORTEST_PROSE = 120
+_SHORTEST_PROSE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,7 +192,8 @@ def selectors(
         path = f"{identifier(ancestor.tag)} > {path}"
     if isinstance(scope, Element) and len(above) < 5:
         found.append(Selector(f":scope > {path}", W.plain_tag + 0.1 * len(above)))
-    found += _beside(page, element, scope, near)
+    # Among many items, one that follows a picture would drop out.
+    found += (s for s in _beside(page, element, scope, near) if not (repeated and s.css.endswith(f"+ {tag}")))
     counted = list(_by_position(page, element, above, scope, repeated))
     found += counted
     if tag in ("span", "div", "li", "p", "td"):
@@ -203,9 +204,12 @@ def selectors(
 
 def is_prose(element: Element) -> bool:
     """Whether it is a paragraph of a text, or stands among such."""
-    alike = element.parent.select(":scope > p")[:20] if element.tag == "p" and element.parent else ()
+    if element.tag not in ("p", "div") or element.parent is None:
+        return False
+    alike = element.parent.select(f":scope > {element.tag}")[:20]
     return any(
-        len(paragraph.text) > _SHORTEST_PROSE and not paragraph.select_one("br") for paragraph in alike
+        (len(each.text) > _SHORTEST_PROSE or "。" in each.text) and not each.select_one("br, p, div, li")
+        for each in alike
     )
 
 

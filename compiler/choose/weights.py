@@ -38,6 +38,7 @@ class Weights:
     data_as_anchor: float = 2.0  # a heading with figures or many words is this page's own
     json_key: float = 0.5
     json_ld: float = 0.2
+    about_the_site: float = 1.5  # the same on every page, so it equals a page's value by chance
     general_type: float = 0.6  # an Article beside the page's Recipe or Product is the plug-in's copy
     meta: float = 2.0  # rewritten for search engines, so it parts from what the page says
     shared_picture: float = 1.8  # taken off: og:image is one picture, where JSON-LD lists crops of several
@@ -71,8 +72,10 @@ class Weights:
     first_in_data: float = 0.5  # a list in JSON-LD or meta tags has the main one first
     nth_match: float = 3.5
     cut: float = 1.2
+    running_text: float = 0.1  # taken off: the next page may have captions
     own_children: float = 0.15  # taken off: paragraphs deeper down are captions, quotes and boxes
     ready_for_headings: float = -0.05
+    by_its_words: float = 2.5  # a note among the items may be worded otherwise next time
     drops_items: float = 1.6
     cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one
     word_as_marker: float = 1.5  # the word beside a value is often data too

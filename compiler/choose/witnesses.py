@@ -51,6 +51,8 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
         if not exact and any(_is_wordy(getattr(step, "marker", "")) for step in locator.chain):
             continue
         named = resemblance(name, str(locator)) > 0
+        if _is_about_the_site(locator) and not _is_about_the_site(best.locator):
+            continue
         if trial.twins and not named:
             continue
         is_cut = locator.chain not in ((), (Split(),))
@@ -65,6 +67,11 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
         if candidate.cost <= max(best.cost, 0) + margin and len(chosen) < _MOST_LOCATORS + first_shown:
             chosen.append(candidate)
     return chosen[1:]
+
+
+def _is_about_the_site(locator: Locator) -> bool:
+    is_declared = isinstance(locator, JsonLd | Meta)
+    return is_declared and bool(re.search("Organization|WebSite|publisher|site_name", str(locator)))
 
 
 def _is_second_hand(locator: Locator) -> bool:

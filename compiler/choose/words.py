@@ -10,15 +10,21 @@ _UTILITY = re.compile(
     r"border|rounded|shadow|leading|tracking|items|justify|self|align|float|pull|overflow|max|min|top|left|right|"
     r"bottom|opacity|u|tw|uk|has|large|medium|small|xs|sm|md|lg|xl|pure|w3)(?:-.*|\d+)|"
     r"flex|grid|block|inline(?:-.*)?|relative|absolute|row|col|columns?|container(?:-fluid)?|wrapper|inner|clearfix|"
-    r"left|right|center|bold|italic|uppercase|underline|truncate|small|large|clear|btn(?:-.*)?|group|text|lazy\w*"
+    r"left|right|center|bold|italic|uppercase|underline|truncate|small|large|clear|btn(?:-.*)?|group|text|lazy\w*|"
+    r"Mso\w+|[ps]\d\d?"
 )
 # By a style library's prefix, as CSS modules spell it (Price_amount__gqard), or a few letters of random case.
 _GENERATED = re.compile(
     r"(?:css|sc|jsx|svelte|emotion|astro)-.*|[A-Z][^\W_]*_[^_]+__[\w-]{5}|.*[^_]___?(?=[\w-]+[A-Z\d])[\w-]{5}|"
     r"(?=.*[a-z])(?=.*[A-Z]{2})[A-Za-z]{5,6}"
 )
-_OTHER_FIGURES = frozenset("compare original old was rrp msrp previous high low max min feels".split())
-_SALE_STATES = frozenset("ins sale special now new reduced discount discounted promo regular normal".split())
+_WITHOUT_CENTS = frozenset({"whole", "integer"})
+_OTHER_FIGURES = _WITHOUT_CENTS.union(
+    "compare original old was rrp msrp previous high low max min feels".split()
+)
+_PRICE_STATES = _WITHOUT_CENTS.union(
+    "ins sale special now new reduced discount discounted promo regular normal".split()
+)
 _COPIES = frozenset("pin pinterest share sharing social seo gtm tracking analytics".split())
 _STATE = re.compile(
     r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|alternat\w+|zebra|"
@@ -102,9 +108,9 @@ def is_a_copy(field: str, text: str) -> bool:
     return bool(_COPIES.intersection(words_of(text)).difference(words_of(field)))
 
 
-def is_of_a_sale(field: str, selector: str) -> bool:
-    """Whether the selector finds a price only while it is reduced, or only while it is not."""
-    return bool(_SALE_STATES.intersection(words_of(selector)).difference(words_of(field)))
+def is_of_a_state(field: str, selector: str) -> bool:
+    """Whether the selector finds a price only while it is reduced, or is not, or has no cents."""
+    return bool(_PRICE_STATES.intersection(words_of(selector)).difference(words_of(field)))
 
 
 def is_negative(field: str) -> bool:

@@ -6,13 +6,16 @@ from ..dom import Node
 from ..page import Page
 from .witnesses import gist
 
+_SHORTEST_REWORDED = 25  # Markup may hold a shortened title or teaser, but has no shorter name.
+
 
 def is_shown(page: Page, scope: Node, value: Any, *, whole: bool) -> bool:
     """Whether a visitor can read this text, or each of these; if `whole`, as all of an element's text."""
     wanted = cast("tuple[str, ...]", value if isinstance(value, tuple) else (value,))
     body = scope.select_one("body") or scope
-    if not whole:
-        words = _letters(page.text(body))
+    if not whole or max(map(len, wanted)) < _SHORTEST_REWORDED:
+        logos = (picture.attr("alt") or "" for picture in body.select("img[alt]"))
+        words = _letters(" ".join([page.text(body), *logos]))
         return all(_letters(text) in words for text in wanted)
     longest = 2 * max(map(len, wanted)) + 500  # Its source may be mostly spacing.
     inner = (each for each in body.select("*") if page.shows(each, scope))

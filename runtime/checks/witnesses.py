@@ -37,7 +37,10 @@ def gist(value: Any) -> object:
 def _is_kin(one: Any, other: Any) -> bool:
     """Whether one is a shortened or reworded copy of the other, as sites make for search engines."""
     if isinstance(one, tuple) and isinstance(other, tuple):
-        ours, theirs = (set(map(gist, items)) for items in cast("list[tuple[Any, ...]]", [one, other]))
+        lists = cast("list[tuple[Any, ...]]", [one, other])
+        if len(lists[0]) == len(lists[1]) > 2 and _is_kin(*(" ".join(map(str, items)) for items in lists)):
+            return True
+        ours, theirs = (set(map(gist, items)) for items in lists)
     elif not (isinstance(one, str) and isinstance(other, str)):
         return False
     elif _is_cut_from(one, other) or _is_cut_from(other, one):

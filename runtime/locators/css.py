@@ -11,7 +11,7 @@ from ..page import Page
 from ..readers import Raw
 from .locator import ElementLocator, Locator
 
-_INSETS = 'figure, aside, video, audio, [class*="caption" i]'
+_INSETS = 'figure, aside, video, audio, [class*="caption" i], .twitter-tweet, .instagram-media'
 
 
 @frozen
@@ -62,12 +62,12 @@ def is_all(element: Element, selector: str) -> bool:
 
 
 def _is_teaser(paragraph: Element) -> bool:
-    """A link to another page after a few words and a colon, and nothing else."""
+    """A link to another page, alone or after a few words and a colon."""
     links = paragraph.select("a[href]")
     if not links or not (words := " ".join(map(text_of, links))):
         return False
     lead, found, rest = text_of(paragraph).partition(words)
-    return bool(found) and len(rest) < 2 and len(lead) < 40 and lead.rstrip().endswith((":", "："))
+    return bool(found) and len(rest) < 2 and len(lead) < 40 and lead.strip()[-1:] in ":："
 
 
 @frozen

@@ -12,6 +12,7 @@ from ..page import Page
 from ..readers import Raw, Reader
 from . import steps
 
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _STAND_IN = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
 
@@ -101,6 +102,10 @@ class Locator:
         """Leaves out short texts that end in a colon, such as "To serve:" among a list's items."""
         return self.then(steps.WithoutHeadings())
 
+    def dropping(self, words: str) -> Self:
+        """Leaves out short texts that begin with these words, such as "Advertisement" among paragraphs."""
+        return self.then(steps.Dropping(words))
+
     def unnumbered(self) -> Self:
         """Leaves out the number or bullet that an item begins with, such as "1." or "Step 2:"."""
         return self.then(steps.Unnumbered())
@@ -176,15 +181,16 @@ class ElementLocator(Locator):
 
 
 def _attributes(elements: list[Element], name: str) -> list[str]:
-    if name == "src":
-        return [_source(element).strip() for element in elements]
+    if name in _SOURCES:
+        return [_source(element, name).strip() for element in elements]
     return [(element.attr(name) or "").strip() for element in elements]
 
 
-def _source(picture: Element) -> str:
-    """One that loads late has a stand-in until then."""
-    given, real = picture.attr("src") or "", picture.attr("data-src")
-    return real if real and re.search(_STAND_IN, given) else given
+def _source(picture: Element, name: str) -> str:
+    """One that loads late has a stand-in until then, and a site may load only some of its pictures late."""
+    given = picture.attr(name) or ""
+    sources = (given, *(picture.attr(other) or "" for other in _SOURCES))
+    return next((source for source in sources if not re.search(_STAND_IN, source)), given)
 
 
 def inside(elements: list[Element], selector: str | None) -> list[Element]:

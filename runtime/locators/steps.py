@@ -10,6 +10,8 @@ from ..frozen import frozen
 from ..readers import Raw
 from ..readers.prices import CURRENCY, current_price
 
+LONGEST_NOTE = 120
+
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
 _ALSO_IN_NAMES = r" (?:[&/|yei]|ve) (?=[^\Wa-z\d])"  # as in "Marks & Spencer" and "Ortega y Gasset"
 _FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
@@ -31,7 +33,10 @@ class _Cut:
     def _sides(self, found: list[Raw], side: int) -> list[Raw]:
         kept: list[Raw] = []
         for text in map(str, found):
-            parts = text.rpartition(self.marker) if self.last else text.partition(self.marker)
+            marker = self.marker
+            if marker not in text and text.lower().startswith(marker.lower()):  # "By" or "by"
+                marker = text[: len(marker)]
+            parts = text.rpartition(marker) if self.last else text.partition(marker)
             if part := parts[side].strip() if parts[1] else text if self.optional else "":
                 kept.append(part)
             if self.only and self.marker in parts[2]:  # Both readings, which makes the value a doubt.
@@ -81,7 +86,8 @@ class Split:
     separator: str | None = None
 
     def __call__(self, found: list[Raw], /) -> list[Raw]:
-        return [part.strip() for text in found for part in self._parts(str(text)) if part.strip()]
+        parts: list[Raw] = [p.strip() for text in found for p in self._parts(str(text)) if p.strip()]
+        return parts if self.separator else list(dict.fromkeys(parts))  # A page may name its writer twice.
 
     def _parts(self, text: str) -> list[str]:
         if self.separator is not None:
@@ -125,6 +131,15 @@ class Unescaped:
 class WithoutHeadings:
     def __call__(self, found: list[Raw], /) -> list[Raw]:
         return [text for text in found if not (len(str(text)) < 40 and str(text).endswith((":", "：")))]
+
+
+@frozen
+class Dropping:
+    words: str
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        note = rf"{re.escape(self.words)}(?!\w).{{0,{LONGEST_NOTE}}}"
+        return [text for text in found if not re.fullmatch(note, str(text))]
 
 
 @frozen

@@ -177,3 +177,49 @@ def test_a_section_is_found_as_its_writer_typed_it(heading, item):
     first, later = ["2 leeks", "1 onion", "Some salt"], ["3 beets", "1 apple", "Some dill"]
     learned = Learned(recipe("Ingredients for 4", "li", first), {"ingredients": first})
     assert learned.gives(recipe(heading, item, later)) == {"ingredients": later}
+
+
+def test_a_round_price_is_read_with_the_cents_that_it_gains():
+    def product(whole, cents=""):
+        return (
+            f'<h1>Oar</h1><p class="cost"><span class="price-whole">{whole}</span><span>{cents}</span> €</p>'
+        )
+
+    assert Learned(product(12), {"price": "12"}).gives(product(15, ",99")) == {"price": "15,99"}
+
+
+def test_a_value_that_equals_the_sites_name_is_read_from_the_page():
+    def product(maker):
+        head = '<meta property="og:site_name" content="Heron">' + declared(
+            **{"@type": "Organization", "name": "Heron"}
+        )
+        return page(f'<h1>Oar</h1><a class="maker" href="/m">{maker}</a>', head)
+
+    assert Learned(product("Heron"), {"brand": "Heron"}).gives(product("Osprey")) == {"brand": "Osprey"}
+
+
+def test_a_logo_bears_out_a_declared_name():
+    def product(brand, shown):
+        return page(f'<a class="brand">{shown}</a>', declared(**{"@type": "Product", "brand": brand}))
+
+    learned = Learned(product("Heron", "Heron"), {"brand": "Heron"})
+    assert learned.gives(product("Osprey", '<img alt="Osprey">')) == {"brand": "Osprey"}
+    assert learned.on(product("Osprey", "")).status == "stale"
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [('src="/{}"', 'src="data:," data-lazy-src="/{}"'), ('data-lazy-src="/{}"', 'src="/{}"')],
+)
+def test_a_picture_may_load_late_on_some_pages(first, later):
+    learned = Learned(f'<img class="hero" {first.format("a.jpg")}>', {"photo": "https://shop.example/a.jpg"})
+    assert learned.gives(f'<img class="hero" {later.format("b.jpg")}>') == {
+        "photo": "https://shop.example/b.jpg"
+    }
+
+
+def test_a_writer_who_is_named_twice_is_listed_once():
+    learned = Learned('<a class="by">Ann Lee</a>', {"people": ["Ann Lee"]})
+    assert learned.gives('<a class="by">Bo Li</a><p>Words</p><a class="by">Bo Li</a>') == {
+        "people": ["Bo Li"]
+    }

@@ -20,6 +20,7 @@ def story(*parts):
         '<div class="box"><p>Get our letter every Friday.</p></div>',
         "<video><p>Your browser cannot play this.</p></video>",
         '<p class="photo-caption">The mill in 1912.</p>',
+        '<p><a href="/app"><b>Get our app</b></a></p>',
         '<p>Read more: <a href="/weir">The weir is open</a></p>',
     ],
 )
@@ -40,3 +41,32 @@ def test_leaving_out_a_note_keeps_a_paragraph_with_one_stressed_word(tag):
     learned = Learned(story(*FIRST[:2], note, *FIRST[2:]), {"text": FIRST})
     stressed = LATER[0].replace("mill", f"<{tag}>mill</{tag}>", 1)
     assert learned.gives(story(stressed, note, *LATER[1:])) == {"text": LATER}
+
+
+def test_a_short_paragraph_before_a_quotation_is_kept():
+    later = [LATER[0], "She said:", *LATER[1:]]
+    assert Learned(story(*FIRST), {"text": FIRST}).gives(story(*later)) == {"text": later}
+
+
+def test_all_but_the_lead_stays_whole_around_a_picture():
+    learned = Learned(story(*FIRST), {"text": FIRST[1:]})
+    assert learned.gives(story(*LATER[:2], "<img src=a.jpg>", *LATER[2:])) == {"text": LATER[1:]}
+
+
+@pytest.mark.parametrize(
+    ("note", "later"), [("Advertisement", "Advertisement"), ("Reporting by Ann Lee", "Reporting by Bo Li")]
+)
+def test_a_note_in_a_paragraphs_markup_is_known_by_its_words(note, later):
+    learned = Learned(story(*FIRST, note), {"text": FIRST})
+    assert learned.gives(story(LATER[0], later, *LATER[1:])) == {"text": LATER}
+    long = f"{note} is how this one begins. {LATER[0]}"
+    assert learned.gives(story(long)) == {"text": [long]}
+
+
+def test_an_example_of_one_paragraph_gives_each_of_several():
+    assert Learned(story(FIRST[0]), {"text": FIRST[:1]}).gives(story(*LATER)) == {"text": LATER}
+
+
+def test_a_word_processors_class_is_not_relied_on():
+    pasted = story(*(f'<p class="MsoNormal">{text}</p>' for text in FIRST))
+    assert Learned(pasted, {"text": FIRST}).gives(story(*LATER)) == {"text": LATER}
