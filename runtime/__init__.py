@@ -9,12 +9,14 @@ from .locators import (
     Button,
     Column,
     Css,
+    Dated,
     Either,
     Embedded,
     JsonLd,
     Label,
     Meta,
     OnPage,
+    Outer,
     PageUrl,
     Parts,
     Path,
@@ -33,7 +35,7 @@ from .script import Workflow, load_workflow, workflow
 # Locators
 above, column, css, either, embedded, json_ld, label = Above, Column, Css, Either, Embedded, JsonLd, Label
 meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
-button, parts = Button, Parts
+button, dated, outer, parts = Button, Dated, Outer, Parts
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, money, text = Link(), Money(), Text()
@@ -82,6 +84,7 @@ __all__ = [
     "css",
     "cursor",
     "date",
+    "dated",
     "either",
     "embedded",
     "empty",
@@ -97,6 +100,7 @@ __all__ = [
     "number",
     "offset",
     "on_page",
+    "outer",
     "page_number",
     "page_url",
     "parts",

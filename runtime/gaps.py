@@ -76,5 +76,9 @@ def naming(skill: Path | str, problem: str) -> str:
 
 
 def _as_typed(value: object) -> object:
-    """Digits are text only in double quotes."""
-    return f'"{value}"' if isinstance(value, str) and re.fullmatch(r"[-+]?[\d.]+", value) else value
+    """Digits, true, false and null are text only in double quotes."""
+    return (
+        f'"{value}"'
+        if isinstance(value, str) and re.fullmatch(r"[-+]?[\d.]+|true|false|null", value)
+        else value
+    )

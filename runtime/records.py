@@ -13,14 +13,16 @@ from .checks.cut_short import is_cut_short
 from .checks.empty import follows_no_results, is_empty_data
 from .checks.error_page import announced, flagged, suspected
 from .checks.extras import extra_rows
-from .checks.lookalikes import adverts, is_no_record, lookalike, strangers
+from .checks.labels import check_labels
+from .checks.lookalikes import adverts, is_no_record, lookalike, strangers, ways_out
+from .checks.missed import missed
 from .checks.suggestions import are_suggestions, suggestions_among
 from .checks.witnesses import Doubt
 from .columns import check_column, check_optional_prices, tally
 from .dom import Element, text_of
 from .field import Field
 from .gaps import gaps_in, has_none
-from .locators import Above, Locator, OnPage, PageUrl
+from .locators import Above, Locator, OnPage, Outer, PageUrl
 from .outcome import Failure, Partial, Stale
 from .page import Page
 
@@ -120,11 +122,8 @@ class Records(_Fields):
         self.locator = locator
         self._total = next((check for check in self.checks if isinstance(check, Total)), None)
         # Values from outside a record, and ones that every element has, do not show that it is one.
-        self.own_fields = [
-            name
-            for name, field in self.fields.items()
-            if not (isinstance(field, Field) and isinstance(field.locators[0], Above | OnPage | PageUrl))
-        ] or list(self.fields)
+        own = [name for name, field in self.fields.items() if not is_outside(field)]
+        self.own_fields = own or list(self.fields)
 
     def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[list[Row]]:
         return [self.unchecked(page, scope) for scope in scopes]
@@ -170,6 +169,8 @@ class Records(_Fields):
             if rows:
                 self._check_rows(page, [row for row in rows if id(row) not in gaps] if gaps else rows)
                 check_optional_prices(page, self.fields, rows, scopes)
+                if "labels" not in self._allowed:
+                    check_labels(page, self.fields, rows, scopes)
                 if "suggestions" not in self._allowed and are_suggestions(scopes):
                     raise Stale(f"All that fits {self.locator} on {page.url} is only a suggestion.", "gone")
                 if "lookalikes" not in self._allowed and (other := self._lookalike(page, selected, blanks)):
@@ -188,6 +189,7 @@ class Records(_Fields):
         found: dict[str, list[Element]] = {}
         if "extras" not in self._allowed:
             found["is marked as an advertisement"] = adverts(page, scopes, rows)
+            found["leads away from the list"] = ways_out(scopes)
             found["is a header, a total or a copy"] = extra_rows(
                 scopes, [row[self.own_fields[0]] for row in rows]
             )
@@ -264,6 +266,7 @@ class Records(_Fields):
         """The unchecked rows, but for advertisements and totals."""
         rows, scopes, _ = self._sorted_out(page)
         extras = adverts(page, scopes, rows) + extra_rows(scopes, [row[self.own_fields[0]] for row in rows])
+        extras += ways_out(scopes)
         return [row for row, scope in zip(rows, scopes, strict=True) if scope not in extras]
 
     def _lookalike(self, page: Page, scopes: list[Any], blanks: list[Any]) -> Element | None:
@@ -274,7 +277,12 @@ class Records(_Fields):
             )
             return clean >= 2 and 3 * clean > 2 * len(self.own_fields)
 
-        return lookalike(page, scopes, blanks + strangers(page, scopes), reads_as_record)
+        beside = lookalike(page, scopes, blanks + strangers(page, scopes), reads_as_record)
+        return beside or missed(page, scopes, self.rows, self.own_fields)
 
 
 Member = Field | Record | Records
+
+
+def is_outside(member: Member) -> bool:
+    return isinstance(member, Field) and isinstance(member.locators[0], Above | OnPage | Outer | PageUrl)

@@ -4,13 +4,13 @@ from typing import Literal
 
 from ..frozen import frozen
 
-Allowance = Literal["unclosed tags", "lookalikes", "extras", "suggestions", "error heading"]
+Allowance = Literal["unclosed tags", "lookalikes", "extras", "labels", "suggestions", "error heading"]
 
 
 @frozen
 class Allow:
     """Accept pages that end with tags still open, have record-like things among the records, have
     records under "You may also like", or are headed like an error page. "extras" keeps advertisements
-    and a table's total as records."""
+    and a table's total as records. "labels" takes a label that is like a field's for another field's."""
 
     what: Allowance

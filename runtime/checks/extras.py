@@ -32,13 +32,21 @@ def extra_rows(records: Sequence[Any], firsts: Sequence[Any]) -> list[Element]:
 def _is_copy(records: Sequence[Element], others: Sequence[Element]) -> bool:
     """As for small screens. Equal records in one list are data."""
     apart = {record.parent for record in records}.isdisjoint(other.parent for other in others)
-    texts = list(map(text_of, records))
-    return apart and len(set(texts)) > 1 and texts == list(map(text_of, others))
+    contents = list(map(_content, records))
+    return apart and len(set(contents)) > 1 and contents == list(map(_content, others))
+
+
+def _content(record: Element) -> tuple[str | None, ...]:
+    return text_of(record), *(link.attr("href") for link in (record, *record.select("a")))
+
+
+def says_total(row: Element) -> bool:
+    return bool(re.fullmatch(_TOTAL, next(row.stripped_strings, "").rstrip(":")))
 
 
 def _is_total(row: Element, others: Sequence[Element]) -> bool:
     """A firm may be called Total. So the row must also be set apart, or add the others up."""
-    if not re.fullmatch(_TOTAL, next(row.stripped_strings, "").rstrip(":")):
+    if not says_total(row):
         return False
     if all(_build(row) != _build(other) for other in others[-2:]):
         return True

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from ..dom import Element, Text, children_of, lines_of
 from ..page import Page
+from .extras import says_total
 
 _SAMPLE = 12
 # What is marked like this is no record, whatever it holds.
@@ -22,19 +23,20 @@ _ADVERT_WORDS = frozenset(
     "publicidad sponsorizzato gesponsord reklama реклама 広告 广告".split()
 )
 _ADVERT_CAPTION = f"\n(?:{'|'.join(sorted(_ADVERT_WORDS))})\n"
+_WAY_OUT = frozenset(
+    "archive archives archived archiv more all older newer next previous back parent mehr alle weitere zurück".split()
+)
+_WAY_WORDS = _WAY_OUT | frozenset(
+    "view see show read load to top the of page directory posts entries items results news events years "
+    "anzeigen zum".split()
+)
 _MOST_COMPARED = 50
 
 
 def is_no_record(scope: Any) -> bool:
     if not isinstance(scope, Element):
         return False
-    if scope.tag == "tr" and re.fullmatch(
-        r"(?i)(?:grand |sub)?total:?|summe|gesamt", next(scope.stripped_strings, "")
-    ):
-        return True
-    return bool(
-        re.search(r"(?i)(?:\A|\s|--)(?:ad|advert\w*|sponsored|promo)(?:\Z|\s)", scope.attr("class") or "")
-    )
+    return scope.matches(f"{_ADVERT}, .promo, [class*=--promo]") or (scope.tag == "tr" and says_total(scope))
 
 
 def adverts(page: Page, records: Sequence[Any], rows: Sequence[dict[str, Any]]) -> list[Element]:
@@ -56,6 +58,20 @@ def adverts(page: Page, records: Sequence[Any], rows: Sequence[dict[str, Any]]) 
 
 def _says_advert(texts: Iterable[str]) -> bool:
     return any(text.casefold() in _ADVERT_WORDS for text in texts)
+
+
+def ways_out(records: Sequence[Any]) -> list[Element]:
+    """A first or last record that is only a link such as "Archive" or "View all"."""
+    ends = (records[0], records[-1]) if len(records) > 2 and isinstance(records[0], Element) else ()
+    return [
+        record
+        for record in ends
+        if len(words := record.text.strip()) < 40
+        and (found := re.findall(r"\w+", words.casefold()))
+        and _WAY_WORDS.issuperset(found)
+        and not _WAY_OUT.isdisjoint(found)
+        and (record.tag == "a" or record.select_one("a[href]"))
+    ]
 
 
 def has_new_markup(record: Any, whole: Sequence[Any], figures: bool) -> bool:

@@ -2,15 +2,17 @@
 
 from .column import Column
 from .css import Button, Css, Meta, Saying
+from .dated import Dated
 from .embedded import Embedded
 from .json_ld import JsonLd
 from .label import Label
 from .locator import Either, ElementLocator, Locator, OnPage, PageUrl
+from .outer import Outer
 from .path import Path
 from .sections import Above, Parts, Runs
 from .under import Under
 
 __all__ = [
-    "Above", "Button", "Column", "Css", "Either", "ElementLocator", "Embedded", "JsonLd", "Label", "Locator", "Meta",
-    "OnPage", "PageUrl", "Parts", "Path", "Runs", "Saying", "Under",
+    "Above", "Button", "Column", "Css", "Dated", "Either", "ElementLocator", "Embedded", "JsonLd", "Label",
+    "Locator", "Meta", "OnPage", "Outer", "PageUrl", "Parts", "Path", "Runs", "Saying", "Under",
 ]  # fmt: skip

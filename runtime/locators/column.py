@@ -9,6 +9,7 @@ from ..frozen import frozen
 from ..page import Page
 from ..readers.prices import SIGNS
 from .locator import ElementLocator, inside
+from .wording import is_reworded, is_the_date
 
 _HEADER_ROWS = 6
 _WIDEST_SPAN = 1_000  # As in the HTML standard.
@@ -63,7 +64,7 @@ class Grid:
     def place_of(self, header: str) -> tuple[int, Element] | None:
         """The header's column and row."""
         if header not in self._places:
-            self._places[header] = self._place(header_key(header))
+            self._places[header] = self._place(header)
         return self._places[header]
 
     def place_after(self, earlier: "Grid", header: str) -> int | None:
@@ -96,21 +97,22 @@ class Grid:
             c for c in under if c and not (c.tag == "th" and header_key(text_of(c)) == header_key(header))
         ]
 
-    def _place(self, key: str) -> tuple[int, Element] | None:
-        for row in self.header_rows():
-            cells = self.rows[row]
-            named = {cell for cell in cells if cell is not None and header_key(text_of(cell)) == key}
-            named = named or {
-                cell for cell in cells if cell and _is_respelled(header_key(text_of(cell)), key)
-            }
-            if named:
-                return (cells.index(named.pop()), row) if len(named) == 1 else None
+    def _place(self, header: str) -> tuple[int, Element] | None:
+        for is_same in (_is_spelled_alike, _is_respelled, is_reworded, is_the_date):
+            for row in self.header_rows():
+                cells = self.rows[row]
+                if named := {cell for cell in cells if cell and is_same(text_of(cell)[:200], header)}:
+                    return (cells.index(named.pop()), row) if len(named) == 1 else None
         return None
+
+
+def _is_spelled_alike(one: str, other: str) -> bool:
+    return header_key(one) == header_key(other)
 
 
 def _is_respelled(one: str, other: str) -> bool:
     """Whether two long headers differ by one letter more or less, as after a typo is mended."""
-    short, long = sorted((one, other), key=len)
+    short, long = sorted(map(header_key, (one, other)), key=len)
     gaps = (place for place, letter in enumerate(long) if letter.isalpha() and letter.isascii())
     return len(long) == len(short) + 1 > 12 and any(long[:gap] + long[gap + 1 :] == short for gap in gaps)
 
@@ -155,7 +157,7 @@ class Column(ElementLocator):
             for cell in grid.cells(row, self.header) or (self._continued(page, grid, row) if is_row else ())
         ]
         found = inside(cells, self.selector)
-        return [e for e in found if not _is_left_over(e)] or found if len(found) > 1 else found
+        return [e for e in found if not is_left_over(e)] or found if len(found) > 1 else found
 
     def _continued(self, page: Page, grid: Grid, row: Element) -> list[Element]:
         """The cell, in a table that goes on from an earlier one with no header, or with this one reworded."""
@@ -163,14 +165,15 @@ class Column(ElementLocator):
             return []
         if (key := (Column, self.header, grid)) not in page.cache:
             earlier = takewhile(lambda table: table != grid.table, page.root.select("table"))
-            places = (grid.place_after(grid_of(page, table), self.header) for table in earlier)
+            around = set(grid.table.ancestors)  # A table in one of the list's cells is a pager or a layout.
+            places = (grid.place_after(grid_of(page, t), self.header) for t in earlier if t not in around)
             page.cache[key] = next((place for place in places if place is not None), None)
         place, cells = page.cache[key], grid.rows.get(row, [])
         is_whole = len(set(cells)) == grid.width and row != grid.heads
         return [cell for cell in cells[place : place + 1] if cell] if place is not None and is_whole else []
 
 
-def _is_left_over(element: Element) -> bool:
+def is_left_over(element: Element) -> bool:
     """An editor leaves links with nothing in them."""
     is_bare = element.tag == "a" and not element.attr("class") and not element.select_one("*")
     return is_bare and not element.text.strip()

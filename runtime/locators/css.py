@@ -88,7 +88,7 @@ class Saying(ElementLocator):
     words: str
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        return [link for link in scope.select("a") if text_of(link) == self.words]
+        return [link for link in scope.select("a") if text_of(link).casefold() == self.words.casefold()]
 
 
 @frozen

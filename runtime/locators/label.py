@@ -1,11 +1,13 @@
 """The value that follows a label, wherever on the page the pair has moved."""
 
+import re
 from dataclasses import KW_ONLY
 
 from ..dom import BLOCKS, NO_TEXT, Element, Node, Text, text_of
 from ..frozen import frozen
 from ..page import Page
 from .locator import ElementLocator, inside
+from .wording import is_reworded, is_the_date, labels_near
 
 COLONS = ":：  "
 _HINTS = "?*ⓘℹ†"  # after a label, they open an explanation of it
@@ -33,7 +35,21 @@ class Label(ElementLocator):
             other = self.text.removesuffix("s") if self.text.endswith("s") else f"{self.text}s"
             values = self._labelled(page, scope, other, with_colon=True) or ()
             found = [value for value in values if value.text.strip()[:1].isalpha()]
+            for other in () if found or scope is page.root else self._other_wordings(page):
+                values = self._labelled(page, scope, other) or ()
+                found += (value for value in values if not re.fullmatch(r"[\d.,]+", value.text.strip()))
         return inside(found, self.selector)
+
+    def _other_wordings(self, page: Page) -> list[str]:
+        """How the records of this page word the label otherwise."""
+        if (key := (Label, self.text)) not in page.cache:
+            near = labels_near(page.root, self.text)
+            dates = [other for other in near if is_the_date(other, self.text)]
+            is_renamed = (
+                len(dates) == 1 and self._labelled(page, page.root, self.text, with_colon=True) is None
+            )
+            page.cache[key] = dates if is_renamed else [o for o in near if is_reworded(o, self.text)]
+        return page.cache[key]
 
     def _labelled(self, page: Page, scope: Node, text: str, with_colon: bool = False) -> list[Element] | None:
         """None if there is no such label."""

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import KW_ONLY
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 
 from ..dom import Element, Node, Text, text_of
 from ..frozen import frozen
@@ -52,26 +52,52 @@ class Runs(ElementLocator):
 
 @frozen
 class Parts(ElementLocator):
-    """Records that begin with bare text: what lies between the `separator` children of `selector`."""
+    """Records that begin with bare text: what lies between the `separator` children of `selector`.
+
+    The separator "br br" is an empty line, and "\\n" takes the lines of a <pre>. A part with no element in it
+    counts if its text has the pattern `bare`. `only` is a condition on the parts, such as ":not(:has(b))".
+    """
 
     selector: str
     separator: str
+    _: KW_ONLY
+    bare: str | None = None
+    only: str | None = None
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        if (key := (self, scope)) not in page.cache:
-            page.cache[key] = [
-                part for holder in scope.select(self.selector) for part in self._parts(page, holder)
-            ]
+        return [
+            part
+            for holder in scope.select(self.selector)
+            for part, bare in self._parts(page, holder)
+            if (bare is None or (self.bare and re.search(self.bare, bare)))
+            and (self.only is None or part.matches(self.only))
+        ]
+
+    def _parts(self, page: Page, holder: Element) -> list[tuple[Element, str | None]]:
+        """Each with its text, if it has no element."""
+        if (key := (Parts, holder, self.separator)) not in page.cache:
+            page.cache[key], anchor = [], holder
+            for is_separator, group in groupby(self._nodes(holder), lambda pair: pair[0]):
+                nodes = [node for _, node in group]
+                first = next((node for node in nodes if isinstance(node, Element)), None)
+                anchor = first or anchor
+                if not is_separator and (first or any(node.text.strip() for node in nodes)):
+                    page.anchors[part := page.gather(nodes)] = anchor
+                    page.cache[key].append((part, None if first else part.text))
         return page.cache[key]
 
-    def _parts(self, page: Page, holder: Element) -> Iterator[Element]:
-        separators = set(holder.select(self.separator))
-        for apart, group in groupby(holder.children, separators.__contains__):
-            nodes = list(group)
-            first = next((node for node in nodes if isinstance(node, Element)), None)
-            if not apart and first is not None:
-                page.anchors[part := page.gather(nodes)] = first
-                yield part
+    def _nodes(self, holder: Element) -> Iterator[tuple[bool, Node]]:
+        """The children, each with whether it is a separator."""
+        separators: set[Node] = set(holder.select("hr" if self.separator == "\n" else self.separator))
+        if self.separator == "br br":
+            filled = [node for node in holder.children if isinstance(node, Element) or node.text.strip()]
+            pairs = (pair for pair in pairwise(filled) if all(getattr(n, "tag", None) == "br" for n in pair))
+            separators = {node for pair in pairs for node in pair}
+        for node in holder.children:
+            if self.separator == "\n" and isinstance(node, Text):
+                yield from ((piece == "\n", Text(piece)) for piece in re.findall(r"\n|[^\n]+", node.data))
+            else:
+                yield node in separators, node
 
 
 @frozen

@@ -36,12 +36,27 @@ class _Cut:
             marker = self.marker
             if marker not in text and text.lower().startswith(marker.lower()):  # "By" or "by"
                 marker = text[: len(marker)]
+            elif marker not in text and not self.optional:
+                marker = _retyped(marker, text)
             parts = text.rpartition(marker) if self.last else text.partition(marker)
             if part := parts[side].strip() if parts[1] else text if self.optional else "":
                 kept.append(part)
             if self.only and self.marker in parts[2]:  # Both readings, which makes the value a doubt.
                 kept.append(text.rpartition(self.marker)[side].strip())
         return kept
+
+
+def _retyped(marker: str, text: str) -> str:
+    """The marker as this text has it: with another dash, a label in the plural, or the unit in "1 bed"."""
+    if marker in (" - ", " – ", " — "):
+        found = re.search(r" (?:--|[-–—]) ?|(?:--|[-–—]) |[–—]", text)
+    elif label := re.fullmatch(r"([^\W\d]{3,}?)s?: ?", marker):
+        found = re.search(rf"(?i)\b{label[1]}(?:s|\(s\))? ?:(?! ?[\d.,]+(?:\s|\Z))", text)
+    elif unit := re.fullmatch(r"( ?[a-z]{2,})s ?", marker):
+        found = re.search(rf"(?<=\b1){unit[1]}\b", text)
+    else:
+        return marker
+    return found[0] if found else marker
 
 
 class After(_Cut):

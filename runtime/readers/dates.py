@@ -13,10 +13,14 @@ from .reader import Raw, Unreadable
 
 Order = Literal["dmy", "mdy", "ymd", "unix"]
 
+LANGUAGES = (
+    "de fr es it pt nl pl cs sk sv da nb fi tr ru uk el hu ro bg hr sl et lv lt ca id vi ar he hi th".split()
+)
 _ENGLISH = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
     "november", "december",
 )  # fmt: skip
+_LONGEST_RETYPED = 40
 _WORD = r"([^\W\d_]{3,12})\.?"
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|\.)?"
 _YEAR = r"(\d{4}|(?:(?<=[-/'])|(?<=\d, ))\d\d)(?![\d:])"
@@ -55,7 +59,7 @@ def months(language: str) -> dict[str, int]:
 
 def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re.Match[str], set[str]]]:
     """Each spelled date in the text, with everything that it can mean."""
-    place = 0
+    place, text = 0, text.replace("\xa0", " ")
     while match := _spellings().search(text, place):
         place = match.start() + 1  # If this is no date, one may begin inside it, as in "Posted 03/04/2026".
         a, b, c = (part for part in match.groups() if part)
@@ -78,6 +82,29 @@ def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re
 def six_digits_apart(text: str) -> str:
     """210924 as 21.09.24. Most such numbers are no date, so this is for a text that has no other."""
     return re.sub(r"(?<!\d)(\d\d)(\d\d)(\d\d)(?!\d)", r"\1.\2.\3", text)
+
+
+def _retyped(text: str, language: str) -> str:
+    """Without the slips of a date typed by hand, and with its month in English."""
+    text = re.sub(r"([/,.-])\1", r"\1", text)
+    text = re.sub(r"(?<=[^\W\d]{3}), (?=\d\d?, \d{4})", " ", text)
+    if len(text) > _LONGEST_RETYPED or not re.search(r"\d{4}", text):
+        return text
+    return re.sub(r"[^\W\d_]{3,12}", lambda word: _month_meant(word[0].casefold(), language) or word[0], text)
+
+
+@lru_cache(256)
+def _month_meant(word: str, language: str) -> str | None:
+    """The month that the word names wherever it is one, or that it misspells. "April" tells no language."""
+    from difflib import get_close_matches
+
+    known = months(language)
+    if word in known:
+        return None
+    numbers = {months(other)[word] for other in LANGUAGES if word in months(other)}
+    if not numbers and len(word) > 5:
+        numbers = {known[name] for name in get_close_matches(word, known, cutoff=0.85)}
+    return _ENGLISH[numbers.pop() - 1] if len(numbers) == 1 else None
 
 
 def _iso(year: str, month: int, day: str) -> str | None:
@@ -116,9 +143,9 @@ def _read(text: str, order: Order | None, language: str, with_time: bool) -> str
             raise Unreadable("is not a timestamp")
         moment = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC)
         return moment.isoformat()[: 19 if with_time else 10]
-    found = list(dates_in(text, order, language)) or list(
-        dates_in(six_digits_apart(text), order, language) if order else ()
-    )
+    if not (found := list(dates_in(text, order, language))):
+        text = _retyped(six_digits_apart(text) if order else text, language)
+        found = list(dates_in(text, order, language))
     meanings = {meaning for _, meanings in found for meaning in meanings}
     if not meanings:
         raise Unreadable("holds no date in the learned format")

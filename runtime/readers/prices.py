@@ -8,7 +8,9 @@ from ..page import Page
 from .reader import Raw, Unreadable
 
 SIGNS = "$€£¥₹₽₩₺₪₫฿₴₱₦"
-CURRENCY = rf"(?:[A-Z]{{0,3}}[{SIGNS}]|[A-Z]{{3}}|kr|zł|Kč|Rs\.?|Rp|Ft|TL|lei|руб|грн|円|元|원)"
+NAMES = r"kr|zł|Kč|Rs\.?|Rp|Ft|TL|lei|руб|грн"
+IDEOGRAMS = "円元원"
+CURRENCY = rf"(?:[A-Z]{{0,3}}[{SIGNS}]|[A-Z]{{3}}|{NAMES}|[{IDEOGRAMS}])"
 PRICE = rf"{CURRENCY} ?\d[\d.,']*(?<![.,])|\d[\d.,']{{0,40}}(?:,-)? ?{CURRENCY}(?![\w])"
 
 _FORMER = (

@@ -18,6 +18,8 @@ const KINDS = {
   page_url: "In the address",
   button: "On a button",
   saying: "A link that says",
+  outer: "In the record's group",
+  dated: "A day under a heading",
   on_page: "Elsewhere on the page",
 };
 

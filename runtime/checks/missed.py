@@ -1,0 +1,52 @@
+"""A list that gains a section or a tab must not go on giving the old one alone."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..dom import Element
+from ..page import Page
+from .lookalikes import is_no_record
+from .suggestions import is_suggestion
+from .witnesses import Doubt
+
+_MOST_TRIED = 50
+
+Read = Callable[[Page, Sequence[Any]], list[dict[str, Any]]]
+
+
+def missed(page: Page, records: Sequence[Any], read: Read, names: Sequence[str]) -> Element | None:
+    """A whole record that stands as the others do, was not selected, and is no copy of one that was."""
+    if len(names) < 2 or not (others := _cousins(page, records)):
+        return None
+    whole = [
+        (other, row)
+        for other, row in zip(others, read(page, others), strict=True)
+        if not any(row[name] is None or isinstance(row[name], Doubt) for name in names)
+    ]
+    if not whole or (len(whole) == 1 and not page.shows(whole[0][0])):  # That is a script's template.
+        return None
+    rows = [[row[name] for name in names] for row in read(page, records)]
+    return next((other for other, row in whole if [row[name] for name in names] not in rows), None)
+
+
+def _cousins(page: Page, records: Sequence[Any]) -> list[Element]:
+    """Table rows, or elements of the records' class, that have another parent and the same way down."""
+    first = records[0]
+    if page.kind != "html" or not isinstance(first, Element) or first in page.anchors:
+        return []
+    if first.tag == "tr":
+        found = page.root.select("tr:not(:first-child), tbody:not(:first-child) > tr")
+    elif (name := "".join((first.attr("class") or "").split()[:1])) and not {"'", "\\"} & set(name):
+        found = page.root.select(f"[class~='{name}']")
+    else:
+        return []
+    if not (others := set(found).difference(records)):
+        return []
+    way, parents = _way_to(first), {record.parent for record in records}
+    apart = [other for other in found if other in others and other.parent not in parents][:_MOST_TRIED]
+    shared = set(first.ancestors)
+    return [o for o in apart if _way_to(o) == way and not is_no_record(o) and not is_suggestion(o, shared)]
+
+
+def _way_to(element: Element) -> list[str]:
+    return [node.tag for node in (element, *element.ancestors) if isinstance(node, Element)]

@@ -1,0 +1,65 @@
+"""A date of which the record has only the day, and a heading the rest."""
+
+import re
+from typing import Any
+
+from ..frozen import frozen
+from ..page import Page
+from ..readers import Raw
+from ..readers.dates import months
+from .locator import Locator
+
+_DAY = r"(?<![\d:.])(\d\d?)(?:st|nd|rd|th|er|\.)?(?![\d:])"
+_WORD = r"[^\W\d_]{3,12}"
+
+
+def years_in(text: str) -> list[str]:
+    return re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", text)
+
+
+def days_in(text: str, language: str) -> list[tuple[str, str]]:
+    """Each day, with the name of its month. A text that is only a day, such as "Tue 28", gives no name."""
+    if alone := re.fullmatch(rf"(?:([^\W\d_]{{2,12}})\.?,? )?{_DAY}(?: ([^\W\d_]{{2,12}})\.?)?", text):
+        names = [word for word in (alone[1], alone[3]) if word and word.casefold() in months(language)]
+        return [(alone[2], names[-1] if names else "")]
+    pairs = re.findall(rf"(?={_DAY} (?:de )?({_WORD}))", text)
+    pairs += [(day, word) for word, day in re.findall(rf"({_WORD})\.? {_DAY}", text)]
+    return [(day, word) for day, word in pairs if word.casefold() in months(language)]
+
+
+@frozen
+class Dated(Locator):
+    """The day that `day` finds, such as "March 28" or "Tue 28", in the year or month that `heading` names.
+
+    A heading with two years, and a day that names another month than its heading, give nothing.
+    """
+
+    day: Locator
+    heading: Locator
+    language: str = "en"
+
+    @property
+    def is_shown(self) -> bool:
+        return True
+
+    def contents(self, page: Page, scope: Any) -> list[Raw]:
+        heading = " ".join(map(str, self.heading.find(page, scope)))
+        return [date for text in self.day.find(page, scope) for date in self._whole(str(text), heading)]
+
+    def _whole(self, text: str, heading: str) -> list[str]:
+        if years_in(text):
+            return [text]
+        names, years = months(self.language), set(years_in(heading))
+        named = [word for word in re.findall(_WORD, heading) if word.casefold() in names]
+        numbers = {names[word.casefold()] for word in named}
+        if len(years) != 1 or len(numbers) > 1 or re.search(r"(?<![\d:])\d\d? ?[-–] ?\d\d?(?![\d:])", text):
+            return []
+        days = [(day, month or "".join(named[:1])) for day, month in days_in(text, self.language)]
+        return [
+            f"{day} {month} {min(years)}"
+            for day, month in days
+            if month and numbers <= {names[month.casefold()]}
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day} under {self.heading}"

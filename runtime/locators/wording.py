@@ -1,0 +1,42 @@
+"""The spellings of one header or label. "Case No." is "Case Number", and "Price" is not "Old price"."""
+
+import re
+
+from ..dom import Node
+
+_NUMBER = frozenset({"no", "nr", "num", "number", "nummer", "n°", "#"})
+_FILLERS = frozenset({"the", "of", "on"})
+# What a list's one date is the date of.
+_OF_THE_RECORD = frozenset({"posted", "filed", "filing", "published", "issued", "released", "release"})
+_LONGEST = 40
+
+
+def words_of(label: str) -> set[str]:
+    words = re.findall(r"n°|#|[^\W_]+|[^\w\s.:：▲▼↑↓]", label.casefold().replace("(s)", ""))
+    singular = (word.removesuffix("s") if len(word) > 2 else word for word in words)
+    return {"#" if word in _NUMBER else word for word in singular} - _FILLERS
+
+
+def is_reworded(one: str, other: str) -> bool:
+    """Whether they differ only in case, number, the order of their words, or a "Date" that goes without saying."""
+    ours, theirs = words_of(one), words_of(other)
+    return bool(ours & theirs) and (
+        ours == theirs or (ours ^ theirs == {"date"} and ours & theirs <= _OF_THE_RECORD)
+    )
+
+
+def is_the_date(one: str, other: str) -> bool:
+    """Whether one is "Date" and the other such as "Date posted": the same, where only one of them stands."""
+    short, long = sorted((words_of(one), words_of(other)), key=len)
+    return short == {"date"} and short < long and long - short <= _OF_THE_RECORD
+
+
+def labels_near(scope: Node, label: str) -> list[str]:
+    """The other labels in the scope, by their colons, that share a word with this one."""
+    starts = (re.match(r"([^:：]+)[:：]", text) for text in scope.strings if ":" in text or "：" in text)
+    found = (" ".join(start[1].split()) for start in starts if start)
+    return [
+        other
+        for other in dict.fromkeys(found)
+        if other != label and len(other) < _LONGEST and (words_of(other) & words_of(label)) - {"#"}
+    ]
