@@ -7,7 +7,7 @@ from itertools import islice
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.dom import NO_TEXT, Element, Node, Text, text_of
-from ...runtime.locators import Column, Css, ElementLocator, Label, Under
+from ...runtime.locators import Column, Css, ElementLocator, Label, Saying, Under
 from ...runtime.locators.column import Grid, grid_of
 from ...runtime.locators.label import COLONS, is_spacer
 from ...runtime.locators.under import TITLES, is_heading
@@ -25,8 +25,33 @@ def anchored(page: Page, element: Element, scope: Node, name: str, *, repeated: 
     if page.kind == "html":
         yield from _by_column(page, element, scope, name)
         yield from _by_label(page, element, scope, name)
+        if scope is not page.root and not repeated:
+            yield from _by_caption(page, element, scope, name)
+            yield from _by_content(page, element, scope, name)
         if repeated:
             yield from by_heading(page, element, scope, name)
+
+
+def _by_caption(page: Page, link: Element, scope: Node, name: str) -> Found:
+    """One of a record's several links, by the words that it has in other records too, such as "Minutes"."""
+    words = text_of(link) if link.tag == "a" else ""
+    if re.fullmatch(r"[^\W\d]+(?: [^\W\d]+){0,2}", words):
+        if (key := (Saying, words)) not in page.cache:
+            page.cache[key] = {each.attr("href") for each in Saying(words).elements(page, page.root)}
+        if len(page.cache[key]) > 2:
+            yield Saying(words), W.caption - W.resembles_name * resemblance(name, words)
+
+
+def _by_content(page: Page, cell: Element, scope: Node, name: str) -> Found:
+    """A cell by the link that it holds. A second number beside a linked one is often no link."""
+    inner = cell.select("*") if cell.tag == "td" and cell != scope else []
+    if len(inner) == 1 and inner[0].tag == "a" and shape_of(text := text_of(cell)) in ("code", "amount"):
+        mark = atoms(page, inner[0])[0]
+        if mark.css[0] == "." and text == text_of(inner[0]):
+            yield (
+                Css(f"td:has(> {mark.css})"),
+                mark.cost - 0.1 - W.resembles_name * resemblance(name, mark.css),
+            )
 
 
 def _narrowed(

@@ -151,7 +151,15 @@ def _cost_of_place(page: Page, scope: Node, place: TextPlace | AttrPlace, target
     in_furniture = edge is not None and edge in [*ancestors_in(element, scope), element]
     as_text = is_link and isinstance(place, TextPlace) and page.kind == "html"
     on_a_slide = scope is page.root and not is_link and bool(element.closest(_SLIDES))
-    return W.page_furniture * in_furniture + W.address_as_text * as_text + W.page_furniture * on_a_slide
+    is_echo = scope is not page.root and isinstance(place, AttrPlace) and _is_echo(place, target)
+    return W.page_furniture * (in_furniture + on_a_slide) + W.address_as_text * as_text + W.echo * is_echo
+
+
+def _is_echo(place: AttrPlace, target: Target) -> bool:
+    """Whether a record's words are only echoed here, in an address or for a tracking script."""
+    if target.kind == "link":
+        return _is_in_data(place) and place.element.tag != "img"
+    return target.kind == "text" and (_is_in_data(place) or place.name in ("href", "src"))
 
 
 def _locators_of(

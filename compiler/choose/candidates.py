@@ -8,6 +8,7 @@ from typing import Any
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.locators import Css, ElementLocator, Label, Locator, Path, Under
+from ...runtime.locators.links import of_one_link
 from ...runtime.locators.steps import After, Before, Joined, Matching, Nth
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
 from ..ground import Kind, squash
@@ -91,7 +92,7 @@ class Trial:
             self._tried[base.locator] = base.cost
             if not self._finds_a_few(base.locator, lead):
                 continue
-            texts = tuple(tuple(base.locator.find(case.page, case.scope)) for case in self.cases)
+            texts = tuple(tuple(self._texts(base.locator, case)) for case in self.cases)
             key = (
                 texts,
                 type(base.locator),
@@ -115,6 +116,10 @@ class Trial:
                 for only_shown in {False, base.locator.is_shown} if fit.right == self.labelled else ():
                     self.best[only_shown] = min(self.best[only_shown], base.cost + fit.cost)
         return found
+
+    def _texts(self, locator: Locator, case: Case) -> list[Raw]:
+        found = locator.find(case.page, case.scope)
+        return found if self.many else of_one_link(locator, case.page, case.scope, found)
 
     def _is_too_dear(self, base: Base) -> bool:
         shown = base.locator.is_shown
@@ -180,6 +185,7 @@ class Trial:
             )
             if fitting := [fit for fit in options if fit]:
                 fits.append(fit := _safest(fitting))
+                fits += _other_orders(fit, fitting)
                 if fit.right == self.labelled:
                     limit = min(limit, fit.cost + (W.rival_margin if self._unlabelled else 0))
         distinct = {fit.values: fit for fit in sorted(fits, key=_merit, reverse=True)}
@@ -234,6 +240,10 @@ class Trial:
             t.equals(v, page) for t, v in zip(targets, values, strict=True)
         )
 
+    def is_odd(self, value: Any) -> bool:
+        """Whether it is another kind of text than the examples."""
+        return bool(self._shapes) and not self.many and _fine_shape(value) not in (self._shapes or ())
+
     def unlabelled_cost(self, values: Sequence[Any]) -> float:
         cost = 0.0
         for place in self._unlabelled:
@@ -241,7 +251,7 @@ class Trial:
                 cost += W.missing * (1 if len(self.filled) == len(self.labelled) else 0.2)
             elif isinstance(value, Doubt):
                 cost += W.doubtful
-            elif self._shapes and not self.many and _fine_shape(value) not in self._shapes:
+            elif self.is_odd(value):
                 cost += W.odd_shape
         # One bad record in a long list still counts.
         doubted = any(isinstance(values[place], Doubt) for place in self._unlabelled)
@@ -274,6 +284,9 @@ def _is_data(marker: str, case: Case) -> bool:
 def _would_slip(locator: Locator, case: Case) -> bool:
     """Whether counting the texts found would give a neighbour's value when one is empty or one is added."""
     if isinstance(locator, Css) and case.is_record and not locator.lines:
+        kinds = {element.attr("class") for element in locator.nodes(case.page, case.scope)}
+        if locator.selector.endswith("p") and len(kinds) > 1:  # A badge may come before them.
+            return True
         return bool(re.search(r"(?:\A| )(?:td|tr|dd|div|span)(?::not\(\[class\]\))?\Z", locator.selector))
     return locator in _CELLS
 
@@ -297,8 +310,18 @@ def _safest(options: list[_Fit]) -> _Fit:
     return best
 
 
+def _other_orders(chosen: _Fit, options: list[_Fit]) -> list[_Fit]:
+    """An example such as 05/05/2026 fits day first and month first. Where other dates part, they are rivals."""
+    if not isinstance(chosen.reader, Date):
+        return []
+    even = (fit for fit in options if _merit(fit) == _merit(chosen) and fit.values != chosen.values)
+    return [replace(fit, cost=fit.cost + W.rival_margin / 2) for fit in even]
+
+
 def _fine_shape(value: Any) -> object:
     text = str(value)
     if (shape := shape_of(text)) == "words":
         return shape, len(squash(text)) > 300
+    if shape == "amount":  # A size is not a number of rooms.
+        return shape, bool(re.search(r"[^\d\s.,+-]", text))
     return shape, bool(re.search(r"[^\W\d]{4}", text))

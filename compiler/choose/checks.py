@@ -7,6 +7,7 @@ from typing import Any
 from ...runtime.checks import Allow, Check, Empty, Total
 from ...runtime.checks.cut_short import is_cut_short
 from ...runtime.checks.error_page import announced, flagged
+from ...runtime.checks.labels import relabelled
 from ...runtime.checks.suggestions import are_suggestions, suggested
 from ...runtime.dom import Element, text_of
 from ...runtime.locators import Css, Locator
@@ -61,12 +62,19 @@ def list_checks(
         checks.append(Allow("extras"))
     if any(records.lookalike(page) for page in pages):
         checks.append(Allow("lookalikes"))
+    if any(other_labels(records, page) for page in pages):
+        checks.append(Allow("labels"))
     found = (records.locator.nodes(page, page.root) for page in pages)
     if any(suggested(scopes) or are_suggestions(scopes) for scopes in found):
         checks.append(Allow("suggestions"))
     if empty := _empty(records, pages):
         checks.append(empty)
     return checks
+
+
+def other_labels(records: Records, page: Page) -> list[tuple[str, str, str]]:
+    scopes = records.locator.nodes(page, page.root)
+    return list(relabelled(records.fields, records.rows(page, scopes), scopes))
 
 
 def _wants_extras(records: Records, page: Page, examples: list[Row]) -> bool:

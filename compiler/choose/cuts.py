@@ -185,19 +185,33 @@ def _markers(side: str, step: type[After] | type[Before], is_prose: bool = False
         yield (), 0.0
         return
     leading = step is After
+    # Neither the first comma nor the last ends "Ash, Inc., 22-17, 2024": the first before a figure does.
+    sign = re.match(r" ?([,(|–-]) ?(?:No\. ?|#)?(?=\d)", side) if is_prose and not leading else None
+    if sign and sign[1] in side[sign.end() :]:
+        yield (Matching(rf"^(.+?){_literal(sign[0])}\d"),), W.cut - 0.15
     for marker, cost in _markers_in(side, leading, is_prose).items():
         if is_prose and re.fullmatch(rf",|{_LINKING_WORD}", marker) and shape_of(side.strip()) == "words":
             yield (step(marker, only=True),), cost - 0.05
         # Of several markers, take the one that leaves the value whole.
         usual = not leading
+        prefers_last = _prefers_last(marker, side, leading, is_prose)
         for last in (usual, not usual):
             for optional in (False, True):
                 yield (
                     (step(marker, last=last, optional=optional),),
                     cost
-                    + 0.1 * (last != (usual and marker.strip() in ("|", "-", "–")))
+                    + 0.1 * (last != prefers_last)
                     + (W.word_as_marker if re.search(r"\w", marker) else 0.3) * optional,
                 )
+
+
+def _prefers_last(marker: str, side: str, leading: bool, is_prose: bool) -> bool:
+    """Words may come to hold a sign such as a comma, and a date or a code will not. So cut next to the latter."""
+    words = re.findall(r"\w+", side)
+    beside_words = not re.search(r"\d", "".join(words[-2:] if leading else words[:2]))
+    if not re.search(r"\w", marker) and marker.strip() not in ("", ":") and is_prose != beside_words:
+        return is_prose != leading
+    return not leading and marker.strip() in ("|", "-", "–")
 
 
 def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
@@ -235,14 +249,20 @@ def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
 
 def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]]:
     if re.fullmatch(AMOUNT, value):
-        yield AMOUNT, W.amount + 0.1 if re.fullmatch(r"[^\w:#]{0,5}", before + after) else W.pattern
+        yield AMOUNT, W.amount + 0.1 if re.fullmatch(r"[^\w:#,;|]{0,5}|\W?,-", before + after) else W.pattern
         if unit := re.match(rf" ?[^\W\d]{{1,12}}| ?[{SIGNS}%]", after):
             yield f"({AMOUNT}){_literal(unit[0].removesuffix('s') or unit[0])}", W.pattern - 0.4
     elif re.search(r"\d", value) and len(value) < 40 and len(value.split()) < 5:
-        yield _shape(value, keep_letters=False), W.pattern - W.telling_pattern * _is_patterned(value)
+        # A number that opens a line may change its shape, or gain a suffix as in 24-961-cr.
+        opens = not before and after[:1] == " " and " " not in value
+        is_telling = _is_patterned(value) and not (opens and re.match(r" [^\w\s] ", after))
+        suffix = r"[\w-]*" if opens and shape_of(value) == "code" else ""
+        yield _shape(value, keep_letters=False) + suffix, W.pattern - W.telling_pattern * is_telling
         yield _shape(value, keep_letters=True), W.pattern + 0.2
         if " " not in value:
             yield r"[\w-]*\d[\w-]*" if re.fullmatch(r"[\w-]+", value) else r"\S*\d\S*", W.pattern + 0.3
+    if not after and re.search(r"\d \Z", before) and not re.search(r"\d", value):
+        yield r"\d+ (\D+)$", W.pattern + 0.4  # A town after its postcode may have several words.
     if value.startswith(("http", "/")):
         yield r"""(?:https?:)?/[^\s'"()]+""", W.pattern
 

@@ -60,7 +60,8 @@ def choose_field(
     fitting = [candidate for candidate in tried if candidate.right == trial.labelled]
     if not fitting and kind == "number" and not trial.many:
         fitting = _in_cents(trial, name)
-    if not trial.many and (not fitting or (kind == "boolean" and min(c.cost for c in fitting) > W.position)):
+    may_be_mapped = not trial.many and kind != "date"
+    if may_be_mapped and (not fitting or (kind == "boolean" and min(c.cost for c in fitting) > W.position)):
         fitting += mapped(trial, name, choices)
     fitting += alternatives(
         trial, tried, min((candidate.cost for candidate in fitting), default=float("inf"))
@@ -69,6 +70,7 @@ def choose_field(
         return None
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
     best = next((other for other in fitting if _fills_gaps(trial, other, fitting[0])), fitting[0])
+    best = next((other for other in fitting if _slips(trial, best, other)), best)
     rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not agree(best, c)}
     return Chosen(
         _field(trial, best, witnesses_for(name, trial, best, fitting)),
@@ -98,8 +100,17 @@ def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
     return gains and all(ours in (None, theirs) for ours, theirs in pairs) and _is_around(trial, other, best)
 
 
+def _slips(trial: Trial, best: Candidate, other: Candidate) -> bool:
+    """Whether counting gives the neighbour's value in just those records where the other finds nothing."""
+    apart = [(ours, theirs) for ours, theirs in zip(best.values, other.values, strict=True) if ours != theirs]
+    is_counted = best.positional and not other.positional and 0 < 2 * len(apart) < len(best.values)
+    return is_counted and all(theirs is None and trial.is_odd(ours) for ours, theirs in apart)
+
+
 def _is_around(trial: Trial, outer: Candidate, inner: Candidate) -> bool:
     case = trial.cases[trial.filled[0]]
+    if not (isinstance(inner.locator, ElementLocator) and isinstance(outer.locator, ElementLocator)):
+        return False
     ours, theirs = (candidate.locator.nodes(case.page, case.scope) for candidate in (inner, outer))
     return any(element in node.ancestors for node in ours for element in theirs)
 

@@ -8,17 +8,17 @@ from typing import Literal
 from ...runtime.locators import ElementLocator, Locator
 from ...runtime.page import Page
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Raw, Reader, Text
+from ...runtime.readers.dates import Order, dates_in
 from ...runtime.readers.numbers import TOKEN, scale_of
-from ...runtime.readers.prices import PRICE, qualifier_in
+from ...runtime.readers.prices import IDEOGRAMS, NAMES, PRICE, SIGNS, qualifier_in
 from ..ground import Target, area_of
 from ..ground.targets import language_of, languages_in
 
 Mark = Literal[".", ","]
 
-_CURRENCY = (
-    r"[A-Z]{0,2}[$€£¥₹₽₩₺₪₫฿₴₱₦]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|zł|"
-    r"Kč|kr|Rs\.?|Rp|Ft(?!\w)|TL(?!\w)|lei(?!\w)|руб|грн)|[円元원]"
-)
+# To learn a unit from: any three capitals will do for a price, and here they might be "PCS".
+_CODES = "USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR"
+_CURRENCY = rf"[A-Z]{{0,2}}[{SIGNS}]|(?<![A-Za-z])(?:{_CODES}|{NAMES})(?![A-Za-z])|[{IDEOGRAMS}]"
 _MEASURE = r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|ft|mi|kcal|kJ|min|h|%|°[CF]"
 
 
@@ -130,8 +130,16 @@ def _dates(texts: list[str], page: Page, time: bool) -> list[Reader]:
     )
     if not in_digits:
         return [*(Date(language=language, time=time) for language in languages), Date("unix", time=time)]
+    # Where the examples leave it open, the dates of one list are more likely days than months apart.
+    orders: list[Order] = sorted(("dmy", "mdy"), key=lambda order: _months_in(texts, order))
     return [
         Date(order, language=language, time=time)
-        for order in (None, "dmy", "mdy", "ymd")
+        for order in (None, *orders, "ymd")
         for language in languages
     ]
+
+
+def _months_in(texts: list[str], order: Order) -> int:
+    return len(
+        {iso[:7] for text in texts for _, meanings in dates_in(text[:200], order, "en") for iso in meanings}
+    )

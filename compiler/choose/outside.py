@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.dom import Element, text_of
 from ...runtime.locators import (
     Above,
     Column,
+    Dated,
     OnPage,
+    Outer,
+    Path,
 )
+from ...runtime.locators.dated import days_in, years_in
+from ...runtime.locators.outer import enclosing
 from ...runtime.page import Page
 from ...runtime.readers import Date
 from ..ground import JsonPlace, Target, TextPlace, area_of
@@ -40,6 +46,7 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
                 for selector in _heading_selectors(page, element, str(target.value)):
                     for locator, cost in ways_to_read(page, page.root, Above(selector.css), place, element):
                         cost += W.outside_record * (1 + around) + selector.cost
+                        cost += W.heading_in_record * _is_in_records(case, selector.css)
                         yield Base(locator, cost, place)
                         if target.kind == "date" and not locator.attr:
                             yield Base(
@@ -49,6 +56,10 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
                             )
         if before and target.kind == "date" and (any_heading := _any_dated_heading(case)):
             yield Base(any_heading, W.outside_record, before[-1])
+    else:
+        yield from _in_its_group(case, target, name)
+    if target.kind == "date" and isinstance(case.scope, Element) and not case.area.places(target):
+        yield from _days_under_a_heading(case, target, name)
     # What stands among the records is one record's or one group's, although the examples share it.
     among = page.place_of(case.scope).parent if isinstance(case.scope, Element) else None
     outside = [
@@ -61,6 +72,37 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
                 yield replace(base, locator=OnPage(base.locator), cost=base.cost + W.outside_record + 1)
 
 
+def _days_under_a_heading(case: Case, target: Target, name: str) -> Iterator[Base]:
+    page, language = case.page, language_of(case.page) or "en"
+    here, year, day = page.order[page.place_of(case.scope)], *str(target.value)[:10].split("-")[::2]
+    titles = [
+        e for e in page.root.select(f"h1, th[colspan], td[colspan], {_HEADINGS}") if page.order[e] < here
+    ]
+    texts = dict.fromkeys(node.parent for node, _ in case.area.nodes if day.lstrip("0") in node.data)
+    holders = [e for text in texts if text for e in (text, text.parent) if isinstance(e, Element)]
+    places = [TextPlace(holder) for holder in holders if days_in(text_of(holder), language)]
+    for title in [title for title in titles if years_in(title.text) == [year]][-1:]:
+        headings = sorted(_heading_selectors(page, title, year), key=lambda selector: selector.cost)[:6]
+        for place in places[:3]:
+            days = sorted(
+                bases_at(page, case.scope, place, target, name, repeated=False), key=lambda b: b.cost
+            )
+            for base, heading in product(days[:6], headings):
+                dated = Dated(base.locator, Above(heading.css), language)
+                yield replace(base, locator=dated, cost=base.cost + W.outside_record + heading.cost)
+
+
+def _in_its_group(case: Case, target: Target, name: str) -> Iterator[Base]:
+    groups = list(enclosing(case.page, case.scope))[:-1] if case.page.kind == "json" else []
+    for up, group in enumerate(groups, 1):
+        for place in area_of(case.page, group).places(target):
+            if isinstance(place, JsonPlace) and all(isinstance(key, str) for key in place.keys):
+                for base in bases_at(case.page, group, place, target, name, repeated=False):
+                    if isinstance(path := base.locator, Path):
+                        outer = Outer(path.expression, up, chain=path.chain)
+                        yield replace(base, locator=outer, cost=base.cost + W.outside_record)
+
+
 def _any_dated_heading(case: Case) -> Above | None:
     """For a page whose groups are headed by dates in more than one markup, as happens when it is edited by hand."""
     page, record = case.page, case.page.place_of(case.scope)
@@ -68,6 +110,12 @@ def _any_dated_heading(case: Case) -> Above | None:
     dated = [e for e in page.root.select(_HEADINGS) if shape_of(text_of(e)) == "date"]
     in_records = any(e.parent.closest(identifier(record.tag)) not in (None, *record.ancestors) for e in dated)
     return locator if len({e.tag for e in dated}) > 1 and not in_records else None
+
+
+def _is_in_records(case: Case, css: str) -> bool:
+    """Whether the selector finds a part of the record too, so that it would give the previous record's."""
+    is_run = case.scope in case.page.anchors  # The last of a group holds the next group's heading.
+    return not is_run and not css.endswith("[rowspan]") and case.scope.select_one(css) is not None
 
 
 def _heading_selectors(page: Page, element: Element, value: str) -> Iterator[Selector]:

@@ -120,7 +120,7 @@ def _link_patterns(href: str) -> Iterator[Selector]:
     except ValueError:
         return
     if document := re.search(r"\.(pdf|docx?|xlsx?|zip|mp3|csv)\Z", path, re.IGNORECASE):
-        yield Selector("a" + attribute("href", document[0], "*="), W.link_pattern + 0.1)
+        yield Selector("a" + attribute("href", document[0], "*="), W.document_type)
     elif folder := re.search(
         r"/[A-Za-z_-]{3,}/(?=[^/])|[A-Za-z_]{3,}\.(?:php|aspx?|jsp|cfm)|\A(?:mailto|tel):", path or href
     ):

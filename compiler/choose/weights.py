@@ -12,6 +12,7 @@ class Weights:
     readable_class: float = 1.6
     class_stem: float = 2.0  # the readable part of a generated class
     link_pattern: float = 2.6  # where links go changes less than how they look
+    document_type: float = 3.3  # dearer than a record's lone link: the next document may be a .doc
     main_heading: float = 0.8  # a page has one h1, and it names the page's subject
     subheading: float = 2.0  # a record has one
     lone_link: float = 0.6  # a card that has one link today gets a second, such as "Add to cart"
@@ -24,6 +25,7 @@ class Weights:
     tag_on_a_page: float = 1.2  # that a page has only one <p> or <ol> is luck
     each_level_up: float = 0.5  # a far ancestor says little about this element
     context: float = 0.2  # share of the weaker part's cost in a selector of two parts
+    frail_context: float = 3.0  # a form or one of a table's bodies, as the context of a record
     bare_record: float = 0.9  # a record selector with no context also finds the same card in a sidebar
 
     # Other ways to find it.
@@ -34,6 +36,7 @@ class Weights:
     words_beside: float = 0.6  # as in "<b>3</b> beds": they say which value it is
     label_of_a_list: float = 2.0  # a label leads to one block, and a longer list may have several
     linked_words: float = 0.25  # taken off: beside a linked title, a cell gains notes such as "(updated)"
+    caption: float = 2.6  # a link's words say which of a record's documents it is
     heading: float = 3.0
     data_as_anchor: float = 2.0  # a heading with figures or many words is this page's own
     json_key: float = 0.5
@@ -52,6 +55,7 @@ class Weights:
     json_index: float = 1.5
     json_anywhere: float = 0.8
     outside_record: float = 2.0
+    heading_in_record: float = 3.0  # a selector for a group's heading that also finds a part of each record
 
     # Where it stands.
     page_furniture: float = 2.0  # nav, footer, aside
@@ -63,6 +67,9 @@ class Weights:
     styling: float = 2.5  # <b> or <font> may come to wrap only part of the value
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
+    echo: float = (
+        2.0  # an address or a data attribute has the shown words shortened, or only some records' words
+    )
     markup_attribute: float = 2.0  # an id or a class spells a value only in passing
     resembles_name: float = 1.7  # taken off when the class, key or label is like the field's name
 
@@ -105,6 +112,9 @@ class Weights:
 
     # Which things are the records.
     least_record_score: float = 0.65  # the share of the fields that a record has
+    no_record: float = 0.3  # with no greater share, not even a record's own markup makes it one
+    odd_value: float = 0.6  # what a value in doubt, or of another kind, counts towards that share
+    blank_record: float = 0.2  # things with none of the fields are passed over, at some risk
     all_records: float = 8.0  # taken off, by the share of the page's records that a locator finds
     longest_list: float = 2.4  # the same, between lists that each hold the examples
     just_the_examples: float = 8.5  # taken off when many examples are exactly what it finds
@@ -114,6 +124,7 @@ class Weights:
     repeated_records: float = 4.0  # two halves of one card, each with the same values
     value_outside: float = 4.0  # by the share of the values that lie outside their record
     lost_record: float = 1.5  # a locator that finds all records but one is worse than it looks
+    declared_list: float = 3.0  # JSON-LD often has only the first few records
     stray_record: float = 3.0
     nested_records: float = 3.0
     group: float = 8.0  # holds several records, of which its fields pick the first

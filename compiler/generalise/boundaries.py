@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...runtime.dom import Element
-from ...runtime.locators import Css, Locator, Runs
+from ...runtime.locators import Css, Locator, Parts, Runs
 from ...runtime.page import Page
 from ..choose import Case
+from ..ground import Target, area_of, squash
 from .clues import Clues, members_of
 from .proposals import record_locators
 
@@ -46,8 +47,13 @@ def boundaries(samples: Sequence[Case], rows: Sequence[list[dict[str, Any]]]) ->
                 continue
             seen.add(key)
         scopes = tuple(locator.nodes(sample.page, sample.scope) for sample in samples)
+        if isinstance(locator, Parts):
+            if (parts := tuple(map(tuple, scopes))) in seen:
+                continue
+            seen.add(parts)
         aligned = [
-            _align(sample.page, own, some) for sample, own, some in zip(samples, scopes, clues, strict=True)
+            _align(some, _holding(sample.page, locator, own, some))
+            for sample, own, some in zip(samples, scopes, clues, strict=True)
         ]
         if all(alignment is not None for alignment in aligned):
             inside = sum(alignment[1] for alignment in aligned if alignment) / max(
@@ -62,19 +68,31 @@ def _have_wrappers(starts: tuple[Element, ...]) -> bool:
     return len(starts) > 1 and len({start.parent for start in starts}) == len(starts)
 
 
-def _align(page: Page, scopes: list[Any], rows: list[Clues]) -> tuple[list[int], int] | None:
-    """Each row's scope, and how many values lie in their row's scope. None if two rows have to share one."""
+def _holding(page: Page, locator: Locator, scopes: list[Any], rows: list[Clues]) -> list[list[set[int]]]:
+    """For each row and each of its values, the scopes that hold it."""
+    if isinstance(locator, Parts):  # Bare text has no element of its own to go by.
+        texts = [squash(scope.text) + scope.html for scope in scopes]
+        return [[_saying(page, scopes, texts, row.targets[name]) for name in row.holders] for row in rows]
     owners: dict[object, list[int]] = defaultdict(list)
     for index, scope in enumerate(scopes if rows else ()):
         for key in members_of(page, scope):
             owners[key].append(index)
+    return [
+        [{index for key in keys & owners.keys() for index in owners[key]} for keys in row.holders.values()]
+        for row in rows
+    ]
+
+
+def _saying(page: Page, scopes: list[Any], texts: list[str], target: Target) -> set[int]:
+    likely = (index for index, text in enumerate(texts) if target.needle in text)
+    return {index for index in likely if area_of(page, scopes[index]).places(target)}
+
+
+def _align(rows: list[Clues], holding: list[list[set[int]]]) -> tuple[list[int], int] | None:
+    """Each row's scope, and how many values lie in their row's scope. None if two rows have to share one."""
     aligned: list[int] = []
     inside = 0
-    for row in rows:
-        hits = [
-            {index for key in holders & owners.keys() for index in owners[key]}
-            for holders in row.holders.values()
-        ]
+    for hits in holding:
         scores: dict[int, float] = defaultdict(float)
         for indexes in hits:
             for index in indexes:
@@ -86,8 +104,8 @@ def _align(page: Page, scopes: list[Any], rows: list[Clues]) -> tuple[list[int],
         aligned.append(next((index for index in free if not aligned or index > aligned[-1]), free[0]))
         inside += sum(aligned[-1] in indexes for indexes in hits)
     # A scope that holds the next example too is a group of records, and has its values by right of that.
-    for index, row, other in zip(aligned, rows, rows[1:] + rows[:1], strict=True):
-        members = members_of(page, scopes[index])
-        if other.values != row.values and all(not h.isdisjoint(members) for h in other.holders.values()):
+    for place, (index, row) in enumerate(zip(aligned, rows, strict=True)):
+        following = (place + 1) % len(rows)
+        if rows[following].values != row.values and all(index in indexes for indexes in holding[following]):
             inside -= len(row.holders) * 3 // 4 + 1
     return aligned, inside

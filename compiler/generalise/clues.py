@@ -15,8 +15,11 @@ class Clues:
     """Where one example row's values are on the page."""
 
     def __init__(self, sample: Case, row: dict[str, Any]) -> None:
-        area, firsts = sample.area, dict(reversed(scalars_of(row)))
-        targets = {name: Target(value, area.kind_of(value)) for name, value in reversed(firsts.items())}
+        area, targets = sample.area, dict[str, Target]()
+        for name, value in scalars_of(row):
+            if name not in targets:  # Of a list, the first item will do.
+                targets[name] = Target(value, area.kind_of(value))
+        self.targets = targets
         self.values = {name: target.squashed for name, target in targets.items()}
         found = {name: area.places(target) for name, target in targets.items() if target.kind != "boolean"}
         self.places = {name: places for name, places in found.items() if places}

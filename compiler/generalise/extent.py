@@ -1,27 +1,32 @@
 """Which of the things that a record locator finds are records, and which locator finds just those."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.dom import Element, children_of, text_of
-from ...runtime.locators import Css, Locator, Runs
-from ...runtime.locators.column import grid_of, header_key
+from ...runtime.dom import Element
+from ...runtime.locators import Css, Embedded, JsonLd, Locator, Parts, Runs
+from ...runtime.locators.json_ld import SCRIPTS
+from ...runtime.locators.under import is_heading
 from ...runtime.page import Page
 from ...runtime.records import Records, Row
 from ..choose import Case
 from ..choose.lists import marks_of
-from ..choose.selectors import atoms, classes_of
+from ..choose.selectors import classes_of
 from ..choose.weights import W
 from .boundaries import Boundary
+from .habitats import frames_the_list, habitats_of, role_of
 
 # Among so many examples, the records that the user left out were left out on purpose.
 _MANY_EXAMPLES = 5
 _MOST_CONDITIONS = 3
 _SAMPLE = 200
+_NEIGHBOURS = 3  # The first examples that are learned from are the first that were given.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,7 @@ class Extent:
     locator: Locator
     records: int
     penalty: float
+    skips: bool  # whether it finds other records between the first examples
 
 
 class Judge:
@@ -45,14 +51,19 @@ class Judge:
         ]
         rows = [draft.rows(page, [scope])[0] for page, scope in examples]
         self._shapes = {name: {_shape(row[name]) for row in rows} for name in draft.own_fields}
+        self._headings = [
+            name for name in draft.fields if name not in self._shapes and all(row[name] for row in rows)
+        ]
         self._habitats = {habitat for page, scope in examples for habitat in habitats_of(page, scope)}
 
     def _read(self, page: Page, scope: Any) -> tuple[float, str]:
         """From 0 to 1, how much of a record this is; and its values."""
-        if (key := scope if isinstance(scope, Element) else id(scope)) not in self._rows:
-            row = self._draft.rows(page, [scope])[0]
-            self._rows[key] = self._score(row), repr(row)
-        return self._rows[key]
+        return self._rows[_key(scope)]
+
+    def _read_all(self, page: Page, scopes: list[Any]) -> None:
+        new = [scope for scope in scopes if _key(scope) not in self._rows]
+        for scope, row in zip(new, self._draft.rows(page, new) if new else (), strict=True):
+            self._rows[_key(scope)] = self._score(row), repr(row)
 
     def _is_in_place(self, page: Page, scope: Any) -> bool:
         return not self._habitats.isdisjoint(habitats_of(page, scope))
@@ -60,10 +71,13 @@ class Judge:
     def _score(self, row: Row) -> float:
         usual = {name: shapes for name, shapes in self._shapes.items() if None not in shapes} or self._shapes
         marks = [_mark(row[name], shapes) for name, shapes in usual.items()]
+        if any(row[name] is None for name in self._headings):  # It stands before the first group.
+            return min(W.no_record, sum(marks))
         return sum(marks) / max(1, len(marks))
 
     def _sorted_out(self, page: Page, scopes: list[Any], aligned: list[int]) -> tuple[list[Any], list[Any]]:
         """The records, and the strays."""
+        self._read_all(page, scopes)
         examples, model = set(aligned), scopes[aligned[0]] if aligned else None
         folded = {scope for scope in scopes if isinstance(scope, Element) and not page.shows(scope)}
         shown = (
@@ -73,20 +87,21 @@ class Judge:
         strays: list[Any] = []
         for index, scope in enumerate(scopes):
             score, values = self._read(page, scope)
-            if _is_footer(scope) and not _is_footer(model):
+            if frames_the_list(page, scope, model):
                 is_record = False
             elif folded and scope in folded:
                 # It counts if it is folded away, not if it is a copy for another screen.
                 is_record = score == 1 and values not in shown
             else:
                 is_record = score >= W.least_record_score or (
-                    score > 0.3 and self._is_alike(page, scope, model, score > 0.5)
+                    score > W.no_record and self._is_alike(page, scope, model, score > 0.5)
                 )
             (records if is_record or index in examples else strays).append(scope)
         return records, strays
 
     def extent(self, boundary: Boundary) -> Extent:
         records = penalty = 0.0
+        skips = False
         kept: list[tuple[Page, Any]] = []
         strays: list[tuple[Case, Any]] = []
         for sample, scopes, aligned in zip(self._samples, boundary.scopes, boundary.aligned, strict=True):
@@ -100,7 +115,10 @@ class Judge:
             # Equal records are kept. But if nearly every one comes twice, and the examples do not, it is halves.
             halves = 3 * repeats > len(in_place) > 3 and len(set(map(repr, sample.items))) == given
             records += sum(score for score, _ in (distinct if halves else in_place))
-            penalty += W.mixed * self._are_mixed(page, own)
+            firsts = [scopes[index] for index in aligned[:_NEIGHBOURS]]
+            between = _between(own, firsts)
+            skips = skips or any(between)
+            penalty += W.mixed * (self._are_mixed(page, own) or self._are_parts(page, firsts, between))
             penalty += W.repeated_records * halves + W.too_few_records * (len(own) < given)
             if len(in_place) < len(own) != given:
                 penalty += W.foreign_record * (2 - len(in_place) / len(own))
@@ -113,17 +131,32 @@ class Judge:
         locator, left = _without(boundary.locator, kept, strays, needed)
         conditions = str(locator).count(":") - str(boundary.locator).count(":")
         harmful = sum(self._read(sample.page, scope)[0] > 0 for sample, scope in left)
-        penalty += W.each_condition * conditions + 0.2 * bool(left)
+        penalty += W.each_condition * conditions + W.blank_record * bool(left)
+        penalty += W.declared_list * _is_declared(boundary.locator, self._samples[0].page)
         penalty += W.stray_record * (bool(harmful) + harmful / len(kept))
-        return Extent(boundary, locator, round(records), penalty)
+        return Extent(boundary, locator, round(records), penalty, skips)
 
     def _are_mixed(self, page: Page, scopes: list[Any]) -> bool:
         """Whether these are all the cells or values of records, taken for records of one field."""
-        if len(self._draft.own_fields) > 1 or len(scopes) < 4 or not isinstance(scopes[0], Element):
+        if len(self._draft.own_fields) > 1 or len(scopes) < 4:
             return False
         values = (row[self._draft.own_fields[0]] for row in self._draft.rows(page, scopes[:_SAMPLE]))
-        shapes = Counter(shape_of(value) for value in values if isinstance(value, str))
-        return scopes[0].tag in ("td", "dd") or 4 * max(shapes.values(), default=0) < 3 * shapes.total()
+        shapes = Counter(shape_of(value) for value in values if isinstance(value, str) and "://" not in value)
+        are_cells = getattr(scopes[0], "tag", None) in ("td", "dd")
+        in_one_row = are_cells and len({scope.parent for scope in scopes}) < len(scopes)
+        return in_one_row or 4 * max(shapes.values(), default=0) < 3 * shapes.total()
+
+    def _are_parts(self, page: Page, examples: list[Any], between: list[list[Any]]) -> bool:
+        """Whether each two examples have something else between them: other parts of their own records."""
+
+        def kind(scope: Any) -> object:
+            return role_of(page, scope), *map(_sort, self._draft.rows(page, [scope])[0].values())
+
+        kinds, values = set(map(kind, examples)), {self._read(page, scope)[1] for scope in examples}
+        return bool(between) and all(
+            any(kind(scope) not in kinds or self._read(page, scope)[1] in values for scope in some[:20])
+            for some in between
+        )
 
     def _is_alike(self, page: Page, scope: Any, example: Any, mostly: bool) -> bool:
         """Whether something with few of the fields still has a record's own markup: a record with gaps."""
@@ -137,15 +170,37 @@ class Judge:
         return bool(scope.attr("class")) or scope.tag in ("li", "article", "item", "entry")
 
 
-def _is_footer(scope: Any) -> bool:
-    return isinstance(scope, Element) and scope.matches("tfoot > tr")
+def _key(scope: Any) -> object:
+    return scope if isinstance(scope, Element) else id(scope)
+
+
+def _is_declared(locator: Locator, page: Page) -> bool:
+    scripts: list[Element] = page.root.select(locator.selector) if isinstance(locator, Embedded) else []
+    return isinstance(locator, JsonLd) or (
+        bool(scripts) and all(script.matches(SCRIPTS) for script in scripts)
+    )
+
+
+def _between(records: list[Any], examples: list[Any]) -> list[list[Any]]:
+    """The records between each example and the next."""
+    ours = set(map(id, examples))
+    places = [place for place, record in enumerate(records) if id(record) in ours]
+    return [records[start + 1 : end] for start, end in pairwise(places)]
 
 
 def _mark(value: Any, shapes: Container[object]) -> float:
     """How far a value speaks for its scope being a record."""
     if value in (None, []):
         return 0.0
-    return 0.6 if isinstance(value, Doubt) or _shape(value) not in shapes else 1.0
+    return W.odd_value if isinstance(value, Doubt) or _shape(value) not in shapes else 1.0
+
+
+def _sort(value: Any) -> object:
+    """A finer shape: for an address, its first folder and its ending."""
+    if not isinstance(value, str):
+        return _shape(value)
+    link = re.match(r"https?://[^/]*(?:(/[^\W\d]*)[^/?#]*(?=/))?[^?#]*?(\.\w{2,4})?(?:[?#]|\Z)", value)
+    return link.groups() if link else shape_of(value)
 
 
 def _shape(value: Any) -> object:
@@ -154,21 +209,11 @@ def _shape(value: Any) -> object:
     return shape_of(value) == "words" if isinstance(value, str) else type(value) is list
 
 
-def habitats_of(page: Page, scope: Any) -> tuple[object, ...]:
-    """What the lists of one kind on a page have in common: the way down to them, or a table's headers."""
-    if not isinstance(scope, Element) or not isinstance(parent := page.place_of(scope).parent, Element):
-        return (None,)
-    if (key := (habitats_of, parent)) not in page.cache:
-        names = [atom.css for atom in atoms(page, parent) if atom.css[0] == "." and atom.cost < W.class_stem]
-        way = tuple(node.tag for node in (parent, *parent.ancestors) if isinstance(node, Element)), *names[:1]
-        table = parent.closest("table")
-        head = table and (table.select_one("tr:has(> th + th)") or grid_of(page, table).heads)
-        page.cache[key] = (
-            way,
-            tuple(header_key(text_of(cell))[:4] for cell in children_of(head)) if head else way,
-        )
-    own = [atom.css for atom in atoms(page, scope) if atom.css[0] == "." and atom.cost < W.class_stem][:1]
-    return (*page.cache[key], *((page.cache[key][0][0], name) for name in own))
+def _by_place(stray: Element, record: Element) -> list[str]:
+    """Conditions for a stray in the records' very markup: a header, or what stands before the first heading."""
+    headings = (n.tag for n in record.previous_siblings if isinstance(n, Element) and is_heading(n))
+    after_a_heading = [f":is({'p:has(b, strong)' if tag == 'p' else tag} ~ *)" for tag in islice(headings, 1)]
+    return [*after_a_heading, *([":not(:first-child)"] if stray.tag == "tr" else []), ":not([value=''])"]
 
 
 def _without(
@@ -178,16 +223,21 @@ def _without(
 
     A condition on what records hold would also drop a later record that lacks it, so it has to be `needed`.
     """
-    if not isinstance(locator, Css | Runs):
+    if not isinstance(locator, Css | Parts | Runs):
         return locator, strays
-    records: list[Element] = [page.place_of(scope) for page, scope in kept]
+
+    def element_of(page: Page, scope: Element) -> Element:
+        return scope if isinstance(locator, Parts) else page.place_of(scope)
+
+    records = [element_of(page, scope) for page, scope in kept]
     conditions = ""
     for _ in range(_MOST_CONDITIONS):
-        left: list[tuple[Case, Element]] = [(sample, sample.page.place_of(scope)) for sample, scope in strays]
+        left = [(sample, element_of(sample.page, scope)) for sample, scope in strays]
         if not left:
             break
         sample, stray = left[0]
         options = [f":not({mark})" for mark in marks_of(sample.page, stray, sample.scope)]
+        options += _by_place(stray, records[0])
         if needed:
             own = marks_of(kept[0][0], records[0], sample.scope)
             options += [mark for mark in own if mark.startswith(":has")]
@@ -199,6 +249,8 @@ def _without(
         )
         strays = [pair for pair, (_, element) in zip(strays, left, strict=True) if element.matches(best)]
         conditions += best
+    if isinstance(locator, Parts):
+        return replace(locator, only=conditions or None), strays
     if isinstance(locator, Runs):
         until = locator.start if conditions else None
         return replace(locator, start=locator.start + conditions, until=until), strays

@@ -1,12 +1,15 @@
 """Which of the elements around an example are worth trying as its record."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from ...runtime.dom import Element
 from ...runtime.locators import Runs
+from ...runtime.locators.outer import enclosing
 from ...runtime.page import Page
 from ..choose import Case
+from ..choose.weights import W
 from .boundaries import Boundary
 from .clues import members_of
 from .extent import Extent
@@ -22,7 +25,7 @@ _UNDER_A_HEADING = 3
 def identity(page: Page, scope: Any) -> object:
     if not isinstance(scope, Element):
         return repr(scope)[:500]
-    return (page.anchors[scope], len(scope.text)) if scope in page.anchors else scope
+    return (page.anchors[scope], scope.text) if scope in page.anchors else scope
 
 
 def levels_of(found: Sequence[Boundary], samples: Sequence[Case]) -> list[Level]:
@@ -65,20 +68,40 @@ def _size(level: Level) -> int:
     return len(scope.html if isinstance(scope, Element) else repr(scope))
 
 
-def is_group(outer: Extent, inner: Extent, sample: Case) -> bool:
-    """Whether an example's scope in the one holds several of the other's records."""
+def is_group(outer: Extent, inner: Extent, sample: Case, *, picks: bool) -> bool:
+    """Whether the one's scopes are groups of the other's records. `picks`: its fields take one of several."""
+    ours, theirs = outer.boundary.scopes[0], inner.boundary.scopes[0]
     is_mostly_inside = 2 * inner.boundary.inside > outer.boundary.inside
-    are_rows = all(getattr(scope, "tag", None) == "tr" for scope in inner.boundary.scopes[0])
-    if inner.records <= outer.records or not (is_mostly_inside or are_rows or outer.records == 1):
+    has_heading = inner.boundary.inside < outer.boundary.inside
+    are_rows = all(getattr(scope, "tag", None) == "tr" for scope in theirs)
+    is_lone = len(outer.boundary.aligned[0]) == 1
+    if inner.skips or inner.penalty >= W.mixed or outer is inner:
         return False
-    page, scopes = sample.page, outer.boundary.scopes[0]
-    found = [
-        page.place_of(s) for s in inner.locator.nodes(page, sample.scope)[:500] if isinstance(s, Element)
-    ]
-    for example in (
-        scopes[index] for index in outer.boundary.aligned[0] if isinstance(scopes[index], Element)
-    ):
-        members = set(members_of(page, example))
-        if sum(not members.isdisjoint((record, *record.ancestors)) for record in found) > 1:
-            return True
-    return False
+    if outer.records == 1 and is_lone and _is_an_item(theirs) and not _is_an_item(ours):
+        return is_mostly_inside  # A list that has one record today.
+    if picks and is_lone:
+        may_be = is_mostly_inside or are_rows or outer.records == 1
+    else:
+        # That a few records have a second link does not make each link a record.
+        are_links = all(isinstance(s, Element) and sample.page.place_of(s).tag == "a" for s in theirs)
+        may_be = (
+            has_heading and is_mostly_inside and not (are_links and 2 * inner.records < 3 * outer.records)
+        )
+    return may_be and inner.records > outer.records and _holds_several(ours, inner, sample)
+
+
+def _is_an_item(scopes: list[Any]) -> bool:
+    return all(getattr(scope, "tag", None) in ("tr", "li", "article") for scope in scopes)
+
+
+def _holds_several(scopes: list[Any], inner: Extent, sample: Case) -> bool:
+    page = sample.page
+    owners = {member: place for place, scope in enumerate(scopes) for member in members_of(page, scope)}
+    held: Counter[int | None] = Counter()
+    for record in inner.locator.nodes(page, sample.scope)[:500]:
+        if isinstance(record, Element):
+            around = (start := page.place_of(record), *start.ancestors)
+        else:
+            around = [key for outer in enclosing(page, record) for key in members_of(page, outer)]
+        held[next((owners[key] for key in around if key in owners), None)] += 1
+    return any(count > 1 for place, count in held.items() if place is not None)

@@ -16,7 +16,7 @@ from ..plan import Detail, Reading
 from .details import is_on, linked_fields
 from .learned import Learned, Unread, scalars_of
 from .paging import Walk, walk
-from .questions import ask, at_its_nearest, note_gaps, refuse_unread, replies
+from .questions import ask, at_its_nearest, note_doubts, note_gaps, refuse_unread, replies
 from .records import Choices, learn_record, learn_records
 
 Examples = list[tuple[int, list[Row]]]  # each page's number, and some of its records
@@ -56,6 +56,7 @@ def list_reading(context: Context, examples: Examples, homes: Sequence[int], cho
     found = [row for page in map(trace.page, pages) for row in records.unchecked(page, page.root)]
     note_gaps(context, found, [row for _, rows in examples for row in rows])
     checked = _with_checks(context, records, pages, went, examples)
+    note_doubts(context, checked, trace.page(examples[0][0]), examples[0][1])
     paged = trace.task.max_pages != 1 or checked.claims_a_total
     return Reading(checked, pages=went.how if paged else None, detail=detail)
 

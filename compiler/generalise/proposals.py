@@ -1,5 +1,6 @@
 """The locators that may find a list's records, from where one example's values are."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
@@ -42,8 +43,13 @@ def record_locators(sample: Case, row: Clues, all_rows: list[Clues]) -> Iterator
             if place.element != sample.scope:
                 levels |= dict.fromkeys([place.element, *ancestors_in(place.element, sample.scope)][:_LEVELS])
     others = [other for other in all_rows if other is not row and other.values != row.values]
+    holders_of_text = {
+        p.element for places in row.places.values() for p in places if isinstance(p, TextPlace)
+    }
     for element in levels:
         held = {name for name, holders in row.holders.items() if element in holders}
+        if element in holders_of_text:
+            yield from _parts_of(sample.page, element, sample.scope)
         # An element that holds all of another example too is a list, not a record.
         if element.tag in ("body", "head") or any(
             o.places and all(element in h for h in o.holders.values()) for o in others
@@ -53,12 +59,6 @@ def record_locators(sample: Case, row: Clues, all_rows: list[Clues]) -> Iterator
         if len(held) < len(row.holders):
             for start in _run_starts(element, row, held):
                 yield from _runs_from(sample.page, start, sample.scope)
-            if any(
-                getattr(place, "element", None) == element.parent
-                for places in row.places.values()
-                for place in places
-            ):
-                yield from _parts_around(sample.page, element, sample.scope)
 
 
 def _like(page: Page, element: Element, scope: Node) -> Iterator[tuple[ElementLocator, float]]:
@@ -66,11 +66,18 @@ def _like(page: Page, element: Element, scope: Node) -> Iterator[tuple[ElementLo
     found = selectors(page, element, scope, repeated=True)
     chosen = [s for s in found if not s.positional][:_SELECTORS] + [s for s in found if s.positional][:12]
     tags = _tags_of_twins(element)
+    # A table may gain a second body, and a parser drops a form that stands in another.
+    frail = tuple(
+        f"{atom.css} "
+        for above in ancestors_in(element, scope)
+        if above.tag in ("form", "tbody", "thead")
+        for atom in atoms(page, above)
+        if atom.css != above.tag
+    )
     for selector in chosen:
         # Naming the parent keeps out the same card in another list, and says what the list is.
-        cost = (
-            selector.cost + W.position * selector.positional + (0.0 if " " in selector.css else W.bare_record)
-        )
+        cost = selector.cost + W.position * selector.positional + W.bare_record * (" " not in selector.css)
+        cost += W.frail_context * selector.css.startswith(frail)
         yield Css(selector.css, hidden=hidden), cost
         if tags and selector.css.endswith(f" > {element.tag}"):
             yield (
@@ -111,22 +118,35 @@ def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locato
                     Runs(f"{context} {gap} + {own}{first}", hidden=locator.hidden),
                     cost + W.run + W.each_condition,
                 )
+    # The cheapest may all go by a class that only every second row has.
+    by_tag = [locator for locator, _ in alike if locator.selector.endswith(f" {start.tag}")][:3]
     for rank, (locator, cost) in enumerate(alike):
         yield Runs(locator.selector, hidden=locator.hidden), cost + W.run
-        for place, mark in enumerate(held if rank < 8 else ()):  # The most telling mark is the first.
+        for place, mark in enumerate(
+            held if rank < 8 or locator in by_tag else ()
+        ):  # The most telling first.
             yield (
                 Runs(locator.selector + mark, hidden=locator.hidden),
                 cost + W.run + W.each_condition + 0.1 * place,
             )
 
 
-def _parts_around(page: Page, element: Element, scope: Node) -> Iterator[tuple[Locator, float]]:
-    """For records that are partly bare text, with a rule or a line break after each."""
-    if isinstance(parent := element.parent, Element) and parent != scope:
-        own = next((s for s in selectors(page, parent, scope) if scope.select(s.css) == [parent]), None)
-        for separator in ("hr", "br"):
-            if own and parent.select_one(f":scope > {separator}"):
-                yield Parts(own.css, separator), own.cost
+def _parts_of(page: Page, holder: Element, scope: Node) -> Iterator[tuple[Locator, float]]:
+    """For records that are bare text, or partly so, with a rule or a line break after each."""
+    separators = [tag for tag in ("hr", "br") if holder.select_one(f":scope > {tag}")]
+    separators += ["br br"] * bool(re.search(r"<br>\s*<br>", holder.html)) + ["\n"] * (holder.tag == "pre")
+    if not separators or holder == scope:
+        return
+    found = selectors(page, holder, scope)
+    own = islice((s for s in found if scope.select(s.css) == [holder]), 1)
+    for selector in dict.fromkeys([*own, *[s for s in found if not s.positional][:3]]):
+        for separator in separators:
+            # A line that has lost its link is a record too, unless the page has lines that are none.
+            for rank, bare in enumerate((r"\S", r"\d", None)):
+                yield (
+                    Parts(selector.css, separator, bare=bare),
+                    selector.cost + W.run + W.each_condition * rank,
+                )
 
 
 def _run_starts(element: Element, row: Clues, held: set[str]) -> list[Element]:

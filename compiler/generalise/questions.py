@@ -3,12 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any, cast
 
+from ...runtime.dom import text_of
 from ...runtime.fetch import origin_of
 from ...runtime.page import Page
 from ...runtime.records import Record, Records, Row
 from ..choose import UNKNOWN
+from ..choose.checks import other_labels
+from ..compare import pairing
 from ..events import Example
 from ..ground import nearest_text
 from ..needs import Context, Declined, Question
@@ -17,6 +21,7 @@ from .learned import Ambiguity, Unread
 
 _ALIKE = 0.7
 _PAGES_COMPARED = 8
+_MANY = 20  # examples
 
 
 def ask(
@@ -58,6 +63,27 @@ def note_gaps(context: Context, rows: Sequence[Row], given: Sequence[Row]) -> No
             context.notes.append(
                 f"{name} is missing in {len(lacking)} of {len(rows)} records{hint}. "
                 "If the page shows one there, add that record as an example."
+            )
+
+
+def note_doubts(context: Context, records: Records, page: Page, given: Sequence[Row]) -> None:
+    """Tell of what the examples leave open about which things are records, and which labels a field's."""
+    if other := records.lookalike(page):
+        context.notes.append(
+            f"{text_of(other)[:50]!r} looks like a record and is left out. If it is one, add it as an example."
+        )
+    for name, label, wording in other_labels(records, page):
+        context.notes.append(
+            f"{name} is read after {label!r}, and not after {wording!r}. "
+            "If that is the same thing, add such a record as an example."
+        )
+    if len(records.fields) == 1 and 2 < len(given) < _MANY:
+        rows = records.unchecked(page, page.root)
+        places = sorted(place for place in pairing(list(given), rows, page) if place is not None)
+        if len(places) > 2 and all(end - start > 1 for start, end in pairwise(places)):
+            context.notes.append(
+                f"The skill also gives what stands between the examples, such as {rows[places[0] + 1]!r:.70}. "
+                "If that is no record, give the examples a second field."
             )
 
 

@@ -1,7 +1,8 @@
 """Learning a record, or a list of records, from examples. Records may hold records."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, cast
 
 from ...runtime.checks.witnesses import Doubt
@@ -9,12 +10,13 @@ from ...runtime.dom import Element
 from ...runtime.field import Field
 from ...runtime.locators import Css
 from ...runtime.readers import Raw
-from ...runtime.records import Member, Record, Records, Row
+from ...runtime.records import Member, Record, Records, Row, is_outside
 from ..choose import UNKNOWN, Case, choose_field
 from ..choose.weights import W
 from ..compare import unmatched
 from .boundaries import Boundary, boundaries
-from .extent import Extent, Judge, habitats_of
+from .extent import Extent, Judge
+from .habitats import habitats_of
 from .learned import Ambiguity, Learned, Unread, scalars_of, spread
 from .levels import identity, is_group, levels_of
 
@@ -140,17 +142,21 @@ def _best_extent(
             break
         examples = _examples(level[0], samples, rows)
         draft = learn_record([*examples, *_their_like(examples, level)], choices, prefix, hasty=True)
-        if draft.extractor.fields:
+        if any(not is_outside(member) for member in draft.extractor.fields.values()):
             judge = Judge(Records(level[0].locator, draft.extractor.fields), samples, level[0])
             cost, extent = _widest(
                 [(_cost(extent), extent) for extent in map(judge.extent, level)], W.all_records
             )
             scored.append((cost + draft.cost + W.value_outside * outside, extent))
-            if draft.picks_one and len(examples) == 1:
+            if draft.picks_one:
                 picking.append(extent)
             if not draft.unread:
                 complete.append(extent)
-    groups = [group for group in picking if any(is_group(group, inner, samples[0]) for inner in complete)]
+    groups = [
+        outer
+        for _, outer in scored
+        if any(is_group(outer, inner, samples[0], picks=outer in picking) for inner in complete)
+    ]
     scored = [(cost + W.group * (extent in groups), extent) for cost, extent in scored]
     return _widest(scored, W.longest_list)[1] if scored else None
 
@@ -230,8 +236,7 @@ def _learn_widely(
         fields = Records(Css(":scope"), learned.extractor.fields)
         troubles: dict[object, Case] = {}
         blank: list[Case] = []
-        for case in others if fields.fields else ():
-            row = fields.rows(case.page, [case.scope])[0]
+        for case, row in _rows_of(fields, others if fields.fields else ()):
             if case.is_record and not fields.found_in(row):  # It is no record, so it makes no field optional.
                 blank += [case] * (id(case) in tried)
                 continue
@@ -245,6 +250,12 @@ def _learn_widely(
         tried |= {id(case): case for case in spread(list(troubles.values()), 8)}
         for case in blank:
             del tried[id(case)]
+
+
+def _rows_of(records: Records, cases: Sequence[Case]) -> Iterator[tuple[Case, Row]]:
+    for page, group in groupby(cases, lambda case: case.page):
+        own = list(group)
+        yield from zip(own, records.rows(page, [case.scope for case in own]), strict=True)
 
 
 def is_required(member: Member) -> bool:

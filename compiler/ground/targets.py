@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from ...runtime.page import Page
 from ...runtime.readers import Date, Number, Raw, Unreadable
-from ...runtime.readers.dates import dates_in, months, six_digits_apart
+from ...runtime.readers.dates import LANGUAGES, dates_in, months, six_digits_apart
 from ...runtime.readers.numbers import TOKEN, scale_of, value_of
 from ...runtime.readers.words import common_meaning
 
@@ -22,9 +22,6 @@ Span = tuple[int, int]
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?")
 _AMOUNT = re.compile(r"\d[\d.,]*")
-_LANGUAGES = (
-    "de fr es it pt nl pl cs sk sv da nb fi tr ru uk el hu ro bg hr sl et lv lt ca id vi ar he hi th".split()
-)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"))
 
 
@@ -38,12 +35,12 @@ def squash(text: str) -> str:
 def language_of(page: Page) -> str | None:
     root = page.root.select_one("html[lang]") if page.kind == "html" else None
     code = root.attr("lang")[:2].lower().replace("no", "nb") if root else None
-    return code if code in _LANGUAGES or code == "en" else None
+    return code if code in LANGUAGES or code == "en" else None
 
 
 @lru_cache(1024)
 def languages_of_month(word: str) -> tuple[str, ...]:
-    return tuple(language for language in _LANGUAGES if word.casefold() in months(language))
+    return tuple(language for language in LANGUAGES if word.casefold() in months(language))
 
 
 def languages_in(text: str) -> list[str]:

@@ -1,0 +1,201 @@
+"""One record that is not written as the examples were."""
+
+import pytest
+from learning import Learned
+from rulings import day, each, link, rulings, table
+
+from wellworn.compiler import Declined
+from wellworn.runtime import date
+from wellworn.runtime.locators.wording import is_reworded, is_the_date
+from wellworn.runtime.readers import Unreadable
+
+FIRST, LATER = rulings(1, 6), rulings(2, 7)
+ODD = LATER[3]
+
+
+def without(rows, name):
+    return [{key: value for key, value in row.items() if key != name} for row in rows]
+
+
+def changed(**values):
+    return [row | values if row is ODD else row for row in LATER]
+
+
+def paragraphs(rows):
+    return each(rows, lambda r, _: f"<p>{link(r)}<br>File: {r['number']}<br>Date Posted: {day(r)}</p>")
+
+
+LINKS = {
+    "a second link": link(ODD) + ' <a href="/files/errata.pdf">(Errata)</a>',
+    "an empty link": '<a href="/files/old.pdf">&nbsp;</a>' + link(ODD),
+    "two halves": link(ODD).replace(" v. ", f'</a><a href="{ODD["url"]}"> v. '),
+}
+
+
+@pytest.mark.parametrize("layout", [table, paragraphs])
+@pytest.mark.parametrize("kind", LINKS)
+def test_a_record_may_have(kind, layout):
+    odd = layout(LATER).replace(link(ODD), LINKS[kind])
+    assert Learned(layout(FIRST), FIRST).gives(odd) == LATER
+    assert Learned(odd, LATER[:3]).data == LATER
+
+
+def test_a_second_link_that_may_be_a_second_record_is_stale():
+    odd = table(LATER).replace(link(ODD), link(ODD) + ' <a href="/files/9.pdf">Ash v. Elm</a>')
+    assert Learned(table(FIRST), FIRST).on(odd).status == "stale"
+
+
+def test_a_name_may_lose_its_link():
+    learned = Learned(table(FIRST), without(FIRST, "url"))
+    assert learned.gives(table(LATER).replace(link(ODD), ODD["name"])) == without(LATER, "url")
+
+
+def test_a_document_may_be_of_another_type():
+    later = changed(url="https://shop.example/files/1.doc")
+    assert Learned(paragraphs(FIRST), FIRST).gives(paragraphs(later)) == later
+
+
+def test_a_linked_number_may_gain_one_that_is_no_link():
+    def rows(some):
+        linked = "<tr><td>{date}<td><a class=file href={url}>{number}</a><td class=case>{name}"
+        return f"<table>{each(some, lambda r, _: linked.format(**r))}</table>"
+
+    odd = rows(LATER).replace(f"{ODD['number']}</a>", f"{ODD['number']}</a>, 22-1")
+    assert Learned(rows(FIRST), FIRST).gives(odd) == changed(number=f"{ODD['number']}, 22-1")
+
+
+def test_one_of_several_links_is_found_by_its_words():
+    def meetings(rows, first=""):
+        return each(rows, lambda r, n: f"<li>{day(r)} {first}<a href={r['url']}>Agenda</a>" + f" <a href=/files/{n}.pdf>Minutes</a>" * (n > 1))  # fmt: skip
+
+    learned = Learned(meetings(FIRST), without(without(FIRST, "name"), "number"))
+    later = learned.gives(meetings(LATER, "<a href=/files/notice.pdf>Notice</a> "))
+    assert [row["url"] for row in later] == [row["url"] for row in LATER]
+
+
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        ("{number} - {name} ({date})", {"name": "Ash - Elm (USA) Ltd. v. Oak"}),
+        ("{name}, {number} | {date}", {"name": "Ash, Jr. v. Elm, Inc."}),
+        ("{number} {name} | {date}", {"number": "24-961-cr"}),
+    ],
+)
+def test_a_line_is_cut_beside_its_figures(line, values):
+    def lines(rows):
+        return each(
+            rows,
+            lambda r, _: f"<p class=ruling><a href={r['url']}>{line.format(**r | {'date': day(r)})}</a></p>",
+        )
+
+    assert Learned(lines(FIRST), FIRST).gives(lines(changed(**values))) == changed(**values)
+
+
+def test_a_dash_may_be_another():
+    def lines(rows, dash):
+        return each(rows, lambda r, n: f"<li><a href={r['url']}>{r['number']}{dash if n == 2 else ' - '}{r['name']}</a>")  # fmt: skip
+
+    assert Learned(lines(FIRST, " - "), without(FIRST, "date")).gives(lines(LATER, " – ")) == without(
+        LATER, "date"
+    )
+
+
+def homes(rows):
+    def facts(row):
+        beds = f"<li>{row['beds']} bed{'s' * (row['beds'] != '1')}" if row["beds"] else ""
+        return f"<div class=home><h2>{row['street']}</h2><ul>{beds}<li>garden</ul><p>{row['place']}</p></div>"
+
+    return each(rows, lambda row, n: facts(row | {"place": f"{10_115 + 7 * n} {row['town']}"}))
+
+
+def test_a_unit_may_be_singular_and_a_town_have_several_words():
+    first = [
+        {"street": f"{tree} Road", "beds": beds, "town": town}
+        for tree, beds, town in [
+            ("Ash", "2", "Ulm"),
+            ("Elm", None, "Kiel"),
+            ("Oak", "4", "Bonn"),
+            ("Fir", "3", "Jena"),
+        ]
+    ]
+    later = [first[0] | {"beds": "1", "town": "Frankfurt am Main"}, *first[1:]]
+    assert Learned(homes(first), first).gives(homes(later)) == later
+
+
+def test_a_missing_figure_does_not_slip_to_its_neighbour():
+    rows = [{"name": name, "area": f"{50 + n} m²" if n != 4 else None} for n, name in enumerate("ABCDEF")]
+
+    def flat(row, n):
+        area = f"<dl><dd>{row['area']}<dt>Floor space</dl>" if row["area"] else ""
+        return f"<div class=flat><h2>{row['name']}</h2><div class=facts>{area}<dl><dd>{n + 1}<dt>Rooms</dl></div></div>"
+
+    assert Learned(each(rows, flat), rows[:3]).data == rows
+
+
+def test_a_badge_does_not_become_the_name():
+    rows = [{"name": row["name"], "number": row["number"]} for row in FIRST]
+
+    def cards(badge):
+        return each(rows, lambda r, _: f'<div class=card>{badge}<div><p class="mt-2">{r["name"]}</p><p class="mt-4">{r["number"]}</p></div></div>')  # fmt: skip
+
+    assert Learned(cards(""), rows).gives(cards('<div><p class="p-1">New</p></div>')) == rows
+
+
+def test_headers_and_labels_may_be_reworded():
+    header = "<tr><th>Date filed<th>NUMBER<th>Cases</tr>"
+    assert Learned(table(FIRST), FIRST).gives(table(LATER, header)) == LATER
+    learned = Learned(paragraphs(FIRST), FIRST)
+    assert learned.gives(paragraphs(LATER).replace("Date Posted:", "Date:")) == LATER
+    assert learned.gives(paragraphs(LATER).replace("File:", "Files:", 1)) == LATER
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("Price", "Old price"), ("Case", "Case No."), ("Price ($)", "Price (€)"), ("Date", "Date of birth")],
+)
+def test_other_words_are_another_label(one, other):
+    assert not is_reworded(one, other)
+    assert not is_the_date(one, other)
+
+
+def judged(rows, label="Judge"):
+    def card(row, place):
+        judge = f"<p><b>{label if place == 4 else 'Judge'}:</b> {row['judge']}</p>" if row["judge"] else ""
+        return f"<div class=case><h3>{row['name']}</h3><p><b>Court:</b> North</p>{judge}</div>"
+
+    return each(rows, card)
+
+
+def test_a_label_that_varies_is_never_a_silent_null():
+    judges = ["Hale", None, "Dunn", "Pike", "Fox", "Lowe"]
+    rows = [{"name": row["name"], "judge": judge} for row, judge in zip(FIRST, judges, strict=True)]
+    learned = Learned(judged(rows), rows)
+    assert learned.gives(judged(rows, "JUDGES")) == rows
+    outcome = learned.on(judged(rows, "Presiding Judge"))
+    assert outcome.status == "stale"
+    assert "Presiding Judge" in str(outcome.problems)
+    assert any("Presiding Judge" in n for n in Learned(judged(rows, "Presiding Judge"), rows[:3]).skill.notes)
+    assert Learned(judged(rows, "Presiding Judge"), rows).data == rows
+
+
+@pytest.mark.parametrize("typed", ["Febuary 3, 2024", "February, 3, 2024", "2/3//2024", "3. Februar 2024"])
+def test_a_date_may_be_mistyped(typed):
+    assert date("mdy")(typed) == "2024-02-03"
+
+
+@pytest.mark.parametrize("typed", ["Marsh 3, 2024", "Jume 3, 2024", "3 listopad 2024", "Room 3, 2024"])
+def test_a_month_is_not_guessed(typed):
+    with pytest.raises(Unreadable):
+        date()(typed)
+
+
+def test_dates_that_are_not_on_the_page_are_not_learned_as_choices():
+    with pytest.raises(Declined):
+        Learned(table(FIRST).replace(", 2024", ""), FIRST)
+
+
+def test_an_example_that_is_day_first_and_month_first_is_asked_about():
+    rows = [{"name": row["name"], "date": f"2024-09-0{9 - n}"} for n, row in enumerate(FIRST)]
+    learned = Learned(each(rows, lambda r, _: f"<li><b>{r['name']}</b> {day(r, '%m/%d/%Y')}"), rows[:1])
+    assert learned.data == rows
+    assert [set(question.options) for question in learned.skill.questions] == [{"2024-09-08", "2024-08-09"}]
