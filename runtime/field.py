@@ -19,6 +19,7 @@ from .readers import Link, Money, Number, Raw, Reader, Text, Unreadable
 from .readers.prices import is_currency
 
 _TEXT = Text()
+_LONGEST_LONE_ITEM = 400
 # As attributes and JSON spell a number in every locale. This point cannot be a thousands separator.
 _FOR_MACHINES = r"(?:0|[1-9][0-9]{0,11})\.[0-9]{1,2}"
 
@@ -104,7 +105,7 @@ class Field:
         whole = not any(locator.chain or getattr(locator, "without", None) for locator, _ in shown)
         for place, value in enumerate(values):
             lost = not is_exact(value) and not any(found[place] for _, found in shown)
-            if lost and not is_shown(page, scopes[place], value, whole=whole):
+            if lost and (_is_run_together(value) or not is_shown(page, scopes[place], value, whole=whole)):
                 values[place] = Doubt(
                     f"is gone from {shown[0][0]}, and only unseen markup says {value!r:.60}"
                 )
@@ -184,3 +185,12 @@ class Field:
         # Another product's old price may equal this one's price: what is shown in text is not old.
         visible = [v for loc in shown if not loc.attr for v in self.readings(loc, page, [scope])[0]]
         return [value for value in old if value not in visible]
+
+
+def _is_run_together(value: object) -> bool:
+    """Whether a list has one long item, which may be all of its items in one text."""
+    match value:
+        case (str(only),):
+            return len(only) > _LONGEST_LONE_ITEM
+        case _:
+            return False

@@ -16,7 +16,7 @@ from .checks.extras import extra_rows
 from .checks.labels import check_labels
 from .checks.lookalikes import adverts, is_no_record, lookalike, strangers, ways_out
 from .checks.missed import missed
-from .checks.suggestions import are_suggestions, suggestions_among
+from .checks.suggestions import are_suggestions, suggested, suggestions_among
 from .checks.witnesses import Doubt
 from .columns import check_column, check_optional_prices, tally
 from .dom import Element, text_of
@@ -173,6 +173,9 @@ class Records(_Fields):
                     check_labels(page, self.fields, rows, scopes)
                 if "suggestions" not in self._allowed and are_suggestions(scopes):
                     raise Stale(f"All that fits {self.locator} on {page.url} is only a suggestion.", "gone")
+                if "suggestions" not in self._allowed and (other := suggested(scopes)):
+                    text = text_of(other)[:60]
+                    raise Stale(f"{text!r} on {page.url} fits {self.locator}, and may be only a suggestion.")
                 if "lookalikes" not in self._allowed and (other := self._lookalike(page, selected, blanks)):
                     text = text_of(other)[:60]
                     raise Stale(

@@ -7,7 +7,8 @@ from .dom import Element, Node, text_of
 from .vocabulary import Vocabulary
 
 HIDDEN = (
-    '[hidden], [style*="display:none" i], [style*="display: none" i], [style*="display : none" i], '
+    # React sends the later parts of a page hidden, under ids such as S:1, and its script puts them in place.
+    '[hidden]:not([id^="S:"]), [style*="display:none" i], [style*="display: none" i], [style*="display : none" i], '
     '[style*="visibility:hidden" i], [style*="visibility: hidden" i], template, noscript, '
     '[style*="left:-999"], [style*="left: -999"], .slick-cloned, .swiper-slide-duplicate, '
     # On an element with others inside, a size of 0 only closes the gaps between them.

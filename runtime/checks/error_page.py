@@ -133,7 +133,9 @@ def suspected(page: Page) -> Failure | None:
         text = page.text(content, "header, nav, footer")
         if not text and not page.root.select_one("body *"):
             return Partial(f"{page.url} came back empty. Try again later.", "cut-short")
-        if len(text) <= _SHORT_PAGE and content.select_one(_CHALLENGES):
+        # A page that describes its content may still have a form with a captcha.
+        is_bare = len(text) <= _SHORT_PAGE // (3 if page.root.select_one("meta[property='og:title']") else 1)
+        if is_bare and content.select_one(_CHALLENGES):
             return _failure(page, "bot-check")
         asks = [
             box for box in content.select("input[type=password]") if not box.closest("header, nav, footer")

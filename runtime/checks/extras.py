@@ -10,6 +10,7 @@ _TOTAL = (
     r"(?i)(?:grand |sub-?)?(?:totals?|totale|totaal|totalt|sum|summa)\b.{0,12}|"
     r"(?:zwischen|gesamt)?summe|gesamt|insgesamt|razem|итого|всего|合計|合计|합계"
 )
+_FOR_A_SCREEN = '[aria-hidden=true], [class*="mobile" i], [class*="desktop" i], .visible-xs, .hidden-xs'
 
 
 def extra_rows(records: Sequence[Any], firsts: Sequence[Any]) -> list[Element]:
@@ -30,10 +31,9 @@ def extra_rows(records: Sequence[Any], firsts: Sequence[Any]) -> list[Element]:
 
 
 def _is_copy(records: Sequence[Element], others: Sequence[Element]) -> bool:
-    """As for small screens. Equal records in one list are data."""
-    apart = {record.parent for record in records}.isdisjoint(other.parent for other in others)
-    contents = list(map(_content, records))
-    return apart and len(set(contents)) > 1 and contents == list(map(_content, others))
+    """Equal records are data, unless the markup says that one half is for another size of screen."""
+    ours, theirs = (some[0].closest(_FOR_A_SCREEN) for some in (records, others))
+    return ours != theirs and list(map(_content, records)) == list(map(_content, others))
 
 
 def _content(record: Element) -> tuple[str | None, ...]:

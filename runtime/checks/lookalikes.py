@@ -15,12 +15,11 @@ _EXTRAS = (
     '[class*="pagina" i], [class*="pager" i], [class*="newsletter" i], nav, aside, thead, tfoot, script'
 )
 _ADVERT = (
-    '.ad, .ads, .advert, .advertisement, .sponsored, .promoted, .is-ad, [class*="--ad "], [class$="--ad"], '
-    '[class*="-sponsored"], [class*="--promoted"], [class*="--advert"], [data-sponsored=true], [data-ad=true]'
+    '.ad, .ads, .advert, .advertisement, .sponsored, .is-ad, [class*="--ad "], [class$="--ad"], '
+    '[class*="--sponsored"], [class*="is-sponsored"], [data-sponsored=true], [data-ad=true]'
 )
 _ADVERT_WORDS = frozenset(
-    "ad advert advertisement sponsored promoted anzeige werbung gesponsert sponsorisé publicité patrocinado "
-    "publicidad sponsorizzato gesponsord reklama реклама 広告 广告".split()
+    "ad advertisement sponsored anzeige gesponsert sponsorisé patrocinado sponsorizzato gesponsord".split()
 )
 _ADVERT_CAPTION = f"\n(?:{'|'.join(sorted(_ADVERT_WORDS))})\n"
 _WAY_OUT = frozenset(

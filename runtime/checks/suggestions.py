@@ -9,12 +9,13 @@ from ..dom import Element
 from ..locators.under import ANY_HEADING
 
 BLOCKS = 'aside, [class*="related" i], [class*="recommend" i], [class*="upsell" i]'
-WORDS = (
+_OFFERS = (
     r"(?i).{0,20}\b(?:m(?:ay|ight) (?:also )?(?:like|enjoy)|also (?:bought|viewed|like)|recently viewed)\b.*|"
-    r"(?:related|similar|recommended|more like)\b.*|"
-    r".*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|ähnliche .*|"
-    r"(?:try|how about) (?:one of )?these.*|alternativ(?:es|en)|también te puede.*|ti potrebbe.*"
+    r".*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|"
+    r"(?:try|how about) (?:one of )?these.*|también te puede.*|ti potrebbe.*"
 )
+# These may also head a group of the list's own records.
+WORDS = rf"{_OFFERS}|(?:related|similar|recommended|more like)\b.*|ähnliche .*|alternativ(?:es|en)"
 
 
 def suggested(records: Sequence[Any]) -> Element | None:
@@ -28,10 +29,11 @@ def suggested(records: Sequence[Any]) -> Element | None:
 
 
 def suggestions_among(records: Sequence[Any]) -> list[Element]:
+    """Those whose heading leaves no doubt."""
     if not suggested(records):
         return []
     shared = set(records[0].ancestors) & set(records[-1].ancestors)
-    return [record for record in records if is_suggestion(record, shared)]
+    return [record for record in records if is_suggestion(record, shared, surely=True)]
 
 
 def are_suggestions(records: Sequence[Any]) -> bool:
@@ -39,20 +41,22 @@ def are_suggestions(records: Sequence[Any]) -> bool:
     if not records or not isinstance(first := records[0], Element) or first.parent != records[-1].parent:
         return False
     before = (_previous(node) for node in (first, first.parent) if isinstance(node, Element))
-    return any(e and e.tag in ("h2", "h3", "h4") and re.fullmatch(WORDS, e.text.strip()) for e in before)
+    return any(e and e.tag in ("h2", "h3", "h4") and re.fullmatch(_OFFERS, e.text.strip()) for e in before)
 
 
 def _previous(element: Element) -> Element | None:
     return next((node for node in element.previous_siblings if isinstance(node, Element)), None)
 
 
-def is_suggestion(record: Element, shared: set[Any]) -> bool:
+def is_suggestion(record: Element, shared: set[Any], *, surely: bool = False) -> bool:
     for holder in record.ancestors:
         if holder in shared or not isinstance(holder, Element):
             break
-        if holder.matches(BLOCKS):
+        if not surely and holder.matches(BLOCKS):
             return True
         for before in islice((node for node in holder.previous_siblings if isinstance(node, Element)), 2):
-            if before.matches(ANY_HEADING) and re.fullmatch(WORDS, " ".join(before.text.split())):
+            if before.matches(ANY_HEADING) and re.fullmatch(
+                _OFFERS if surely else WORDS, " ".join(before.text.split())
+            ):
                 return True
     return False

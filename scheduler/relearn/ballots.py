@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from ...compiler.choose import UNKNOWN, Case
+from .declared import declared
 from .identity import Known
 from .lone import lone_figure
 from .memory import Memory
-from .opinions import Opinion, opinions_on
+from .opinion import Opinion
+from .opinions import opinions_on
 from .roles import are_linked
 from .vote import Thin, elect
 from .weights import W
@@ -32,6 +34,8 @@ class Ballot:
         if parts and not self._has_parts:
             self.opinions = opinions_on(self.memory, self.cases, self._others, parts=True)
             self._has_parts = True
+        if len(self.cases) == 1 and (settled := declared(self.memory, self.opinions, self.cases[0])):
+            return settled
         try:
             return elect(self.memory, self.opinions, self.cases, self._others, taken)
         except Thin as thin:

@@ -18,7 +18,7 @@ from .ballots import Ballot
 from .identity import Known, rows_in
 from .lists import around_known, embedded_lists, found_by, is_minor, likely_lists, main_list, things_of_a_kind
 from .memory import Memory, key_of, readings
-from .opinions import Opinion
+from .opinion import Opinion
 from .roles import build_of
 from .vote import Thin, stands_out
 from .weights import W
@@ -91,6 +91,7 @@ class Finder:
         )
         enough = 1 if _identity(voters[0]) in self._main else max(2, min(3, len(ballots)))
         if len(voters) > 2 and voters[0].is_record and (named or marked >= enough):
+            # Twice each, as a column that is taken settles another. Whole texts come before parts of one.
             for parts in (False, False, True, True):
                 for name in [name for name in ballots if name not in found]:
                     ballot = ballots[name]

@@ -19,6 +19,7 @@ from ...runtime.locators.json_ld import graph_of, types_of
 from ...runtime.locators.label import COLONS
 from ...runtime.locators.locator import items_of
 from ...runtime.locators.under import TITLES
+from .guides import can_guide, headed, shown_like
 from .memory import Memory
 from .names import SITE_TYPES, likeness, name_of
 
@@ -42,6 +43,7 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
         else:
             found += (lead for lead in _on_page(memory, case) if _is_named(memory, lead))
             found += _spelled_alike(memory, case)
+            found += _by_guides(memory, case, found)
     outside = cases[0].is_record and isinstance(memory.field.locators[0], Above | OnPage)
     may_be_a_heading = outside or memory.kind == "date" or memory.spelling.is_grouped
     if may_be_a_heading and isinstance(cases[0].scope, Element):
@@ -58,6 +60,27 @@ def leads(memory: Memory, cases: Sequence[Case]) -> list[Locator]:
         if not getattr(lead, "hidden", False)
         and not (memory.kind == "link" and _is_no_such_link(memory, lead, cases[0]))
     ]
+
+
+def _by_guides(memory: Memory, case: Case, others: Sequence[Locator]) -> list[Locator]:
+    if memory.kind != "text" or not memory.was_shown or case.page.kind != "html":
+        return []
+    if memory.field.many:
+        guides: list[Any] = [case.items, *declared_lists(memory, case, others)[:2]]
+    else:
+        marked = (lead for lead in (*memory.witnesses, *others) if isinstance(lead, JsonLd | Meta))
+        guides = [*dict.fromkeys(text for lead in marked for text in lead.find(case.page, case.scope)[:1])][
+            :4
+        ]
+    if memory.is_title:
+        return [Css("h1"), *headed([*guides, *Css("head > title").find(case.page, case.scope)], case)]
+    return [lead for guide in guides if can_guide(guide) for lead in shown_like(guide, case)]
+
+
+def declared_lists(memory: Memory, case: Case, leads: Sequence[Locator]) -> list[list[Any]]:
+    """What the page's markup lists under the field's name."""
+    named = (lead for lead in leads if isinstance(lead, JsonLd) and _is_named(memory, lead))
+    return [lead.find(case.page, case.scope) for lead in named] if memory.field.many else []
 
 
 def _is_no_such_link(memory: Memory, lead: Locator, case: Case) -> bool:

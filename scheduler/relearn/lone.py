@@ -31,7 +31,9 @@ def lone_figure(memory: Memory, case: Case, marks: Collection[str]) -> Element |
     if wording_of(text) in memory.spelling.wordings:  # Its own words say what it is.
         return figure
     # New words beside it, such as "Delivery", may say that it is something else.
-    led = squash(now[place - 1][1]) in marks or _masked(now[place - 1][1]) == _masked(then[old - 1][1])
+    led = squash(now[place - 1][1]) in marks or (
+        old > 0 and _masked(now[place - 1][1]) == _masked(then[old - 1][1])
+    )
     familiar = {_masked(words) for _, words in then}
     followed = all(
         _masked(words) in familiar or len(words) > _CAPTION or holder.closest("a, button, footer")

@@ -17,15 +17,17 @@ from ...compiler.ground import Kind, Target, TextPlace
 from ...runtime.checks.witnesses import Doubt, gist
 from ...runtime.dom import text_of
 from ...runtime.field import Field
-from ...runtime.locators import Above, Css, JsonLd, Locator, OnPage
+from ...runtime.locators import Above, Css, JsonLd, Locator, Meta, OnPage
 from ...runtime.locators.locator import items_of
 from ...runtime.readers import Boolean, Date, Link, Money, Number, Reader, Text
-from .names import SITE_TYPES, likeness, name_of, synonyms
-from .prose import Prose, is_prose
+from .names import is_filler, is_of_another_thing, likeness, name_of, synonyms
+from .prose import Prose, is_described, is_prose, notes_among
 from .roles import are_blocks, are_titles, elements_of
 from .spelling import Spelling, pattern_of
 from .weights import W
 
+_PREVIEW = 90  # characters, from which a text may have been cut short
+_TITLES = {"name": 1.0, "title": 1.0, "headline": 1.0}
 _CASES = 12
 _MOST_MATCHES = 30
 _KINDS: dict[type, Kind] = {Number: "number", Date: "date", Link: "link", Boolean: "boolean"}
@@ -40,6 +42,17 @@ def readings(field: Field, cases: Sequence[Case]) -> list[Any]:
 def key_of(value: Any) -> object:
     """What two spellings of a value, or of a list of values, have in common."""
     return gist(tuple(cast("list[Any]", value)) if isinstance(value, list) else value)
+
+
+def is_variant(value: Any, of: Any) -> bool:
+    """Whether a value is the other one: as it is, cut short for a preview, or the same picture at another size."""
+    if key_of(value) == key_of(of):
+        return True
+    if not isinstance(value, str) or not isinstance(of, str):
+        return False
+    if picture := re.match(r"https?://[^?]*\.(?:jpe?g|png|webp|avif|gif)(?=\?|\Z)", value):
+        return of.startswith(picture[0])
+    return len(value) > _PREVIEW and str(key_of(of)).startswith(str(key_of(value)))
 
 
 class Memory:
@@ -59,7 +72,13 @@ class Memory:
         self.names = dict.fromkeys(synonyms(name), W.synonym) | {name: 1.0}
         for locator, worth in self.witnesses.items():
             words, trust = name_of(locator)
-            if trust > W.context and (worth > W.coincidence or locator in field.locators):
+            if words in _TITLES and _is_nested(locator) and not likeness(name, _TITLES):
+                continue
+            if (
+                trust > W.context
+                and not is_filler(words)
+                and (worth > W.coincidence or locator in field.locators)
+            ):
                 self.names[words] = max(self.names.get(words, 0), 1 if trust >= W.meta else W.former_class)
         self.was_shown = any(locator.is_shown for locator in self.witnesses)
         shown = [locator for locator in self.witnesses if locator.is_shown][:1]
@@ -76,12 +95,17 @@ class Memory:
         )
         if self.spelling.is_code:
             self.names.setdefault("number", W.numbered)
-        if (
-            field.many
-            and is_prose(self.values)
-            and all(_is_running_text(case) for case in self.cases if case.items)
-        ):
-            self.witnesses[Prose()] = W.prose
+        self.notes: set[str] | None = (
+            None  # for running text, the kinds of odd paragraph that were part of it
+        )
+        if field.many and is_prose(self.values) and all(_is_running_text(c) for c in self.cases if c.items):
+            page, wanted = self.cases[0].page, set(map(key_of, self.cases[0].items))
+            every = Prose(lead="kept").nodes(page, page.root)
+            own = [p for p in every if key_of(page.text(p)) in wanted]
+            others = notes_among([p for p in every[1:] if p not in own])
+            lead = "dropped" if own[0] != every[0] else "kept" if is_described(page, own[0]) else "unknown"
+            self.witnesses[Prose(lead=lead, notes=not others & {"marked", "signed"})] = W.prose
+            self.notes = notes_among(own) - {"signed"}  # Who signs, and how, changes with the design.
 
     @property
     def had_a_twin(self) -> bool:
@@ -92,8 +116,23 @@ class Memory:
         )
 
     @property
+    def are_names(self) -> bool:
+        """Whether the values are people's names, going by the field's name."""
+        return self.kind == "text" and likeness("author", self.names) >= W.synonym
+
+    @property
+    def is_a_name(self) -> bool:
+        """Whether the values are a few words, as of a person or a brand."""
+        is_short = all(isinstance(value, str) and len(value) < 40 for value in self.values)
+        return self.are_names or (self.kind == "text" and is_short and not (self.is_title or self.field.many))
+
+    @property
     def is_amount(self) -> bool:
         return self.kind == "number" or self.spelling.is_amount
+
+    @property
+    def is_price(self) -> bool:
+        return self.field.is_price or (self.is_amount and likeness("price", self.names) > 0)
 
     def alone(self, locator: Locator, reader: Reader | None = None) -> Field:
         """The field, read by just this locator."""
@@ -104,7 +143,7 @@ class Memory:
         """Whether the locator gave something else on the old pages: a name there that was not this field's."""
         old = zip(self.cases, readings(self.alone(locator), self.cases), strict=True)
         others = [
-            key_of(value) != key_of(case.value)
+            not is_variant(value, case.value)
             for case, value in old
             if value is not None and not isinstance(value, Doubt)
         ]
@@ -130,7 +169,15 @@ class Memory:
             ):
                 worth = min(worth, W.bare_tag)
             own = [loc for loc in self.field.locators if replace(loc, chain=(), read=None) == base.locator]
-            if not own and isinstance(base.locator, JsonLd) and base.locator.type in SITE_TYPES:
+            if own and isinstance(base.locator, JsonLd | Meta):
+                worth = max(worth, W.declared)
+            if (
+                not lead.is_record
+                and "itemprop=name" in str(base.locator)
+                and not likeness(self.name, _TITLES)
+            ):
+                worth = min(worth, W.coincidence)
+            if not own and isinstance(base.locator, JsonLd) and is_of_another_thing(base.locator):
                 worth = min(worth, W.coincidence)
             if (
                 not own
@@ -171,6 +218,11 @@ class Memory:
             if texts:
                 return readers_for(target, Css(""), [min(texts, key=len)], case.page)[0]
         return self.field.read
+
+
+def _is_nested(locator: Locator) -> bool:
+    """Whether it may be the name of something that the record only mentions, such as its author."""
+    return isinstance(locator, Css) and "itemprop" in locator.selector
 
 
 def _matches(locator: Locator, case: Case) -> int:

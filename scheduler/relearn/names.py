@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ...compiler.choose.words import resemblance, words_of
 from ...runtime.locators import (
@@ -17,11 +18,14 @@ from ...runtime.locators import (
     Path,
     Under,
 )
+from ...runtime.locators.json_ld import graph_of, types_of
+from ...runtime.page import Page
 from .weights import W
 
 # JSON-LD about the site, not about the page's subject.
 SITE_TYPES = frozenset(
-    "WebSite WebPage Organization NewsMediaOrganization BreadcrumbList ImageObject VideoObject Person".split()
+    "WebSite WebPage Organization NewsMediaOrganization BreadcrumbList ImageObject VideoObject Person "
+    "Question FAQPage".split()
 )
 # Words that say what a thing is built of, not what it is.
 _FILLER = frozenset(
@@ -41,6 +45,27 @@ _SYNONYMS = (
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value", "value")
 
 
+_PARTS = re.compile(r"HowTo\w+|Question|Answer|FAQPage|Review|Comment|Rating|ItemList|ListItem|Nutrition\w*")
+_OTHER_THINGS = frozenset(
+    "publisher isPartOf video review comment breadcrumb mainEntityOfPage seller".split()
+)
+
+
+def is_of_another_thing(locator: JsonLd) -> bool:
+    """Whether the property describes the site, or something that its subject only mentions."""
+    first, _, rest = locator.keys.partition(".")
+    is_a_caption = first in ("image", "author") and rest in ("description", "caption", "image")
+    return locator.type in SITE_TYPES or first in _OTHER_THINGS or is_a_caption
+
+
+def is_about_the_subject(locator: JsonLd, page: Page) -> bool:
+    kinds = {kind for thing in graph_of(page, page.root).tops for kind in types_of(thing)}
+    subjects = {kind for kind in kinds - SITE_TYPES if not _PARTS.fullmatch(kind)}
+    # An Article beside a Recipe is a plug-in's copy, and a shop beside an Article is its publisher.
+    subjects = subjects & {"Recipe", "Product", "Event", "JobPosting"} or subjects & {"Article"} or subjects
+    return locator.type in subjects and not is_of_another_thing(locator)
+
+
 def name_of(locator: Locator) -> tuple[str, float]:
     """The name, and how far that kind of name can be trusted."""
     match locator:
@@ -49,6 +74,8 @@ def name_of(locator: Locator) -> tuple[str, float]:
         case Under(heading=name):
             return name, W.heading
         case JsonLd(keys=keys):
+            if is_of_another_thing(locator):
+                return _last_key(keys), W.script_key
             depth = len([key for key in keys.split(".") if key not in _NAMING_KEYS])
             return _last_key(keys), W.declared if depth < 2 else W.nested_key
         case Path(expression=keys):
@@ -86,9 +113,14 @@ def _in_selector(selector: str) -> tuple[str, float]:
     return "", 0.0
 
 
+@lru_cache(16384)
 def _telling(name: str) -> str:
     words = words_of(re.sub(r"(?i)(?<=\w)\W*#|\b(?:no|nr|num)\b", " number", name))
     return " ".join([word for word in words if word not in _FILLER] or words)
+
+
+def is_filler(name: str) -> bool:
+    return bool(words := words_of(name)) and _FILLER.issuperset(words) and words != ("id",)
 
 
 def synonyms(name: str) -> list[str]:
@@ -101,10 +133,9 @@ def likeness(name: str, known: Mapping[str, float]) -> float:
     if not (name := _telling(name)):
         return 0.0
     name = re.sub(r"\bhead\b", "top", name)  # It is no short form of "headline" or "heading".
-    return max(
-        (
-            trust * resemblance(other, name) ** 2 * (1 + resemblance(name, other)) / 2
-            for other, trust in ((_telling(other), trust) for other, trust in known.items())
-        ),
-        default=0.0,
-    )
+    return max((trust * _alike(name, _telling(other)) for other, trust in known.items()), default=0.0)
+
+
+@lru_cache(65536)
+def _alike(name: str, other: str) -> float:
+    return (share := resemblance(other, name)) and share**2 * (1 + resemblance(name, other)) / 2

@@ -1,108 +1,28 @@
 """What a new page offers for a field: each distinct reading, with the evidence for it."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 from ...compiler.choose import Case
 from ...compiler.ground import Target, TextPlace
-from ...runtime.locators import Css, ElementLocator, Locator, Path
+from ...runtime.locators import Locator
 from ...runtime.locators.locator import items_of
 from ...runtime.locators.steps import Matching
-from .leads import leads
+from .copies import mark_copies
+from .guides import is_like
+from .leads import declared_lists, leads
 from .memory import Memory, key_of
 from .names import likeness, name_of
+from .opinion import Opinion
 from .parts import parts_of
-from .prose import Prose, is_plain
+from .prose import is_the_body, notes_among
 from .roles import are_blocks, are_fragments, are_titles, build_of, elements_of
 from .variants import clear_values, variants_of
 from .weights import W
 
-_PREVIEW = 90  # characters, from which a text may have been cut short
 _LONG = 4  # characters that are unlikely to be the same by chance
-
-
-@dataclass(slots=True)
-class Opinion:
-    """The values that some locators agree on, one for each case. The best supported locator comes first."""
-
-    values: list[Any]
-    locators: dict[Locator, float] = field(default_factory=dict[Locator, float])
-    remembered: float = 0.0
-    alike: float = 0.0
-    role: float = 0.0
-    trust: float = 1.0  # in its names and its role
-    is_ragged: bool = False
-
-    @property
-    def support(self) -> float:
-        """What names and old witnesses say. Locators that read the same kind of place count once."""
-        sources: dict[object, float] = {}
-        for locator, worth in self.locators.items():
-            source = bool(locator.attr) if isinstance(locator, ElementLocator) else type(locator)
-            sources[source] = max(sources.get(source, 0), worth)
-        ranked = sorted(sources.values(), reverse=True)
-        return sum(share * worth for share, worth in zip(W.further_sources, ranked, strict=False))
-
-    @property
-    def is_shown(self) -> bool:
-        """Where the records are JSON, that is all there is to see."""
-        return any(locator.is_shown or isinstance(locator, Path) for locator in self.locators)
-
-    @property
-    def shown(self) -> Locator | None:
-        return next((locator for locator in self.locators if locator.is_shown), None)
-
-    @property
-    def filled(self) -> int:
-        return sum(value is not None for value in self.values)
-
-    @property
-    def signs(self) -> float:
-        """All that speaks for it, but for the last good values."""
-        return (self.trust * (self.support + self.role) + self.alike) * (W.ragged if self.is_ragged else 1)
-
-    @property
-    def score(self) -> float:
-        followed = any(getattr(locator, "attr", None) == "href" for locator in self.locators)
-        return self.signs + self.remembered + W.shown * (self.is_shown or followed)
-
-    @property
-    def locator(self) -> Locator:
-        return max(self.locators, key=self.locators.__getitem__)
-
-    def contradicts(self, other: "Opinion") -> bool:
-        pairs = zip(self.values, other.values, strict=True)
-        return any(a is not None and b is not None and not _is_variant(a, b) for a, b in pairs)
-
-    def is_mostly(self, other: "Opinion") -> bool:
-        pairs = [
-            (a, b) for a, b in zip(self.values, other.values, strict=True) if a is not None and b is not None
-        ]
-        return sum(_is_variant(a, b) for a, b in pairs) > 0.7 * len(pairs)
-
-    def holds(self, other: "Opinion") -> bool:
-        """Whether these values are the other's, or texts that have them inside."""
-        pairs = list(zip(self.values, other.values, strict=True))
-        inside = (
-            a == b or (isinstance(a, str) and isinstance(b, str) and len(b) > 3 and b in a) for a, b in pairs
-        )
-        return 2 * sum(inside) > len(pairs)
-
-    def overlaps(self, other: "Opinion") -> bool:
-        return self.holds(other) or other.holds(self)
-
-
-def _is_variant(value: Any, of: Any) -> bool:
-    """Whether a value is the other one: as it is, cut short for a preview, or the same picture at another size."""
-    if key_of(value) == key_of(of):
-        return True
-    if not isinstance(value, str) or not isinstance(of, str):
-        return False
-    if picture := re.match(r"https?://[^?]*\.(?:jpe?g|png|webp|avif|gif)(?=\?|\Z)", value):
-        return of.startswith(picture[0])
-    return len(value) > _PREVIEW and str(key_of(of)).startswith(str(key_of(value)))
 
 
 def opinions_on(
@@ -113,8 +33,8 @@ def opinions_on(
     With `parts`, a value may be only a part of an element's text.
     """
     found = list(_gathered(memory, cases, others, parts))
-    for opinion in () if cases[0].is_record else found:
-        opinion.is_ragged = not opinion.remembered and _has_site_name(opinion, found)
+    if not cases[0].is_record:
+        mark_copies(memory, found, cases[0])
     if parts:  # A part has to be more like the field than its whole is.
         wholes = [opinion for opinion in found if not all(locator.chain for locator in opinion.locators)]
         found = [
@@ -128,15 +48,6 @@ def opinions_on(
         for opinion in found:  # A record's one link is its link.
             opinion.alike = W.same_pattern
     return sorted(found, key=lambda opinion: -opinion.score)
-
-
-def _has_site_name(opinion: Opinion, others: Sequence[Opinion]) -> bool:
-    """Whether it is another reading with a tail such as " | Ferry Lane", as written for a browser's tab."""
-    value = opinion.values[0]
-    if not isinstance(value, str) or opinion.shown not in (None, Css("title"), Css("head title")):
-        return False
-    heads = {key_of(value[: cut.start()]) for cut in re.finditer(r" [|–—·-] ", value)}
-    return any(key_of(other.values[0]) in heads for other in others if other.signs >= W.context)
 
 
 def _gathered(
@@ -158,14 +69,19 @@ def _gathered(
         for locator in variants_of(memory, lead, cases):
             tried.setdefault(locator, 0.0)
     found: dict[object, Opinion] = {}
+    on_a_page = not cases[0].is_record and cases[0].page.kind == "html"
     for locator, worth in tried.items():
         if (values := clear_values(memory, locator, cases)) is not None:
             worth = max(worth, _named(memory, locator, others))
-            opinion = found.setdefault(tuple(map(key_of, values)), Opinion(values))
+            opinion = found.setdefault(tuple(map(key_of, values)), Opinion(values, on_a_page=on_a_page))
             if worth > max(opinion.locators.values(), default=0):
                 opinion.values = values
             opinion.locators[locator] = worth
+    lists = declared_lists(memory, cases[0], found_leads)
     for opinion in found.values():
+        opinion.role = W.as_declared * (
+            opinion.is_shown and any(is_like(opinion.values[0], g) for g in lists)
+        )
         items = [item for value in opinion.values for item in items_of(value)]
         opinion.remembered = _remembered(memory, opinion.values, cases)
         if not (opinion.is_shown or opinion.support or memory.kind == "link"):
@@ -180,11 +96,11 @@ def _gathered(
                 W.same_pattern if memory.kind == "date" else memory.spelling.worth(items, spelled, in_list)
             )
             if in_list and memory.kind == "text" and not memory.field.many:
-                _cast(memory, opinion, cases)
+                _note_role(memory, opinion, cases)
             yield opinion
 
 
-def _cast(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> None:
+def _note_role(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> None:
     """Note the part that a column's texts play in their records, and how far a name for them can be trusted."""
     if not (opinion.remembered or memory.is_amount) and opinion.support < W.declared:
         opinion.trust = min(1, W.unlike + opinion.alike / W.same_build)
@@ -217,9 +133,10 @@ def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
     ):
         return False
     shown = opinion.shown
-    if Prose() not in memory.witnesses or not shown:
+    if memory.notes is None or not shown:
         return True
-    return all(is_plain(case.page, shown.nodes(case.page, case.scope)) for case in cases)
+    found = ((case.page, shown.nodes(case.page, case.scope)) for case in cases)
+    return all(notes_among(some) <= memory.notes and is_the_body(page, some) for page, some in found)
 
 
 def _named(memory: Memory, locator: Locator, others: Sequence[Memory]) -> float:
@@ -235,6 +152,6 @@ def _remembered(memory: Memory, values: list[Any], cases: Sequence[Case]) -> flo
     pairs = [(new, case.value) for new, case in zip(values, cases, strict=True) if case.items]
     same = [old for new, old in pairs if key_of(new) == key_of(old)]
     if not same:
-        return 0.0
+        return W.reworded * (memory.field.many and bool(pairs) and all(starmap(is_like, pairs)))
     telling = sum(len(text) for text in set(map(str, same))) >= _LONG
     return (W.remembered if telling else W.remembered_short) * len(same) / len(pairs)

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from typing import Any
+from typing import Any, Literal
 
 from ...runtime.checks.witnesses import gist
 from ...runtime.dom import Element, Node, text_of
 from ...runtime.frozen import frozen
-from ...runtime.locators import Css, ElementLocator, JsonLd
+from ...runtime.locators import Css, ElementLocator, JsonLd, Meta
 from ...runtime.locators.css import is_all
 from ...runtime.page import Page
+from .guides import is_like
 
 _SHARE = 0.6  # of the text in all paragraphs that may be the page's own
 _OF_THE_BODY = 0.85  # that the page declares; the rest may be its headings
@@ -26,17 +27,23 @@ _ENDS_A_SENTENCE = re.compile(r"[.!?…:。؟।]\W*(?:\[\d+\]|\(?\w{2,4}\)?)?\Z
 class Prose(ElementLocator):
     """The paragraphs of the block that holds most of the text. It never goes into a script.
 
-    `lead` keeps a first paragraph that is set apart, and `notes` keeps any others.
+    `lead` is what the old page did with a first paragraph that is set apart. If that is unknown, it is dropped
+    where it is the page's description. `notes` keeps any others that are set apart.
     """
 
-    lead: bool = False
+    lead: Literal["kept", "dropped", "unknown"] = "unknown"
     notes: bool = True
 
     def nodes(self, page: Page, scope: Any) -> list[Element]:
         if Prose not in page.cache:
             page.cache[Prose] = _running_text(page)
         found: list[Element] = page.cache[Prose]
-        return [p for place, p in enumerate(found) if (self.notes if place else self.lead) or not _is_marked(p)]
+        drops = self.lead == "dropped" or (
+            self.lead == "unknown" and bool(found) and is_described(page, found[0])
+        )
+        return [
+            p for place, p in enumerate(found) if (self.notes if place else not drops) or not _is_marked(p)
+        ]
 
 
 def _running_text(page: Page) -> list[Element]:
@@ -83,7 +90,9 @@ def _is_beside(paragraph: Element) -> bool:
         if not isinstance(node, Element) or node.tag in ("body", "main"):
             break
         names = f"{node.attr('class') or ''} {node.attr('id') or ''}"
-        is_apart = node.tag in ("a", "nav", "header", "footer", "label", "blockquote") or _BESIDE.search(names)
+        is_apart = node.tag in ("a", "nav", "header", "footer", "label", "blockquote") or _BESIDE.search(
+            names
+        )
         if is_apart and (node.tag == "header" or not node.select_one("h1")):
             return True
     return False
@@ -109,9 +118,20 @@ def _body(page: Page) -> str:
     return page.cache[_body]
 
 
+def is_described(page: Page, paragraph: Element) -> bool:
+    descriptions = (Meta("description"), Meta("og:description"), JsonLd("Article", "description"))
+    return any(
+        is_like(page.text(paragraph), text) for each in descriptions for text in each.find(page, page.root)
+    )
+
+
 def is_prose(values: list[Any]) -> bool:
     sentences = sum(bool(_ENDS_A_SENTENCE.search(str(value))) for value in values)
-    return len(values) > 1 and sum(len(str(v)) for v in values) > 80 * len(values) and 2 * sentences > len(values)
+    return (
+        len(values) > 1
+        and sum(len(str(v)) for v in values) > 80 * len(values)
+        and 2 * sentences > len(values)
+    )
 
 
 def notes_among(paragraphs: list[Element]) -> set[str]:
@@ -119,7 +139,7 @@ def notes_among(paragraphs: list[Element]) -> set[str]:
     kinds: set[str] = set()
     for place, paragraph in enumerate(paragraphs, 1):
         if _is_marked(paragraph):
-            kinds.add("marked")
+            kinds.add("signed" if place == len(paragraphs) else "marked")
         elif paragraph.matches("p:has(+ ul > li, + ol > li)") and text_of(paragraph).endswith(":"):
             kinds.add("list")
         elif len(text := text_of(paragraph)) < 100 and not _ENDS_A_SENTENCE.search(text):
@@ -130,11 +150,20 @@ def notes_among(paragraphs: list[Element]) -> set[str]:
 def is_the_body(page: Page, paragraphs: list[Element]) -> bool:
     """Whether they are the body that the page declares, if it declares one."""
     body, texts = _body(page), list(map(_gist, paragraphs))
+    if not body and paragraphs and _follows_more(page, paragraphs[0]):
+        return False
     length = sum(map(len, texts))
     if 2 * len(body) > length and any(text not in body for text in texts):
         return False
     headings = (text for heading in page.root.select("h2, h3, h4") if (text := _gist(heading)) in body)
     return length + sum(map(len, headings)) >= _OF_THE_BODY * len(body)
+
+
+def _follows_more(page: Page, first: Element) -> bool:
+    """Whether a plain paragraph stands before this one, in a box of its own: the text may begin there."""
+    boxes = (node for node in first.previous_siblings if isinstance(node, Element) and node.tag == "div")
+    before = (p for box in boxes for p in Css("p:not([class])", running_text=True).nodes(page, box))
+    return any(len(p.text) > 100 and not _is_marked(p) and not _is_beside(p) for p in before)
 
 
 def _is_marked(paragraph: Element) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from ...compiler.choose import Case
 from ...runtime.dom import Element, children_of, lines_of, text_of
 from ...runtime.locators import ElementLocator, Locator
+from ...runtime.locators.under import ANY_HEADING
 from ...runtime.readers.dates import dates_in
 
-_HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]"
+_HEADINGS = f"{ANY_HEADING}, [role=heading]"
 _STYLING = frozenset({"b", "strong", "em", "i", "mark", "u"})
 _SAMPLE = 8
 

@@ -114,7 +114,11 @@ class Spelling:
             if self.is_amount and all(len(TOKEN.findall(value)) > 1 for value in values):
                 return False
             kinds, lengths = set(map(_kind, self._values)), [len(str(value)) for value in self._values]
-            shortest, longest = min(lengths) / _LENGTH_RATIO - 2, max(lengths) * _LENGTH_RATIO + 4
+            ratio = _LENGTH_RATIO * (
+                2 if len(lengths) < 3 else 1
+            )  # One or two values show little of the range.
+            shortest, longest = min(lengths) / ratio - 2, max(lengths) * ratio + 4
+            shortest = max(shortest, 2 * (min(lengths) > 4))
             fits = [_kind(value) in kinds and shortest <= len(value) <= longest for value in values]
         else:
             return True
@@ -175,6 +179,8 @@ def _nearness(old: Sequence[Any], new: Sequence[Any]) -> float:
 def _kind(value: Any) -> str:
     if re.match(r"(https?:/)?/\S+\Z", text := str(value)):
         return "address"
+    if re.fullmatch(r"\d[\d.,]* ?[^\W\d]+", text):  # "498 calories"
+        return "figure"
     return "figure" if (shape := shape_of(text)) in ("amount", "code") else shape
 
 

@@ -11,11 +11,12 @@ from ...compiler.choose.formats import readers_for
 from ...compiler.ground import Target
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.locators import JsonLd, Locator
-from ...runtime.locators.steps import Exists
+from ...runtime.locators.steps import After, Amount, Exists, Matching, Split
 from ...runtime.readers import Date, Number, Reader
 from .memory import Memory, readings
 from .spelling import is_address
 
+_AFTER_BY = r"(?i)\A(?:\w+ )?(?:by|von|par|por|di|door|av|af):? (.+)"
 _COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
 
 
@@ -31,7 +32,16 @@ def variants_of(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterato
         lead = lead.unescaped(lines=memory.field.many)
     elif isinstance(lead, JsonLd) and memory.kind == "link" and not memory.field.many:
         lead = lead.nth(0)
-    for chain in memory.chains:
+    chains = list(memory.chains)
+    if memory.are_names:  # Several may now stand in one text, or after "By".
+        chains += (
+            [(Split(),), (Matching(_AFTER_BY), Split())] if memory.field.many else [(Matching(_AFTER_BY),)]
+        )
+    elif memory.is_price and not memory.field.many and all(map(_is_bare, memory.values)):
+        chains.append((Amount(),))
+    elif memory.is_a_name and not cases[0].is_record and not any(":" in value for value in memory.values):
+        chains.append((After(":"),))
+    for chain in dict.fromkeys(chains):
         if Exists() not in chain:
             locator = lead.then(*chain)
             for reader in _readers(memory, locator, texts, cases):
@@ -40,6 +50,10 @@ def variants_of(memory: Memory, lead: Locator, cases: Sequence[Case]) -> Iterato
                 ):
                     yield replace(locator, read=reader)
                     break
+
+
+def _is_bare(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[\d.,' ]+", value))
 
 
 def _readers(

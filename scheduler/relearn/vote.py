@@ -10,7 +10,8 @@ from ...runtime.locators import Above, Column, Label
 from ...runtime.locators.locator import items_of
 from .memory import Memory, key_of
 from .names import likeness, name_of
-from .opinions import Opinion, is_on_show
+from .opinion import Opinion
+from .opinions import is_on_show
 from .weights import W
 
 _CURRENT = re.compile(r"(?i)\b(?:now|today|sale|offer|special|deal|our|your?|new|current|only|jetzt|nur)\b")
@@ -48,14 +49,15 @@ def elect(
         # On a page of its own, a record with new values has nothing else to choose between two fair readings.
         is_fair = not (cases[0].is_record or best.remembered) and _is_fair(rival, best)
         is_close = best.score - rival.score < lead and not outdone
-        if is_close or is_fair or _may_replace(memory, rival, best, others):
+        if is_close or is_fair or _goes_on(rival, best) or _may_replace(memory, rival, best, others):
             raise Thin(f"{memory.name} could be {_sample(best, rival)} or {_sample(rival, best)}")
-    if _is_figure(memory) and memory.was_shown and not best.is_shown:
+    if memory.is_amount and memory.was_shown and not best.is_shown:
         raise Thin(f"{memory.name} is {_sample(best)} in the markup, and the page does not show that")
     if memory.was_shown and not (best.is_shown or best.remembered or is_on_show(memory, best, cases[0])):
-        for rival in (rival for rival in rivals if rival.is_shown and rival.support >= W.coincidence):
+        seen = (rival for rival in rivals if rival.is_shown and rival.support >= W.coincidence)
+        if other := next(seen, None):
             raise Thin(
-                f"{memory.name} is {_sample(best, rival)} in the markup, and is shown as {_sample(rival, best)}"
+                f"{memory.name} is {_sample(best, other)} in the markup, and is shown as {_sample(other, best)}"
             )
     return best if memory.field.optional or memory.field.rare else _completed(memory, best, opinions)
 
@@ -80,14 +82,30 @@ def _is_fair(rival: Opinion, best: Opinion) -> bool:
     return rival.signs >= W.enough and theirs < 3 * ours
 
 
+def _goes_on(rival: Opinion, best: Opinion) -> bool:
+    """Whether a well named list begins with the best one's items and has more, as in a second group."""
+    ours, theirs = (items_of(opinion.values[0]) for opinion in (best, rival))
+    is_longer = 2 < len(ours) < len(theirs) and theirs[: len(ours)] == ours
+    return is_longer and rival.support >= W.heading and not best.remembered
+
+
 def _is_outdone(rival: Opinion, best: Opinion) -> bool:
     """Whether it is the same text cut less cleanly, or one value of the page where the records have their own."""
     if rival.remembered or rival.support > best.support:
         return False
+    if rival.alike < best.alike and rival.holds(best) and _digits(rival) == _digits(best) != "":
+        return True  # The same figure, with its currency.
+    ours, theirs = (items_of(opinion.values[0]) for opinion in (best, rival))
+    if ours and len(theirs) >= 3 * len(ours) and all(item in theirs for item in ours) and len(ours) < 3:
+        return True  # It has other records' names too.
     if all(locator.chain for locator in rival.locators):
         return rival.alike < best.alike and rival.is_mostly(best)
     is_outside = all(isinstance(locator, Above) for locator in rival.locators)
     return is_outside and len(set(map(key_of, rival.values))) == 1 < len(set(map(key_of, best.values)))
+
+
+def _digits(opinion: Opinion) -> str:
+    return re.sub(r"\D", "", "".join(str(value) for value in opinion.values))
 
 
 def _completed(memory: Memory, best: Opinion, opinions: Sequence[Opinion]) -> Opinion:
@@ -109,7 +127,7 @@ def _completed(memory: Memory, best: Opinion, opinions: Sequence[Opinion]) -> Op
 
 def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Case]) -> bool:
     """Whether nothing else has half as good a name, or in a list, half as good a spelling."""
-    named = best.trust * best.support
+    named = best.trust * max(best.support, best.role * best.on_a_page)
     if named >= W.context and all(rival.trust * rival.support < named / 2 for rival in rivals):
         return True
     in_list = len(cases) > 2 and cases[0].is_record

@@ -1,4 +1,7 @@
-"""What each kind of evidence is worth. A reading needs `enough`, and a clear lead over any that differs."""
+"""What each kind of evidence is worth. A reading needs `enough`, and a clear lead over any that differs.
+
+The votes also compare with these figures, as in "at least as good as a heading", so their order matters.
+"""
 
 from dataclasses import dataclass
 
@@ -7,6 +10,7 @@ from dataclasses import dataclass
 class Weights:
     enough: float = 1.0
     lead: float = 0.25
+    needs_no_vote: float = 0.71  # for a property of the thing that the page declares itself to be about
 
     # A name like the field's, or like one that held its value on the old page.
     declared: float = 1.0  # label, column header, itemprop, JSON-LD or API key: says what the value is
@@ -23,6 +27,7 @@ class Weights:
     # A locator that gave the value on the old page, by the compiler's cost for it.
     witness: tuple[tuple[float, float], ...] = ((1.0, 1.0), (2.0, 0.7), (3.5, 0.45), (99.0, 0.2))
     prose: float = 0.9  # the page's running text, if it has no notes among it
+    as_declared: float = 0.7  # a list on show with the items of one that the markup has under the name
     coincidence: float = 0.45  # at most, for a class that the script did not use and that is unlike the name
     bare_tag: float = 0.2
     positional: float = 0.1  # finds something on any page
@@ -30,6 +35,7 @@ class Weights:
 
     # The last good value, in the same record.
     remembered: float = 1.0
+    reworded: float = 0.9  # as many items as the last good list, with mostly the same words
     remembered_unseen: float = 0.5  # share for a value that is only in a script or an attribute
     remembered_short: float = 0.45  # "4" or "new" is on most pages by chance
 

@@ -38,10 +38,10 @@ def one():
     "later",
     [
         shelf(first=card("Loans", "$1.00", "card card--ad")),
-        shelf(first=card("Loans", "$1.00", more="<em>Promoted</em>")),
+        shelf(first=card("Loans", "$1.00", more="<em>Sponsorizzato</em>")),
         shelf(first='<li class="card"><h3>Advertisement</h3></li>'),
         shelf(first=card(*ROWS[-1], "card slick-cloned")),
-        shelf() + shelf(heading=""),
+        shelf() + f'<div class="mobile-only">{shelf(heading="")}</div>',
         shelf() + f"<section>{shelf(ROWS[:2], heading='<h2>You may also like</h2>')}</section>",
     ],
 )
@@ -51,6 +51,15 @@ def test_what_only_has_a_records_markup_is_left_out(many, later):
 
 def test_equal_records_in_one_list_stay(many):
     assert many.gives(shelf(ROWS * 2)) == RECORDS * 2
+    assert many.gives(shelf() + shelf(heading="<h2>Tuesday</h2>")) == RECORDS * 2
+
+
+def test_a_group_that_may_be_suggestions_is_flagged_and_not_dropped(many):
+    assert many.on(shelf() + f"<div>{shelf(ROWS[:1], heading='<h2>Recommended</h2>')}</div>").status == "stale"
+
+
+def test_what_react_streams_in_hidden_is_shown(one):
+    assert one.gives(f'<div hidden id="S:1">{item()}</div>') == {"name": "Tide clock", "price": 349}
 
 
 def test_an_advertisement_on_the_learned_page_stays_only_if_it_is_an_example():
