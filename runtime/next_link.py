@@ -80,9 +80,9 @@ def _are_onward_words(text: str) -> bool:
 
 
 def _has_a_next_word(text: str) -> bool:
-    words = text.lower().split()
-    marked = " ".join(filterfalse(str.isalnum, words))
-    return not _NEXT_WORDS.isdisjoint(words + re.findall(r"\w+", marked))
+    words = set(text.lower().split())
+    words.update(re.findall(r"\w+", " ".join(filterfalse(str.isalnum, words))))
+    return not _NEXT_WORDS.isdisjoint(words)
 
 
 def saying_next(page: Page) -> list[Element]:
@@ -110,11 +110,11 @@ def says_next(control: Element) -> bool:
         control.attr("title"),
         picture.attr("alt") if picture else None,
     )
-    if any(name and _are_onward_words(name) for name in names):
+    if any(map(_are_onward_words, filter(None, names))):
         return True
     holder = control.parent if isinstance(control.parent, Element) else control
     marks = f"{control.attr('class')} {control.attr('id')} {holder.attr('class')}"
-    return len(text) < 30 and bool(re.search(r"(?<![a-z])next(?![a-z])|[a-z]Next", marks))
+    return len(text) < 30 and "ext" in marks and bool(re.search(r"(?<![a-z])next(?![a-z])|[a-z]Next", marks))
 
 
 def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
