@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..compiler import Task
+from ..compiler.keys import check_no_key
 from ..runtime import Usage
 from ..runtime.fetch.access import Login
 from ..runtime.fetch.secrets import check_unsaid, mentioned, origin_text
@@ -25,8 +26,9 @@ class Entry:
     user: str | None = None
 
     def check(self, task: Task) -> None:
-        """Raises `Usage`."""
+        """Raises `Usage`, also for a credential that would be stored."""
         check_unsaid(task.secrets, repr(self))
+        check_no_key(task)
         for name, value in self.headers.items():
             if not re.fullmatch(r"[\w-]+", name, re.ASCII) or not value:
                 raise Usage("--header takes a name and a value, such as 'X-Api-Key: $API_KEY'.")

@@ -12,10 +12,9 @@ import json
 from contextlib import contextmanager
 
 import httpx
-import pytest
+from chromium import chromium_or_skip
 
-from wellworn.runtime import Missing
-from wellworn.runtime.fetch.chromium import _FEATURES_OFF, find_chromium
+from wellworn.runtime.fetch.chromium import _FEATURES_OFF
 from wellworn.server import Server, Settings
 
 PATIENCE = 60_000  # milliseconds
@@ -55,10 +54,7 @@ class Served:
 @contextmanager
 def browser():
     """Chromium, in which no name resolves. Playwright keeps an event loop on this thread until it is closed."""
-    try:
-        program = find_chromium()
-    except Missing as missing:
-        pytest.skip(str(missing))
+    program = chromium_or_skip()
     from playwright.sync_api import expect, sync_playwright
 
     options = [

@@ -1,12 +1,10 @@
 """Pages whose scripts draw or lengthen their list, met by an agent that never asks for the browser."""
 
 import pytest
+from chromium import chromium_or_skip
 from exploring import explore
 from kettles import KETTLES, cards, only, page
 from scripted_model import extract, format_output, scrape
-
-from wellworn.runtime import Missing
-from wellworn.runtime.fetch.chromium import find_chromium
 
 LOADER = """<style>li { height: 400px }</style><script>
 let next = %d, busy = false;
@@ -25,10 +23,7 @@ if (next == 1) more();
 
 @pytest.fixture(autouse=True)
 def chromium():
-    try:
-        find_chromium()
-    except Missing as missing:
-        pytest.skip(str(missing))
+    chromium_or_skip()
 
 
 @pytest.mark.parametrize(("served", "tool"), [(0, "extract"), (4, "extract"), (4, "format_output")])

@@ -56,6 +56,13 @@ def test_an_address_with_a_password_is_refused(site, script, home, login, in_tas
     assert (model.requests, list(home.glob("traces/*"))) == ([], [])
 
 
+def test_a_key_in_an_address_reaches_no_model(site, script):
+    model = script()
+    with pytest.raises(Usage, match="--secret"):
+        explore(f"All kettles at {site.url('/all?api_key=k7788990011')}")
+    assert model.requests == []
+
+
 def test_an_at_sign_in_a_path_is_no_password(site, script):
     stock(site)
     site["/@bob"] = site.routes["/all"]

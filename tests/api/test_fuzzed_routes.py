@@ -15,9 +15,8 @@ from lamps import LAMPS, learned, stock
 from loopback import Reply
 from schemathesis.specs.openapi import _hypothesis, checks
 
-EXAMPLES = int(
-    os.environ.get("FUZZ_EXAMPLES", "12")
-)  # for each route; a third as many are invalid, as those are slow to make
+# For each route. A third as many are invalid, as those are slow to make.
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "12"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 CHECKS = [checks.response_schema_conformance, checks.content_type_conformance]
 

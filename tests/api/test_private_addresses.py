@@ -3,12 +3,12 @@
 import socket
 
 import pytest
+from chromium import chromium_or_skip
 from lamps import LAMPS, TASK, learned, stock, until
 from loopback import redirect
 from scripted_model import report, scrape, tool
 
-from wellworn.runtime import Missing, Partial
-from wellworn.runtime.fetch.chromium import find_chromium
+from wellworn.runtime import Partial
 from wellworn.runtime.fetch.guard import Guard
 from wellworn.scheduler import send_alerts
 from wellworn.server.addresses import check_reachable
@@ -90,10 +90,7 @@ def test_learning_replaying_and_healing_do_not_get_there(api, site, inner):
 
 
 def test_the_browser_does_not_get_there(api, site, inner):
-    try:
-        find_chromium()
-    except Missing as missing:
-        pytest.skip(str(missing))
+    chromium_or_skip()
     there = inner.origin
     site[
         "/"

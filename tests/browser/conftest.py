@@ -3,21 +3,18 @@
 import itertools
 
 import pytest
+from chromium import chromium_or_skip
 from scripted_model import ScriptedModel
 
 from wellworn.compiler import compile_trace, load_trace, replay_evidence
 from wellworn.explorer import create_agent, learn
-from wellworn.runtime import Missing, load_workflow
+from wellworn.runtime import load_workflow
 from wellworn.runtime.fetch import driver
-from wellworn.runtime.fetch.chromium import find_chromium
 
 
 @pytest.fixture(autouse=True)
 def chromium():
-    try:
-        return find_chromium()
-    except Missing as missing:
-        pytest.skip(str(missing))
+    return chromium_or_skip()
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +46,7 @@ def learned(written):
 
 
 @pytest.fixture
-def script(tmp_path):
+def workflow_of(tmp_path):
     """A workflow whose body is these lines."""
 
     def load(*lines, options=""):

@@ -58,18 +58,18 @@ def test_its_browser_is_driven_by_code_and_is_stopped(firecrawl, learned):
         (None, 2, "gone"),
     ],
 )
-def test_each_failure_has_its_outcome(firecrawl, script, monkeypatch, trouble, code, reason):
+def test_each_failure_has_its_outcome(firecrawl, workflow_of, monkeypatch, trouble, code, reason):
     if trouble == "hang":
         monkeypatch.setenv("WELLWORN_TIMEOUT", "1")
     firecrawl.trouble = trouble
-    outcome = script(READ).run({"url": f"{URL}/lost"})
+    outcome = workflow_of(READ).run({"url": f"{URL}/lost"})
     assert (outcome.exit_code, outcome.reason, KEY in repr(outcome)) == (code, reason, False)
     assert len(firecrawl.requests) <= 1
 
 
-def test_no_key_is_exit_78(firecrawl, script, monkeypatch):
+def test_no_key_is_exit_78(firecrawl, workflow_of, monkeypatch):
     monkeypatch.delenv("FIRECRAWL_API_KEY")
-    assert script(READ).run({"url": URL}).exit_code == 78
+    assert workflow_of(READ).run({"url": URL}).exit_code == 78
 
 
 def test_credits_are_counted_and_capped(firecrawl):
@@ -82,10 +82,10 @@ def test_credits_are_counted_and_capped(firecrawl):
     assert (spent, len(firecrawl.requests)) == ([2, 1, 1], 3)
 
 
-def test_nothing_private_goes_there(firecrawl, site, script, monkeypatch):
+def test_nothing_private_goes_there(firecrawl, site, workflow_of, monkeypatch):
     monkeypatch.setenv("KEY", "s3cret-value-1")
-    secretive = script(READ, options="(secrets={'KEY': 'http://shop.example'})")
-    assert secretive.run({"url": URL}).reason == script(READ).run({"url": site.url()}).reason == "guard"
+    secretive = workflow_of(READ, options="(secrets={'KEY': 'http://shop.example'})")
+    assert secretive.run({"url": URL}).reason == workflow_of(READ).run({"url": site.url()}).reason == "guard"
     with pytest.raises(Usage, match="never goes to Firecrawl"):
         learn([Given(site.url(), GOODS[:2])], fetcher="firecrawl")
     assert firecrawl.requests == []

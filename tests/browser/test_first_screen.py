@@ -48,7 +48,7 @@ def test_a_rank_is_over_the_whole_list_though_the_first_screen_gives_the_same_to
     url = endless(site, goods := GOODS[:15], served=True)
     workflow = learned(Given(url, GOODS[:2]), steps=Steps(sort="price", top=1))
     goods[-1] = {"name": "Yew peg", "price": 1.5}
-    assert workflow.run().data in (goods[-1], goods[-1:])
+    assert workflow.run().data == goods[-1:]
 
 
 def test_an_agent_that_only_scraped_gets_the_whole_list(site, explore, written):

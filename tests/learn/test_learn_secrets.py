@@ -1,11 +1,13 @@
-"""Cookies stay out of what is stored, and a key that does not is pointed out."""
+"""Cookies stay out of what is stored, and so does a key in an address."""
 
 import gzip
 
+import pytest
 from catalogue import cards, html
 from loopback import Reply, redirect
 
 from wellworn.explorer import Given, learn
+from wellworn.runtime import Usage
 
 SESSION = "9f8Ae7d6c5b4a3921100"
 
@@ -41,6 +43,15 @@ def test_a_cookie_that_remembers_what_was_asked_for_is_left_in_the_page(site, le
     assert learned(Given(site.url("/AB12CD34EF56GH"), record)).run().data == record
 
 
-def test_a_key_in_the_address_is_pointed_out(shop):
-    [note] = learn([Given(shop.serve() + "?keyword=homeware&api_key=k7788990011", shop.rows()[:2])]).notes
-    assert "--param api_key=" in note
+@pytest.mark.parametrize("name", ["api_key", "apiKey", "access_token", "client_secret", "x-api-key"])
+def test_a_credential_in_the_address_is_refused_before_anything_is_stored(shop, home, name):
+    with pytest.raises(Usage, match="--secret") as refusal:
+        learn([Given(f"{shop.serve()}?{name}=k7788990011", shop.rows()[:2])])
+    assert ("k7788" in str(refusal.value), shop.site.requests, stored(home)) == (False, [], b"")
+
+
+@pytest.mark.parametrize(("name", "params"), [("key", {}), ("api_key", {"api_key": "k7788990011"})])
+def test_a_key_that_may_be_public_is_pointed_out(shop, name, params):
+    given = Given(f"{shop.serve()}?keyword=homeware&{name}=k7788990011", shop.rows()[:2])
+    [note] = learn([given], params=params).notes
+    assert f"{name}=$NAME" in note

@@ -129,7 +129,10 @@ def test_a_token_in_every_link_is_no_change():
 )  # fmt: skip
 def test_growing_older_is_no_change(then, now, is_news):
     assert bool(told(posts(1, 2, age=then), posts(2, 1, age=now))) == is_news
-    assert is_news or told([{"n": 1, "age": "1 day ago"}], [{"n": 1, "age": "2 days ago"}]) == []
+
+
+def test_an_age_is_no_key():
+    assert told([{"n": 1, "age": "1 day ago"}], [{"n": 1, "age": "2 days ago"}]) == []
 
 
 def test_records_that_lack_the_key_or_share_one():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from stall import listing, priced, until, write_skill
+from stall import listing, priced, until
 
 from wellworn import scheduler as api
 from wellworn.cli.group import wellworn as group
@@ -146,13 +146,8 @@ def test_a_file_declares_monitors(store, skill, tmp_path, saved):
     assert api.watch_file(store, file).changed == []
 
 
-def test_the_docs_file_and_conditions_work(site, store, tmp_path):
+def test_the_conditions_in_the_manual_parse():
     docs = Path(__file__).parents[2] / "docs"
-    write_skill(tmp_path / "kettles", site.url())
-    (file := tmp_path / "monitors.yaml").write_text(
-        re.search(r"```yaml\n(.*?)```", (docs / "monitors.md").read_text(), re.S)[1]
-    )
-    assert api.watch_file(store, file).added == ["kettles", "Alder kettles"]
     table = (docs / "alerts.md").read_text().partition("| Condition |")[2].partition("\n\n")[0]
     conditions = [text for row in table.splitlines()[2:] for text in re.findall("`(.*?)`", row.split("|")[1])]
     assert len(set(map(parse, conditions))) > 8

@@ -1,13 +1,11 @@
 """Skills that need a browser, a login or Firecrawl are monitors like any other."""
 
-import pytest
+from chromium import chromium_or_skip
 from firecrawl_stand_in import FirecrawlStandIn
 from loopback import redirect
 from stall import GOODS, SCRIPT, listing, priced, write_skill
 
 from wellworn import scheduler as api
-from wellworn.runtime import Missing
-from wellworn.runtime.fetch.chromium import find_chromium
 from wellworn.scheduler.monitors.notes import notes
 
 FORM = '<form method="post" action="/login"><input name="password" type="password"><button>Log in</button></form>'
@@ -20,10 +18,7 @@ def once(store):
 
 
 def test_a_page_that_a_script_fills_is_never_taken_for_unchanged(site, store, skill, watched, inbox):
-    try:
-        find_chromium()
-    except Missing as missing:
-        pytest.skip(str(missing))
+    chromium_or_skip()
     write_skill(skill, site.url(), SCRIPT.replace("run.get(", "run.render("))
     site["/"] = (
         "<body><script>fetch('/part').then(r => r.text()).then(t => document.body.innerHTML = t)</script>"

@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from chromium import chromium_or_skip
 from stored_shop import LAMPS, ORIGIN
 
 from wellworn import runtime
 from wellworn.compiler.evidence import is_edited
-from wellworn.runtime.fetch.chromium import find_chromium
 
 each_skill = pytest.mark.parametrize("name", ["learned", "by-hand", "in-browser"])
 
@@ -28,10 +28,7 @@ def test_its_saved_pages_replay(stored, wellworn, shop, name):
 def test_it_runs(stored, wellworn, shop, name):
     skill = stored / "skills" / name
     if name == "in-browser":
-        try:
-            find_chromium()
-        except runtime.Missing as missing:
-            pytest.skip(str(missing))
+        chromium_or_skip()
     if name == "learned":  # Its evidence is a sample of the pages.
         expected = [{key: lamp[key] for key in ("name", "price", "maker")} for lamp in LAMPS]
     else:
