@@ -22,7 +22,7 @@ from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, squash
 from .anchors import anchored
 from .cases import Base, Case
 from .cuts import is_name
-from .json_paths import json_locators
+from .json_paths import json_locators, sale_or_usual
 from .reading import same_text, ways_to_read
 from .selectors import Selector, ancestors_in, atoms, identifier, is_prose, selectors
 from .weights import W
@@ -135,6 +135,8 @@ def _in_json(page: Page, place: JsonPlace, target: Target, name: str, repeated: 
         yield Base(locator, cost, place)
         if repeated:
             continue
+        if target.amounts and (either := sale_or_usual(locator, place)):
+            yield Base(either, cost - 0.05, place)
         # Another page may list its picture in several crops.
         if isinstance(locator, JsonLd) and target.kind == "link":
             yield Base(locator.nth(0), cost - 0.05, place)

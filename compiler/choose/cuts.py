@@ -85,7 +85,7 @@ def chains_for_many(found: list[Raw], targets: list[Target], page: Page, lines_o
                 drops = any(not getattr(step, "optional", False) for step in cut)
                 yield start + cut, cost + cut_cost + W.cut_in_a_list * bool(cut) + W.drops_items * drops
         if 0 < len(texts) < len(targets):
-            yield (*start, Split()), cost + W.cut / 2 + (-0.05 if all(map(is_name, targets)) else 0.05)
+            yield (*start, Split()), cost + W.cut / 2 + (-0.05 if _are_people(targets) else 0.05)
             for rank, separator in enumerate(_SEPARATORS):
                 if any(separator in str(text) for text in texts):
                     split = Split(separator)
@@ -131,6 +131,10 @@ def is_name(target: Target) -> bool:
     words = str(target.value).split()
     is_short = len(words) == 1 or (1 < len(words) < 5 and words[0][0].isupper() and words[-1][0].isupper())
     return target.kind == "text" and is_short and not re.search(r"\d", str(target.value))
+
+
+def _are_people(targets: list[Target]) -> bool:
+    return all(map(is_name, targets)) and any(" " in str(target.value) for target in targets)
 
 
 def _beginnings(found: list[Raw]) -> Iterator[tuple[Chain, list[Raw], float]]:
@@ -225,18 +229,17 @@ def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
         marker = "".join(tokens[:count][::-1] if leading else tokens[:count])
         words = len(re.findall(r"[^\W\d_]+", marker))
         if not marker.strip():
-            markers[marker] = W.cut_at_space
+            markers[marker] = W.cut_at_space + W.part_of_a_named_value * is_prose
         elif words or not marker.strip(" ")[1:]:
             if re.fullmatch(_LINKING_WORD, marker):
                 cost = W.cut + W.linking_word
             elif leading and marker.rstrip().endswith(":") and words == 1:
                 cost = W.cut - 0.3  # A label is safer than its colon alone.
-            elif (
-                marker.strip() == side.strip() and words < 4 and (leading or marker.islower() or not is_prose)
-            ):
+            elif marker.strip() == side.strip() and words < 4 and _is_a_caption(marker, leading, is_prose):
                 cost = W.cut - 0.1  # "By" before a name, or the unit after a figure
             else:  # Other words may be data.
                 cost = W.cut + (W.word_as_marker + 0.3 * words if words else 0)
+                cost += W.part_of_a_named_value * bool(words and is_prose and not leading)
             spaced = not words and len(marker) == 3  # " - " does not stand inside a word
             markers.setdefault(
                 marker if spaced or (words == 1 and len(marker.strip()) < 5) else marker.strip(),
@@ -245,6 +248,11 @@ def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
         else:
             markers.setdefault(marker.strip(), W.cut + 0.05)
     return markers
+
+
+def _is_a_caption(words: str, leading: bool, is_prose: bool) -> bool:
+    """Words after a name, or before a bracket, are more of the page's data."""
+    return not words.rstrip().endswith("(") if leading else words.islower() or not is_prose
 
 
 def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]]:

@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, cast
 
+from ...runtime.checks.surroundings import SALE_KEY
 from ...runtime.locators import Either, Embedded, JsonLd, Locator, Path
 from ...runtime.locators.embedded import FLIGHT
 from ...runtime.locators.json_ld import SCRIPTS, graph_of, types_of
@@ -19,6 +21,7 @@ _NAMES_ITS_OBJECT = re.compile(r"(?i)name|key|label|type|kind|code|id|title|rel|
 _TELLS_A_VARIANT = re.compile(r"(?i)sku|size|colou?r|currency|symbol|slug|option1")
 # These lists are in no order that lasts. In others, such as results or releases, the first may be what is meant.
 _VARIANTS = re.compile(r"(?i)variants|variations|skus|offers|options|sizes|models|plans|editions")
+_USUAL_KEY = r"(?i)(?:regular|base)?_?price"
 _MENTIONED = 1.0  # a thing that the page's own thing only refers to
 _FURNITURE = ("BreadcrumbList", "ListItem", "WebSite")
 _INCIDENTAL = ("WebPage", "ImageObject", "Person", "Organization")
@@ -72,6 +75,19 @@ def _same_variant(keys: Keys, chain: list[Any]) -> Locator | None:
             same = Path(f"{before}[?{tag} == {f'`{code}`' if type(code) is int else repr(code)}].{after}")
             return same if keys[depth] else Either(same, Path(f"{before}[0].{after}"))
     return None
+
+
+def sale_or_usual(locator: Locator, place: JsonPlace) -> Locator | None:
+    """For an object with a key for each: the sale price while there is one, else the usual price."""
+    holder = place.chain()[-2] if place.keys else None
+    if not isinstance(locator, Embedded | Path) or not isinstance(holder, dict):
+        return None
+    keys = [key for key in cast("dict[str, Any]", holder) if key.isidentifier()]
+    pair = [next((key for key in keys if re.fullmatch(kind, key)), "") for kind in (SALE_KEY, _USUAL_KEY)]
+    if not all(pair) or (own := str(place.keys[-1])) not in pair or not locator.expression.endswith(own):
+        return None
+    sale, usual = (replace(locator, expression=locator.expression.removesuffix(own) + key) for key in pair)
+    return Either(sale, usual)
 
 
 def wrapped(

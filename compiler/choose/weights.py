@@ -59,7 +59,7 @@ class Weights:
 
     # Where it stands.
     page_furniture: float = 2.0  # nav, footer, aside
-    another_figure: float = 1.5  # "compare at" or "max" equals the value until it matters
+    another_figure: float = 2.0  # "compare at" or "max" equals the value until it matters
     state_of_a_price: float = 2.0  # "sale" or "regular" is gone when a sale ends or begins
     twin: float = 2.0  # the place of another field that has the same value today
     opposite: float = 6.0  # "Sold out" read as true is a badge that the style sheet hides
@@ -89,7 +89,9 @@ class Weights:
     linking_word: float = 0.5  # "by" or "at" between two values is the template's
     cut_at_space: float = 2.5
     amount: float = 0.4  # a price's figures are found whatever stands around them
-    part_of_a_named_value: float = 1.5  # a key or a label names all of its text, not some words of it
+    part_of_a_named_value: float = (
+        1.5  # some words of a name, or of what a key or label names, are there by chance
+    )
     pattern: float = 1.8
     telling_pattern: float = (
         0.9  # taken off: a date or a phone number is found by its shape, whatever joins it

@@ -18,7 +18,8 @@ from ...runtime.locators import (
     OnPage,
     Path,
 )
-from ...runtime.locators.steps import After, Before, Split
+from ...runtime.locators.steps import After, Amount, Before, Split
+from ...runtime.readers.prices import SIGNS
 from .candidates import Candidate, Trial
 from .cases import Case
 from .weights import W
@@ -38,6 +39,10 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
     # One short value stands in many places by chance, so a witness to it has to name the field as well.
     by_chance = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
     exact = all(is_exact(target.value) for targets in trial.targets for target in targets) and not trial.many
+    if exact and trial.kind == "text":  # A code looks like a price, and has no currency or cents.
+        has_currency = any(Amount() in candidate.locator.chain for candidate in fitting)
+        exact = has_currency or any(re.search(rf"[{SIGNS}]|[.,]\d\d\b", value) for value in values)
+    is_subject = isinstance(best.locator, JsonLd) and best.locator.keys in ("name", "headline")
     for candidate in sorted(fitting, key=lambda each: each.cost + W.copy * _is_second_hand(each.locator)):
         locator = candidate.locator
         if not all(_is_independent(candidate, other, lead) for other in chosen) or not agree(best, candidate):
@@ -56,7 +61,7 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
         if trial.twins and not named:
             continue
         is_cut = locator.chain not in ((), (Split(),))
-        is_heading = locator.is_shown and bool(re.search(r"\bh1\b", str(locator)))
+        is_heading = is_subject and locator.is_shown and bool(re.search(r"\bh1\b", str(locator)))
         is_lesser = not (named or is_heading) and resemblance(name, str(best.locator))
         if by_chance and not exact and (is_cut or is_lesser or candidate.positional):
             continue

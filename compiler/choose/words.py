@@ -25,6 +25,7 @@ _OTHER_FIGURES = _WITHOUT_CENTS.union(
 _PRICE_STATES = _WITHOUT_CENTS.union(
     "ins sale special now new reduced discount discounted promo regular normal".split()
 )
+_OTHER_PRICES = frozenset("regular base full standard retail before unit per total lowest member net".split())
 _COPIES = frozenset("pin pinterest share sharing social seo gtm tracking analytics".split())
 _STATE = re.compile(
     r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|alternat\w+|zebra|"
@@ -92,8 +93,10 @@ def resemblance(field: str, text: str) -> float:
 
 def is_another_figure(field: str, text: str) -> bool:
     """Whether a class, key or label names a neighbour of the field, such as the list price beside the price."""
-    return bool(_OTHER_FIGURES.intersection(words_of(text)).difference(words_of(field))) or (
-        "listprice" in "".join(words_of(text)) and "list" not in words_of(field)
+    words = words_of(text)
+    others = _OTHER_FIGURES | _OTHER_PRICES if "price" in words else _OTHER_FIGURES
+    return bool(others.intersection(words).difference(words_of(field))) or (
+        "listprice" in "".join(words) and "list" not in words_of(field)
     )
 
 

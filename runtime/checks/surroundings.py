@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, cast
 
 from ..dom import Element, Node, text_of
-from ..locators import Css, ElementLocator, Locator, Path
+from ..locators import Css, ElementLocator, Label, Locator, Path
 from ..locators.steps import Nth
 from ..page import Page
 from ..readers import Money, Number, Reader, Unreadable
@@ -16,7 +16,7 @@ from ..readers.prices import is_currency
 from .suggestions import is_suggestion
 
 _SALES = '[class*="sale" i], [class*="special" i], [class*="deal" i], [class*="discount" i], .now'
-_SALE_KEY = r"(?i)(?:sale|special|discounted|promo)[_-]?price"
+SALE_KEY = r"(?i)(?:sale|special|discounted|promo)[_-]?price"
 _NEAR = 2  # levels from a page's price up to an element that holds its sale price too
 _LONGEST_CARD = 200
 _OF_A_PRICE = (
@@ -31,7 +31,7 @@ _BESIDE = (
 
 def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
     """The locator without its matches in a basket, a banner or suggestions, if one other match is left."""
-    if type(locator) is not Css or len(found := locator.nodes(page, page.root)) < 2:
+    if type(locator) not in (Css, Label) or len(found := locator.nodes(page, page.root)) < 2:
         return locator
     shared = set[Any](found[0].ancestors).intersection(*(element.ancestors for element in found))
     own = [e for e in found if not (is_suggestion(e, shared) or _is_beside(page, e, shared))]
@@ -118,13 +118,13 @@ def objections(
 def objections_in_json(page: Page, scopes: Sequence[Any], locator: Path) -> Iterator[tuple[int, str]]:
     """The same for a price in JSON, whose object has gained a lower one under a key such as "sale_price"."""
     holder, _, key = locator.expression.rpartition(".")
-    if key.lower() != "price" or not re.search(_SALE_KEY.encode(), page.response.body):
+    if key.lower() != "price" or not re.search(SALE_KEY.encode(), page.response.body):
         return
     for place, scope in enumerate(scopes):
         for thing in Path(holder or "@").nodes(page, scope)[:1]:
             for name, value in cast("dict[str, Any]", thing).items() if isinstance(thing, dict) else ():
                 with suppress(TypeError, ValueError, KeyError):
-                    if re.fullmatch(_SALE_KEY, name) and 0 < float(value) < float(cast("Any", thing[key])):
+                    if re.fullmatch(SALE_KEY, name) and 0 < float(value) < float(cast("Any", thing[key])):
                         yield place, f"has the lower {name} {value!r:.40} beside it"
 
 

@@ -29,8 +29,8 @@ def gist(value: Any) -> object:
         return value
     if shape_of(value) != "words":
         text = "".join(value.split())
-        amount = re.fullmatch(r"(\d{1,3}(?:[.,]\d{3})+|\d+)(?:[.,](\d\d?))?", text)
-        return (re.sub("[.,]", "", amount[1]), (amount[2] or "").rstrip("0")) if amount else text
+        amount = re.fullmatch(r"(\d{1,3}(?:,\d\d)*(?:[.,'’]\d{3})+|\d+)(?:[.,](\d\d?))?", text)
+        return (re.sub(r"\D", "", amount[1]), (amount[2] or "").rstrip("0")) if amount else text
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", value).casefold())) or value
 
 
@@ -43,7 +43,7 @@ def _is_kin(one: Any, other: Any) -> bool:
         ours, theirs = (set(map(gist, items)) for items in lists)
     elif not (isinstance(one, str) and isinstance(other, str)):
         return False
-    elif _is_cut_from(one, other) or _is_cut_from(other, one):
+    elif _is_cut_from(one, other) or _is_cut_from(other, one) or other in one.split(", "):
         return True
     elif min(len(one), len(other)) < _SHORTEST_KIN or "://" in one:
         return False
@@ -55,7 +55,7 @@ def _is_kin(one: Any, other: Any) -> bool:
 
 
 def _is_cut_from(short: str, long: str) -> bool:
-    return short.endswith(("...", "…")) and long.startswith(short.rstrip(".… "))
+    return short.rstrip("]").endswith(("...", "…")) and long.startswith(short.rstrip("[].… "))
 
 
 def is_exact(value: object) -> bool:

@@ -24,7 +24,12 @@ def json_at(text: str, place: int = 0) -> Any:
     if (opening := _OPENING.match(text, place)) is None:
         return None
     try:
-        value = _decode(text, opening.end())[0]
+        value, end = _decode(text, opening.end())
+        more: list[Any] = []
+        while not place and (gap := re.compile(r'\s*,?\s*(?=\{\s*"@)').match(text, end)):
+            thing, end = _decode(text, gap.end())  # Templates set JSON-LD's things one after another.
+            more.append(thing)
+        value = [value, *more] if more else value
         return _decode(value)[0] if opening[1] and isinstance(value, str) else value
     except RecursionError:
         return None

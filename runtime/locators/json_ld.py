@@ -3,7 +3,7 @@
 import re
 from typing import Any, cast
 
-from ..dom import Node, lines_of, parse_fragment
+from ..dom import Node, lines_of, parse_fragment, text_of
 from ..frozen import frozen
 from ..page import Page
 from .embedded import documents, objects_in
@@ -11,8 +11,9 @@ from .locator import Locator, items_of
 
 SCRIPTS = 'script[type*="ld+json" i]'
 
-_MARKUP = r"&#?\w+;|</\w+>|<br ?/?>"
+_MARKUP = r"&#?\w+;|</\w+>|<br ?/?>|<img "
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value")
+_BARE = {"@id", "@type"}
 _SAME_KEYS = (("url", "contentUrl"), ("gtin", "gtin13", "gtin12", "gtin14", "gtin8"))
 _PRODUCTS = ("IndividualProduct", "Vehicle", "Car", "Motorcycle")
 _ARTICLES = ("Article", "Posting", "Report")
@@ -33,7 +34,9 @@ class Graph:
         self.things = list(objects_in(found))
         tops = _objects(found)
         self.tops = tops + _objects([top.get(key) for top in tops for key in ("@graph", "mainEntity")])
-        self._by_id = {str(thing["@id"]): thing for thing in self.things if "@id" in thing and len(thing) > 2}
+        self._by_id = {
+            str(thing["@id"]): thing for thing in self.things if "@id" in thing and thing.keys() - _BARE
+        }
 
     def of_type(self, name: str) -> list[dict[str, Any]]:
         """The page's own things of this type; only if it has none, those that other things mention."""
@@ -51,7 +54,7 @@ class Graph:
         if key not in thing:
             alike = (other for keys in _SAME_KEYS if key in keys for other in keys)
             key = next((other for other in alike if other in thing), key)
-        if key == "price" and key not in thing:
+        if key in ("price", "lowPrice") and key not in thing:
             return self._price_of(thing)
         if key == "text" and "itemListElement" in thing:  # a section of steps
             return [text for step in items_of(thing["itemListElement"]) for text in self.children(step, key)]
@@ -59,6 +62,8 @@ class Graph:
 
     def _price_of(self, offer: dict[str, Any]) -> list[Any]:
         """An offer may keep its price in a specification, or give it as a range of one."""
+        if "price" in offer:
+            return [offer["price"]]
         if "lowPrice" in offer and offer["lowPrice"] == offer.get("highPrice"):
             return [offer["lowPrice"]]
         # A specification with a type is of another price, such as the one that is struck out.
@@ -110,7 +115,8 @@ class JsonLd(Locator):
         if not isinstance(scope, Node):
             return []
         graph = graph_of(page, scope)
-        found: list[list[Any]] = [[thing] for thing in graph.of_type(self.type)]
+        things = graph.of_type(self.type)
+        found: list[list[Any]] = [[thing] for thing in (_subject(scope, things) if self.keys else things)]
         for key in filter(None, self.keys.split(".")):
             found = [[child for value in values for child in graph.children(value, key)] for values in found]
         # Two plug-ins may each describe the page's one thing.
@@ -119,13 +125,23 @@ class JsonLd(Locator):
 
     def values(self, page: Page, scope: Any) -> list[Any]:
         words = [word for node in self.nodes(page, scope) for word in graph_of(page, scope).words(node)]
-        return [_plain(word) if isinstance(word, str) else word for word in words]
+        return list(map(_plain, words))
 
 
-def _plain(text: str) -> str:
-    """Many sites put HTML into these strings, and on some pages escape it once more. Its lines stay lines."""
+def _subject(scope: Node, things: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Of a few things of one type, those that the page's one heading names."""
+    if not 1 < len(things) < 4 or len(headings := scope.select("h1")) != 1:
+        return things
+    title = text_of(headings[0])
+    return [thing for thing in things if title == _plain(thing.get("name", thing.get("headline")))] or things
+
+
+def _plain(value: Any) -> Any:
+    """Without what a generator leaves in it on some pages: HTML, brackets around brackets, idle decimals."""
+    if not isinstance(text := value, str):
+        return round(value, 9) if isinstance(value, float) else value
     for _ in range(2):
         if re.search(_MARKUP, text):
-            markup = text if re.search(r"</\w+>|<br", text) else text.replace("\n", "<br>")
+            markup = text if re.search(r"</\w+>|<br|<img ", text) else text.replace("\n", "<br>")
             text = "\n".join(lines_of(parse_fragment(markup)))
-    return text
+    return re.sub(r"\A(\d+\.\d\d)00+\Z", r"\1", re.sub(r" \((\([^()]*\))\)\Z", r" \1", text))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import KW_ONLY
+from itertools import pairwise
 from typing import Protocol
 from urllib.parse import quote
 
@@ -15,6 +16,7 @@ LONGEST_NOTE = 120
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
 _ALSO_IN_NAMES = r" (?:[&/|yei]|ve) (?=[^\Wa-z\d])"  # as in "Marks & Spencer" and "Ortega y Gasset"
 _FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
+_RAISED_CENTS = rf"(?:{CURRENCY} ?)?(\d{{1,3}}(?:[., ]\d{{3}})*|\d+)(?: | ?{CURRENCY})(\d\d)(?: ?{CURRENCY})?"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
 
 
@@ -87,7 +89,11 @@ class Amount:
         return [figures for text in found for figures in self._in(current_price(str(text)))]
 
     def _in(self, text: str) -> list[str]:
+        if (raised := re.fullmatch(_RAISED_CENTS, text)) and re.search(CURRENCY, text):
+            return [f"{raised[1]}{',' if '.' in raised[1] else '.'}{raised[2]}"]
         every = list(re.finditer(_FIGURES, text))
+        if any(re.fullmatch(rf"{CURRENCY}| ", text[a.end() : b.start()]) for a, b in pairwise(every)):
+            return [match[0] for match in every]  # The second may be the cents, or a count.
         priced = (m for m in every if is_beside_a_currency(text[: m.start()], text[m.end() :]))
         return [match[0] for match in [*priced] or every]
 

@@ -74,3 +74,49 @@ def test_the_first_shared_picture_is_the_pages():
 def test_names_are_split_however_they_are_joined(text, names):
     learned = Learned(declaring("Article", author="Ann Lee, Bo Li"), {"by": ["Ann Lee", "Bo Li"]})
     assert learned.gives(declaring("Article", author=text)) == {"by": names}
+
+
+def test_of_two_declared_things_the_heading_names_the_pages_own():
+    def recipes(*each):
+        things = [{"@type": "Recipe", "name": name, "recipeIngredient": items} for name, items in each]
+        one_after_another = ",\n".join(map(json.dumps, things))
+        return page(
+            f"<h1>{each[-1][0]}</h1>", f'<script type="application/ld+json">{one_after_another}</script>'
+        )
+
+    learned = Learned(recipes(("Leek soup", STEPS)), {"needs": STEPS})
+    assert learned.gives(recipes(("Dressing", STEPS), ("Beet salad", LATER))) == {"needs": LATER}
+
+
+@pytest.mark.parametrize(
+    ("declared", "shown", "price"),
+    [(15.990000000000002, "15.99", "15.99"), ("15.9900", "15.99", "15.99"), (128000, "1,28,000", "128000")],
+)
+def test_a_declared_price_agrees_with_the_shown_one_however_it_is_padded(declared, shown, price):
+    def product(declared, shown):
+        return declaring("Product", offers={"price": declared}).replace(
+            "Welcome", f'<b class="price">${shown}</b>'
+        )
+
+    assert Learned(product("12.50", "12.50"), {"price": "12.50"}).gives(product(declared, shown)) == {
+        "price": price
+    }
+
+
+def test_a_code_that_equals_another_by_chance_is_not_held_to_it():
+    def product(sku, model):
+        return declaring("Product", sku=sku).replace("Welcome", f"Model: <b>{model}</b>")
+
+    assert Learned(product("AB-100", "AB-100"), {"sku": "AB-100"}).gives(product("77123", "CD-200")) == {
+        "sku": "77123"
+    }
+
+
+@pytest.mark.parametrize("example", [(12.5, 12.5), (12.5, 20), (None, 12.5)])
+def test_data_with_a_sale_price_gives_what_the_customer_pays(example):
+    def product(sale, usual):
+        return {"product": {"price": usual, "salePrice": sale}}
+
+    learned = Learned(product(*example), {"price": 12.5})
+    assert learned.gives(product(15, 20)) == {"price": 15}
+    assert learned.gives(product(None, 30)) == {"price": 30}

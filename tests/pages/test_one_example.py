@@ -223,3 +223,20 @@ def test_a_writer_who_is_named_twice_is_listed_once():
     assert learned.gives('<a class="by">Bo Li</a><p>Words</p><a class="by">Bo Li</a>') == {
         "people": ["Bo Li"]
     }
+
+
+def test_cents_that_stand_apart_are_joined_and_a_count_is_not():
+    learned = Learned('<p class="price">12€</p>', {"price": "12"})
+    assert learned.gives('<p class="price">15€99</p>') == {"price": "15.99"}
+    assert learned.gives('<p class="price">15<sup>99</sup> €</p>') == {"price": "15.99"}
+    assert learned.on('<p class="price">€15 12 to a box</p>').status == "stale"
+
+
+@pytest.mark.parametrize("other", ["unit-price", "total-price", "lowest-price"])
+def test_another_kind_of_price_is_neither_the_value_nor_its_witness(other):
+    def product(price, figure):
+        return f'<h1>Oar</h1><p class="cost">{price} €</p><p class="{other}">{figure} €</p>'
+
+    assert Learned(product("2,50", "2,50"), {"price": "2,50"}).gives(product("3,00", "6,00")) == {
+        "price": "3,00"
+    }
