@@ -64,10 +64,12 @@ class Run:
         query: Values | None = None,
         headers: Values | None = None,
         redirects: bool = False,
+        search: str | None = None,
     ) -> Page:
         """Fetch a page. `fill` has the values for each {name} in the address.
 
         A redirect to another thing's page means that this one is gone, unless `redirects` says that it is usual.
+        `search` is the name in `fill` of words that the page repeats, as long as the site searches for them.
         """
         if query and url in self._chosen:  # What the user's own address says outranks a default.
             spelled = dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
@@ -77,7 +79,22 @@ class Run:
         page = self.send(_request(Request(url), fill, query, headers))
         if not redirects:
             check_landing(page.request.url, page)
+        if search and fill and f"{{{search}}}" in url:
+            from .checks.search import NO_SUCH_THING, is_same_answer, repeats
+
+            if not repeats(page, fill[search]):
+                control = _request(Request(url), {**fill, search: NO_SUCH_THING}, query, headers)
+                if (other := self._if_it_answers(control)) and is_same_answer(page, other):
+                    raise Stale(
+                        f"{page.url} gives the same answer for any {search}, so it no longer searches."
+                    )
         return page
+
+    def _if_it_answers(self, request: Request) -> Page | None:
+        try:
+            return self.send(request, Listing(request.url))
+        except Failure:
+            return None
 
     def render(
         self, url: str, *actions: "Action", fill: Values | None = None, redirects: bool = False,

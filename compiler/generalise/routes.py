@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, cast
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from ...runtime.checks.search import repeats
 from ...runtime.dom import Element, text_of
 from ...runtime.fetch.actions import Fill, Select
 from ...runtime.field import Field
@@ -97,6 +98,8 @@ def _extend(source: Source, trace: Trace, number: int) -> None:
         source.hops.append(
             Hop("get", [page.url], _redirects(page), "Fetch the page, for its cookies.", fetch.parent)
         )
+    if verb == "get" and fetch.via == "http":
+        keywords |= _search(trace.page(number), url, fill, params)
     hop = Hop(verb, [Param(source.url_parameter) if first else url], keywords, words, number, carries)
     source.hops.append(_rendered(hop, fetch, params))
 
@@ -117,6 +120,13 @@ def _rendered(hop: Hop, fetch: Fetch, params: Mapping[str, str]) -> Hop:
     return Hop(
         "render", [*hop.arguments, *actions], keywords, f"{hop.words[:-1]}, {where}.", hop.fetch, hop.carries
     )
+
+
+def _search(page: Page, url: str, fill: Mapping[str, Stand], params: Mapping[str, str]) -> dict[str, Any]:
+    """The parameter whose words are in the address's query, and repeated by its page."""
+    asked = (name for name in fill if re.search(rf"\?.*=\{{{re.escape(name)}\}}(?:&|\Z)", url))
+    words = (name for name in asked if re.search(r"[^\W\d]{3}", params.get(name, "")))
+    return next(({"search": name} for name in words if repeats(page, params[name])), dict[str, Any]())
 
 
 def _redirects(fetch: Fetch) -> dict[str, Any]:
