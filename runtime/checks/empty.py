@@ -31,6 +31,7 @@ _SAYS_NONE = (
     r"見つかりません|該当する\w+(?:ありません|ございません)|(?<!\d)0\s?件|没有找到|결과가 없습니다"
 )
 _INSTEAD = r"popular|(?:may|might) (?:also )?like|recommended|suggest|instead|best ?sellers"
+_MOST_LINES = 5_000  # of a page that has no list
 _ELSEWHERE = "header, nav, footer, aside, [class*=cart], [class*=basket], select"
 
 
@@ -43,15 +44,13 @@ class Empty:
 
     def is_announced(self, page: Page) -> bool:
         areas: list[Element] = page.root.select(self.within) if page.kind == "html" else []
-        said = sum(
-            _says_none(line) for area in areas for line in lines_of(area, _ELSEWHERE, page.unseen.tops)
-        )
+        lines = [line for area in areas for line in lines_of(area, _ELSEWHERE, page.unseen.tops)]
+        said = sum(map(_says_none, lines)) if len(lines) < _MOST_LINES else 0
         return said > 0 and said > sum(_of_one_group(page, area) for area in areas)
 
 
 def _says_none(line: str) -> bool:
-    line = line.lower().replace("’", "'")
-    return len(line) < 200 and _speaks_of_none(line)
+    return len(line) < 200 and _speaks_of_none(line.lower().replace("’", "'"))
 
 
 def _speaks_of_none(words: str) -> bool:

@@ -43,6 +43,7 @@ class Mender:
             if run.outcome.reason == "gone" or not run.exchanges:
                 return run
             script = self._next_script(run, troubles)
+            run.free_trees()
             if script_hash(script) == script_hash(run.script):
                 if run.outcome.status == "stale":
                     break
@@ -52,10 +53,10 @@ class Mender:
         raise Thin(run.outcome.problems[0].rstrip("."))
 
     def _next_script(self, run: Watched, troubles: dict[str, list[Page]]) -> str:
-        failed = [visit for visit in run.visits if visit.failure and visit.failure.reason == "changed"]
+        failed = [visit for visit in run.visits if visit.reason == "changed"]
         if failed and run.outcome.status == "stale":
             name, page = failed[0].name, failed[0].page
-            troubles.setdefault(name, []).append(Page(page.response, page.request))
+            troubles.setdefault(name, []).append(page)
             return self._relearned(run, name, troubles[name])
         try:
             script = with_paging(run, self.recorder)
@@ -76,7 +77,10 @@ class Mender:
         old = [page for page in self.before.pages(name) if self._worked(name, page)][:_PAGES]
         if not old:
             raise Thin(f"the skill's evidence has no page that {name} reads")
-        new = {page.request: page for page in [*run.pages(name)[:_PAGES], *troubles]}
+        new = {
+            page.request: page
+            for page in [*run.pages(name)[:_PAGES], *(Page(p.response, p.request) for p in troubles)]
+        }
         extractor = self.before.extractors[name]
         fresh = relearned(extractor, old, list(new.values()), list(rows_in(self.good)))
         return with_extractor(run.script, name, self.script, extractor, fresh)

@@ -5,6 +5,7 @@ from typing import Any, cast
 from urllib.parse import parse_qsl, urlsplit
 
 from ...compiler import Declined, Drop, Evidence, Example, Steps, Trace
+from ...compiler.events import Confirm
 from ...compiler.evidence import gather
 from ...compiler.generalise.routes import route_to
 from ...compiler.plan import Detail, Plan, Reading, Source
@@ -31,7 +32,7 @@ def refreshed(old: Trace, before: Watched, after: Watched) -> Evidence:
             number = trace.record(request, response, **origin)
         if place in partners:
             numbers[partners[place]] = number
-    for event in [*old.all(Steps), *old.all(Drop)]:
+    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm)]:
         trace.append(event)
     shapes = {
         (numbers[example.fetch], _names(example.expected)): example.expected

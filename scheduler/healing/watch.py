@@ -1,5 +1,6 @@
 """Running a script while noting which of its records read which pages."""
 
+import gc
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -9,15 +10,17 @@ from typing import Any
 from ...runtime import Failure, Outcome, Page, Record, Records, Workflow, load_workflow
 from ...runtime.fetch import Fetcher, Request, Response
 
+_LARGE = 2_000_000  # bytes
+
 
 @dataclass(slots=True)
 class Visit:
-    """The constant `name` read `page`, and gave `data` or a `failure`."""
+    """The constant `name` read `page`, and gave `data`, or failed for a `reason`. The page's tree is not kept."""
 
     name: str
     page: Page
     data: Any = None
-    failure: Failure | None = None
+    reason: str | None = None
 
 
 class Watched:
@@ -36,6 +39,12 @@ class Watched:
         for name, extractor in self.extractors.items():
             self._watch(name, extractor)
         self.outcome: Outcome = self.workflow.run(params, fetcher=self)
+        self.free_trees()
+
+    def free_trees(self) -> None:
+        """A tree is many times its page's size, and stands in cycles. A heal parses each page many times."""
+        if any(len(response.body) > _LARGE for _, response in self.exchanges):
+            gc.collect()
 
     def fetch(self, request: Request) -> Response:
         self.exchanges.append((request, response := self._fetcher.fetch(request)))
@@ -57,11 +66,11 @@ class Watched:
         read = extractor.on
 
         def on(page: Page) -> Any:
-            self.visits.append(visit := Visit(name, page))
+            self.visits.append(visit := Visit(name, Page(page.response, page.request, page.listing)))
             try:
                 data = read(page)
             except Failure as failure:
-                visit.failure = failure
+                visit.reason = failure.reason
                 raise
             visit.data = deepcopy(data)  # The script may take a record's link out of it.
             return data

@@ -57,10 +57,14 @@ def _saying(page: Page, words: re.Pattern[str]) -> Iterator[Element]:
 
 def without(page: Page, finders: list[Finder]) -> Page:
     """A copy of the page on which what these find is hidden."""
-    if page.kind != "html" or not finders:
+    if page.kind != "html" or not any(any(map(_may_go, find(page))) for find in finders):
         return page
     copy = Page(page.response, page.request)
     for element in [element for find in finders for element in find(copy)]:
-        if not element.matches("main, :has(h1, main)"):
+        if _may_go(element):
             element.attrs["hidden"] = ""
     return copy
+
+
+def _may_go(element: Element) -> bool:
+    return not element.matches("main, :has(h1, main)")

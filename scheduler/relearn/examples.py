@@ -1,5 +1,6 @@
 """Fresh examples for a record or a list: the values that the new pages hold."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import mode
@@ -38,7 +39,7 @@ class Finder:
     def __init__(self, extractor: Record | Records, old: Sequence[Case], good: Sequence[Row]) -> None:
         self._extractor = extractor
         self._old = old = found_by(extractor.locator, old) if isinstance(extractor, Records) else old
-        then = [extractor.rows(case.page, [case.scope])[0] for case in old]
+        then = (extractor.rows(case.page, [case.scope])[0] for case in old)
         own = [row for row in good if row.keys() & extractor.fields.keys()]
         self._known = Known(
             own or [row for row in then if not any(isinstance(v, Doubt) for v in row.values())]
@@ -170,11 +171,12 @@ class Finder:
         required = [name for name, member in records.fields.items() if is_required(member)]
         whole: list[Case] = []
         usual = mode(build_of(case.scope) for case in cases)
+        copies = Counter(map(repr, rows))
         for case, row in zip(cases, rows, strict=True):
             clear = {
                 name for name, value in row.items() if value is not None and not isinstance(value, Doubt)
             }
-            if self._is_header(case, row):
+            if self._is_header(case, row, repeats=copies[repr(row)] > 1):
                 continue
             if clear >= set(required) and clear & set(records.own_fields):
                 whole.append(
@@ -184,6 +186,10 @@ class Finder:
                 not _is_row(case) or build_of(case.scope) == usual
             ):  # fmt: skip
                 raise Thin(f"some records lack {min(set(required) - clear)}", len(row))
+        for name, memory in self._memories.items() if len(whole) > 2 else ():
+            first, *rest = (memory.spelling.is_heading(case.value[name]) for case in whole)
+            if first and not any(rest) and whole[0].value[name] and not self._is_known(whole[:1]):
+                raise Thin(f"the first record may be a header, as its {name} has no figure", len(rows[0]))
         if not whole or (
             len(whole) == 1 < len(self._old)
             and self._known.row_for(whole[0]) is UNKNOWN
@@ -192,13 +198,13 @@ class Finder:
             raise Thin("the page has no list with all of the fields")
         return _List(whole, score / max(1, len(self._memories)))
 
-    def _is_header(self, case: Case, row: Row) -> bool:
-        """A first row with words where the dates and figures are."""
-        if not isinstance(case.scope, Element) or not case.scope.matches(
-            "tr:is(:first-child, :nth-child(2))"
-        ):
+    def _is_header(self, case: Case, row: Row, *, repeats: bool) -> bool:
+        """A first row, or one that each group repeats, with words where the dates and figures are."""
+        if not isinstance(case.scope, Element) or any(map(str.isdigit, case.scope.text)):
             return False
-        return not any(map(str.isdigit, case.scope.text)) and any(
+        if not (repeats or case.scope.matches("tr:is(:first-child, :nth-child(2))")):
+            return False
+        return self._known.row_for(case) is UNKNOWN and any(
             row[name] is None
             if memory.kind in ("date", "number") and is_required(memory.field)
             else memory.spelling.is_heading(row[name])

@@ -9,7 +9,7 @@ from ...compiler.choose import Case
 from ...compiler.choose.checks import list_checks, page_checks, total_check
 from ...compiler.choose.lists import exclusions
 from ...compiler.compare import is_same, pairing
-from ...compiler.generalise.learned import scalars_of
+from ...compiler.generalise.learned import scalars_of, spread
 from ...compiler.generalise.records import learn_record, learn_records
 from ...compiler.literals import expression, literal
 from ...runtime.checks import Allow, Check, Total
@@ -26,6 +26,9 @@ from .vote import Thin
 
 Extractor = Record | Records
 
+_FEW = 3
+_MANY = 300
+
 
 def relearned(
     extractor: Extractor, old: Sequence[Page], new: Sequence[Page], good: Sequence[Row]
@@ -34,19 +37,23 @@ def relearned(
 
     Members that need no change stay the same objects. Raises `Thin`.
     """
-    asides = [
-        find
-        for find in (suggestions, former_prices)
-        if all(_data(extractor, without(page, [find])) == _data(extractor, page) for page in old[:1])
-    ]
-    finder = Finder(extractor, _whole([without(page, asides) for page in old]), good)
-    values = finder.values(_whole([without(page, asides) for page in new]))
+    values = _values(extractor, old, new, good)
     samples = [replace(case, value=value) for case, value in zip(_whole(new), values, strict=True)]
     if isinstance(extractor, Record):
         return Record(*_allowed(extractor, page_checks(new)), _members(extractor, samples))
     records = _records(extractor, samples)
     checks = _allowed(extractor, list_checks(records, new))
     return Records(records.locator, *checks, *_totals(extractor, records, new[0]), records.fields)
+
+
+def _values(extractor: Extractor, old: Sequence[Page], new: Sequence[Page], good: Sequence[Row]) -> list[Any]:
+    """For each new page its data, which is looked for with the asides hidden that held none of it before."""
+    then, asides = _data(extractor, old[0]), [suggestions, former_prices]
+    if _data(extractor, first := without(old[0], asides)) != then:
+        asides = [find for find in asides if _data(extractor, without(old[0], [find])) == then]
+        first = without(old[0], asides)
+    finder = Finder(extractor, _whole([first, *(without(page, asides) for page in old[1:])]), good)
+    return finder.values(_whole([without(page, asides) for page in new]))
 
 
 def _whole(pages: Sequence[Page]) -> list[Case]:
@@ -65,10 +72,17 @@ def _records(old: Records, samples: Sequence[Case]) -> Records:
                 return records
         except Thin:
             pass
-    learned = learn_records(samples, _choices(old))
-    new = learned and _narrowed(learned.extractor, samples)
-    if new and _gives(new, samples, complete=False) and (cases := _cases(new.locator, new, samples, rows)):
-        return Records(new.locator, _members(old, cases, new))
+    # Of a long list, a few records nearly always teach the same rule, and much sooner.
+    few = [replace(sample, value=spread(sample.items, _FEW)) for sample in samples]
+    for examples in [few, samples] if len(rows) > _MANY else [samples]:
+        learned = learn_records(examples, _choices(old))
+        new = learned and _narrowed(learned.extractor, samples)
+        if (
+            new
+            and _gives(new, samples, complete=False)
+            and (cases := _cases(new.locator, new, samples, rows))
+        ):
+            return Records(new.locator, _members(old, cases, new))
     raise Thin("no rule was found that gives just the records")
 
 
@@ -103,6 +117,12 @@ def _cases(locator: Locator, reader: Records, samples: Sequence[Case], rows: lis
 
 
 def _gives(member: Member, cases: Sequence[Case], complete: bool = True) -> bool:
+    if isinstance(member, Field):
+        return all(
+            is_same(case.value, got, case.page)
+            for some in (cases[:1], cases[1:])  # One that is lost is known by the first.
+            for case, got in zip(some, readings(member, some), strict=True)
+        )
     for case in cases:
         got, wanted = member.column("", case.page, [case.scope])[0], case.value
         if isinstance(member, Records):

@@ -23,7 +23,7 @@ from ...runtime.readers import Boolean, Date, Link, Money, Number, Reader, Text
 from .names import is_filler, is_of_another_thing, likeness, name_of, synonyms
 from .prose import Prose, is_described, is_prose, notes_among
 from .roles import are_blocks, are_titles, elements_of
-from .spelling import Spelling, pattern_of
+from .spelling import Spelling, is_count, pattern_of
 from .weights import W
 
 _PREVIEW = 90  # characters, from which a text may have been cut short
@@ -107,20 +107,22 @@ class Memory:
             self.witnesses[Prose(lead=lead, notes=not others & {"marked", "signed"})] = W.prose
             self.notes = notes_among(own) - {"signed"}  # Who signs, and how, changes with the design.
 
-    @property
+    @cached_property
     def had_a_twin(self) -> bool:
         """Whether the old records held another figure that was spelled like this one."""
-        return any(
-            sum(pattern_of(node.data.strip()) in self.spelling.patterns for node, _ in case.area.nodes) > 1
-            for case in self.cases
-        )
+        spelling = self.spelling
 
-    @property
+        def is_alike(text: str) -> bool:
+            return pattern_of(text) in spelling.patterns or (spelling.is_count and is_count(text))
+
+        return any(sum(is_alike(node.data.strip()) for node, _ in case.area.nodes) > 1 for case in self.cases)
+
+    @cached_property
     def are_names(self) -> bool:
         """Whether the values are people's names, going by the field's name."""
         return self.kind == "text" and likeness("author", self.names) >= W.synonym
 
-    @property
+    @cached_property
     def is_a_name(self) -> bool:
         """Whether the values are a few words, as of a person or a brand."""
         is_short = all(isinstance(value, str) and len(value) < 40 for value in self.values)
@@ -130,7 +132,7 @@ class Memory:
     def is_amount(self) -> bool:
         return self.kind == "number" or self.spelling.is_amount
 
-    @property
+    @cached_property
     def is_price(self) -> bool:
         return self.field.is_price or (self.is_amount and likeness("price", self.names) > 0)
 

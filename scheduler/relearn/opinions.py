@@ -135,7 +135,7 @@ def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
     shown = opinion.shown
     if memory.notes is None or not shown:
         return True
-    found = ((case.page, shown.nodes(case.page, case.scope)) for case in cases)
+    found = ((case.page, [p for p in shown.nodes(case.page, case.scope) if p.text.strip()]) for case in cases)
     return all(notes_among(some) <= memory.notes and is_the_body(page, some) for page, some in found)
 
 

@@ -58,7 +58,7 @@ def _running_text(page: Page) -> list[Element]:
     if not block:
         return []
     counts = Counter(mark for paragraph in block for mark in _classes(paragraph))
-    usual = {mark for mark, count in counts.items() if 2 * count > len(block)}
+    usual = frozenset(mark for mark, count in counts.items() if 2 * count > len(block))
     holders = [node for node in block[0].ancestors if node in set(block[-1].ancestors)][: _REACH + 1]
 
     def belongs(paragraph: Element) -> bool:

@@ -19,6 +19,7 @@ _ADDRESS = re.compile(
     r"(?:https?:|\.{0,2}/).*|(?![\d/]+\Z)\S*[/?]\S+|[^/]+\.(?:pdf|html?|docx?|jpe?g|png|mp3)"
 )
 _DOCUMENT = r"\.(?:pdf|docx?|xlsx?|zip|csv|mp[34]|wma|wav)"
+_MOST_VALUES = 600
 _SHORT = 40
 _LENGTH_RATIO = 4
 _SIZE_RATIO = 30  # cents where there were dollars are a hundred times as many
@@ -41,6 +42,10 @@ def pattern_of(text: str) -> str | None:
     return pattern
 
 
+def is_count(text: object) -> bool:
+    return bool(re.fullmatch(r"\d{1,4}", str(text)))
+
+
 def wording_of(text: str) -> str | None:
     """A short text with its one figure masked, as in "9 in stock", if it has a word that says what that is."""
     masked, figures = re.subn(r"\d+(?:[,.]\d+)*", "9", " ".join(text.casefold().split()))
@@ -55,10 +60,13 @@ def _words_in(values: Sequence[Any]) -> list[str]:
 class Spelling:
     """Of one field's old `values`, and of the `texts` that they were read from."""
 
-    def __init__(self, values: Sequence[Any], texts: Sequence[Any], is_plain_text: bool) -> None:
-        self._values, self._is_plain_text = values, is_plain_text
-        self.patterns = {pattern_of(str(text)) for text in texts} - {None}
-        self.wordings = {wording_of(str(text)) for text in texts} - {None}
+    def __init__(self, values: list[Any], texts: Sequence[Any], is_plain_text: bool) -> None:
+        self._values: Sequence[Any] = (
+            values[: _MOST_VALUES // 2] + values[_MOST_VALUES // 2 :][-_MOST_VALUES // 2 :]
+        )
+        self._is_plain_text = is_plain_text
+        self.patterns = {pattern_of(str(text)) for text in texts[:_MOST_VALUES]} - {None}
+        self.wordings = {wording_of(str(text)) for text in texts[:_MOST_VALUES]} - {None}
 
     def fits(self, text: str) -> bool:
         return pattern_of(text) in self.patterns or wording_of(text) in self.wordings
@@ -73,12 +81,16 @@ class Spelling:
         counts = Counter(word for value in self._values for word in set(_words_in([value])))
         return {word for word, count in counts.items() if count > max(2, 0.6 * len(self._values))}
 
-    @property
+    @cached_property
     def is_amount(self) -> bool:
         serials = all(re.fullmatch(r"[A-Z]{0,3}\d{4,}", str(value)) for value in self._values)
         return self._is_plain_text and usual_shape(self._values) == "amount" and not serials
 
-    @property
+    @cached_property
+    def is_count(self) -> bool:
+        return self.is_amount and sum(map(is_count, self._values)) > 0.7 * len(self._values)
+
+    @cached_property
     def is_code(self) -> bool:
         """Whether the values tell their records apart by number, as file numbers do."""
         values = self._values
@@ -134,16 +146,18 @@ class Spelling:
 
     def is_heading(self, value: Any) -> bool:
         """Whether this is words where every value had digits, as a column's header is."""
-        return (
-            self._is_plain_text
-            and len(self._values) > 2
-            and _numbered(self._values) - _numbered([value]) > 0.9
-        )
+        return self._had_digits and not _numbered([value])
+
+    @cached_property
+    def _had_digits(self) -> bool:
+        return self._is_plain_text and len(self._values) > 2 and _numbered(self._values) > 0.9
 
     def worth(self, values: Sequence[Any], texts: Sequence[Any], in_list: bool) -> float:
         alike = sum(pattern_of(str(text)) in self.patterns for text in texts) / max(1, len(texts))
         if not in_list or not self._values:
             return W.same_pattern * alike
+        if self.is_count:
+            return W.faint * (2 * sum(map(is_count, values)) > len(values))
         words = _words_in(values)
         known = min(1, 2 * sum(word in self._words for word in words) / max(1, len(words)))
         if self._hallmarks:

@@ -110,7 +110,7 @@ def _digits(opinion: Opinion) -> str:
 
 def _completed(memory: Memory, best: Opinion, opinions: Sequence[Opinion]) -> Opinion:
     """A locator that misses some records, such as those on sale, gives way to one that agrees and has them all."""
-    agreeing = [opinion for opinion in opinions if not opinion.contradicts(best)]
+    agreeing = [o for o in opinions if not o.contradicts(best) and _adds_values(memory, o, best)]
     most = max(opinion.filled for opinion in agreeing)
     if most == best.filled:
         return best
@@ -123,6 +123,13 @@ def _completed(memory: Memory, best: Opinion, opinions: Sequence[Opinion]) -> Op
         ):
             raise Thin(f"{memory.name} could be {_sample(first, other)} or {_sample(other, first)}")
     return replace(first, locators=first.locators | {first.locator: best.support})
+
+
+def _adds_values(memory: Memory, opinion: Opinion, best: Opinion) -> bool:
+    """Whether what it has in the best one's gaps could be the field's. A pager's words are not."""
+    pairs = zip(opinion.values, best.values, strict=True)
+    added = [item for value, own in pairs if own is None for item in items_of(value)]
+    return not added or not memory.spelling.is_code or memory.spelling.allows(added)
 
 
 def _is_uncontested(best: Opinion, rivals: Sequence[Opinion], cases: Sequence[Case]) -> bool:

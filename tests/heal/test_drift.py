@@ -29,7 +29,7 @@ def test_no_mutation_ends_in_wrong_data(seed, tmp_path, monkeypatch):
 
 def test_suggestions_in_the_lists_own_markup_are_noticed(site, list_skill, healed):
     cards = old_list(PLANTS[4:]).partition("</h1>")[2].partition("</main>")[0]
-    site["/trees"] = old_list(PLANTS[:4], f"<div><h2>Recently viewed</h2>{cards}</div>")
+    site["/trees"] = old_list(PLANTS[:4], f"<div><h2>Related trees</h2>{cards}</div>")
     assert "only a suggestion" in load_workflow(list_skill).run().problems[0]
     assert healed(list_skill) == only(PLANTS[:4], "name", "price")
 
