@@ -9,7 +9,7 @@ from typing import Any, cast
 from .checks.measures import Measure
 from .checks.shape import Shape
 from .checks.shown import is_shown
-from .checks.surroundings import apart, objections, objections_in_json
+from .checks.surroundings import apart, objections, objections_in_json, own_items
 from .checks.witnesses import Doubt, agreed, is_exact
 from .dom import Node, text_of
 from .locators import ElementLocator, Locator, Path
@@ -59,17 +59,19 @@ class Field:
     def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
         """For each scope the value, None if there is none, or a `Doubt`."""
         values = self._weighed(name, page, scopes)
-        if values and isinstance(values[0], Doubt) and scopes[0] is page.root and not self.anywhere:
-            # A basket or a banner may have joined the page, with the same markup.
+        if values and (self.many or isinstance(values[0], Doubt)) and scopes[0] is page.root:
             narrowed = copy.copy(self)
-            narrowed.locators = tuple(
-                apart(page, locator, are_prices=self.is_price) for locator in self.locators
-            )
+            narrowed.locators = self.locators if self.anywhere else self.own_locators(page)
             if narrowed.locators != self.locators:
                 return narrowed.column(name, page, scopes)
         for place, why in () if self.anywhere else self.objections(page, scopes):
             values[place] = Doubt(why)
         return values
+
+    def own_locators(self, page: Page) -> tuple[Locator, ...]:
+        """Narrowed, where a basket, a banner or comments have joined the page with the same markup."""
+        narrow = own_items if self.many else partial(apart, are_prices=self.is_price)
+        return tuple(narrow(page, locator) for locator in self.locators)
 
     def objections(self, page: Page, scopes: Sequence[Any]) -> list[tuple[int, str]]:
         if isinstance(first := self.locators[0], Path):

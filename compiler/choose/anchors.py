@@ -171,6 +171,8 @@ def _by_label(page: Page, element: Element, scope: Node, name: str) -> Found:
 
 
 def _label_cost(text: str, holder: Element) -> float:
+    if holder.closest("h1"):
+        return W.bare_label + W.data_as_anchor
     if holder.closest("th, dt, label") or holder.matches('[class*="label" i], [class*="key" i]'):
         return W.marked_label
     return W.marked_label + 1 if holder.closest("td:first-child:nth-last-child(2)") else W.bare_label

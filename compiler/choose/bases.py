@@ -178,6 +178,8 @@ def _locators_of(
     for selector in _distinct(scope, found, name, unseen=is_unseen):
         cost = selector.cost + W.state_of_a_price * (is_price and is_of_a_state(name, selector.css))
         yield (Button if is_button else Css)(selector.css), cost, selector.positional
+        if target.kind == "link" and not repeated and selector.css.endswith("[itemprop=image]"):
+            yield Css(selector.css).nth(0), cost - 0.05, selector.positional
         if is_paragraph:
             cost = selector.cost - W.running_text
             yield Css(selector.css, running_text=True), cost, selector.positional

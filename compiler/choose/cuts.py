@@ -199,13 +199,16 @@ def _markers(side: str, step: type[After] | type[Before], is_prose: bool = False
         # Of several markers, take the one that leaves the value whole.
         usual = not leading
         prefers_last = _prefers_last(marker, side, leading, is_prose)
+        if_absent = W.word_as_marker if re.search(r"\w", marker) else 0.3
+        if is_prose and not leading and marker.strip() in ("(", ";"):
+            if_absent = -0.05  # Another value may have no remark.
+        if is_prose and not leading and marker in (" - ", " – ") and side.count(marker) == 2:
+            yield (step(marker, last=True),) * 2, cost - 0.02  # The value may hold a dash too.
         for last in (usual, not usual):
             for optional in (False, True):
                 yield (
                     (step(marker, last=last, optional=optional),),
-                    cost
-                    + 0.1 * (last != prefers_last)
-                    + (W.word_as_marker if re.search(r"\w", marker) else 0.3) * optional,
+                    cost + 0.1 * (last != prefers_last) + if_absent * optional,
                 )
 
 
@@ -215,7 +218,9 @@ def _prefers_last(marker: str, side: str, leading: bool, is_prose: bool) -> bool
     beside_words = not re.search(r"\d", "".join(words[-2:] if leading else words[:2]))
     if not re.search(r"\w", marker) and marker.strip() not in ("", ":") and is_prose != beside_words:
         return is_prose != leading
-    return not leading and marker.strip() in ("|", "-", "–")
+    return not leading and (
+        marker.strip() in ("|", "-", "–") or (is_prose and marker.strip() == side.strip())
+    )
 
 
 def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
@@ -265,8 +270,9 @@ def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]
         opens = not before and after[:1] == " " and " " not in value
         is_telling = _is_patterned(value) and not (opens and re.match(r" [^\w\s] ", after))
         suffix = r"[\w-]*" if opens and shape_of(value) == "code" else ""
-        yield _shape(value, keep_letters=False) + suffix, W.pattern - W.telling_pattern * is_telling
-        yield _shape(value, keep_letters=True), W.pattern + 0.2
+        cost = W.pattern + W.wordy_pattern * (shape_of(value) == "words" and " " in value)
+        yield _shape(value, keep_letters=False) + suffix, cost - W.telling_pattern * is_telling
+        yield _shape(value, keep_letters=True), cost + 0.2
         if " " not in value:
             yield r"[\w-]*\d[\w-]*" if re.fullmatch(r"[\w-]+", value) else r"\S*\d\S*", W.pattern + 0.3
     if not after and re.search(r"\d \Z", before) and not re.search(r"\d", value):

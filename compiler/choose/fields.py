@@ -257,6 +257,14 @@ def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
         blank=tuple(blank), looks_like=shape if steady else None,
     )  # fmt: skip
     field.anywhere = any(
-        field.objections(case.page, [case.scope]) for case in trial.cases if not case.stranger
+        field.objections(case.page, [case.scope])
+        or (
+            field.many
+            and bool(case.items)
+            and not case.is_record
+            and field.own_locators(case.page) != field.locators
+        )
+        for case in trial.cases
+        if not case.stranger
     )
     return field

@@ -140,7 +140,7 @@ def _properties(
 
 def is_data_key(key: str) -> bool:
     """Whether a key is an id or the like, which another page will not have."""
-    return bool(re.search(r"\d{3}|\A\d+\Z|[/({]", key)) or (
+    return bool(re.search(r"\d{3}|\A\d+\Z|[/({]|\w:\w+-|-\w+-", key)) or (
         any(map(is_hash, re.split(r"[\W_]+", key))) and bool(re.search(r"\d", key))
     )
 

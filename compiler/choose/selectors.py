@@ -68,7 +68,7 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
         yield Selector(attribute("itemprop", itemprop), W.itemprop)
     if itemtype := element.attr("itemtype"):
         yield Selector(attribute("itemtype", itemtype.rpartition("/")[2], "$="), W.itemprop)
-    if (name := element.attr("id")) and (by_id := _by_id(name)):
+    if (name := element.attr("id")) and not _is_this_pages(page, name) and (by_id := _by_id(name)):
         yield by_id
     for name in element.attrs:
         value = element.attr(name) or ""
@@ -80,7 +80,9 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
             yield Selector(
                 attribute(name, value), W.test_attribute if name.startswith("data-") else W.class_stem
             )
-    classes = classes_of(element)
+    classes = [name for name in classes_of(element) if not _is_this_pages(page, name)]
+    if "hentry" in classes or "status-publish" in classes:  # A blog post has a class for each of its topics.
+        classes = [name for name in classes if "-" not in name or name.startswith(("type-", "entry-"))]
     for place, name in enumerate(classes[:12]):
         if (cost := cost_of_name(name)) is not None:
             yield Selector(f".{identifier(name)}", cost + 0.02 * place + 0.05 * max(0, len(classes) - 4))
@@ -90,6 +92,12 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
         yield Selector(f"{tag}[colspan]", W.telling_tag + 0.2)
     if tag == "a":
         yield from _link_patterns(element.attr("href") or "")
+
+
+def _is_this_pages(page: Page, name: str) -> bool:
+    """Whether an id or a class spells the end of the page's address, such as "leek-soup"."""
+    slug = page.url.partition("?")[0].rstrip("/").rpartition("/")[2].partition(".")[0]
+    return "-" in slug and len(name) > len(slug) > 8 and name.endswith(slug)
 
 
 def _cost_of_tag(tag: str) -> float:

@@ -96,6 +96,7 @@ class Weights:
     telling_pattern: float = (
         0.9  # taken off: a date or a phone number is found by its shape, whatever joins it
     )
+    wordy_pattern: float = 1.5  # the next address has another number of words
     without: float = 0.9
     lines: float = 1.2
     unescape: float = 0.2

@@ -36,34 +36,17 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
     """The next best readings of other places, if they never contradict the best."""
     chosen, lead = [best], trial.cases[trial.filled[0]]
     values = {target.squashed for targets in trial.targets for target in targets}
-    # One short value stands in many places by chance, so a witness to it has to name the field as well.
-    by_chance = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
-    exact = all(is_exact(target.value) for targets in trial.targets for target in targets) and not trial.many
-    if exact and trial.kind == "text":  # A code looks like a price, and has no currency or cents.
-        has_currency = any(Amount() in candidate.locator.chain for candidate in fitting)
-        exact = has_currency or any(re.search(rf"[{SIGNS}]|[.,]\d\d\b", value) for value in values)
-    is_subject = isinstance(best.locator, JsonLd) and best.locator.keys in ("name", "headline")
+    exact = _is_a_figure(trial, values, fitting)
+    is_short = len(values) == 1 and trial.kind == "text" and len(min(values)) < W.shortest_telling_value
     for candidate in sorted(fitting, key=lambda each: each.cost + W.copy * _is_second_hand(each.locator)):
         locator = candidate.locator
         if not all(_is_independent(candidate, other, lead) for other in chosen) or not agree(best, candidate):
             continue
-        if is_another_figure(name, str(locator)) and not is_another_figure(name, str(best.locator)):
+        if _will_part(name, locator, best.locator, exact) or (
+            trial.twins and not resemblance(name, str(locator))
+        ):
             continue
-        if isinstance(locator, Button) and best.locator.is_shown:
-            continue
-        if len(locator.chain) > 1:  # A witness that takes so much cutting is the first to go wrong.
-            continue
-        if not exact and any(_is_wordy(getattr(step, "marker", "")) for step in locator.chain):
-            continue
-        named = resemblance(name, str(locator)) > 0
-        if _is_about_the_site(locator) and not _is_about_the_site(best.locator):
-            continue
-        if trial.twins and not named:
-            continue
-        is_cut = locator.chain not in ((), (Split(),))
-        is_heading = is_subject and locator.is_shown and bool(re.search(r"\bh1\b", str(locator)))
-        is_lesser = not (named or is_heading) and resemblance(name, str(best.locator))
-        if by_chance and not exact and (is_cut or is_lesser or candidate.positional):
+        if is_short and not exact and _is_there_by_chance(name, candidate, best.locator):
             continue
         # What the page shows is worth having as a witness to markup, which may fall behind it.
         first_shown = locator.is_shown and not any(other.locator.is_shown for other in chosen)
@@ -72,6 +55,35 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
         if candidate.cost <= max(best.cost, 0) + margin and len(chosen) < _MOST_LOCATORS + first_shown:
             chosen.append(candidate)
     return chosen[1:]
+
+
+def _is_a_figure(trial: Trial, values: set[str], fitting: list[Candidate]) -> bool:
+    """Whether any dissent will count. A code looks like a price, but has no currency or cents."""
+    if trial.many or not all(is_exact(target.value) for targets in trial.targets for target in targets):
+        return False
+    has_currency = any(Amount() in candidate.locator.chain for candidate in fitting)
+    return trial.kind != "text" or has_currency or any(re.search(rf"[{SIGNS}]|[.,]\d\d\b", v) for v in values)
+
+
+def _will_part(name: str, locator: Locator, best: Locator, exact: bool) -> bool:
+    """Whether it reads another fact than the best does, or takes so much cutting that it will go wrong first."""
+    return (
+        (is_another_figure(name, str(locator)) and not is_another_figure(name, str(best)))
+        or (_is_about_the_site(locator) and not _is_about_the_site(best))
+        or (isinstance(locator, Button) and best.is_shown)
+        or len(locator.chain) > 1
+        or (not exact and any(_is_wordy(getattr(step, "marker", "")) for step in locator.chain))
+    )
+
+
+def _is_there_by_chance(name: str, candidate: Candidate, best: Locator) -> bool:
+    """One short value stands in many places, so a witness to it has to name the field as well."""
+    locator = candidate.locator
+    if candidate.positional or locator.chain not in ((), (Split(),)):
+        return True
+    is_subject = isinstance(best, JsonLd) and best.keys in ("name", "headline")
+    is_its_heading = is_subject and locator.is_shown and bool(re.search(r"\bh1\b", str(locator)))
+    return bool(resemblance(name, str(best))) and not (resemblance(name, str(locator)) or is_its_heading)
 
 
 def _is_about_the_site(locator: Locator) -> bool:

@@ -22,6 +22,7 @@ _LONGEST_CARD = 200
 _OF_A_PRICE = (
     r"(?i)\A\W*\Z|\d[.,]\d\d|\b(?:price|preis|prix|precio|prezzo|sale|offer|buy|choose|select|stock)"
 )
+_OF_OTHERS = ":is(aside, #comments, .comments, .comment, [itemprop=comment], [itemprop=review]) *"
 _BESIDE = (
     r"(?i)(?:mini|header|side)[-_]?(?:cart|basket|bag)|(?:\A|\s)(?:cart|basket|promo|recent)(?:\Z|\s)|"
     r"(?:cart|basket)[-_](?:total|summary|drawer)|promo[-_](?:bar|banner)|announcement|cookie|newsletter|"
@@ -35,6 +36,7 @@ def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
         return locator
     shared = set[Any](found[0].ancestors).intersection(*(element.ancestors for element in found))
     own = [e for e in found if not (is_suggestion(e, shared) or _is_beside(page, e, shared))]
+    own = [element for element in own if not element.matches(_OF_OTHERS)]
     if are_prices and len(own) > 1:
         own = [element for element in own if not _is_on_a_card(page, element)]
     if len(own) > 1:
@@ -43,6 +45,14 @@ def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
     if len(own) != 1 or not one_each or any(isinstance(step, Nth) for step in locator.chain):
         return locator
     return replace(locator, chain=(Nth(found.index(own[0])), *locator.chain))
+
+
+def own_items(page: Page, locator: Locator) -> Locator:
+    """A list-valued field's locator without its matches in comments and asides, if it has others."""
+    found = locator.nodes(page, page.root) if type(locator) is Css else []
+    if isinstance(locator, Css) and len({element.matches(_OF_OTHERS) for element in found}) == 2:
+        return replace(locator, selector=f":is({locator.selector}):not({_OF_OTHERS})")
+    return locator
 
 
 def _by_the_heading(page: Page, found: list[Element]) -> list[Element]:

@@ -28,8 +28,11 @@ class Label(ElementLocator):
     spacers: int = 0
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        spellings = dict.fromkeys([self.text, self.text.upper(), self.text.capitalize(), self.text.title()])
-        each = (self._labelled(page, scope, text) for text in spellings)
+        text = self.text
+        spellings = dict.fromkeys(
+            [text, text.upper(), text.capitalize(), text.title(), f"{text.removesuffix('s')}(s)"]
+        )
+        each = (self._labelled(page, scope, spelling) for spelling in spellings)
         if (found := next((values for values in each if values is not None), None)) is None:
             # "Author:" may turn into "Authors:". Before a figure, "Ratings:" is another thing than "Rating:".
             other = self.text.removesuffix("s") if self.text.endswith("s") else f"{self.text}s"

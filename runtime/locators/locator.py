@@ -155,6 +155,8 @@ class ElementLocator(Locator):
         elements = self.nodes(page, scope)
         if attr := self.attr:
             return [text for text in _attributes(elements, attr) if text]
+        if len(elements) > 1 and not self.without:
+            elements = _outer_items(elements)
         unseen = () if self.hidden else page.unseen.tops
         if self.lines:
             return [line for element in elements for line in lines_of(element, self.without, unseen)]
@@ -178,6 +180,12 @@ class ElementLocator(Locator):
 
     def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
         return [self.elements(page, scope) for scope in scopes]
+
+
+def _outer_items(elements: list[Element]) -> list[Element]:
+    """An item's text has the text of the items inside it already."""
+    items = {element for element in elements if element.tag == "li"}
+    return [each for each in elements if items.isdisjoint(each.ancestors)] if items else elements
 
 
 def _attributes(elements: list[Element], name: str) -> list[str]:
