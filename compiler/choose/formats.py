@@ -78,7 +78,8 @@ def _marks_in(texts: Sequence[str]) -> Counter[Mark]:
     """The decimal marks that these texts leave no doubt about."""
     tokens = (token for text in texts for token in TOKEN.findall(text))
     ends = (
-        re.fullmatch(r"[\d ']+([.,])\d\d?|\d+[.,](?:\d{3}[.,])*?\d{3}([.,])\d\d?", token) for token in tokens
+        re.fullmatch(r"[\d ']+([.,])(?:\d\d?|\d{4,})|\d+[.,](?:\d{3}[.,])*?\d{3}([.,])\d\d?", token)
+        for token in tokens
     )
     return Counter("." if (end[1] or end[2]) == "." else "," for end in ends if end)
 

@@ -19,7 +19,7 @@ from .reader import Raw, Unreadable
 # Digits with any separators that a number could hold. Whether they add up is decided afterwards.
 TOKEN = re.compile(r"(?:(?<![\w.,/])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
 _RAISED = r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))"
-_MINUS = "-−–‒﹣－"
+_MINUS = "-−–‒‑‐﹣－"
 _NEGATIVE = (
     rf"(?:(?<!\w)[{_MINUS}](?:(?:{CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{CURRENCY}[{_MINUS}]|"
     rf"^(?:[-−]\s{CURRENCY}?|[{SIGNS}]\s?[-−])\s?)\Z"
@@ -133,7 +133,9 @@ class Number:
         if self.raised_cents or (is_price and re.search(_SMALL_CENTS, text)):
             text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda cents: f" {normalize('NFKC', cents[0])}", text)
             sign = " €" * bool(re.search(r"\d ?€ ?\d", text))
-            text = re.sub(_RAISED, self.decimal or ".", text) + sign
+            text = (
+                re.sub(_RAISED, self.decimal or ("," if re.search(r"\d\.\d{3}", text) else "."), text) + sign
+            )
         tokens = [match for match in TOKEN.finditer(text) if not _ends_a_unit(match)]
         if not tokens and not text.strip(f"{_MINUS}— "):
             return None
@@ -170,6 +172,8 @@ class Number:
             if not self.parentheses:
                 raise Unreadable("stands in parentheses, so it may be negative")
             return -value
+        if before == "—":
+            raise Unreadable("has a dash before it, so it may be negative")
         if after[:1] in ("-", "−") and not after[1:2].isalnum():
             raise Unreadable("has a dash behind it, so it may be negative")
         return -value if re.search(_NEGATIVE, before) else value
@@ -188,7 +192,12 @@ def _by_the_unit(tokens: list[re.Match[str]], unit: str) -> list[re.Match[str]]:
         t for t in tokens if re.search(rf"{sign} ?\Z", text[: t.start()]) or re.match(rf" ?{sign}", text[t.end() :])
     ]  # fmt: skip
     gaps = (text[one.end() : other.start()] for one, other in pairwise(tokens) if {one, other} & {*priced})
-    if is_currency(unit) and len(priced) == 1 and all(re.search(_QUANTITY, gap) for gap in gaps):
+    is_a_pack = re.match(r"(?i)(?:pack|box|set|case) of \d+:", text) and len(tokens) == 2
+    if (
+        is_currency(unit)
+        and len(priced) == 1
+        and (is_a_pack or all(re.search(_QUANTITY, gap) for gap in gaps))
+    ):
         return priced
     counts = (token for token in tokens[:-1] if re.match(r" [^\W\d]{2,} ", text[token.end() :]))
     plain = {

@@ -42,7 +42,8 @@ def qualifier_in(text: str, unit: str | None) -> str | None:
 def current_price(text: str) -> str:
     """The text without a former price, a saving or a percentage, if another price is left."""
     former = (
-        rf"(?i:\b(?:{_FORMER})\b):? ?(?:{PRICE})|\b[Dd]e (?:{PRICE})(?= por )|[-−(]?\d\d? ?%(?i: off)?\)?"
+        rf"(?i:\b(?:{_FORMER})\b):? ?(?:{PRICE})|\b[Dd]e (?:{PRICE})(?= por )|"
+        r"(?i:save )?[-−(]?\d\d? ?%(?i: off)?\)?"
     )
     rest = " ".join(re.sub(former, " ", text).split()).strip(" ,.;|()")
     half = len(rest) // 2
