@@ -12,7 +12,7 @@ from ...runtime.locators.column import Grid, grid_of
 from ...runtime.locators.label import COLONS, is_spacer
 from ...runtime.locators.under import TITLES, is_heading
 from ...runtime.page import Page
-from .selectors import ancestors_in, atoms, selectors
+from .selectors import ancestors_in, atoms, identifier, selectors
 from .weights import W
 from .words import resemblance
 
@@ -28,6 +28,7 @@ def anchored(page: Page, element: Element, scope: Node, name: str, *, repeated: 
         if scope is not page.root and not repeated:
             yield from _by_caption(page, element, scope, name)
             yield from _by_content(page, element, scope, name)
+            yield from _by_icon(page, element, scope, name)
         if repeated:
             yield from by_heading(page, element, scope, name)
 
@@ -40,6 +41,17 @@ def _by_caption(page: Page, link: Element, scope: Node, name: str) -> Found:
             page.cache[key] = {each.attr("href") for each in Saying(words).elements(page, page.root)}
         if len(page.cache[key]) > 2:
             yield Saying(words), W.caption - W.resembles_name * resemblance(name, words)
+
+
+def _by_icon(page: Page, element: Element, scope: Node, name: str) -> Found:
+    """One of several alike, by the picture that stands for its label."""
+    icon = element.select_one(":scope > :first-child:is(i, svg, span, img)") if element != scope else None
+    if icon and not text_of(icon) and not element.matches(":only-of-type"):
+        for mark in [atom for atom in atoms(page, icon) if atom.css[0] == "."][:3]:
+            if len(scope.select(mark.css)) > 1:  # The icon font's own class.
+                continue
+            cost = W.icon - W.resembles_name * resemblance(name, mark.css)
+            yield Css(f"{identifier(element.tag)}:has(> {mark.css})"), cost
 
 
 def _by_content(page: Page, cell: Element, scope: Node, name: str) -> Found:

@@ -240,8 +240,10 @@ class Trial:
             t.equals(v, page) for t, v in zip(targets, values, strict=True)
         )
 
-    def is_odd(self, value: Any) -> bool:
-        """Whether it is another kind of text than the examples."""
+    def is_odd(self, place: int, value: Any) -> bool:
+        """Whether it is another kind of text than the examples, or what another field has in this record."""
+        if value == self.cases[place].beside:
+            return True
         return bool(self._shapes) and not self.many and _fine_shape(value) not in (self._shapes or ())
 
     def unlabelled_cost(self, values: Sequence[Any]) -> float:
@@ -251,7 +253,7 @@ class Trial:
                 cost += W.missing * (1 if len(self.filled) == len(self.labelled) else 0.2)
             elif isinstance(value, Doubt):
                 cost += W.doubtful
-            elif self.is_odd(value):
+            elif self.is_odd(place, value):
                 cost += W.odd_shape
         # One bad record in a long list still counts.
         doubted = any(isinstance(values[place], Doubt) for place in self._unlabelled)

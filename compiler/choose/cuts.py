@@ -242,6 +242,8 @@ def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
                 cost = W.cut - 0.3  # A label is safer than its colon alone.
             elif marker.strip() == side.strip() and words < 4 and _is_a_caption(marker, leading, is_prose):
                 cost = W.cut - 0.1  # "By" before a name, or the unit after a figure
+            elif not leading and re.fullmatch(r" [A-Z][a-z]+:", marker):
+                cost = W.cut + W.linking_word  # The next label ends the value.
             else:  # Other words may be data.
                 cost = W.cut + (W.word_as_marker + 0.3 * words if words else 0)
                 cost += W.part_of_a_named_value * bool(words and is_prose and not leading)
@@ -275,7 +277,7 @@ def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]
         yield _shape(value, keep_letters=True), cost + 0.2
         if " " not in value:
             yield r"[\w-]*\d[\w-]*" if re.fullmatch(r"[\w-]+", value) else r"\S*\d\S*", W.pattern + 0.3
-    if not after and re.search(r"\d \Z", before) and not re.search(r"\d", value):
+    if not after and re.search(r" \d+ \Z", before) and not re.search(r"\d", value):
         yield r"\d+ (\D+)$", W.pattern + 0.4  # A town after its postcode may have several words.
     if value.startswith(("http", "/")):
         yield r"""(?:https?:)?/[^\s'"()]+""", W.pattern

@@ -11,7 +11,6 @@ from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.field import Field
 from ...runtime.locators import ElementLocator, Label
-from ...runtime.locators.steps import Nth
 from ...runtime.readers import Boolean, Number, Raw
 from ..ground import Kind, Target
 from .alternatives import alternatives
@@ -22,6 +21,7 @@ from .cuts import first_of_several
 from .lists import refined
 from .mappings import mapped
 from .outside import bases_outside
+from .slips import is_counted, slips
 from .weights import W
 from .witnesses import agree, witnesses_for
 from .words import is_another_figure, is_negative, resemblance
@@ -70,20 +70,16 @@ def choose_field(
         return None
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
     best = next((other for other in fitting if _fills_gaps(trial, other, fitting[0])), fitting[0])
-    best = next((other for other in fitting if _slips(trial, best, other)), best)
+    best = next((other for other in fitting if slips(trial, best, other)), best)
     rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not agree(best, c)}
     return Chosen(
         _field(trial, best, witnesses_for(name, trial, best, fitting)),
         best.cost,
         best.positional,
-        _picks_one(best),
+        is_counted(best),
         best.values,
         tuple(rivals),
     )
-
-
-def _picks_one(candidate: Candidate) -> bool:
-    return candidate.positional or any(isinstance(step, Nth) for step in candidate.locator.chain)
 
 
 def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
@@ -98,13 +94,6 @@ def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
         return False
     gains = trial.unlabelled_cost(other.values) == 0 and any(ours is None for ours, _ in pairs)
     return gains and all(ours in (None, theirs) for ours, theirs in pairs) and _is_around(trial, other, best)
-
-
-def _slips(trial: Trial, best: Candidate, other: Candidate) -> bool:
-    """Whether counting gives the neighbour's value in just those records where the other finds nothing."""
-    apart = [(ours, theirs) for ours, theirs in zip(best.values, other.values, strict=True) if ours != theirs]
-    is_counted = best.positional and not other.positional and 0 < 2 * len(apart) < len(best.values)
-    return is_counted and all(theirs is None and trial.is_odd(ours) for ours, theirs in apart)
 
 
 def _is_around(trial: Trial, outer: Candidate, inner: Candidate) -> bool:
@@ -177,7 +166,7 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
         for target in dict.fromkeys([targets[0], max(targets, key=lambda t: len(t.squashed)), targets[-1]]):
             bases += bases_for(case, target, name, repeated=trial.many)
         if not trial.many and (first := first_of_several(targets[0])):
-            bases += bases_for(case, first, name, repeated=True)
+            bases += (base for base in bases_for(case, first, name, repeated=True) if not base.locator.chain)
         found += trial.candidates((_proven(trial, base) for base in bases), lead)
         if (
             trial.many
@@ -248,7 +237,7 @@ def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
     unguarded = best.positional and not witnesses and trial.kind == "text" and not trial.many
     shape = usual_shape(filled) if unguarded else None
     steady = shape and sum(usual_shape([value]) == shape for value in filled) >= 0.9 * len(filled)
-    if trial.kind == "text" and not trial.many and not witnesses and _picks_one(best):
+    if trial.kind == "text" and not trial.many and not witnesses and is_counted(best):
         measure = usual_measure(filled)
         if measure and all(usual_measure([value]) == measure for value in filled):
             shape, steady = measure, True

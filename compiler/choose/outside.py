@@ -16,6 +16,7 @@ from ...runtime.locators import (
 )
 from ...runtime.locators.dated import days_in, years_in
 from ...runtime.locators.outer import enclosing
+from ...runtime.locators.sections import HEADINGS
 from ...runtime.page import Page
 from ...runtime.readers import Date
 from ..ground import JsonPlace, Target, TextPlace, area_of
@@ -25,8 +26,6 @@ from .cases import Base, Case
 from .reading import same_text, ways_to_read
 from .selectors import Selector, identifier, selectors
 from .weights import W
-
-_HEADINGS = "h2, h3, h4, h5, caption, p > :is(b, strong):only-child"
 
 
 def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
@@ -48,12 +47,8 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
                         cost += W.outside_record * (1 + around) + selector.cost
                         cost += W.heading_in_record * _is_in_records(case, selector.css)
                         yield Base(locator, cost, place)
-                        if target.kind == "date" and not locator.attr:
-                            yield Base(
-                                replace(locator, skip=Date(language=language_of(page) or "en")),
-                                cost + W.cut,
-                                place,
-                            )
+                        if target.kind == "date" and isinstance(locator, Above) and not locator.attr:
+                            yield from _for_dates(page, Base(locator, cost, place), locator, element)
         if before and target.kind == "date" and (any_heading := _any_dated_heading(case)):
             yield Base(any_heading, W.outside_record, before[-1])
     else:
@@ -72,11 +67,18 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
                 yield replace(base, locator=OnPage(base.locator), cost=base.cost + W.outside_record + 1)
 
 
+def _for_dates(page: Page, base: Base, locator: Above, heading: Element) -> Iterator[Base]:
+    skipping = replace(locator, skip=Date(language=language_of(page) or "en"))
+    yield replace(base, locator=skipping, cost=base.cost + W.cut)
+    if heading.matches(HEADINGS) or heading.select_one(HEADINGS):
+        yield replace(base, locator=replace(locator, any_date=True), cost=base.cost + W.ready_for_headings)
+
+
 def _days_under_a_heading(case: Case, target: Target, name: str) -> Iterator[Base]:
     page, language = case.page, language_of(case.page) or "en"
     here, year, day = page.order[page.place_of(case.scope)], *str(target.value)[:10].split("-")[::2]
     titles = [
-        e for e in page.root.select(f"h1, th[colspan], td[colspan], {_HEADINGS}") if page.order[e] < here
+        e for e in page.root.select(f"h1, th[colspan], td[colspan], {HEADINGS}") if page.order[e] < here
     ]
     texts = dict.fromkeys(node.parent for node, _ in case.area.nodes if day.lstrip("0") in node.data)
     holders = [e for text in texts if text for e in (text, text.parent) if isinstance(e, Element)]
@@ -106,8 +108,8 @@ def _in_its_group(case: Case, target: Target, name: str) -> Iterator[Base]:
 def _any_dated_heading(case: Case) -> Above | None:
     """For a page whose groups are headed by dates in more than one markup, as happens when it is edited by hand."""
     page, record = case.page, case.page.place_of(case.scope)
-    locator = Above(_HEADINGS, skip=Date(language=language_of(page) or "en"))
-    dated = [e for e in page.root.select(_HEADINGS) if shape_of(text_of(e)) == "date"]
+    locator = Above(HEADINGS, skip=Date(language=language_of(page) or "en"))
+    dated = [e for e in page.root.select(HEADINGS) if shape_of(text_of(e)) == "date"]
     in_records = any(e.parent.closest(identifier(record.tag)) not in (None, *record.ancestors) for e in dated)
     return locator if len({e.tag for e in dated}) > 1 and not in_records else None
 

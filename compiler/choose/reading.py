@@ -56,6 +56,9 @@ def ways_to_read(
         for rank, parts in enumerate(dict.fromkeys(map(tuple, (by_name, by_tag, ["*"])))):
             if len(parts) < 4:
                 yield replace(locator, without=", ".join(parts)), cost + W.without + 0.1 * rank
+        if scope is not page.root and extras[0].tag == "a" and isinstance(element.children[0], Text):
+            # What stands before a link is one thing, and a note that some record has after it is another.
+            yield replace(locator, without="a", lines=True).nth(0), cost + W.without + W.rival_margin / 2
         if sum(isinstance(node, Text) and not node.data.isspace() for node in element.children) > 1:
             yield replace(locator, without="*", lines=True), cost + W.without + W.lines
 

@@ -205,7 +205,7 @@ def selectors(
     counted = list(_by_position(page, element, above, scope, repeated))
     found += counted
     if tag in ("span", "div", "li", "p", "td"):
-        found += _from_the_end(element, counted, on_page=scope is page.root)
+        found += _from_the_end(element, counted)
     cheapest = {selector.css: selector for selector in sorted(found, key=lambda s: -s.cost)}
     return sorted(cheapest.values(), key=_rank)
 
@@ -232,14 +232,14 @@ def _as_chosen(element: Element, tag: str) -> Iterator[Selector]:
             yield Selector(tag + mark, W.telling_tag)
 
 
-def _from_the_end(element: Element, counted: list[Selector], on_page: bool) -> Iterator[Selector]:
+def _from_the_end(element: Element, counted: list[Selector]) -> Iterator[Selector]:
     """Counted from both ends, a selector finds nothing, and not the neighbour, once a sibling is added."""
     behind = sum(isinstance(node, Element) and node.tag == element.tag for node in element.next_siblings)
     ending = f":nth-last-of-type({behind + 1})" if behind else ":last-of-type"
     for selector in counted:
         if _COUNTED.search(selector.css):
             yield Selector(selector.css + ending, selector.cost - 0.05, True)
-    for selector in counted[:3] if behind and on_page else ():
+    for selector in counted[:3] if behind else ():
         if _COUNTED.search(selector.css):
             yield Selector(_COUNTED.sub(ending, selector.css), selector.cost + 1, True)
 

@@ -36,6 +36,7 @@ class Weights:
     words_beside: float = 0.6  # as in "<b>3</b> beds": they say which value it is
     label_of_a_list: float = 2.0  # a label leads to one block, and a longer list may have several
     linked_words: float = 0.25  # taken off: beside a linked title, a cell gains notes such as "(updated)"
+    icon: float = 2.4  # a bed or a clock before a value is its label
     caption: float = 2.6  # a link's words say which of a record's documents it is
     heading: float = 3.0
     data_as_anchor: float = 2.0  # a heading with figures or many words is this page's own
@@ -53,6 +54,7 @@ class Weights:
     script_json: float = 2.6  # shaped for the site's own code, and changed with it
     script_code: float = 3.2
     json_index: float = 1.5
+    every_list: float = 30.0  # all the lists of an object are one only if the examples are in several
     json_anywhere: float = 0.8
     outside_record: float = 2.0
     heading_in_record: float = 3.0  # a selector for a group's heading that also finds a part of each record
@@ -115,6 +117,7 @@ class Weights:
 
     # Which things are the records.
     least_record_score: float = 0.65  # the share of the fields that a record has
+    all_fields: float = 0.8  # above this share, a record has them all, though one may look odd
     no_record: float = 0.3  # with no greater share, not even a record's own markup makes it one
     odd_value: float = 0.6  # what a value in doubt, or of another kind, counts towards that share
     blank_record: float = 0.2  # things with none of the fields are passed over, at some risk
@@ -126,6 +129,7 @@ class Weights:
     run: float = 2.5  # siblings taken as one record, where no element wraps them
     repeated_records: float = 4.0  # two halves of one card, each with the same values
     value_outside: float = 4.0  # by the share of the values that lie outside their record
+    cut_to_fit: float = 3.0  # the examples are only the beginnings of these things
     lost_record: float = 1.5  # a locator that finds all records but one is worse than it looks
     declared_list: float = 3.0  # JSON-LD often has only the first few records
     stray_record: float = 3.0

@@ -35,6 +35,7 @@ class Extent:
     locator: Locator
     records: int
     penalty: float
+    whole: int  # the records that have all of the fields
     skips: bool  # whether it finds other records between the first examples
 
 
@@ -101,7 +102,7 @@ class Judge:
 
     def extent(self, boundary: Boundary) -> Extent:
         records = penalty = 0.0
-        skips = False
+        whole, skips = 0, False
         kept: list[tuple[Page, Any]] = []
         strays: list[tuple[Case, Any]] = []
         for sample, scopes, aligned in zip(self._samples, boundary.scopes, boundary.aligned, strict=True):
@@ -114,11 +115,15 @@ class Judge:
             repeats = len(in_place) - len(distinct)
             # Equal records are kept. But if nearly every one comes twice, and the examples do not, it is halves.
             halves = 3 * repeats > len(in_place) > 3 and len(set(map(repr, sample.items))) == given
+            halves = halves and getattr(own[0], "tag", None) != "tr"
             records += sum(score for score, _ in (distinct if halves else in_place))
             firsts = [scopes[index] for index in aligned[:_NEIGHBOURS]]
             between = _between(own, firsts)
             skips = skips or any(between)
-            penalty += W.mixed * (self._are_mixed(page, own) or self._are_parts(page, firsts, between))
+            whole += sum(score > W.all_fields for score, _ in in_place)
+            may_be_mixed = len(firsts) < _NEIGHBOURS or any(between)
+            is_mixed = may_be_mixed and (self._are_mixed(page, own) or self._are_parts(page, firsts, between))
+            penalty += W.mixed * is_mixed
             penalty += W.repeated_records * halves + W.too_few_records * (len(own) < given)
             if len(in_place) < len(own) != given:
                 penalty += W.foreign_record * (2 - len(in_place) / len(own))
@@ -134,7 +139,7 @@ class Judge:
         penalty += W.each_condition * conditions + W.blank_record * bool(left)
         penalty += W.declared_list * _is_declared(boundary.locator, self._samples[0].page)
         penalty += W.stray_record * (bool(harmful) + harmful / len(kept))
-        return Extent(boundary, locator, round(records), penalty, skips)
+        return Extent(boundary, locator, round(records), penalty, whole, skips)
 
     def _are_mixed(self, page: Page, scopes: list[Any]) -> bool:
         """Whether these are all the cells or values of records, taken for records of one field."""

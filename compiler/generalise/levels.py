@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...runtime.dom import Element
-from ...runtime.locators import Runs
+from ...runtime.locators import Parts, Runs
 from ...runtime.locators.outer import enclosing
 from ...runtime.page import Page
 from ..choose import Case
@@ -50,10 +50,11 @@ def _of_a_lone_example(ranked: list[Level]) -> list[Level]:
     whole = sorted((level for level in ranked if level[0].inside >= most and not _is_run(level)), key=_size)
     repeated = [level for level in ranked if any(len(scopes) > 1 for b in level for scopes in b.scopes)]
     runs = [level for level in repeated if level[0].inside >= most and _is_run(level)]
+    runs = runs[:_RUNS] + sorted(runs[_RUNS:], key=_size)[:1]  # The best named may take two records for one.
     parts = [level for level in repeated if level[0].inside < most]
     parts.sort(key=lambda level: (-level[0].inside, _is_run(level), _size(level)))
     wrappers = whole[:1] + [level for level in whole[1:] if level in repeated]
-    return [*wrappers[:_MOST], *runs[:_RUNS], *parts[:_UNDER_A_HEADING]] or ranked[:_MOST]
+    return [*wrappers[:_MOST], *runs, *parts[:_UNDER_A_HEADING]] or ranked[:_MOST]
 
 
 def _is_run(level: Level) -> bool:
@@ -77,17 +78,27 @@ def is_group(outer: Extent, inner: Extent, sample: Case, *, picks: bool) -> bool
     is_lone = len(outer.boundary.aligned[0]) == 1
     if inner.skips or inner.penalty >= W.mixed or outer is inner:
         return False
-    if outer.records == 1 and is_lone and _is_an_item(theirs) and not _is_an_item(ours):
-        return is_mostly_inside  # A list that has one record today.
-    if picks and is_lone:
+    is_alone = is_lone and outer.records == 1  # The list may have just one record today.
+    if is_alone and _is_an_item(theirs) and not _is_an_item(ours):
+        return is_mostly_inside
+    if is_alone and inner.records == 1 and not has_heading and not _is_an_item(ours):
+        return _wraps(outer, inner)
+    is_in_lines = outer.records == 1 and isinstance(inner.locator, Parts)
+    if is_lone and (picks or is_in_lines):
         may_be = is_mostly_inside or are_rows or outer.records == 1
     else:
         # That a few records have a second link does not make each link a record.
-        are_links = all(isinstance(s, Element) and sample.page.place_of(s).tag == "a" for s in theirs)
+        are_links = all(getattr(scope, "tag", None) == "a" for scope in theirs)
         may_be = (
             has_heading and is_mostly_inside and not (are_links and 2 * inner.records < 3 * outer.records)
         )
-    return may_be and inner.records > outer.records and _holds_several(ours, inner, sample)
+    return may_be and inner.whole > outer.records and _holds_several(ours, inner, sample)
+
+
+def _wraps(outer: Extent, inner: Extent) -> bool:
+    """Whether the one's scope is around a block that has all of the values, and so is the list."""
+    ours, theirs = (extent.boundary.scopes[0][extent.boundary.aligned[0][0]] for extent in (outer, inner))
+    return isinstance(theirs, Element) and theirs.tag in ("div", "p", "dd") and ours in theirs.ancestors
 
 
 def _is_an_item(scopes: list[Any]) -> bool:

@@ -77,7 +77,7 @@ def _like(page: Page, element: Element, scope: Node) -> Iterator[tuple[ElementLo
     for selector in chosen:
         # Naming the parent keeps out the same card in another list, and says what the list is.
         cost = selector.cost + W.position * selector.positional + W.bare_record * (" " not in selector.css)
-        cost += W.frail_context * selector.css.startswith(frail)
+        cost += W.frail_context * (selector.css.startswith(frail) or "> form " in selector.css)
         yield Css(selector.css, hidden=hidden), cost
         if tags and selector.css.endswith(f" > {element.tag}"):
             yield (
@@ -119,7 +119,9 @@ def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locato
                     cost + W.run + W.each_condition,
                 )
     # The cheapest may all go by a class that only every second row has.
-    by_tag = [locator for locator, _ in alike if locator.selector.endswith(f" {start.tag}")][:3]
+    tagged = (locator for locator, _ in alike if locator.selector.endswith(f" {start.tag}"))
+    above = start.parent if isinstance(start.parent, Element) else start
+    by_tag = [locator for locator in tagged if not above.closest(locator.selector)][:3]
     for rank, (locator, cost) in enumerate(alike):
         yield Runs(locator.selector, hidden=locator.hidden), cost + W.run
         for place, mark in enumerate(
@@ -180,6 +182,9 @@ def _json_lists(page: Page, place: JsonPlace) -> Iterator[tuple[Locator, float]]
                     expression + "[]" * nested,
                     W.json_index * fixed + isinstance(key, str),
                 )
+        if isinstance(key, int) and depth and isinstance(keys[depth - 1], str):
+            way = "".join(_list_step(k, True) for k in keys[: depth - 1])
+            yield wrapped(page, place.source, f"{way}.*[]".removeprefix("."), W.every_list)
         if (
             isinstance(key, int)
             and depth > 1

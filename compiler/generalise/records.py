@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import combinations, groupby
 from typing import Any, cast
 
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.dom import Element
 from ...runtime.field import Field
 from ...runtime.locators import Css
+from ...runtime.locators.steps import After, Before
 from ...runtime.readers import Raw
 from ...runtime.records import Member, Record, Records, Row, is_outside
 from ..choose import UNKNOWN, Case, choose_field
@@ -147,7 +148,8 @@ def _best_extent(
             cost, extent = _widest(
                 [(_cost(extent), extent) for extent in map(judge.extent, level)], W.all_records
             )
-            scored.append((cost + draft.cost + W.value_outside * outside, extent))
+            cost += W.value_outside * outside + W.cut_to_fit * _is_cut_to_fit(draft.extractor)
+            scored.append((cost + draft.cost, extent))
             if draft.picks_one:
                 picking.append(extent)
             if not draft.unread:
@@ -159,6 +161,13 @@ def _best_extent(
     ]
     scored = [(cost + W.group * (extent in groups), extent) for cost, extent in scored]
     return _widest(scored, W.longest_list)[1] if scored else None
+
+
+def _is_cut_to_fit(draft: Record) -> bool:
+    """Whether words are cut off the examples that other records need not have: it is something else, then."""
+    fields = (field for field in draft.fields.values() if isinstance(field, Field))
+    cuts = (step for field in fields for step in field.locators[0].chain if isinstance(step, After | Before))
+    return any(cut.optional and any(map(str.isalpha, cut.marker)) for cut in cuts)
 
 
 def _cost(extent: Extent) -> float:
@@ -236,20 +245,34 @@ def _learn_widely(
         fields = Records(Css(":scope"), learned.extractor.fields)
         troubles: dict[object, Case] = {}
         blank: list[Case] = []
+        slipped: dict[int, Case] = {}
         for case, row in _rows_of(fields, others if fields.fields else ()):
             if case.is_record and not fields.found_in(row):  # It is no record, so it makes no field optional.
                 blank += [case] * (id(case) in tried)
                 continue
+            if case.is_record and (twice := _read_twice(row, labelled)):
+                slipped[id(case)] = replace(case, beside=twice)
             for name, value in row.items() if id(case) not in tried else ():
                 if isinstance(value, Doubt) or (value is None and is_required(fields.fields[name])):
                     troubles.setdefault(
                         (name, value is None, _markup(case.scope) if case.is_record else None), case
                     )
-        if not (troubles or blank) or (rounds := rounds + 1) == _ROUNDS:
+        slipped = dict(list(slipped.items())[:4]) if not rounds else {}
+        if not (troubles or blank or slipped) or (rounds := rounds + 1) == _ROUNDS:
             return learned
         tried |= {id(case): case for case in spread(list(troubles.values()), 8)}
+        tried |= slipped
         for case in blank:
             del tried[id(case)]
+
+
+def _read_twice(row: Row, examples: Sequence[Case]) -> str | None:
+    """A text that two fields give, although they differ in every example. One has slipped to its neighbour."""
+    texts = [(name, value) for name, value in row.items() if isinstance(value, str) and len(value) > 3]
+    for (one, text), (other, same) in combinations(texts, 2):
+        if text == same and all(case.fields.get(one) != case.fields.get(other) for case in examples):
+            return text
+    return None
 
 
 def _rows_of(records: Records, cases: Sequence[Case]) -> Iterator[tuple[Case, Row]]:

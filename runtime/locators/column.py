@@ -1,8 +1,10 @@
 """A table's cell by its column header, wherever the column has moved."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from functools import cached_property
 from itertools import takewhile
+from typing import Any
 
 from ..dom import Element, Node, text_of
 from ..frozen import frozen
@@ -27,7 +29,8 @@ class Grid:
         self.table = table
         self.rows: dict[Element, list[Element | None]] = {}
         rows = table.select(":scope > tr, :scope > * > tr")
-        if table.select_one("[colspan], [rowspan]") is None:
+        self._has_spans = table.select_one("[colspan], [rowspan]") is not None
+        if not self._has_spans:
             self.rows = {row: [*row.select(":scope > td, :scope > th")] for row in rows}
         else:
             self._spread(rows)
@@ -97,6 +100,16 @@ class Grid:
             c for c in under if c and not (c.tag == "th" and header_key(text_of(c)) == header_key(header))
         ]
 
+    def plain_cells(self, rows: Sequence[Any], header: str) -> list[Element] | None:
+        """Each row's cell, unless one of them may need a closer look."""
+        if self._has_spans or (found := self.place_of(header)) is None or found[1] in rows:
+            return None
+        try:
+            cells: list[Any] = [self.rows[row][found[0]] for row in rows]
+        except (KeyError, IndexError):
+            return None
+        return cells if all(cell.tag == "td" for cell in cells) else None
+
     def _place(self, header: str) -> tuple[int, Element] | None:
         for is_same in (_is_spelled_alike, _is_respelled, is_reworded, is_the_date):
             for row in self.header_rows():
@@ -156,8 +169,17 @@ class Column(ElementLocator):
             for grid, row in grids
             for cell in grid.cells(row, self.header) or (self._continued(page, grid, row) if is_row else ())
         ]
-        found = inside(cells, self.selector)
-        return [e for e in found if not is_left_over(e)] or found if len(found) > 1 else found
+        return _in_use(inside(cells, self.selector))
+
+    def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
+        """The same, with the column looked up once where the records are the rows of one plain table."""
+        table = scopes[0].closest("table") if isinstance(scopes[0], Element) and self.row is None else None
+        cells = grid_of(page, table).plain_cells(scopes, self.header) if table else None
+        if cells is None:
+            return super().elements_in_each(page, scopes)
+        if (selector := self.selector) is None:
+            return [[cell] for cell in cells]
+        return [_in_use(inside([cell], selector)) for cell in cells]
 
     def _continued(self, page: Page, grid: Grid, row: Element) -> list[Element]:
         """The cell, in a table that goes on from an earlier one with no header, or with this one reworded."""
@@ -171,6 +193,10 @@ class Column(ElementLocator):
         place, cells = page.cache[key], grid.rows.get(row, [])
         is_whole = len(set(cells)) == grid.width and row != grid.heads
         return [cell for cell in cells[place : place + 1] if cell] if place is not None and is_whole else []
+
+
+def _in_use(found: list[Element]) -> list[Element]:
+    return [element for element in found if not is_left_over(element)] or found if len(found) > 1 else found
 
 
 def is_left_over(element: Element) -> bool:

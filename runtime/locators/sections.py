@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY
 from itertools import groupby, islice, pairwise, takewhile
 
+from ..checks.shape import shape_of
 from ..dom import Element, Node, Text, text_of
 from ..frozen import frozen
 from ..page import Page
 from ..readers import Reader, Unreadable
 from .locator import ElementLocator
 
+HEADINGS = "h2, h3, h4, h5, caption, p > :is(b, strong):only-child"
 _PAGER = r"(?i)(?:\W*\b(?:pages?|of|first|prev(?:ious)?|next|last|\d{1,3})\b){2,}\W*"
 
 
@@ -76,7 +78,7 @@ class Parts(ElementLocator):
     def _parts(self, page: Page, holder: Element) -> list[tuple[Element, str | None]]:
         """Each with its text, if it has no element."""
         if (key := (Parts, holder, self.separator)) not in page.cache:
-            page.cache[key], anchor = [], holder
+            page.cache[key], anchor = [], holder.select_one("*") or holder
             for is_separator, group in groupby(self._nodes(holder), lambda pair: pair[0]):
                 nodes = [node for _, node in group]
                 first = next((node for node in nodes if isinstance(node, Element)), None)
@@ -100,17 +102,25 @@ class Parts(ElementLocator):
                 yield node in separators, node
 
 
+def _dated_headings(page: Page, known: list[Element]) -> list[Element]:
+    taken = set(known)
+    others = (e for e in page.root.select(HEADINGS) if e not in taken and e.parent not in taken)
+    return [other for other in others if shape_of(text_of(other)) == "date" and page.shows(other)]
+
+
 @frozen
 class Above(ElementLocator):
     """The nearest match that begins before the record and is not empty, such as the heading of its group.
 
     With `skip`, matches that it cannot read are passed over too: for headings in the markup of other things.
+    With `any_date`, a heading in other markup counts too if it is a date: editors pick another style.
     With no `selector`, it is the nearest bare text among the record's siblings.
     """
 
     selector: str | None = None
     _: KW_ONLY
     skip: Reader | None = None
+    any_date: bool = False
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
         anchor = page.place_of(scope) if isinstance(scope, Element) else scope
@@ -122,8 +132,12 @@ class Above(ElementLocator):
             return [page.gather([text]) for text in islice(texts, 1)]
         if self.selector.endswith("[rowspan]") and (own := scope.select(self.selector)):
             return own[:1]  # A cell that spans its group stands in the group's first row.
-        if (key := (Above, self.selector, self.attr, self.hidden, self.skip)) not in page.cache:
+        if (
+            key := (Above, self.selector, self.attr, self.hidden, self.skip, self.any_date)
+        ) not in page.cache:
             matches = [match for match in page.root.select(self.selector) if self._counts(page, match)]
+            if self.any_date and (others := _dated_headings(page, matches)):
+                matches = sorted(matches + others, key=page.order.__getitem__)
             page.cache[key] = matches, [page.order[match] for match in matches]
         matches, places = page.cache[key]
         return matches[max(0, (index := bisect_left(places, page.order.get(anchor, 0))) - 1) : index]

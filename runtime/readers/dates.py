@@ -22,7 +22,7 @@ _ENGLISH = (
 )  # fmt: skip
 _LONGEST_RETYPED = 40
 _WORD = r"([^\W\d_]{3,12})\.?"
-_DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|\.)?"
+_DAY = r"(\d{1,2})(?:st|nd|rd|th|er|[º°]|\.)?"
 _YEAR = r"(\d{4}|(?:(?<=[-/'])|(?<=\d, ))\d\d)(?![\d:])"
 _FIRST_DAY = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in "3–5 March 2026"
 _FORMER = r"(?i)(?:\(was|\b(?:formerly|previously|(?:postponed|moved|rescheduled) from))\W*(?:\w+day,? )?\Z"

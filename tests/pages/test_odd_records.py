@@ -2,7 +2,7 @@
 
 import pytest
 from learning import Learned
-from rulings import day, each, link, rulings, table
+from rulings import day, each, link, rulings, table, weekly
 
 from wellworn.compiler import Declined
 from wellworn.runtime import date
@@ -43,6 +43,12 @@ def test_a_record_may_have(kind, layout):
 def test_a_second_link_that_may_be_a_second_record_is_stale():
     odd = table(LATER).replace(link(ODD), link(ODD) + ' <a href="/files/9.pdf">Ash v. Elm</a>')
     assert Learned(table(FIRST), FIRST).on(odd).status == "stale"
+
+
+def test_a_name_with_a_comma_is_not_a_list_of_names():
+    first = [FIRST[0] | {"name": "Ash v. Elm, Inc."}, *FIRST[1:]]
+    later = changed(name="Oak Assoc., LP v. Fir")
+    assert Learned(table(first), first).gives(table(later)) == later
 
 
 def test_a_name_may_lose_its_link():
@@ -130,6 +136,63 @@ def test_a_missing_figure_does_not_slip_to_its_neighbour():
         return f"<div class=flat><h2>{row['name']}</h2><div class=facts>{area}<dl><dd>{n + 1}<dt>Rooms</dl></div></div>"
 
     assert Learned(each(rows, flat), rows[:3]).data == rows
+
+
+def test_a_figure_is_found_by_its_icon():
+    rows = [{"name": name, "rooms": n + 1 if n != 4 else None} for n, name in enumerate("ABCDEF")]
+
+    def flat(row, _):
+        rooms = f'<li><i class="fa fa-bed"></i> {row["rooms"]}' if row["rooms"] else ""
+        return f'<div class=flat><h2>{row["name"]}</h2><ul>{rooms}<li><i class="fa fa-bath"></i> 9</ul></div>'
+
+    assert Learned(each(rows, flat), rows[:3]).data == rows
+
+
+def test_a_number_is_counted_from_the_end_where_a_line_before_it_may_lack():
+    def card(row, place):
+        judge = "<div>Hale</div>" * (place != 4)
+        return f"<div class=case><div>{link(row)}</div>{judge}<div>No{row['number']}x</div><div>Granted</div></div>"
+
+    rows = [{"name": row["name"], "number": f"No{row['number']}x"} for row in FIRST]
+    assert Learned(each(FIRST, card), rows[:3]).data == rows
+
+
+def test_the_next_label_ends_a_value():
+    def lines(rows):
+        return each(rows, lambda r, _: f"<p><b>{r['name']}</b><br>Judge: {r['judge']} Filed: 1/2/2024</p>")
+
+    first = [
+        {"name": row["name"], "judge": judge}
+        for row, judge in zip(FIRST, ["Oak", "Elm", "Fir"], strict=False)
+    ]
+    later = [*first, {"name": "Ash v. Yew", "judge": "Per Curiam"}]
+    assert Learned(lines(first), first).gives(lines(later)) == later
+
+
+@pytest.mark.parametrize("markup", ["<h4>%s</h4>", "<p><b>%s</b></p>"])
+def test_a_date_heading_may_be_in_another_style(markup):
+    def weeks(rows):
+        return weekly(rows, lambda w: f"<h3>{day(w[0])}</h3><ul>" + each(w, lambda r, _: f"<li>{r['number']} {link(r)}") + "</ul>")  # fmt: skip
+
+    odd = weeks(LATER).replace(f"<h3>{day(ODD)}</h3>", markup % day(ODD))
+    assert Learned(weeks(FIRST), FIRST).gives(odd) == LATER
+
+
+def test_a_note_after_the_link_is_asked_about():
+    rows = [{"name": row["name"], "number": f"S{n} {row['number']}"} for n, row in enumerate(FIRST)]
+    items = each(
+        rows, lambda r, n: f"<li>{r['number']} <a href=/{n}>{r['name']}</a>" + ", 350 P3d 273" * (n == 4)
+    )
+    [question] = Learned(items, rows[:3]).skill.questions
+    assert rows[4]["number"] in question.options
+
+
+def test_a_name_after_its_number_may_have_figures():
+    def lines(rows):
+        return each(rows, lambda r, _: f"<li><a href={r['url']}>{r['number']} {r['name']}</a>")
+
+    later = without(changed(name="3M Co. v. 21 Club"), "date")
+    assert Learned(lines(FIRST), without(FIRST, "date")).gives(lines(later)) == later
 
 
 def test_a_badge_does_not_become_the_name():

@@ -22,6 +22,7 @@ LAYOUTS = {
     "rows under a date row": lambda rows: "<table>" + weekly(rows, lambda w: f"<tr><td colspan=2><b>{day(w[0])}</b>" + each(w, lambda r, _: f"<tr><td>{r['number']}<td>{link(r)}")) + "</table>",
     "a header in a table of its own": lambda rows: "<table><tr><td><b>Date</b><td><b>Number</b><td><b>Case</b></table>" + table(rows, ""),
     "lines under dates, in one font": lambda rows: "<font>" + weekly(rows, lambda w: f"<b>{day(w[0])}</b><br><br>" + each(w, lambda r, _: f"{link(r)} - {r['number']}<br><br>")) + "</font>",
+    "striped pairs of rows in a layout": lambda rows: "<table><tr><td><table id=all7>" + each(rows, lambda r, n: f"<tr class='{'shaded' * (n % 2 == 0)}'><td class=c>{r['number']}<td class=c>{link(r)}<tr><td colspan=2>{day(r)}") + "</table></table>",
     "days in JSON": lambda rows: {"days": [{"day": row["date"], "cases": only(rows[n : n + 3], "name", "number", "url")} for n, row in enumerate(rows) if n % 3 == 0]},
     "the year in a heading": lambda rows: "<h2>Rulings of 2024</h2><table>" + each(rows, lambda r, _: f"<tr><td>{day(r, '%b %d')}<td>{r['number']}<td>{link(r)}") + "</table>",
     "the month in a heading": lambda rows: weekly(rows, lambda w: f"<h3>{day(w[0], '%B %Y')}</h3>" + each(w, lambda r, _: f"<div class=case><i>{day(r, '%a %d')}</i> <b>{r['number']}</b> {link(r)}</div>")),
@@ -52,6 +53,19 @@ LINES = {
 def test_records_may_be_bare_text_between(layout):
     first, later = (only(rulings(seed, 9), "name", "number", "date") for seed in (1, 2))
     assert Learned(LINES[layout](first), first[:3]).gives(LINES[layout](later)) == later
+
+
+def test_one_line_of_many_is_not_the_whole_list():
+    rows = only(rulings(1, 6), "name", "number")
+    lines = "<p class=all>" + each(rows, lambda r, _: f"{r['number']} – {r['name']} – open<br>")
+    assert Learned(lines, rows[:1]).data == rows
+
+
+def test_the_lists_of_an_object_are_one_only_if_the_examples_say_so():
+    rows = rulings(1, 6)
+    data = {"upcoming": rows[:3], "past": rows[3:]}
+    assert Learned(data, rows[:2]).data == rows[:3]
+    assert Learned(data, [rows[0], rows[4]]).data == rows
 
 
 def links(rows, last=""):
