@@ -218,9 +218,7 @@ def _prefers_last(marker: str, side: str, leading: bool, is_prose: bool) -> bool
     beside_words = not re.search(r"\d", "".join(words[-2:] if leading else words[:2]))
     if not re.search(r"\w", marker) and marker.strip() not in ("", ":") and is_prose != beside_words:
         return is_prose != leading
-    return not leading and (
-        marker.strip() in ("|", "-", "–") or (is_prose and marker.strip() == side.strip())
-    )
+    return not leading and marker.strip() in ("|", "-", "–")
 
 
 def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
