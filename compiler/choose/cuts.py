@@ -275,7 +275,7 @@ def _patterns(before: str, value: str, after: str) -> Iterator[tuple[str, float]
         yield _shape(value, keep_letters=True), cost + 0.2
         if " " not in value:
             yield r"[\w-]*\d[\w-]*" if re.fullmatch(r"[\w-]+", value) else r"\S*\d\S*", W.pattern + 0.3
-    if not after and re.search(r" \d+ \Z", before) and not re.search(r"\d", value):
+    if not after and re.search(r"\S \S*\d \Z", before) and not re.search(r"\d", value):
         yield r"\d+ (\D+)$", W.pattern + 0.4  # A town after its postcode may have several words.
     if value.startswith(("http", "/")):
         yield r"""(?:https?:)?/[^\s'"()]+""", W.pattern
