@@ -126,6 +126,7 @@ def _properties(
     about_the_site = 2 * (kind in _FURNITURE) + (kind in _INCIDENTAL)
     cost += W.json_ld + about_the_site + W.general_type * (kind == "Article")
     cost += W.about_the_site * (kind in ("Organization", "WebSite") or "publisher" in names)
+    cost += W.catalogue_name * (kind == "Product" and names == ["name"])
     cost += W.abridged * (names == ["description"] and kind in ("Article", "WebPage"))
     likeness = max(resemblance(name, " ".join(names)), 0.5 * resemblance(name, kind))
     is_subject = names in (["name"], ["headline"]) and not (about_the_site or is_mentioned)

@@ -50,6 +50,7 @@ class Weights:
     generic_name: float = 0.5  # share of the resemblance that counts: every page has a meta "title"
     abridged: float = 2.5  # a page's description of itself is often cut short
     copy: float = 1.0  # made for sharing or for statistics, and edited apart from the page
+    catalogue_name: float = 2.6  # a shop's data names a product without its brand, or with its variant
     subject: float = 2.0  # taken off for the name of the thing that the page declares itself to be about
     script_json: float = 2.6  # shaped for the site's own code, and changed with it
     script_code: float = 3.2

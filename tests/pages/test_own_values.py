@@ -69,3 +69,20 @@ def test_a_cut_leaves_the_next_value_whole(first, later, value):
 def test_a_street_is_not_found_by_its_number_of_words():
     learned = Learned('<p class="at">1 High St<br>Troy<br>555-0101</p>', {"street": "1 High St"})
     assert learned.gives('<p class="at">Old Dock Square<br>Bath</p>') == {"street": "Old Dock Square"}
+
+
+def test_a_page_that_has_suggestions_is_not_one():
+    learned = Learned('<div><h1>Oar</h1><p class="maker">Heron</p></div>', {"brand": "Heron"})
+    assert learned.gives('<div class="has-related"><h1>Sail</h1><p class="maker">Gull</p></div>') == {
+        "brand": "Gull"
+    }
+
+
+def test_a_product_is_named_as_the_page_shows_it():
+    def product(shown, declared):
+        thing = json.dumps({"@type": "Product", "name": declared})
+        return f'<h1>{shown}</h1><script type="application/ld+json">{thing}</script>'
+
+    learned = Learned(product("Ash oar with grip", "Ash oar with grip"), {"name": "Ash oar with grip"})
+    later = product("Main sail with two reefs", "Main sail with two reefs - red")
+    assert learned.gives(later) == {"name": "Main sail with two reefs"}
