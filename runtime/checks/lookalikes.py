@@ -101,7 +101,7 @@ def strangers(page: Page, records: Sequence[Any]) -> list[Element]:
     parents = {record.parent for record in records} - {None}
     if sum(cast("float", parent.xpath("count(*)")) for parent in parents) == len(records):
         return []
-    selected = {*records, *parents}
+    selected = {*records, *(parent for parent in parents if parent.matches("details"))}
     return [child for parent in parents for child in children_of(parent) if child not in selected]
 
 

@@ -34,7 +34,9 @@ def declared(memory: Memory, opinions: Sequence[Opinion], case: Case) -> Opinion
     if memory.field.many and (twin := _as_shown(best, opinions)):
         return twin
     is_alone = not any(other.support >= W.coincidence and other.contradicts(best) for other in opinions)
-    return best if worth >= W.declared or is_alone or is_on_show(memory, best, case) else None
+    is_for_search = any(getattr(locator, "type", "") == "Article" for locator in best.locators)
+    is_firm = worth >= W.declared and (memory.field.many or not is_for_search or memory.is_a_name)
+    return best if is_firm or is_alone or is_on_show(memory, best, case) else None
 
 
 def _is_borne_out(opinion: Opinion) -> bool:

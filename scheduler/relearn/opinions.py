@@ -127,10 +127,9 @@ def _is_whole(memory: Memory, opinion: Opinion, cases: Sequence[Case]) -> bool:
     """Whether a list of values is neither one item of a list, nor running text with notes among it."""
     if not memory.field.many:
         return True
-    if (
-        min(len(case.items) or 99 for case in memory.cases) > 3
-        and max(map(len, map(items_of, opinion.values))) < 2
-    ):
+    fewest = min((len(case.items) for case in memory.cases if case.items), default=0)
+    most = max(map(len, map(items_of, opinion.values)))
+    if most < 3 and 4 * most <= fewest:
         return False
     shown = opinion.shown
     if memory.notes is None or not shown:

@@ -132,6 +132,8 @@ def test_an_optional_price_that_has_moved_is_stale_and_one_that_is_absent_is_not
         item(name='Tide clock<span style="font-size:0"> best buy</span>'),
         item("500 g from $349"),
         item("$349 per pack of 12"),
+        item("Pack of 6: $349"),
+        item("$349.00 Save 12%"),
     ],
 )
 def test_a_page_keeps_its_own_values_among_others(one, later):
@@ -140,6 +142,16 @@ def test_a_page_keeps_its_own_values_among_others(one, later):
 
 def test_the_only_price_on_a_page_is_not_taken_from_another_things_card(one):
     assert one.on(shelf(ROWS[1:2], heading="<h1>Tide clock</h1><p>Discontinued.</p>")).status == "stale"
+
+
+@pytest.mark.parametrize("caption", ["Delivery", "Was", "<b>Versand:</b>"])
+def test_a_price_that_a_word_before_it_calls_another_one_is_flagged(one, caption):
+    assert one.on(f'<h1>Tide clock</h1><p>{caption} <span class="cost">$4.90</span></p>').status == "stale"
+
+
+def test_records_that_are_folded_away_among_the_others_are_read(many):
+    folded = f"<details><summary>More</summary>{card(*ROWS[0])}</details>"
+    assert many.gives(shelf(ROWS[1:], first=folded)) == RECORDS
 
 
 def test_a_price_that_was_learned_on_a_card_is_read():
