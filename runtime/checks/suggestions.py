@@ -52,7 +52,8 @@ def is_suggestion(record: Element, shared: set[Any], *, surely: bool = False) ->
     for holder in record.ancestors:
         if holder in shared or not isinstance(holder, Element):
             break
-        if not surely and holder.matches(BLOCKS):
+        # A whole page may be "has-related".
+        if not surely and holder.matches(BLOCKS) and not holder.select_one("h1"):
             return True
         for before in islice((node for node in holder.previous_siblings if isinstance(node, Element)), 2):
             if before.matches(ANY_HEADING) and re.fullmatch(
