@@ -45,13 +45,23 @@ def _is_kin(one: Any, other: Any) -> bool:
         return False
     elif _is_cut_from(one, other) or _is_cut_from(other, one) or other in one.split(", "):
         return True
-    elif min(len(one), len(other)) < _SHORTEST_KIN or "://" in one:
+    elif "://" in one:
+        return False
+    elif _goes_on_from(one, other) or _goes_on_from(other, one):
+        return True
+    elif min(len(one), len(other)) < _SHORTEST_KIN:
         return False
     else:
         ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
         if len(ours | theirs) < _FEWEST_WORDS_REWORDED:
             return ours <= theirs or theirs <= ours
     return len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
+
+
+def _goes_on_from(short: str, long: str) -> bool:
+    """With a site's name, in a script that has no spaces; or past a quotation mark that ended an attribute."""
+    rest = long[len(short) :] if long.startswith(short) else ""
+    return rest.lstrip().startswith('"') or (len(short) >= _SHORTEST_KIN and rest[:1] in ("_", "|", "｜"))
 
 
 def _is_cut_from(short: str, long: str) -> bool:

@@ -120,3 +120,19 @@ def test_data_with_a_sale_price_gives_what_the_customer_pays(example):
     learned = Learned(product(*example), {"price": 12.5})
     assert learned.gives(product(15, 20)) == {"price": 15}
     assert learned.gives(product(None, 30)) == {"price": 30}
+
+
+@pytest.mark.parametrize(
+    ("title", "shared"),
+    [
+        ('The "Heron" sails', 'The "Heron" sails'),
+        ("桟橋は冬の間に町によって再建された", "桟橋は冬の間に町によって再建された_港新聞"),
+    ],
+)
+def test_a_shared_title_that_is_cut_or_signed_is_no_dissent(title, shared):
+    def story(title, shared):
+        return page(f'<h1 class="title">{title}</h1>', f'<meta property="og:title" content="{shared}">')
+
+    learned = Learned(story("The pier is rebuilt", "The pier is rebuilt"), {"title": "The pier is rebuilt"})
+    assert "og:title" in learned.skill.script
+    assert learned.gives(story(title, shared)) == {"title": title}
