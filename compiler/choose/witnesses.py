@@ -26,6 +26,7 @@ from .weights import W
 from .words import is_a_copy, is_another_figure, resemblance
 
 _MOST_LOCATORS = 3
+_UTC = r"T(?!00:00:00)\d\d:[\d:.]+(?:Z|\+00:?00)\Z|\A\d{10}(?:\d{3})?\Z"
 
 
 def agree(best: Candidate, other: Candidate) -> bool:
@@ -46,6 +47,8 @@ def witnesses_for(name: str, trial: Trial, best: Candidate, fitting: list[Candid
             trial.twins and not resemblance(name, str(locator))
         ):
             continue
+        if trial.kind == "date" and _is_in_utc(locator, lead) != _is_in_utc(best.locator, lead):
+            continue  # Late in the evening, the two are a day apart.
         if is_short and not exact and _is_there_by_chance(name, candidate, best.locator):
             continue
         # What the page shows is worth having as a witness to markup, which may fall behind it.
@@ -84,6 +87,10 @@ def _is_there_by_chance(name: str, candidate: Candidate, best: Locator) -> bool:
     is_subject = isinstance(best, JsonLd) and best.keys in ("name", "headline")
     is_its_heading = is_subject and locator.is_shown and bool(re.search(r"\bh1\b", str(locator)))
     return bool(resemblance(name, str(best))) and not (resemblance(name, str(locator)) or is_its_heading)
+
+
+def _is_in_utc(locator: Locator, case: Case) -> bool:
+    return any(re.search(_UTC, str(text)) for text in locator.find(case.page, case.scope))
 
 
 def _is_about_the_site(locator: Locator) -> bool:

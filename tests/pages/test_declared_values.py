@@ -136,3 +136,13 @@ def test_a_shared_title_that_is_cut_or_signed_is_no_dissent(title, shared):
     learned = Learned(story("The pier is rebuilt", "The pier is rebuilt"), {"title": "The pier is rebuilt"})
     assert "og:title" in learned.skill.script
     assert learned.gives(story(title, shared)) == {"title": title}
+
+
+def test_a_day_in_utc_is_not_held_to_the_local_day():
+    def story(shown, stamp):
+        return page(
+            f'<p class="date">{shown}</p>', f'<meta property="article:published_time" content="{stamp}">'
+        )
+
+    learned = Learned(story("May 3, 2026", "2026-05-03T14:00:00Z"), {"date": "2026-05-03"})
+    assert learned.gives(story("May 9, 2026", "2026-05-10T02:30:00Z")) == {"date": "2026-05-09"}
