@@ -15,6 +15,7 @@ from ...runtime.locators import (
     Label,
     Meta,
     PageUrl,
+    Runs,
 )
 from ...runtime.page import Page
 from ...runtime.readers.prices import PRICE
@@ -108,6 +109,8 @@ def bases_at(
         if place.extras:
             yield from _in_parts(page, scope, place)
         yield from _captioned(page, scope, place, name, where)
+    if isinstance(place, TextPlace) and repeated and place.extras:
+        yield from _in_pairs(page, scope, place, name, where)
     around = same_text(page, place, scope)
     if target.kind == "boolean" and (button := element.closest("button")) and button in around:
         around, where = [button], where + W.button
@@ -224,6 +227,16 @@ def _in_parts(page: Page, scope: Node, place: TextPlace) -> Iterator[Base]:
             yield Base(
                 Css(css), max(selector.cost for selector in found), place, any(s.positional for s in found)
             )
+
+
+def _in_pairs(page: Page, scope: Node, place: TextPlace, name: str, where: float) -> Iterator[Base]:
+    """Items that are each two siblings, such as an amount in a <dt> and its ingredient in a <dd>."""
+    parts = [
+        child for child in children_of(place.element) if child not in place.extras and child.text.strip()
+    ]
+    if len(parts) == 2:
+        for selector in _distinct(scope, selectors(page, parts[0], scope, repeated=True)[:10], name):
+            yield Base(Runs(selector.css), selector.cost + where + W.run, place, selector.positional)
 
 
 def _is_inline(element: Element) -> bool:

@@ -7,14 +7,15 @@ from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import Css, ElementLocator, Label, Locator, Path, Under
+from ...runtime.locators import Css, ElementLocator, Embedded, Label, Locator, Path, Under
 from ...runtime.locators.links import of_one_link
 from ...runtime.locators.steps import After, Before, Joined, Matching, Nth
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
-from ..ground import Kind, squash
+from ..ground import Kind, Target, squash
 from .cases import UNKNOWN, Base, Case
 from .cuts import Chain, chains_for_many, chains_for_one, through
 from .formats import readers_for
+from .selectors import SHORTEST_PROSE
 from .weights import W
 
 _FITS_KEPT = 4
@@ -154,6 +155,11 @@ class Trial:
         costs = dict(sorted(chains, key=lambda pair: -pair[1]))
         if self._is_named(locator, lead):
             costs = {chain: cost + W.part_of_a_named_value * _cuts(chain) for chain, cost in costs.items()}
+        if self.many and not isinstance(locator, ElementLocator) and _is_a_long_text(targets):
+            is_script = isinstance(locator, Embedded)
+            costs = {
+                chain: cost + W.text_as_data * (is_script or bool(chain)) for chain, cost in costs.items()
+            }
         fits: list[_Fit] = []
         seen: set[object] = set()
         limit = 1e9
@@ -258,6 +264,10 @@ class Trial:
         # One bad record in a long list still counts.
         doubted = any(isinstance(values[place], Doubt) for place in self._unlabelled)
         return (W.any_doubt if doubted else min(cost, 0.5)) + cost / len(self._unlabelled) if cost else 0.0
+
+
+def _is_a_long_text(targets: list[Target]) -> bool:
+    return sum(len(target.squashed) for target in targets) > SHORTEST_PROSE * len(targets)
 
 
 def _cuts(chain: Chain) -> bool:

@@ -11,6 +11,7 @@ from ...runtime.page import Page
 from ..ground import Target, squash
 from .cases import Base, Case
 from .selectors import ancestors_in, atoms, identifier
+from .weights import W
 
 _LEAD = ":first-of-type"  # A text's first paragraph is often its summary.
 _STYLES = ("b, strong", "i, em", "a")
@@ -67,7 +68,7 @@ def refined(case: Case, bases: list[Base], targets: list[Target]) -> Iterator[Ba
             both = replace(one, selector=f"{one.selector}, {other.selector}")
             covered, union = (
                 covered | more,
-                replace(union, locator=both, cost=max(union.cost, pure[more].cost) + 0.6),
+                replace(union, locator=both, cost=max(union.cost, pure[more].cost) + W.union),
             )
             yield union
 

@@ -24,7 +24,7 @@ _TWINS = {"i": ":is(i, em)", "em": ":is(i, em)"}
 _CHOSEN = ("[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", ".selected", ".active")
 _COUNTED = re.compile(r":nth-of-type\(\d+\)\Z")
 _ANCESTORS = 12
-_SHORTEST_PROSE = 100
+SHORTEST_PROSE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,7 +216,7 @@ def is_prose(element: Element) -> bool:
         return False
     alike = element.parent.select(f":scope > {element.tag}")[:20]
     return any(
-        (len(each.text) > _SHORTEST_PROSE or "。" in each.text) and not each.select_one("br, p, div, li")
+        (len(each.text) > SHORTEST_PROSE or "。" in each.text) and not each.select_one("br, p, div, li")
         for each in alike
     )
 

@@ -53,6 +53,7 @@ class Weights:
     catalogue_name: float = 2.6  # a shop's data names a product without its brand, or with its variant
     subject: float = 2.0  # taken off for the name of the thing that the page declares itself to be about
     script_json: float = 2.6  # shaped for the site's own code, and changed with it
+    text_as_data: float = 2.5  # an article in a script or in one string has its headings and markup in it
     script_code: float = 3.2
     json_index: float = 1.5
     every_list: float = 30.0  # all the lists of an object are one only if the examples are in several
@@ -85,6 +86,7 @@ class Weights:
     running_text: float = 0.1  # taken off: the next page may have captions
     own_children: float = 0.15  # taken off: paragraphs deeper down are captions, quotes and boxes
     ready_for_headings: float = -0.05
+    union: float = 1.0  # each selector after the first: the next page has other kinds of item again
     by_its_words: float = 2.5  # a note among the items may be worded otherwise next time
     drops_items: float = 1.6
     cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one

@@ -8,7 +8,8 @@ from typing import Any, cast
 from ..frozen import frozen
 from .shape import shape_of
 
-_SHORTEST_KIN = 14  # characters; "In stock" and "Not in stock" are not kin
+_SHORTEST_KIN = 14  # characters; "Oar" and "Oar lock" are not kin
+_DENIALS = frozenset("not no out nicht pas non".split())
 _FEWEST_WORDS_REWORDED = 14  # two shorter texts that differ in a word may be two products
 _SHARED_BY_KIN = 0.6
 _PRICE = r"\D{0,4}(?:\d{1,3}(?:[.,' ]\d{3}){1,2}(?<!\.\d{3}(?=\.))|\d{1,6})(?:[.,]\d\d?)?\D{0,5}"
@@ -35,27 +36,35 @@ def gist(value: Any) -> object:
 
 
 def _is_kin(one: Any, other: Any) -> bool:
-    """Whether one is a shortened or reworded copy of the other, as sites make for search engines."""
+    """Whether the other is a shortened or reworded copy of the value, as sites make for search engines."""
     if isinstance(one, tuple) and isinstance(other, tuple):
-        lists = cast("list[tuple[Any, ...]]", [one, other])
-        if len(lists[0]) == len(lists[1]) > 2 and _is_kin(*(" ".join(map(str, items)) for items in lists)):
-            return True
-        ours, theirs = (set(map(gist, items)) for items in lists)
-    elif not (isinstance(one, str) and isinstance(other, str)):
+        return _are_kin(*cast("list[tuple[Any, ...]]", [one, other]))
+    if not (isinstance(one, str) and isinstance(other, str)):
         return False
-    elif _is_cut_from(one, other) or _is_cut_from(other, one) or other in one.split(", "):
+    if "://" in one:
+        return _picture_at(one) == _picture_at(other)
+    if other in one.split(", ") or any(
+        _is_cut_from(*pair) or _goes_on_from(*pair) for pair in ((one, other), (other, one))
+    ):
         return True
-    elif "://" in one:
-        return False
-    elif _goes_on_from(one, other) or _goes_on_from(other, one):
-        return True
-    elif min(len(one), len(other)) < _SHORTEST_KIN:
-        return False
-    else:
-        ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
-        if len(ours | theirs) < _FEWEST_WORDS_REWORDED:
-            return ours <= theirs or theirs <= ours
+    ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
+    if min(len(one), len(other)) < _SHORTEST_KIN:
+        return len(ours) > 1 and len(theirs) > len(ours) + 1 and ours < theirs and theirs.isdisjoint(_DENIALS)
+    if len(ours | theirs) < _FEWEST_WORDS_REWORDED:
+        return ours <= theirs or theirs <= ours
     return len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
+
+
+def _are_kin(items: tuple[Any, ...], others: tuple[Any, ...]) -> bool:
+    if len(items) == len(others) > 2 and _is_kin(" ".join(map(str, items)), " ".join(map(str, others))):
+        return True
+    ours, theirs = set(map(gist, items)), set(map(gist, others))
+    return 2 * len(ours) >= len(theirs) and len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
+
+
+def _picture_at(url: str) -> str:
+    """A picture's address without its size and format. Any other address stays as it is."""
+    return re.sub(r"(?i)(?:-\d+x\d+|-scaled)*\.(?:jpe?g|png|webp|avif)(?:\?.*)?\Z", "", url)
 
 
 def _goes_on_from(short: str, long: str) -> bool:

@@ -146,3 +146,36 @@ def test_a_day_in_utc_is_not_held_to_the_local_day():
 
     learned = Learned(story("May 3, 2026", "2026-05-03T14:00:00Z"), {"date": "2026-05-03"})
     assert learned.gives(story("May 9, 2026", "2026-05-10T02:30:00Z")) == {"date": "2026-05-09"}
+
+
+@pytest.mark.parametrize(
+    ("shown", "status"), [("b-1024x683.jpg", "ok"), ("b.webp?w=800", "ok"), ("c.jpg", "stale")]
+)
+def test_a_picture_in_another_size_is_no_dissent(shown, status):
+    def story(shared, shown):
+        return page(f'<img class="image" src="/{shown}">', f'<meta property="og:image" content="/{shared}">')
+
+    learned = Learned(story("a.jpg", "a.jpg"), {"image": "https://shop.example/a.jpg"})
+    assert learned.on(story("b.jpg", shown)).status == status
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"), [("Easy beet salad recipe", "ok"), ("Beet salad bowl", "stale")]
+)
+def test_a_heading_may_dress_up_a_short_name(heading, status):
+    def recipe(name, heading):
+        return declaring(name=name).replace("<p>Welcome</p>", f"<h1>{heading}</h1>")
+
+    learned = Learned(recipe("Leek soup", "Leek soup"), {"title": "Leek soup"})
+    assert learned.on(recipe("Beet salad", heading)).status == status
+
+
+def test_a_declared_list_that_lacks_most_of_what_is_shown_is_not_trusted():
+    def recipe(declared, shown):
+        items = "".join(f"<li>{text}</li>" for text in shown)
+        return declaring(recipeInstructions=declared).replace(
+            "<p>Welcome</p>", f'<ol class="steps">{items}</ol>'
+        )
+
+    learned = Learned(recipe(STEPS, STEPS), {"instructions": STEPS})
+    assert learned.on(recipe(LATER[:1], LATER)).status == "stale"

@@ -1,5 +1,7 @@
 """The paragraphs of an article, learned from a plain one and read from one with more in it."""
 
+import json
+
 import pytest
 from learning import Learned
 
@@ -70,3 +72,12 @@ def test_an_example_of_one_paragraph_gives_each_of_several():
 def test_a_word_processors_class_is_not_relied_on():
     pasted = story(*(f'<p class="MsoNormal">{text}</p>' for text in FIRST))
     assert Learned(pasted, {"text": FIRST}).gives(story(*LATER)) == {"text": LATER}
+
+
+def test_the_shown_paragraphs_are_read_and_not_their_copy_in_one_string():
+    def declared(shown, body):
+        thing = json.dumps({"@type": "NewsArticle", "articleBody": "\n".join(body)})
+        return f'{story(*shown)}<script type="application/ld+json">{thing}</script>'
+
+    learned = Learned(declared(FIRST, FIRST), {"text": FIRST})
+    assert learned.gives(declared(LATER, [LATER[0], "A heading", *LATER[1:]])) == {"text": LATER}
