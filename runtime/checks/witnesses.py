@@ -39,10 +39,8 @@ def _is_kin(one: Any, other: Any) -> bool:
     """Whether the other is a shortened or reworded copy of the value, as sites make for search engines."""
     if isinstance(one, tuple) and isinstance(other, tuple):
         return _are_kin(*cast("list[tuple[Any, ...]]", [one, other]))
-    if not (isinstance(one, str) and isinstance(other, str)):
+    if not (isinstance(one, str) and isinstance(other, str)) or one.startswith(("http://", "https://")):
         return False
-    if "://" in one:
-        return _picture_at(one) == _picture_at(other)
     if other in one.split(", ") or any(
         _is_cut_from(*pair) or _goes_on_from(*pair) for pair in ((one, other), (other, one))
     ):
@@ -60,11 +58,6 @@ def _are_kin(items: tuple[Any, ...], others: tuple[Any, ...]) -> bool:
         return True
     ours, theirs = set(map(gist, items)), set(map(gist, others))
     return 2 * len(ours) >= len(theirs) and len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))
-
-
-def _picture_at(url: str) -> str:
-    """A picture's address without its size and format. Any other address stays as it is."""
-    return re.sub(r"(?i)(?:-\d+x\d+|-scaled)*\.(?:jpe?g|png|webp|avif)(?:\?.*)?\Z", "", url)
 
 
 def _goes_on_from(short: str, long: str) -> bool:

@@ -149,17 +149,6 @@ def test_a_day_in_utc_is_not_held_to_the_local_day():
 
 
 @pytest.mark.parametrize(
-    ("shown", "status"), [("b-1024x683.jpg", "ok"), ("b.webp?w=800", "ok"), ("c.jpg", "stale")]
-)
-def test_a_picture_in_another_size_is_no_dissent(shown, status):
-    def story(shared, shown):
-        return page(f'<img class="image" src="/{shown}">', f'<meta property="og:image" content="/{shared}">')
-
-    learned = Learned(story("a.jpg", "a.jpg"), {"image": "https://shop.example/a.jpg"})
-    assert learned.on(story("b.jpg", shown)).status == status
-
-
-@pytest.mark.parametrize(
     ("heading", "status"), [("Easy beet salad recipe", "ok"), ("Beet salad bowl", "stale")]
 )
 def test_a_heading_may_dress_up_a_short_name(heading, status):
