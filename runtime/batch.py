@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -87,6 +88,7 @@ def _respell_numbers(
         row[name] = readings[0]
 
 
+@lru_cache(256)
 def _plain(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 

@@ -71,7 +71,8 @@ def texts_of(elements: Sequence[Element], unseen: Container[Element] = ()) -> li
     if kinds == {Text} and _is_tidy("".join(texts := [node.text for node in only])):
         return list(map(str.strip, texts))
     inner = cast("list[Element]", only)
-    if kinds == {Element} and not any(each.tag in _SET_APART or each in unseen for each in inner):
+    is_wrapped = kinds == {Element} and _SET_APART.isdisjoint([each.tag for each in inner])
+    if is_wrapped and not (unseen and any(map(unseen.__contains__, inner))):
         return texts_of(inner, unseen)
     return [text_of(element, None, unseen) for element in elements]
 

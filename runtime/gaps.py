@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +21,6 @@ def gaps_in(
     page: Page, fields: Mapping[str, object], rows: list[dict[str, Any]], scopes: Sequence[Any]
 ) -> set[int]:
     """The ids of the rows to leave out, which the page's listing is told of. None, if the value may have moved."""
-    if not has_none(rows):
-        return set()
     required = {
         name: field
         for name, field in fields.items()
@@ -45,10 +42,6 @@ def gaps_in(
             return set()
     page.listing.gap = page.listing.gap or _gap(page, rows[min(lacking)], list(required), len(lacking))
     return {id(rows[place]) for place in lacking}
-
-
-def has_none(rows: list[dict[str, Any]]) -> bool:
-    return None in chain.from_iterable([row.values() for row in rows])
 
 
 def _are_figures(values: list[Any]) -> bool:

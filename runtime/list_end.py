@@ -27,7 +27,7 @@ def onward_controls(page: Page) -> list[Element]:
     if onward_controls in page.cache:
         return page.cache[onward_controls]
     by_words: dict[str, list[Element]] = {}
-    for control in saying_next(page):
+    for control in saying_next(page) if page.kind == "html" else ():
         if len(words := control.text.strip()) < 40 and control.matches(CONTROLS) and page.shows(control):
             by_words.setdefault(words, []).append(control)
     found = [control for alike in by_words.values() if len(alike) <= 2 for control in alike]

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import Any, cast
 from urllib.parse import parse_qsl, urldefrag, urlsplit
 
-from .dom import Element, text_of
+from .dom import Element, XPath, text_of
 from .fetch import origin_of
 from .page import Page
 
@@ -36,6 +36,8 @@ _TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 _NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|link|results))?"
 _MARKED = "[rel], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, :has(*)"
 CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
+_LINKS_AND_CONTROLS, _PLAIN_LINKS = f"link[rel~=next], {CONTROLS}", f"a:not({_MARKED})"
+_ADDRESSES = XPath("descendant::a/@href")
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
 
 
@@ -80,18 +82,27 @@ def _are_onward_words(text: str) -> bool:
 
 
 def _has_a_next_word(text: str) -> bool:
-    words = set(text.lower().split())
-    words.update(re.findall(r"\w+", " ".join(filterfalse(str.isalnum, words))))
+    words = text.lower().split()
+    if not "".join(words).isalnum():
+        words += re.findall(r"\w+", " ".join(filterfalse(str.isalnum, words)))
     return not _NEXT_WORDS.isdisjoint(words)
+
+
+def _controls(page: Page) -> tuple[list[Element], list[str]]:
+    """A page's links and buttons, and the text of each."""
+    if _controls not in page.cache:
+        controls = (page.root if page.kind == "xml" else page.vocabulary).select(_LINKS_AND_CONTROLS)
+        page.cache[_controls] = controls, [control.text.strip() for control in controls]
+    return page.cache[_controls]
 
 
 def saying_next(page: Page) -> list[Element]:
     """All of a page's links and buttons that `says_next` holds for."""
     if saying_next not in page.cache:
-        controls = page.vocabulary.select(f"link[rel~=next], {CONTROLS}")
-        if controls and not _has_a_next_word(" ".join([control.text for control in controls])):
-            plain = set(page.root.select(f"a:not({_MARKED})"))  # as on most pages that have no next one
-            controls = list(filterfalse(plain.__contains__, controls))
+        controls, texts = _controls(page)
+        if controls and not _has_a_next_word(" ".join(texts)):
+            plain = page.root.select(_PLAIN_LINKS)  # as on most pages that have no next one
+            controls = [*filterfalse(set(plain).__contains__, controls)] if len(plain) < len(controls) else []
         page.cache[saying_next] = list(filter(says_next, controls))
     return page.cache[saying_next]
 
@@ -119,9 +130,8 @@ def says_next(control: Element) -> bool:
 
 def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
     """The links that may lead to the next page, the likeliest first."""
-    links = page.root.select("link[rel~=next][href]") + page.root.select("a[href]")
-    texts, saying = [link.text.strip() for link in links], set(saying_next(page))
-    addresses = " ".join(page.root.xpath("//a/@href")).lower()
+    texts, saying = _controls(page)[1], set(saying_next(page))
+    addresses = " ".join(cast("list[str]", _ADDRESSES(page.root))).lower()
     may_count = any(map(addresses.__contains__, _COUNTING)) and re.search(_COUNTED, addresses)
     if not (saying or may_count or any(map(str.isdecimal, texts))) and _ARROWS.isdisjoint(texts):
         return
@@ -133,8 +143,8 @@ def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
     following = str(
         int(text) + 1 if current and (text := current[0].text.strip()[:9]).isdecimal() else number + 1
     )
-    for link, text in zip(links, texts, strict=True):
-        if len(text) > 200:
+    for link in page.root.select("link[rel~=next][href]") + page.root.select("a[href]"):
+        if len(text := link.text.strip()) > 200:
             continue
         if text == following:
             rank = 1

@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urljoin
 
 from .dom import Element, Node, Text, XPath, gathered, parse_html, texts_in
 from .fetch.fetcher import Request, Response, start_of
+from .lazy import lazy
 from .outcome import Failure, Partial
 from .unseen import Unseen
 from .vocabulary import Vocabulary
@@ -73,7 +74,7 @@ class Page:
         # For a record that was gathered from several siblings: the first of them, on the page.
         self.anchors: dict[Element, Element] = {}
 
-    @cached_property
+    @lazy
     def kind(self) -> Literal["html", "json", "xml"]:
         declared, start = self.response.headers.get("content-type", "").lower(), self.response.body[:1024]
         if _HTML_START.search(start) and not _JSON_START.match(start) and b"<![CDATA[" not in start:
@@ -82,7 +83,7 @@ class Page:
             return "json"
         return "xml" if ("xml" in declared and "html" not in declared) or _XML_START.match(start) else "html"
 
-    @cached_property
+    @lazy
     def root(self) -> Any:
         """The tree of an HTML or XML page; the value of a JSON one."""
         body = self.response.body
@@ -109,12 +110,12 @@ class Page:
             message = f"{self.url} is cut short or is not valid {self.kind.upper()} ({error})."
             raise Partial(f"{message} Try again later.", "cut-short") from None
 
-    @cached_property
+    @lazy
     def unseen(self) -> Unseen:
         styles = self.vocabulary.select("style:not([media=print])")
         return Unseen(self.vocabulary, "".join(style.text for style in styles))
 
-    @cached_property
+    @lazy
     def vocabulary(self) -> Vocabulary:
         """It is empty unless the page is HTML."""
         return Vocabulary(self.root if self.kind == "html" else Element("div"))
@@ -130,7 +131,7 @@ class Page:
         texts = self._texts if scope is self.root else texts_in(scope)
         return [node for text, node in texts if containing in text]
 
-    @cached_property
+    @lazy
     def _texts(self) -> list[tuple[str, Text]]:
         return list(texts_in(self.root))
 
@@ -145,12 +146,12 @@ class Page:
         """Where a record stands on the page: itself, or the first of the siblings that it was gathered from."""
         return self.anchors.get(record, record)
 
-    @cached_property
+    @lazy
     def order(self) -> dict[Node, int]:
         """Each element's place in the document."""
         return {element: place for place, element in enumerate(self.root.iter_elements())}
 
-    @cached_property
+    @lazy
     def _base(self) -> tuple[str, str]:
         base = self.url
         if self.kind == "html" and (element := self.root.select_one("base[href]")):

@@ -23,7 +23,7 @@ class NextLink:
     locator: Locator | None = None
 
     def after(self, page: Page) -> Request | None:
-        url = self._located(page) or next_url(page)
+        url = (self.locator and _located(self.locator, page)) or next_url(page)
         if url is None and self.locator:
             _check_the_end(page, self.locator)
         if url is None or (url := urldefrag(url).url) == urldefrag(page.url).url:
@@ -31,15 +31,14 @@ class NextLink:
         same_site = origin_of(url) == origin_of(page.request.url) and page.request.method == "GET"
         return beside(page, Request(url, headers=page.request.headers if same_site else ()))
 
-    def _located(self, page: Page) -> str | None:
-        if isinstance(self.locator, ElementLocator) and not self.locator.attr and page.kind == "html":
-            links = [
-                link.attr("href") for link in self.locator.nodes(page, page.root) if not is_disabled(link)
-            ]
-        else:
-            links = self.locator.find(page, page.root) if self.locator else []
-        urls = (page.absolute(link.strip()) for link in links if isinstance(link, str))
-        return next((url for url in urls if origin_of(url)), None)
+
+def _located(locator: Locator, page: Page) -> str | None:
+    if isinstance(locator, ElementLocator) and not locator.attr and page.kind == "html":
+        links = [link.attr("href") for link in locator.nodes(page, page.root) if not is_disabled(link)]
+    else:
+        links = locator.find(page, page.root)
+    urls = (page.absolute(link.strip()) for link in links if isinstance(link, str))
+    return next(filter(origin_of, urls), None)
 
 
 def beside(page: Page, request: Request) -> Request:

@@ -1,8 +1,7 @@
 """One record on a page, or a list of them, with the checks that they must pass."""
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
-from operator import itemgetter
+from itertools import filterfalse
 from typing import Any
 
 import orjson
@@ -21,12 +20,13 @@ from .checks.witnesses import Doubt
 from .columns import check_column, check_optional_prices, tally
 from .dom import Element, text_of
 from .field import Field
-from .gaps import gaps_in, has_none
+from .gaps import gaps_in
 from .locators import Above, Locator, OnPage, Outer, PageUrl
 from .outcome import Failure, Partial, Stale
 from .page import Page
 
 Row = dict[str, Any]
+Columns = dict[str, list[Any]]
 
 _LOADING = "[aria-busy=true], [class*=skeleton]"
 
@@ -44,8 +44,10 @@ class _Fields:
 
     def rows(self, page: Page, scopes: Sequence[Any]) -> list[Row]:
         """A row for each scope, unchecked: values may be None or a `Doubt`."""
-        columns = [field.column(name, page, scopes) for name, field in self.fields.items()]
-        return list(map(dict, map(zip, repeat(tuple(self.fields)), zip(*columns, strict=True))))
+        return _as_rows(self._columns(page, scopes))
+
+    def _columns(self, page: Page, scopes: Sequence[Any]) -> Columns:
+        return {name: field.column(name, page, scopes) for name, field in self.fields.items()}
 
     def _check_page(self, page: Page) -> None:
         if "unclosed tags" not in self._allowed and is_cut_short(page):
@@ -68,7 +70,7 @@ class _Fields:
 
     def _check_rows(self, page: Page, rows: list[Row], path: str = "") -> None:
         for name, field in self.fields.items():
-            values = list(map(itemgetter(name), rows))
+            values = [row[name] for row in rows]
             if isinstance(field, Record):
                 field._check_rows(page, values, f"{path}{name}.")
             elif isinstance(field, Records):
@@ -155,7 +157,7 @@ class Records(_Fields):
         self._check_page(page)
         if "error heading" not in self._allowed and (failure := flagged(page)):
             raise failure
-        rows, scopes, blanks = self._sorted_out(page)
+        rows, scopes, blanks, are_whole = self._sorted_out(page)
         if rows and page.kind == "html" and follows_no_results(scopes[0], self._claimed(page)):
             return [], set()
         if any(isinstance(blank, Element) and blank.matches(_LOADING) for blank in blanks):
@@ -164,7 +166,7 @@ class Records(_Fields):
         if left_out := self._left_out(page, rows, scopes):
             rows = [row for row, scope in zip(rows, scopes, strict=True) if scope not in left_out]
             scopes = [scope for scope in scopes if scope not in left_out]
-        gaps = gaps_in(page, self.fields, rows, scopes)
+        gaps: set[int] = set() if are_whole else gaps_in(page, self.fields, rows, scopes)
         try:
             if rows:
                 self._check_rows(page, [row for row in rows if id(row) not in gaps] if gaps else rows)
@@ -203,19 +205,20 @@ class Records(_Fields):
                 page.drift[f"{text_of(elements[0])[:60]!r} {why}, so it was left out."] = None
         return {element for elements in found.values() for element in elements}
 
-    def _sorted_out(self, page: Page) -> tuple[list[Row], list[Any], list[Any]]:
-        """The rows, their scopes, and the scopes that have none of the fields."""
+    def _sorted_out(self, page: Page) -> tuple[list[Row], list[Any], list[Any], bool]:
+        """The rows, their scopes, the scopes that have none of the fields, and whether all rows have all."""
         scopes = self._scopes(page)
-        rows, first = self.rows(page, scopes), self.own_fields[0]
-        if all(map(itemgetter(first), rows)) and not has_none(rows):
-            return rows, scopes, []
+        rows = _as_rows(columns := self._columns(page, scopes))
+        are_whole = not any(None in values for values in filterfalse(all, columns.values()))
+        if are_whole and all(columns[self.own_fields[0]]):
+            return rows, scopes, [], True
         # An advert or a total in a record's markup lacks some of a record's fields.
         pairs = [
             (r, s) for r, s in zip(rows, scopes, strict=True) if None not in r.values() or not is_no_record(s)
         ]
         kept = [(row, scope) for row, scope in pairs if self.found_in(row)]
         blanks = [scope for row, scope in pairs if not self.found_in(row)]
-        return [row for row, _ in kept], [scope for _, scope in kept], blanks
+        return [row for row, _ in kept], [scope for _, scope in kept], blanks, are_whole
 
     def counted(self, page: Page, rows: list[Row]) -> list[Row]:
         """Enter a page's rows in its listing. A page that repeats an earlier one adds none."""
@@ -262,12 +265,12 @@ class Records(_Fields):
 
     def lookalike(self, page: Page) -> Element | None:
         """Something that would be taken for a record that was missed."""
-        _, scopes, blanks = self._sorted_out(page)
+        _, scopes, blanks, _ = self._sorted_out(page)
         return self._lookalike(page, scopes, blanks) if scopes else None
 
     def without_extras(self, page: Page) -> list[Row]:
         """The unchecked rows, but for advertisements and totals."""
-        rows, scopes, _ = self._sorted_out(page)
+        rows, scopes, *_ = self._sorted_out(page)
         extras = adverts(page, scopes, rows) + extra_rows(scopes, [row[self.own_fields[0]] for row in rows])
         extras += ways_out(scopes)
         return [row for row, scope in zip(rows, scopes, strict=True) if scope not in extras]
@@ -282,6 +285,14 @@ class Records(_Fields):
 
         beside = lookalike(page, scopes, blanks + strangers(page, scopes), reads_as_record)
         return beside or missed(page, scopes, self.rows, self.own_fields)
+
+
+def _as_rows(columns: Columns) -> list[Row]:
+    rows: list[Row] = [columns.copy() for _ in next(iter(columns.values()), ())]
+    for name, values in columns.items():
+        for row, value in zip(rows, values, strict=True):
+            row[name] = value
+    return rows
 
 
 Member = Field | Record | Records

@@ -81,7 +81,7 @@ def _classes(styles: str) -> tuple[str, str]:
     """Selectors for the classes that the page's own style sheets hide, and strike out, with no exception."""
     found: tuple[list[str], list[str]] = [], []
     depth = place = 0
-    for effect in re.finditer(r"display ?: ?none|(line-through)", styles):
+    for effect in re.finditer(r"display ?: ?none|(line-through)", styles) if styles else ():
         depth += styles.count("{", place, effect.start()) - styles.count("}", place, effect.start())
         place = effect.start()
         opening = styles.rfind("{", 0, place)

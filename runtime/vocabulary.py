@@ -1,10 +1,15 @@
 """The checks ask a page for dozens of classes, styles and words. It is searched only for the few that it has."""
 
 import re
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, repeat
 from typing import cast
 
 from .dom import Element, Node, XPath
+from .lazy import lazy
+
+Groups = dict[str, list[str]]
 
 _LONGEST_CAPTION = 120
 _CLASSES, _STYLES = XPath("descendant::*/@class"), XPath("descendant::*/@style")
@@ -15,12 +20,14 @@ class Vocabulary:
 
     def __init__(self, scope: Node) -> None:
         self._scope = scope
+        self._known: dict[str, bool] = {}
         self.classes = frozenset(cast("list[str]", _CLASSES(scope)))
-        self._words = " ".join(["", *self.classes, *set(cast("list[str]", _STYLES(scope))), ""]).lower()
+        styles = set(cast("list[str]", _STYLES(scope))) if scope.select_one("[style]") else ()
+        self._words = " ".join(["", *self.classes, *styles, ""]).lower()
         for space in "\t\n\f\r":
             self._words = self._words.replace(space, " ")
 
-    @cached_property
+    @lazy
     def captions(self) -> str:
         """The short texts in lower case, each between two line breaks."""
         short = [text for text in self._scope.stripped_strings if len(text) < _LONGEST_CAPTION]
@@ -31,24 +38,41 @@ class Vocabulary:
 
         A list costs a walk of the tree for each of its parts. A tag by itself is looked up in an index.
         """
-        likely, others = _possible(selectors, self._words)
-        present = ", ".join([*likely, *filter(self._scope.select_one, others)])
-        return self._scope.select(present) if present else []
+        present, by_tag, by_attribute = _possible(selectors, self._words)
+        for tag in filter(self._scope.find, by_tag):
+            present += tuple(filter(self._scope.select_one, by_tag[tag]))
+        for attribute in filter(self._has, by_attribute):
+            present += tuple(filter(self._scope.select_one, by_attribute[attribute]))
+        return self._scope.select(", ".join(present)) if present else []
+
+    def matches_any(self, elements: Iterable[Element], selectors: str) -> bool:
+        """Whether one of these elements of the tree matches, which takes no walk."""
+        likely, by_tag, by_attribute = _possible(selectors, self._words)
+        possible = ", ".join(chain(likely, *by_tag.values(), *by_attribute.values()))
+        return bool(possible) and any(map(Element.matches, elements, repeat(possible)))
+
+    def _has(self, selector: str) -> bool:
+        if selector not in self._known:
+            self._known[selector] = self._scope.select_one(selector) is not None
+        return self._known[selector]
 
 
 @lru_cache(64)
-def _possible(selectors: str, words: str) -> tuple[list[str], list[str]]:
-    """The selectors whose class or style is among the words, and those that ask for neither."""
-    parts = _parts(selectors)
-    return [part for need, part in parts if need and need in words], [p for need, p in parts if not need]
+def _possible(selectors: str, words: str) -> tuple[tuple[str, ...], Groups, Groups]:
+    by_word, by_tag, by_attribute = _parts(selectors)
+    return tuple(part for need, part in by_word if need in words), by_tag, by_attribute
 
 
 @lru_cache(256)
-def _parts(selectors: str) -> list[tuple[str, str]]:
-    """Each selector, after the text that the classes or styles must hold for it to match."""
-    return [(_needed_by(part).lower(), part) for part in re.split(r", (?![^()]*\))", selectors)]
-
-
-def _needed_by(selector: str) -> str:
-    need = re.match(r'\.([\w-]+)|\[(?:class|style)[*^$]="?([^]"]+?)"?(?: i)?]', selector)
-    return "" if not need else f" {need[1]} " if need[1] else need[2]
+def _parts(selectors: str) -> tuple[list[tuple[str, str]], Groups, Groups]:
+    """The selectors by what each needs first: a text among the classes and styles, a tag, or an attribute."""
+    by_word, by_tag, by_attribute = list[tuple[str, str]](), Groups(), Groups()
+    for part in re.split(r", (?![^()]*\))", selectors):
+        if need := re.match(r'\.([\w-]+)|\[(?:class|style)[*^$]="?([^]"]+?)"?(?: i)?]', part):
+            by_word.append(((f" {need[1]} " if need[1] else need[2]).lower(), part))
+        elif tag := re.match(r"[a-z0-9-]+", part):
+            by_tag.setdefault(tag[0], []).append(part)
+        else:
+            attribute = re.match(r"\[[a-z0-9-]+", part)
+            by_attribute.setdefault(f"{attribute[0]}]" if attribute else "*", []).append(part)
+    return by_word, by_tag, by_attribute

@@ -30,11 +30,8 @@ def walk(
     """See `Run.pages`."""
     counting = isinstance(paging, PageNumber | Offset)
     size = paging.size if counting else size
-    page, listing, visited = (
-        first,
-        first.listing,
-        {first.request, Request(first.url, via=first.request.via)},
-    )
+    page, listing = first, first.listing
+    visited: set[Request] = set()
     listing.paged, previous, full = max_pages != 1, first, False
     for count in range(1, (max_pages or limits.PAGES) + 1):
         before = listing.records if count > 1 else 0  # The caller may have read the first page already.
@@ -68,6 +65,8 @@ def walk(
         except Partial as failure:
             run.note(failure)
             return
+        if request and count == 1:
+            visited.update([first.request, Request(first.url, via=first.request.via)])
         if request is None or request in visited:
             if count == 1 and size:
                 check_only_page(page, size, decoys=decoys)

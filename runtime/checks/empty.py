@@ -72,10 +72,13 @@ def follows_no_results(first: object, claimed: int | None) -> bool:
     """Whether the records only stand in for an empty list, as after "No results. Popular products:"."""
     if not isinstance(first, Element):
         return False
-    texts = (
-        node for node in islice(first.preceding, 40) if isinstance(node, Text) and not node.data.isspace()
-    )
-    words = " ".join(node.data for node in islice(texts, 4)).lower().replace("’", "'")
+    texts: list[str] = []
+    for node in islice(first.preceding, 40):
+        if isinstance(node, Text) and not (text := node.data).isspace():
+            texts.append(text)
+            if len(texts) == 4:
+                break
+    words = " ".join(texts).lower().replace("’", "'")
     if not re.search(_INSTEAD, words):
         return False
     return claimed == 0 or _speaks_of_none(words)

@@ -168,7 +168,7 @@ def _broken_off(page: Page) -> Failure | None:
     """A notice is a short text, and a crash is the last thing on its page."""
     words = page.vocabulary.captions + page.response.body[-_LAST_WORDS:].decode(errors="replace").lower()
     for reason, (hints, phrase) in _BREAKS.items():
-        hinted = any(hint in words for hint in hints)
+        hinted = any(map(words.__contains__, hints))
         if hinted and (said := re.search(phrase, page.text(page.root.select_one("body") or page.root))):
             return Partial(f"{page.url} says {said[0]!r}, so its list is not whole.", cast("Any", reason))
     return None

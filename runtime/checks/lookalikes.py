@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, cast
 
-from ..dom import Element, Text, children_of, lines_of
+from ..dom import Element, Text, XPath, children_of, lines_of
 from ..page import Page
 from .extras import says_total
 
@@ -30,6 +30,7 @@ _WAY_WORDS = _WAY_OUT | frozenset(
     "anzeigen zum".split()
 )
 _MOST_COMPARED = 50
+_CHILDREN = XPath("count(*)")
 
 
 def is_no_record(scope: Any) -> bool:
@@ -42,7 +43,8 @@ def adverts(page: Page, records: Sequence[Any], rows: Sequence[dict[str, Any]]) 
     """The few records that say that they are paid for, by a class or in a word."""
     if page.kind != "html" or len(records) < 3 or not isinstance(records[0], Element):
         return []
-    if not (re.search(_ADVERT_CAPTION, page.vocabulary.captions) or page.vocabulary.select(_ADVERT)):
+    vocabulary = page.vocabulary
+    if not (re.search(_ADVERT_CAPTION, vocabulary.captions) or vocabulary.matches_any(records, _ADVERT)):
         return []  # Nearly every page is settled here.
     found = [
         record
@@ -99,7 +101,7 @@ def strangers(page: Page, records: Sequence[Any]) -> list[Element]:
     if not isinstance(records[0], Element) or records[0] in page.anchors:
         return []
     parents = {record.parent for record in records} - {None}
-    if sum(cast("float", parent.xpath("count(*)")) for parent in parents) == len(records):
+    if sum(cast("Iterator[float]", map(_CHILDREN, parents))) == len(records):
         return []
     selected = {*records, *(parent for parent in parents if parent.matches("details"))}
     return [child for parent in parents for child in children_of(parent) if child not in selected]

@@ -37,10 +37,10 @@ def _cousins(page: Page, records: Sequence[Any]) -> list[Element]:
     if first.tag == "tr":
         found = page.root.select("tr:not(:first-child), tbody:not(:first-child) > tr")
     elif (name := "".join((first.attr("class") or "").split()[:1])) and not {"'", "\\"} & set(name):
-        found = page.root.select(f"[class~='{name}']")
+        found = page.root.select(f"{first.tag if first.tag.isalnum() else ''}[class~='{name}']")
     else:
         return []
-    if not (others := set(found).difference(records)):
+    if found == records or not (others := set(found).difference(records)):
         return []
     way, parents = _way_to(first), {record.parent for record in records}
     apart = [other for other in found if other in others and other.parent not in parents][:_MOST_TRIED]

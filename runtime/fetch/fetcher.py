@@ -89,6 +89,7 @@ def start_of(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 
 
+@lru_cache(32)
 def origin_of(url: str) -> Origin | None:
     """Scheme, host and port, or None if this is no http or https address."""
     return _origin_of(start_of(url))

@@ -147,7 +147,7 @@ class ElementLocator(Locator):
         if not isinstance(scope, Node):
             return []
         found = self.elements(page, scope)
-        if self.hidden or (unseen := page.unseen).all.isdisjoint(found):
+        if self.hidden or not (unseen := page.unseen).all or unseen.all.isdisjoint(found):
             return found
         return [element for element in found if not unseen.hides(element, scope)]
 
@@ -170,7 +170,7 @@ class ElementLocator(Locator):
             elements = [only for [only] in self.elements_in_each(page, scopes)]
         except ValueError:  # A scope has none, or several.
             return None
-        if not self.hidden and not page.unseen.all.isdisjoint(elements):
+        if not self.hidden and (unseen := page.unseen.all) and not unseen.isdisjoint(elements):
             return None
         if attr := self.attr:
             texts = _attributes(elements, attr)

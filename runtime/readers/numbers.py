@@ -50,13 +50,14 @@ _COUNTED = (
 )
 # Between a price and a number that says how much one gets for it, or how much of it is tax.
 _QUANTITY = r"(?i)\b(?:from|ab|dès|desde|each|packs?|box|set|min|inc|incl|inkl)\b"
+_GROUP_MARKS = {".": ",", ",": "."}
 _DIGITS_OF_A_FLOAT = 15
 _LONGEST = 2_000  # characters; the time to read a text grows with the square of its length
 
 
 @cache
 def _format(decimal: str) -> re.Pattern[str]:
-    groups = "' " + ("," if decimal == "." else ".")
+    groups = "' " + _GROUP_MARKS[decimal]
     whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}])(?:\d{{2,3}}\1)*\d{{3}}|"
     return re.compile(rf"(?:{whole})(?:[{decimal}]\d+)?")
 
@@ -116,13 +117,12 @@ class Number:
         if self.qualifier or self.cents or set(map(type, texts)) != {str}:
             return None
         column = "\n".join(cast("Sequence[str]", texts))
-        found = _plain(self.decimal, self.unit).findall(column)
-        if not len(found) == len(texts) == column.count("\n") + 1:
+        if not _plain(self.decimal, self.unit).fullmatch(column + "\n"):
             return None
-        digits = (
-            " ".join(found).replace({".": ",", ",": "."}.get(self.decimal or "", "_"), "").replace(",", ".")
-        )
-        return orjson.loads(f"[{digits.replace(' ', ',')}]")
+        figures = column.replace(self.unit, "") if self.unit else column
+        figures = figures.replace(_GROUP_MARKS[self.decimal], "") if self.decimal else figures
+        numbers = orjson.loads("[" + figures.replace(",", ".").replace("\n", ",") + "]")
+        return numbers if len(numbers) == len(texts) else None
 
     def _read(self, text: str) -> int | float | None:
         if len(text) > _LONGEST:
@@ -213,9 +213,10 @@ def _standing_alone(unit: str) -> str:
 
 @cache
 def _plain(decimal: str | None, unit: str | None) -> re.Pattern[str]:
-    grouped = rf"|[1-9][0-9]{{0,2}}(?:[{',' if decimal == '.' else '.'}][0-9]{{3}}){{1,3}}" if decimal else ""
-    digits = rf"((?:0|[1-9][0-9]{{0,11}}{grouped})(?:[{decimal or '.,'}][0-9]{{1,2}})?)"
-    if not unit:
-        return re.compile(rf"(?m)^{digits}$")
-    sign = re.escape(unit)
-    return re.compile(rf"(?m)^(?:{sign} ?|(?=.*{sign}$)){digits}(?: ?{sign})?$")
+    """Lines that each hold the unit and a number that can be read in only one way."""
+    grouped = rf"|[1-9][0-9]{{0,2}}+(?:[{_GROUP_MARKS[decimal]}][0-9]{{3}}){{1,3}}+" if decimal else ""
+    line = rf"(?:0|[1-9][0-9]{{0,11}}+{grouped})(?:[{decimal or '.,'}][0-9]{{1,2}}+|)"
+    if unit:
+        sign = re.escape(unit) if unit.strip("0123456789., \n") else "(?!)"
+        line = rf"(?:{sign} ?|(?=.*{sign}\n)){line}(?:| ?{sign})"
+    return re.compile(rf"(?:{line}\n)*+")

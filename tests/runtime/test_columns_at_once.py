@@ -3,9 +3,10 @@
 import random
 from urllib.parse import urljoin, urlsplit
 
-from wellworn.runtime import Page, link
+from wellworn.runtime import Page, link, number
 from wellworn.runtime.dom import Text, parse_html, text_of, texts_of
 from wellworn.runtime.fetch import Response, origin_of
+from wellworn.runtime.readers.numbers import value_of
 
 TEXTS = ["oak", " oak ", "a b", "a  b", "a\nb", "a\u200bb", "é\xa0f", "", "<!--x-->", "a<b>b</b>"]
 TAGS = ["a", "b", "div", "pre", "script", "i hidden", "template", "svg"]
@@ -42,6 +43,25 @@ def test_texts():
         assert texts_of(cells, unseen) == [text_of(cell, None, unseen) for cell in cells], html
         quick += all(len(cell) == 1 and isinstance(cell[0], Text) for cell in cells)
     assert quick > 100
+
+
+def test_numbers():
+    pick, plain = random.Random(4), 0
+    pieces = ["0", "7", "12", "345", "345", ".", ",", ".5", ",50", " ", "\n", "$", "kr.", "m2"]
+    for _ in range(20_000):
+        unit = pick.choice([None, "$", "kr.", "m2", "."])
+        read = number(decimal=pick.choice([None, ".", ","]), unit=unit)
+        forms = pick.choices(["{0}{1}", "{0} {1}", "{1}{0}", "{1} {0}"] if unit else ["{1}"], k=2)
+        texts = [form.format(unit, "".join(pick.choices(pieces, k=pick.randrange(4)))) for form in forms]
+        if numbers := read.all_plain(texts):
+            figures = [text.replace(unit or "$", "").strip() for text in texts]
+            mark = read.decimal
+            assert numbers == [value_of(f, mark or ("," if "," in f else ".")) for f in figures], (
+                read,
+                texts,
+            )
+            plain += 1
+    assert plain > 300
 
 
 def test_addresses():

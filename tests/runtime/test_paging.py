@@ -251,3 +251,14 @@ def test_next_buttons(site, collect, control, sent):
 def test_a_button_that_no_longer_leads_on_is_not_pressed(site, collect):
     site["/"] = listing("ab", "<form method=post><button id=n>Delete all</button></form>")
     assert (collect("next=next_button('#n')"), site.visited) == ((0, "ab"), ["/"])
+
+
+def test_a_feed_that_gains_a_next_link_is_followed(site, collect):
+    def feed(name, onward=""):
+        body = (
+            f'<feed xmlns="http://www.w3.org/2005/Atom">{onward}<entry><title>{name}</title></entry></feed>'
+        )
+        return Reply(body, headers={"Content-Type": "application/atom+xml"})
+
+    site["/"] = numbered(feed("a", '<link rel="next" href="/?page=2"/>'), feed("b"))
+    assert collect("next=any_next()", "Records(css('entry'), name=Field(css('title')))") == (0, "ab")

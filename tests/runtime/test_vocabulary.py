@@ -10,9 +10,11 @@ SELECTORS = [
     HIDDEN,
     '[class*="sale" i], .now, del, [class$=own]',
     "[class*=pag] :is(.current, .active), [style*=red]",
+    "[role=button], b[role], [hidden] > b, :only-child:not(div, b, del), [role=dialog]",
 ]
 CLASSES = ["", "hidden", "hidden md:b", "d-none", "On-SALE", "now", "a\tnow\n", "known", "pager", "current"]
 STYLES = ["", "display:none", "DISPLAY: NONE", "color: red", "visibility:hidden"]
+OTHERS = ["", "", "hidden", "HIDDEN id=S:1", "role=button", "role=dialog", "role=list", "open"]
 
 
 def test_on_random_trees():
@@ -20,10 +22,13 @@ def test_on_random_trees():
     for _ in range(300):
         tags = (pick.choice(["div", "del", "dialog", "b"]) for _ in range(pick.randrange(6)))
         html = "".join(
-            f'<{tag} class="{pick.choice(CLASSES)}" style="{pick.choice(STYLES)}">' for tag in tags
+            f'<{tag} class="{pick.choice(CLASSES)}" style="{pick.choice(STYLES)}" {pick.choice(OTHERS)}>'
+            for tag in tags
         )
         tree = parse_html(html.encode(), None)
         for selectors in SELECTORS:
             assert Vocabulary(tree).select(selectors) == tree.select(selectors), html
+            some = tree.select("b, del")
+            assert Vocabulary(tree).matches_any(some, selectors) == any(e.matches(selectors) for e in some)
             found += bool(tree.select(selectors))
-    assert 100 < found < 800
+    assert 100 < found < 1_000
