@@ -170,11 +170,7 @@ class Trial:
                 continue
             if chain and isinstance(chain[0], Nth) and _would_slip(locator, self.cases[lead]):
                 continue
-            if (
-                chain
-                and isinstance(chain[-1], Joined)
-                and all(len(texts[place]) < 2 for place in self.labelled)
-            ):
+            if chain and isinstance(last := chain[-1], Joined) and not self._may_join(last, texts):
                 continue
             leading = through(chain, first)
             if not leading or (
@@ -203,6 +199,12 @@ class Trial:
             return False
         is_wordy = shape_of(str(self.targets[lead][0].value)) == "words"
         return not locator.is_shown or (is_wordy and isinstance(locator, Label))
+
+    def _may_join(self, step: Joined, texts: Sequence[Sequence[Raw]]) -> bool:
+        """If an example has several texts, or another record has several sentences where they have one."""
+        several = [place for place, found in enumerate(texts) if len(found) > 1]
+        are_prose = all(str(text).endswith((".", "!", "?")) for found in texts for text in found)
+        return not self.labelled.isdisjoint(several) or (bool(several) and are_prose and step == Joined())
 
     def _fit(
         self, chain: Chain, reader: Reader, cost: float, outputs: list[list[Raw]], lead: int

@@ -55,6 +55,8 @@ def chains_for_one(found: list[Raw], target: Target, page: Page, first_match: fl
                     yield (*start, *cut, Nth(0)), cost + cut_cost + first_match
         if len(texts) == 1 and holders and target.kind == "text":  # Another example may have several.
             yield from (((*start, Joined(separator)), cost + W.join + W.cut) for separator in (", ", " "))
+            if str(texts[0]).endswith("."):  # A second paragraph is more of the same text.
+                yield (*start, Joined()), cost + W.cut
         if not holders and len(texts) > 1 and target.kind == "text":
             for separator in (" ", ", " if ", " in str(target.value) else ",", "; ", " > ", " / ", " | "):
                 if squash(separator.join(map(str, texts))) == target.squashed:
@@ -193,6 +195,8 @@ def _markers(side: str, step: type[After] | type[Before], is_prose: bool = False
     sign = re.match(r" ?([,(|–-]) ?(?:No\. ?|#)?(?=\d)", side) if is_prose and not leading else None
     if sign and sign[1] in side[sign.end() :]:
         yield (Matching(rf"^(.+?){_literal(sign[0])}\d"),), W.cut - 0.15
+    if is_prose and leading and re.fullmatch(r" [-–|] ", dash := side[-3:]) and side.count(dash) == 2:
+        yield (After(dash), After(dash)), W.cut - 0.15  # The last dash may be the value's own.
     for marker, cost in _markers_in(side, leading, is_prose).items():
         if is_prose and re.fullmatch(rf",|{_LINKING_WORD}", marker) and shape_of(side.strip()) == "words":
             yield (step(marker, only=True),), cost - 0.05

@@ -20,9 +20,9 @@ class Clues:
             if name not in targets:  # Of a list, the first item will do.
                 targets[name] = Target(value, area.kind_of(value))
         self.targets = targets
-        self.values = {name: target.squashed for name, target in targets.items()}
         found = {name: area.places(target) for name, target in targets.items() if target.kind != "boolean"}
         self.places = {name: places for name, places in found.items() if places}
+        self.values = {name: targets[name].squashed for name in self.places}
         # For each field: every element or JSON object that holds one of its places.
         self.holders = {
             name: {key for place in places for key in _holders(place)} for name, places in self.places.items()

@@ -9,7 +9,7 @@ from ...runtime.page import Page
 from ..choose.selectors import atoms, classes_of
 from ..choose.weights import W
 
-_MARGINS = "nav, aside, body > header, body > footer, [role=navigation], " + ", ".join(
+_MARGINS = "nav, aside, body > header, body > footer, [role=navigation], [id*=header i], " + ", ".join(
     f'[{name}*="{word}" i]' for name in ("id", "class") for word in ("side", "menu", "footer")
 )
 

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ...runtime.dom import Element
+from ...runtime.checks.shape import shape_of
+from ...runtime.dom import Element, text_of
 from ...runtime.locators import Parts, Runs
 from ...runtime.locators.outer import enclosing
+from ...runtime.locators.under import is_heading
 from ...runtime.page import Page
 from ..choose import Case
 from ..choose.weights import W
@@ -71,34 +73,49 @@ def _size(level: Level) -> int:
 
 def is_group(outer: Extent, inner: Extent, sample: Case, *, picks: bool) -> bool:
     """Whether the one's scopes are groups of the other's records. `picks`: its fields take one of several."""
-    ours, theirs = outer.boundary.scopes[0], inner.boundary.scopes[0]
-    is_mostly_inside = 2 * inner.boundary.inside > outer.boundary.inside
-    has_heading = inner.boundary.inside < outer.boundary.inside
-    are_rows = all(getattr(scope, "tag", None) == "tr" for scope in theirs)
-    is_lone = len(outer.boundary.aligned[0]) == 1
     if inner.skips or inner.penalty >= W.mixed or outer is inner:
         return False
-    is_alone = is_lone and outer.records == 1  # The list may have just one record today.
-    if is_alone and _is_an_item(theirs) and not _is_an_item(ours):
-        return is_mostly_inside
-    if is_alone and inner.records == 1 and not has_heading and not _is_an_item(ours):
-        return _wraps(outer, inner)
+    return _is_a_group_of_one(outer, inner, sample.page) or (
+        inner.whole > outer.records
+        and _may_be_records(outer, inner, picks)
+        and _holds_several(outer.boundary.scopes[0], inner, sample)
+    )
+
+
+def _is_a_group_of_one(outer: Extent, inner: Extent, page: Page) -> bool:
+    """The list, or each of its dates, may have just one record today."""
+    ours, theirs = outer.boundary.scopes[0], inner.boundary.scopes[0]
+    share = inner.boundary.inside / max(outer.boundary.inside, 0.01)
+    is_alone = outer.records == len(outer.boundary.aligned[0]) == 1 and not _is_an_item(ours)
+    if _is_an_item(theirs) and share > 0.5:
+        are_lists = share >= 1 and all(getattr(scope, "tag", None) in ("ul", "ol") for scope in ours)
+        are_days = share < 1 and _begin_with_dates(ours, page)
+        return is_alone or (inner.whole >= outer.records and (are_lists or are_days))
+    return is_alone and inner.records == 1 and share >= 1 and _wraps(outer, inner)
+
+
+def _may_be_records(outer: Extent, inner: Extent, picks: bool) -> bool:
+    """Whether the inner ones hold enough of the values to be more than parts of a record."""
+    share = inner.boundary.inside / max(outer.boundary.inside, 0.01)
+    tags = {getattr(scope, "tag", None) for scope in inner.boundary.scopes[0]}
     is_in_lines = outer.records == 1 and isinstance(inner.locator, Parts)
-    if is_lone and (picks or is_in_lines):
-        may_be = is_mostly_inside or are_rows or outer.records == 1
-    else:
-        # That a few records have a second link does not make each link a record.
-        are_links = all(getattr(scope, "tag", None) == "a" for scope in theirs)
-        may_be = (
-            has_heading and is_mostly_inside and not (are_links and 2 * inner.records < 3 * outer.records)
-        )
-    return may_be and inner.whole > outer.records and _holds_several(ours, inner, sample)
+    if len(outer.boundary.aligned[0]) == 1 and (picks or is_in_lines):
+        are_lines = isinstance(inner.locator, Parts | Runs)
+        return share > 0.5 or (share == 0.5 and are_lines) or tags == {"tr"} or outer.records == 1
+    # That a few records have a second link does not make each link a record.
+    return 0.5 < share < 1 and not (tags == {"a"} and 2 * inner.records < 3 * outer.records)
 
 
 def _wraps(outer: Extent, inner: Extent) -> bool:
     """Whether the one's scope is around a block that has all of the values, and so is the list."""
     ours, theirs = (extent.boundary.scopes[0][extent.boundary.aligned[0][0]] for extent in (outer, inner))
     return isinstance(theirs, Element) and theirs.tag in ("div", "p", "dd") and ours in theirs.ancestors
+
+
+def _begin_with_dates(scopes: list[Any], page: Page) -> bool:
+    """Whether they are runs that each begin with a date."""
+    starts = [page.anchors.get(scope) if isinstance(scope, Element) else None for scope in scopes[:20]]
+    return all(start and is_heading(start) and shape_of(text_of(start)) == "date" for start in starts)
 
 
 def _is_an_item(scopes: list[Any]) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from ..dom import Element, Text, XPath, children_of, lines_of
 from ..page import Page
+from ..readers.dates import months
 from .extras import says_total
 
 _SAMPLE = 12
@@ -36,7 +37,24 @@ _CHILDREN = XPath("count(*)")
 def is_no_record(scope: Any) -> bool:
     if not isinstance(scope, Element):
         return False
-    return scope.matches(f"{_ADVERT}, .promo, [class*=--promo]") or (scope.tag == "tr" and says_total(scope))
+    if scope.tag == "tr" and (says_total(scope) or _is_a_heading(scope)):
+        return True
+    return scope.matches(f"{_ADVERT}, .promo, [class*=--promo]")
+
+
+def _is_a_heading(row: Element) -> bool:
+    """A month's name in bold, with empty cells beside it."""
+    cells = children_of(row)
+    filled = [cell for cell in cells if cell.text.strip()]
+    if (
+        len(cells) < 3
+        or len(filled) != 1
+        or row.select_one("a[href]")
+        or not filled[0].select_one("b, strong")
+    ):
+        return False
+    words = filled[0].text.casefold().split()
+    return len(words) < 3 and words[0] in months("en")
 
 
 def adverts(page: Page, records: Sequence[Any], rows: Sequence[dict[str, Any]]) -> list[Element]:

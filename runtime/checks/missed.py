@@ -30,7 +30,7 @@ def missed(page: Page, records: Sequence[Any], read: Read, names: Sequence[str])
 
 
 def _cousins(page: Page, records: Sequence[Any]) -> list[Element]:
-    """Table rows, or elements of the records' class, that have another parent and the same way down."""
+    """Table rows, or elements of the records' class, with the same way down; not the siblings that show."""
     first = records[0]
     if page.kind != "html" or not isinstance(first, Element) or first in page.anchors:
         return []
@@ -43,7 +43,7 @@ def _cousins(page: Page, records: Sequence[Any]) -> list[Element]:
     if found == records or not (others := set(found).difference(records)):
         return []
     way, parents = _way_to(first), {record.parent for record in records}
-    apart = [other for other in found if other in others and other.parent not in parents][:_MOST_TRIED]
+    apart = [o for o in found if o in others and (o.parent not in parents or not page.shows(o))][:_MOST_TRIED]
     shared = set(first.ancestors)
     return [o for o in apart if _way_to(o) == way and not is_no_record(o) and not is_suggestion(o, shared)]
 

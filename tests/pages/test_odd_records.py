@@ -195,6 +195,27 @@ def test_a_name_after_its_number_may_have_figures():
     assert Learned(lines(FIRST), without(FIRST, "date")).gives(lines(later)) == later
 
 
+def test_a_row_with_only_a_month_is_no_record():
+    odd = table(LATER).replace("</tr>", "</tr><tr><td><b>June 2024</b><td><td></tr>", 1)
+    assert Learned(table(FIRST), FIRST).gives(odd) == LATER
+
+
+def test_a_name_after_two_dashes_may_have_a_third():
+    def lines(rows):
+        return each(rows, lambda r, _: f"<li><a href={r['url']}>{day(r)} - {r['number']} - {r['name']}</a>")
+
+    later = changed(name="Ash - Elm Ltd. v. Oak")
+    assert Learned(lines(FIRST), FIRST).gives(lines(later)) == later
+
+
+def test_a_summary_of_two_paragraphs_is_not_cut_to_one():
+    rows = [{"name": row["name"], "summary": f"Appeal {n} is denied."} for n, row in enumerate(FIRST)]
+    cases = each(
+        rows, lambda r, n: f"<h4>{r['name']}</h4><p>{r['summary']}</p>" + "<p>Costs follow.</p>" * (n == 4)
+    )
+    assert Learned(cases, rows[:3]).data[4]["summary"] == "Appeal 4 is denied. Costs follow."
+
+
 def test_a_badge_does_not_become_the_name():
     rows = [{"name": row["name"], "number": row["number"]} for row in FIRST]
 

@@ -23,6 +23,7 @@ LAYOUTS = {
     "a header in a table of its own": lambda rows: "<table><tr><td><b>Date</b><td><b>Number</b><td><b>Case</b></table>" + table(rows, ""),
     "lines under dates, in one font": lambda rows: "<font>" + weekly(rows, lambda w: f"<b>{day(w[0])}</b><br><br>" + each(w, lambda r, _: f"{link(r)} - {r['number']}<br><br>")) + "</font>",
     "striped pairs of rows in a layout": lambda rows: "<table><tr><td><table id=all7>" + each(rows, lambda r, n: f"<tr class='{'shaded' * (n % 2 == 0)}'><td class=c>{r['number']}<td class=c>{link(r)}<tr><td colspan=2>{day(r)}") + "</table></table>",
+    "lists under dates": lambda rows: weekly(rows, lambda w: f"<h3>{day(w[0])}</h3><ul>" + each(w, lambda r, _: f"<li>{r['number']} {link(r)}") + "</ul>"),
     "days in JSON": lambda rows: {"days": [{"day": row["date"], "cases": only(rows[n : n + 3], "name", "number", "url")} for n, row in enumerate(rows) if n % 3 == 0]},
     "the year in a heading": lambda rows: "<h2>Rulings of 2024</h2><table>" + each(rows, lambda r, _: f"<tr><td>{day(r, '%b %d')}<td>{r['number']}<td>{link(r)}") + "</table>",
     "the month in a heading": lambda rows: weekly(rows, lambda w: f"<h3>{day(w[0], '%B %Y')}</h3>" + each(w, lambda r, _: f"<div class=case><i>{day(r, '%a %d')}</i> <b>{r['number']}</b> {link(r)}</div>")),
@@ -133,6 +134,25 @@ def test_records_in_a_new_section_or_tab_do_not_go_unnoticed(hidden):
     assert outcome.status == "stale"
     assert later[5]["name"] in str(outcome.problems)
     assert learned.gives(section("published", later) + section("latest", later[:2], hidden)) == later
+
+
+def test_rows_that_a_script_folds_away_do_not_go_unnoticed():
+    first, later = rulings(1, 5), rulings(2, 8)
+    folded = each(later[5:], cells).replace("<tr>", "<tr style='display:none'>")
+    outcome = Learned(table(first), first).on(table(later[:5]).replace("</table>", f"{folded}</table>"))
+    assert outcome.status == "stale"
+    assert later[5]["name"] in str(outcome.problems)
+
+
+def test_dates_with_one_record_each_are_still_groups():
+    first, later, layout = rulings(1, 12)[::3], rulings(2, 7), LAYOUTS["lists under dates"]
+    assert Learned(layout(first), first).gives(layout(later)) == later
+
+
+def test_records_that_differ_only_in_their_day_are_told_apart():
+    rows = [{"body": ("Council", "Parks Board")[n == 2], "date": f"2024-03-{n + 10}"} for n in range(5)]
+    items = each(rows, lambda r, _: f"<li>{day(r, '%B %d')} - {r['body']}")
+    assert Learned(f"<h2>2024 meetings</h2><ul>{items}</ul>", rows).data == rows
 
 
 def test_the_author_is_told_of_what_is_left_out():
