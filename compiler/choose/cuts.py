@@ -33,6 +33,7 @@ Chains = Iterator[tuple[Chain, float]]
 
 AMOUNT = r"\d+(?:[.,]\d+)*"
 _SEPARATORS = (",", ";", "|", "/", "·", "•", "\n", " and ", " & ", " und ", " - ", ">", " ")
+_NUMBERED = r"N(?:os?|r)\. ?"
 _LINKING_WORD = r" [a-zà]{1,4} "
 _MOST_SPANS = 2
 _MOST_NOTES = 2
@@ -218,6 +219,8 @@ def _markers(side: str, step: type[After] | type[Before], is_prose: bool = False
 
 def _prefers_last(marker: str, side: str, leading: bool, is_prose: bool) -> bool:
     """Words may come to hold a sign such as a comma, and a date or a code will not. So cut next to the latter."""
+    if leading and re.fullmatch(_NUMBERED, marker):
+        return True
     words = re.findall(r"\w+", side)
     beside_words = not re.search(r"\d", "".join(words[-2:] if leading else words[:2]))
     if not re.search(r"\w", marker) and marker.strip() not in ("", ":") and is_prose != beside_words:
@@ -238,7 +241,9 @@ def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
         if not marker.strip():
             markers[marker] = W.cut_at_space + W.part_of_a_named_value * is_prose
         elif words or not marker.strip(" ")[1:]:
-            if re.fullmatch(_LINKING_WORD, marker):
+            if leading and re.fullmatch(_NUMBERED, marker):
+                cost = W.cut - 0.3
+            elif re.fullmatch(_LINKING_WORD, marker):
                 cost = W.cut + W.linking_word
             elif leading and marker.rstrip().endswith(":") and words == 1:
                 cost = W.cut - 0.3  # A label is safer than its colon alone.
@@ -254,8 +259,9 @@ def _markers_in(side: str, leading: bool, is_prose: bool) -> dict[str, float]:
                 marker if spaced or (words == 1 and len(marker.strip()) < 5) else marker.strip(),
                 cost - 0.1 * spaced,
             )
-        else:
-            markers.setdefault(marker.strip(), W.cut + 0.05)
+        else:  # A line may have more abbreviations, and so more full stops.
+            is_abbreviation = leading and marker == ". " and re.search(r"[^\W\d]\. \Z", side)
+            markers.setdefault(marker.strip(), W.cut + (W.word_as_marker if is_abbreviation else 0.05))
     return markers
 
 

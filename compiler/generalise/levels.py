@@ -87,10 +87,11 @@ def _is_a_group_of_one(outer: Extent, inner: Extent, page: Page) -> bool:
     ours, theirs = outer.boundary.scopes[0], inner.boundary.scopes[0]
     share = inner.boundary.inside / max(outer.boundary.inside, 0.01)
     is_alone = outer.records == len(outer.boundary.aligned[0]) == 1 and not _is_an_item(ours)
+    if 0.5 < share < 1 and inner.whole >= outer.records and _begin_with_dates(ours, page):
+        return _is_an_item(theirs) or all(getattr(scope, "tag", None) in ("p", "div") for scope in theirs)
     if _is_an_item(theirs) and share > 0.5:
         are_lists = share >= 1 and all(getattr(scope, "tag", None) in ("ul", "ol") for scope in ours)
-        are_days = share < 1 and _begin_with_dates(ours, page)
-        return is_alone or (inner.whole >= outer.records and (are_lists or are_days))
+        return is_alone or (inner.whole >= outer.records and are_lists)
     return is_alone and inner.records == 1 and share >= 1 and _wraps(outer, inner)
 
 

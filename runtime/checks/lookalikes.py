@@ -30,6 +30,10 @@ _WAY_WORDS = _WAY_OUT | frozenset(
     "view see show read load to top the of page directory posts entries items results news events years "
     "anzeigen zum".split()
 )
+_NOTHING_TODAY = (
+    r"(?i)no (?:\w+ )?(?:opinions?|decisions?|orders|cases|filings|hearings|meetings?|events)"
+    r"(?: (?:today|this|were|was|for|issued|filed|released|scheduled)\b.{0,40})?\.?"
+)
 _MOST_COMPARED = 50
 _CHILDREN = XPath("count(*)")
 
@@ -39,6 +43,8 @@ def is_no_record(scope: Any) -> bool:
         return False
     if scope.tag == "tr" and (says_total(scope) or _is_a_heading(scope)):
         return True
+    if any(re.fullmatch(_NOTHING_TODAY, text) for text in scope.stripped_strings):
+        return scope.select_one("a[href]") is None
     return scope.matches(f"{_ADVERT}, .promo, [class*=--promo]")
 
 

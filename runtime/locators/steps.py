@@ -54,6 +54,8 @@ def _retyped(marker: str, text: str) -> str:
         found = re.search(r" (?:--|[-–—]) ?|(?:--|[-–—]) |[–—]", text)
     elif label := re.fullmatch(r"([^\W\d]{3,}?)s?: ?", marker):
         found = re.search(rf"(?i)\b{label[1]}(?:s|\(s\))? ?:(?! ?[\d.,]+(?:\s|\Z))", text)
+    elif marker.strip() in ("No.", "Nos."):
+        found = re.search(r"\bNos?\b\.?", text)
     elif unit := re.fullmatch(r"( ?[a-z]{2,})s ?", marker):
         found = re.search(rf"(?<=\b1){unit[1]}\b", text)
     else:

@@ -8,21 +8,24 @@ _NUMBER = frozenset({"no", "nr", "num", "number", "nummer", "n°", "#"})
 _FILLERS = frozenset({"the", "of", "on"})
 # What a list's one date is the date of.
 _OF_THE_RECORD = frozenset({"posted", "filed", "filing", "published", "issued", "released", "release"})
+_NO_PART = r"\(s\)|sort(?:ed)? (?:a|de)scending\Z"
+_RECORDS = frozenset({"case", "event", "meeting", "item", "product", "job"})
 _LONGEST = 40
 
 
 def words_of(label: str) -> set[str]:
-    words = re.findall(r"n°|#|[^\W_]+|[^\w\s.:：▲▼↑↓]", label.casefold().replace("(s)", ""))
+    words = re.findall(r"n°|#|[^\W_]+|[^\w\s.:：▲▼↑↓]", re.sub(_NO_PART, "", label.casefold()))
     singular = (word.removesuffix("s") if len(word) > 2 else word for word in words)
     return {"#" if word in _NUMBER else word for word in singular} - _FILLERS
 
 
 def is_reworded(one: str, other: str) -> bool:
-    """Whether they differ only in case, number, the order of their words, or a "Date" that goes without saying."""
+    """Whether they differ only in case, number, the order of their words, or a word that goes without saying."""
     ours, theirs = words_of(one), words_of(other)
-    return bool(ours & theirs) and (
-        ours == theirs or (ours ^ theirs == {"date"} and ours & theirs <= _OF_THE_RECORD)
-    )
+    shared, extra = ours & theirs, ours ^ theirs
+    is_dated = extra == {"date"} and shared <= _OF_THE_RECORD
+    is_titled = len(extra) == 1 and extra <= _RECORDS and shared == {"title"}
+    return bool(shared) and (not extra or is_dated or is_titled)
 
 
 def is_the_date(one: str, other: str) -> bool:

@@ -195,6 +195,24 @@ def test_a_name_after_its_number_may_have_figures():
     assert Learned(lines(FIRST), without(FIRST, "date")).gives(lines(later)) == later
 
 
+def test_a_day_with_no_rulings_is_no_record():
+    odd = table(LATER).replace("</tr>", "</tr><tr><td>June 25, 2024<td><td>No opinions issued.</tr>", 1)
+    assert Learned(table(FIRST), FIRST).gives(odd) == LATER
+
+
+def test_a_number_is_cut_at_its_label_and_not_at_any_full_stop():
+    def lines(rows, label="No. "):
+        return each(
+            rows, lambda r, n: f"<li>{link(r)}, {label if n == 3 else 'No. '}{r['number']} ({day(r)})"
+        )
+
+    learned = Learned(lines(FIRST), FIRST)
+    assert learned.gives(lines(LATER, "Nos. ")) == LATER
+    assert learned.gives(lines(LATER).replace(day(ODD), day(ODD, "%b. %d, %Y"))) == LATER
+    bare = learned.on(lines(LATER, ""))
+    assert bare.status != "ok" or bare.data == LATER
+
+
 def test_a_row_with_only_a_month_is_no_record():
     odd = table(LATER).replace("</tr>", "</tr><tr><td><b>June 2024</b><td><td></tr>", 1)
     assert Learned(table(FIRST), FIRST).gives(odd) == LATER
@@ -228,6 +246,11 @@ def test_a_badge_does_not_become_the_name():
 def test_headers_and_labels_may_be_reworded():
     header = "<tr><th>Date filed<th>NUMBER<th>Cases</tr>"
     assert Learned(table(FIRST), FIRST).gives(table(LATER, header)) == LATER
+    sortable = "<tr><th>Date<span class=sr-only>Sort ascending</span><th>No.<th>Case title</tr>"
+    assert (
+        Learned(table(FIRST, "<tr><th>Date<th>No.<th>Title</tr>"), FIRST).gives(table(LATER, sortable))
+        == LATER
+    )
     learned = Learned(paragraphs(FIRST), FIRST)
     assert learned.gives(paragraphs(LATER).replace("Date Posted:", "Date:")) == LATER
     assert learned.gives(paragraphs(LATER).replace("File:", "Files:", 1)) == LATER

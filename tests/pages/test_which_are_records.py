@@ -144,8 +144,9 @@ def test_rows_that_a_script_folds_away_do_not_go_unnoticed():
     assert later[5]["name"] in str(outcome.problems)
 
 
-def test_dates_with_one_record_each_are_still_groups():
-    first, later, layout = rulings(1, 12)[::3], rulings(2, 7), LAYOUTS["lists under dates"]
+@pytest.mark.parametrize("name", ["lists under dates", "paragraphs under bold dates"])
+def test_dates_with_one_record_each_are_still_groups(name):
+    first, later, layout = rulings(1, 12)[::3], rulings(2, 7), LAYOUTS[name]
     assert Learned(layout(first), first).gives(layout(later)) == later
 
 
