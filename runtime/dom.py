@@ -68,8 +68,11 @@ def texts_of(elements: Sequence[Element], unseen: Container[Element] = ()) -> li
     """`text_of` each. In a list's column they are often just tidy text, or one link around that."""
     only = [element[0] for element in elements if len(element) == 1]
     kinds = set(map(type, only)) if len(only) == len(elements) else None
-    if kinds == {Text} and _is_tidy("".join(texts := [node.text for node in only])):
-        return list(map(str.strip, texts))
+    if kinds == {Text}:
+        if _is_tidy(" ".join(["", *(texts := [node.text for node in only]), ""])):
+            return texts
+        if _is_tidy("".join(texts)):
+            return list(map(str.strip, texts))
     inner = cast("list[Element]", only)
     is_wrapped = kinds == {Element} and _SET_APART.isdisjoint([each.tag for each in inner])
     if is_wrapped and not (unseen and any(map(unseen.__contains__, inner))):

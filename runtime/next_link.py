@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import Any, cast
 from urllib.parse import parse_qsl, urldefrag, urlsplit
 
-from .dom import Element, XPath, text_of
+from .dom import Element, text_of
 from .fetch import origin_of
 from .page import Page
 
@@ -37,7 +37,6 @@ _NEXT_KEY = r"(?i)(?:has_?)?(?:next|more)(?:_?page)?(?:_?(?:cursor|token|url|lin
 _MARKED = "[rel], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, :has(*)"
 CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
 _LINKS_AND_CONTROLS, _PLAIN_LINKS = f"link[rel~=next], {CONTROLS}", f"a:not({_MARKED})"
-_ADDRESSES = XPath("descendant::a/@href")
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
 
 
@@ -130,8 +129,8 @@ def says_next(control: Element) -> bool:
 
 def onward_links(page: Page) -> Iterator[tuple[Element, str]]:
     """The links that may lead to the next page, the likeliest first."""
-    texts, saying = _controls(page)[1], set(saying_next(page))
-    addresses = " ".join(cast("list[str]", _ADDRESSES(page.root))).lower()
+    (controls, texts), saying = _controls(page), set(saying_next(page))
+    addresses = " ".join([control.attr("href") or "" for control in controls]).lower()
     may_count = any(map(addresses.__contains__, _COUNTING)) and re.search(_COUNTED, addresses)
     if not (saying or may_count or any(map(str.isdecimal, texts))) and _ARROWS.isdisjoint(texts):
         return

@@ -94,12 +94,7 @@ class AnyNext:
     def after(self, page: Page) -> Request | None:
         request = NextLink().after(page)
         if request is None and page.kind == "html" and not is_same_list(page.listing.url, page.url):
-            links = (link.attr("href") for link in onward_controls(page) if not is_disabled(link))
-            urls = (urldefrag(page.absolute(link.strip())).url for link in links if link)
-            url = next(
-                (url for url in urls if origin_of(url) == origin_of(page.url) and url != page.url), None
-            )
-            request = beside(page, Request(url)) if url else _pressed(page, pressable(page))
+            request = _followed(page, onward_controls(page)) or _pressed(page, pressable(page))
         if request is None and page.listing.latest == page.listing.records:
             check_only_page(page, None)
             is_open = self.scripted and page.listing.records and page.listing.claimed is None
@@ -108,8 +103,17 @@ class AnyNext:
         return request
 
 
+def _followed(page: Page, controls: list[Element]) -> Request | None:
+    for control in controls:
+        if (link := control.attr("href")) and not is_disabled(control):
+            url = urldefrag(page.absolute(link.strip())).url
+            if url and origin_of(url) == origin_of(page.url) and url != page.url:
+                return beside(page, Request(url))
+    return None
+
+
 def _pressed(page: Page, controls: list[Element]) -> Request | None:
-    for control in _leading_on(page, controls) if page.request.via == "http" else ():
+    for control in _leading_on(page, controls) if controls and page.request.via == "http" else ():
         if (form := control.closest("form")) and not is_disabled(control):
             if call := re.search(r"__doPostBack\('([^']*)','([^']*)'", control.attr("href") or ""):
                 return submission(page, form, {"__EVENTTARGET": call[1], "__EVENTARGUMENT": call[2]})

@@ -1,6 +1,7 @@
 """A list that gains a section or a tab must not go on giving the old one alone."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..dom import Element
@@ -36,8 +37,8 @@ def _cousins(page: Page, records: Sequence[Any]) -> list[Element]:
         return []
     if first.tag == "tr":
         found = page.root.select("tr:not(:first-child), tbody:not(:first-child) > tr")
-    elif (name := "".join((first.attr("class") or "").split()[:1])) and not {"'", "\\"} & set(name):
-        found = page.root.select(f"{first.tag if first.tag.isalnum() else ''}[class~='{name}']")
+    elif selector := _of_the_class(first.tag, first.attr("class") or ""):
+        found = page.root.select(selector)
     else:
         return []
     if found == records or not (others := set(found).difference(records)):
@@ -46,6 +47,12 @@ def _cousins(page: Page, records: Sequence[Any]) -> list[Element]:
     apart = [o for o in found if o in others and (o.parent not in parents or not page.shows(o))][:_MOST_TRIED]
     shared = set(first.ancestors)
     return [o for o in apart if _way_to(o) == way and not is_no_record(o) and not is_suggestion(o, shared)]
+
+
+@lru_cache(256)
+def _of_the_class(tag: str, classes: str) -> str | None:
+    name = "".join(classes.split()[:1])
+    return f"{tag * tag.isalnum()}[class~='{name}']" if name and {"'", "\\"}.isdisjoint(name) else None
 
 
 def _way_to(element: Element) -> list[str]:

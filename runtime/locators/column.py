@@ -171,15 +171,15 @@ class Column(ElementLocator):
         ]
         return _in_use(inside(cells, self.selector))
 
-    def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
+    def element_in_each(self, page: Page, scopes: Sequence[Node]) -> list[Element]:
         """The same, with the column looked up once where the records are the rows of one plain table."""
         table = scopes[0].closest("table") if isinstance(scopes[0], Element) and self.row is None else None
         cells = grid_of(page, table).plain_cells(scopes, self.header) if table else None
         if cells is None:
-            return super().elements_in_each(page, scopes)
+            return super().element_in_each(page, scopes)
         if (selector := self.selector) is None:
-            return [[cell] for cell in cells]
-        return [_in_use(inside([cell], selector)) for cell in cells]
+            return cells
+        return [only for cell in cells for [only] in [_in_use(inside([cell], selector))]]
 
     def _continued(self, page: Page, grid: Grid, row: Element) -> list[Element]:
         """The cell, in a table that goes on from an earlier one with no header, or with this one reworded."""

@@ -46,10 +46,10 @@ class Css(ElementLocator):
             found = [element for element in found if not (element.closest(_INSETS) or _is_teaser(element))]
         return found
 
-    def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
+    def element_in_each(self, page: Page, scopes: Sequence[Node]) -> list[Element]:
         if (selector := self.selector) == ":scope" or self.running_text or self.unless_all:
-            return super().elements_in_each(page, scopes)
-        return [scope.select(selector) for scope in scopes]
+            return super().element_in_each(page, scopes)
+        return [only for scope in scopes for [only] in [scope.select(selector)]]
 
 
 def _length(elements: list[Element]) -> int:

@@ -167,8 +167,8 @@ class ElementLocator(Locator):
         if self.chain or self.lines or self.without or not scopes or not isinstance(scopes[0], Node):
             return super().one_in_each(page, scopes)
         try:
-            elements = [only for [only] in self.elements_in_each(page, scopes)]
-        except ValueError:  # A scope has none, or several.
+            elements = self.element_in_each(page, scopes)
+        except ValueError:
             return None
         if not self.hidden and (unseen := page.unseen.all) and not unseen.isdisjoint(elements):
             return None
@@ -178,8 +178,9 @@ class ElementLocator(Locator):
             texts = texts_of(elements, () if self.hidden else page.unseen.left_out)
         return cast("list[Raw]", texts) if all(texts) else None
 
-    def elements_in_each(self, page: Page, scopes: Sequence[Node]) -> list[list[Element]]:
-        return [self.elements(page, scope) for scope in scopes]
+    def element_in_each(self, page: Page, scopes: Sequence[Node]) -> list[Element]:
+        """Raises `ValueError` at the first scope that has none, or several."""
+        return [only for scope in scopes for [only] in [self.elements(page, scope)]]
 
 
 def _outer_items(elements: list[Element]) -> list[Element]:
