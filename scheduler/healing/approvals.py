@@ -92,12 +92,12 @@ def approve(store: Store, name: str, heal: int | None = None) -> None:
         finally:
             fetcher.close()
         if outcome.status == "stale":
-            withdraw(folder, row.new_script.encode(), lambda _: None)
+            withdraw(folder, row.new_script.encode())
             _lapse(store, row, f"The repair no longer fits the site: {outcome.problems[0]}")
         if outcome.status != "ok" and outcome.reason != "linked-page":
             raise Partial(f"The repair cannot be checked now, and still waits. {outcome.problems[0]}", "down")
         swap(folder, unzipped(row.files))
-        withdraw(folder, row.new_script.encode(), lambda _: None)
+        withdraw(folder, row.new_script.encode())
     verdict = Verdict("healed", [], row.healer, row.old_script, row.new_script, row.data_diff)
     conclude(store, row.id, verdict, expected="proposed")
 
@@ -116,7 +116,7 @@ def reject(store: Store, name: str, heal: int | None = None) -> None:
 
     monitor, row = _proposal(store, name, heal)
     with folder_for(store, monitor.skill) as folder, lock(folder):
-        withdraw(folder, row.new_script.encode(), lambda _: None)
+        withdraw(folder, row.new_script.encode())
     with store.editing() as (db, _):
         db.execute(update(table).where(table.c.id == row.id).values(status="rejected", files=None))
         waiting = monitors.c.skill == row.skill, monitors.c.health == "waiting"

@@ -76,7 +76,7 @@ class _Attempt:
                 agent=bool(wants_agent) and not refusal, model=monitor.model, allowed=monitor.allowed, book=self._book,
             )  # fmt: skip
             if any(old.status == "rejected" and old.new_script == healing.new_script for old in self.same):
-                withdraw(Path(folder), healing.new_script.encode(), lambda _: None)
+                withdraw(Path(folder), healing.new_script.encode())
                 return Verdict("declined", ["The only repair found is the one that was rejected."])
         if not healing.by:
             skipped = (

@@ -1,5 +1,6 @@
 """A repair that waits beside the script. One that a person has worked on is never lost."""
 
+import logging
 import shutil
 from collections.abc import Mapping
 from itertools import count
@@ -11,6 +12,8 @@ from ...runtime.files import replacing
 from ...runtime.home import home
 from ...runtime.script import SCRIPT
 from .versions import key_of
+
+log = logging.getLogger("wellworn")
 
 PROPOSAL = "workflow.proposed.py"
 
@@ -32,7 +35,7 @@ def paid_for(skill: Path, purpose: str) -> dict[str, bytes] | None:
     return files if waits and kept.read_bytes() == purpose.encode() else None
 
 
-def withdraw(skill: Path, successor: bytes, tell: Tell) -> None:
+def withdraw(skill: Path, successor: bytes, tell: Tell = log.warning) -> None:
     """Remove the proposal. If it is neither as a heal wrote it nor the `successor`, it is set aside instead."""
     proposal = skill / PROPOSAL
     if proposal.is_file() and proposal.read_bytes() not in (successor, files_in(_copy(skill)).get(SCRIPT)):

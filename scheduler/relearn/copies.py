@@ -21,6 +21,7 @@ def mark_copies(memory: Memory, opinions: Sequence[Opinion], case: Case) -> None
         opinion.is_ragged = not opinion.remembered and (
             (not was_the_sites and _is_site_name(opinion, case))
             or (not had_a_tail and _has_site_name(opinion, opinions, case))
+            or (_is_a_card(opinion.values[0]) and not any(map(_is_a_card, memory.values)))
             or (memory.is_a_name and any(_adds_words(opinion, other) for other in opinions))
         )
     for tailed in opinions if memory.is_title else ():
@@ -32,6 +33,11 @@ def mark_copies(memory: Memory, opinions: Sequence[Opinion], case: Case) -> None
         if original := max(originals, key=lambda opinion: opinion.score, default=None):
             original.role = max(original.role, preview.support)
             preview.is_ragged = True
+
+
+def _is_a_card(value: object) -> bool:
+    """Whether it is the address of a picture that is generated for sharing, often with the title drawn on it."""
+    return bool(re.match(r"https?://[^?]*/(?:og|opengraph-image)(?:[./?]|\Z)", str(value)))
 
 
 def _is_a_preview(opinion: Opinion) -> bool:

@@ -60,7 +60,7 @@ def _rank(memory: Memory, opinion: Opinion, case: Case) -> tuple[float, bool, in
 
 def _picture(memory: Memory, opinions: Sequence[Opinion]) -> Opinion | None:
     """A page has one picture for previews, where its other markup lists several crops."""
-    return next((o for o in opinions if o.locators.get(_PICTURE, 0) >= W.meta), None)
+    return next((o for o in opinions if o.locators.get(_PICTURE, 0) >= W.meta and not o.is_ragged), None)
 
 
 def _as_shown(listed: Opinion, opinions: Sequence[Opinion]) -> Opinion | None:

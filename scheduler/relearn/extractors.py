@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, cast
 
 from ...compiler.choose import Case
-from ...compiler.choose.checks import list_checks, page_checks, total_check
+from ...compiler.choose.checks import list_checks, page_checks
 from ...compiler.choose.lists import exclusions
+from ...compiler.choose.totals import total_check
 from ...compiler.compare import is_same, pairing
 from ...compiler.generalise.learned import scalars_of, spread
 from ...compiler.generalise.records import learn_record, learn_records

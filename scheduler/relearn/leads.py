@@ -7,10 +7,11 @@ from typing import Any, cast
 
 from ...compiler.choose import Case
 from ...compiler.choose.anchors import anchored
+from ...compiler.choose.atoms import atoms, identifier
 from ...compiler.choose.bases import bases_for
 from ...compiler.choose.json_paths import member
 from ...compiler.choose.outside import bases_outside
-from ...compiler.choose.selectors import atoms, identifier, selectors
+from ...compiler.choose.selectors import selectors
 from ...compiler.generalise.learned import spread
 from ...compiler.ground import Target, area_of
 from ...runtime.dom import NO_TEXT, Element, Node, text_of

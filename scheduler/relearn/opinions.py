@@ -87,7 +87,9 @@ def _gathered(
         if not (opinion.is_shown or opinion.support or memory.kind == "link"):
             opinion.remembered *= W.remembered_unseen
         possible = memory.spelling.allows(items) and (memory.field.many or memory.spelling.varies_like(items))
-        if opinion.remembered or (possible and _is_whole(memory, opinion, cases)):
+        # A few known values among many that cannot be the field's: these are cells, and no records.
+        is_known = opinion.remembered and 2 * sum(bool(case.items) for case in cases) > len(cases)
+        if is_known or (possible and (opinion.remembered or _is_whole(memory, opinion, cases))):
             shown = opinion.shown
             texts = [text for case in cases for text in shown.find(case.page, case.scope)] if shown else []
             spelled = items if memory.kind in ("text", "link") else texts

@@ -72,6 +72,12 @@ class Spelling:
         return pattern_of(text) in self.patterns or wording_of(text) in self.wordings
 
     @cached_property
+    def _usual_kinds(self) -> set[str]:
+        """A few odd values, such as "None issued" among file numbers, do not make a column of words the field."""
+        counts = Counter(map(_kind, self._values))
+        return {kind for kind, count in counts.items() if 5 * count >= max(counts.values())}
+
+    @cached_property
     def _words(self) -> set[str]:
         return set(_words_in(self._values))
 
@@ -125,7 +131,7 @@ class Spelling:
                 return False
             if self.is_amount and all(len(TOKEN.findall(value)) > 1 for value in values):
                 return False
-            kinds, lengths = set(map(_kind, self._values)), [len(str(value)) for value in self._values]
+            kinds, lengths = self._usual_kinds, [len(str(value)) for value in self._values]
             ratio = _LENGTH_RATIO * (
                 2 if len(lengths) < 3 else 1
             )  # One or two values show little of the range.

@@ -102,3 +102,11 @@ def test_the_one_count_beside_known_names_is_found_and_repeated_headers_are_not(
     assert data in (None, [{"name": name, "free": str(n)} for n, name in enumerate(names, 31)])
     site["/"] = page("".join(rows))
     assert heal(skill).outcome.data == [{"name": name, "free": str(n)} for n, name in enumerate(names, 31)]
+
+
+def test_a_card_that_is_drawn_for_sharing_is_not_the_picture(site, skill_of, unchanged):
+    site["/"] = page('<h1>Stew</h1><p class="cook">Tom Reed</p>', meta("og:image", "https://cdn.example/stew.jpg"))
+    skill = skill_of(Given(site.url(), {"cook": "Tom Reed", "image": "https://cdn.example/stew.jpg"}))
+    site["/"] = page("<h1>Stew</h1><p>Cook: Tom Reed</p>", meta("og:image", "https://cdn.example/stew/opengraph-image"))
+    healing = unchanged(skill)
+    assert (healing.status, "image" in healing.reasons[0]) == ("declined", True)
