@@ -12,7 +12,8 @@ from ...runtime.locators.column import Grid, grid_of
 from ...runtime.locators.label import COLONS, is_spacer
 from ...runtime.locators.under import TITLES, is_heading
 from ...runtime.page import Page
-from .selectors import ancestors_in, atoms, identifier, selectors
+from .atoms import atoms, identifier
+from .selectors import ancestors_in, selectors
 from .weights import W
 from .words import resemblance
 

@@ -5,29 +5,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ...runtime.checks.shape import shape_of
-from ...runtime.dom import BLOCKS, Element, Node, children_of
-from ...runtime.locators import (
-    Button,
-    Css,
-    ElementLocator,
-    JsonLd,
-    Label,
-    Meta,
-    PageUrl,
-    Runs,
-)
+from ...runtime.dom import BLOCKS, Element, Node
+from ...runtime.locators import Button, Css, ElementLocator, Label, PageUrl
 from ...runtime.page import Page
 from ...runtime.readers.prices import PRICE
 from ..ground import AttrPlace, JsonPlace, Place, Target, TextPlace, squash
 from .anchors import anchored
+from .atoms import Selector, atoms, identifier
 from .cases import Base, Case
-from .cuts import is_name
-from .json_paths import json_locators, sale_or_usual
+from .declared import in_json, in_meta
+from .items import is_name
+from .parts import captioned, in_pairs, in_parts
 from .reading import same_text, ways_to_read
-from .selectors import Selector, ancestors_in, atoms, identifier, is_prose, selectors
+from .selectors import ancestors_in, distinct, is_prose, selectors
 from .weights import W
-from .words import is_a_copy, is_of_a_state, likeness_of_unseen, resemblance
+from .words import is_a_copy, is_of_a_state, resemblance
 
 _FURNITURE = (
     "nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], "
@@ -38,7 +30,6 @@ _SLIDES = '[class*="slide" i], [class*="carousel" i], [class*="swiper" i]'
 ONLY_TAGS = re.compile(r"(?!.*h1|title|header |hgroup )[a-z0-9 >]+(?::not\(\[class\]\))?")
 _STYLING = frozenset({"font", "span", "b", "strong", "u", "small", "nobr"})
 _MOST_PLACES = 14
-_MOST_SELECTORS = 5  # that find the same elements
 
 
 def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Iterator[Base]:
@@ -60,7 +51,7 @@ def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Itera
                 and not getattr(base.locator, "lines", False)
                 and is_name(target)
             ):
-                yield replace(base, locator=base.locator.split(), cost=base.cost - 0.05)
+                yield replace(base, locator=base.locator.split(), cost=base.cost - W.nudge)
     if target.kind == "link" and target.equals(page.url, page):
         yield Base(PageUrl(), W.json_key, PageUrl)
 
@@ -92,25 +83,20 @@ def bases_at(
     page: Page, scope: Any, place: Place, target: Target, name: str, *, repeated: bool
 ) -> Iterator[Base]:
     if isinstance(place, JsonPlace):
-        yield from _in_json(page, place, target, name, repeated)
+        yield from in_json(page, place, target, name, repeated)
         return
     element = place.element
     named = element.attr("property") or element.attr("name")
     if isinstance(place, AttrPlace) and element.tag == "meta" and named and scope is page.root:
-        cost = W.meta + W.abridged / 2 * named.endswith("description") + W.vendor * (not _is_standard(named))
-        cost += W.about_the_site * named.endswith("site_name")
-        cost -= W.resembles_name * likeness_of_unseen(name, named)
-        yield Base(Meta(named), cost, place)
-        if target.kind == "link" and not repeated:  # Of several pictures, the first is the page's.
-            yield Base(Meta(named).nth(0), cost - W.shared_picture * named.startswith("og:") - 0.05, place)
+        yield from in_meta(place, named, target, name, repeated)
         return
     where = _cost_of_place(page, scope, place, target)
     if isinstance(place, TextPlace) and not repeated:
         if place.extras:
-            yield from _in_parts(page, scope, place)
-        yield from _captioned(page, scope, place, name, where)
+            yield from in_parts(page, scope, place)
+        yield from captioned(page, scope, place, name, where)
     if isinstance(place, TextPlace) and repeated and place.extras:
-        yield from _in_pairs(page, scope, place, name, where)
+        yield from in_pairs(page, scope, place, name, where)
     around = same_text(page, place, scope)
     if target.kind == "boolean" and (button := element.closest("button")) and button in around:
         around, where = [button], where + W.button
@@ -126,27 +112,6 @@ def bases_at(
             for reading, more in ways_to_read(page, scope, locator, place, lifted):
                 total = cost + more + where + W.styling * styling + W.label_of_a_list * labels_a_list
                 yield Base(reading, total + 0.05 * (lifted != element), place, positional)
-
-
-def _is_standard(meta: str) -> bool:
-    """A vendor's tag, such as "sailthru.title", goes when the vendor does."""
-    return bool(re.fullmatch(r"(?i)\w+|(?:og|article|product|dc|dcterms)[:.].*", meta))
-
-
-def _in_json(page: Page, place: JsonPlace, target: Target, name: str, repeated: bool) -> Iterator[Base]:
-    for locator, cost in json_locators(page, place, name, repeated=repeated):
-        yield Base(locator, cost, place)
-        if repeated:
-            continue
-        if target.amounts and (either := sale_or_usual(locator, place)):
-            yield Base(either, cost - 0.05, place)
-        # Another page may list its picture in several crops.
-        if isinstance(locator, JsonLd) and target.kind == "link":
-            yield Base(locator.nth(0), cost - 0.05, place)
-        # A list with one item today, such as a recipe's categories, may have several tomorrow.
-        is_lone_item = place.keys[-1:] == (0,) and len(place.chain()[-2]) == 1
-        if is_lone_item and target.kind == "text" and shape_of(str(target.value)) == "words":
-            yield Base(locator.joined(", "), cost - 0.05, place)
 
 
 def _cost_of_place(page: Page, scope: Node, place: TextPlace | AttrPlace, target: Target) -> float:
@@ -178,11 +143,11 @@ def _locators_of(
     is_price = scope is page.root and bool(target.amounts) and _is_in_a_price(page, element)
     is_unseen = page.kind == "html" and (element.tag == "title" or _is_in_data(place))
     found = _selectors_at(page, scope, place, element, target, repeated)
-    for selector in _distinct(scope, found, name, unseen=is_unseen):
+    for selector in distinct(scope, found, name, unseen=is_unseen):
         cost = selector.cost + W.state_of_a_price * (is_price and is_of_a_state(name, selector.css))
         yield (Button if is_button else Css)(selector.css), cost, selector.positional
         if target.kind == "link" and not repeated and selector.css.endswith("[itemprop=image]"):
-            yield Css(selector.css).nth(0), cost - 0.05, selector.positional
+            yield Css(selector.css).nth(0), cost - W.nudge, selector.positional
         if is_paragraph:
             cost = selector.cost - W.running_text
             yield Css(selector.css, running_text=True), cost, selector.positional
@@ -190,53 +155,6 @@ def _locators_of(
 
 def _is_in_a_price(page: Page, element: Element) -> bool:
     return any(re.search(PRICE, page.text(each)[:100]) for each in (element, element.parent or element))
-
-
-def _captioned(page: Page, scope: Node, place: TextPlace, name: str, where: float) -> Iterator[Base]:
-    if holder := _with_caption(place, scope):
-        likeness = W.resembles_name * resemblance(name, page.text(holder))
-        for selector in _distinct(scope, selectors(page, holder, scope, repeated=True), name):
-            if not selector.positional:
-                yield Base(Css(selector.css), selector.cost + where + W.words_beside - likeness, place)
-
-
-def _with_caption(place: TextPlace, scope: Node) -> Element | None:
-    """The element around the value, if all that it adds is a word or two after it, and its like stand beside it."""
-    for holder in ancestors_in(place.element, scope)[:2]:
-        own, whole = squash(place.element.text), " ".join(holder.text.split())
-        if len(squash(whole)) > len(own):
-            is_caption = squash(whole).startswith(own) and re.fullmatch(
-                r"[^\W\d]{2,20}\.?", squash(whole)[len(own) :]
-            )
-            return holder if is_caption and not holder.matches(":only-of-type") else None
-    return None
-
-
-def _in_parts(page: Page, scope: Node, place: TextPlace) -> Iterator[Base]:
-    """A value that is two or three of an element's children, such as the cells of a first and a last name."""
-    parts = [
-        child for child in children_of(place.element) if child not in place.extras and child.text.strip()
-    ]
-    if 1 < len(parts) < 4:
-        own = [
-            next((s for s in selectors(page, part, scope) if scope.select(s.css) == [part]), None)
-            for part in parts
-        ]
-        if len(found := [selector for selector in own if selector]) == len(parts):
-            css = ", ".join(selector.css for selector in found)
-            yield Base(
-                Css(css), max(selector.cost for selector in found), place, any(s.positional for s in found)
-            )
-
-
-def _in_pairs(page: Page, scope: Node, place: TextPlace, name: str, where: float) -> Iterator[Base]:
-    """Items that are each two siblings, such as an amount in a <dt> and its ingredient in a <dd>."""
-    parts = [
-        child for child in children_of(place.element) if child not in place.extras and child.text.strip()
-    ]
-    if len(parts) == 2:
-        for selector in _distinct(scope, selectors(page, parts[0], scope, repeated=True)[:10], name):
-            yield Base(Runs(selector.css), selector.cost + where + W.run, place, selector.positional)
 
 
 def _is_inline(element: Element) -> bool:
@@ -264,22 +182,3 @@ def _selectors_at(
 
 def _is_in_data(place: Place) -> bool:
     return isinstance(place, AttrPlace) and place.name.startswith("data-")
-
-
-def _distinct(scope: Node, found: list[Selector], name: str, *, unseen: bool = False) -> Iterator[Selector]:
-    """The cheapest few of those that find the same elements, made cheaper where they resemble the name."""
-    scored = [replace(s, cost=s.cost - W.resembles_name * _likeness(name, s.css, unseen)) for s in found]
-    seen: dict[tuple[Element, ...], int] = {}
-    for selector in sorted(scored, key=lambda selector: selector.cost):
-        matches = tuple(scope.select(selector.css)[:200])
-        seen[matches] = seen.get(matches, 0) + 1
-        if seen[matches] <= _MOST_SELECTORS or (selector.positional and isinstance(scope, Element)):
-            yield selector
-
-
-def _likeness(name: str, css: str, unseen: bool) -> float:
-    """A name counts in full on the element itself, and less on its context."""
-    *context, last = css.split(" ")
-    named = re.sub(r"\A[^.#\[]*", "", last)  # without the tag
-    own = (likeness_of_unseen if unseen else resemblance)(name, named or last)
-    return max(own, 0.7 * resemblance(name, " ".join(context)))

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.checks.witnesses import Doubt
-from ...runtime.locators import Css, ElementLocator, Embedded, Label, Locator, Path, Under
+from ...runtime.locators import Css, Locator
 from ...runtime.locators.links import of_one_link
-from ...runtime.locators.steps import After, Before, Joined, Matching, Nth
+from ...runtime.locators.steps import Joined
 from ...runtime.readers import Date, Raw, Reader, Text, Unreadable
-from ..ground import Kind, Target, squash
-from .cases import UNKNOWN, Base, Case
-from .cuts import Chain, chains_for_many, chains_for_one, through
+from ..ground import Kind, squash
+from .cases import UNKNOWN, Base, Case, Chain
+from .chains import are_lines, chains_for, is_sound
+from .cuts import through
 from .formats import readers_for
-from .selectors import SHORTEST_PROSE
 from .weights import W
 
 _FITS_KEPT = 4
@@ -24,8 +25,6 @@ _NOTHING = r"(?i)[-–—.?]*|n/?a|none|null|unknown|tb[ad]"
 _MOST_MATCHES = 40
 _MOST_FITTED = 80
 _FITTED_IN_HASTE = 16
-# An empty cell gives no text, so counting these would slip to its neighbour.
-_CELLS = (Path("@"), Path("*"), Css("td"), Css(":scope > td"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +60,7 @@ class Trial:
     def __init__(self, cases: Sequence[Case], kind: Kind, many: bool, hasty: bool = False) -> None:
         self.hasty = hasty
         # The lowest cost of a locator that gives every example: of any, and of those that read shown text.
-        self.best = {False: 1e9, True: 1e9}
+        self.best = {False: inf, True: inf}
         self.cases, self.kind, self.many = cases, kind, many
         self.targets = [case.targets(kind) for case in cases]
         self.labelled = frozenset(place for place, case in enumerate(cases) if case.value is not UNKNOWN)
@@ -88,7 +87,7 @@ class Trial:
         for base in sorted(bases, key=lambda base: base.cost):
             if len(self._fits) - fitted >= (_FITTED_IN_HASTE if self.hasty else _MOST_FITTED):
                 break
-            if self._is_too_dear(base) or self._tried.get(base.locator, 1e9) <= base.cost:
+            if self._is_too_dear(base) or self._tried.get(base.locator, inf) <= base.cost:
                 continue
             self._tried[base.locator] = base.cost
             if not self._finds_a_few(base.locator, lead):
@@ -98,7 +97,7 @@ class Trial:
                 texts,
                 type(base.locator),
                 getattr(base.locator, "attr", None),
-                _are_lines(base.locator),
+                are_lines(base.locator),
                 base.locator.is_shown,
                 lead,
             )
@@ -141,34 +140,14 @@ class Trial:
 
     def _fitted(self, locator: Locator, texts: tuple[tuple[Raw, ...], ...], lead: int) -> list[_Fit]:
         page, targets, first = self.cases[lead].page, self.targets[lead], list(texts[lead])
-        if not isinstance(locator, ElementLocator):
-            first_match = W.first_in_data
-        elif self.cases[lead].is_record and self.kind == "text" and len(first) > 1:
-            first_match = W.first_in_record
-        else:
-            first_match = W.first_match
-        chains = (
-            chains_for_many(first, targets, page, _are_lines(locator))
-            if self.many
-            else chains_for_one(first, targets[0], page, first_match)
-        )
-        costs = dict(sorted(chains, key=lambda pair: -pair[1]))
-        if self._is_named(locator, lead):
-            costs = {chain: cost + W.part_of_a_named_value * _cuts(chain) for chain, cost in costs.items()}
-        if self.many and not isinstance(locator, ElementLocator) and _is_a_long_text(targets):
-            is_script = isinstance(locator, Embedded)
-            costs = {
-                chain: cost + W.text_as_data * (is_script or bool(chain)) for chain, cost in costs.items()
-            }
+        costs = chains_for(locator, first, self.cases[lead], targets, many=self.many)
         fits: list[_Fit] = []
         seen: set[object] = set()
-        limit = 1e9
+        limit = inf
         for chain in sorted(costs, key=costs.__getitem__)[:_CHAINS_TRIED]:
             if costs[chain] > limit:
                 break
-            if any(_is_data(getattr(step, "marker", ""), self.cases[lead]) for step in chain):
-                continue
-            if chain and isinstance(chain[0], Nth) and _would_slip(locator, self.cases[lead]):
+            if not is_sound(chain, locator, self.cases[lead]):
                 continue
             if chain and isinstance(last := chain[-1], Joined) and not self._may_join(last, texts):
                 continue
@@ -192,13 +171,6 @@ class Trial:
                     limit = min(limit, fit.cost + (W.rival_margin if self._unlabelled else 0))
         distinct = {fit.values: fit for fit in sorted(fits, key=_merit, reverse=True)}
         return sorted(distinct.values(), key=_merit)[:_FITS_KEPT]
-
-    def _is_named(self, locator: Locator, lead: int) -> bool:
-        """Whether the locator goes by the page's name for a text."""
-        if self.kind != "text" or self.many or self.cases[lead].is_record:
-            return False
-        is_wordy = shape_of(str(self.targets[lead][0].value)) == "words"
-        return not locator.is_shown or (is_wordy and isinstance(locator, Label))
 
     def _may_join(self, step: Joined, texts: Sequence[Sequence[Raw]]) -> bool:
         """If an example has several texts, or another record has several sentences where they have one."""
@@ -266,43 +238,6 @@ class Trial:
         # One bad record in a long list still counts.
         doubted = any(isinstance(values[place], Doubt) for place in self._unlabelled)
         return (W.any_doubt if doubted else min(cost, 0.5)) + cost / len(self._unlabelled) if cost else 0.0
-
-
-def _is_a_long_text(targets: list[Target]) -> bool:
-    return sum(len(target.squashed) for target in targets) > SHORTEST_PROSE * len(targets)
-
-
-def _cuts(chain: Chain) -> bool:
-    return any(isinstance(step, After | Before | Matching) for step in chain)
-
-
-def _are_lines(locator: Locator) -> bool:
-    """Whether the items are lines or short paragraphs, among which writers put headings in the same markup."""
-    if isinstance(locator, Css) and locator.running_text:
-        return False
-    return isinstance(locator, Css | Under | Label) and (
-        locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector or ""))
-    )
-
-
-def _is_data(marker: str, case: Case) -> bool:
-    words = marker.strip(" -–|,()")
-    if len(words) < 2 or words.endswith(":") or not words[-1].isalnum():
-        return False
-    if any(len(value) > 2 and value in marker for value in case.beside.split("\n")):
-        return True
-    short = (value for value in case.beside.split("\n") if len(value) < 40 or len(words) > 3)
-    return any(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", value[:400]) for value in short)
-
-
-def _would_slip(locator: Locator, case: Case) -> bool:
-    """Whether counting the texts found would give a neighbour's value when one is empty or one is added."""
-    if isinstance(locator, Css) and case.is_record and not locator.lines:
-        kinds = {element.attr("class") for element in locator.nodes(case.page, case.scope)}
-        if locator.selector.endswith("p") and len(kinds) > 1:  # A badge may come before them.
-            return True
-        return bool(re.search(r"(?:\A| )(?:td|tr|dd|div|span)(?::not\(\[class\]\))?\Z", locator.selector))
-    return locator in _CELLS
 
 
 def _merit(fit: _Fit) -> tuple[int, float]:

@@ -1,14 +1,16 @@
 """What a field is learned from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, cast
 
 from ...runtime.locators import Locator
 from ...runtime.locators.locator import items_of
+from ...runtime.locators.steps import Step
 from ...runtime.page import Page
 from ..ground import Area, Kind, Target, area_of
 
-UNKNOWN: Any = type("Unknown", (), {"__repr__": lambda _: "UNKNOWN"})()  # pyright: ignore[reportUnknownLambdaType]
+UNKNOWN: Any = object()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +58,7 @@ class Base:
     cost: float
     place: object
     positional: bool = False
+
+
+Chain = tuple[Step, ...]
+Chains = Iterator[tuple[Chain, float]]

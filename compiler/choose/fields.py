@@ -17,7 +17,7 @@ from .alternatives import alternatives
 from .bases import bases_for
 from .candidates import Candidate, Trial
 from .cases import UNKNOWN, Base, Case
-from .cuts import first_of_several
+from .items import first_of_several
 from .lists import refined
 from .mappings import mapped
 from .outside import bases_outside

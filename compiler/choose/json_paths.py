@@ -13,7 +13,7 @@ from ...runtime.locators.json_ld import SCRIPTS, graph_of, types_of
 from ...runtime.page import Page
 from ..ground import JsonPlace
 from ..ground.places import JsonSource, Keys
-from .selectors import atoms, identifier
+from .atoms import atoms, identifier
 from .weights import W
 from .words import is_hash, resemblance
 
@@ -22,8 +22,7 @@ _TELLS_A_VARIANT = re.compile(r"(?i)sku|size|colou?r|currency|symbol|slug|option
 # These lists are in no order that lasts. In others, such as results or releases, the first may be what is meant.
 _VARIANTS = re.compile(r"(?i)variants|variations|skus|offers|options|sizes|models|plans|editions")
 _USUAL_KEY = r"(?i)(?:regular|base)?_?price"
-_MENTIONED = 1.0  # a thing that the page's own thing only refers to
-_FURNITURE = ("BreadcrumbList", "ListItem", "WebSite")
+_SITE_TYPES = ("BreadcrumbList", "ListItem", "WebSite")
 _INCIDENTAL = ("WebPage", "ImageObject", "Person", "Organization")
 
 
@@ -96,7 +95,7 @@ def wrapped(
     if source.element is None:
         return Path(expression), W.json_key + cost
     if source.marker:
-        cost += W.script_code + (3 if source.marker == FLIGHT and not anywhere else 0)
+        cost += W.script_code + W.json_stream * (source.marker == FLIGHT and not anywhere)
         return Embedded("script", expression, marker=source.marker, anywhere=anywhere), cost
     if source.attr:
         selector = f"[{identifier(source.attr)}]"
@@ -112,7 +111,7 @@ def _json_ld(page: Page, keys: Keys, chain: list[Any], name: str) -> Iterator[tu
     for rank, (depth, thing) in enumerate((depth, thing) for depth, thing in things if types_of(thing)):
         names = [key for key in keys[depth:] if isinstance(key, str)]
         mentioned = bool(rank and keys[depth - 1] not in ("mainEntity", "@graph"))
-        yield from _properties(thing, names, name, _MENTIONED * mentioned)
+        yield from _properties(thing, names, name, W.mentioned * mentioned)
         for top, key in graph_of(page, page.root).references_to(thing):
             yield from _properties(top, [key, *names], name, 0.0) if types_of(top) else ()
 
@@ -123,19 +122,19 @@ def _properties(
     if any("." in key for key in names):
         return
     kind, is_mentioned = types_of(thing)[0], cost > 0
-    about_the_site = 2 * (kind in _FURNITURE) + (kind in _INCIDENTAL)
-    cost += W.json_ld + about_the_site + W.general_type * (kind == "Article")
+    aside = 2 * (kind in _SITE_TYPES) + (kind in _INCIDENTAL)
+    cost += W.json_ld + aside + W.general_type * (kind == "Article")
     cost += W.about_the_site * (kind in ("Organization", "WebSite") or "publisher" in names)
     cost += W.catalogue_name * (kind == "Product" and names == ["name"])
     cost += W.abridged * (names == ["description"] and kind in ("Article", "WebPage"))
     likeness = max(resemblance(name, " ".join(names)), 0.5 * resemblance(name, kind))
-    is_subject = names in (["name"], ["headline"]) and not (about_the_site or is_mentioned)
+    is_subject = names in (["name"], ["headline"]) and not (aside or is_mentioned)
     cost -= max(W.resembles_name * likeness, W.subject * is_subject)
     if names[-1:] == ["text"] and len(names) > 1:  # Steps may come in sections, which have names.
         names = [key for key in names if key != "itemListElement"]
         yield JsonLd(kind, ".".join(names[:-1])), cost + 0.1 * len(names[:-1])
     elif names[-2:] == ["itemListElement", "name"] or (len(names) == 2 and names[1] == "name"):
-        yield JsonLd(kind, names[0]), cost + 0.1 * len(names) + 0.05
+        yield JsonLd(kind, names[0]), cost + 0.1 * len(names) + W.nudge
     yield JsonLd(kind, ".".join(names)), cost + 0.1 * len(names)
 
 
@@ -168,7 +167,8 @@ def _step_options(
     key: str | int, holder: Any, child: Any, onward: Keys, name: str, repeated: bool, last: bool
 ) -> list[tuple[str, float]]:
     if isinstance(key, str):
-        return [(f".{member(key)}", 4.0), (".*", 1.0)] if is_data_key(key) else [(f".{member(key)}", 0.0)]
+        step = f".{member(key)}"
+        return [(step, W.json_data_key), (".*", W.json_any_key)] if is_data_key(key) else [(step, 0.0)]
     options = [(f"[{key}]", W.json_index * (0.4 if len(holder) == 1 else 1 if key == 0 else 2))]
     options.append(("" if last else "[]", 0.0 if repeated else W.json_index * 0.3))
     if isinstance(child, dict) and len(holder) > 1:  # [{"name": "Weight", "value": ...}, ...]
@@ -184,7 +184,7 @@ def _step_options(
                     options.append(
                         (
                             f"[?{member(tag)} == {literal}]",
-                            2.2 - 2 * W.resembles_name * resemblance(name, text),
+                            W.json_filter - 2 * W.resembles_name * resemblance(name, text),
                         )
                     )
     return options

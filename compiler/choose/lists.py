@@ -9,8 +9,9 @@ from ...runtime.locators import Css
 from ...runtime.locators.css import is_all
 from ...runtime.page import Page
 from ..ground import Target, squash
+from .atoms import atoms, identifier
 from .cases import Base, Case
-from .selectors import ancestors_in, atoms, identifier
+from .selectors import ancestors_in
 from .weights import W
 
 _LEAD = ":first-of-type"  # A text's first paragraph is often its summary.

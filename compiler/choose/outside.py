@@ -6,14 +6,7 @@ from itertools import product
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.dom import Element, text_of
-from ...runtime.locators import (
-    Above,
-    Column,
-    Dated,
-    OnPage,
-    Outer,
-    Path,
-)
+from ...runtime.locators import Above, Column, Dated, OnPage, Outer, Path
 from ...runtime.locators.dated import days_in, years_in
 from ...runtime.locators.outer import enclosing
 from ...runtime.locators.sections import HEADINGS
@@ -21,10 +14,11 @@ from ...runtime.page import Page
 from ...runtime.readers import Date
 from ..ground import JsonPlace, Target, TextPlace, area_of
 from ..ground.targets import language_of
+from .atoms import Selector, identifier
 from .bases import ONLY_TAGS, bases_at, likeliest
 from .cases import Base, Case
 from .reading import same_text, ways_to_read
-from .selectors import Selector, identifier, selectors
+from .selectors import selectors
 from .weights import W
 
 

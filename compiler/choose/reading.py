@@ -7,7 +7,8 @@ from ...runtime.dom import Element, Node, Text, text_of
 from ...runtime.locators import ElementLocator
 from ...runtime.page import Page
 from ..ground import AttrPlace, Place, TextPlace, squash
-from .selectors import ancestors_in, atoms, identifier
+from .atoms import atoms, identifier
+from .selectors import ancestors_in
 from .weights import W
 
 _LONGEST_STRUCK = 200

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass
 class Weights:
+    nudge: float = 0.05  # settles which of two readings that are as good today is ready for more
+
     # What an element is picked by.
     itemprop: float = 0.6  # declared for machines, so kept through redesigns
     test_attribute: float = 1.2  # the site's own tests depend on it
@@ -57,6 +59,11 @@ class Weights:
     script_code: float = 3.2
     json_index: float = 1.5
     every_list: float = 30.0  # all the lists of an object are one only if the examples are in several
+    json_data_key: float = 4.0  # an id or a slug, which another page will not have
+    json_any_key: float = 1.0
+    json_filter: float = 2.2  # the object in a list that has a certain name
+    json_stream: float = 3.0  # the place of an object in a framework's stream changes with each build
+    mentioned: float = 1.0  # a thing that the page's own thing only refers to
     json_anywhere: float = 0.8
     outside_record: float = 2.0
     heading_in_record: float = 3.0  # a selector for a group's heading that also finds a part of each record
@@ -90,6 +97,10 @@ class Weights:
     by_its_words: float = 2.5  # a note among the items may be worded otherwise next time
     drops_items: float = 1.6
     cut_in_a_list: float = 1.2  # an item in an element of its own stays apart from the next one
+    label_as_marker: float = 0.3  # taken off: a label is safer than its colon alone
+    missing_marker: float = 0.3  # without its sign, a text may be something else
+    second_cut: float = 0.4  # share of the cheaper cut, for a value that is cut on both sides
+    cut_between: float = 0.8  # the nth part of a text
     word_as_marker: float = 1.5  # the word beside a value is often data too
     linking_word: float = 0.5  # "by" or "at" between two values is the template's
     cut_at_space: float = 2.5

@@ -16,8 +16,8 @@ from ...runtime.locators.under import is_heading
 from ...runtime.page import Page
 from ...runtime.records import Records, Row
 from ..choose import Case
+from ..choose.atoms import classes_of
 from ..choose.lists import marks_of
-from ..choose.selectors import classes_of
 from ..choose.weights import W
 from .boundaries import Boundary
 from .habitats import frames_the_list, habitats_of, role_of

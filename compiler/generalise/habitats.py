@@ -6,7 +6,7 @@ from typing import Any
 from ...runtime.dom import Element, children_of, text_of
 from ...runtime.locators.column import grid_of, header_key
 from ...runtime.page import Page
-from ..choose.selectors import atoms, classes_of
+from ..choose.atoms import atoms, classes_of
 from ..choose.weights import W
 
 _MARGINS = "nav, aside, body > header, body > footer, [role=navigation], [id*=header i], " + ", ".join(

@@ -7,7 +7,8 @@ from itertools import islice
 from ...runtime.dom import Element, text_of
 from ...runtime.locators import Css
 from ...runtime.page import Page
-from ..choose.selectors import classes_of, identifier, selectors
+from ..choose.atoms import classes_of, identifier
+from ..choose.selectors import selectors
 from ..ground import JsonPlace, Place
 
 _LEVELS = 6  # from a link up to its item

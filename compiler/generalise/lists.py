@@ -9,7 +9,8 @@ from ...runtime.next_link import page_number_of
 from ...runtime.page import Page
 from ...runtime.records import Record, Records, Row
 from ..choose import UNKNOWN, Case
-from ..choose.checks import list_checks, page_checks, total_check
+from ..choose.checks import list_checks, page_checks
+from ..choose.totals import total_check
 from ..compare import pairing
 from ..needs import Context, Declined
 from ..plan import Detail, Reading

@@ -14,7 +14,7 @@ from ...runtime.page import Listing, Page
 from ...runtime.paging import AnyNext, NextLink, Offset, PageNumber
 from ...runtime.records import Records, Row
 from ...runtime.run import Run
-from ..choose.checks import total_check
+from ..choose.totals import total_check
 from ..needs import Context, Declined, NeedList
 from ..plan import Pages
 from ..trace import Replay

@@ -12,8 +12,9 @@ from ...runtime.locators.json_ld import SCRIPTS, types_of
 from ...runtime.page import Page
 from ..choose import Case
 from ..choose.anchors import by_heading
+from ..choose.atoms import atoms, identifier
 from ..choose.json_paths import is_data_key, member, wrapped
-from ..choose.selectors import ancestors_in, atoms, identifier, selectors
+from ..choose.selectors import ancestors_in, selectors
 from ..choose.weights import W
 from ..ground import JsonPlace, TextPlace
 from .clues import Clues

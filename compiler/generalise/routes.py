@@ -17,7 +17,8 @@ from ...runtime.readers import Link
 from ...runtime.records import Record
 from ...runtime.requests import FORM, JSON, form_of
 from ..choose import Case, choose_field
-from ..choose.selectors import attribute, selectors
+from ..choose.atoms import attribute
+from ..choose.selectors import selectors
 from ..events import Fetch
 from ..ground import AttrPlace, Target, area_of
 from ..needs import Declined

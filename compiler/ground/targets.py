@@ -103,7 +103,7 @@ class Target:
 
     def _is_respelled(self, text: str) -> bool:
         """Whether this is the same amount with its cents written out, or with another decimal mark."""
-        if not self.amounts or not _AMOUNT.fullmatch(text) or not re.search(r"[.,]\d\d?\Z", f"{text}"):
+        if not self.amounts or not _AMOUNT.fullmatch(text) or not re.search(r"[.,]\d\d?\Z", text):
             return (
                 bool(self.amounts) and text.isdigit() and bool(re.fullmatch(rf"{text}[.,]00", self.squashed))
             )

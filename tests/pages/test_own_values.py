@@ -5,7 +5,7 @@ import json
 import pytest
 from learning import Learned, response
 
-from wellworn.compiler.choose.selectors import atoms
+from wellworn.compiler.choose.atoms import atoms
 from wellworn.runtime.page import Page
 
 

@@ -1,0 +1,85 @@
+"""Which chains of steps are worth trying after a locator, and at what cost."""
+
+import re
+
+from ...runtime.checks.shape import shape_of
+from ...runtime.locators import Css, ElementLocator, Embedded, Label, Locator, Path, Under
+from ...runtime.locators.steps import After, Before, Matching, Nth
+from ...runtime.readers import Raw
+from ..ground import Target
+from .cases import Case, Chain
+from .cuts import chains_for_one
+from .items import chains_for_many
+from .selectors import SHORTEST_PROSE
+from .weights import W
+
+# An empty cell gives no text, so counting these would slip to its neighbour.
+_CELLS = (Path("@"), Path("*"), Css("td"), Css(":scope > td"))
+
+
+def _is_a_long_text(targets: list[Target]) -> bool:
+    return sum(len(target.squashed) for target in targets) > SHORTEST_PROSE * len(targets)
+
+
+def _cuts(chain: Chain) -> bool:
+    return any(isinstance(step, After | Before | Matching) for step in chain)
+
+
+def are_lines(locator: Locator) -> bool:
+    """Whether the items are lines or short paragraphs, among which writers put headings in the same markup."""
+    if isinstance(locator, Css) and locator.running_text:
+        return False
+    return isinstance(locator, Css | Under | Label) and (
+        locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector or ""))
+    )
+
+
+def _is_data(marker: str, case: Case) -> bool:
+    words = marker.strip(" -–|,()")
+    if len(words) < 2 or words.endswith(":") or not words[-1].isalnum():
+        return False
+    if any(len(value) > 2 and value in marker for value in case.beside.split("\n")):
+        return True
+    short = (value for value in case.beside.split("\n") if len(value) < 40 or len(words) > 3)
+    return any(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", value[:400]) for value in short)
+
+
+def _would_slip(locator: Locator, case: Case) -> bool:
+    """Whether counting the texts found would give a neighbour's value when one is empty or one is added."""
+    if isinstance(locator, Css) and case.is_record and not locator.lines:
+        kinds = {element.attr("class") for element in locator.nodes(case.page, case.scope)}
+        if locator.selector.endswith("p") and len(kinds) > 1:  # A badge may come before them.
+            return True
+        return bool(re.search(r"(?:\A| )(?:td|tr|dd|div|span)(?::not\(\[class\]\))?\Z", locator.selector))
+    return locator in _CELLS
+
+
+def chains_for(
+    locator: Locator, found: list[Raw], case: Case, targets: list[Target], *, many: bool
+) -> dict[Chain, float]:
+    """Each chain that may lead from the texts found to the case's value, at its lowest cost."""
+    is_text, is_in_data = targets[0].kind == "text", not isinstance(locator, ElementLocator)
+    if many:
+        chains = chains_for_many(found, targets, case.page, are_lines(locator))
+        if is_in_data and _is_a_long_text(targets):
+            is_script = isinstance(locator, Embedded)
+            chains = ((chain, cost + W.text_as_data * (is_script or bool(chain))) for chain, cost in chains)
+    else:
+        in_record = case.is_record and is_text and len(found) > 1
+        first_match = W.first_in_data if is_in_data else W.first_in_record if in_record else W.first_match
+        chains = chains_for_one(found, targets[0], case.page, first_match)
+        if is_text and not case.is_record and _is_named(locator, targets[0]):
+            chains = ((chain, cost + W.part_of_a_named_value * _cuts(chain)) for chain, cost in chains)
+    return dict(sorted(chains, key=lambda pair: -pair[1]))
+
+
+def is_sound(chain: Chain, locator: Locator, case: Case) -> bool:
+    """Not if it cuts at another field's words, or counts texts that may be missing."""
+    if any(_is_data(getattr(step, "marker", ""), case) for step in chain):
+        return False
+    return not (chain and isinstance(chain[0], Nth) and _would_slip(locator, case))
+
+
+def _is_named(locator: Locator, target: Target) -> bool:
+    """Whether the locator goes by the page's name for a text."""
+    return not locator.is_shown or (isinstance(locator, Label) and shape_of(str(target.value)) == "words")
