@@ -13,6 +13,7 @@ from ..locators.steps import Nth
 from ..page import Page
 from ..readers import Money, Number, Reader, Unreadable
 from ..readers.prices import is_currency
+from .captions import caption_of
 from .suggestions import is_suggestion
 
 _SALES = '[class*="sale" i], [class*="special" i], [class*="deal" i], [class*="discount" i], .now'
@@ -87,6 +88,8 @@ def _is_on_a_card(page: Page, price: Element) -> bool:
 
 
 def _is_beside(page: Page, element: Element, shared: set[Any]) -> bool:
+    if element.tag == "h1" and element.select_one("a[href='/']"):  # the site's logo
+        return True
     blocks = (node for node in element.ancestors if node not in shared and isinstance(node, Element))
     names = " ".join(f"{block.attr('class') or ''} {block.attr('id') or ''}" for block in blocks)
     if not (said := re.search(_BESIDE, names)):
@@ -110,6 +113,8 @@ def objections(
         return
     if found and all(_is_on_a_card(page, element) for element in found):
         yield 0, "stands only under the heading of something else"
+    if len(found) == 1 and (caption := caption_of(found[0])):
+        yield 0, f"stands only after the word {caption!r}"
     amount = read if isinstance(read, Number) else Number()
     for place, scope in enumerate(scopes) if (sales := _sales(page)) else ():
         holder = [*islice(found[0].ancestors, _NEAR)][-1] if found else scope
