@@ -63,6 +63,7 @@ class Page:
         self.response = response
         self.request = request or Request(response.url)
         self.url = response.url
+        self.kind = _kind_of(response)
         self.listing = listing or Listing(response.url)
         self.drift = {} if drift is None else drift
         # Set on a page that was reached by counting up, and so may lie past the list's end.
@@ -73,15 +74,6 @@ class Page:
         self.cache: dict[object, Any] = {}
         # For a record that was gathered from several siblings: the first of them, on the page.
         self.anchors: dict[Element, Element] = {}
-
-    @lazy
-    def kind(self) -> Literal["html", "json", "xml"]:
-        declared, start = self.response.headers.get("content-type", "").lower(), self.response.body[:1024]
-        if _HTML_START.search(start) and not _JSON_START.match(start) and b"<![CDATA[" not in start:
-            return "html"
-        if "json" in declared or (_JSON_START.match(start) and self.response.body.rstrip()[-1:] in b"]}"):
-            return "json"
-        return "xml" if ("xml" in declared and "html" not in declared) or _XML_START.match(start) else "html"
 
     @lazy
     def root(self) -> Any:
@@ -172,6 +164,16 @@ class Page:
             return None
         origin = self._base[1]
         return [origin + link for link in links]
+
+
+def _kind_of(response: Response) -> Literal["html", "json", "xml"]:
+    start = response.body[:1024]
+    if _HTML_START.search(start) and not _JSON_START.match(start) and b"<![CDATA[" not in start:
+        return "html"
+    declared = response.headers.get("content-type", "").lower()
+    if "json" in declared or (_JSON_START.match(start) and response.body.rstrip()[-1:] in b"]}"):
+        return "json"
+    return "xml" if ("xml" in declared and "html" not in declared) or _XML_START.match(start) else "html"
 
 
 @lru_cache(256)

@@ -69,7 +69,7 @@ class Hub:
 
     def overlap(self, work: Callable[[T], R], items: Iterable[T], width: int) -> Generator[R, None, None]:
         """`map(work, items)`, with up to `width` items under way at once."""
-        caller, waiting, running = getcurrent(), iter(items), 0
+        caller, waiting, running, is_waiting = getcurrent(), iter(items), 0, False
         tasks: deque[_Task[R]] = deque()
         unbegun: deque[tuple[_Task[R], T]] = deque()
         workers: list[greenlet] = []
@@ -77,7 +77,7 @@ class Hub:
 
         def serve(*_: object) -> None:
             """A worker stays for further items, as a new one needs memory from the system."""
-            nonlocal running
+            nonlocal running, is_waiting
             while True:
                 while not unbegun:
                     idle.add(getcurrent())
@@ -89,7 +89,9 @@ class Hub:
                 except Exception as error:
                     task.error = error
                 task.done, running = True, running - 1
-                self.wake(caller)
+                if is_waiting:
+                    is_waiting = False
+                    self.wake(caller)
 
         def start(item: T) -> None:
             nonlocal running
@@ -107,6 +109,7 @@ class Hub:
                 if not tasks:
                     return
                 if not tasks[0].done:
+                    is_waiting = True
                     self.pause()
                 elif (task := tasks.popleft()).error is not None:
                     raise task.error
