@@ -1,6 +1,7 @@
 """Markup as a tree, and the text that a reader sees in it."""
 
 import copy
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
@@ -140,4 +141,10 @@ def _starts_a_word(node: Element, previous: Element | None, before: str) -> bool
         return False
     if node.tag == previous.tag == "a" and node.attr("href") == previous.attr("href"):
         return False  # Editors split a link anywhere.
+    if (
+        node.tag == previous.tag == "span"
+        and before.lstrip()[:1].isdigit()
+        and re.match(r"[^\W\d]{3}", node.text)
+    ):
+        return True  # An amount and its thing.
     return any(side.tag in _WORDS or side.attr("class") for side in (previous, node))

@@ -1,5 +1,6 @@
 """The ways to read a value from its element: an attribute, the lines, or the text without some parts."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,8 +12,9 @@ from .atoms import atoms, identifier
 from .selectors import ancestors_in
 from .weights import W
 
+IN_UTC = r"T(?!00:00:00)\d\d:[\d:.]+(?:Z|\+00:?00)\Z|\A\d{10}(?:\d{3})?\Z"
 _LONGEST_STRUCK = 200
-_VALUE_ATTRIBUTES = ("href", "src", "content", "datetime", "value")
+_VALUE_ATTRIBUTES = ("href", "src", "content", "value")
 
 
 def same_text(page: Page, place: TextPlace | AttrPlace, scope: Node) -> list[Element]:
@@ -40,7 +42,7 @@ def ways_to_read(
     if not page.shows(element, scope):
         locator, cost = replace(locator, hidden=True), W.hidden * (element.tag != "meta")
     if isinstance(place, AttrPlace):
-        yield replace(locator, attr=place.name), cost + _cost_of_attribute(place.name)
+        yield replace(locator, attr=place.name), cost + _cost_of_attribute(place)
         return
     yield locator, cost
     if element.select_one("*") is None:
@@ -64,7 +66,10 @@ def ways_to_read(
             yield replace(locator, without="*", lines=True), cost + W.without + W.lines
 
 
-def _cost_of_attribute(name: str) -> float:
+def _cost_of_attribute(place: AttrPlace) -> float:
+    name = place.name
+    if name == "datetime":  # The text beside it may turn into "2 hours ago", but is of the local day.
+        return 2 * W.nudge * (1 if re.search(IN_UTC, place.element.attr(name) or "") else -1)
     if name in _VALUE_ATTRIBUTES:
         return 0.0
     return W.markup_attribute if name in ("id", "class") else W.attribute

@@ -22,11 +22,11 @@ from ...runtime.locators.steps import After, Amount, Before, Split
 from ...runtime.readers.prices import SIGNS
 from .candidates import Candidate, Trial
 from .cases import Case
+from .reading import IN_UTC
 from .weights import W
 from .words import is_a_copy, is_another_figure, resemblance
 
 _MOST_LOCATORS = 3
-_UTC = r"T(?!00:00:00)\d\d:[\d:.]+(?:Z|\+00:?00)\Z|\A\d{10}(?:\d{3})?\Z"
 
 
 def agree(best: Candidate, other: Candidate) -> bool:
@@ -90,7 +90,7 @@ def _is_there_by_chance(name: str, candidate: Candidate, best: Locator) -> bool:
 
 
 def _is_in_utc(locator: Locator, case: Case) -> bool:
-    return any(re.search(_UTC, str(text)) for text in locator.find(case.page, case.scope))
+    return any(re.search(IN_UTC, str(text)) for text in locator.find(case.page, case.scope))
 
 
 def _is_about_the_site(locator: Locator) -> bool:

@@ -37,7 +37,7 @@ def _words(listed: str) -> frozenset[str]:
 
 
 YES = _words(
-    "yes,y,true,1,on,open,✓,✔,✅,ja,oui,sí,si,sim,да,tak,in stock,available,available now,low stock,"
+    "yes,y,true,1,on,open,✓,✔,✅,ja,oui,sí,si,sim,да,tak,in stock,ready to ship,available,available now,low stock,"
     "limited availability,auf Lager,lieferbar,sofort lieferbar,verfügbar,en stock,disponible,disponibile,"
     "disponível,em estoque,op voorraad,i lager,på lager,dostępny,skladem,в наличии,在庫あり,有货,"
     "add to cart,add to basket,add to bag,buy now,in den Warenkorb,ajouter au panier,añadir al carrito"
@@ -47,7 +47,7 @@ NO = _words(
     "not available,currently unavailable,no longer available,temporarily out of stock,discontinued,"
     "ausverkauft,nicht auf Lager,nicht lieferbar,nicht verfügbar,épuisé,rupture de stock,en rupture de stock,"
     "indisponible,agotado,no disponible,sin stock,esaurito,non disponibile,esgotado,indisponível,uitverkocht,"
-    "niet op voorraad,slutsåld,udsolgt,utsolgt,niedostępny,vyprodáno,нет в наличии,在庫なし,売り切れ,缺货"
+    "niet op voorraad,slutsåld,udsolgt,utsolgt,niedostępny,vyprodáno,нет в наличии,在庫なし,売り切れ,缺货,无货"
 )
 
 

@@ -240,3 +240,20 @@ def test_another_kind_of_price_is_neither_the_value_nor_its_witness(other):
     assert Learned(product("2,50", "2,50"), {"price": "2,50"}).gives(product("3,00", "6,00")) == {
         "price": "3,00"
     }
+
+
+def test_an_amount_is_not_glued_to_its_thing():
+    def needs(*pairs):
+        return "<ul>" + "".join(f"<li><span>{a}</span><span>{b}</span></li>" for a, b in pairs) + "</ul>"
+
+    learned = Learned(needs((2, "leeks"), (1, "onion")), {"needs": ["2 leeks", "1 onion"]})
+    assert learned.gives(needs(("100g", "dill"), (3, "rd prize"))) == {"needs": ["100g dill", "3rd prize"]}
+
+
+def test_a_time_is_read_from_its_attribute_when_its_words_turn_relative():
+    learned = Learned('<time datetime="2026-03-25">25 March 2026</time>', {"updated": "2026-03-25"})
+    assert learned.gives('<time datetime="2026-11-05">2 hours ago</time>') == {"updated": "2026-11-05"}
+    in_utc = Learned('<time datetime="2026-03-25T14:00:00Z">25 March 2026</time>', {"updated": "2026-03-25"})
+    assert in_utc.gives('<time datetime="2026-11-06T02:00:00Z">5 November 2026</time>') == {
+        "updated": "2026-11-05"
+    }
