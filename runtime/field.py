@@ -76,10 +76,10 @@ class Field:
     def objections(self, page: Page, scopes: Sequence[Any]) -> list[tuple[int, str]]:
         if isinstance(first := self.locators[0], Path):
             return list(objections_in_json(page, scopes, first))
-        shown = [each for each in self.locators if each.is_shown]
-        if not (scopes and shown and isinstance(first := shown[0], ElementLocator)):
+        shown = first if first.is_shown else next((each for each in self.locators if each.is_shown), None)
+        if not scopes or not isinstance(shown, ElementLocator):
             return []
-        return list(objections(page, scopes, first, first.read or self.read))
+        return list(objections(page, scopes, shown, shown.read or self.read))
 
     def _weighed(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
         if not (self.many or self.blank) and (unanimous := self._unanimous(page, scopes)) is not None:

@@ -105,7 +105,7 @@ class Page:
     @lazy
     def unseen(self) -> Unseen:
         styles = self.vocabulary.select("style:not([media=print])")
-        return Unseen(self.vocabulary, "".join(style.text for style in styles))
+        return Unseen(self.vocabulary, "".join([style.text for style in styles]))
 
     @lazy
     def vocabulary(self) -> Vocabulary:

@@ -110,8 +110,9 @@ class Workflow:
             arguments[name] = _converted(name, value, self._kinds[name])
         if len(arguments) < len(self._kinds):
             raise Usage(f"Give --param {min(self._kinds.keys() - arguments.keys())}=VALUE.")
-        for name in params if "url" in params else ():
-            if f"{{{name}}}" in str(self.defaults.get("url")) and f"{{{name}}}" not in str(arguments["url"]):
+        usual = str(self.defaults.get("url"))
+        for name in params if "url" in params and "{" in usual else ():
+            if f"{{{name}}}" in usual and f"{{{name}}}" not in str(arguments["url"]):
                 raise Usage(f"The parameter {name} would be ignored, as the address has no {{{name}}} in it.")
         return arguments
 

@@ -39,10 +39,12 @@ class Vocabulary:
         A list costs a walk of the tree for each of its parts. A tag by itself is looked up in an index.
         """
         present, by_tag, by_attribute = _possible(selectors, self._words)
-        for tag in filter(self._scope.find, by_tag):
-            present += tuple(filter(self._scope.select_one, by_tag[tag]))
-        for attribute in filter(self._has, by_attribute):
-            present += tuple(filter(self._scope.select_one, by_attribute[attribute]))
+        for tag, parts in by_tag.items():
+            if self._scope.find(tag):
+                present += tuple(filter(self._scope.select_one, parts))
+        for attribute, parts in by_attribute.items():
+            if self._has(attribute):
+                present += tuple(filter(self._scope.select_one, parts))
         return self._scope.select(", ".join(present)) if present else []
 
     def matches_any(self, elements: Iterable[Element], selectors: str) -> bool:

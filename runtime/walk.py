@@ -28,7 +28,7 @@ def walk(
     max_pages: int | None,
 ) -> Iterator[Page]:  # fmt: skip
     """See `Run.pages`."""
-    counting = isinstance(paging, PageNumber | Offset)
+    counting = isinstance(paging, (PageNumber, Offset))
     size = paging.size if counting else size
     page, listing = first, first.listing
     visited: set[Request] = set()

@@ -78,11 +78,13 @@ class Wire:
         return origin
 
     def _follow(self, request: Request, obey_robots: bool) -> Response:
-        start, cookies = request.url, list[str]()
+        start = request.url
+        cookies: list[str] = []
         for _ in range(limits.REDIRECTS + 1):
             origin = self._admitted(request, obey_robots)
             response = self._persist(request, origin, self.jar)
-            cookies += filter(None, [response.headers.get("set-cookie")])
+            if cookie := response.headers.get("set-cookie"):
+                cookies.append(cookie)
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 if cookies:
                     return replace(response, headers={**response.headers, "set-cookie": "\n".join(cookies)})
