@@ -13,7 +13,9 @@ from .outcome import Partial, Stale
 from .page import Page
 from .readers import Money
 from .readers.prices import PRICE
+from .readers.words import common_meaning
 
+_FREE = frozenset({"free", "gratis", "gratuit", "kostenlos"})
 _BROKEN_TEMPLATE = re.compile(
     r"undefined|(?i:loading|please wait) ?(?:\.\.\.|…)|\[object Object\]|NaN|%s|\{\{[^{}]+\}\}|\$\{[\w.]+\}"
 )
@@ -44,11 +46,13 @@ def check_column(page: Page, name: str, field: Field, values: list[Any]) -> None
 
 
 def _check_amounts(page: Page, name: str, prices: list[str]) -> None:
-    """One price may be "Sold out". If none is an amount, the site withholds them, or they have moved."""
+    """Prices may be "Sold out" or "Free". If all are other words, the site withholds them, or they have moved."""
     if not prices or any(re.search(r"\d", price) for price in prices):
         return
-    if re.search(r"(?i)\b(?:log|sign) ?in\b|anmelden|register", prices[0]):
+    if re.search(r"(?i)\b(?:log|sign) ?in\b|anmelden|register (?:to|for)\b", prices[0]):
         raise Partial(f"{name} is {prices[0]!r:.60} on {page.url}, which asks for a login.", "logged-out")
+    if all(common_meaning(price) is False or price.casefold() in _FREE for price in prices):
+        return
     if len(prices) > 2 or not any(map(str.isalpha, prices[0])):
         raise Stale(f"{name} is {prices[0]!r:.60} on {page.url}, where it was a price.")
 

@@ -17,15 +17,19 @@ _FEW = 1 / 3
 _LONGEST_VALUE = 100  # worth typing
 
 
-def gaps_in(
-    page: Page, fields: Mapping[str, object], rows: list[dict[str, Any]], scopes: Sequence[Any]
-) -> set[int]:
-    """The ids of the rows to leave out, which the page's listing is told of. None, if the value may have moved."""
-    required = {
+def required_of(fields: Mapping[str, object]) -> dict[str, Field]:
+    return {
         name: field
         for name, field in fields.items()
         if isinstance(field, Field) and not (field.optional or field.rare or field.many)
     }
+
+
+def gaps_in(
+    page: Page, fields: Mapping[str, object], rows: list[dict[str, Any]], scopes: Sequence[Any]
+) -> set[int]:
+    """The ids of the rows to leave out, which the page's listing is told of. None, if the value may have moved."""
+    required = required_of(fields)
     lacking = {place for place, row in enumerate(rows) if any(row[name] is None for name in required)}
     if not 0 < len(lacking) <= _FEW * len(rows):
         return set()

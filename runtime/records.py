@@ -11,7 +11,7 @@ from .checks.allow import Allowance
 from .checks.cut_short import is_cut_short
 from .checks.empty import follows_no_results, is_empty_data
 from .checks.error_page import announced, flagged, suspected
-from .checks.extras import extra_rows
+from .checks.extras import extra_rows, says_total
 from .checks.labels import check_labels
 from .checks.lookalikes import adverts, is_no_record, lookalike, strangers, ways_out
 from .checks.missed import missed
@@ -20,7 +20,7 @@ from .checks.witnesses import Doubt
 from .columns import check_column, check_optional_prices, tally
 from .dom import Element, text_of
 from .field import Field
-from .gaps import gaps_in
+from .gaps import gaps_in, required_of
 from .locators import Above, Locator, OnPage, Outer, PageUrl
 from .outcome import Failure, Partial, Stale
 from .page import Page
@@ -212,10 +212,16 @@ class Records(_Fields):
         are_whole = not any(None in values for values in filterfalse(all, columns.values()))
         if are_whole and all(columns[self.own_fields[0]]):
             return rows, scopes, [], True
-        # An advert or a total in a record's markup lacks some of a record's fields.
-        pairs = [
-            (r, s) for r, s in zip(rows, scopes, strict=True) if None not in r.values() or not is_no_record(s)
-        ]
+        required = required_of(self.fields)
+
+        def is_stray(row: Row, scope: Any) -> bool:
+            """An advert or a total in a record's markup lacks some of a record's fields."""
+            if None not in row.values():
+                return False
+            is_short = not self.found_in(row) or any(row[name] is None for name in required)
+            return is_no_record(scope) if is_short else says_total(scope)
+
+        pairs = [pair for pair in zip(rows, scopes, strict=True) if not is_stray(*pair)]
         kept = [(row, scope) for row, scope in pairs if self.found_in(row)]
         blanks = [scope for row, scope in pairs if not self.found_in(row)]
         return [row for row, _ in kept], [scope for _, scope in kept], blanks, are_whole

@@ -12,6 +12,6 @@ _OF_ANOTHER_PRICE = (
 
 def caption_of(price: Element) -> str | None:
     before = next((node for node in price.previous_siblings if node.text.strip()), None)
-    if before is None or len(words := before.text.strip()) > 20:
+    if before is None or getattr(before, "tag", None) == "h1" or len(words := before.text.strip()) > 20:
         return None
     return said[1] if (said := re.fullmatch(_OF_ANOTHER_PRICE, words)) else None

@@ -30,6 +30,10 @@ _SAYS_NONE = (
     r"(?:category|collection|list|catalog(?:ue)?|shop|store) is (?:currently )?empty|(?:暂无|暫無)[商数结結]|"
     r"見つかりません|該当する\w+(?:ありません|ございません)|(?<!\d)0\s?件|没有找到|결과가 없습니다"
 )
+_OF_SOMETHING_ELSE = (
+    r"cart|basket|(?:wish|watch|compar\w+|shopping) ?list|\bno \w+ (?:needed|required)|"
+    r"bewertung|kommentar|\bavis\b|commentaire|beoordeling|geen reviews"
+)
 _INSTEAD = r"popular|(?:may|might) (?:also )?like|recommended|suggest|instead|best ?sellers"
 _MOST_LINES = 5_000  # of a page that has no list
 _ELSEWHERE = "header, nav, footer, aside, [class*=cart], [class*=basket], select"
@@ -54,7 +58,7 @@ def _says_none(line: str) -> bool:
 
 
 def _speaks_of_none(words: str) -> bool:
-    return bool(re.search(_SAYS_NONE, words)) and not re.search("cart|basket", words)
+    return bool(re.search(_SAYS_NONE, words)) and not re.search(_OF_SOMETHING_ELSE, words)
 
 
 def _of_one_group(page: Page, area: Element) -> int:

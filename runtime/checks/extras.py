@@ -7,9 +7,10 @@ from typing import Any
 from ..dom import Element, children_of, text_of
 
 _TOTAL = (
-    r"(?i)(?:grand |sub-?)?(?:totals?|totale|totaal|totalt|sum|summa)\b.{0,12}|"
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|totalt|sum|summa)|"
     r"(?:zwischen|gesamt)?summe|gesamt|insgesamt|razem|итого|всего|合計|合计|합계"
 )
+_OF_A_TOTAL = '[class*="total" i], [class*="sum" i], [class*="foot" i], [class*="bold" i], [style*="bold" i]'
 _FOR_A_SCREEN = '[aria-hidden=true], [class*="mobile" i], [class*="desktop" i], .visible-xs, .hidden-xs'
 
 
@@ -40,24 +41,27 @@ def _content(record: Element) -> tuple[str | None, ...]:
     return text_of(record), *(link.attr("href") for link in (record, *record.select("a")))
 
 
-def says_total(row: Element) -> bool:
-    return bool(re.fullmatch(_TOTAL, next(row.stripped_strings, "").rstrip(":")))
+def says_total(row: object, more: str = "") -> bool:
+    """Whether a table's row opens with that word and nothing else, or with the pattern `more` after it."""
+    first = next(row.stripped_strings, "") if isinstance(row, Element) and row.tag == "tr" else ""
+    return bool(re.fullmatch(rf"(?i)(?:{_TOTAL}){more}:?", first))
 
 
 def _is_total(row: Element, others: Sequence[Element]) -> bool:
     """A firm may be called Total. So the row must also be set apart, or add the others up."""
-    if not says_total(row):
+    if not says_total(row, r"\b.{0,12}"):
         return False
-    if all(_build(row) != _build(other) for other in others[-2:]):
+    if _is_set_apart(row) and not any(map(_is_set_apart, others[-2:])):
         return True
-    return any(
+    return (len(others) > 1 or says_total(row)) and any(
         (total := _digits(row, place)) and total == sum(_digits(other, place) for other in others)
         for place in range(len(children_of(row)))
     )
 
 
-def _build(row: Element) -> object:
-    return row.attr("class"), [element.tag for element in row.select("*")]
+def _is_set_apart(row: Element) -> bool:
+    label = next((cell for cell in children_of(row) if cell.text.strip()), row)
+    return row.matches(_OF_A_TOTAL) or label.matches(f"th, [colspan], :has(b, strong), {_OF_A_TOTAL}")
 
 
 def _digits(row: Element, place: int) -> int:

@@ -26,9 +26,10 @@ _ADVERT_CAPTION = f"\n(?:{'|'.join(sorted(_ADVERT_WORDS))})\n"
 _WAY_OUT = frozenset(
     "archive archives archived archiv more all older newer next previous back parent mehr alle weitere zurück".split()
 )
-_WAY_WORDS = _WAY_OUT | frozenset(
-    "view see show read load to top the of page directory posts entries items results news events years "
-    "anzeigen zum".split()
+_WAY_VERBS = frozenset("view see show read load".split())
+_WAY_WORDS = _WAY_OUT.union(
+    _WAY_VERBS,
+    "to top the of page directory posts entries items results news events years anzeigen zum".split(),
 )
 _NOTHING_TODAY = (
     r"(?i)no (?:\w+ )?(?:opinions?|decisions?|orders|cases|filings|hearings|meetings?|events)"
@@ -41,11 +42,11 @@ _CHILDREN = XPath("count(*)")
 def is_no_record(scope: Any) -> bool:
     if not isinstance(scope, Element):
         return False
-    if scope.tag == "tr" and (says_total(scope) or _is_a_heading(scope)):
+    if says_total(scope) or (scope.tag == "tr" and _is_a_heading(scope)):
         return True
     if any(re.fullmatch(_NOTHING_TODAY, text) for text in scope.stripped_strings):
         return scope.select_one("a[href]") is None
-    return scope.matches(f"{_ADVERT}, .promo, [class*=--promo]")
+    return scope.matches(f"{_ADVERT}, .promo, [class$=--promo], [class*='--promo ']")
 
 
 def _is_a_heading(row: Element) -> bool:
@@ -74,11 +75,14 @@ def adverts(page: Page, records: Sequence[Any], rows: Sequence[dict[str, Any]]) 
         record
         for record, row in zip(records, rows, strict=True)
         if (record.matches(_ADVERT) or _says_advert(record.stripped_strings))
-        and (
-            None in row.values() or not _says_advert(map(str, row.values()))
-        )  # As a value, the word is data.
+        and not _is_data([str(value) for value in row.values() if value is not None], len(row))
     ]
     return found if 2 * len(found) < len(records) else []
+
+
+def _is_data(values: list[str], fields: int) -> bool:
+    """As one of a record's values, the word is data: Andorra's code is AD."""
+    return len(values) >= min(2, fields) and _says_advert(values)
 
 
 def _says_advert(texts: Iterable[str]) -> bool:
@@ -95,8 +99,23 @@ def ways_out(records: Sequence[Any]) -> list[Element]:
         and (found := re.findall(r"\w+", words.casefold()))
         and _WAY_WORDS.issuperset(found)
         and not _WAY_OUT.isdisjoint(found)
-        and (record.tag == "a" or record.select_one("a[href]"))
+        and (form := _form_of_link(record))
+        and (found[0] in _WAY_VERBS or _is_unlike(form, records))
     ]
+
+
+def _is_unlike(form: object, records: Sequence[Element]) -> bool:
+    """A band may be called Archive. Then its address is built as the others' are."""
+    forms = [_form_of_link(record) for record in (*records[:3], *records[3:][-3:])]
+    return forms.count(form) == 1 and 2 * max(map(forms.count, forms)) > len(forms)
+
+
+def _form_of_link(record: Element) -> object:
+    if (link := record if record.tag == "a" else record.select_one("a[href]")) is None:
+        return None
+    path, _, query = (link.attr("href") or "").partition("?")
+    *folders, name = path.rstrip("/").split("/")
+    return len(folders), re.findall(r"\.[a-z]{3,4}\Z", name), re.findall(r"(\w+)=", query), name[:1] == "#"
 
 
 def has_new_markup(record: Any, whole: Sequence[Any], figures: bool) -> bool:

@@ -12,7 +12,7 @@ BLOCKS = 'aside, [class*="related" i], [class*="recommend" i], [class*="upsell" 
 _OFFERS = (
     r"(?i).{0,20}\b(?:m(?:ay|ight) (?:also )?(?:like|enjoy)|also (?:bought|viewed|like)|recently viewed)\b.*|"
     r".*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|"
-    r"(?:try|how about) (?:one of )?these.*|también te puede.*|ti potrebbe.*"
+    r"(?:try|how about) (?:one of )?these(?: instead)?\W*|también te puede.*|ti potrebbe.*"
 )
 # These may also head a group of the list's own records.
 WORDS = rf"{_OFFERS}|(?:related|similar|recommended|more like)\b.*|ähnliche .*|alternativ(?:es|en)"

@@ -45,7 +45,17 @@ def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
     one_each = len(locator.contents(page, page.root)) == len(found)
     if len(own) != 1 or not one_each or any(isinstance(step, Nth) for step in locator.chain):
         return locator
+    if _passes_over(page, own[0], found):
+        return locator
     return replace(locator, chain=(Nth(found.index(own[0])), *locator.chain))
+
+
+def _passes_over(page: Page, kept: Element, found: list[Element]) -> bool:
+    """Whether another match stands between this one and its heading, as in a buy box that is an <aside>."""
+    order = page.order
+    end = order.get(kept, 0)
+    start = max((order[heading] for heading in page.root.select("h1") if order[heading] <= end), default=end)
+    return any(start < order.get(element, 0) < end for element in found)
 
 
 def own_items(page: Page, locator: Locator) -> Locator:

@@ -8,10 +8,12 @@ from ..frozen import frozen
 from ..page import Page
 from .embedded import documents, objects_in
 from .locator import Locator, items_of
+from .steps import without_entities
 
 SCRIPTS = 'script[type*="ld+json" i]'
 
-_MARKUP = r"&#?\w+;|</\w+>|<br ?/?>|<img "
+# Not a tag that a sentence speaks of, as in "using <br> in tables".
+_MARKUP = r"</\w+>|(?<![a-z] )<br ?/?>|<br ?/?>(?! [a-z])|<img [^<>]{0,500}="
 _NAMING_KEYS = ("name", "text", "url", "contentUrl", "@value")
 _BARE = {"@id", "@type"}
 _SAME_KEYS = (("url", "contentUrl"), ("gtin", "gtin13", "gtin12", "gtin14", "gtin8"))
@@ -66,9 +68,7 @@ class Graph:
             return [offer["price"]]
         if "lowPrice" in offer and offer["lowPrice"] == offer.get("highPrice"):
             return [offer["lowPrice"]]
-        # A specification with a type is of another price, such as the one that is struck out.
-        plain = (each for each in _objects([offer.get("priceSpecification")]) if "priceType" not in each)
-        return [each["price"] for each in plain if "price" in each]
+        return [each["price"] for each in _objects([offer.get("priceSpecification")]) if _is_the_price(each)]
 
     def words(self, value: Any) -> list[Any]:
         """What a thing stands for where a plain value may stand too. A section is its name, then its items."""
@@ -125,7 +125,17 @@ class JsonLd(Locator):
 
     def values(self, page: Page, scope: Any) -> list[Any]:
         words = [word for node in self.nodes(page, scope) for word in graph_of(page, scope).words(node)]
+        if self.keys.lower().endswith("price"):
+            return [
+                re.sub(r"\A(\d+\.\d\d)00+\Z", r"\1", w) if isinstance(w, str) else _plain(w) for w in words
+            ]
         return list(map(_plain, words))
+
+
+def _is_the_price(specification: dict[str, Any]) -> bool:
+    """Others are of the price that is struck out, of a kilo, or of the delivery."""
+    is_a_charge = "Charge" in str(specification.get("@type"))
+    return specification.keys() & {"price", "priceType", "referenceQuantity"} == {"price"} and not is_a_charge
 
 
 def _subject(scope: Node, things: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -137,11 +147,12 @@ def _subject(scope: Node, things: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _plain(value: Any) -> Any:
-    """Without what a generator leaves in it on some pages: HTML, brackets around brackets, idle decimals."""
+    """Without what a generator leaves in it on some pages: HTML, brackets around brackets, a float's error."""
     if not isinstance(text := value, str):
-        return round(value, 9) if isinstance(value, float) else value
+        return float(near) if isinstance(value, float) and len(near := f"{value:.15g}") < 12 else value
     for _ in range(2):
         if re.search(_MARKUP, text):
-            markup = text if re.search(r"</\w+>|<br|<img ", text) else text.replace("\n", "<br>")
-            text = "\n".join(lines_of(parse_fragment(markup)))
-    return re.sub(r"\A(\d+\.\d\d)00+\Z", r"\1", re.sub(r" \((\([^()]*\))\)\Z", r" \1", text))
+            text = "\n".join(lines_of(parse_fragment(text)))
+        elif (plain := without_entities(text)) != text:
+            text = "\n".join(" ".join(line.split()) for line in plain.split("\n") if line.strip())
+    return re.sub(r" \((\([^()]*\))\)\Z", r" \1", text)

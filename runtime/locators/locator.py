@@ -198,8 +198,11 @@ def _attributes(elements: list[Element], name: str) -> list[str]:
 def _source(picture: Element, name: str) -> str:
     """One that loads late has a stand-in until then, and a site may load only some of its pictures late."""
     given = picture.attr(name) or ""
-    sources = (given, *(picture.attr(other) or "" for other in _SOURCES))
-    return next((source for source in sources if not re.search(_STAND_IN, source)), given)
+    if given and not (name == "src" and re.search(_STAND_IN, given)):
+        return given
+    late = next(filter(None, map(picture.attr, _SOURCES[:-1])), given)
+    plain = picture.attr("src") or ""
+    return late or ("" if re.search(rf"{_STAND_IN}|\.(?:gif|svg)\b", plain) else plain)
 
 
 def inside(elements: list[Element], selector: str | None) -> list[Element]:

@@ -16,8 +16,16 @@ LONGEST_NOTE = 120
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
 _ALSO_IN_NAMES = r" (?:[&/|yei]|ve) (?=[^\Wa-z\d])"  # as in "Marks & Spencer" and "Ortega y Gasset"
 _FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
-_RAISED_CENTS = rf"(?:{CURRENCY} ?)?(\d{{1,3}}(?:[., ]\d{{3}})*|\d+)(?: | ?{CURRENCY})(\d\d)(?: ?{CURRENCY})?"
+_RAISED_CENTS = (
+    rf"(?:{CURRENCY} ?)?(\d{{1,3}}(?:[., ]\d{{3}})*|\d+)(?: | ?€|{CURRENCY})(\d\d)(?: ?{CURRENCY})?"
+)
+_MAGNITUDE = r"(?:[kKmMB]| ?(?:bn|Mio|Mrd|[mb]illion))\b"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
+
+
+def without_entities(text: str) -> str:
+    """With "&" for "&amp;". What looks like a tag stays, and so does the "&copy=1" of an address."""
+    return re.sub(r"&#?\w+;", lambda entity: parse_fragment(entity[0]).text, text)
 
 
 class Step(Protocol):
@@ -97,7 +105,20 @@ class Amount:
         if any(re.fullmatch(rf"{CURRENCY}| ", text[a.end() : b.start()]) for a, b in pairwise(every)):
             return [match[0] for match in every]  # The second may be the cents, or a count.
         priced = (m for m in every if is_beside_a_currency(text[: m.start()], text[m.end() :]))
-        return [match[0] for match in [*priced] or every]
+        found = [*priced] or [match for match in every if not _is_a_count(match)]
+        return [match[0] for match in found if not _is_changed(match)]
+
+
+def _is_a_count(figures: re.Match[str]) -> bool:
+    """As in "Save 20%" and "Ships in 3 days"."""
+    before, after = figures.string[: figures.start()], figures.string[figures.end() :]
+    return after.lstrip().startswith("%") or (figures[0].isdigit() and bool(re.search(r"[a-z] \Z", before)))
+
+
+def _is_changed(figures: re.Match[str]) -> bool:
+    """By a minus or a magnitude, which the figures alone would lose."""
+    before, after = figures.string[: figures.start()], figures.string[figures.end() :]
+    return bool(re.fullmatch(rf"[-−]{CURRENCY}?|{CURRENCY}[-−]", before) or re.match(_MAGNITUDE, after))
 
 
 def is_beside_a_currency(before: str, after: str) -> bool:

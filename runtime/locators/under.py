@@ -49,6 +49,8 @@ class Under(ElementLocator):
         headings = [each for each in titles if text_of(each).strip(COLONS) == self.heading]
         if not headings:  # "Serves 4" may serve 6. Of "Day 1" and "Day 2", neither stands for the other.
             alike = [each for each in titles if _wording(text_of(each)) == wanted]
+            if remark := re.search(r"\(\D+\)", self.heading.casefold()):  # such as "(included)"
+                alike = [each for each in alike if remark[0] in text_of(each).casefold()]
             headings = alike if len(alike) == 1 and len(wanted) >= _SHORTEST_WORDING else []
         for selector in (self.selector, *_OTHER_ITEMS.get(self.selector, ())):
             for heading in headings:
