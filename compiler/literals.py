@@ -162,7 +162,9 @@ def expression(value: Any, indent: int = 0, used: int = 0) -> str:
         return f"\n{margin}".join(
             _call_in_chain(link, indent, used if link is code else 0) for link in _chain(code)
         )
-    if code.then and (not code.items or fits(_flat(head) + code.then.opening, indent + used - 1)):
+    if code.then and (
+        not code.items or (code.then.items and fits(_flat(head) + code.then.opening, indent + used - 1))
+    ):
         return _flat(head) + expression(code.then, indent, used + _columns(_flat(head)))
     if not code.items:
         return _flat(code)
