@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_LARGE_BLOCK = 8_000_000
 _REDRAW_SECONDS = 0.1
 
 
@@ -58,6 +59,9 @@ def exit_with(command: click.Command) -> NoReturn:
     gc.freeze()  # What was imported stays, and need not be searched for garbage again and again.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
+    # Once it has freed a block of this size, glibc keeps twice as much for reuse (mallopt(3)). Otherwise it
+    # gives each page's tree back to the system, and has the next one's memory zeroed anew.
+    bytes(_LARGE_BLOCK)
     try:
         read_dotenv()
         code = command.main(standalone_mode=False) or 0
