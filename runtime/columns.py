@@ -71,8 +71,13 @@ def check_optional_prices(
         is_lost = isinstance(field, Field) and field.optional and all(row[name] is None for row in rows)
         if is_lost and cast("Field", field).is_price and isinstance(scopes[0], Element):
             read = sum(isinstance(other, Field) and other.is_price for other in fields.values()) - 1
-            if 2 * sum(len(re.findall(PRICE, page.text(scope))) > read for scope in scopes) > len(scopes):
+            if 2 * sum(_prices_in(page.text(scope)) > read for scope in scopes) > len(scopes):
                 raise Stale(f"{name} was found in no record on {page.url}, although they show prices.")
+
+
+def _prices_in(text: str) -> int:
+    """Any three capitals may be a currency, but "BMW 320" is no price."""
+    return sum(not re.fullmatch(r"[A-Z]{3} ?\d+|\d+ ?[A-Z]{3}", price) for price in re.findall(PRICE, text))
 
 
 def tally(page: Page, name: str, values: list[Any]) -> None:

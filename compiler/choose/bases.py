@@ -19,7 +19,7 @@ from .parts import captioned, in_pairs, in_parts
 from .reading import same_text, ways_to_read
 from .selectors import ancestors_in, distinct, is_prose, selectors
 from .weights import W
-from .words import is_a_copy, is_of_a_state, resemblance
+from .words import is_a_copy, is_of_a_state, resemblance, speaks_of_writers
 
 _FURNITURE = (
     "nav, footer, aside, select, [role=navigation], [itemtype*=Breadcrumb], "
@@ -50,6 +50,7 @@ def bases_for(case: Case, target: Target, name: str, *, repeated: bool) -> Itera
                 and len(case.items) == 1
                 and not getattr(base.locator, "lines", False)
                 and is_name(target)
+                and speaks_of_writers(f"{name} {base.locator}")
             ):
                 yield replace(base, locator=base.locator.split(), cost=base.cost - W.nudge)
     if target.kind == "link" and target.equals(page.url, page):

@@ -10,7 +10,7 @@ from ..ground import AttrPlace, JsonPlace, Target
 from .cases import Base
 from .json_paths import json_locators, sale_or_usual
 from .weights import W
-from .words import likeness_of_unseen
+from .words import likeness_of_unseen, names_one_price
 
 
 def in_meta(place: AttrPlace, named: str, target: Target, name: str, repeated: bool) -> Iterator[Base]:
@@ -32,7 +32,7 @@ def in_json(page: Page, place: JsonPlace, target: Target, name: str, repeated: b
         yield Base(locator, cost, place)
         if repeated:
             continue
-        if target.amounts and (either := sale_or_usual(locator, place)):
+        if target.amounts and not names_one_price(name) and (either := sale_or_usual(locator, place)):
             yield Base(either, cost - W.nudge, place)
         # Another page may list its picture in several crops.
         if isinstance(locator, JsonLd) and target.kind == "link":

@@ -20,7 +20,7 @@ from .words import is_hash, resemblance
 _NAMES_ITS_OBJECT = re.compile(r"(?i)name|key|label|type|kind|code|id|title|rel|__typename")
 _TELLS_A_VARIANT = re.compile(r"(?i)sku|size|colou?r|currency|symbol|slug|option1")
 # These lists are in no order that lasts. In others, such as results or releases, the first may be what is meant.
-_VARIANTS = re.compile(r"(?i)variants|variations|skus|offers|options|sizes|models|plans|editions")
+_VARIANTS = re.compile(r"(?i)variants|variations|skus|options|sizes|models|plans|editions")
 _USUAL_KEY = r"(?i)(?:regular|base)?_?price"
 _SITE_TYPES = ("BreadcrumbList", "ListItem", "WebSite")
 _INCIDENTAL = ("WebPage", "ImageObject", "Person", "Organization")
@@ -59,7 +59,7 @@ def json_locators(
 
 
 def _same_variant(keys: Keys, chain: list[Any]) -> Locator | None:
-    """The variant with this code, wherever it moves. On another product's page, the first, if this is the first."""
+    """The variant with this code, wherever it moves. If it is the first: with none of these codes, the first."""
     indexes = [depth for depth, key in enumerate(keys) if isinstance(key, int)]
     if len(indexes) != 1 or not (depth := indexes[0]) or not _VARIANTS.fullmatch(str(keys[depth - 1])):
         return None
@@ -70,10 +70,21 @@ def _same_variant(keys: Keys, chain: list[Any]) -> Locator | None:
     for tag in ("sku", "id", "code", "name", "title", "size"):
         code = own.get(tag)
         is_own = sum(variant.get(tag) == code for variant in variants) == 1 and (tag,) != keys[depth + 1 :]
-        if is_own and type(code) in (str, int) and re.fullmatch(r"[\w ./:+-]{1,60}", str(code)):
-            same = Path(f"{before}[?{tag} == {f'`{code}`' if type(code) is int else repr(code)}].{after}")
-            return same if keys[depth] else Either(same, Path(f"{before}[0].{after}"))
+        if is_own and _is_a_code(code):
+            same = Path(f"{before}[?{_is_one_of(tag, [code])}].{after}")
+            if keys[depth] or not (others := _is_one_of(tag, [other.get(tag) for other in variants[1:4]])):
+                return same
+            return Either(same, Path(f"!({before}[?{others}]) && {before}[0].{after} || `null`"))
     return None
+
+
+def _is_one_of(tag: str, codes: list[Any]) -> str:
+    spelled = (f"`{code}`" if type(code) is int else repr(code) for code in codes if _is_a_code(code))
+    return " || ".join(f"{tag} == {code}" for code in spelled)
+
+
+def _is_a_code(code: object) -> bool:
+    return type(code) in (str, int) and bool(re.fullmatch(r"[\w ./:+-]{1,60}", str(code)))
 
 
 def sale_or_usual(locator: Locator, place: JsonPlace) -> Locator | None:
@@ -86,7 +97,7 @@ def sale_or_usual(locator: Locator, place: JsonPlace) -> Locator | None:
     if not all(pair) or (own := str(place.keys[-1])) not in pair or not locator.expression.endswith(own):
         return None
     sale, usual = (replace(locator, expression=locator.expression.removesuffix(own) + key) for key in pair)
-    return Either(sale, usual)
+    return Either(sale.matching(".*[1-9].*"), usual)  # A sale price of 0 is none.
 
 
 def wrapped(

@@ -27,6 +27,7 @@ _PRICE_STATES = _WITHOUT_CENTS.union(
 )
 _OTHER_PRICES = frozenset("regular base full standard retail before unit per total lowest member net".split())
 _COPIES = frozenset("pin pinterest share sharing social seo gtm tracking analytics".split())
+_WRITERS = ("author", "autor", "auteur", "byline", "creator", "writer", "editor", "reporter")
 _STATE = re.compile(
     r"(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|alternat\w+|zebra|"
     r"loaded|visible|show|shown|in|expanded|new|sale|featured|(?:in|out-?of)-?stock|(?:un)?available|success|danger|warning|green|red)",
@@ -109,6 +110,16 @@ def likeness_of_unseen(field: str, key: str) -> float:
 def is_a_copy(field: str, text: str) -> bool:
     """Whether a class or key says that its text is for sharing or for statistics."""
     return bool(_COPIES.intersection(words_of(text)).difference(words_of(field)))
+
+
+def speaks_of_writers(text: str) -> bool:
+    """Whether a field's name or a locator is about a byline, where one text may list several names."""
+    return any(word == "by" or word.startswith(_WRITERS) for word in words_of(text))
+
+
+def names_one_price(field: str) -> bool:
+    """Whether it asks for such as the list price or the sale price, and not for what there is to pay."""
+    return not _OTHER_FIGURES.union(_OTHER_PRICES, _PRICE_STATES, ["list"]).isdisjoint(words_of(field))
 
 
 def is_of_a_state(field: str, selector: str) -> bool:

@@ -1,15 +1,15 @@
 """Locators by CSS selector."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any
 
-from ..dom import Element, Node, parse_fragment, text_of
+from ..dom import Element, Node, text_of
 from ..frozen import frozen
 from ..page import Page
 from ..readers import Raw
 from .locator import ElementLocator, Locator
+from .steps import without_entities
 
 _INSETS = 'figure, aside, video, audio, [class*="caption" i], .twitter-tweet, .instagram-media'
 
@@ -43,7 +43,7 @@ class Css(ElementLocator):
         if self.unless_all:
             found = [element for element in found if not is_all(element, self.unless_all)]
         if self.running_text:
-            found = [element for element in found if not (element.closest(_INSETS) or _is_teaser(element))]
+            found = [element for element in found if not (_is_inset(element) or _is_teaser(element))]
         return found
 
     def element_in_each(self, page: Page, scopes: Sequence[Node]) -> list[Element]:
@@ -59,6 +59,11 @@ def _length(elements: list[Element]) -> int:
 def is_all(element: Element, selector: str) -> bool:
     """Whether all of the element's words stand in what matches the selector."""
     return not any(map(str.isalnum, text_of(element, selector)))
+
+
+def _is_inset(paragraph: Element) -> bool:
+    """A whole story may be "has-caption"."""
+    return (inset := paragraph.closest(_INSETS)) is not None and inset.select_one("h1") is None
 
 
 def _is_teaser(paragraph: Element) -> bool:
@@ -108,5 +113,5 @@ class Meta(Locator):
 
 
 def _unescaped(content: str) -> str:
-    """Templates often escape these twice."""
-    return text_of(parse_fragment(content)) if re.search(r"&#?\w+;", content) else " ".join(content.split())
+    """Templates often escape these twice. One with a bare "<" was not."""
+    return " ".join((without_entities(content) if "&" in content and "<" not in content else content).split())

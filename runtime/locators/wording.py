@@ -14,18 +14,23 @@ _LONGEST = 40
 
 
 def words_of(label: str) -> set[str]:
+    return set(_in_order(label))
+
+
+def _in_order(label: str) -> list[str]:
     words = re.findall(r"n°|#|[^\W_]+|[^\w\s.:：▲▼↑↓]", re.sub(_NO_PART, "", label.casefold()))
     singular = (word.removesuffix("s") if len(word) > 2 else word for word in words)
-    return {"#" if word in _NUMBER else word for word in singular} - _FILLERS
+    return ["#" if word in _NUMBER else word for word in singular if word not in _FILLERS]
 
 
 def is_reworded(one: str, other: str) -> bool:
-    """Whether they differ only in case, number, the order of their words, or a word that goes without saying."""
+    """Whether they differ only in case, number, the order of two words, or a word that goes without saying."""
     ours, theirs = words_of(one), words_of(other)
     shared, extra = ours & theirs, ours ^ theirs
     is_dated = extra == {"date"} and shared <= _OF_THE_RECORD
     is_titled = len(extra) == 1 and extra <= _RECORDS and shared == {"title"}
-    return bool(shared) and (not extra or is_dated or is_titled)
+    is_turned = len(shared) > 2 and _in_order(one) != _in_order(other)  # "USD to EUR" is not "EUR to USD".
+    return bool(shared) and not is_turned and (not extra or is_dated or is_titled)
 
 
 def is_the_date(one: str, other: str) -> bool:

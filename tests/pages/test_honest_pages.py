@@ -159,3 +159,65 @@ def test_a_remark_in_brackets_may_make_another_heading():
     section = "<h2>{}</h2><ul><li>{}<li>Rope</ul><h2>Links</h2><ul><li>Share</ul>".format
     learned = Learned(section("Features (included)", "Oars"), {"features": ["Oars", "Rope"]})
     assert learned.on(section("Features (not included)", "Sail")).status == "stale"
+
+
+@pytest.mark.parametrize(
+    "items", [["Research and Development", "Austin, TX"], ["1,5 l water", "Salt", "Salt"]]
+)
+def test_the_items_of_a_list_that_had_one_are_not_split_as_names(items):
+    def listed(items):
+        return "<ul class=tags>" + "".join(f"<li>{item}" for item in items) + "</ul>"
+
+    assert Learned(listed(["Jazz"]), {"tags": ["Jazz"]}).gives(listed(items)) == {"tags": items}
+
+
+def on_sale(sale, usual):
+    return {"product": {"price": usual, "salePrice": sale}}
+
+
+@pytest.mark.parametrize("none", [0, "0.00"])
+def test_a_sale_price_of_zero_is_no_sale(none):
+    assert Learned(on_sale(12.5, 20), {"price": 12.5}).gives(on_sale(none, 30)) == {"price": 30}
+
+
+def test_a_field_that_names_one_of_the_prices_does_not_take_the_other():
+    assert Learned(on_sale(None, 20), {"list_price": 20}).on(on_sale(15, 30)).status == "stale"
+    assert Learned(on_sale(12, 20), {"sale_price": 12}).on(on_sale(None, 30)).status == "stale"
+
+
+def test_another_size_does_not_stand_in_for_one_that_is_gone():
+    sizes = [{"sku": "S", "price": 10.5}, {"sku": "M", "price": 12.5}, {"sku": "L", "price": 15.5}]
+    assert Learned({"variants": sizes}, {"price": 10.5}).on({"variants": sizes[1:]}).status == "stale"
+
+
+def test_a_header_that_is_turned_around_is_another():
+    learned = Learned(table(FIRMS).replace("Staff", "USD to EUR"), FIRMS)
+    assert learned.on(table(FIRMS).replace("Staff", "EUR to USD")).status == "stale"
+
+
+@pytest.mark.parametrize("text", ["Use &nbsp; in a <td> cell", "If a<b, write &amp;", "Q&A; see ?a=1&copy=3"])
+def test_a_meta_tag_may_speak_of_markup(text):
+    def described(text):
+        return page("<p>Welcome</p>", f'<meta name="description" content="{html.escape(text)}">')
+
+    assert Learned(described("A tutorial."), {"about": "A tutorial."}).gives(described(text)) == {
+        "about": text
+    }
+
+
+def test_a_story_that_has_a_caption_is_not_one():
+    texts = [f"{start} " + "and so it went on " * 9 + "until night." for start in ("One", "Two", "Three")]
+    story = (
+        "<article><h1>Pier</h1><div class=body>"
+        + "".join(f"<p>{text}" for text in texts)
+        + "</div></article>"
+    )
+    assert Learned(story, {"text": texts}).gives(story.replace("<article", "<article class=has-caption")) == {
+        "text": texts
+    }
+
+
+def test_a_model_number_is_no_price_that_has_moved():
+    rows = [{"name": f"Oar {n}", "price": price} for n, price in enumerate(["$1.00", None, "$4.00"])]
+    learned = Learned(shelf("$1.00", "", "$4.00"), rows)
+    assert learned.gives(shelf("").replace("Oar 0", "BMW 320")) == [{"name": "BMW 320", "price": None}]
