@@ -40,12 +40,16 @@ def are_suggestions(records: Sequence[Any]) -> bool:
     """Whether the whole list stands under such a heading, as on the page of something that is gone."""
     if not records or not isinstance(first := records[0], Element) or first.parent != records[-1].parent:
         return False
-    before = (_previous(node) for node in (first, first.parent) if isinstance(node, Element))
-    return any(e and e.tag in ("h2", "h3", "h4") and re.fullmatch(_OFFERS, e.text.strip()) for e in before)
+    return _follows_an_offer(first) or (
+        isinstance(holder := first.parent, Element) and _follows_an_offer(holder)
+    )
 
 
-def _previous(element: Element) -> Element | None:
-    return next((node for node in element.previous_siblings if isinstance(node, Element)), None)
+def _follows_an_offer(element: Element) -> bool:
+    for node in element.previous_siblings:
+        if isinstance(node, Element):
+            return node.tag in ("h2", "h3", "h4") and bool(re.fullmatch(_OFFERS, node.text.strip()))
+    return False
 
 
 def is_suggestion(record: Element, shared: set[Any], *, surely: bool = False) -> bool:

@@ -158,7 +158,7 @@ def _sales(page: Page) -> dict[Node, list[Element]]:
     if _sales not in page.cache:
         texts = page.text_nodes(page.root, "Now ") if "\nnow " in page.vocabulary.captions else []
         worded = (node.parent for node in texts if node.data.lstrip().startswith("Now "))
-        page.cache[_sales] = sales = dict[Node, list[Element]]()
+        sales: dict[Node, list[Element]] = page.cache.setdefault(_sales, {})
         for sale in (*page.vocabulary.select(_SALES), *worded):
             if isinstance(sale, Element) and page.shows(sale) and len(sale.text.strip()) < 40:
                 for holder in islice(sale.ancestors, _NEAR + 1):
