@@ -30,9 +30,9 @@ def relabelled(
             continue
         records = [(row[name], s) for row, s in zip(rows, scopes, strict=True) if isinstance(s, Element)]
         others = [other for value, s in records if value is None for other in _near(locator, s, label)]
-        for other in dict.fromkeys(others):
-            if not any(value is not None and other in _near(locator, s, label) for value, s in records):
-                yield name, label, other
+        filled = (s for value, s in records if value is not None) if others else ()
+        beside = {other for s in filled for other in _near(locator, s, label)}
+        yield from ((name, label, other) for other in dict.fromkeys(others) if other not in beside)
 
 
 def _label_of(locator: Locator) -> str | None:

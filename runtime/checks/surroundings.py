@@ -20,6 +20,7 @@ _SALES = '[class*="sale" i], [class*="special" i], [class*="deal" i], [class*="d
 SALE_KEY = r"(?i)(?:sale|special|discounted|promo)[_-]?price"
 _NEAR = 2  # levels from a page's price up to an element that holds its sale price too
 _LONGEST_CARD = 200
+_MOST_CARDS = 100  # Each costs the text of the blocks around it.
 _OF_A_PRICE = (
     r"(?i)\A\W*\Z|\d[.,]\d\d|\b(?:price|preis|prix|precio|prezzo|sale|offer|buy|choose|select|stock)"
 )
@@ -38,6 +39,8 @@ def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
     shared = set[Any](found[0].ancestors).intersection(*(element.ancestors for element in found))
     own = [e for e in found if not (is_suggestion(e, shared) or _is_beside(page, e, shared))]
     own = [element for element in own if not element.matches(_OF_OTHERS)]
+    if len(own) > _MOST_CARDS:
+        return locator
     if are_prices and len(own) > 1:
         own = [element for element in own if not _is_on_a_card(page, element)]
     if len(own) > 1:

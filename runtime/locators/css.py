@@ -43,7 +43,12 @@ class Css(ElementLocator):
         if self.unless_all:
             found = [element for element in found if not is_all(element, self.unless_all)]
         if self.running_text:
-            found = [element for element in found if not (_is_inset(element) or _is_teaser(element))]
+            around = {each: each.closest(_INSETS) for each in found}
+            # A whole story may be "has-caption".
+            insets = {
+                inset for inset in set(around.values()) if inset is not None and not inset.select_one("h1")
+            }
+            found = [each for each in found if around[each] not in insets and not _is_teaser(each)]
         return found
 
     def element_in_each(self, page: Page, scopes: Sequence[Node]) -> list[Element]:
@@ -59,11 +64,6 @@ def _length(elements: list[Element]) -> int:
 def is_all(element: Element, selector: str) -> bool:
     """Whether all of the element's words stand in what matches the selector."""
     return not any(map(str.isalnum, text_of(element, selector)))
-
-
-def _is_inset(paragraph: Element) -> bool:
-    """A whole story may be "has-caption"."""
-    return (inset := paragraph.closest(_INSETS)) is not None and inset.select_one("h1") is None
 
 
 def _is_teaser(paragraph: Element) -> bool:

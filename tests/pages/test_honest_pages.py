@@ -221,3 +221,8 @@ def test_a_model_number_is_no_price_that_has_moved():
     rows = [{"name": f"Oar {n}", "price": price} for n, price in enumerate(["$1.00", None, "$4.00"])]
     learned = Learned(shelf("$1.00", "", "$4.00"), rows)
     assert learned.gives(shelf("").replace("Oar 0", "BMW 320")) == [{"name": "BMW 320", "price": None}]
+
+
+def test_a_price_among_thousands_of_others_is_flagged():
+    learned = Learned("<h1>Oar</h1><b class=price>$12.00</b>", {"price": 12})
+    assert learned.on(f"<h1>Oar</h1>{shelf(*(f'${n}.00' for n in range(2000)))}").status == "stale"
