@@ -12,6 +12,7 @@ from .locators import (
     Dated,
     Either,
     Embedded,
+    Filled,
     JsonLd,
     Label,
     Meta,
@@ -35,7 +36,7 @@ from .script import Workflow, load_workflow, workflow
 # Locators
 above, column, css, either, embedded, json_ld, label = Above, Column, Css, Either, Embedded, JsonLd, Label
 meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
-button, dated, outer, parts = Button, Dated, Outer, Parts
+button, dated, filled, outer, parts = Button, Dated, Filled, Outer, Parts
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, money, text = Link(), Money(), Text()
@@ -89,6 +90,7 @@ __all__ = [
     "embedded",
     "empty",
     "fill",
+    "filled",
     "json_ld",
     "label",
     "link",

@@ -108,11 +108,17 @@ def bases_at(
         styling = (
             lifted != around[-1] and lifted.tag in _STYLING and not lifted.attr("class") and not repeated
         )
+        holds_a_heading = scope is not page.root and isinstance(place, TextPlace) and _is_headed(lifted)
         for locator, cost, positional in _locators_of(page, scope, place, lifted, target, name, repeated):
             labels_a_list = long_list and isinstance(locator, Label)
             for reading, more in ways_to_read(page, scope, locator, place, lifted):
                 total = cost + more + where + W.styling * styling + W.label_of_a_list * labels_a_list
+                total += W.around_a_heading * holds_a_heading
                 yield Base(reading, total + 0.05 * (lifted != element), place, positional)
+
+
+def _is_headed(element: Element) -> bool:
+    return element.select_one("h2, h3, h4") is not None
 
 
 def _cost_of_place(page: Page, scope: Node, place: TextPlace | AttrPlace, target: Target) -> float:

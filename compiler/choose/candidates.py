@@ -73,6 +73,7 @@ class Trial:
             {_fine_shape(t.value) for targets in self.targets for t in targets} if kind == "text" else None
         )
         self._given = {target.value for targets in self.targets for target in targets}
+        self._are_amounts = all(shape_of(str(value)) == "amount" for value in self._given)
         self._has_gaps = False
         self._fits: dict[object, list[_Fit]] = {}
         self._tried: dict[Locator, float] = {}
@@ -193,12 +194,11 @@ class Trial:
         if self.kind in ("number", "date"):
             return not re.search(r"\d", str(text))
         has_nulls = len(self.filled) < len(self.labelled)
-        return (
-            has_nulls
-            and self.kind == "text"
-            and bool(re.fullmatch(_NOTHING, str(text)))
-            and text not in self._given
-        )
+        if not has_nulls or self.kind != "text" or text in self._given:
+            return False
+        if re.search(r"\d", str(text)):
+            return False
+        return bool(re.fullmatch(_NOTHING, str(text))) or self._are_amounts
 
     def _value(self, place: int, texts: list[Raw], reader: Reader) -> Any:
         if len(texts) == 1 and self.kind == "text" and self.is_blank(texts[0]):

@@ -6,10 +6,12 @@ from ...runtime.checks.shape import shape_of
 from ...runtime.locators import Css, ElementLocator, Embedded, Label, Locator, Path, Under
 from ...runtime.locators.steps import After, Before, Matching, Nth
 from ...runtime.readers import Raw
+from ...runtime.readers.prices import is_currency
 from ..ground import Target
-from .cases import Case, Chain
+from .cases import Case, Chain, Chains
 from .cuts import chains_for_one
 from .items import chains_for_many
+from .patterns import escaped
 from .selectors import SHORTEST_PROSE
 from .weights import W
 
@@ -68,9 +70,32 @@ def chains_for(
         in_record = case.is_record and is_text and len(found) > 1
         first_match = W.first_in_data if is_in_data else W.first_in_record if in_record else W.first_match
         chains = chains_for_one(found, targets[0], case.page, first_match)
+        if is_text and case.is_record:
+            chains = (*_by_its_unit(found, targets[0]), *chains)
+            if _ends_in_a_field(found, case):
+                chains = ((chain, cost + W.cut * _cuts_early(chain)) for chain, cost in chains)
         if is_text and not case.is_record and _is_named(locator, targets[0]):
             chains = ((chain, cost + W.part_of_a_named_value * _cuts(chain)) for chain, cost in chains)
     return dict(sorted(chains, key=lambda pair: -pair[1]))
+
+
+def _by_its_unit(found: list[Raw], target: Target) -> Chains:
+    """Of a card's facts, "54 m²" is the one that ends so, whichever of the others are there."""
+    measured = re.fullmatch(r"\d[\d.,]* ?([^\d\s.,]{1,12}\.?)", str(target.value))
+    if measured and len(found) > 1 and target.value in found and not is_currency(measured[1]):
+        unit = escaped(measured[1])
+        unit = f"{unit.removesuffix('s')}s?" if re.fullmatch(r"[a-z]{3,}", unit) else unit
+        yield (Matching(rf"^.*\d ?{unit}$"),), W.unit
+
+
+def _ends_in_a_field(found: list[Raw], case: Case) -> bool:
+    """Whether a closing bracket holds another of the record's values, and so is no remark on this one."""
+    bracket = re.search(r"\(([^()]+)\)\Z", str(found[0])) if len(found) == 1 else None
+    return bool(bracket) and any(len(text) > 2 and text in bracket[1] for text in case.beside.split("\n"))
+
+
+def _cuts_early(chain: Chain) -> bool:
+    return any(isinstance(step, Before) and step.marker.strip() == "(" and not step.last for step in chain)
 
 
 def is_sound(chain: Chain, locator: Locator, case: Case) -> bool:

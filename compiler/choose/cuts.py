@@ -101,6 +101,8 @@ def cuts_of(raw: Raw, target: Target, page: Page) -> Chains:
             yield (Amount(),), share + W.amount
         for pattern, cost in patterns_for(before, value, after):
             is_code = target.kind == "text" and not is_price
+            # A name before a code may gain a comma, and then counting them goes wrong.
+            cost -= W.past_figures * (not is_prose and _is_among_commas(before, after))
             yield (Matching(pattern, whole=is_code),), share + cost
             if is_code:
                 yield (Matching(pattern),), share + cost + W.cut
@@ -108,3 +110,7 @@ def cuts_of(raw: Raw, target: Target, page: Page) -> Chains:
             mark = separator.strip() or "\n"
             if before.rstrip().endswith(mark) and after.lstrip().startswith(mark):
                 yield (Split(separator), Nth(len(Split(separator)([before])))), share + W.cut + W.cut_between
+
+
+def _is_among_commas(before: str, after: str) -> bool:
+    return before.endswith(", ") and after.startswith(",") and shape_of(before) == "words"

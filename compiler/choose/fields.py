@@ -10,7 +10,8 @@ from ...runtime.checks.measures import usual_measure
 from ...runtime.checks.shape import usual_shape
 from ...runtime.checks.witnesses import Doubt
 from ...runtime.field import Field
-from ...runtime.locators import ElementLocator, Label
+from ...runtime.locators import Column, ElementLocator, Label
+from ...runtime.locators.links import kind_of_link
 from ...runtime.readers import Boolean, Number, Raw
 from ..ground import Kind, Target
 from .alternatives import alternatives
@@ -21,7 +22,10 @@ from .items import first_of_several
 from .lists import refined
 from .mappings import mapped
 from .outside import bases_outside
+from .pieces import from_pieces
+from .queries import bases_in_queries
 from .slips import is_counted, slips
+from .tidying import tidied
 from .weights import W
 from .witnesses import agree, witnesses_for
 from .words import is_another_figure, is_negative, resemblance
@@ -66,6 +70,9 @@ def choose_field(
     fitting += alternatives(
         trial, tried, min((candidate.cost for candidate in fitting), default=float("inf"))
     )
+    in_records = all(case.is_record for case in cases)
+    if not fitting and in_records and kind in ("text", "link") and not trial.many:
+        fitting = from_pieces(trial, lambda piece: _search(piece, name))
     if not fitting:
         return None
     fitting.sort(key=lambda candidate: (round(candidate.cost, 6), len(repr(candidate.locator))))
@@ -73,7 +80,7 @@ def choose_field(
     best = next((other for other in fitting if slips(trial, best, other)), best)
     rivals = {c.values: None for c in fitting if c.cost <= best.cost + W.rival_margin and not agree(best, c)}
     return Chosen(
-        _field(trial, best, witnesses_for(name, trial, best, fitting)),
+        _field(trial, tidied(trial, best), witnesses_for(name, trial, best, fitting)),
         best.cost,
         best.positional,
         is_counted(best),
@@ -85,15 +92,15 @@ def choose_field(
 def _fills_gaps(trial: Trial, other: Candidate, best: Candidate) -> bool:
     """Whether the same text, read from further out such as a link's cell, is also there without the link."""
     pairs = list(zip(best.values, other.values, strict=True))
-    if (
-        other.place != best.place
-        or other.locator.chain
-        or not other.locator.is_shown
-        or not best.locator.is_shown
-    ):
+    if other.place != best.place or other.locator.chain:
         return False
     gains = trial.unlabelled_cost(other.values) == 0 and any(ours is None for ours, _ in pairs)
-    return gains and all(ours in (None, theirs) for ours, theirs in pairs) and _is_around(trial, other, best)
+    if not gains or any(ours not in (None, theirs) for ours, theirs in pairs):
+        return False
+    if trial.kind == "link":  # The same kind of document, linked from another cell.
+        is_column = isinstance(best.locator, Column) and not trial.many
+        return is_column and len({kind_of_link(str(link)) for link in other.values}) == 1
+    return other.locator.is_shown and best.locator.is_shown and _is_around(trial, other, best)
 
 
 def _is_around(trial: Trial, outer: Candidate, inner: Candidate) -> bool:
@@ -167,6 +174,8 @@ def _search(trial: Trial, name: str) -> list[Candidate]:
             bases += bases_for(case, target, name, repeated=trial.many)
         if not trial.many and (first := first_of_several(targets[0])):
             bases += (base for base in bases_for(case, first, name, repeated=True) if not base.locator.chain)
+        if case.is_record and not trial.many:
+            bases += bases_in_queries(case, targets[0], name)
         found += trial.candidates((_proven(trial, base) for base in bases), lead)
         if (
             trial.many

@@ -5,10 +5,11 @@ import re
 from ...runtime.checks.shape import shape_of
 from ...runtime.locators.steps import After, Before, Matching
 from .cases import Chains
-from .patterns import escaped
+from .patterns import escaped, pattern_of
 from .weights import W
 
 _NUMBERED = r"N(?:os?|r)\. ?"
+_THEN_A_DATE = r", [A-Z][a-z]+\.? \d\w*\W+\d{4}"
 _LINKING_WORD = r" [a-zà]{1,4} "
 
 
@@ -24,6 +25,8 @@ def cuts_at_markers(side: str, step: type[After] | type[Before], is_prose: bool 
         yield (Matching(rf"^(.+?){escaped(sign[0])}\d"),), W.cut - 0.15
     if is_prose and leading and re.fullmatch(r" [-–|] ", dash := side[-3:]) and side.count(dash) == 2:
         yield (After(dash), After(dash)), W.cut - 0.15  # The last dash may be the value's own.
+    if is_prose:
+        yield from _past_figures(side, leading)
     for marker, cost in _markers_in(side, leading, is_prose).items():
         if is_prose and re.fullmatch(rf",|{_LINKING_WORD}", marker) and shape_of(side.strip()) == "words":
             yield (step(marker, only=True),), cost - W.nudge
@@ -43,9 +46,22 @@ def cuts_at_markers(side: str, step: type[After] | type[Before], is_prose: bool 
                 )
 
 
+def _past_figures(side: str, leading: bool) -> Chains:
+    """For a name beside codes and dates: these are known by their figures, whatever signs the name holds."""
+    cost = W.cut - W.past_figures
+    if leading and re.fullmatch(r"(?:[^,]*\d, ){2,}", side):
+        yield (Matching(r"^(?:[^,]*\d, )+(.+)"),), cost
+    elif leading and re.fullmatch(r"(?:\S*\d ){2,3}", side):
+        yield (Matching(rf"^(?:\S*\d\S* ){{{side.count(' ')}}}(.+)"),), W.pattern
+    elif not leading and re.match(_THEN_A_DATE, side):
+        yield (Matching(f"^(.+?){_THEN_A_DATE}"),), cost
+    elif not leading and (code := re.match(r" (\S*\d[-/]\S*\d) ", side)):
+        yield (Matching(rf"^(.+?) {pattern_of(code[1], keep_letters=False)}"),), W.pattern
+
+
 def _prefers_last(marker: str, side: str, leading: bool, is_prose: bool) -> bool:
     """Words may come to hold a sign such as a comma, and a date or a code will not. So cut next to the latter."""
-    if leading and re.fullmatch(_NUMBERED, marker):
+    if leading and (re.fullmatch(_NUMBERED, marker) or (marker == "(" and len(side.split()) > 3)):
         return True
     words = re.findall(r"\w+", side)
     beside_words = not re.search(r"\d", "".join(words[-2:] if leading else words[:2]))

@@ -76,6 +76,7 @@ class Weights:
     opposite: float = 6.0  # "Sold out" read as true is a badge that the style sheet hides
     button: float = 1.0  # says less about the stock than a line on it does
     styling: float = 2.5  # <b> or <font> may come to wrap only part of the value
+    around_a_heading: float = 0.6  # what holds a record's heading gains a badge or a second link
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
     echo: float = (
@@ -108,6 +109,7 @@ class Weights:
     part_of_a_named_value: float = (
         1.5  # some words of a name, or of what a key or label names, are there by chance
     )
+    unit: float = 2.1  # dearer than a caption: a plot is measured as a flat is
     pattern: float = 1.8
     telling_pattern: float = (
         0.9  # taken off: a date or a phone number is found by its shape, whatever joins it
@@ -122,6 +124,9 @@ class Weights:
     patched: float = 5.0
     address_as_text: float = 1.5  # a link's words are often a shortened address
     either: float = 1.0
+    parameter: float = 0.6  # less than two cuts, which would leave the value encoded
+    from_pieces: float = 3.0
+    past_figures: float = 0.15  # taken off: codes and dates have a set number of commas, and names do not
 
     # How it does on records that nobody labelled, by the share of them.
     missing: float = 8.0

@@ -45,6 +45,7 @@ class Judge:
     def __init__(self, draft: Records, samples: Sequence[Case], boundary: Boundary) -> None:
         self._draft, self._samples = draft, samples
         self._rows: dict[object, tuple[float, str]] = {}
+        self._lacking: set[object] = set()
         examples = [
             (sample.page, scopes[index])
             for sample, scopes, aligned in zip(samples, boundary.scopes, boundary.aligned, strict=True)
@@ -65,6 +66,8 @@ class Judge:
         new = [scope for scope in scopes if _key(scope) not in self._rows]
         for scope, row in zip(new, self._draft.rows(page, new) if new else (), strict=True):
             self._rows[_key(scope)] = self._score(row), repr(row)
+            if any(row[name] is None and None not in shapes for name, shapes in self._shapes.items()):
+                self._lacking.add(_key(scope))
 
     def _is_in_place(self, page: Page, scope: Any) -> bool:
         return not self._habitats.isdisjoint(habitats_of(page, scope))
@@ -108,6 +111,8 @@ class Judge:
         for sample, scopes, aligned in zip(self._samples, boundary.scopes, boundary.aligned, strict=True):
             page, given = sample.page, len(sample.items)
             own, others = self._sorted_out(page, scopes, aligned)
+            if passed := self._passed_over(own, [scopes[index] for index in aligned], given):
+                own, others = [scope for scope in own if scope not in passed], [*others, *passed]
             kept += ((page, scope) for scope in own)
             strays += ((sample, scope) for scope in others)
             in_place = [self._read(page, scope) for scope in own if self._is_in_place(page, scope)]
@@ -140,6 +145,15 @@ class Judge:
         penalty += W.declared_list * _is_declared(boundary.locator, self._samples[0].page)
         penalty += W.stray_record * (bool(harmful) + harmful / len(kept))
         return Extent(boundary, locator, round(records), penalty, whole, skips)
+
+    def _passed_over(self, records: list[Any], examples: list[Any], given: int) -> list[Any]:
+        """The few that lack a field, if the examples are all of the others and go on past one of them."""
+        if given < _MANY_EXAMPLES or not 0 < len(records) - given <= given / 3:
+            return []
+        lacking = [scope for scope in records if isinstance(scope, Element) and _key(scope) in self._lacking]
+        if len(records) - len(lacking) != given or any(example in lacking for example in examples):
+            return []
+        return lacking if records.index(lacking[0]) < max(map(records.index, examples)) else []
 
     def _are_mixed(self, page: Page, scopes: list[Any]) -> bool:
         """Whether these are all the cells or values of records, taken for records of one field."""

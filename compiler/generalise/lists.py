@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from ...runtime.field import Field
-from ...runtime.locators import OnPage
+from ...runtime.locators import Filled, OnPage
 from ...runtime.next_link import page_number_of
 from ...runtime.page import Page
 from ...runtime.records import Record, Records, Row
@@ -128,9 +128,11 @@ def _with_details(
 ) -> tuple[Records, Detail | None, list[Unread]]:  # fmt: skip
     """The list's own fields, those that are on each record's page, and those that are on neither."""
     records = learned.extractor
-    # A value that stands once on the list page, and for each record on its own page, is the latter.
+    # A value that the list has once, or only in pieces, and each record has on its own page, is the latter.
     shared = [
-        n for n, f in records.fields.items() if isinstance(f, Field) and isinstance(f.locators[0], OnPage)
+        n
+        for n, f in records.fields.items()
+        if isinstance(f, Field) and isinstance(f.locators[0], OnPage | Filled)
     ]
     elsewhere = [name for name in names if name not in records.fields or name in shared]
     found = linked_fields(context, records, pages, examples, elsewhere, choices) if elsewhere else None

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import eq
 from typing import Any
 
 from ..dom import Element, children_of, text_of
@@ -22,13 +24,22 @@ def extra_rows(records: Sequence[Any], firsts: Sequence[Any]) -> list[Element]:
     if half > 1 and firsts[:half] == firsts[half:] and _is_copy(records[:half], records[half:]):
         return list(records[half:])
     if last.tag != "tr":
-        return []
+        return _wrappers(records) if any(map(eq, firsts, firsts[1:])) else []
     table = last.closest("table")
     head = table.select_one("tr") if table else None
     found: list[Element] = []
     if head and any(words in firsts for words in head.stripped_strings) and head not in records:
         found += (record for record in records if text_of(record) == text_of(head))
     return [*found, last] if _is_total(last, records[:-1]) else found
+
+
+def _wrappers(records: Sequence[Element]) -> list[Element]:
+    """Those that hold the next record, and nothing else."""
+    return [
+        outer
+        for outer, inner in pairwise(records)
+        if outer.parent != inner.parent and outer in inner.ancestors and _content(outer) == _content(inner)
+    ]
 
 
 def _is_copy(records: Sequence[Element], others: Sequence[Element]) -> bool:

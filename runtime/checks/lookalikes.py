@@ -147,7 +147,13 @@ def strangers(page: Page, records: Sequence[Any]) -> list[Element]:
     if sum(cast("Iterator[float]", map(_CHILDREN, parents))) == len(records):
         return []
     selected = {*records, *(parent for parent in parents if parent.matches("details"))}
+    if len(parents) > 1:  # What only wraps some of the records is none itself.
+        selected |= {p for p in parents if selected.issuperset(children_of(p)) and not _has_own_text(p)}
     return [child for parent in parents for child in children_of(parent) if child not in selected]
+
+
+def _has_own_text(element: Element) -> bool:
+    return any(isinstance(node, Text) and node.data.strip() for node in element.children)
 
 
 def lookalike(

@@ -24,10 +24,14 @@ def missed(page: Page, records: Sequence[Any], read: Read, names: Sequence[str])
         for other, row in zip(others, read(page, others), strict=True)
         if not any(row[name] is None or isinstance(row[name], Doubt) for name in names)
     ]
-    if not whole or (len(whole) == 1 and not page.shows(whole[0][0])):  # That is a script's template.
+    if not whole or (len(whole) == 1 and _is_a_template(page, whole[0][0])):
         return None
     rows = [[row[name] for name in names] for row in read(page, records)]
     return next((other for other, row in whole if [row[name] for name in names] not in rows), None)
+
+
+def _is_a_template(page: Page, lone: Element) -> bool:
+    return not page.shows(lone) and lone not in page.unseen.struck
 
 
 def _cousins(page: Page, records: Sequence[Any]) -> list[Element]:

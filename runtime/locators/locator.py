@@ -114,6 +114,18 @@ class Locator:
         """The address with the text, percent-encoded, in place of its {}."""
         return self.then(steps.Into(address))
 
+    def parameter(self, name: str, *, optional: bool = False) -> Self:
+        """A value in an address's query, decoded. If `optional`: the address that it holds, else the address."""
+        return self.then(steps.Parameter(name, optional=optional))
+
+    def unwrapped(self) -> Self:
+        """Joins lines that break at a word such as "v." or "and"."""
+        return self.then(steps.Unwrapped())
+
+    def trimmed(self) -> Self:
+        """Leaves out a dash, a bar or empty brackets that stood between the text and its neighbour."""
+        return self.then(steps.Trimmed())
+
     def exists(self) -> Self:
         """Whether anything was found."""
         return self.then(steps.Exists())

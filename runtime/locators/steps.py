@@ -4,7 +4,7 @@ import re
 from dataclasses import KW_ONLY
 from itertools import pairwise
 from typing import Protocol
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 from ..dom import lines_of, parse_fragment, text_of
 from ..frozen import frozen
@@ -19,7 +19,9 @@ _FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
 _RAISED_CENTS = (
     rf"(?:{CURRENCY} ?)?(\d{{1,3}}(?:[., ]\d{{3}})*|\d+)(?: | ?€|{CURRENCY})(\d\d)(?: ?{CURRENCY})?"
 )
+_WRAPPED = r"(\s(?:[vV][sS]?\.|vs?|and|of|the|for|&)|(?=\n(?:[vV][sS]?\.|vs?|and|of|&)\s))\n"
 _MAGNITUDE = r"(?:[kKmMB]| ?(?:bn|Mio|Mrd|[mb]illion))\b"
+_LEFT_OVER = r"\A[-–—:,|] (?=\w)|(?<=\S) (?:[-–—|]|\[ ?\]|\( ?\))\Z"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
 
 
@@ -198,6 +200,36 @@ class Into:
 
     def __call__(self, found: list[Raw], /) -> list[Raw]:
         return [self.address.replace("{}", quote(str(text), safe="")) for text in found]
+
+
+@frozen
+class Parameter:
+    name: str
+    _: KW_ONLY
+    optional: bool = False
+
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return [value for address in found for value in self._in(str(address))]
+
+    def _in(self, address: str) -> list[str]:
+        query = address.partition("#")[0].partition("?")[2]
+        values = [value for name, value in parse_qsl(query) if name == self.name]
+        if not self.optional:
+            return values
+        return [value for value in values if re.match(r"https?://|/", value)] or [address]
+
+
+@frozen
+class Unwrapped:
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        return list(re.sub(_WRAPPED, r"\1 ", "\n".join(map(str, found))).split("\n")) if found else []
+
+
+@frozen
+class Trimmed:
+    def __call__(self, found: list[Raw], /) -> list[Raw]:
+        texts = map(str, found)
+        return [re.sub(_LEFT_OVER, "", t) if t[0] in "-–—:,|" or t[-1] in "-–—|])" else t for t in texts]
 
 
 @frozen

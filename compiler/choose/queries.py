@@ -1,0 +1,22 @@
+"""Locators for a value in a link's query, such as the address that a redirect leads to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+from ..ground import AttrPlace, Target
+from .bases import bases_at
+from .cases import Base, Case
+from .weights import W
+
+
+def bases_in_queries(case: Case, target: Target, name: str) -> Iterator[Base]:
+    for element, attribute, address in case.area.attributes if target.kind in ("link", "date") else ():
+        query = address.partition("?")[2].partition("#")[0] if attribute in ("href", "src") else ""
+        for key, text in parse_qsl(query):
+            if target.spans(text, case.page) == [(0, len(text))]:
+                place = AttrPlace(element, attribute)
+                for base in bases_at(case.page, case.scope, place, target, name, repeated=False):
+                    # A search engine sends only some of its links through the redirect.
+                    locator = base.locator.parameter(key, optional=target.kind == "link")
+                    yield replace(base, locator=locator, cost=base.cost + W.parameter)

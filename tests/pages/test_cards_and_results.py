@@ -1,0 +1,64 @@
+"""Search results, property cards and rows that are built a little unlike their neighbours."""
+
+import pytest
+from learning import Learned
+
+WORDS = "Alder Birch Cedar Damson Elder Fir Gorse Hazel".split()
+ALL = [
+    {"name": f"{word} House", "url": f"https://shop.example/doc/{40 + n}.pdf", "size": f"{50 + 7 * n} m²"}
+    for n, word in enumerate(WORDS)
+]
+RESULT = (
+    '<div class=hit><div class=top><a href="{url}"><h3>{name}</h3></a></div><p class=size>{size}</p></div>'
+)
+CARD = '<div class=card><h2><a href="{url}">{name}</a></h2><ul class=facts><li>3 rooms<li>{size}</ul></div>'
+ROW = '<tr><td><a href="{url}">{name}</a><td>{size}</tr>'
+LINKS = "<tr><td><h3><a href=/a>About</a></h3><td><h3><a href=/b>Contact</a></h3>"
+
+
+def listing(item, odd=None, records=ALL):
+    items = "".join((odd if odd and n == 4 else item).format(**r) for n, r in enumerate(records))
+    return (
+        f"<table><tr><th>Name<th>Size</tr>{items}</table>" if item == ROW else f"<div id=list>{items}</div>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("item", "odd"),
+    [
+        (RESULT, RESULT.replace("</p>", f"</p><table>{LINKS}</table>")),
+        (RESULT, RESULT.replace("</a>", "</a> <a href=/t>Translate this page</a>")),
+        (RESULT, f"<div class=hit><div>{RESULT}</div></div>"),
+        (RESULT, f"<div class=group>{RESULT}</div>"),
+        (CARD, CARD.replace("<li>3 rooms", "")),
+        (CARD, CARD.replace("<li>3 rooms", "<li>3 rooms<li>2nd floor")),
+        (ROW, '<tr><td>{name}<td><a href="{url}">{size}</a></tr>'),
+    ],
+)
+def test_an_odd_record_is_read_as_the_others(item, odd):
+    assert Learned(listing(item), ALL).gives(listing(item, odd)) == ALL
+    assert Learned(listing(item, odd), ALL[:3]).data == ALL
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        ROW.replace("<tr>", '<tr style="text-decoration: line-through">'),
+        '<tr><td>{name}<td><a href="/plans?id=4">{size}</a></tr>',
+    ],
+)
+def test_a_struck_row_or_another_kind_of_link_is_no_success(odd):
+    assert Learned(listing(ROW), ALL).on(listing(ROW, odd)).status != "ok"
+
+
+def test_rows_that_all_the_examples_pass_over_are_left_out():
+    page, linked = listing(ROW, "<tr><td>{name}<td>{size}</tr>"), ALL[:4] + ALL[5:]
+    assert Learned(page, linked).data == linked
+    assert len(Learned(page, linked[:5]).data) == len(ALL)
+
+
+def test_words_in_place_of_an_amount_may_be_null():
+    shown = [*ALL[:4], ALL[4] | {"size": "on request"}, *ALL[5:]]
+    wanted = [*ALL[:4], ALL[4] | {"size": None}, *ALL[5:]]
+    learned = Learned(listing(RESULT, records=shown), wanted)
+    assert learned.gives(listing(RESULT, records=shown[::-1])) == wanted[::-1]
