@@ -7,10 +7,11 @@ from ...runtime.locators import Css, ElementLocator, Embedded, Label, Locator, P
 from ...runtime.locators.steps import After, Before, Matching, Nth
 from ...runtime.readers import Raw
 from ...runtime.readers.prices import is_currency
-from ..ground import Target
+from ..ground import Target, TextPlace
 from .cases import Case, Chain, Chains
 from .cuts import chains_for_one
 from .items import chains_for_many
+from .parts import with_caption
 from .patterns import escaped
 from .selectors import SHORTEST_PROSE
 from .weights import W
@@ -71,7 +72,8 @@ def chains_for(
         first_match = W.first_in_data if is_in_data else W.first_in_record if in_record else W.first_match
         chains = chains_for_one(found, targets[0], case.page, first_match)
         if is_text and case.is_record:
-            chains = (*_by_its_unit(found, targets[0]), *chains)
+            if len(found) > 1 and not _are_captioned(locator, case):  # A plot is measured as a flat is.
+                chains = (*_by_its_unit(found, targets[0]), *chains)
             if _ends_in_a_field(found, case):
                 chains = ((chain, cost + W.cut * _cuts_early(chain)) for chain, cost in chains)
         if is_text and not case.is_record and _is_named(locator, targets[0]):
@@ -82,10 +84,15 @@ def chains_for(
 def _by_its_unit(found: list[Raw], target: Target) -> Chains:
     """Of a card's facts, "54 m²" is the one that ends so, whichever of the others are there."""
     measured = re.fullmatch(r"\d[\d.,]* ?([^\d\s.,]{1,12}\.?)", str(target.value))
-    if measured and len(found) > 1 and target.value in found and not is_currency(measured[1]):
+    if measured and target.value in found and not is_currency(measured[1]):
         unit = escaped(measured[1])
         unit = f"{unit.removesuffix('s')}s?" if re.fullmatch(r"[a-z]{3,}", unit) else unit
         yield (Matching(rf"^.*\d ?{unit}$"),), W.unit
+
+
+def _are_captioned(locator: Locator, case: Case) -> bool:
+    elements = locator.nodes(case.page, case.scope) if isinstance(locator, ElementLocator) else []
+    return any(with_caption(TextPlace(element), case.scope) for element in elements)
 
 
 def _ends_in_a_field(found: list[Raw], case: Case) -> bool:

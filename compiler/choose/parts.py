@@ -14,14 +14,14 @@ from .words import resemblance
 
 
 def captioned(page: Page, scope: Node, place: TextPlace, name: str, where: float) -> Iterator[Base]:
-    if holder := _with_caption(place, scope):
+    if holder := with_caption(place, scope):
         likeness = W.resembles_name * resemblance(name, page.text(holder))
         for selector in distinct(scope, selectors(page, holder, scope, repeated=True), name):
             if not selector.positional:
                 yield Base(Css(selector.css), selector.cost + where + W.words_beside - likeness, place)
 
 
-def _with_caption(place: TextPlace, scope: Node) -> Element | None:
+def with_caption(place: TextPlace, scope: Node) -> Element | None:
     """The element around the value, if all that it adds is a word or two after it, and its like stand beside it."""
     for holder in ancestors_in(place.element, scope)[:2]:
         own, whole = squash(place.element.text), " ".join(holder.text.split())

@@ -109,7 +109,7 @@ class Weights:
     part_of_a_named_value: float = (
         1.5  # some words of a name, or of what a key or label names, are there by chance
     )
-    unit: float = 2.1  # dearer than a caption: a plot is measured as a flat is
+    unit: float = 1.5  # says which of a card's facts it is
     pattern: float = 1.8
     telling_pattern: float = (
         0.9  # taken off: a date or a phone number is found by its shape, whatever joins it
