@@ -68,7 +68,8 @@ def _boilerplate(found: list[Raw], targets: list[Target]) -> Chain:
     wanted = {target.squashed for target in targets}
     notes = [str(text) for text in found if squash(str(text)) not in wanted]
     leads = [re.match(r"[^\W\d]+(?: [^\W\d]+){0,3}:|[^\W\d]{3,}(?: [^\W\d]+)?", note) for note in notes]
-    steps = tuple(dict.fromkeys(Dropping(lead[0]) for lead in leads if lead))
+    longer = {lead[0] for lead in leads if lead and lead[0] != lead.string}
+    steps = tuple(dict.fromkeys(Dropping(lead[0], whole=lead[0] not in longer) for lead in leads if lead))
     are_notes = all(leads) and all(len(note) < LONGEST_NOTE for note in notes)
     return steps if are_notes and len(steps) <= _MOST_NOTES < len(targets) else ()
 

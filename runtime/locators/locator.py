@@ -102,9 +102,9 @@ class Locator:
         """Leaves out short texts that end in a colon, such as "To serve:" among a list's items."""
         return self.then(steps.WithoutHeadings())
 
-    def dropping(self, words: str) -> Self:
-        """Leaves out short texts that begin with these words, such as "Advertisement" among paragraphs."""
-        return self.then(steps.Dropping(words))
+    def dropping(self, words: str, *, whole: bool = False) -> Self:
+        """Leaves out short texts that begin with these words; if `whole`, those that say nothing else."""
+        return self.then(steps.Dropping(words, whole=whole))
 
     def unnumbered(self) -> Self:
         """Leaves out the number or bullet that an item begins with, such as "1." or "Step 2:"."""

@@ -12,6 +12,7 @@ from ..readers import Raw
 from ..readers.prices import CURRENCY, current_price
 
 LONGEST_NOTE = 120
+_LONGEST_PRICE = 3_000  # characters; the time to read a text grows with the square of its length
 
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
 _ALSO_IN_NAMES = r" (?:[&/|yei]|ve) (?=[^\Wa-z\d])"  # as in "Marks & Spencer" and "Ortega y Gasset"
@@ -46,7 +47,7 @@ class _Cut:
         kept: list[Raw] = []
         for text in map(str, found):
             marker = self.marker
-            if marker not in text and text.lower().startswith(marker.lower()):  # "By" or "by"
+            if marker not in text and _begins_with(marker, text):
                 marker = text[: len(marker)]
             elif marker not in text and not self.optional:
                 marker = _retyped(marker, text)
@@ -58,10 +59,15 @@ class _Cut:
         return kept
 
 
+def _begins_with(marker: str, text: str) -> bool:
+    """In any case, as "by" for "By". "brandless" does not begin with "Brand"."""
+    return text.lower().startswith(marker.lower()) and not (marker[-1:] + text[len(marker) :][:1]).isalpha()
+
+
 def _retyped(marker: str, text: str) -> str:
     """The marker as this text has it: with another dash, a label in the plural, or the unit in "1 bed"."""
     if marker in (" - ", " – ", " — "):
-        found = re.search(r" (?:--|[-–—]) ?|(?:--|[-–—]) |[–—]", text)
+        found = re.search(r" (?:--|[-–—]) ?|(?:--|[-–—]) |(?<!\d)[–—]|[–—](?!\d)", text)
     elif label := re.fullmatch(r"([^\W\d]{3,}?)s?: ?", marker):
         found = re.search(rf"(?i)\b{label[1]}(?:s|\(s\))? ?:(?! ?[\d.,]+(?:\s|\Z))", text)
     elif marker.strip() in ("No.", "Nos."):
@@ -98,7 +104,8 @@ class Matching:
 @frozen
 class Amount:
     def __call__(self, found: list[Raw], /) -> list[Raw]:
-        return [figures for text in found for figures in self._in(current_price(str(text)))]
+        texts = (text for text in map(str, found) if len(text) <= _LONGEST_PRICE)
+        return [figures for text in texts for figures in self._in(current_price(text))]
 
     def _in(self, text: str) -> list[str]:
         if (raised := re.fullmatch(_RAISED_CENTS, text)) and re.search(CURRENCY, text):
@@ -182,9 +189,11 @@ class WithoutHeadings:
 @frozen
 class Dropping:
     words: str
+    _: KW_ONLY
+    whole: bool = False
 
     def __call__(self, found: list[Raw], /) -> list[Raw]:
-        note = rf"{re.escape(self.words)}(?!\w).{{0,{LONGEST_NOTE}}}"
+        note = re.escape(self.words) + (r"\W*" if self.whole else rf"(?!\w).{{0,{LONGEST_NOTE}}}")
         return [text for text in found if not re.fullmatch(note, str(text))]
 
 

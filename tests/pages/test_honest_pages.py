@@ -226,3 +226,23 @@ def test_a_model_number_is_no_price_that_has_moved():
 def test_a_price_among_thousands_of_others_is_flagged():
     learned = Learned("<h1>Oar</h1><b class=price>$12.00</b>", {"price": 12})
     assert learned.on(f"<h1>Oar</h1>{shelf(*(f'${n}.00' for n in range(2000)))}").status == "stale"
+
+
+def test_a_paragraph_may_begin_with_the_word_of_a_note():
+    def story(*texts):
+        return "<h1>Pier</h1><div class=body>" + "".join(f"<p>{text}</p>" for text in texts) + "</div>"
+
+    texts = [f"{start} " + "and so it went on " * 9 + "until night." for start in ("One", "Two", "Three")]
+    learned, last = (
+        Learned(story(texts[0], "Advertisement", *texts[1:]), {"text": texts}),
+        "Advertisement sales fell.",
+    )
+    assert learned.gives(story(*texts, "Advertisement", last)) == {"text": [*texts, last]}
+
+
+@pytest.mark.parametrize(
+    ("first", "value", "later"), [("Blur - Parklife", "Blur", "Hits 1990–1999"), ("Brand Heron", "Heron", "brandless")]
+)  # fmt: skip
+def test_a_range_of_years_or_a_longer_word_is_no_marker(first, value, later):
+    line = "<h1>Shop</h1><p class=line>{}</p>".format
+    assert Learned(line(first), {"maker": value}).on(line(later)).status == "stale"
