@@ -35,7 +35,7 @@ _COUNTER = '[class*="count" i]:not([class*="discount" i], [class*="countdown" i]
 _TOTAL_KEY = re.compile(r"(?i)(?!.*page)(?:.*total.*|.*count|num_?found|nb_?hits)")
 _NOT_THE_LIST = (
     "nav, footer, aside, select, a, button, label, "
-    "[class*=cart], [class*=basket], [class*=filter], [class*=facet]"
+    "[class*=cart], [class*=basket], [class*=wish], [class*=filter], [class*=facet]"
 )
 
 
@@ -73,6 +73,7 @@ def _totals_in_text(records: Records, page: Page, count_is_known: bool) -> Itera
     holders = dict.fromkeys(
         node.parent for node, text in area.nodes if len(text) < 120 and TOKEN.search(text)
     )
+    start = min((page.order.get(scope, 0) for scope in scopes), default=0)
     for holder in holders:
         if (
             not isinstance(holder, Element)
@@ -80,11 +81,14 @@ def _totals_in_text(records: Records, page: Page, count_is_known: bool) -> Itera
             or not scopes.isdisjoint([holder, *holder.ancestors])
         ):
             continue
+        may_be_any = (
+            count_is_known and page.order[holder] < start
+        )  # Below the list, it counts something else.
         for element in [holder, *ancestors_in(holder, page.root)[:1]]:
             if (
                 len(element.text) < 400
                 and not element.closest(_NOT_THE_LIST)
-                and (pattern := _pattern(text_of(element)) or (count_is_known and _hinted(element)))
+                and (pattern := _pattern(text_of(element)) or (may_be_any and _hinted(element)))
             ):
                 for selector in selectors(page, element, page.root)[:30]:
                     locator: Locator = Css(selector.css).matching(pattern)

@@ -10,12 +10,15 @@ from ..locators.under import ANY_HEADING
 
 BLOCKS = 'aside, [class*="related" i], [class*="recommend" i], [class*="upsell" i]'
 _OFFERS = (
-    r"(?i).{0,20}\b(?:m(?:ay|ight) (?:also )?(?:like|enjoy)|also (?:bought|viewed|like)|recently viewed)\b.*|"
+    r"(?i).{0,20}\b(?:you m(?:ay|ight) (?:also )?(?:like|enjoy)|also (?:bought|viewed|like)|recently viewed)\b.*|"
     r".*(?:auch (?:gefallen|interessieren)|aimerez aussi).*|"
     r"(?:try|how about) (?:one of )?these(?: instead)?\W*|también te puede.*|ti potrebbe.*"
 )
 # These may also head a group of the list's own records.
-WORDS = rf"{_OFFERS}|(?:related|similar|recommended|more like)\b.*|ähnliche .*|alternativ(?:es|en)"
+WORDS = (
+    rf"{_OFFERS}|.{{0,20}}\bm(?:ay|ight) (?:also )?(?:like|enjoy)\b.*|"
+    r"(?:related|similar|recommended|more like)\b.*|ähnliche .*|alternativ(?:es|en)"
+)
 
 
 def suggested(records: Sequence[Any]) -> Element | None:

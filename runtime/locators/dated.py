@@ -1,5 +1,6 @@
 """A date of which the record has only the day, and a heading the rest."""
 
+import datetime
 import re
 from typing import Any
 
@@ -10,6 +11,9 @@ from ..readers.dates import months
 from .locator import Locator
 
 _DAY = r"(?<![\d:.])(\d\d?)(?:st|nd|rd|th|er|\.)?(?![\d:])"
+_DAYS = r"(?<![\d:])\d\d? ?[-–] ?\d\d?(?![\d:])"
+_SEASON = r"\b20\d\d[-–/][2-9]\d\b"
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WORD = r"[^\W\d_]{3,12}"
 
 
@@ -31,7 +35,7 @@ def days_in(text: str, language: str) -> list[tuple[str, str]]:
 class Dated(Locator):
     """The day that `day` finds, such as "March 28" or "Tue 28", in the year or month that `heading` names.
 
-    A heading with two years, and a day that names another month than its heading, give nothing.
+    A heading with two years, and a day that names another month or weekday than its date has, give nothing.
     """
 
     day: Locator
@@ -49,17 +53,27 @@ class Dated(Locator):
     def _whole(self, text: str, heading: str) -> list[str]:
         if years_in(text):
             return [text]
+        if re.search(_SEASON, heading):
+            return []
         names, years = months(self.language), set(years_in(heading))
         named = [word for word in re.findall(_WORD, heading) if word.casefold() in names]
         numbers = {names[word.casefold()] for word in named}
-        if len(years) != 1 or len(numbers) > 1 or re.search(r"(?<![\d:])\d\d? ?[-–] ?\d\d?(?![\d:])", text):
+        if len(years) != 1 or len(numbers) > 1 or re.search(_DAYS, text):
             return []
         days = [(day, month or "".join(named[:1])) for day, month in days_in(text, self.language)]
         return [
             f"{day} {month} {min(years)}"
             for day, month in days
-            if month and numbers <= {names[month.casefold()]}
+            if month
+            and numbers <= {(number := names[month.casefold()])}
+            and not self._is_another_weekday(text, int(min(years)), number, int(day))
         ]
+
+    def _is_another_weekday(self, text: str, year: int, month: int, day: int) -> bool:
+        """A month's list may run on into the next."""
+        said = re.match(rf"(?i)({'|'.join(_WEEKDAYS)})(?:[a-z]{{0,3}}day|r?s?)\b", text)
+        weekday = (datetime.date(year, month, 1).weekday() + day - 1) % 7
+        return self.language == "en" and said is not None and said[1].lower() != _WEEKDAYS[weekday]
 
     def __str__(self) -> str:
         return f"{self.day} under {self.heading}"

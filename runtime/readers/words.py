@@ -15,7 +15,7 @@ _COUNTED = (
     r"(?i)\W*(?:only )?(?:(\d+)\+?|last (?:one|few)|a few) (?:left|in stock|available)\b"
     r"(?: in stock)?(?: [-(].*|\W*)"
 )
-_REMARKED = r"(?i)in stock ?[(,](?!.*\b(?:out of|not|sold out|unavailable)\b).*"
+_REMARKED = r"(?i)in stock ?[(,](?!.*\b(?:out of|not|sold out|unavailable|soon|from \d+)\b).*"
 _JUST_NOW = r"(?:(?:currently|temporarily|derzeit|zur ?zeit|momentan|actuellement|tillfälligt) )?"
 _DENIED = (
     rf"(?i)\W*{_JUST_NOW}(?:(?:not|nicht|ej|ikke|niet|non|no|slut) {_JUST_NOW}(?:mehr )?"

@@ -246,3 +246,41 @@ def test_a_paragraph_may_begin_with_the_word_of_a_note():
 def test_a_range_of_years_or_a_longer_word_is_no_marker(first, value, later):
     line = "<h1>Shop</h1><p class=line>{}</p>".format
     assert Learned(line(first), {"maker": value}).on(line(later)).status == "stale"
+
+
+def shows(heading, *days):
+    items = (
+        f"<li><span class=day>{day}</span> <span class=name>Show {name}x</span>"
+        for name, day in zip("ABC", days, strict=True)
+    )
+    return f"<h2>{heading}</h2><ul>{''.join(items)}</ul>"
+
+
+def test_a_day_that_lies_past_its_headings_month_or_year_is_flagged():
+    rows = [
+        {"date": f"2026-03-{day}", "name": f"Show {name}x"}
+        for name, day in zip("ABC", (24, 25, 28), strict=True)
+    ]
+    by_month = Learned(shows("March 2026", "Tue 24", "Wed 25", "Sat 28"), rows)
+    assert by_month.on(shows("March 2026", "Mon 30", "Tue 31", "Wed 1")).status != "ok"
+    by_year = Learned(shows("Season 2026", "March 24", "March 25", "March 28"), rows)
+    assert by_year.on(shows("Season 2026/27", "November 28", "December 14", "January 19")).status == "stale"
+
+
+def test_a_group_that_someone_else_might_like_is_not_dropped(oars):
+    groups = f"<section><h2>Oars</h2>{shelf('$1.00', '$2.00')}</section><section><h2>Gifts dad might like</h2><div>{shelf('$3.00')}</div></section>"
+    assert oars.on(groups).status == "stale"
+
+
+@pytest.mark.parametrize("words", ["<h2>Reviews ({})</h2>", "<p>{} colours available</p>"])
+def test_a_count_below_the_list_that_equals_its_length_by_chance_is_no_total(words):
+    rows, listed = (
+        [{"name": f"Oar {n}", "price": f"${n + 1}.00"} for n in range(3)],
+        shelf("$1.00", "$2.00", "$3.00"),
+    )
+    assert Learned(listed + words.format(3), rows).gives(listed + words.format(5)) == rows
+
+
+def test_what_is_in_stock_from_a_later_day_is_not_in_stock():
+    stock = "<h1>Oar</h1><p class=stock>{}</p>".format
+    assert Learned(stock("In stock"), {"in_stock": True}).on(stock("In stock (from 3 May)")).status == "stale"
