@@ -13,8 +13,7 @@ ANY_HEADING = ", ".join(HEADINGS)
 TITLES = f"{ANY_HEADING}, caption, legend, summary"
 
 _LONGEST_BOLD_HEADING = 50
-_SHORTEST_WORDING = 7
-_OTHER_ITEMS = {"li": ("p",), "p": ("li",)}  # Writers make a list either way.
+_COUNT = r"(?<= [a-zü]{3} )\d\d?(?![\d.])|(?<![\d.])\d\d?(?= [^\W\d])"
 
 
 def is_heading(element: Element) -> bool:
@@ -27,13 +26,9 @@ def is_heading(element: Element) -> bool:
 
 
 def _wording(heading: str) -> str:
-    """A heading without its case, its figures and its remark in brackets."""
-    return " ".join(re.findall(r"[^\W\d]+", heading.partition("(")[0].casefold()))
-
-
-def _are_items(elements: list[Element]) -> bool:
-    """One paragraph may be a remark, or all the items at once."""
-    return len(elements) > 2 and not any(element.select_one("br") for element in elements)
+    """A heading without its case, its remark in brackets, and a count such as "for 4"."""
+    words = heading.partition("(")[0].casefold()
+    return " ".join(re.findall(r"\w+", re.sub(_COUNT, "", words)))
 
 
 @frozen
@@ -47,18 +42,14 @@ class Under(ElementLocator):
         wanted = _wording(self.heading)
         titles = [each for each in scope.select(f"{TITLES}, p:has(b, strong)") if is_heading(each)]
         headings = [each for each in titles if text_of(each).strip(COLONS) == self.heading]
-        if not headings:  # "Serves 4" may serve 6. Of "Day 1" and "Day 2", neither stands for the other.
+        if not headings:  # "Batter for 4" may be for 6, but "Version 2" is not "Version 3".
             alike = [each for each in titles if _wording(text_of(each)) == wanted]
             if remark := re.search(r"\(\D+\)", self.heading.casefold()):  # such as "(included)"
                 alike = [each for each in alike if remark[0] in text_of(each).casefold()]
-            headings = alike if len(alike) == 1 and len(wanted) >= _SHORTEST_WORDING else []
-        for selector in (self.selector, *_OTHER_ITEMS.get(self.selector, ())):
-            for heading in headings:
-                if found := self._section(heading, scope, selector):
-                    return found if selector == self.selector or _are_items(found) else []
-        return []
+            headings = alike if len(alike) == 1 else []
+        return next(filter(None, (self._section(heading, scope) for heading in headings)), list[Element]())
 
-    def _section(self, heading: Element, scope: Node, selector: str) -> list[Element]:
+    def _section(self, heading: Element, scope: Node) -> list[Element]:
         bold = heading.tag == "p"
         rank = HEADINGS.index(heading.tag) + 1 if heading.tag in HEADINGS else 0
         ends = TITLES if bold else ", ".join(HEADINGS[:rank] or [heading.tag])
@@ -69,7 +60,7 @@ class Under(ElementLocator):
                 if isinstance(sibling, Element):
                     if sibling.matches(ends) or sibling.select_one(ends) or (bold and is_heading(sibling)):
                         return found
-                    found += inside([sibling], selector)
+                    found += inside([sibling], self.selector)
             if found:
                 return found
             node = node.parent

@@ -3,7 +3,9 @@
 import json
 
 import pytest
-from learning import Learned, page
+from learning import Learned, page, response
+
+from wellworn.runtime import Page, under
 
 
 def declared(**thing):
@@ -165,18 +167,23 @@ def test_the_price_beside_the_heading_is_not_a_linked_cards():
     assert learned.on(product(None, "19.00", "3.00")).status == "stale"
 
 
-@pytest.mark.parametrize(
-    ("heading", "item"),
-    [("Ingredients for 6", "li"), ("INGREDIENTS FOR 4 (vegan):", "li"), ("Ingredients for 4", "p")],
-)
-def test_a_section_is_found_as_its_writer_typed_it(heading, item):
-    def recipe(heading, item, texts):
-        items = "".join(f"<{item}>{text}</{item}>" for text in texts)
-        return f"<h2>{heading}</h2><div>{items}</div><h2>Method</h2><ul><li>Stir</li></ul>"
+def sections(heading, texts):
+    items = "".join(f"<li>{text}</li>" for text in texts)
+    return f"<h2>{heading}</h2><ul>{items}</ul><h2>Method</h2><ul><li>Stir</li></ul>"
 
+
+@pytest.mark.parametrize("heading", ["Ingredients for 6", "INGREDIENTS FOR 4 (vegan):"])
+def test_a_section_is_found_as_its_writer_typed_it(heading):
     first, later = ["2 leeks", "1 onion", "Some salt"], ["3 beets", "1 apple", "Some dill"]
-    learned = Learned(recipe("Ingredients for 4", "li", first), {"ingredients": first})
-    assert learned.gives(recipe(heading, item, later)) == {"ingredients": later}
+    learned = Learned(sections("Ingredients for 4", first), {"ingredients": first})
+    assert learned.gives(sections(heading, later)) == {"ingredients": later}
+
+
+@pytest.mark.parametrize(("heading", "other"), [("Version 2.1", "Version 3.0"), ("Version 2", "Version 3")])
+def test_a_section_with_another_number_is_another_section(heading, other):
+    later = Page(response(sections(other, ["A new look"])))
+    assert under(heading, "li").find(later, later.root) == []
+    assert under(other, "li").find(later, later.root) == ["A new look"]
 
 
 def test_a_round_price_is_read_with_the_cents_that_it_gains():
