@@ -8,7 +8,7 @@ from ...runtime.locators import JsonLd, Meta
 from ...runtime.page import Page
 from ..ground import AttrPlace, JsonPlace, Target
 from .cases import Base
-from .json_paths import json_locators, sale_or_usual
+from .json_paths import json_locators, of_its_kind, sale_or_usual
 from .weights import W
 from .words import likeness_of_unseen, names_one_price
 
@@ -33,6 +33,8 @@ def in_json(page: Page, place: JsonPlace, target: Target, name: str, repeated: b
         if repeated:
             continue
         if target.amounts and not names_one_price(name) and (either := sale_or_usual(locator, place)):
+            yield Base(either, cost - W.nudge, place)
+        if target.kind == "link" and (either := of_its_kind(locator, place)):
             yield Base(either, cost - W.nudge, place)
         # Another page may list its picture in several crops.
         if isinstance(locator, JsonLd) and target.kind == "link":

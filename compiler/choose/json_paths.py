@@ -21,6 +21,8 @@ _NAMES_ITS_OBJECT = re.compile(r"(?i)name|key|label|type|kind|code|id|title|rel|
 _TELLS_A_VARIANT = re.compile(r"(?i)sku|size|colou?r|currency|symbol|slug|option1")
 # These lists are in no order that lasts. In others, such as results or releases, the first may be what is meant.
 _VARIANTS = re.compile(r"(?i)variants|variations|skus|options|sizes|models|plans|editions")
+_KEY_AND_VALUE = r"(?i)(?:key|name|label) value"
+_KIND_KEY = r"(?i)\w*(?:type|kind)|rel"
 _USUAL_KEY = r"(?i)(?:regular|base)?_?price"
 _SITE_TYPES = ("BreadcrumbList", "ListItem", "WebSite")
 _INCIDENTAL = ("WebPage", "ImageObject", "Person", "Organization")
@@ -98,6 +100,18 @@ def sale_or_usual(locator: Locator, place: JsonPlace) -> Locator | None:
         return None
     sale, usual = (replace(locator, expression=locator.expression.removesuffix(own) + key) for key in pair)
     return Either(sale.matching(".*[1-9].*"), usual)  # A sale price of 0 is none.
+
+
+def of_its_kind(locator: Locator, place: JsonPlace) -> Locator | None:
+    """For one of a record's documents: the one of this kind, else the only one."""
+    if not isinstance(locator, Path) or locator.expression.count("[]") != 1 or len(place.keys) < 2:
+        return None
+    item = cast("dict[str, Any]", place.chain()[-2]) if isinstance(place.keys[-1], str) else {}
+    for tag, kind in item.items() if isinstance(place.keys[-2], int) else ():
+        is_word = isinstance(kind, str) and re.fullmatch(r"[A-Za-z /_-]{2,40}", kind)
+        if is_word and tag != place.keys[-1] and re.fullmatch(_KIND_KEY, tag):
+            return Either(Path(locator.expression.replace("[]", f"[?{member(tag)} == '{kind}']")), locator)
+    return None
 
 
 def wrapped(
@@ -192,10 +206,8 @@ def _step_options(
             ):
                 literal = "'" + text.replace("'", "\\'") + "'"
                 if not re.search(r"\d\d|\\", text) and len(cast("Any", child)) < 8:
-                    options.append(
-                        (
-                            f"[?{member(tag)} == {literal}]",
-                            W.json_filter - 2 * W.resembles_name * resemblance(name, text),
-                        )
-                    )
+                    is_pair = re.fullmatch(_KEY_AND_VALUE, " ".join(map(str, (tag, *onward))))
+                    cost = W.json_pair if is_pair and not repeated else W.json_filter
+                    cost -= 2 * W.resembles_name * resemblance(name, text)
+                    options.append((f"[?{member(tag)} == {literal}]", cost))
     return options

@@ -1,13 +1,14 @@
 """Locators for a value that is not inside its record."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
 from ...runtime.checks.shape import shape_of
 from ...runtime.dom import Element, text_of
-from ...runtime.locators import Above, Column, Dated, OnPage, Outer, Path
-from ...runtime.locators.dated import days_in, years_in
+from ...runtime.locators import Above, Column, Dated, Either, OnPage, Outer, Path
+from ...runtime.locators.dated import DAY_IN_FIGURES, days_in, years_in
 from ...runtime.locators.outer import enclosing
 from ...runtime.locators.sections import HEADINGS
 from ...runtime.page import Page
@@ -56,8 +57,9 @@ def bases_outside(case: Case, target: Target, name: str) -> Iterator[Base]:
     ]
     for place in likeliest(outside, target, name, page)[:4]:
         for base in bases_at(page, page.root, place, target, name, repeated=False):
-            named = not base.positional and base.cost < W.plain_tag and not isinstance(base.locator, Column)
-            if named and len(base.locator.nodes(page, page.root)) == 1:
+            named = not base.positional and base.cost < W.plain_tag
+            is_plain = not isinstance(base.locator, Column | Either)
+            if named and is_plain and len(base.locator.nodes(page, page.root)) == 1:
                 yield replace(base, locator=OnPage(base.locator), cost=base.cost + W.outside_record + 1)
 
 
@@ -76,7 +78,11 @@ def _days_under_a_heading(case: Case, target: Target, name: str) -> Iterator[Bas
     ]
     texts = dict.fromkeys(node.parent for node, _ in case.area.nodes if day.lstrip("0") in node.data)
     holders = [e for text in texts if text for e in (text, text.parent) if isinstance(e, Element)]
-    places = [TextPlace(holder) for holder in holders if days_in(text_of(holder), language)]
+    places = [
+        TextPlace(holder)
+        for holder in holders
+        if days_in(text := text_of(holder), language) or re.fullmatch(DAY_IN_FIGURES, text)
+    ]
     for title in [title for title in titles if years_in(title.text) == [year]][-1:]:
         headings = sorted(_heading_selectors(page, title, year), key=lambda selector: selector.cost)[:6]
         for place in places[:3]:

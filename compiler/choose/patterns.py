@@ -10,6 +10,8 @@ from .weights import W
 
 AMOUNT = r"\d+(?:[.,]\d+)*"
 
+_OPENING_CODE = r"^[\w-]*[A-Z-]\d{3}[\w-]*"
+
 
 def patterns_for(before: str, value: str, after: str) -> Iterator[tuple[str, float]]:
     if re.fullmatch(AMOUNT, value):
@@ -20,7 +22,7 @@ def patterns_for(before: str, value: str, after: str) -> Iterator[tuple[str, flo
         # A number that opens a line may change its shape, or gain a suffix as in 24-961-cr.
         opens = not before and after[:1] == " " and " " not in value
         is_telling = is_patterned(value) and not (opens and re.match(r" [^\w\s] ", after))
-        suffix = r"[\w-]*" if opens and shape_of(value) == "code" else ""
+        suffix = rf"[\w-]*|{_OPENING_CODE}" if opens and shape_of(value) == "code" else ""
         cost = W.pattern + W.wordy_pattern * (shape_of(value) == "words" and " " in value)
         yield pattern_of(value, keep_letters=False) + suffix, cost - W.telling_pattern * is_telling
         yield pattern_of(value, keep_letters=True), cost + 0.2

@@ -62,6 +62,7 @@ class Weights:
     json_data_key: float = 4.0  # an id or a slug, which another page will not have
     json_any_key: float = 1.0
     json_filter: float = 2.2  # the object in a list that has a certain name
+    json_pair: float = 0.3  # the same, where the objects are a table of keys and values
     json_stream: float = 3.0  # the place of an object in a framework's stream changes with each build
     mentioned: float = 1.0  # a thing that the page's own thing only refers to
     json_anywhere: float = 0.8

@@ -232,7 +232,12 @@ def _by_place(stray: Element, record: Element) -> list[str]:
     """Conditions for a stray in the records' very markup: a header, or what stands before the first heading."""
     headings = (n.tag for n in record.previous_siblings if isinstance(n, Element) and is_heading(n))
     after_a_heading = [f":is({'p:has(b, strong)' if tag == 'p' else tag} ~ *)" for tag in islice(headings, 1)]
-    return [*after_a_heading, *([":not(:first-child)"] if stray.tag == "tr" else []), ":not([value=''])"]
+    return [
+        *after_a_heading,
+        *([":not(:first-child)"] if stray.tag == "tr" else []),
+        ":not([value=''])",
+        "[value]",
+    ]
 
 
 def _without(

@@ -42,6 +42,7 @@ def frames_the_list(page: Page, scope: Any, example: Any) -> bool:
         return False
     scope, example = page.place_of(scope), page.place_of(example)
     frame = "thead, tfoot, tr:not(:has(> td)), option[value='']"
+    frame += ", option:not([value])" * bool(example.attr("value"))
     if scope.closest(frame):
         return not example.closest(frame)
     row, model = scope.closest("tr") or scope, example.closest("tr") or example

@@ -11,6 +11,7 @@ from ..readers.dates import months
 from .locator import Locator
 
 _DAY = r"(?<![\d:.])(\d\d?)(?:st|nd|rd|th|er|\.)?(?![\d:])"
+DAY_IN_FIGURES = r"\d\d?/\d\d?|\d\d?\.\d\d?\."
 _DAYS = r"(?<![\d:])\d\d? ?[-–] ?\d\d?(?![\d:])"
 _SEASON = r"\b20\d\d[-–/][2-9]\d\b"
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -33,7 +34,7 @@ def days_in(text: str, language: str) -> list[tuple[str, str]]:
 
 @frozen
 class Dated(Locator):
-    """The day that `day` finds, such as "March 28" or "Tue 28", in the year or month that `heading` names.
+    """The day that `day` finds, such as "March 28", "3/28" or "Tue 28", in the year or month that `heading` names.
 
     A heading with two years, and a day that names another month or weekday than its date has, give nothing.
     """
@@ -56,6 +57,8 @@ class Dated(Locator):
         if re.search(_SEASON, heading):
             return []
         names, years = months(self.language), set(years_in(heading))
+        if re.fullmatch(DAY_IN_FIGURES, text):  # The reader knows which of the two is the month.
+            return [f"{text.rstrip('.')}{'/' if '/' in text else '.'}{min(years)}"] if len(years) == 1 else []
         named = [word for word in re.findall(_WORD, heading) if word.casefold() in names]
         numbers = {names[word.casefold()] for word in named}
         if len(years) != 1 or len(numbers) > 1 or re.search(_DAYS, text):

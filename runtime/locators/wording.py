@@ -25,12 +25,19 @@ def _in_order(label: str) -> list[str]:
 
 def is_reworded(one: str, other: str) -> bool:
     """Whether they differ only in case, number, the order of two words, or a word that goes without saying."""
-    ours, theirs = words_of(one), words_of(other)
+    ours, theirs = _usual(words_of(one)), _usual(words_of(other))
     shared, extra = ours & theirs, ours ^ theirs
     is_dated = extra == {"date"} and shared <= _OF_THE_RECORD
     is_titled = len(extra) == 1 and extra <= _RECORDS and shared == {"title"}
     is_turned = len(shared) > 2 and _in_order(one) != _in_order(other)  # "USD to EUR" is not "EUR to USD".
     return bool(shared) and not is_turned and (not extra or is_dated or is_titled)
+
+
+def _usual(words: set[str]) -> set[str]:
+    """A job's name is its title, although a person's is not."""
+    if len(words) == 2 and "name" in words and words & _RECORDS:
+        return words - {"name"} | {"title"}
+    return {"case", "#"} if words == {"docket", "#"} else words
 
 
 def is_the_date(one: str, other: str) -> bool:

@@ -23,7 +23,8 @@ _ENGLISH = (
 _LONGEST_RETYPED = 40
 _WORD = r"([^\W\d_]{3,12})\.?"
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|er|[º°]|\.)?"
-_YEAR = r"(\d{4}|(?:(?<=[-/'])|(?<=\d, ))\d\d)(?![\d:])"
+_CLOCK = r" \d\d:\d\d:\d\d"
+_YEAR = rf"(\d{{4}}|(?:(?<=[-/'])|(?<=\d, )|(?=\d\d{_CLOCK}))\d\d)(?![\d:])"
 _FIRST_DAY = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in "3–5 March 2026"
 _FORMER = r"(?i)(?:\(was|\b(?:formerly|previously|(?:postponed|moved|rescheduled) from))\W*(?:\w+day,? )?\Z"
 _HALF_OF_DAY = r"(?i)(?<=\d)\s?([ap])\.?\s?m\b|(午後|下午|晚上|오후)|午前|上午|오전"
@@ -35,7 +36,7 @@ def _spellings() -> re.Pattern[str]:
         r"(?<!\d)(?:"
         r"(?<!\d[./])(\d{4}|\d\d?) ?[-./_年년] ?(\d\d?) ?[-./_月월] ?(\d{4}|\d\d?)(?!\d)[日일]?"
         rf"|{_DAY}[-/ ]?(?:de |of )?{_WORD},?[-/ ]?(?:del? )?{_YEAR}"
-        rf"|(?<![^\W\d_]){_WORD}[-/ ]?{_DAY}(?: ?, ?|[-/ ]){_YEAR}"
+        rf"|(?<![^\W\d_]){_WORD}[-/ ]?{_DAY}(?: ?, ?|[-/ ]|{_CLOCK} (?:[A-Z]+ |[-+]\d{{4}} )?){_YEAR}"
         r"|((?:19|20)\d\d)(0\d|1[0-2])(\d\d)(?!\d)"
         r"|([0-3]\d)([0-3]\d)((?:19|20)\d\d)(?!\d)"
         rf"|(?<!\d[-/])(\d{{4}})[-. ]+{_WORD}[- ]{_DAY}(?!\d|(?:st|nd|rd|th)?, \d{{4}})"
@@ -62,6 +63,8 @@ def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re
     place, text = 0, text.replace("\xa0", " ")
     while match := _spellings().search(text, place):
         place = match.start() + 1  # If this is no date, one may begin inside it, as in "Posted 03/04/2026".
+        if match[1] and _begins_too_early(match):
+            continue
         a, b, c = (part for part in match.groups() if part)
         if not a.isdigit():
             span = len(c) == 2 and " " in match[0] and "," not in match[0]  # as in "March 3-15"
@@ -71,12 +74,22 @@ def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re
             readings = [(year, months(language).get(b.casefold(), 0), day)]
         elif len(a) == 4:
             readings = [(a, int(b), c)]
+        elif len(c) == 4 and not ("1000" <= c < "2200" or c == "9999"):  # A code, such as 3-22-0145.
+            readings = []
         else:
             by_order = {"dmy": (c, int(b), a), "mdy": (c, int(a), b), "ymd": (a, int(b), c)}
             readings = [by_order[order]] if order in by_order else list(by_order.values())
         if meanings := {iso for reading in readings if (iso := _iso(*reading))}:
             place = match.end()
             yield match, meanings
+
+
+def _begins_too_early(match: re.Match[str]) -> bool:
+    """In "21-1040 - 03/28/2026" the date is the three numbers that one sign joins."""
+    text = match.string
+    first, second = text[match.end(1) : match.start(2)], text[match.end(2) : match.start(3)]
+    end = match.end()
+    return first != second and text.startswith(second, end) and text[end + len(second) :][:1].isdigit()
 
 
 def six_digits_apart(text: str) -> str:

@@ -49,6 +49,8 @@ def only(names, records):
         ('<a href="/go?to=https%3A%2F%2Fshop.example%2Fop%2F{id}.pdf&amp;n=1">{name}</a>', "name url"),
         ('<a href="/op?on=3%2F{day}%2F2026">{name}</a>', "name date"),
         ("{name}, {cite}, No. {docket}", "name cite docket"),
+        ("<b>{name}</b> {docket} - 03/{day}/2026", "name docket date"),
+        ("<b>{name}</b> No. {day} - 03/{day}/26", "name date"),
         ("03/{day}/2026 {docket} {name}", "name docket date"),
         ("{docket}, {name} ({judge}, J.)", "name docket judge"),
         ("{name} {docket} March {day}, 2026", "name docket date"),
@@ -102,3 +104,55 @@ def test_what_the_examples_only_share_is_not_frozen(value, count):
 def test_a_name_outlasts_a_new_dash_or_line_break(item, later):
     learned = Learned(listing(item, EARLY), only("name docket", EARLY))
     assert learned.gives(listing(later, LATE)) == only("name docket", LATE)
+
+
+def test_a_day_in_figures_takes_its_year_from_the_heading():
+    def dated(year, records):
+        return f"<h2>Term of {year}</h2>" + listing("<b>3/{day}</b> <i>{name}</i>", records)
+
+    learned = Learned(dated(2026, EARLY), only("name date", EARLY))
+    assert [row["date"] for row in learned.gives(dated(2027, LATE))] == [f"2027-03-{r['day']}" for r in LATE]
+    assert learned.on(dated("2026 and 2027", LATE)).status != "ok"
+
+
+def test_a_code_that_opens_a_line_may_gain_letters():
+    item = "<a href={url}>{docket} {name}</a>"
+    later = [record | {"docket": f"CR{record['docket']}"} for record in LATE]
+    learned = Learned(listing(item, EARLY), only("name docket", EARLY))
+    assert learned.gives(listing(item, later)) == only("name docket", later)
+
+
+@pytest.mark.parametrize("count", [3, 6])
+def test_json_items_are_told_by_their_kind_or_key(count):
+    def entry(record):
+        more = record in ALL[7:]
+        return {
+            "id": record["id"],
+            "cells": [{"Key": "Rank", "Value": "1"}] * more
+            + [{"Key": "Caption", "Value": record["name"]}, {"Key": "No", "Value": record["docket"]}],
+            "files": [{"type": "Order", "href": "/order.pdf"}] * more
+            + [{"type": "Memo" if record is ALL[6] else "Opinion", "href": record["url"]}],
+        }
+
+    learned = Learned(list(map(entry, EARLY)), only("id name url", EARLY[:count]))
+    assert learned.gives(list(map(entry, LATE))) == only("id name url", LATE)
+
+
+def test_a_sibling_site_may_word_its_headers_otherwise():
+    def table(first, second, records):
+        rows = "".join("<tr><td>{docket}<td>{name}".format(**record) for record in records)
+        return f"<table><tr><th>{first}<th>{second}{rows}</table>"
+
+    learned = Learned(table("Case No.", "Case Title", EARLY), only("name docket", EARLY))
+    assert learned.gives(table("Docket Number", "Case Name", LATE)) == only("name docket", LATE)
+    assert learned.on(table("Case No.", "Judge Name", LATE)).status != "ok"
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["3-22-0145 03/{day}/2026", "Sat Mar {day} 10:00:00 EST 2026", "Sat, {day} Mar 26 10:00:00 GMT"],
+)
+def test_a_date_is_found_beside_a_code_or_a_time(written):
+    item = f"<b>{{name}}</b> {written}"
+    learned = Learned(listing(item, EARLY), only("name date", EARLY))
+    assert learned.gives(listing(item, LATE)) == only("name date", LATE)

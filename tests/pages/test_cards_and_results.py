@@ -62,3 +62,8 @@ def test_words_in_place_of_an_amount_may_be_null():
     wanted = [*ALL[:4], ALL[4] | {"size": None}, *ALL[5:]]
     learned = Learned(listing(RESULT, records=shown), wanted)
     assert learned.gives(listing(RESULT, records=shown[::-1])) == wanted[::-1]
+
+
+def test_a_menus_prompt_is_no_record():
+    options = "".join('<option value="{url}">{name}, {size}'.format(**record) for record in ALL)
+    assert Learned(f"<select name=house><option>Please, choose one{options}</select>", ALL[:3]).data == ALL
