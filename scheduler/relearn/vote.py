@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...compiler.choose import UNKNOWN, Case
 from ...compiler.ground import Target
-from ...runtime.locators import Above, Column, Label
+from ...runtime.locators import Above, Column, Filled, Label
 from ...runtime.locators.locator import items_of
 from .memory import Memory, key_of
 from .names import likeness, name_of
@@ -41,6 +41,9 @@ def elect(
     left_over = taken is not None and _may_be_left_over(memory, strangers)
     if best.score + W.only_one * alone + W.by_elimination * left_over < W.enough:
         raise Thin(f"{memory.name} may be {_sample(best)}, but too little says so")
+    built = memory.field.locators[0]
+    if isinstance(built, Filled) and built not in best.locators and not best.remembered:
+        raise Thin(f"{memory.name} was put together from pieces, and {_sample(best)} may be only one")
     if label := _other_label(memory, best):
         raise Thin(f"{memory.name} may be {_sample(best)}, but the page calls that {label!r:.60}")
     for rival in rivals:

@@ -78,3 +78,16 @@ def test_the_command_for_a_record_that_lacks_a_field_settles_it(site, list_skill
     wanted = [row | {"price": None} if row["price"] == 39.9 else row for row in only(PLANTS, "name", "price")]
     outcome = load_workflow(list_skill).run()
     assert (outcome.status, outcome.data) == ("ok", wanted)
+
+
+def test_one_piece_does_not_stand_in_for_a_value_that_was_put_together(site, skill_of, unchanged):
+    rows = [
+        {"ref": f"21-10{40 + n}", "one": one.title(), "other": other.title()}
+        for n, (one, other) in enumerate(zip(WORDS[:6], WORDS[6:], strict=True))
+    ]
+    cells = each(rows, "<tr><td>{ref}<td>{one}<td>{other}</tr>")
+    site["/cases"] = page(f"<table><tr><th>No<th>Appellant<th>Appellee</tr>{cells}</table>")
+    examples = [{"ref": row["ref"], "name": "{one} v. {other}".format(**row)} for row in rows]
+    skill = skill_of(Given(site.url("/cases"), examples))
+    site["/cases"] = page(each(rows, "<div class=case><b>{ref}</b><h3 class=name>{other}</h3></div>"))
+    assert unchanged(skill).status == "declined"
