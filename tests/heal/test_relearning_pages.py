@@ -8,7 +8,9 @@ from nursery import page
 from wellworn.explorer import Given
 from wellworn.scheduler import heal
 
-LEAD = "Leeks stand through the hardest winter, and ask for little more than a deep hole and some water in June."
+LEAD = (
+    "Leeks stand through the hardest winter, and ask for little more than a deep hole and some water in June."
+)
 PARTS = ["2 large leeks, washed", "30 g salted butter", "1 litre of stock", "3 floury potatoes"]
 
 
@@ -25,7 +27,10 @@ def items(texts, tag="li"):
 
 
 def text_on(topic):
-    return [f"In {month}, {topic} " + "want light and some patience. " * 4 + "Wait." for month in "MAY JUNE JULY MARCH".split()]
+    return [
+        f"In {month}, {topic} " + "want light and some patience. " * 4 + "Wait."
+        for month in "MAY JUNE JULY MARCH".split()
+    ]
 
 
 @pytest.fixture
@@ -43,7 +48,10 @@ def test_what_the_page_declares_of_its_subject_outranks_copies(relearn):
     head = markup("Recipe", name="Leek soup", author="Ida Moss") + markup("Article", author="Web Team")
     after = page("<h2>Leek soup</h2><p>Ida Moss</p>", head + meta("author", "Web Team"))
     before = page('<h1>Bean stew</h1><p class="author">Tom Reed</p>')
-    assert relearn(before, {"title": "Bean stew", "author": "Tom Reed"}, after) == {"title": "Leek soup", "author": "Ida Moss"}
+    assert relearn(before, {"title": "Bean stew", "author": "Tom Reed"}, after) == {
+        "title": "Leek soup",
+        "author": "Ida Moss",
+    }
 
 
 def test_the_sites_name_is_no_author(site, skill_of, unchanged):
@@ -92,7 +100,9 @@ def test_a_signature_is_left_out_if_it_was_before(relearn):
 
 def test_the_one_count_beside_known_names_is_found_and_repeated_headers_are_not(site, skill_of):
     names = ["Harbour Lane", "Old Market", "Station Yard", "Town Hall"]
-    cards = "".join(f'<li class="lot"><b>{name}</b> <i class="free">{n}</i></li>' for n, name in enumerate(names, 7))
+    cards = "".join(
+        f'<li class="lot"><b>{name}</b> <i class="free">{n}</i></li>' for n, name in enumerate(names, 7)
+    )
     site["/"] = page(f"<ul>{cards}</ul>")
     skill = skill_of(Given(site.url(), [{"name": names[0], "free": "7"}, {"name": names[1], "free": "8"}]))
     rows = [f'<div class="r"><u>{name}</u><span>{n}</span></div>' for n, name in enumerate(names, 31)]
@@ -105,8 +115,12 @@ def test_the_one_count_beside_known_names_is_found_and_repeated_headers_are_not(
 
 
 def test_a_card_that_is_drawn_for_sharing_is_not_the_picture(site, skill_of, unchanged):
-    site["/"] = page('<h1>Stew</h1><p class="cook">Tom Reed</p>', meta("og:image", "https://cdn.example/stew.jpg"))
+    site["/"] = page(
+        '<h1>Stew</h1><p class="cook">Tom Reed</p>', meta("og:image", "https://cdn.example/stew.jpg")
+    )
     skill = skill_of(Given(site.url(), {"cook": "Tom Reed", "image": "https://cdn.example/stew.jpg"}))
-    site["/"] = page("<h1>Stew</h1><p>Cook: Tom Reed</p>", meta("og:image", "https://cdn.example/stew/opengraph-image"))
+    site["/"] = page(
+        "<h1>Stew</h1><p>Cook: Tom Reed</p>", meta("og:image", "https://cdn.example/stew/opengraph-image")
+    )
     healing = unchanged(skill)
     assert (healing.status, "image" in healing.reasons[0]) == ("declined", True)

@@ -3,7 +3,12 @@
 import pytest
 from learning import Learned
 
-ROWS = [("Tide clock", "$42.50"), ("Brass bell", "$18.25"), ("Rope fender", "$7.75"), ("Chart case", "$61.00")]
+ROWS = [
+    ("Tide clock", "$42.50"),
+    ("Brass bell", "$18.25"),
+    ("Rope fender", "$7.75"),
+    ("Chart case", "$61.00"),
+]
 RECORDS = [{"name": name, "price": price} for name, price in ROWS]
 
 
@@ -55,7 +60,9 @@ def test_equal_records_in_one_list_stay(many):
 
 
 def test_a_group_that_may_be_suggestions_is_flagged_and_not_dropped(many):
-    assert many.on(shelf() + f"<div>{shelf(ROWS[:1], heading='<h2>Recommended</h2>')}</div>").status == "stale"
+    assert (
+        many.on(shelf() + f"<div>{shelf(ROWS[:1], heading='<h2>Recommended</h2>')}</div>").status == "stale"
+    )
 
 
 def test_what_react_streams_in_hidden_is_shown(one):
