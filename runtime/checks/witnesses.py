@@ -8,8 +8,7 @@ from typing import Any, cast
 from ..frozen import frozen
 from .shape import shape_of
 
-_SHORTEST_KIN = 14  # characters; "Oar" and "Oar lock" are not kin
-_DENIALS = frozenset("not no out nicht pas non".split())
+_SHORTEST_KIN = 14  # characters; "In stock" and "Not in stock" are not kin
 _FEWEST_WORDS_REWORDED = 14  # two shorter texts that differ in a word may be two products
 _SHARED_BY_KIN = 0.6
 _PRICE = r"\D{0,4}(?:\d{1,3}(?:[.,' ]\d{3}){1,2}(?<!\.\d{3}(?=\.))|\d{1,6})(?:[.,]\d\d?)?\D{0,5}"
@@ -45,9 +44,9 @@ def _is_kin(one: Any, other: Any) -> bool:
         _is_cut_from(*pair) or _goes_on_from(*pair) for pair in ((one, other), (other, one))
     ):
         return True
-    ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
     if min(len(one), len(other)) < _SHORTEST_KIN:
-        return len(ours) > 1 and len(theirs) > len(ours) + 1 and ours < theirs and theirs.isdisjoint(_DENIALS)
+        return False
+    ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (one, other))
     if len(ours | theirs) < _FEWEST_WORDS_REWORDED:
         return ours <= theirs or theirs <= ours
     return len(ours & theirs) >= _SHARED_BY_KIN * min(len(ours), len(theirs))

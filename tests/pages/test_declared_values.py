@@ -148,17 +148,6 @@ def test_a_day_in_utc_is_not_held_to_the_local_day():
     assert learned.gives(story("May 9, 2026", "2026-05-10T02:30:00Z")) == {"date": "2026-05-09"}
 
 
-@pytest.mark.parametrize(
-    ("heading", "status"), [("Easy beet salad recipe", "ok"), ("Beet salad bowl", "stale")]
-)
-def test_a_heading_may_dress_up_a_short_name(heading, status):
-    def recipe(name, heading):
-        return declaring(name=name).replace("<p>Welcome</p>", f"<h1>{heading}</h1>")
-
-    learned = Learned(recipe("Leek soup", "Leek soup"), {"title": "Leek soup"})
-    assert learned.on(recipe("Beet salad", heading)).status == status
-
-
 def test_a_declared_list_that_lacks_most_of_what_is_shown_is_not_trusted():
     def recipe(declared, shown):
         items = "".join(f"<li>{text}</li>" for text in shown)
