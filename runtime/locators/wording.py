@@ -10,6 +10,7 @@ _FILLERS = frozenset({"the", "of", "on"})
 _OF_THE_RECORD = frozenset({"posted", "filed", "filing", "published", "issued", "released", "release"})
 _NO_PART = r"\(s\)|sort(?:ed)? (?:a|de)scending\Z"
 _RECORDS = frozenset({"case", "event", "meeting", "item", "product", "job"})
+_COUNTS = frozenset({"ratings", "reviews"})  # how many there are, and not what one says
 _LONGEST = 40
 
 
@@ -19,7 +20,7 @@ def words_of(label: str) -> set[str]:
 
 def _in_order(label: str) -> list[str]:
     words = re.findall(r"n°|#|[^\W_]+|[^\w\s.:：▲▼↑↓]", re.sub(_NO_PART, "", label.casefold()))
-    singular = (word.removesuffix("s") if len(word) > 2 else word for word in words)
+    singular = (word.removesuffix("s") if len(word) > 2 and word not in _COUNTS else word for word in words)
     return ["#" if word in _NUMBER else word for word in singular if word not in _FILLERS]
 
 

@@ -284,3 +284,16 @@ def test_a_count_below_the_list_that_equals_its_length_by_chance_is_no_total(wor
 def test_what_is_in_stock_from_a_later_day_is_not_in_stock():
     stock = "<h1>Oar</h1><p class=stock>{}</p>".format
     assert Learned(stock("In stock"), {"in_stock": True}).on(stock("In stock (from 3 May)")).status == "stale"
+
+
+def test_a_count_of_ratings_does_not_stand_in_for_the_rating():
+    def table(header, values):
+        rows = "".join(
+            f"<tr><td>{name}<td>{value}" for name, value in zip(("Oar", "Sail", "Mast"), values, strict=True)
+        )
+        return f"<table><tr><th>Name<th>{header}{rows}</table>"
+
+    learned = Learned(
+        table("Rating", (4.5, 3.5, 5)), [{"name": "Oar", "rating": 4.5}, {"name": "Sail", "rating": 3.5}]
+    )
+    assert learned.on(table("Ratings", (120, 31, 7))).status == "stale"
