@@ -51,10 +51,9 @@ class Entry:
     def let_in(self, recorder: Recorder) -> None:
         """Raises `Declined` if the login fails."""
         task = recorder.trace.task
-        for url in (
-            [*map(task.secrets.__getitem__, self.secrets(task)), *task.urls][:1] if self.headers else ()
-        ):
-            recorder.note_login(Login(origin_text(url), headers=tuple(self.headers.items())))
+        urls = [*(task.secrets[name] for name in self.secrets(task)), *task.urls]
+        if self.headers and urls:
+            recorder.note_login(Login(origin_text(urls[0]), headers=tuple(self.headers.items())))
         if self.login:
             from .logins import log_in
 
