@@ -29,7 +29,8 @@ def left_out(trace: Trace, data: Any, tried: Iterable[str]) -> list[str]:
     if trace.task.json_schema:
         return []
     prompt = re.sub(r"https?://\S+", ".", trace.task.prompt).casefold()
-    fields = set(map(_words, [*_keys(data), *dropped(trace)]))
+    given = set(map(_words, _keys(data)))
+    fields = given.union(map(_words, dropped(trace)))
     stems = {word[:_STEM] for word in _words(prompt)}
     lacking = [
         name
@@ -39,8 +40,8 @@ def left_out(trace: Trace, data: Any, tried: Iterable[str]) -> list[str]:
     for names in _enumerations(prompt):
         unmet = [name for name in names if not _is_among(name, fields)]
         # A field that the task does not name may be the model's own word for one that it does.
-        spare = [field for field in map(_words, _keys(data)) if not _is_among(field, names)]
-        if len(set(spare)) < len(unmet) < len(names):
+        spare = [field for field in given if not _is_among(field, names)]
+        if len(spare) < len(unmet) < len(names):
             lacking += unmet
     return list(dict.fromkeys("_".join(name) for name in lacking))
 
@@ -88,7 +89,7 @@ def _phrases(prompt: str) -> Iterator[str]:
             words.append("," if token == "," else "&")
         elif token in _ARTICLES and words[-1:] in ([], [","], ["&"]):
             continue
-        elif token.isalpha() and token not in _BOUNDS | _ARTICLES:
+        elif token.isalpha() and token not in _BOUNDS and token not in _ARTICLES:
             words.append(token)
         else:
             if opening not in _NO_FIELDS_AFTER:
