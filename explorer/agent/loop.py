@@ -89,9 +89,8 @@ class Conversation(AgentMiddleware):
         tools = [tool for tool in self._offered if has_looked or tool.name not in TELLING] or self._offered
 
         async def ask(limit: dict[str, Any]) -> Any:
-            return (await handler(request.override(model_settings=settings | limit, tools=[*tools]))).result[
-                0
-            ]
+            response = await handler(request.override(model_settings=settings | limit, tools=[*tools]))
+            return response.result[0]
 
         sent = [*filter(None, [request.system_message]), *request.messages]
         reply = await crew.budget.ask(seat, sent, ask, seat.overhead)

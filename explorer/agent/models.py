@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 _SECONDS = 600  # for one reply: a local model on a small machine is slow
 _LOCAL_REPLY = 4_096  # tokens
 _ANTHROPIC_REPLY = 16_000  # Its API needs a figure, and its SDK refuses a much larger one without streaming.
-_UNKNOWN_REPLY = (
-    8_192  # Servers refuse a limit that is above their own, and hardly any allows less than this.
-)
+_UNKNOWN_REPLY = 8_192  # Servers refuse a limit above their own, and hardly any allows less than this.
 _CONTEXT = 128_000  # tokens, for a model that LangChain does not know
 
 
