@@ -4,7 +4,6 @@ import itertools
 
 import pytest
 from chromium import chromium_or_skip
-from scripted_model import ScriptedModel
 
 from wellworn.compiler import compile_trace, load_trace, replay_evidence
 from wellworn.explorer import create_agent, learn
@@ -59,13 +58,11 @@ def workflow_of(tmp_path):
 
 
 @pytest.fixture
-def explore(make_site, monkeypatch):
+def explore(model):
     """Gives the result, and the model."""
 
     def run(url, *turns, params=None, **settings):
-        model = ScriptedModel(make_site(), *turns)
-        for name, value in model.env.items():
-            monkeypatch.setenv(name, value)
+        model.turns += turns
         agent = create_agent(dotenv=False, **settings)
         return agent.run("Collect the goods", urls=[url], params=params or {}, export_skill=True), model
 
