@@ -8,12 +8,11 @@ from typing import Any, Literal, cast
 import orjson
 
 from .ages import has_only_aged, is_age
-from .keys import Flat, inferred_key, tokened
+from .keys import Flat, Keys
 
 _TITLES = ("name", "title", "headline")
-_SAMPLE = (
-    500  # The key of a long list is inferred from so many of the records that differ, and of the others.
-)
+# The key of a long list is inferred from so many of the records that differ, and of the others.
+_SAMPLE = 500
 _RIVALS = 20  # of one key, among which the most alike is looked for
 
 
@@ -159,10 +158,11 @@ def _lists(
         for own, other in ((before, after), (after, before))
     )
     fits = given and any(all(name in flat for name in given) for side in sides for flat in side)
-    key, tokens = tuple(given) if fits else inferred_key(*sides), tokened(*sides)
+    keys = Keys(*sides)
+    key, tokens = tuple(given) if fits else keys.inferred(), keys.tokened()
     # A record that lacks the key is known by what tells those records apart, and is no other record that lacks it.
     lacking = [[flat for flat in side if all(flat.get(name) is None for name in key)] for side in sides]
-    spare = inferred_key(*lacking) if key else ()
+    spare = Keys(*lacking).inferred() if key else ()
 
     def identity(record: _Record) -> str:
         for names in (key, spare):

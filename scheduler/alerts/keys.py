@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -20,35 +21,47 @@ _PAIRED = 6  # the fields that are tried two at a time
 _MOSTLY = 0.5
 
 
-def inferred_key(old: Sequence[Flat], new: Sequence[Flat]) -> tuple[str, ...]:
-    """The fields that best match the records of two runs. With none, a record is known by all of its values."""
-    ranks = _ranks(old, new)
-    fields = sorted(ranks.keys() - _fleeting(ranks, old, new), key=lambda name: (ranks[name], name))
-    singles = [(name,) for name in fields]
-    for keys, needed in ((singles, 1.0), (list(combinations(fields[:_PAIRED], 2)), 1.0), (singles, _MOSTLY)):
-        if shared := {key: n for key in keys if (n := _shared(key, old, new, needed)) is not None}:
-            return min(
-                shared,
-                key=lambda key: (
-                    sum(ranks[name] for name in key),
-                    key[0].lower() not in _OWN_NAMES,
-                    -shared[key],
-                ),
-            )
-    return ()
+class Keys:
+    """What the fields of two runs' records are worth for matching them."""
 
+    def __init__(self, old: Sequence[Flat], new: Sequence[Flat]) -> None:
+        self._old, self._new = old, new
 
-def tokened(old: Sequence[Flat], new: Sequence[Flat]) -> set[str]:
-    """The links that carry a token of the visit: they are new in most records, and only in their query."""
+    @cached_property
+    def _ranked(self) -> tuple[dict[str, int], set[str]]:
+        """Each field's rank, and the fields that do not last."""
+        ranks = _ranks(self._old, self._new)
+        return ranks, _fleeting(ranks, self._old, self._new)
 
-    def paths(rows: Sequence[Flat], name: str) -> set[str]:
-        return {str(row.get(name)).partition("?")[0] for row in rows}
+    def inferred(self) -> tuple[str, ...]:
+        """The fields that match them best. With none, a record is known by all of its values."""
+        ranks, fleeting = self._ranked
+        fields = sorted(ranks.keys() - fleeting, key=lambda name: (ranks[name], name))
+        singles, pairs = [(name,) for name in fields], list(combinations(fields[:_PAIRED], 2))
+        for keys, needed in ((singles, 1.0), (pairs, 1.0), (singles, _MOSTLY)):
+            counts = {key: _shared(key, self._old, self._new, needed) for key in keys}
+            if shared := {key: count for key, count in counts.items() if count is not None}:
+                return min(
+                    shared,
+                    key=lambda key: (
+                        sum(ranks[name] for name in key),
+                        key[0].lower() not in _OWN_NAMES,
+                        -shared[key],
+                    ),
+                )
+        return ()
 
-    if min(len(old), len(new)) < 3:
-        return set()
-    ranks = _ranks(old, new)
-    links = (name for name in _fleeting(ranks, old, new) if ranks[name] != _ID)
-    return {name for name in links if paths(old, name) & paths(new, name)}
+    def tokened(self) -> set[str]:
+        """The links that carry a token of the visit: they are new in most records, and only in their query."""
+
+        def paths(rows: Sequence[Flat], name: str) -> set[str]:
+            return {str(row.get(name)).partition("?")[0] for row in rows}
+
+        if min(len(self._old), len(self._new)) < 3:
+            return set()
+        ranks, fleeting = self._ranked
+        links = (name for name in fleeting if ranks[name] != _ID)
+        return {name for name in links if paths(self._old, name) & paths(self._new, name)}
 
 
 def _ranks(old: Sequence[Flat], new: Sequence[Flat]) -> dict[str, int]:

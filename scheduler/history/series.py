@@ -14,7 +14,7 @@ from ...runtime.readers.prices import PRICE
 from ...runtime.readers.reader import Unreadable
 from ..alerts.amounts import Mark, amount, decimal_mark
 from ..alerts.diff import Pair, paired
-from ..alerts.keys import inferred_key
+from ..alerts.keys import Keys
 from ..monitors.overview import moment
 from . import snapshots
 from .runs import is_fresh
@@ -53,7 +53,7 @@ def series(
         data = {digest: snapshots.load(db, monitor["id"], digest) for digest in digests}
     latest = data[monitor["digest"]]
     rows, ignore = _rows(latest), monitor["settings"].get("ignore", ())
-    key = monitor["settings"].get("key") or inferred_key(_rows(data[moments[0][1]]), rows)
+    key = monitor["settings"].get("key") or Keys(_rows(data[moments[0][1]]), rows).inferred()
 
     def identity(row: Row) -> str:
         return repr([row.get(name) for name in key])
