@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Any, Literal
 
+from ...compiler.choose.atoms import classes_of
 from ...runtime.checks.witnesses import gist
 from ...runtime.dom import Element, Node, text_of
 from ...runtime.frozen import frozen
@@ -19,6 +20,7 @@ _EMPHASIS = "em, i, b, strong, small"
 _SET_APART = re.compile(
     r"(?i)(?<![a-z])(?:bold|italic|lead|intro|summary|teaser|note|caption|credit|byline)(?![a-z])"
 )
+_BESIDE_TAGS = ("a", "nav", "header", "footer", "label", "blockquote")
 _BESIDE = re.compile(r"(?i)cookie|consent|privacy|newsletter|comment|modal|popup|footer|live-?blog")
 _ENDS_A_SENTENCE = re.compile(r"[.!?…:。؟।]\W*(?:\[\d+\]|\(?\w{2,4}\)?)?\Z|[\"”“»«’]\Z")
 
@@ -59,12 +61,13 @@ def _running_text(page: Page) -> list[Element]:
         return []
     counts = Counter(mark for paragraph in block for mark in _classes(paragraph))
     usual = frozenset(mark for mark, count in counts.items() if 2 * count > len(block))
-    holders = [node for node in block[0].ancestors if node in set(block[-1].ancestors)][: _REACH + 1]
+    members, around_the_last = set(block), set(block[-1].ancestors)
+    holders = [node for node in block[0].ancestors if node in around_the_last][: _REACH + 1]
 
     def belongs(paragraph: Element) -> bool:
         if not _classes(paragraph) >= usual:
             return False
-        if paragraph in block:
+        if paragraph in members:
             return True
         if body:
             return len(text := _gist(paragraph)) > 40 and text in body and holders[-1] in paragraph.ancestors
@@ -90,16 +93,14 @@ def _is_beside(paragraph: Element) -> bool:
         if not isinstance(node, Element) or node.tag in ("body", "main"):
             break
         names = f"{node.attr('class') or ''} {node.attr('id') or ''}"
-        is_apart = node.tag in ("a", "nav", "header", "footer", "label", "blockquote") or _BESIDE.search(
-            names
-        )
+        is_apart = node.tag in _BESIDE_TAGS or _BESIDE.search(names)
         if is_apart and (node.tag == "header" or not node.select_one("h1")):
             return True
     return False
 
 
 def _classes(node: Node | None) -> frozenset[str]:
-    return frozenset((node.attr("class") or "").split() if isinstance(node, Element) else ())
+    return frozenset(classes_of(node) if isinstance(node, Element) else ())
 
 
 def _length(paragraphs: list[Element]) -> int:
