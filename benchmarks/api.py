@@ -6,7 +6,6 @@ python benchmarks/api.py
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import httpx
-from harness import WELLWORN, catalogue
+from harness import catalogue, serving
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from loopback import Site
@@ -68,17 +67,11 @@ def main() -> None:
             "WELLWORN_SEARCH": "off",
             "no_proxy": "*",
         }
-        command, started = [*WELLWORN, "serve", "--port", "0", "--allow", site.origin], time.perf_counter()
-        with subprocess.Popen(
-            command, cwd=folder, env=os.environ | model.env | own, stderr=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                origin, headers = server.stderr.readline().split()[2], {"Authorization": "Bearer benchmark"}
-                print(f"Listening after {time.perf_counter() - started:.2f} s")
-                with httpx.Client(base_url=origin, headers=headers, timeout=300, trust_env=False) as api:
-                    measure(api, model, site, Path(folder, "workflows"))
-            finally:
-                server.terminate()
+        started, headers = time.perf_counter(), {"Authorization": "Bearer benchmark"}
+        with serving(Path(folder), os.environ | model.env | own, "--allow", site.origin) as origin:
+            print(f"Listening after {time.perf_counter() - started:.2f} s")
+            with httpx.Client(base_url=origin, headers=headers, timeout=300, trust_env=False) as api:
+                measure(api, model, site, Path(folder, "workflows"))
 
 
 if __name__ == "__main__":

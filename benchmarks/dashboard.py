@@ -7,7 +7,6 @@ import json
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-from harness import WELLWORN, catalogue, nginx
+from harness import catalogue, nginx, serving
 from sqlalchemy import func, insert, select, update
 
 from wellworn.explorer import Given, learn
@@ -135,13 +134,8 @@ def main() -> None:
         )
         with Store() as store:
             fill(store, folder, make_skills(folder))
-        command = [*WELLWORN, "serve", "--port", "0", "--no-daemon"]
-        with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                said = next(line for line in server.stderr or () if "http://" in line)
-                is_quick = measure(next(word for word in said.split() if "http://" in word).rstrip("/"))
-            finally:
-                server.terminate()
+        with serving(folder, os.environ, "--no-daemon") as origin:
+            is_quick = measure(origin)
     sys.exit(None if is_quick else f"A page's median is over {TARGET * 1e3:.0f} ms.")
 
 

@@ -65,6 +65,18 @@ def nginx(folder: Path) -> Generator[str, None, None]:
             server.terminate()
 
 
+@contextmanager
+def serving(folder: Path, environment: Mapping[str, str], *options: str) -> Generator[str, None, None]:
+    """Runs `wellworn serve` in the folder, and gives the origin."""
+    command = [*WELLWORN, "serve", "--port", "0", *options]
+    with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            words = (word for line in server.stderr or () for word in line.split())
+            yield next(word for word in words if "http://" in word).rstrip("/")
+        finally:
+            server.terminate()
+
+
 class Cost(NamedTuple):
     cpu: float
     wall: float
