@@ -20,7 +20,7 @@ from .generalise.visits import (
     sampled,
     typed_text,
     whole_list,
-)  # fmt: skip
+)
 from .needs import Context, CutShort, Declined
 from .plan import Plan, Shape
 from .skill import Skill

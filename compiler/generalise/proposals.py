@@ -125,9 +125,8 @@ def _runs_from(page: Page, start: Element, scope: Node) -> Iterator[tuple[Locato
     by_tag = [locator for locator in tagged if not above.closest(locator.selector)][:3]
     for rank, (locator, cost) in enumerate(alike):
         yield Runs(locator.selector, hidden=locator.hidden), cost + W.run
-        for place, mark in enumerate(
-            held if rank < 8 or locator in by_tag else ()
-        ):  # The most telling first.
+        # The most telling mark is the first.
+        for place, mark in enumerate(held if rank < 8 or locator in by_tag else ()):
             yield (
                 Runs(locator.selector + mark, hidden=locator.hidden),
                 cost + W.run + W.each_condition + 0.1 * place,

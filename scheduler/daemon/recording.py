@@ -123,11 +123,8 @@ class _Judge:
         if is_doubtful and result.free and checksum not in job.looks and len(job.looks) < _FURTHER_LOOKS:
             self.entry.look_again = replace(job, ticket=f"{job.ticket}+", looks=[*job.looks, checksum])
             return
-        self.entry.changes, self.entry.alerts, self.state["marks"] = (
-            found.changes,
-            [*found.alerts],
-            found.marks or None,
-        )
+        self.entry.changes, self.entry.alerts = found.changes, [*found.alerts]
+        self.state["marks"] = found.marks or None
         if found.changes:
             self.state["last_change"] = self.result.started
 

@@ -44,17 +44,16 @@ class Fields:
 
     def _check_amounts(self, name: str, text: str) -> None:
         values = [value for record in self._sample if (value := record.get(name)) is not None]
-        mark, found, problem = (
-            decimal_mark(values),
-            False,
-            values and f"{values[0]!r:.60}, which holds no number",
-        )
+        if not values:
+            return
+        mark, found = decimal_mark(values), False
+        problem = f"{values[0]!r:.60}, which holds no number"
         for value in values:
             try:
                 found |= amount(value, mark) is not None
             except Unreadable as why:
                 problem = f"{value!r:.60}, which {why}"
-        if problem and not found:
+        if not found:
             raise Usage(
                 f"In {text!r}, {name} is a text such as {problem}. Learn it as a number, as in price=1299."
             )

@@ -70,9 +70,8 @@ def _by_guides(memory: Memory, case: Case, others: Sequence[Locator]) -> list[Lo
         guides: list[Any] = [case.items, *declared_lists(memory, case, others)[:2]]
     else:
         marked = (lead for lead in (*memory.witnesses, *others) if isinstance(lead, JsonLd | Meta))
-        guides = [*dict.fromkeys(text for lead in marked for text in lead.find(case.page, case.scope)[:1])][
-            :4
-        ]
+        texts = (text for lead in marked for text in lead.find(case.page, case.scope)[:1])
+        guides = list(dict.fromkeys(texts))[:4]
     if memory.is_title:
         return [Css("h1"), *headed([*guides, *Css("head > title").find(case.page, case.scope)], case)]
     return [lead for guide in guides if can_guide(guide) for lead in shown_like(guide, case)]

@@ -95,9 +95,8 @@ class Memory:
         )
         if self.spelling.is_code:
             self.names.setdefault("number", W.numbered)
-        self.notes: set[str] | None = (
-            None  # for running text, the kinds of odd paragraph that were part of it
-        )
+        # For running text, the kinds of odd paragraph that were part of it.
+        self.notes: set[str] | None = None
         if field.many and is_prose(self.values) and all(_is_running_text(c) for c in self.cases if c.items):
             page, wanted = self.cases[0].page, set(map(key_of, self.cases[0].items))
             every = Prose(lead="kept").nodes(page, page.root)

@@ -132,9 +132,8 @@ class Spelling:
             if self.is_amount and all(len(TOKEN.findall(value)) > 1 for value in values):
                 return False
             kinds, lengths = self._usual_kinds, [len(str(value)) for value in self._values]
-            ratio = _LENGTH_RATIO * (
-                2 if len(lengths) < 3 else 1
-            )  # One or two values show little of the range.
+            # One or two values show little of the range.
+            ratio = _LENGTH_RATIO * (2 if len(lengths) < 3 else 1)
             shortest, longest = min(lengths) / ratio - 2, max(lengths) * ratio + 4
             shortest = max(shortest, 2 * (min(lengths) > 4))
             fits = [_kind(value) in kinds and shortest <= len(value) <= longest for value in values]
