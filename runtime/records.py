@@ -191,19 +191,22 @@ class Records(_Fields):
 
     def _left_out(self, page: Page, rows: list[Row], scopes: list[Any]) -> set[Element]:
         """What has come to stand in the records' markup, and says that it is something else."""
-        found: dict[str, list[Element]] = {}
-        if "extras" not in self._allowed:
-            found["is marked as an advertisement"] = adverts(page, scopes, rows)
-            found["leads away from the list"] = ways_out(scopes)
-            found["is a header, a total or a copy"] = extra_rows(
-                scopes, [row[self.own_fields[0]] for row in rows]
-            )
+        found = {} if "extras" in self._allowed else self._extras(page, rows, scopes)
         if "suggestions" not in self._allowed:
             found["is only a suggestion"] = suggestions_among(scopes)
         for why, elements in found.items():
             if elements:
                 page.drift[f"{text_of(elements[0])[:60]!r} {why}, so it was left out."] = None
         return {element for elements in found.values() for element in elements}
+
+    def _extras(self, page: Page, rows: list[Row], scopes: list[Any]) -> dict[str, list[Element]]:
+        """By why each is no record."""
+        firsts = [row[self.own_fields[0]] for row in rows]
+        return {
+            "is marked as an advertisement": adverts(page, scopes, rows),
+            "leads away from the list": ways_out(scopes),
+            "is a header, a total or a copy": extra_rows(scopes, firsts),
+        }
 
     def _sorted_out(self, page: Page) -> tuple[list[Row], list[Any], list[Any], bool]:
         """The rows, their scopes, the scopes that have none of the fields, and whether all rows have all."""
@@ -277,8 +280,7 @@ class Records(_Fields):
     def without_extras(self, page: Page) -> list[Row]:
         """The unchecked rows, but for advertisements and totals."""
         rows, scopes, *_ = self._sorted_out(page)
-        extras = adverts(page, scopes, rows) + extra_rows(scopes, [row[self.own_fields[0]] for row in rows])
-        extras += ways_out(scopes)
+        extras = [extra for found in self._extras(page, rows, scopes).values() for extra in found]
         return [row for row, scope in zip(rows, scopes, strict=True) if scope not in extras]
 
     def _lookalike(self, page: Page, scopes: list[Any], blanks: list[Any]) -> Element | None:
