@@ -15,10 +15,10 @@ from ...runtime.locators.steps import (
     Nth,
     Split,
     Unescaped,
-    is_beside_a_currency,
 )
 from ...runtime.page import Page
 from ...runtime.readers import Raw
+from ...runtime.readers.figures import is_beside_a_currency
 from ...runtime.readers.prices import SIGNS
 from ..ground import Target, squash
 from .cases import Chain, Chains

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from urllib.parse import parse_qsl
 
+from ...runtime.locators.steps import parameters_of
 from ..ground import AttrPlace, Target
 from .bases import bases_at
 from .cases import Base, Case
@@ -12,8 +12,7 @@ from .weights import W
 
 def bases_in_queries(case: Case, target: Target, name: str) -> Iterator[Base]:
     for element, attribute, address in case.area.attributes if target.kind in ("link", "date") else ():
-        query = address.partition("?")[2].partition("#")[0] if attribute in ("href", "src") else ""
-        for key, text in parse_qsl(query):
+        for key, text in parameters_of(address) if attribute in ("href", "src") else ():
             if target.spans(text, case.page) == [(0, len(text))]:
                 place = AttrPlace(element, attribute)
                 for base in bases_at(case.page, case.scope, place, target, name, repeated=False):

@@ -2,26 +2,19 @@
 
 import re
 from dataclasses import KW_ONLY
-from itertools import pairwise
 from typing import Protocol
 from urllib.parse import parse_qsl, quote
 
 from ..dom import lines_of, parse_fragment, text_of
 from ..frozen import frozen
 from ..readers import Raw
-from ..readers.prices import CURRENCY, current_price
+from ..readers.figures import figures_in
 
 LONGEST_NOTE = 120
-_LONGEST_PRICE = 3_000  # characters; the time to read a text grows with the square of its length
 
 _BETWEEN_NAMES = r"[,;](?! ?(?:Jr|Sr|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|und|et|en|og|och) (?=[^\Wa-z\d])"
 _ALSO_IN_NAMES = r" (?:[&/|yei]|ve) (?=[^\Wa-z\d])"  # as in "Marks & Spencer" and "Ortega y Gasset"
-_FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
-_RAISED_CENTS = (
-    rf"(?:{CURRENCY} ?)?(\d{{1,3}}(?:[., ]\d{{3}})*|\d+)(?: | ?€|{CURRENCY})(\d\d)(?: ?{CURRENCY})?"
-)
 _WRAPPED = r"(\s(?:[vV][sS]?\.|vs?|and|of|the|for|&)|(?=\n(?:[vV][sS]?\.|vs?|and|of|&)\s))\n"
-_MAGNITUDE = r"(?:[kKmMB]| ?(?:bn|Mio|Mrd|[mb]illion))\b"
 _LEFT_OVER = r"\A[-–—:,|] (?=\w)|(?<=\S) (?:[-–—|]|\[ ?\]|\( ?\))\Z"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
 
@@ -29,6 +22,10 @@ _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳
 def without_entities(text: str) -> str:
     """With "&" for "&amp;". What looks like a tag stays, and so does the "&copy=1" of an address."""
     return re.sub(r"&#?\w+;", lambda entity: parse_fragment(entity[0]).text, text)
+
+
+def parameters_of(address: str) -> list[tuple[str, str]]:
+    return parse_qsl(address.partition("#")[0].partition("?")[2])
 
 
 class Step(Protocol):
@@ -104,34 +101,7 @@ class Matching:
 @frozen
 class Amount:
     def __call__(self, found: list[Raw], /) -> list[Raw]:
-        texts = (text for text in map(str, found) if len(text) <= _LONGEST_PRICE)
-        return [figures for text in texts for figures in self._in(current_price(text))]
-
-    def _in(self, text: str) -> list[str]:
-        if (raised := re.fullmatch(_RAISED_CENTS, text)) and re.search(CURRENCY, text):
-            return [f"{raised[1]}{',' if '.' in raised[1] else '.'}{raised[2]}"]
-        every = list(re.finditer(_FIGURES, text))
-        if any(re.fullmatch(rf"{CURRENCY}| ", text[a.end() : b.start()]) for a, b in pairwise(every)):
-            return [match[0] for match in every]  # The second may be the cents, or a count.
-        priced = (m for m in every if is_beside_a_currency(text[: m.start()], text[m.end() :]))
-        found = [*priced] or [match for match in every if not _is_a_count(match)]
-        return [match[0] for match in found if not _is_changed(match)]
-
-
-def _is_a_count(figures: re.Match[str]) -> bool:
-    """As in "Save 20%" and "Ships in 3 days"."""
-    before, after = figures.string[: figures.start()], figures.string[figures.end() :]
-    return after.lstrip().startswith("%") or (figures[0].isdigit() and bool(re.search(r"[a-z] \Z", before)))
-
-
-def _is_changed(figures: re.Match[str]) -> bool:
-    """By a minus or a magnitude, which the figures alone would lose."""
-    before, after = figures.string[: figures.start()], figures.string[figures.end() :]
-    return bool(re.fullmatch(rf"[-−]{CURRENCY}?|{CURRENCY}[-−]", before) or re.match(_MAGNITUDE, after))
-
-
-def is_beside_a_currency(before: str, after: str) -> bool:
-    return bool(re.search(rf"{CURRENCY} ?\Z", before[-6:]) or re.match(rf"(?:,-)? ?{CURRENCY}(?!\w)", after))
+        return [figures for text in found for figures in figures_in(str(text))]
 
 
 @frozen
@@ -221,8 +191,7 @@ class Parameter:
         return [value for address in found for value in self._in(str(address))]
 
     def _in(self, address: str) -> list[str]:
-        query = address.partition("#")[0].partition("?")[2]
-        values = [value for name, value in parse_qsl(query) if name == self.name]
+        values = [value for name, value in parameters_of(address) if name == self.name]
         if not self.optional:
             return values
         return [value for value in values if re.match(r"https?://|/", value)] or [address]

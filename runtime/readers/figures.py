@@ -1,0 +1,43 @@
+"""The figures of a price as the page spells them, without its currency or a former price."""
+
+import re
+from itertools import pairwise
+
+from .prices import CURRENCY, current_price
+
+_LONGEST_PRICE = 3_000  # characters; the time to read a text grows with the square of its length
+_FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
+_RAISED_CENTS = (
+    rf"(?:{CURRENCY} ?)?(\d{{1,3}}(?:[., ]\d{{3}})*|\d+)(?: | ?€|{CURRENCY})(\d\d)(?: ?{CURRENCY})?"
+)
+_MAGNITUDE = r"(?:[kKmMB]| ?(?:bn|Mio|Mrd|[mb]illion))\b"
+
+
+def figures_in(text: str) -> list[str]:
+    if len(text) > _LONGEST_PRICE:
+        return []
+    text = current_price(text)
+    if (raised := re.fullmatch(_RAISED_CENTS, text)) and re.search(CURRENCY, text):
+        return [f"{raised[1]}{',' if '.' in raised[1] else '.'}{raised[2]}"]
+    every = list(re.finditer(_FIGURES, text))
+    if any(re.fullmatch(rf"{CURRENCY}| ", text[a.end() : b.start()]) for a, b in pairwise(every)):
+        return [match[0] for match in every]  # The second may be the cents, or a count.
+    priced = (m for m in every if is_beside_a_currency(text[: m.start()], text[m.end() :]))
+    found = [*priced] or [match for match in every if not _is_a_count(match)]
+    return [match[0] for match in found if not _is_changed(match)]
+
+
+def _is_a_count(figures: re.Match[str]) -> bool:
+    """As in "Save 20%" and "Ships in 3 days"."""
+    before, after = figures.string[: figures.start()], figures.string[figures.end() :]
+    return after.lstrip().startswith("%") or (figures[0].isdigit() and bool(re.search(r"[a-z] \Z", before)))
+
+
+def _is_changed(figures: re.Match[str]) -> bool:
+    """By a minus or a magnitude, which the figures alone would lose."""
+    before, after = figures.string[: figures.start()], figures.string[figures.end() :]
+    return bool(re.fullmatch(rf"[-−]{CURRENCY}?|{CURRENCY}[-−]", before) or re.match(_MAGNITUDE, after))
+
+
+def is_beside_a_currency(before: str, after: str) -> bool:
+    return bool(re.search(rf"{CURRENCY} ?\Z", before[-6:]) or re.match(rf"(?:,-)? ?{CURRENCY}(?!\w)", after))
