@@ -15,8 +15,8 @@ from .dom import Node, text_of
 from .locators import ElementLocator, Locator, Path
 from .locators.links import of_one_link, without_a_link
 from .page import Page
-from .readers import Link, Money, Number, Raw, Reader, Text, Unreadable
-from .readers.prices import is_currency
+from .readers import Link, Number, Raw, Reader, Text, Unreadable
+from .readers.numbers import reads_prices
 
 _TEXT = Text()
 _LONGEST_LONE_ITEM = 400
@@ -54,17 +54,19 @@ class Field:
 
     @property
     def is_price(self) -> bool:
-        return isinstance(self.read, Money) or (isinstance(self.read, Number) and is_currency(self.read.unit))
+        return reads_prices(self.read)
 
     def column(self, name: str, page: Page, scopes: Sequence[Any]) -> list[Any]:
         """For each scope the value, None if there is none, or a `Doubt`."""
         values = self._weighed(name, page, scopes)
-        if values and (self.many or isinstance(values[0], Doubt)) and scopes[0] is page.root:
+        if self.anywhere:
+            return values
+        may_be_crowded = values and (self.many or isinstance(values[0], Doubt)) and scopes[0] is page.root
+        if may_be_crowded and (own := self.own_locators(page)) != self.locators:
             narrowed = copy.copy(self)
-            narrowed.locators = self.locators if self.anywhere else self.own_locators(page)
-            if narrowed.locators != self.locators:
-                return narrowed.column(name, page, scopes)
-        for place, why in () if self.anywhere else self.objections(page, scopes):
+            narrowed.locators = own
+            return narrowed.column(name, page, scopes)
+        for place, why in self.objections(page, scopes):
             values[place] = Doubt(why)
         return values
 

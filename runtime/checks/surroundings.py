@@ -11,8 +11,8 @@ from ..dom import Element, Node, text_of
 from ..locators import Css, ElementLocator, Label, Locator, Path
 from ..locators.steps import Nth
 from ..page import Page
-from ..readers import Money, Number, Reader, Unreadable
-from ..readers.prices import is_currency
+from ..readers import Number, Reader, Unreadable
+from ..readers.numbers import reads_prices
 from .captions import caption_of
 from .suggestions import is_suggestion
 
@@ -45,10 +45,9 @@ def apart(page: Page, locator: Locator, *, are_prices: bool) -> Locator:
         own = [element for element in own if not _is_on_a_card(page, element)]
     if len(own) > 1:
         own = _by_the_heading(page, own)
-    one_each = len(locator.contents(page, page.root)) == len(found)
-    if len(own) != 1 or not one_each or any(isinstance(step, Nth) for step in locator.chain):
+    if len(own) != 1 or any(isinstance(step, Nth) for step in locator.chain):
         return locator
-    if _passes_over(page, own[0], found):
+    if len(locator.contents(page, page.root)) != len(found) or _passes_over(page, own[0], found):
         return locator
     return replace(locator, chain=(Nth(found.index(own[0])), *locator.chain))
 
@@ -63,8 +62,10 @@ def _passes_over(page: Page, kept: Element, found: list[Element]) -> bool:
 
 def own_items(page: Page, locator: Locator) -> Locator:
     """A list-valued field's locator without its matches in comments and asides, if it has others."""
-    found = locator.nodes(page, page.root) if type(locator) is Css else []
-    if isinstance(locator, Css) and len({element.matches(_OF_OTHERS) for element in found}) == 2:
+    if (
+        type(locator) is Css
+        and len({each.matches(_OF_OTHERS) for each in locator.nodes(page, page.root)}) == 2
+    ):
         return replace(locator, selector=f":is({locator.selector}):not({_OF_OTHERS})")
     return locator
 
@@ -122,7 +123,7 @@ def objections(
     found = locator.nodes(page, page.root) if whole_page else []
     if found and all(is_suggestion(element, set()) for element in found):
         yield 0, "stands only among the page's suggestions"
-    if not (isinstance(read, Money) or (isinstance(read, Number) and is_currency(read.unit))):
+    if not reads_prices(read):
         return
     if found and all(_is_on_a_card(page, element) for element in found):
         yield 0, "stands only under the heading of something else"

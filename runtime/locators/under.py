@@ -39,10 +39,10 @@ class Under(ElementLocator):
     selector: str
 
     def elements(self, page: Page, scope: Node) -> list[Element]:
-        wanted = _wording(self.heading)
         titles = [each for each in scope.select(f"{TITLES}, p:has(b, strong)") if is_heading(each)]
         headings = [each for each in titles if text_of(each).strip(COLONS) == self.heading]
         if not headings:  # "Batter for 4" may be for 6, but "Version 2" is not "Version 3".
+            wanted = _wording(self.heading)
             alike = [each for each in titles if _wording(text_of(each)) == wanted]
             if remark := re.search(r"\(\D+\)", self.heading.casefold()):  # such as "(included)"
                 alike = [each for each in alike if remark[0] in text_of(each).casefold()]

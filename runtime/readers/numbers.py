@@ -13,7 +13,7 @@ import orjson
 
 from ..frozen import frozen
 from ..page import Page
-from .prices import CURRENCY, SIGNS, current_price, is_currency, qualifier_in
+from .prices import CURRENCY, SIGNS, Money, current_price, is_currency, qualifier_in
 from .reader import Raw, Unreadable
 
 # Digits with any separators that a number could hold. Whether they add up is decided afterwards.
@@ -182,6 +182,10 @@ class Number:
 def _ends_a_unit(match: re.Match[str]) -> bool:
     """The 2 of m2, when it was raised on the page."""
     return match[0] in ("2", "3") and bool(re.search(r"\d ?[ck]?m\Z|/m\Z", match.string[: match.start()]))
+
+
+def reads_prices(read: object) -> bool:
+    return isinstance(read, Money) or (isinstance(read, Number) and is_currency(read.unit))
 
 
 def _by_the_unit(tokens: list[re.Match[str]], unit: str) -> list[re.Match[str]]:
