@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from ...runtime.dom import Element
@@ -90,8 +91,13 @@ def _atoms(page: Page, element: Element) -> Iterator[Selector]:
 
 def _is_this_pages(page: Page, name: str) -> bool:
     """Whether an id or a class spells the end of the page's address, such as "leek-soup"."""
-    slug = page.url.partition("?")[0].rstrip("/").rpartition("/")[2].partition(".")[0]
+    slug = _slug_of(page.url)
     return "-" in slug and len(name) > len(slug) > 8 and name.endswith(slug)
+
+
+@lru_cache(64)
+def _slug_of(url: str) -> str:
+    return url.partition("?")[0].rstrip("/").rpartition("/")[2].partition(".")[0]
 
 
 def _cost_of_tag(tag: str) -> float:

@@ -254,15 +254,13 @@ def _field(trial: Trial, best: Candidate, witnesses: list[Candidate]) -> Field:
         *locators, read=best.reader, many=trial.many, optional=lacking > 0 and not rare, rare=rare,
         blank=tuple(blank), looks_like=shape if steady else None,
     )  # fmt: skip
-    field.anywhere = any(
-        field.objections(case.page, [case.scope])
-        or (
-            field.many
-            and bool(case.items)
-            and not case.is_record
-            and field.own_locators(case.page) != field.locators
-        )
-        for case in trial.cases
-        if not case.stranger
-    )
+    field.anywhere = any(_stands_apart(field, case) for case in trial.cases if not case.stranger)
     return field
+
+
+def _stands_apart(field: Field, case: Case) -> bool:
+    """Whether the example is where a run would doubt a value, or pass over an item."""
+    if field.objections(case.page, [case.scope]):
+        return True
+    is_a_list = field.many and bool(case.items) and not case.is_record
+    return is_a_list and field.own_locators(case.page) != field.locators

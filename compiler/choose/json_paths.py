@@ -136,17 +136,17 @@ def _json_ld(page: Page, keys: Keys, chain: list[Any], name: str) -> Iterator[tu
     for rank, (depth, thing) in enumerate((depth, thing) for depth, thing in things if types_of(thing)):
         names = [key for key in keys[depth:] if isinstance(key, str)]
         mentioned = bool(rank and keys[depth - 1] not in ("mainEntity", "@graph"))
-        yield from _properties(thing, names, name, W.mentioned * mentioned)
+        yield from _properties(thing, names, name, is_mentioned=mentioned)
         for top, key in graph_of(page, page.root).references_to(thing):
-            yield from _properties(top, [key, *names], name, 0.0) if types_of(top) else ()
+            yield from _properties(top, [key, *names], name, is_mentioned=False) if types_of(top) else ()
 
 
 def _properties(
-    thing: dict[str, Any], names: list[str], name: str, cost: float
+    thing: dict[str, Any], names: list[str], name: str, *, is_mentioned: bool
 ) -> Iterator[tuple[Locator, float]]:
     if any("." in key for key in names):
         return
-    kind, is_mentioned = types_of(thing)[0], cost > 0
+    kind, cost = types_of(thing)[0], W.mentioned * is_mentioned
     aside = 2 * (kind in _SITE_TYPES) + (kind in _INCIDENTAL)
     cost += W.json_ld + aside + W.general_type * (kind == "Article")
     cost += W.about_the_site * (kind in ("Organization", "WebSite") or "publisher" in names)

@@ -15,6 +15,7 @@ _TWINS = {"i": ":is(i, em)", "em": ":is(i, em)"}
 _CHOSEN = ("[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", ".selected", ".active")
 _COUNTED = re.compile(r":nth-of-type\(\d+\)\Z")
 _ANCESTORS = 12
+_MOST_SELECTORS = 5  # that find the same elements
 SHORTEST_PROSE = 100
 
 
@@ -172,9 +173,6 @@ def _step(element: Element) -> str:
         return tag
     alike = [child for child in children_of(element.parent) if child.tag == element.tag]
     return f"{tag}:nth-of-type({alike.index(element) + 1})"
-
-
-_MOST_SELECTORS = 5  # that find the same elements
 
 
 def distinct(scope: Node, found: list[Selector], name: str, *, unseen: bool = False) -> Iterator[Selector]:

@@ -80,9 +80,8 @@ class Weights:
     around_a_heading: float = 0.6  # what holds a record's heading gains a badge or a second link
     hidden: float = 1.5
     attribute: float = 0.8  # alt and title texts drift from what is shown
-    echo: float = (
-        2.0  # an address or a data attribute has the shown words shortened, or only some records' words
-    )
+    # an address or a data attribute has the shown words shortened, or only some records' words
+    echo: float = 2.0
     markup_attribute: float = 2.0  # an id or a class spells a value only in passing
     resembles_name: float = 1.7  # taken off when the class, key or label is like the field's name
 
@@ -107,14 +106,12 @@ class Weights:
     linking_word: float = 0.5  # "by" or "at" between two values is the template's
     cut_at_space: float = 2.5
     amount: float = 0.4  # a price's figures are found whatever stands around them
-    part_of_a_named_value: float = (
-        1.5  # some words of a name, or of what a key or label names, are there by chance
-    )
+    # some words of a name, or of what a key or label names, are there by chance
+    part_of_a_named_value: float = 1.5
     unit: float = 1.5  # says which of a card's facts it is
     pattern: float = 1.8
-    telling_pattern: float = (
-        0.9  # taken off: a date or a phone number is found by its shape, whatever joins it
-    )
+    # taken off: a date or a phone number is found by its shape, whatever joins it
+    telling_pattern: float = 0.9
     wordy_pattern: float = 1.5  # the next address has another number of words
     without: float = 0.9
     lines: float = 1.2

@@ -92,11 +92,16 @@ def resemblance(field: str, text: str) -> float:
     return sum(any(alike(word, other) for other in there) for word in wanted) / len(wanted) if wanted else 0.0
 
 
+def _adds_one_of(words: frozenset[str], field: str, text: str) -> bool:
+    """Whether the text has one of these words, which the field's name does not have."""
+    return bool(words.intersection(words_of(text)).difference(words_of(field)))
+
+
 def is_another_figure(field: str, text: str) -> bool:
     """Whether a class, key or label names a neighbour of the field, such as the list price beside the price."""
     words = words_of(text)
     others = _OTHER_FIGURES | _OTHER_PRICES if "price" in words else _OTHER_FIGURES
-    return bool(others.intersection(words).difference(words_of(field))) or (
+    return _adds_one_of(others, field, text) or (
         "listprice" in "".join(words) and "list" not in words_of(field)
     )
 
@@ -109,7 +114,7 @@ def likeness_of_unseen(field: str, key: str) -> float:
 
 def is_a_copy(field: str, text: str) -> bool:
     """Whether a class or key says that its text is for sharing or for statistics."""
-    return bool(_COPIES.intersection(words_of(text)).difference(words_of(field)))
+    return _adds_one_of(_COPIES, field, text)
 
 
 def speaks_of_writers(text: str) -> bool:
@@ -124,7 +129,7 @@ def names_one_price(field: str) -> bool:
 
 def is_of_a_state(field: str, selector: str) -> bool:
     """Whether the selector finds a price only while it is reduced, or is not, or has no cents."""
-    return bool(_PRICE_STATES.intersection(words_of(selector)).difference(words_of(field)))
+    return _adds_one_of(_PRICE_STATES, field, selector)
 
 
 def is_negative(field: str) -> bool:
