@@ -18,6 +18,14 @@ def page(content, head="", lang="en"):
     )
 
 
+def declared(thing):
+    return f'<script type="application/ld+json">{json.dumps(thing)}</script>'
+
+
+def declaring(kind="Recipe", **properties):
+    return page("<p>Welcome</p>", declared({"@type": kind, **properties}))
+
+
 def response(content, status=200, url=URL):
     if not isinstance(content, str):
         return Response(url, status, {"content-type": "application/json"}, json.dumps(content).encode())

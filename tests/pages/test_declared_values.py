@@ -3,15 +3,10 @@
 import json
 
 import pytest
-from learning import Learned, page
+from learning import Learned, declaring, page
 
 STEPS = ["Chop the leeks.", "Boil them well.", "Serve it hot."]
 LATER = ["Peel the roots.", "Salt & roast them.", "Mash it all.", "Eat."]
-
-
-def declaring(kind="Recipe", **properties):
-    thing = json.dumps({"@type": kind, **properties})
-    return page("<p>Welcome</p>", f'<script type="application/ld+json">{thing}</script>')
 
 
 @pytest.mark.parametrize("separator", [",", ", ", " > "])

@@ -1,10 +1,9 @@
 """Ordinary data that resembles what the rules leave out, rewrite or flag."""
 
 import html
-import json
 
 import pytest
-from learning import Learned, page
+from learning import Learned, declaring, page
 
 FIRMS = [
     {"name": "Shell", "city": "London", "staff": "12"},
@@ -90,11 +89,6 @@ def test_everything_may_be_sold_out_or_free(oars, price):
 )  # fmt: skip
 def test_a_redesigned_list_is_not_empty_because_something_else_is(oars, words):
     assert oars.on(f"<p>Oar $1.00</p><p>{words}</p>").status == "stale"
-
-
-def declaring(kind, **properties):
-    thing = json.dumps({"@type": kind, **properties})
-    return page("<p>Welcome</p>", f'<script type="application/ld+json">{thing}</script>')
 
 
 @pytest.mark.parametrize("text", ["Using <br> in cells", "The <img alt> rule", "List<String> in R&D; a tour"])

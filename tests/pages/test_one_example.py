@@ -1,15 +1,9 @@
 """From one page, the reading that still holds when the next page's value is of another form."""
 
-import json
-
 import pytest
-from learning import Learned, page, response
+from learning import Learned, declared, page, response
 
 from wellworn.runtime import Page, under
-
-
-def declared(**thing):
-    return f'<script type="application/ld+json">{json.dumps(thing)}</script>'
 
 
 @pytest.mark.parametrize(
@@ -33,7 +27,7 @@ def test_three_capitals_before_a_code_are_no_currency():
 
 def test_a_whole_text_is_better_than_words_cut_from_markup():
     def story(kicker, title):
-        head = declared(**{"@type": "NewsArticle", "headline": f"{kicker}: {title}"})
+        head = declared({"@type": "NewsArticle", "headline": f"{kicker}: {title}"})
         return page(f'<p>{kicker}</p><div class="top-line">{title}</div>', head)
 
     learned = Learned(story("Harbour", "The pier is rebuilt"), {"title": "The pier is rebuilt"})
@@ -114,7 +108,7 @@ def test_a_label_may_gain_a_hint_or_capitals(label):
 )
 def test_an_offer_may_spell_its_price_in_another_way(offers):
     def product(offers):
-        return page("<h1>Oar</h1>", declared(**{"@type": "Product", "offers": offers}))
+        return page("<h1>Oar</h1>", declared({"@type": "Product", "offers": offers}))
 
     assert Learned(product({"price": 10}), {"price": 10}).gives(product(offers)) == {"price": 12}
 
@@ -122,7 +116,7 @@ def test_an_offer_may_spell_its_price_in_another_way(offers):
 def test_steps_in_sections_keep_their_whole_text():
     def recipe(*steps):
         steps = [{"@type": "HowToStep", "name": text[:20], "text": text} for text in steps]
-        return page("<h1>Soup</h1>", declared(**{"@type": "Recipe", "recipeInstructions": steps}))
+        return page("<h1>Soup</h1>", declared({"@type": "Recipe", "recipeInstructions": steps}))
 
     learned = Learned(recipe("Chop the leeks.", "Boil them."), {"method": ["Chop the leeks.", "Boil them."]})
     later = ["Peel the potatoes and rinse them well.", "Roast them."]
@@ -198,7 +192,7 @@ def test_a_round_price_is_read_with_the_cents_that_it_gains():
 def test_a_value_that_equals_the_sites_name_is_read_from_the_page():
     def product(maker):
         head = '<meta property="og:site_name" content="Heron">' + declared(
-            **{"@type": "Organization", "name": "Heron"}
+            {"@type": "Organization", "name": "Heron"}
         )
         return page(f'<h1>Oar</h1><a class="maker" href="/m">{maker}</a>', head)
 
@@ -207,7 +201,7 @@ def test_a_value_that_equals_the_sites_name_is_read_from_the_page():
 
 def test_a_logo_bears_out_a_declared_name():
     def product(brand, shown):
-        return page(f'<a class="brand">{shown}</a>', declared(**{"@type": "Product", "brand": brand}))
+        return page(f'<a class="brand">{shown}</a>', declared({"@type": "Product", "brand": brand}))
 
     learned = Learned(product("Heron", "Heron"), {"brand": "Heron"})
     assert learned.gives(product("Osprey", '<img alt="Osprey">')) == {"brand": "Osprey"}
