@@ -1,7 +1,7 @@
 """How a run ends: every failure's reason, status and exit code.
 
 Failure
-├── Partial     exit 1   the data could not be had now; try again later
+├── Partial     exit 1   some or all of the data could not be had
 ├── Stale       exit 2   the workflow no longer fits the site; heal it
 │   └── Rejected         HTTP 400 or 405, which is only partial for a linked page
 ├── Usage       exit 64  the command, a file or a parameter is wrong
@@ -11,7 +11,7 @@ Any other exception is a bug, exit 70.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Literal
 
 Status = Literal["ok", "partial", "stale", "usage", "missing", "bug"]
@@ -21,9 +21,11 @@ EXIT_CODES: dict[Status, int] = {"ok": 0, "partial": 1, "stale": 2, "usage": 64,
 
 PartialReason = Literal[
     "down", "rate-limited", "refused", "bot-check", "logged-out", "cut-short", "incomplete",
-    "linked-page", "robots", "guard", "limit",
+    "linked-page", "robots", "guard", "limit", "odd-records",
 ]  # fmt: skip
 StaleReason = Literal["changed", "gone"]
+
+_MOST_REPORTED = 100  # nulls, and withheld records
 
 
 class Failure(Exception):
@@ -85,6 +87,27 @@ def worst(statuses: Iterable[Status]) -> Status:
     return ranks[max(map(ranks.index, statuses))]
 
 
+@dataclass(frozen=True, slots=True)
+class NullValue:
+    """A value that is given as null. `words` are what the page has in its place, and `record` is the printed row."""
+
+    field: str
+    words: str | None
+    url: str
+    record: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class WithheldRecord:
+    """A record that the data lacks. `shows` is its text, cut short, and `record` has its certain values."""
+
+    field: str | None
+    why: str
+    shows: str
+    url: str
+    record: dict[str, Any]
+
+
 @dataclass(slots=True)
 class Outcome:
     """What one run gave. `data` is None unless the status is ok or partial."""
@@ -96,14 +119,20 @@ class Outcome:
     drift: list[str] = field(default_factory=list[str])
     requests: int = 0
     seconds: float = 0.0
+    nulls: list[NullValue] = field(default_factory=list[NullValue])
+    withheld: list[WithheldRecord] = field(default_factory=list[WithheldRecord])
 
     @property
     def exit_code(self) -> int:
         return EXIT_CODES[self.status]
 
     def fail(self, status: Status, reason: str | None, message: str) -> None:
-        """Add a problem. The first of the worst kind leads, and gives the status and the reason."""
-        if worst((self.status, status)) != self.status:
+        """Add a problem. The first of the worst kind leads, and gives the status and the reason.
+
+        Any other reason for a partial run outranks "odd-records".
+        """
+        outranks = status == "partial" and self.reason == "odd-records" and reason != self.reason
+        if outranks or worst((self.status, status)) != self.status:
             self.status, self.reason = status, reason
             self.problems.insert(0, message)
         elif message not in self.problems:
@@ -115,6 +144,10 @@ class Outcome:
             "reason": self.reason,
             "problems": self.problems,
             "drift": self.drift,
+            "nulls": [asdict(null) for null in self.nulls[:_MOST_REPORTED]],
+            "null_count": len(self.nulls),
+            "withheld": [asdict(record) for record in self.withheld[:_MOST_REPORTED]],
+            "withheld_count": len(self.withheld),
             "requests": self.requests,
             "seconds": round(self.seconds, 3),
         }

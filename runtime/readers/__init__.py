@@ -17,7 +17,7 @@ from .prices import (
     prices_in,
     qualifier_in,
 )
-from .reader import Link, Raw, Reader, Text, Unreadable
+from .reader import Link, NoValue, Raw, Reader, Text, Unreadable
 from .shapes import (
     MEASURES,
     Measure,
@@ -43,6 +43,7 @@ __all__ = [
     "Link",
     "Measure",
     "Money",
+    "NoValue",
     "Number",
     "Order",
     "Raw",

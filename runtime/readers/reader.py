@@ -13,6 +13,10 @@ class Unreadable(ValueError):
     """The text is not in the learned format. The message completes "... is 'TEXT', which"."""
 
 
+class NoValue(Unreadable):
+    """The text is words that hold no value: no figure or date at all, or a yes or no that is not known."""
+
+
 class Reader(Protocol):
     def __call__(self, raw: Raw, page: Document, /) -> Raw | None:
         """The value; None if the text stands for no value. Raises `Unreadable`."""
