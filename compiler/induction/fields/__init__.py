@@ -10,10 +10,11 @@ from .json_paths import is_data_key, json_candidate, member
 from .labels import under_heading
 from .outside import candidates_above, candidates_outside
 from .selectors import ancestors_in, selectors
+from .weak_values import are_weak, is_weak
 
 __all__ = [
-    "UNKNOWN", "Case", "Chosen", "FieldSpec", "Selector", "ancestors_in", "atoms", "attribute", "candidates_above",
-    "candidates_at", "candidates_for", "candidates_outside", "choose_field", "classes_of", "exclusions",
-    "identifier", "is_data_key", "json_candidate", "marks_of", "member", "place_name", "readers_for", "selectors",
-    "under_heading",
+    "UNKNOWN", "Case", "Chosen", "FieldSpec", "Selector", "ancestors_in", "are_weak", "atoms", "attribute",
+    "candidates_above", "candidates_at", "candidates_for", "candidates_outside", "choose_field", "classes_of",
+    "exclusions", "identifier", "is_data_key", "is_weak", "json_candidate", "marks_of", "member", "place_name",
+    "readers_for", "selectors", "under_heading",
 ]  # fmt: skip
