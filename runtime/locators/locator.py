@@ -16,9 +16,13 @@ _PLACEHOLDER = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
 @dataclass(frozen=True, kw_only=True)
 class Locator:
-    """`read` takes the place of the field's reader, for a witness that spells the value another way."""
+    """`read` takes the place of the field's reader, for a witness that spells the value another way.
+
+    A witness with no `veto` stands in for the locators before it, and never contradicts them.
+    """
 
     read: Reader | None = None
+    veto: bool = True
     chain: tuple[steps.Step, ...] = ()
 
     @property
