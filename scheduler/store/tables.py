@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-HEAD = "0001"
+HEAD = "0002"
 VERSION_TABLE = "wellworn_version"
 
 Row = dict[str, Any]
@@ -69,6 +69,11 @@ monitors = Table(
     _count("records"),
     Column("pages", _JSON),
     Column("marks", _JSON),
+    # The last run that was compared, which may be partial: the snapshot that the next is compared with, what the
+    # user is shown of it, and what the next comparison needs.
+    Column("known", Text),
+    Column("notes", _JSON),
+    Column("memory", _JSON),
     # The present run of failures.
     _count("failures"),
     Column("failing_since", Double),
@@ -99,8 +104,10 @@ runs = Table(
     _count("requests"),
     Column("skipped", Boolean, nullable=False),  # Its pages were unchanged, so the script did not run.
     Column("digest", Text),
+    Column("known", Text),  # the snapshot that was compared, unless that is a good run's own data
+    Column("notes", Text),  # the snapshot with its nulls and withheld records, and how it was compared
     _count("records"),
-    _count("fresh"),  # 1 for a good run whose data is a baseline, or differs from the last good data
+    _count("fresh"),  # 1 for a run that gave a baseline, or differs from the last one that was compared
     _count("added"),
     _count("removed"),
     _count("changed"),
@@ -156,6 +163,7 @@ heals = Table(
     Column("new_script", Text),
     Column("data_diff", Text),
     Column("files", LargeBinary),  # of a proposal, zipped
+    Column("odd", _JSON),  # the withheld records that it was for
     Column("general", Boolean),  # The skill was stale as it was learned, so for every monitor.
     _count("tokens"),
     sqlite_autoincrement=True,
