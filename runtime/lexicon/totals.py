@@ -15,11 +15,6 @@ RECORDS = Phrases(
     ja=r"件",
 )
 PLURAL_ENDINGS = Words(en="ies, es, s", de="se")
-# What is counted beside a list, and is not its records.
-NO_RECORDS = Words(
-    en="seconds, mins, minutes, hours, days, weeks, months, years, stars, reviews, ratings, comments, pages, "
-    "filters, likes, views"
-)
 # The words of "1 to 20 of 134".
 TO = Words(en="to", de="bis", fr="à", es="a")
 OF = Words(en="of", de="von", fr="sur, de", it="di", nl="van", sv="av", da="af", ru="из")

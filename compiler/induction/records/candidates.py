@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice
 from typing import Any, cast
 
 from ....runtime.document import JSON_LD_SCRIPTS, Document, Element, Node, types_of
@@ -15,7 +15,6 @@ from ..fields import (
     Selector,
     ancestors_in,
     atoms,
-    identifier,
     is_data_key,
     json_candidate,
     member,
@@ -49,12 +48,9 @@ def candidates_around(sample: Case, seed: Seed, others: Sequence[Seed]) -> Itera
 
 
 def _rarest_fields(seed: Seed, others: Sequence[Seed]) -> list[str]:
-    def commonness(name: str) -> tuple[int, bool, int]:
-        places = seed.places[name]
+    def commonness(name: str) -> tuple[int, int]:
         shared = sum(other.targets.get(name) == seed.targets[name] for other in others)
-        # A bare text's place is the whole list's element, which says nothing about the record.
-        is_bare = all(isinstance(place, TextPlace) and len(place.extras) > 4 for place in places)
-        return shared, is_bare, len(places)
+        return shared, len(seed.places[name])
 
     return sorted(seed.places, key=commonness)[:2]
 
@@ -123,23 +119,6 @@ def _runs_from(page: Document, start: Element, scope: Node) -> Iterator[Candidat
         for place, mark in enumerate(marks):
             features = selector.features + F.no_wrapper + F.condition + F.longer * place
             yield Candidate(Runs(f"{selector.css}:has({mark})", hidden=hidden), features)
-    for selector in _after_a_spacer(page, start, found, marks):
-        yield Candidate(Runs(selector.css, hidden=hidden), selector.features + F.no_wrapper + F.condition)
-
-
-def _after_a_spacer(
-    page: Document, start: Element, found: list[Selector], marks: list[str]
-) -> Iterator[Selector]:
-    """Selectors for runs that each come after a rule or an empty row, or that all but the first do."""
-    spacer = next(iter(_nearest(start.previous_siblings)), None)
-    if spacer is None or spacer.text.strip():
-        return
-    gaps = [atom.css for atom in atoms(page, spacer)[:2]]
-    gaps += [f"{identifier(spacer.tag)}:not(:has({mark}))" for mark in marks]
-    for selector, gap in product([selector for selector in found if " " in selector.css][:3], gaps):
-        context, _, own = selector.css.rpartition(" ")
-        yield Selector(f"{context} {gap} + {own}", selector.features)
-        yield Selector(f"{context} {gap} + {own}, {selector.css}:first-child", selector.features)
 
 
 def _parts_of(page: Document, holder: Element, scope: Node) -> Iterator[Candidate]:

@@ -114,8 +114,6 @@ def _bare_count(element: Element, text: str) -> str | None:
         return None
     if element.matches("h1, h2, h3, caption") and re.search(rf"\({_COUNT}\)\Z", text):
         return rf"\(({_COUNT})\)"
-    if things := re.fullmatch(rf"{_COUNT} ([^\W\d]{{3,}}s)", text):
-        return None if words.NO_RECORDS.search(text) else rf"({_COUNT}) {_stem(things[1])}"
     return f"({_COUNT})" if words.FOUND.search(text) or element.matches(_COUNTER) else None
 
 

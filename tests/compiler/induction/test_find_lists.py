@@ -46,12 +46,6 @@ def test_the_list_comes_first_although_no_known_record_is_left(layout):
     assert names_in(lists_in(WRAPPED[layout], gone)[0]) == [[row["name"]] for row in GOODS]
 
 
-def test_known_records_find_a_list_that_has_no_wrappers():
-    found = lists_in(NEWS + each("<h3>{name}</h3><p>{price}</p><address>{maker}</address>"), GOODS[:4])[0]
-    assert names_in(found) == [[row["name"]] for row in GOODS]
-    assert all(case.area.has(row["price"]) for case, row in zip(found.cases, GOODS, strict=True))
-
-
 def test_a_menu_is_no_list():
     menu = "".join(f"<li><a href=/{n}>Shop {n}</a> <b>New</b> <i>Sale</i>" for n in range(40))
     found = lists_in(f"<nav><ul>{menu}</ul></nav>{WRAPPED['cards']}", GOODS)

@@ -103,9 +103,7 @@ def test_a_list_that_reads_well_and_is_not_the_list_is_told_apart(many, later, r
     assert many.on(later).reason == reason
 
 
-@pytest.mark.parametrize(
-    "claim", ["<h1>Goods ({})</h1>", "<p>We found <b>{}</b> gifts</p>", "<p>{} gifts</p>", "<p>全{}件</p>"]
-)
+@pytest.mark.parametrize("claim", ["<h1>Goods ({})</h1>", "<p>We found <b>{}</b> gifts</p>", "<p>全{}件</p>"])
 def test_a_count_of_things_of_any_name_is_a_total(claim):
     learned = Learned(shelf(heading=claim.format(4)), RECORDS)
     assert learned.on(shelf(heading=claim.format(9))).reason == "incomplete"
