@@ -62,17 +62,22 @@ class Table:
         return None
 
     def cells(self, row: Element, name: str) -> list[Element]:
-        """The row's cells in the column with this name: several, if its header spans several."""
+        """The row's cells in the column with this name: several, if its header spans several.
+
+        A cell that spans columns stands in each, unless it spans the row.
+        """
         cells, column = self.rows.get(row, []), self.column(name)
         spans_the_row = len(cells) > 1 and cells[0] == cells[-1]
         if column is None or row == column[1] or spans_the_row:
             return []
         place, headers = column[0], self.rows[column[1]]
-        # A cell that reaches in from another column is a note or a heading, not this column's value.
-        if 0 < place < len(cells) and cells[place - 1] == cells[place]:
-            return []
         under = filter(None, dict.fromkeys(cells[place : place + headers.count(headers[place])]))
         return [cell for cell in under if cell.tag != "th" or not _is_spelled_alike(text_of(cell), name)]
+
+    def own_cells(self, place: int) -> list[Element]:
+        """The cells below the header that stand in the column at this place, and in no other."""
+        rows = (cells for row, cells in self.rows.items() if row != self.header and place < len(cells))
+        return [cell for cells in rows if (cell := cells[place]) and cells.count(cell) == 1]
 
     def plain_cells(self, rows: Sequence[Any], name: str) -> list[Element] | None:
         """Each row's cell in the column with this name, or None if one of them may need a closer look."""
@@ -137,15 +142,18 @@ def _spread(rows: list[Element]) -> dict[Element, list[Element | None]]:
     """Each row's cells by position, with those that reach down from the rows above."""
     grid: dict[Element, list[Element | None]] = {}
     hanging: dict[int, tuple[Element, int]] = {}
+    group = None
     for row in rows:
+        if row.parent != group:  # No cell reaches past its <thead> or <tbody>.
+            group, hanging = row.parent, {}
         placed = {place: cell for place, (cell, _) in hanging.items()}
         hanging = {place: (cell, left - 1) for place, (cell, left) in hanging.items() if left > 1}
         place = 0
         for cell in row.select(_CELLS):
             while place in placed:
                 place += 1
-            down = _span(cell, "rowspan")
-            for covered in range(place, min(place + _span(cell, "colspan"), _WIDEST_SPAN)):
+            down = _span(cell, "rowspan") or len(rows)  # 0 spans all the rest.
+            for covered in range(place, min(place + (_span(cell, "colspan") or 1), _WIDEST_SPAN)):
                 placed[covered] = cell
                 if down > 1:
                     hanging[covered] = cell, down - 1
@@ -155,4 +163,4 @@ def _spread(rows: list[Element]) -> dict[Element, list[Element | None]]:
 
 def _span(cell: Element, attribute: str) -> int:
     span = (cell.attr(attribute) or "").strip()[:6]
-    return max(1, int(span)) if span.isdecimal() else 1
+    return int(span) if span.isdecimal() else 1

@@ -90,7 +90,8 @@ class Field:
 
     def readings(self, locator: Locator, page: Document, scopes: Sequence[Any]) -> list[list[Any]]:
         """For each scope what one locator reads. All of a list-valued field is one reading, a tuple."""
-        found, read = locator.find_in_each(page, scopes), locator.read or self.read
+        found = locator.items_in_each(page, scopes) if self.many else locator.find_in_each(page, scopes)
+        read = locator.read or self.read
         if isinstance(read, Number) and read.decimal == "," and getattr(locator, "attr", True):
             found = [list(map(_as_machines_read, texts)) for texts in found]
         if read != _TEXT or self.blank or not isinstance(locator, ElementLocator) or locator.chain:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from ..document import Document, Element, Node, Table, fold, per_page, table_of, text_of
+from ..readers import Measure, Shape, usual_measure, usual_shape
 from .locator import ElementLocator, inside
+
+_SAMPLE = 20
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Column(ElementLocator):
                 if is_record and table.column(self.header) is None:
                     cells += self._continued(page, table, row)
                 else:
-                    cells += table.cells(row, self.header)
+                    cells += _cells(page, table, row, self.header)
         return _in_use(inside(cells, self.selector))
 
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
@@ -53,6 +56,28 @@ class Column(ElementLocator):
         if place is None or row == table.header or len(set(cells)) != table.width:
             return []
         return list(filter(None, cells[place : place + 1]))
+
+
+def _cells(page: Document, table: Table, row: Element, name: str) -> list[Element]:
+    """The row's cells in a column. One that reaches in from the left counts if it holds the column's kind of value.
+
+    The row's first cell is its name, or a heading, however far it reaches.
+    """
+    cells, column = table.cells(row, name), table.column(name)
+    if not cells or column is None or (start := table.rows[row].index(cells[0])) >= column[0]:
+        return cells
+    kind = _kind_of([page.text(cells[0])])
+    is_for_both = start > 0 and kind == _kind_in(page, table, column[0])
+    return cells if is_for_both else cells[1:]
+
+
+@per_page
+def _kind_in(page: Document, table: Table, place: int) -> Measure | Shape | None:
+    return _kind_of([text for cell in table.own_cells(place)[:_SAMPLE] if (text := page.text(cell))])
+
+
+def _kind_of(texts: list[str]) -> Measure | Shape | None:
+    return usual_measure(texts) or usual_shape(texts)
 
 
 @per_page

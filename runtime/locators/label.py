@@ -16,6 +16,7 @@ from ..document import (
     per_page,
     text_of,
 )
+from .inflections import is_inflection
 from .locator import ElementLocator, inside
 
 COLONS = ":： "
@@ -37,8 +38,7 @@ class Label(ElementLocator):
 
     def elements(self, page: Document, scope: Node) -> list[Element]:
         text = self.text
-        spellings = (text, text.upper(), text.capitalize(), text.title(), f"{text.removesuffix('s')}(s)")
-        for spelling in dict.fromkeys(spellings):
+        for spelling in dict.fromkeys((text, text.upper(), text.capitalize(), text.title())):
             if labels := self._labels(page, scope, spelling):
                 return inside(self._values(page, scope, labels), self.selector)
         found = self._in_another_number(page, scope)
@@ -48,11 +48,15 @@ class Label(ElementLocator):
 
     def _in_another_number(self, page: Document, scope: Node) -> list[Element]:
         """The words after "Authors:" for "Author". Before a figure, "Ratings:" is another thing than "Rating:"."""
-        other = self.text.removesuffix("s") if self.text.endswith("s") else f"{self.text}s"
-        with_a_colon = [(node, rest) for node, rest in self._labels(page, scope, other) if rest]
-        return [
-            value for value in self._values(page, scope, with_a_colon) if value.text.strip()[:1].isalpha()
-        ]
+        values: list[Element] = []
+        for other in _inflections(page, self.text):
+            labels = [(node, rest) for node, rest in self._labels(page, scope, other) if rest]
+            if other.endswith("(s)"):
+                return self._values(page, scope, self._labels(page, scope, other))
+            for value in self._values(page, scope, labels):
+                if (said := value.text.strip())[:1].isalpha() or said == "1":
+                    values.append(value)
+        return values
 
     def _in_another_wording(self, page: Document, scope: Node) -> list[Element]:
         """The values, other than bare figures, after the labels that the page's records have for this one."""
@@ -89,6 +93,17 @@ class Label(ElementLocator):
             else:
                 values += _following(page, node, scope)
         return values
+
+
+@per_page
+def _inflections(page: Document, label: str) -> list[str]:
+    """The page's labels that are this one in another number."""
+    words, found = label.split(), dict[str, None]()
+    for node in page.text_nodes(page.root, label[:2]):
+        others = re.split("[:：]", node.data, maxsplit=1)[0].split()
+        if others != words and len(others) == len(words) and all(map(is_inflection, words, others)):
+            found[" ".join(others)] = None
+    return list(found)
 
 
 @per_page

@@ -52,13 +52,20 @@ class Locator:
 
     def find(self, page: Document, scope: Any) -> list[Raw]:
         """The texts found, after this locator's steps. Empty ones do not count."""
-        found = self.contents(page, scope)
+        return self.narrowed(self.contents(page, scope))
+
+    def narrowed(self, found: list[Raw]) -> list[Raw]:
+        """The texts after this locator's steps."""
         for step in self.chain:
             found = step(found)
         return found
 
     def find_in_each(self, page: Document, scopes: Sequence[Any]) -> list[list[Raw]]:
         return [self.find(page, scope) for scope in scopes]
+
+    def items_in_each(self, page: Document, scopes: Sequence[Any]) -> list[list[Raw]]:
+        """The texts in each scope, as the items of a list-valued field."""
+        return self.find_in_each(page, scopes)
 
     def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
         """The text in each scope, if there is just one in every one. This is nearly always so in a replay."""
@@ -169,11 +176,22 @@ class ElementLocator(Locator):
         return [element for element in found if page.shows(element, scope)]
 
     def contents(self, page: Document, scope: Any) -> list[Raw]:
-        elements = self.nodes(page, scope)
+        are_items = bool(self.chain) and isinstance(self.chain[0], steps.Joined)
+        return self._texts(page, self.nodes(page, scope), are_items=are_items)
+
+    def items_in_each(self, page: Document, scopes: Sequence[Any]) -> list[list[Raw]]:
+        if any(isinstance(step, steps.Nth) for step in self.chain):
+            return self.find_in_each(page, scopes)
+        return [self.narrowed(self._texts(page, self.nodes(page, scope), are_items=True)) for scope in scopes]
+
+    def _texts(self, page: Document, elements: list[Element], *, are_items: bool) -> list[Raw]:
+        """The elements' texts. What stands inside an item is a part of its text, and not given again."""
         if attr := self.attr:
             return [text for text in _attributes(elements, attr) if text]
         if len(elements) > 1 and not self.without:
-            elements = _outer_items(elements)
+            items = {element for element in elements if are_items or element.tag == "li"}
+            if items:
+                elements = [each for each in elements if items.isdisjoint(each.ancestors)]
         unseen = () if self.hidden else page.visibility.hidden_roots
         if self.lines:
             return [line for element in elements for line in lines_of(element, self.without, unseen)]
@@ -198,12 +216,6 @@ class ElementLocator(Locator):
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
         """The element in each scope. Raises `ValueError` at the first scope that has none, or several."""
         return [only for scope in scopes for [only] in [self.elements(page, scope)]]
-
-
-def _outer_items(elements: list[Element]) -> list[Element]:
-    """The elements without those inside a list item among them, whose text has theirs already."""
-    items = {element for element in elements if element.tag == "li"}
-    return [each for each in elements if items.isdisjoint(each.ancestors)] if items else elements
 
 
 def _attributes(elements: list[Element], name: str) -> list[str]:

@@ -7,10 +7,13 @@ from urllib.parse import parse_qsl, quote
 from ..document import lines_of, parse_fragment, text_of
 from ..lexicon.lists import AND, AND_OR_PART_OF_A_NAME, LEADING_WORDS, LINKING_WORDS, NAME_SUFFIXES
 from ..readers import Raw, figures_in
+from .inflections import inflected_in
 
 LONGEST_NOTE = 120
 
 _LONGEST_HEADING = 40
+_DASHES = (" - ", " – ", " — ")
+_ANY_DASH = r" (?:--|[-–—]) ?|(?:--|[-–—]) |(?<!\d)[–—]|[–—](?!\d)"
 _CAPITAL = r"(?=[^\Wa-z\d])"
 _BETWEEN_NAMES = rf"[,;](?! ?{NAME_SUFFIXES.pattern}\b)| {AND.pattern} {_CAPITAL}"
 _BETWEEN_OR_IN_NAMES = rf" {AND_OR_PART_OF_A_NAME.pattern} {_CAPITAL}"
@@ -57,19 +60,11 @@ class _Cut(Step):
         start, following = text[: len(self.marker)], text[len(self.marker) :][:1]
         if start.lower() == self.marker.lower() and not (start[-1:] + following).isalpha():
             return start
-        pattern = None if self.optional else _other_spellings(self.marker)
-        return found[0] if pattern and (found := re.search(pattern, text)) else None
-
-
-def _other_spellings(marker: str) -> str | None:
-    """A pattern for another dash, for a label in the plural, or for a unit in the singular as in "1 bed"."""
-    if marker in (" - ", " – ", " — "):
-        return r" (?:--|[-–—]) ?|(?:--|[-–—]) |(?<!\d)[–—]|[–—](?!\d)"
-    if label := re.fullmatch(r"([^\W\d]{3,}?)s?: ?", marker):
-        return rf"(?i)\b{label[1]}(?:s|\(s\))? ?:(?! ?[\d.,]+(?:\s|\Z))"
-    if unit := re.fullmatch(r"( ?[a-z]{2,})s ?", marker):
-        return rf"(?<=\b1){unit[1]}\b"
-    return None
+        if self.marker in _DASHES:
+            found = None if self.optional else re.search(_ANY_DASH, text)
+        else:
+            found = inflected_in(text, self.marker)
+        return found[0] if found else None
 
 
 class After(_Cut):
@@ -89,9 +84,19 @@ class Matching(Step):
     whole: bool = False
 
     def __call__(self, found: list[Raw], /) -> list[Raw]:
-        pattern = rf"(?<!\w)(?<!\w[-/.])(?:{self.pattern})(?![-/.]?\w)" if self.whole else self.pattern
-        matches = (match for text in found for match in re.finditer(pattern, str(text)))
+        matches = (match for text in found for match in self._matches(str(text)))
         return [part for match in matches if (part := match[match.lastindex or 0].strip())]
+
+    def _matches(self, text: str) -> list[re.Match[str]]:
+        """The matches in one text. A unit that ends the pattern, after its group, may be in another number."""
+        pattern = rf"(?<!\w)(?<!\w[-/.])(?:{self.pattern})(?![-/.]?\w)" if self.whole else self.pattern
+        if matches := list(re.finditer(pattern, text)):
+            return matches
+        unit = re.search(r"(?<=\)) ?[^\W\d_]+\Z", pattern)
+        spelled = unit and inflected_in(text, unit[0])
+        if unit and spelled:
+            return list(re.finditer(pattern.removesuffix(unit[0]) + re.escape(spelled[0]), text))
+        return []
 
 
 class Amount(Step):
