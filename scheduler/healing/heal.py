@@ -279,6 +279,8 @@ class _Heal:
         """The reasons why a person must look at the repair."""
         if edited or loses_comments(self.script, run.script):
             yield f"{SCRIPT} has been edited."
+        if by == "relearning":
+            yield from (f"It is a guess: {doubt}." for doubt in self.repairer.doubts)
         steps = self.evidence.trace.all(Steps)
         is_whole = isinstance(self.evidence.output, list) and (not steps or steps[-1] == Steps())
         yield from lost_pages(self.repairer.before, run, len(self.good) if is_whole else None)

@@ -31,15 +31,22 @@ class Repairer:
         self, skill: Path, script: str, evidence: Evidence, last_good: Any, recorder: Recorder
     ) -> None:
         self._skill, self._evidence, self._last_good, self._recorder = skill, evidence, last_good, recorder
+        self._doubts: dict[str, list[str]] = {}
         self.before = ObservedRun(skill, script, Replay(evidence.trace))
         for _ in range(_ROUNDS):
             if (script := with_leave_outs(self.before, evidence.output)) == self.before.script:
                 break
             self.before = ObservedRun(skill, script, Replay(evidence.trace))
 
+    @property
+    def doubts(self) -> list[str]:
+        """What is not proved of the last repair."""
+        return [doubt for doubts in self._doubts.values() for doubt in doubts]
+
     def repair(self, script: str) -> ObservedRun:
         """The run of the first repaired script that is not stale, or whose page is gone. Raises `NoRepair`."""
         failed_pages: dict[str, list[Page]] = {}
+        self._doubts = {}
         for _ in range(_ROUNDS):
             run = ObservedRun(self._skill, script, self._recorder)
             if run.outcome.status == "bug":
@@ -93,4 +100,5 @@ class Repairer:
             relearned = relearn(extractor, old, list(new.values()), list(objects_in(self._last_good)))
         except InsufficientEvidence as reason:
             raise NoRepair(str(reason)) from None
-        return with_extractor(run.script, name, self.before.script, extractor, relearned)
+        self._doubts[name] = relearned.doubts
+        return with_extractor(run.script, name, self.before.script, extractor, relearned.extractor)

@@ -10,7 +10,7 @@ from ..fields import UNKNOWN, Case
 from .choice import InsufficientEvidence, choose_reading
 from .field_profile import FieldProfile, column
 from .known_records import KnownRecords
-from .lone_figure import has_lone_figure
+from .proof import FEWEST_RECORDS, doubt_about
 from .reading import Reading
 from .readings import Readings
 
@@ -23,14 +23,14 @@ class Assignment:
     def __init__(
         self, profiles: Mapping[str, FieldProfile], cases: Sequence[Case], known: KnownRecords
     ) -> None:
-        self._cases, self._known = cases, known
-        self._rows = [known.row_for(case) or {} for case in cases]
-        self._is_list = cases[0].is_record and len(cases) > 2
+        self._cases = cases
+        rows = [known.row_for(case) or {} for case in cases]
+        self._is_list = cases[0].is_record and len(cases) >= FEWEST_RECORDS
         self._chosen: dict[str, Reading] = {}
         self._problems: dict[str, str] = {}
         self._fields: dict[str, Readings] = {}
         for name, profile in profiles.items():
-            pairs = zip(cases, self._rows, strict=True)
+            pairs = zip(cases, rows, strict=True)
             own = [replace(case, value=row.get(name, UNKNOWN)) for case, row in pairs]
             self._fields[name] = Readings(profile, list(profiles.values()), own)
 
@@ -39,49 +39,59 @@ class Assignment:
 
         `is_main`: the scopes are the list that fills the page.
         """
-        self._choose_all(by_elimination=False)
-        if self._is_list and (self._chosen or self._has_telling_shapes(is_main)):
-            self._choose_all(by_elimination=True)
-        if self._chosen:
+        self._choose_all(by_shape=False)
+        is_page = not self._cases[0].is_record
+        if is_page or self._chosen or (self._is_list and self._has_telling_shapes(is_main)):
+            self._choose_all(by_shape=True)
             for name in self._open():
                 self._fields[name].add_parts()
-            self._choose_all(by_elimination=self._is_list)
+            self._choose_all(by_shape=True)
+            self._choose_all(by_shape=True, guessing=True)
         for name in self._open():
             if not _may_lack(self._fields[name]):
                 raise InsufficientEvidence(self._problems[name], len(self._chosen))
         return self._chosen
 
+    @property
+    def doubts(self) -> list[str]:
+        """For each chosen reading that is a guess, why."""
+        pairs = ((self._fields[name], reading) for name, reading in self._chosen.items())
+        return list(filter(None, (doubt_about(field.profile, each, field.cases) for field, each in pairs)))
+
     def _open(self) -> list[str]:
         return [name for name in self._fields if name not in self._chosen]
 
-    def _choose_all(self, *, by_elimination: bool) -> None:
+    def _choose_all(self, *, by_shape: bool, guessing: bool = False) -> None:
         """Choose for one field after another, for as long as a choice settles another."""
         for _ in range(2 * len(self._fields)):
             before = dict(self._chosen)
             for name in self._open():
-                self._choose(name, by_elimination)
+                self._choose(name, by_shape, guessing)
             if self._chosen == before:
                 return
 
-    def _choose(self, name: str, by_elimination: bool) -> None:
+    def _choose(self, name: str, by_shape: bool, guessing: bool) -> None:
         field = self._fields[name]
         left = [each for each in field.all if not self._is_taken(name, each)]
-        by_elimination = (by_elimination and not _is_forgotten(field)) or self._is_lone_figure(field.profile)
         try:
-            self._chosen[name] = choose_reading(field.profile, left, by_elimination=by_elimination)
+            reading = choose_reading(field.profile, left, by_shape=by_shape)
         except InsufficientEvidence as problem:
             self._problems[name] = str(problem)
             return
-        for other, reading in list(self._chosen.items()):
-            if other != name and self._is_taken(other, reading, among=[name]):
+        if not guessing and (doubt := doubt_about(field.profile, reading, field.cases)):
+            self._problems[name] = doubt
+            return
+        self._chosen[name] = reading
+        for other, theirs in list(self._chosen.items()):
+            if other != name and self._is_taken(other, theirs):
                 del self._chosen[other]
                 self._problems[other] = f"{other} cannot be told apart from {name}"
                 self._fields[other].add_parts()
 
-    def _is_taken(self, name: str, reading: Reading, among: Sequence[str] = ()) -> bool:
+    def _is_taken(self, name: str, reading: Reading) -> bool:
         """Whether the reading is another field's, has that inside, or suits another open field better."""
         is_in_list = self._cases[0].is_record and F.remembered not in reading.features
-        for other in among or self._fields:
+        for other in self._fields:
             if not self._fields[other].profile.may_be_confused_with(self._fields[name].profile):
                 continue
             if theirs := self._chosen.get(other):
@@ -93,11 +103,6 @@ class Assignment:
                     return True
         return False
 
-    def _is_lone_figure(self, profile: FieldProfile) -> bool:
-        if self._cases[0].is_record or not all(self._rows) or profile.kind not in ("number", "text"):
-            return False
-        return all(has_lone_figure(profile, case, self._known.identities_in(case)) for case in self._cases)
-
     def _has_telling_shapes(self, is_main: bool) -> bool:
         """Whether enough fields have a column that is shaped like them. One is enough for the main list."""
         count = 0
@@ -107,13 +112,6 @@ class Assignment:
             )
             count += is_alike and not field.profile.shape.is_amount
         return count >= (1 if is_main else max(2, min(3, len(self._fields))))
-
-
-def _is_forgotten(field: Readings) -> bool:
-    """Whether the field is no amount, and its best reading has another value for most of the known records."""
-    if field.profile.shape.is_amount or sum(bool(case.items) for case in field.cases) < 3:
-        return False
-    return all(best.features.amount(F.remembered) < 0.5 for best in field.all[:1])
 
 
 def _may_lack(field: Readings) -> bool:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from ....runtime.locators import Column, Filled
 from ...ground import Target, area_of
-from ..features import FAINT, SLIGHT, STRONG, TIE, F
+from ..features import FAINT, SLIGHT, TIE, F
 from ..ranker import rank
 from .field_profile import FieldProfile, key_of
 from .names import likeness, name_of
+from .proof import speaks_for_itself
 from .reading import Reading
 
-ENOUGH = -STRONG
 _LEAD = SLIGHT + FAINT
 _LEAD_IN_SHAPE = 2 * TIE  # of one column over another, once the list is known
 _LEAST_LIKENESS = 0.45  # below which a reading is not the field, even if it is the only one left
@@ -29,19 +29,19 @@ class InsufficientEvidence(Exception):
         self.found = found
 
 
-def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_elimination: bool) -> Reading:
-    """The reading that is the field. Raises `InsufficientEvidence`.
+def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_shape: bool) -> Reading:
+    """The reading that is most likely the field. Raises `InsufficientEvidence`.
 
-    `by_elimination`: the records are known and the other fields' readings are gone, so a like shape may be enough.
+    `by_shape`: the other fields have their readings, so one that only looks like this field may be taken.
     """
     possible = [reading for reading in readings if not _is_something_else(profile, reading)]
-    margin = _LEAD_IN_SHAPE if by_elimination and not profile.shape.is_amount else _LEAD
-    if not (ranking := rank(possible, _is_rival, margin)):
+    is_column = by_shape and not profile.shape.is_amount and any(len(each.values) > 1 for each in possible)
+    if not (ranking := rank(possible, _is_rival, _LEAD_IN_SHAPE if is_column else _LEAD)):
         raise InsufficientEvidence(f"nothing on the page looks like {profile.name}")
     best = ranking.best
-    is_left = by_elimination and _may_be_left_over(profile, best, len(possible) < len(readings))
-    if best.features.cost > ENOUGH and not is_left:
-        raise InsufficientEvidence(f"{profile.name} may be {_sample(best)}, but too little says so")
+    is_alike = best.likeness >= _LEAST_LIKENESS and best.features.cost < 0
+    if not speaks_for_itself(best) and not (by_shape and is_alike):
+        raise InsufficientEvidence(f"{profile.name} may be {best.sample}, but too little says so")
     if rivals := ranking.rivals or [other for other in readings if _casts_doubt(profile, other, best)]:
         raise _undecided(profile, best, rivals[0])
     _check_is_whole(profile, best)
@@ -68,16 +68,6 @@ def _is_something_else(profile: FieldProfile, reading: Reading) -> bool:
         return True
     is_named = any(likeness(name_of(label), profile.names) for label in reading.labels)
     return profile.shape.is_amount and not is_named
-
-
-def _may_be_left_over(profile: FieldProfile, best: Reading, others_are_labelled: bool) -> bool:
-    """Whether the reading is like enough. An amount or a date must also have been the only one of its kind."""
-    if best.likeness < _LEAST_LIKENESS or best.features.cost >= 0:
-        return False
-    if others_are_labelled or not (profile.shape.is_amount or profile.kind == "date"):
-        return True
-    records = (case.area.nodes for case in profile.cases if case.is_record)
-    return all(sum(profile.shape.spells(node.data.strip()) for node, _ in nodes) < 2 for nodes in records)
 
 
 def _casts_doubt(profile: FieldProfile, other: Reading, best: Reading) -> bool:
@@ -108,7 +98,7 @@ def _may_replace(profile: FieldProfile, other: Reading, best: Reading) -> bool:
 
 def _check_is_whole(profile: FieldProfile, best: Reading) -> None:
     """Raise if it is an amount that only the markup has, or may be one piece of a value that was put together."""
-    name, sample, old = profile.name, _sample(best), profile.field.locators[0]
+    name, sample, old = profile.name, best.sample, profile.field.locators[0]
     if profile.shape.is_amount and F.not_shown in best.features:
         raise InsufficientEvidence(f"{name} is {sample} in the markup, and the page does not show that")
     is_proved = F.remembered in best.features or any(each.locator == old for each in best.candidates)
@@ -142,7 +132,3 @@ def _undecided(profile: FieldProfile, one: Reading, other: Reading) -> Insuffici
     differing = ((a, b) for a, b in pairs if None not in (a, b) and key_of(a) != key_of(b))
     ours, theirs = next(differing, (one.items[0], other.items[0]))
     return InsufficientEvidence(f"{profile.name} could be {ours!r:.60} or {theirs!r:.60}")
-
-
-def _sample(reading: Reading) -> str:
-    return f"{next(value for value in reading.values if value is not None)!r:.60}"

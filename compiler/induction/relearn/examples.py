@@ -15,12 +15,12 @@ from ....runtime.document import (
 )
 from ....runtime.extract import Doubt
 from ...values import spread
-from ..features import FAIR, NONE, Features
+from ..features import NONE, Features
 from ..fields import Case
 from ..ranker import rank, ranked
 from ..records import find_lists, is_required
 from .assignment import Assignment
-from .choice import ENOUGH, InsufficientEvidence
+from .choice import InsufficientEvidence
 from .field_profile import FieldProfile, key_of
 from .known_records import KnownRecords
 from .reading import Reading
@@ -38,6 +38,7 @@ class _List:
     features: Features
     is_minor: bool
     is_known: bool  # whether it has a last good record
+    doubts: list[str]
 
 
 def records_in(records: Records, samples: Sequence[Case]) -> list[Case]:
@@ -48,13 +49,17 @@ def records_in(records: Records, samples: Sequence[Case]) -> list[Case]:
 
 
 class ExampleFinder:
-    """For one extractor, given the scopes that it used to read and the last good records."""
+    """For one extractor, given the scopes that it used to read and the last good records.
+
+    `doubts` say which of the examples that it has found are guesses.
+    """
 
     def __init__(self, extractor: Record | Records, old: Sequence[Case], last_good: Sequence[Row]) -> None:
         self._extractor = extractor
         if isinstance(extractor, Records):
             old = records_in(extractor, old)
         self._old = old
+        self.doubts: list[str] = []
         rows = [row for row in last_good if row.keys() & extractor.fields.keys()]
         if not rows:
             read = (extractor.rows(case.page, [case.scope])[0] for case in old)
@@ -73,25 +78,29 @@ class ExampleFinder:
     def examples(self, samples: Sequence[Case]) -> list[Any]:
         """For each sample its record, or its list of records. Raises `InsufficientEvidence`."""
         if isinstance(self._extractor, Record):
-            return self._rows(samples)[0]
-        cases = self._best_list(self._extractor, samples).cases
-        return [[case.value for case in cases if _is_in(case, sample)] for sample in samples]
+            rows, _, self.doubts = self._rows(samples)
+            return rows
+        best = self._best_list(self._extractor, samples)
+        self.doubts = best.doubts
+        return [[case.value for case in best.cases if _is_in(case, sample)] for sample in samples]
 
-    def _rows(self, cases: Sequence[Case], *, is_main: bool = False) -> tuple[list[Row], Features]:
-        """A row for each case, and the mean evidence for a field."""
+    def _rows(self, cases: Sequence[Case], *, is_main: bool = False) -> tuple[list[Row], Features, list[str]]:
+        """A row for each case, the mean evidence for a field, and the doubts about the fields."""
         some: list[Case] = spread(list(cases), _SAMPLE)
         columns: dict[str, list[Any]] = {name: [None] * len(cases) for name in self._profiles}
-        features = NONE
-        for name, reading in Assignment(self._profiles, some, self._known).readings(is_main=is_main).items():
+        features, assignment = NONE, Assignment(self._profiles, some, self._known)
+        for name, reading in assignment.readings(is_main=is_main).items():
             is_all = len(some) == len(cases)
             columns[name] = (
                 reading.values if is_all else _column(self._profiles[name], reading, cases, self._known)
             )
             features += reading.features * (1 / len(self._profiles))
         columns |= {name: finder.examples(cases) for name, finder in self._nested.items()}
-        return [
+        rows = [
             {name: columns[name][place] for name in self._extractor.fields} for place in range(len(cases))
-        ], features
+        ]
+        inner = [doubt for finder in self._nested.values() for doubt in finder.doubts]
+        return rows, features, assignment.doubts + inner
 
     def _best_list(self, records: Records, samples: Sequence[Case]) -> _List:
         found = self._lists(records, samples)
@@ -162,14 +171,15 @@ class ExampleFinder:
         return not around.isdisjoint(_scopes(cases)) or to.is_known
 
     def _list(self, records: Records, cases: list[Case], is_main: bool, is_minor: bool) -> _List:
-        rows, features = self._rows(cases, is_main=is_main)
+        rows, features, doubts = self._rows(cases, is_main=is_main)
         whole = _whole_records(records, cases, rows)
-        is_lone = len(whole) == 1 < len(self._old) and not self._has_known(whole)
-        if not whole or (is_lone and features.cost > ENOUGH - FAIR):
+        if not whole:
             raise InsufficientEvidence("the page has no list with all of the fields")
+        if len(whole) == 1 < len(self._old) and not self._has_known(whole):
+            doubts.append("the list has become one record, which is none of the remembered ones")
         self._check_no_header(whole)
         keys = {repr(list(map(key_of, case.fields.values()))) for case in whole}
-        return _List(whole, keys, features, is_minor, self._has_known(whole))
+        return _List(whole, keys, features, is_minor, self._has_known(whole), doubts)
 
     def _check_no_header(self, records: list[Case]) -> None:
         """Raise if the first record has words where the others have figures, and is not a known one."""

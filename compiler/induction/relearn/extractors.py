@@ -3,18 +3,17 @@
 import copy
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ....runtime import Field, Record, Records, Row
 from ....runtime.checks import Allow, Total
-from ....runtime.document import Document, Element, regions_of
-from ....runtime.extract import LeaveOut
+from ....runtime.document import Document
 from ....runtime.readers import Choice
 from ....runtime.runner import Member
 from ...ground import is_same
 from ...values import scalars_of, spread
-from ..fields import Case, exclusions
+from ..fields import Case
 from ..records import learn_record, learn_records, total_check, with_checks, with_exclusions
 from .choice import InsufficientEvidence
 from .examples import ExampleFinder, records_in
@@ -26,22 +25,33 @@ _FEW = 3
 _MANY = 300
 
 
+@dataclass(frozen=True, slots=True)
+class Relearned:
+    """The new extractor. It is proved unless there are `doubts`, each of which is a clause."""
+
+    extractor: Extractor
+    doubts: list[str]
+
+
 def relearn(
     extractor: Extractor, old: Sequence[Document], new: Sequence[Document], last_good: Sequence[Row]
-) -> Extractor:
+) -> Relearned:
     """An extractor that reads on the `new` pages what this one reads on the `old`. Raises `InsufficientEvidence`.
 
     Members that need no change stay the same objects.
     """
     pages = [Case(page, page.root) for page in new]
-    examples = ExampleFinder(extractor, [Case(page, page.root) for page in old], last_good).examples(pages)
+    finder = ExampleFinder(extractor, [Case(page, page.root) for page in old], last_good)
+    examples = finder.examples(pages)
     samples = [replace(page, value=example) for page, example in zip(pages, examples, strict=True)]
     if isinstance(extractor, Record):
-        return with_checks(Record(*extractor.exclusions, _members(extractor, samples)), new)
+        record = Record(*extractor.exclusions, _members(extractor, samples))
+        return Relearned(with_checks(record, new), finder.doubts)
     records = _records(extractor, samples)
     checks = [check for check in records.checks if not isinstance(check, Total)]
     totals = _totals(extractor, records, new[0])
-    return with_checks(Records(records.locator, *checks, *totals, records.fields), new, vouched=False)
+    records = Records(records.locator, *checks, *totals, records.fields)
+    return Relearned(with_checks(records, new, vouched=False), finder.doubts)
 
 
 def _records(old: Records, samples: Sequence[Case]) -> Records:
@@ -60,27 +70,9 @@ def _records(old: Records, samples: Sequence[Case]) -> Records:
             continue
         new = Records(learned.extractor.locator, *allowed, learned.extractor.fields)
         new = with_exclusions(new, [sample.page for sample in samples if not sample.is_record])
-        new = _without_suggestions(new, samples[0])
         if _gives(new, samples) and (cases := _paired(new, samples, rows)):
             return Records(new.locator, *new.checks, _members(old, cases, new))
     raise InsufficientEvidence("no rule was found that gives just the records")
-
-
-def _without_suggestions(records: Records, sample: Case) -> Records:
-    """The list with a `leave_out` for those of its records that stand among suggestions, if others do not."""
-    page, scopes = sample.page, records.scopes(sample.page, sample.scope)
-    elements = [each for each in scopes if isinstance(each, Element)]
-    suggested = [each for each in elements if "suggestions" in regions_of(page, each)]
-    own = [each for each in elements if "suggestions" not in regions_of(page, each)]
-    if (
-        not suggested
-        or len(own) < len(sample.items)
-        or not (marks := exclusions(page, sample.scope, own, suggested))
-    ):
-        return records
-    return Records(
-        records.locator, LeaveOut("suggestions", ", ".join(marks)), *records.checks, records.fields
-    )
 
 
 def _paired(records: Records, samples: Sequence[Case], rows: list[Row]) -> list[Case] | None:

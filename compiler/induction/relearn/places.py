@@ -6,14 +6,13 @@ from itertools import islice, takewhile
 from typing import Any
 
 from ....runtime.document import Document, Element, Node, items_of, lines_of, per_page, text_of
-from ....runtime.extract import Doubt
 from ....runtime.locators import Column, Label, Locator
 from ....runtime.readers import word_overlap
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of
 from ...values import spread
 from ..fields import Case, candidates_above, candidates_at, candidates_for, candidates_outside, place_name
 from ..ranker import Candidate, ranked
-from .field_profile import FieldProfile, key_of, reliability
+from .field_profile import FieldProfile, reliability
 from .names import HEADING, likeness, name_of
 from .value_shape import is_address
 
@@ -24,7 +23,6 @@ _HEADINGS = 8
 _LEVELS = 3  # from a text up to the element that names it
 _LONGEST_LABEL = 40
 _ALIKE = 0.4
-_ENOUGH_KNOWN = 3
 # Attributes that may give a file's name, but never its address.
 _DESCRIPTIONS = ("title", "alt", "aria-label", "download")
 _EACH_KIND = 3  # locators of one place
@@ -33,9 +31,9 @@ _EACH_KIND = 3  # locators of one place
 def candidates(profile: FieldProfile, cases: Sequence[Case]) -> Iterator[Candidate]:
     """Locators for the places that may hold the field. Each case's value is its last good one, or UNKNOWN."""
     known = [case for case in cases if case.items]
-    remembered = [candidate for case in known[:2] for candidate in _of_the_last_value(profile, case)]
-    yield from remembered
-    if profile.still_works(cases) or _is_settled(profile, remembered, cases):
+    for case in known[:2]:
+        yield from _of_the_last_value(profile, case)
+    if profile.still_works(cases):
         return
     seen: set[object] = set()
     for case in spread(cases, _SAMPLES):
@@ -46,19 +44,6 @@ def candidates(profile: FieldProfile, cases: Sequence[Case]) -> Iterator[Candida
     if profile.is_outside or profile.kind == "date":
         for case in _first_of_groups(cases):
             yield from _before(profile, case)
-
-
-def _is_settled(profile: FieldProfile, remembered: list[Candidate], cases: Sequence[Case]) -> bool:
-    """Whether a locator reads every case, with the last good values of several. A figure may be a leftover."""
-    last = {place: key_of(case.value) for place, case in enumerate(cases) if case.items}
-    if profile.shape.is_figure or len(set(last.values())) < _ENOUGH_KNOWN:
-        return False
-    for candidate in ranked(remembered)[:_EACH_KIND]:
-        values = profile.read_by(candidate.locator, cases)
-        is_clear = not any(isinstance(value, Doubt | None) for value in values)
-        if is_clear and all(key_of(values[place]) == key for place, key in last.items()):
-            return True
-    return False
 
 
 def _first_of_groups(cases: Sequence[Case]) -> list[Case]:

@@ -26,6 +26,11 @@ class Reading:
     features: Features = NONE
 
     @property
+    def sample(self) -> str:
+        """Its first value, for a message."""
+        return f"{next(value for value in self.values if value is not None)!r:.60}"
+
+    @property
     def shown(self) -> Locator | None:
         """A locator that reads it from the page's visible text, which the page's <title> is not."""
         for candidate in self.candidates:

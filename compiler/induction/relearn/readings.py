@@ -16,6 +16,7 @@ from .names import likeness, name_of
 from .parts import candidates_for_parts
 from .places import candidates, candidates_of, shown_like
 from .reading import TELLING, Reading
+from .value_shape import wording_of
 from .variants import clear_values, variants_of
 
 _MOST_COPIES = 4
@@ -114,6 +115,8 @@ class Readings:
             features = features * 0.5 + F.not_shown.when(profile.shown)
         if shown and not shown.chain and not profile.field.many and not are_blocks(profile.elements):
             features += F.several_lines.when(profile.kind == "text" and are_blocks(elements_of(shown, cases)))
+        if texts and all(wording_of(text) in profile.shape.wordings for text in texts):
+            features += F.known_name * 0.5  # Its own words say what it is, as in "12 in stock".
         return features + F.like_shape * profile.shape.likeness(reading.items, texts)
 
     def _is_possible(self, reading: Reading) -> bool:
@@ -162,10 +165,6 @@ def _is_copy(copy: Any, original: Any) -> bool:
 def _remembered(values: list[Any], cases: Sequence[Case]) -> float:
     """The share of the known records that have their last good value. Values as short as "4" count half."""
     pairs = [(value, case.value) for value, case in zip(values, cases, strict=True) if case.items]
-    same = [old for new, old in pairs if key_of(new) == key_of(old) or _is_reworded_list(old, new)]
+    same = [old for new, old in pairs if key_of(new) == key_of(old)]
     is_telling = sum(len(text) for text in set(map(str, same))) >= TELLING
     return len(same) / max(1, len(pairs)) / (1 if is_telling else 2)
-
-
-def _is_reworded_list(old: Any, new: Any) -> bool:
-    return len(items_of(old)) > 1 and _is_copy(old, new)

@@ -42,7 +42,7 @@ class ValueShape:
         self.spellings = {spelling for text in texts if (spelling := spelling_of(text))}
         self.wordings = {wording for text in texts if (wording := wording_of(text))}
         self._forms, self._lengths = _usual_forms(self._values), [len(str(value)) for value in self._values]
-        are_serials = all(re.fullmatch(r"[A-Z]{0,3}\d{4,}", str(value)) for value in self._values)
+        are_serials = _mostly([bool(re.fullmatch(r"[A-Z]{0,3}\d{4,}", str(value))) for value in self._values])
         self.is_amount = kind == "number" or (usual_shape(self._values) == "amount" and not are_serials)
         self.is_code = kind == "text" and not self.is_amount and self._forms == {"figure"}
         self.is_figure = self.is_amount or self.is_code

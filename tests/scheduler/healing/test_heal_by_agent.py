@@ -103,7 +103,7 @@ def test_all_skills_share_the_days_tokens():
 
 def test_another_record_at_the_same_address_is_only_proposed(site, model, explored, unchanged, healed):
     site["/birch"] = page(
-        "<h2>Silver birch</h2><p>Sold out. Try:</p><b>Dog rose</b><u>$12.25</u><i>60 cm</i>"
+        "<h2>Silver birch</h2><p>Sold out. Try:</p><b>Dog rose</b><u>$12.25</u><q>$4.95</q><i>60 cm</i>"
     )
     model.turns = [scrape(site.url("/birch")), format_output(PLANTS[1])]
     healing = unchanged(explored)

@@ -1,0 +1,55 @@
+"""Whether a reading is proved to be the field. One that is not is a guess, which a heal may only propose."""
+
+from collections.abc import Sequence
+
+from ....runtime.locators import Column, Label
+from ..features import STRONG, F
+from ..fields import Case
+from .field_profile import FieldProfile
+from .reading import Reading
+
+FEWEST_RECORDS = 3  # from which a column has a form
+
+
+def speaks_for_itself(reading: Reading) -> bool:
+    """Whether remembered values, or names that the page declares, say that this is the field."""
+    return reading.features.cost <= -STRONG
+
+
+def doubt_about(profile: FieldProfile, reading: Reading, cases: Sequence[Case]) -> str | None:
+    """Why the reading is only a guess, or None if it is proved. Each case's value is its last good one."""
+    if speaks_for_itself(reading) or _is_known_by_its_form(profile, reading, cases):
+        return None
+    return f"{profile.name} may be {reading.sample}, but no name and no remembered value says so"
+
+
+def _is_known_by_its_form(profile: FieldProfile, reading: Reading, cases: Sequence[Case]) -> bool:
+    """Whether it is the one column of a list that is written as the remembered records had the field.
+
+    Any amount looks like any other, and so does a yes or no. A date must be its record's only one.
+    """
+    if not cases[0].is_record or len(cases) < FEWEST_RECORDS:
+        return False
+    if profile.shape.is_amount or profile.kind == "boolean":
+        return False
+    known = sum(bool(case.items) for case in cases)
+    if known >= FEWEST_RECORDS and reading.features.amount(F.remembered) < 0.5:
+        return False
+    if profile.kind == "link" or profile.shape.is_code:
+        return True
+    if profile.kind == "date" and not reading.labels and _had_several(profile):
+        return False
+    return not _has_another_label(profile, reading)
+
+
+def _had_several(profile: FieldProfile) -> bool:
+    """Whether an old record had a second text that was spelled like the field."""
+    records = (case.area.nodes for case in profile.cases)
+    return any(sum(profile.shape.spells(node.data.strip()) for node, _ in nodes) > 1 for nodes in records)
+
+
+def _has_another_label(profile: FieldProfile, reading: Reading) -> bool:
+    """Whether the old pages labelled the field, and this is all that stands under a label which is unlike that."""
+    was_labelled = any(isinstance(locator, Label | Column) for locator in profile.locators)
+    is_whole = any(not label.chain and not getattr(label, "selector", None) for label in reading.labels)
+    return was_labelled and is_whole and not reading.naming
