@@ -34,7 +34,6 @@ from .main_text import is_prose, is_sentence, main_paragraphs, running_text
 from .names import (
     are_related_words,
     is_same_name,
-    is_short_name,
     label_words,
     labels_near,
     name_likeness,
@@ -95,7 +94,6 @@ __all__ = [
     "is_prose",
     "is_same_name",
     "is_sentence",
-    "is_short_name",
     "items_of",
     "json_at",
     "json_in",

@@ -10,7 +10,7 @@ from ..lexicon.tables import TOTAL
 from .document import Document, per_page
 from .dom import Element, children_of, text_of
 from .folding import fold
-from .names import is_same_name, is_short_name
+from .names import is_same_name
 
 _CELLS = ":scope > td, :scope > th"
 _NAMED_A_HEADER = "[class*=head i]"
@@ -54,7 +54,7 @@ class Table:
         return self._columns[name]
 
     def _find_column(self, name: str) -> tuple[int, Element] | None:
-        for is_same in (_is_spelled_alike, is_same_name, is_short_name):
+        for is_same in (_is_spelled_alike, is_same_name):
             for row in self.top_rows():
                 cells = self.rows[row]
                 if named := {cell for cell in cells if cell and is_same(text_of(cell)[:200], name)}:

@@ -11,8 +11,6 @@ FORMER_PRICE = Phrases(
 )
 # Before a former price only if another price stands beside it.
 REGULAR_PRICE = Phrases(en="regular price(?: was)?")
-# Around a former price, with the present one after it. The amount goes in place of the {}.
-FROM_ONE_PRICE_TO = Phrases(pt=r"[Dd]e {}(?= por )")
 SAVINGS = Phrases(en="(?:you )?save", de="spare?n?")
 NOW = Words(en="now")  # before the price of a sale
 # In a heading over the page's own price.

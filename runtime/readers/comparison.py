@@ -35,9 +35,7 @@ def is_near_duplicate(value: Any, other: Any) -> bool:
     short, long = sorted((value, other), key=len)
     if other in value.split(", ") or is_cut_from(value, other) or is_cut_from(other, value):
         return True
-    return _goes_on_from(short, long) or (
-        len(short) >= _SHORTEST_NEAR_DUPLICATE and _share_words(short, long)
-    )
+    return len(short) >= _SHORTEST_NEAR_DUPLICATE and _share_words(short, long)
 
 
 def is_cut_from(short: str, long: str) -> bool:
@@ -64,10 +62,3 @@ def _have_the_same_items(items: tuple[Any, ...], others: tuple[Any, ...]) -> boo
         return True
     ours, theirs = set(map(comparison_key, items)), set(map(comparison_key, others))
     return 2 * len(ours) >= len(theirs) and len(ours & theirs) >= _SHARED * min(len(ours), len(theirs))
-
-
-def _goes_on_from(short: str, long: str) -> bool:
-    """Whether the longer only adds a site's name after a bar, or goes past a quotation mark that ended an attribute."""
-    rest = long[len(short) :] if long.startswith(short) else ""
-    has_a_site_name = len(short) >= _SHORTEST_NEAR_DUPLICATE and rest[:1] in ("_", "|", "｜")
-    return has_a_site_name or rest.lstrip().startswith('"')

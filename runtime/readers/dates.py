@@ -23,7 +23,7 @@ from .reader import Raw, Unreadable
 Order = Literal["dmy", "mdy", "ymd", "unix"]
 
 MONTH_NAME = r"[^\W\d_]{3,12}"
-_LONGEST_CORRECTED = 40  # characters of a text in which any word may be a misspelled month
+_LONGEST_CORRECTED = 40  # characters of a text in which any word may be a month of another language
 _FIRST_DAY_OF_A_SPAN = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in "3–5 March 2026"
 
 
@@ -90,7 +90,7 @@ def _spellings() -> re.Pattern[str]:
     year = rf"(\d{{4}}|(?:(?<=[-/'])|(?<=\d, )|(?=\d\d{clock}))\d\d)(?![\d:])"
     return re.compile(
         r"(?<!\d)(?:"
-        r"(?<!\d[./])(\d{4}|\d\d?) ?[-./_年년] ?(\d\d?) ?[-./_月월] ?(\d{4}|\d\d?)(?!\d)[日일]?"
+        r"(?<!\d[./])(?!\d+ ?- ?\d+/\d+/\d)(\d{4}|\d\d?) ?[-./_年년] ?(\d\d?) ?[-./_月월] ?(\d{4}|\d\d?)(?!\d)[日일]?"
         rf"|{day}[-/ ]?{of}{month},?[-/ ]?{of}{year}"
         rf"|(?<![^\W\d_]){month}[-/ ]?{day}(?: ?, ?|[-/ ]|{clock} (?:[A-Z]+ |[-+]\d{{4}} )?){year}"
         r"|((?:19|20)\d\d)(0\d|1[0-2])(\d\d)(?!\d)"
@@ -109,8 +109,6 @@ def _readings(match: re.Match[str], order: Order | None, language: str) -> list[
     if not second.isdigit():
         year, day = (first, third) if len(first) == 4 else (third, first)
         return [(year, months(language).get(second.casefold(), 0), day)]
-    if match[1] and _begins_too_early(match):
-        return []
     if len(first) == 4:
         return [(first, int(second), third)]
     if len(third) == 4 and not ("1000" <= third < "2200" or third == "9999"):  # A code, such as 3-22-0145.
@@ -123,15 +121,8 @@ def _readings(match: re.Match[str], order: Order | None, language: str) -> list[
     return [by_order[order]] if order in by_order else list(by_order.values())
 
 
-def _begins_too_early(match: re.Match[str]) -> bool:
-    """Whether its second sign joins three numbers further on, as the slash does in "21-1040 - 03/28/2026"."""
-    text, end = match.string, match.end()
-    first, second = text[match.end(1) : match.start(2)], text[match.end(2) : match.start(3)]
-    return first != second and text.startswith(second, end) and text[end + len(second) :][:1].isdigit()
-
-
 def _with_english_months(text: str, language: str) -> str:
-    """A short text with a year, with English for each month that is misspelled or in another language."""
+    """A short text with a year, with English for each month that is in another language."""
     if len(text) > _LONGEST_CORRECTED or not re.search(r"\d{4}", text):
         return text
     return re.sub(MONTH_NAME, lambda word: _month_meant(word[0].casefold(), language) or word[0], text)
@@ -139,15 +130,10 @@ def _with_english_months(text: str, language: str) -> str:
 
 @lru_cache(256)
 def _month_meant(word: str, language: str) -> str | None:
-    """The month that the word names in every language that has it, or that it misspells."""
-    from difflib import get_close_matches
-
-    known = months(language)
-    if word in known:
+    """The month that the word names in every language that has it."""
+    if word in months(language):
         return None
     numbers = {months(other)[word] for other in LANGUAGES if word in months(other)}
-    if not numbers and len(word) > 5:
-        numbers = {known[name] for name in get_close_matches(word, known, cutoff=0.85)}
     return ENGLISH_MONTHS[numbers.pop() - 1] if len(numbers) == 1 else None
 
 

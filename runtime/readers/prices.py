@@ -8,7 +8,6 @@ from ..document import Document
 from ..lexicon.currencies import ABBREVIATIONS, CODES, IDEOGRAMS, SIGNS
 from ..lexicon.prices import (
     FORMER_PRICE,
-    FROM_ONE_PRICE_TO,
     MULTIBUY,
     OFF,
     PER,
@@ -38,7 +37,6 @@ _QUALIFIER_OF_A_PRICE = (
 _QUALIFIER_OF_A_COUNT = rf"(?i)\d ?({TIME_UNITS.pattern})s?\b|([▼▾↓<>≤≥]) ?\d"
 _NOT_THE_PRICE = (
     rf"(?i:\b(?:{FORMER_PRICE.pattern}|{REGULAR_PRICE.pattern}|{SAVINGS.pattern})\b):? ?(?:{PRICE})|"
-    rf"\b{FROM_ONE_PRICE_TO.pattern.replace('{}', f'(?:{PRICE})')}|"
     rf"(?i:{SAVINGS.pattern} )?[-−(]?\d\d? ?%(?i: {OFF.pattern})?\)?"
 )
 _SEPARATORS = " ,.;|()"

@@ -117,22 +117,6 @@ def test_data_with_a_sale_price_gives_what_the_customer_pays(example):
     assert learned.gives(product(None, 30)) == {"price": 30}
 
 
-@pytest.mark.parametrize(
-    ("title", "shared"),
-    [
-        ('The "Heron" sails', 'The "Heron" sails'),
-        ("桟橋は冬の間に町によって再建された", "桟橋は冬の間に町によって再建された_港新聞"),
-    ],
-)
-def test_a_shared_title_that_is_cut_or_signed_is_no_dissent(title, shared):
-    def story(title, shared):
-        return page(f'<h1 class="title">{title}</h1>', f'<meta property="og:title" content="{shared}">')
-
-    learned = Learned(story("The pier is rebuilt", "The pier is rebuilt"), {"title": "The pier is rebuilt"})
-    assert "og:title" in learned.skill.script
-    assert learned.gives(story(title, shared)) == {"title": title}
-
-
 def test_a_day_in_utc_is_not_held_to_the_local_day():
     def story(shown, stamp):
         return page(

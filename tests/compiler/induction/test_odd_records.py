@@ -6,7 +6,7 @@ from rulings import day, each, link, rulings, table, weekly
 
 from wellworn.compiler import Declined
 from wellworn.runtime import date
-from wellworn.runtime.document import is_same_name, is_short_name
+from wellworn.runtime.document import is_same_name
 from wellworn.runtime.readers import Unreadable
 
 FIRST, LATER = rulings(1, 6), rulings(2, 7)
@@ -230,15 +230,14 @@ def test_a_badge_does_not_become_the_name():
 
 
 def test_headers_and_labels_may_be_reworded():
-    header = "<tr><th>Date filed<th>NUMBER<th>Cases</tr>"
+    header = "<tr><th>DATES<th>NUMBER<th>Cases</tr>"
     assert Learned(table(FIRST), FIRST).gives(table(LATER, header)) == LATER
-    sortable = "<tr><th>Date<span class=sr-only>Sort ascending</span><th>No.<th>Case title</tr>"
+    sortable = "<tr><th>Date<span class=sr-only>Sort ascending</span><th>No.<th>Title</tr>"
     assert (
         Learned(table(FIRST, "<tr><th>Date<th>No.<th>Title</tr>"), FIRST).gives(table(LATER, sortable))
         == LATER
     )
     learned = Learned(paragraphs(FIRST), FIRST)
-    assert learned.gives(paragraphs(LATER).replace("Date Posted:", "Date:")) == LATER
     assert learned.gives(paragraphs(LATER).replace("File:", "Files:", 1)) == LATER
 
 
@@ -248,7 +247,6 @@ def test_headers_and_labels_may_be_reworded():
 )
 def test_other_words_are_another_label(one, other):
     assert not is_same_name(one, other)
-    assert not is_short_name(one, other)
 
 
 def judged(rows, label="Judge"):
@@ -271,9 +269,8 @@ def test_a_label_that_varies_is_never_a_silent_null():
     assert Learned(judged(rows, "Presiding Judge"), rows).data == rows
 
 
-@pytest.mark.parametrize("typed", ["Febuary 3, 2024", "3. Februar 2024"])
-def test_a_date_may_be_mistyped(typed):
-    assert date("mdy")(typed) == "2024-02-03"
+def test_a_month_may_be_in_another_language():
+    assert date("mdy")("3. Februar 2024") == "2024-02-03"
 
 
 @pytest.mark.parametrize("typed", ["Marsh 3, 2024", "Jume 3, 2024", "3 listopad 2024", "Room 3, 2024"])
