@@ -76,6 +76,8 @@ class Reading:
     steps: Steps | None = None
     # The data is one record of the list: the first that is left after the steps.
     single: bool = False
+    # The numbers of all the pages that the extractor was learned on, the examples' first.
+    seen: list[int] = field(default_factory=list[int])
 
     @property
     def is_list(self) -> bool:

@@ -9,13 +9,14 @@ from .page_walk import WalkedList, follow, walk
 from .pagination import below_the_list
 from .routes import parameters_used, route_to
 from .scrolling import can_go_on, note_size
-from .siblings import sibling_of
+from .siblings import earlier_pages, siblings_of
 from .writes import Unconfirmed, acts, check_writes, is_a_write, leads_on, says_more, says_search, says_write
 
 __all__ = [
     "BrowserList", "Unconfirmed", "WalkedList", "acts", "as_shown", "below_the_list", "can_go_on", "check_covers",
-    "check_lasting", "check_writes", "detail_link", "follow", "form_selector", "form_with", "is_a_write",
+    "check_lasting", "check_writes", "detail_link", "earlier_pages", "follow", "form_selector", "form_with",
+    "is_a_write",
     "join_turned_pages", "leads_on", "needs_a_browser", "note_size", "open_page", "parameters_used", "plain_parts",
-    "route_to", "sample_list", "says_more", "says_search", "says_write", "sibling_of", "typed_text", "walk",
+    "route_to", "sample_list", "says_more", "says_search", "says_write", "siblings_of", "typed_text", "walk",
     "whole_list", "without_browser",
 ]  # fmt: skip

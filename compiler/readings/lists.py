@@ -1,6 +1,7 @@
 """A list's reading: its records, its later pages, and the fields on each record's own page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from ...runtime.paging import Page, page_number_of
@@ -8,7 +9,7 @@ from ...runtime.runner import Records, Row
 from ..ground import unmatched
 from ..induction.fields import UNKNOWN, Case
 from ..induction.records import Choices, Learned, learn_record, learn_records, total_check, with_checks
-from ..navigation import WalkedList, walk
+from ..navigation import WalkedList, earlier_pages, walk
 from ..needs import Context, Declined
 from ..plan import Reading
 from ..slice import is_on
@@ -33,13 +34,18 @@ def list_reading(context: Context, examples: Examples, own_pages: Sequence[int],
         learned = _learn(context, examples, [], choices)
     learned = learned or _refuse(context, examples, choices)
     walked = walk(context, first, learned.extractor)
-    if len(walked.pages) > 1 or is_provisional:
+    earlier = [
+        number for number in earlier_pages(trace, first) if _count(learned.extractor, trace.page(number))
+    ]
+    if len(walked.pages) > 1 or is_provisional or earlier:
         examples = _on_their_pages(context, examples, walked.pages, learned.extractor)
         count = _count(learned.extractor, trace.page(first))
-        learned = _learn(context, examples, walked.pages, choices) or _refuse(context, examples, choices)
+        others = [*walked.pages, *earlier]
+        learned = _learn(context, examples, others, choices) or _refuse(context, examples, choices)
         if _count(learned.extractor, trace.page(first)) != count:
             walked = walk(context, first, learned.extractor)  # A page's size and offsets were counted wrong.
-    return _finished(context, learned, walked, examples, link_name(given), bool(own_pages), choices)
+    reading = _finished(context, learned, walked, examples, link_name(given), bool(own_pages), choices)
+    return replace(reading, seen=list(dict.fromkeys([*reading.seen, *earlier])))
 
 
 def _finished(
@@ -60,7 +66,7 @@ def _finished(
     checked = _with_checks(context, records, pages, walked, examples)
     note_doubts(context, checked, trace.page(examples[0][0]), examples[0][1])
     is_paged = trace.task.max_pages != 1 or checked.claims_a_total
-    return Reading(checked, pages=walked.how if is_paged else None, detail=detail)
+    return Reading(checked, pages=walked.how if is_paged else None, detail=detail, seen=pages)
 
 
 def _first_guess(

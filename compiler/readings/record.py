@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from ...runtime.fetch import Request
 from ...runtime.identity import identifiers
 from ...runtime.runner import Record, Row
 from ..ground import pairing
 from ..induction.fields import UNKNOWN, Case
 from ..induction.records import Choices, is_whole, learn_record, learn_records, with_checks
-from ..navigation import sibling_of
+from ..navigation import earlier_pages, siblings_of
 from ..needs import Context
 from ..plan import Reading
 from ..selection import infer_steps
@@ -31,35 +30,31 @@ def reading_of(context: Context, part: Part, choices: Choices) -> Reading:
 def _record_reading(context: Context, part: Part, choices: Choices) -> Reading:
     trace, (latest, record) = context.trace, part.examples[-1]
     is_alone = len({trace.fetches[number].request for number in part.pages}) == 1
-    sibling = _sibling(context, part.first) if is_alone else None
+    siblings = [*siblings_of(context, part.pages), *earlier_pages(trace, part.first)]
     cases = [Case(page := trace.page(number), page.root, expected) for number, expected in part.examples]
     learned = learn_record(cases, choices)
     may_be_listed = is_alone and len(record) > 1 and (learned.picks_one or learned.unread)
     if may_be_listed and (reading := _one_of_a_list(context, latest, record, choices)):
         return reading
     refuse_unread(learned.unread)
-    if others := _other_pages(context, part.first, learned.extractor, sibling):
+    if others := _other_pages(context, part.first, learned.extractor, siblings):
         more = [
             Case(page := trace.page(n), page.root, row or UNKNOWN, stranger=True) for n, row in others.items()
         ]
         learned = learn_record([*cases, *more], choices)
         refuse_unread(learned.unread)
-    ask(context, learned.extractor, learned.ambiguities, [*part.pages, *others])
-    return Reading(with_checks(Record(learned.extractor.fields), [case.page for case in cases]))
+    seen = list(dict.fromkeys([*part.pages, *others]))
+    ask(context, learned.extractor, learned.ambiguities, seen)
+    return Reading(with_checks(Record(learned.extractor.fields), [case.page for case in cases]), seen=seen)
 
 
-def _sibling(context: Context, number: int) -> int | None:
-    url = sibling_of(context.trace.page(number)) if context.trace.task.max_pages != 1 else None
-    return context.fetched([Request(url)], number)[0] if url else None
-
-
-def _other_pages(context: Context, first: int, record: Record, sibling: int | None) -> dict[int, Row]:
-    """More pages to learn from, with what is known of each: a sibling that has most fields, and those of replies."""
+def _other_pages(context: Context, first: int, record: Record, siblings: list[int]) -> dict[int, Row]:
+    """More pages to learn from, with what is known of each: siblings that have most fields, and those of replies."""
     others: dict[int, Row] = {}
-    if sibling is not None:
-        row = record.rows(page := context.trace.page(sibling), [page.root])[0]
-        if 2 * sum(value is not None for value in row.values()) >= len(row):
-            others[sibling] = {}
+    for number in siblings:
+        [row] = record.rows(page := context.trace.page(number), [page.root])
+        if sum(value is not None for value in row.values()) >= len(row) // 2:
+            others[number] = {}
     for number, reply in replies(context, first, record.fields, in_list=False):
         others[number] = others.get(number, {}) | reply
     return others

@@ -58,7 +58,8 @@ class Fetch(BaseEvent):
     """A request and its response, or the `error` in its place. Fetches are numbered from 0, in order.
 
     `source` says who chose the address. `parent` is the fetch whose link or form led here, and
-    `submitted` what was typed into that form.
+    `submitted` what was typed into that form. An `earlier` page is one that a skill has kept from before: it is
+    learned from, and answers no request.
 
     Unless `via` is "http", the body is what a browser showed after the `actions`. What the browser fetched
     on the way stands before it, as `traffic`: its own page, a frame, or XHR.
@@ -72,6 +73,7 @@ class Fetch(BaseEvent):
     source: Literal["user", "link", "search", "model", "compiler", "browser"] = "user"
     parent: Annotated[int, Field(ge=0)] | None = None
     submitted: dict[str, str] | None = None
+    earlier: bool = False
     via: Via = "http"
     actions: Actions = []
     traffic: Literal["page", "frame", "xhr"] | None = None

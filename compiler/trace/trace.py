@@ -69,7 +69,7 @@ class Trace:
     def append(self, event: Event) -> None:
         self.events.append(event)
         if isinstance(event, Fetch):
-            if event.ok or _key(event.request) not in self._by_request:
+            if not event.earlier and (event.ok or _key(event.request) not in self._by_request):
                 self._by_request[_key(event.request)] = len(self.fetches)
             self.fetches.append(event)
         if self.folder:

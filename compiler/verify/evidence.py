@@ -16,13 +16,15 @@ from ...runtime.requests import FORM
 from ...runtime.runner import (
     BASELINE,
     SCRIPT,
+    Record,
     baselines_as_text,
     baselines_of,
     load_workflow,
     stored_baselines,
 )
 from ...runtime.runner.output import as_json
-from ..plan import Plan
+from ..induction.records import with_new_markup
+from ..plan import Plan, Reading
 from ..slice import Part
 from ..trace import (
     FILE,
@@ -49,6 +51,7 @@ _KEPT_AWAY = "private.sha256"  # names the folder in $WELLWORN_HOME/evidence
 _ROUNDS = 2  # Each takes one more page of a list.
 _LINKED_PAGES = 3
 _EXAMPLE_PAGES = 3
+_OTHER_PAGES = 3  # of today's, and as many earlier ones
 _TOKEN = r"(?!carriedtoken)(?=.*\d)(?=.*[A-Za-z])(?!/|\w+:/)[\w+/=.:~-]{16,}"
 _EXAMPLE_ROWS = 20
 
@@ -101,6 +104,7 @@ def gather(
     kept.update(example.fetch for example in examples)
     for reading in plan.readings:
         kept.update(reading.detail.examples[:_LINKED_PAGES] if reading.detail else ())
+        kept.update(_other_pages(trace, reading, kept))
     sample, numbers, output = _sample_that_replays(trace, plan, script, schema, kept, used)
     for example in examples:
         sample.append(example.model_copy(update={"fetch": numbers[example.fetch]}))
@@ -109,6 +113,17 @@ def gather(
     pages = [trace.page(number) for number in numbers if trace.fetches[number].ok]
     baselines = baselines_of(list(loaded(script, schema).extractors.values()), pages)
     return Evidence(sample, output, script_hash(script), baselines_as_text(baselines))
+
+
+def _other_pages(trace: Trace, reading: Reading, kept: set[int]) -> list[int]:
+    """A few more of the pages that a reading was learned on: a record's siblings, and what shows another state."""
+    left = {trace.page(number): number for number in reading.seen if number not in kept}
+    telling = with_new_markup(left, [trace.page(number) for number in reading.seen if number in kept])
+    if isinstance(reading.extractor, Record):
+        telling += [page for page in left if page not in telling]
+    today = [left[page] for page in telling if not trace.fetches[left[page]].earlier]
+    earlier = [left[page] for page in telling if trace.fetches[left[page]].earlier]
+    return today[:_OTHER_PAGES] + earlier[:_OTHER_PAGES]
 
 
 def _sample_that_replays(
@@ -194,6 +209,7 @@ def _sample(trace: Trace, task: Task, kept: set[int], tokens: Sequence[str]) -> 
             source=fetch.source,
             parent=None if fetch.parent is None else numbers.get(fetch.parent),
             submitted=fetch.submitted,
+            earlier=fetch.earlier,
         )
     return sample, numbers
 

@@ -7,6 +7,7 @@ that `learn` ranks by. `lists` starts from the page's repeated structures, where
 
 from .checks import notes_on, with_checks
 from .exclusions import with_exclusions
+from .layouts import has_same_layout, with_new_markup
 from .learn import Choices, learn_pages, learn_record, learn_records
 from .learned import Ambiguity, Learned, Unread, is_whole
 from .lists import RecordList, find_lists
@@ -23,6 +24,7 @@ __all__ = [
     "cases_of",
     "claimed_total",
     "find_lists",
+    "has_same_layout",
     "is_required",
     "is_whole",
     "learn_pages",
@@ -32,4 +34,5 @@ __all__ = [
     "total_check",
     "with_checks",
     "with_exclusions",
+    "with_new_markup",
 ]  # fmt: skip

@@ -1,0 +1,52 @@
+"""Comparing whole pages by how they are built."""
+
+import re
+from collections.abc import Iterable
+
+from ....runtime.document import NO_TEXT, Document, Element, Node, blocks_of, per_page
+from ...ground import area_of
+from ..fields import classes_of
+
+_SHARED = 0.45
+
+
+def has_same_layout(page: Document, other: Document) -> bool:
+    """Whether each page has about half of the other's parts, or more. Menus and other regions do not count."""
+    own, theirs = _parts(page), _parts(other)
+    return page.kind == other.kind and len(own & theirs) >= _SHARED * max(len(own), len(theirs), 1)
+
+
+def with_new_markup(pages: Iterable[Document], known: Iterable[Document]) -> list[Document]:
+    """Those of the pages that have a part which no known page has, nor a page before them."""
+    seen = set[str]().union(*map(_parts, known))
+    found: list[Document] = []
+    for page in pages:
+        if not _parts(page) <= seen:
+            found.append(page)
+            seen |= _parts(page)
+    return found
+
+
+@per_page
+def _parts(page: Document) -> set[str]:
+    """The kinds of elements in a page's content, or the keys in its JSON."""
+    if page.kind == "json":
+        leaves = area_of(page, page.root).json_leaves()
+        return {re.sub(r"\d+", "", repr(keys)) for _, keys, _ in leaves}
+    parts: set[str] = set()
+    regions = set(blocks_of(page)) if page.kind == "html" else set[Element]()
+    pending: list[Node] = [page.root.select_one("body") or page.root]
+    while pending:
+        parent = pending.pop()
+        for child in parent.children:
+            if isinstance(child, Element) and child.tag not in NO_TEXT and child not in regions:
+                parts.add(_kind(child) if child.attr("class") else f"{_kind(parent)} > {child.tag}")
+                pending.append(child)
+    return parts
+
+
+def _kind(node: Node) -> str:
+    """An element's tag and first class, without figures, which are often an id. The body's class names the page."""
+    if not isinstance(node, Element) or node.tag == "body":
+        return ""
+    return ".".join([node.tag, *(re.sub(r"\d+", "", name) for name in classes_of(node)[:1])])
