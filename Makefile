@@ -9,7 +9,7 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test bench lock
+.PHONY: demo test bench bench-edits bench-edits-packages lock
 
 demo: $(VENV)/.installed
 	"$(BIN)/wellworn" demo
@@ -28,6 +28,15 @@ bench: $(VENV)/.installed $(VENV)-peers/.installed
 	"$(BIN)/python" benchmarks/commands.py
 	"$(BIN)/python" benchmarks/browser.py
 	"$(BIN)/python" benchmarks/monitors.py "$(VENV)-peers/bin/python"
+
+# Needs micromamba, and the Debian packages below. For other edits: make bench-edits OPTIONS='--seed 2'
+bench-edits: $(VENV)-edits/.installed
+	"$(VENV)-edits/bin/python" benchmarks/edits $(OPTIONS)
+
+# As root, on Debian 12. Debian may start Apache and MariaDB as services; the benchmark uses neither service.
+bench-edits-packages:
+	apt-get install --yes --no-install-recommends php-cli php-mysql php-sqlite3 mariadb-server mediawiki wordpress \
+		wordpress-theme-twentytwentyone wordpress-theme-twentytwentytwo wordpress-theme-twentytwentythree
 
 # Follows pyproject.toml and keeps the versions that still fit. For newer ones: make lock UPGRADE=--upgrade
 lock:
@@ -48,4 +57,11 @@ $(VENV)/.installed-dev: $(VENV)/.installed
 $(VENV)-peers/.installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv "$(@D)"
 	"$(@D)/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$<"
+	@touch "$@"
+
+$(VENV)-edits/.installed: benchmarks/edits/requirements.txt pyproject.toml requirements.lock
+	$(PYTHON) -m venv "$(@D)"
+	"$(@D)/bin/python" -m pip install --quiet --disable-pip-version-check --constraint requirements.lock \
+		--editable . --requirement "$<"
+	micromamba create --quiet --yes --prefix "$(abspath $(@D))/gitea" --channel conda-forge gitea=1.25.5
 	@touch "$@"

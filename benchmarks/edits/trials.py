@@ -1,0 +1,81 @@
+"""Fill a program, learn its tasks, and run them after each random edit."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import count, islice
+from pathlib import Path
+from random import Random
+
+from edits import THEME, Editor
+from judge import VERDICTS, Verdict
+from program import Program, Task
+from skill import Skill
+
+_EDITS_A_FILLING = 20
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One edit, with the worst verdict of the tasks whose pages it changed, and why any was not right."""
+
+    program: str
+    kind: str
+    verdict: Verdict
+    misses: list[str]
+
+
+def trials(program: str, seed: int, edits: int) -> list[Trial]:
+    """Takes a process of its own, as it sets the environment and may set Django up."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=f"edits-{program}-")))
+        os.environ.update(WELLWORN_HOME=f"{folder}/home", no_proxy="127.0.0.1")
+        site: Program = import_module(f"programs.{program}").Site(folder, Random(f"{program} {seed}"), stack)
+        site.start()
+        return list(islice(_endless_trials(program, site), edits))
+
+
+def _endless_trials(program: str, site: Program) -> Iterator[Trial]:
+    editor = Editor(site)
+    for filling in count():
+        editor.refill()
+        records = site.records()
+        tasks = site.tasks(records)
+        skills = [Skill(site.folder / f"skill-{filling}-{place}", task) for place, task in enumerate(tasks)]
+        for _ in range(_EDITS_A_FILLING):
+            kind = editor.edit(records)
+            records = site.records()
+            earlier, tasks = tasks, site.tasks(records)
+            verdicts: list[Verdict] = []
+            misses: list[str] = []
+            for skill, before, task in zip(skills, earlier, tasks, strict=True):
+                url = _changed_page(None if kind == THEME else before, task)
+                if url is None:
+                    continue
+                verdict, why = skill.check(task, url)
+                verdicts.append(verdict)
+                if verdict != "right":
+                    misses.append(f"{verdict}, {task.name}: {why}")
+                if verdict in ("flagged", "silent"):  # So that one fault is not laid to the edits after it.
+                    skill.learn(task)
+            if verdicts:
+                yield Trial(program, kind, max(verdicts, key=VERDICTS.index), misses)
+
+
+def _changed_page(before: Task | None, task: Task) -> str | None:
+    """The address to run the task on, if its pages show something else than before. With no `before`, all do."""
+    if task.url:
+        return task.url if before is None or _shown(before) != _shown(task) else None
+    known = [] if before is None else _shown(before)
+    for record, shown in zip(task.records, _shown(task), strict=True):
+        if shown not in known:
+            return record["url"]
+    return None
+
+
+def _shown(task: Task) -> list[list[object]]:
+    fields = [*task.fields.split(), *task.also_shown.split()]
+    return [[record[field] for field in fields] for record in task.records]
