@@ -1,14 +1,12 @@
 """The shop django-oscar, edited through its ORM."""
 
 import shutil
-import warnings
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import oscar
 from django.apps import apps
-from django.core.management import call_command
 from django.urls import include, path
 from django.utils.text import Truncator
 from django_server import MIDDLEWARE, django_server, templates
@@ -26,7 +24,6 @@ def _objects(model: str) -> Any:
 
 class Site(Program):
     def start(self) -> None:
-        warnings.filterwarnings("ignore", "Whoosh does not handle")
         (self.folder / "templates/oscar").mkdir(parents=True)
         (self.folder / "templates/oscar/base.html").write_text(_WITHOUT_CDN)
         (self.folder / "media").mkdir()
@@ -37,12 +34,11 @@ class Site(Program):
             "oscar.apps.search.context_processors.search_form",
             "oscar.core.context_processors.metadata",
         ]
-        search = {"ENGINE": "haystack.backends.whoosh_backend.WhooshEngine", "PATH": f"{self.folder}/index"}
         settings = {name: value for name, value in vars(defaults).items() if name.isupper()} | {
             "INSTALLED_APPS": [*oscar.INSTALLED_APPS, "sorl.thumbnail"],
             "MIDDLEWARE": [*MIDDLEWARE, "oscar.apps.basket.middleware.BasketMiddleware"],
             "TEMPLATES": templates([self.folder / "templates"], processors),
-            "HAYSTACK_CONNECTIONS": {"default": search},
+            "HAYSTACK_CONNECTIONS": {"default": {"ENGINE": "oscar_search.Engine"}},
             "LANGUAGES": [("en-us", "English")],
             "OSCAR_PRODUCTS_PER_PAGE": PAGE_SIZE,
         }
@@ -54,14 +50,9 @@ class Site(Program):
         self.kind = _objects("catalogue.ProductClass").create(name="Homeware")
         self.kind.attributes.create(name="Colour", code="colour", type="text")
         self.partner = _objects("partner.Partner").create(name="Warehouse")
-        self.indexed: list[int] = []
 
     def records(self) -> list[Record]:
-        products = list(_objects("catalogue.Product").order_by("-date_created"))
-        if (ids := [product.pk for product in products]) != self.indexed:
-            call_command("rebuild_index", interactive=False, verbosity=0)
-            self.indexed = ids
-        return [self._record(product) for product in products]
+        return [self._record(product) for product in _objects("catalogue.Product").all()]
 
     def _record(self, product: Any) -> Record:
         stock = product.stockrecords.get()
@@ -81,7 +72,7 @@ class Site(Program):
         }
 
     def tasks(self, records: list[Record]) -> list[Task]:
-        url = f"{self.origin}/catalogue/?sort_by=newest"
+        url = f"{self.origin}/catalogue/"
         # The list shows a name's first four words, and all of it as the link's title.
         listed = [r | {"name": Either(Truncator(r["name"]).words(4, " …"), r["name"])} for r in records]
         return [
