@@ -53,6 +53,7 @@ class Detail:
     lost: list[int]
     redirects: bool = False
     via: Via = "http"
+    seen: list[int] = field(default_factory=list[int])  # as a reading's
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,3 +130,11 @@ class Plan:
     @property
     def readings(self) -> list[Reading]:
         return [reading for source in self.sources for reading in source.readings]
+
+    @property
+    def extractors(self) -> list[tuple[Record | Records, list[int]]]:
+        """Each reading's extractor and each detail's, with the numbers of the pages that it was learned on."""
+        details = [
+            (reading.detail.record, reading.detail.seen) for reading in self.readings if reading.detail
+        ]
+        return [*((reading.extractor, reading.seen) for reading in self.readings), *details]

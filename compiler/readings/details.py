@@ -11,7 +11,7 @@ from ...runtime.runner import Member, Record, Records, Row
 from ..ground import pairing
 from ..induction.fields import UNKNOWN, Case
 from ..induction.records import Choices, Learned, Unread, cases_of, learn_pages, with_checks
-from ..navigation import detail_link
+from ..navigation import detail_link, earlier_pages
 from ..needs import Context, Declined
 from ..plan import Detail
 from ..values import scalars_of, spread
@@ -103,7 +103,7 @@ def _detail(
     note_gaps(context, [record.rows(page, [page.root])[0] for page in pages], given)
     fetches = [context.trace.fetches[number] for number in numbers]
     redirects = any(fetch.redirects for fetch in fetches)
-    return Detail(record, link, shown, list(linked.known), linked.lost, redirects, fetches[0].via)
+    return Detail(record, link, shown, list(linked.known), linked.lost, redirects, fetches[0].via, numbers)
 
 
 def _linked(
@@ -162,7 +162,14 @@ def _sorted_pages(context: Context, link: Field, numbers: dict[int, int], wanted
         for number, reply in replies(context, seen[0], names, in_list=False):
             linked.known[number] = linked.known.get(number, {}) | reply
     linked.unknown.extend(number for number in seen if number not in linked.known)
+    if seen:
+        linked.unknown.extend(n for n in earlier_pages(context.trace, seen[0]) if _is_linked(context, n))
     return linked
+
+
+def _is_linked(context: Context, number: int) -> bool:
+    """Whether a record led to this page. A list's own later pages have no parent."""
+    return context.trace.fetches[number].parent is not None
 
 
 def _tell_of_lost(context: Context, number: int, *, is_example: bool) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
+from ...runtime.identity import identifiers
 from ...runtime.paging import Page, page_number_of
 from ...runtime.runner import Records, Row
-from ..ground import unmatched
+from ..ground import is_same, unmatched
 from ..induction.fields import UNKNOWN, Case
 from ..induction.records import Choices, Learned, learn_record, learn_records, total_check, with_checks
 from ..navigation import WalkedList, earlier_pages, walk
@@ -94,13 +95,25 @@ def _learn(
     """The records, from the examples, the replies and the `others` of the list's pages."""
     names = {name for _, rows in examples for row in rows for name in row}
     by_page: dict[int, list[Any]] = {}
-    for number, rows in [*examples, *replies(context, examples[0][0], names, in_list=True)]:
+    for number, rows in examples:
         by_page.setdefault(number, []).extend(rows)
+    for number, [reply, *_] in replies(context, examples[0][0], names, in_list=True):
+        _add_reply(by_page.setdefault(number, []), reply, context.trace.page(number))
     pages = {number: context.trace.page(number) for number in [*by_page, *others]}
     learned = learn_records(
         [Case(page, page.root, by_page.get(n) or UNKNOWN) for n, page in pages.items()], choices
     )
     return learned if learned and learned.extractor.fields else None
+
+
+def _add_reply(rows: list[Row], reply: Row, page: Page) -> None:
+    """Adds a reply to a page's examples, or its values to the example that is about the same record."""
+    for place, row in enumerate(rows):
+        shared = {name: value for name, value in row.items() if name in reply}
+        if identifiers([shared]) and is_same(shared, reply, page):
+            rows[place] = reply | row
+            return
+    rows.append(reply)
 
 
 def _refuse(context: Context, examples: Examples, choices: Choices) -> NoReturn:

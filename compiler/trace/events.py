@@ -149,12 +149,16 @@ class Confirm(BaseEvent):
 
 
 class Example(BaseEvent):
-    """Values on a fetched page: one record, or some of its records. A `reply` answers the compiler's question."""
+    """Values on a fetched page: one record, or some of its records.
+
+    A `reply` answers the compiler's question. One that is `kept` has what a skill gave before it was added to.
+    """
 
     type: Literal["example"] = "example"
     fetch: Annotated[int, Field(ge=0)]
     expected: dict[str, Any] | list[Any]
     reply: bool = False
+    kept: bool = False
 
 
 class Condition(BaseEvent):

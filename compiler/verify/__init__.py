@@ -1,13 +1,16 @@
 """Runs a script on saved pages, and keeps a sample of them as the skill's evidence."""
 
+from .changes import Change, changed_records
 from .difference import differences
 from .evidence import FOLDER, Evidence, gather, is_edited, load_evidence, replay_evidence, script_hash
 from .replay import as_learned, data_of, first_pages, loaded, replayed, verified
 
 __all__ = [
     "FOLDER",
+    "Change",
     "Evidence",
     "as_learned",
+    "changed_records",
     "data_of",
     "differences",
     "first_pages",

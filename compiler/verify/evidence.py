@@ -24,7 +24,7 @@ from ...runtime.runner import (
 )
 from ...runtime.runner.output import as_json
 from ..induction.records import with_new_markup
-from ..plan import Plan, Reading
+from ..plan import Plan
 from ..slice import Part
 from ..trace import (
     FILE,
@@ -104,7 +104,10 @@ def gather(
     kept.update(example.fetch for example in examples)
     for reading in plan.readings:
         kept.update(reading.detail.examples[:_LINKED_PAGES] if reading.detail else ())
-        kept.update(_other_pages(trace, reading, kept))
+    for reading in plan.readings:
+        kept.update(_other_pages(trace, reading.seen, kept, all_count=isinstance(reading.extractor, Record)))
+        if reading.detail:
+            kept.update(_other_pages(trace, reading.detail.seen, kept, all_count=False))
     sample, numbers, output = _sample_that_replays(trace, plan, script, schema, kept, used)
     for example in examples:
         sample.append(example.model_copy(update={"fetch": numbers[example.fetch]}))
@@ -115,11 +118,11 @@ def gather(
     return Evidence(sample, output, script_hash(script), baselines_as_text(baselines))
 
 
-def _other_pages(trace: Trace, reading: Reading, kept: set[int]) -> list[int]:
-    """A few more of the pages that a reading was learned on: a record's siblings, and what shows another state."""
-    left = {trace.page(number): number for number in reading.seen if number not in kept}
-    telling = with_new_markup(left, [trace.page(number) for number in reading.seen if number in kept])
-    if isinstance(reading.extractor, Record):
+def _other_pages(trace: Trace, seen: list[int], kept: set[int], *, all_count: bool) -> list[int]:
+    """A few more of the pages that were `seen`: those whose markup shows another state, then any if `all_count`."""
+    left = {trace.page(number): number for number in seen if number not in kept}
+    telling = with_new_markup(left, [trace.page(number) for number in seen if number in kept])
+    if all_count:
         telling += [page for page in left if page not in telling]
     today = [left[page] for page in telling if not trace.fetches[left[page]].earlier]
     earlier = [left[page] for page in telling if trace.fetches[left[page]].earlier]
@@ -171,7 +174,7 @@ def _examples(trace: Trace, parts: Sequence[Part]) -> list[Example]:
         for part in parts
         for number, e in part.examples[:most]
     ]
-    return given + [reply for reply in trace.all(Example) if reply.reply]
+    return given + [reply for reply in trace.all(Example) if reply.reply and not reply.kept]
 
 
 def _hidden_tokens(trace: Trace, kept: set[int]) -> Iterator[str]:

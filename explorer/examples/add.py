@@ -7,15 +7,19 @@ from pathlib import Path
 from typing import Any, cast
 from urllib.parse import unquote_plus
 
-from ...compiler import Declined, Drop, Example, Skill, Steps, Trace, load_evidence
+from ...compiler import Declined, Drop, Example, Fetch, Skill, Steps, Trace, load_evidence
+from ...compiler.induction.records import has_same_layout
 from ...compiler.slice import is_on
 from ...compiler.trace import Confirm, LoggedIn, check_no_key, check_no_key_among
-from ...compiler.values import scalars_of
+from ...compiler.values import rows_of, scalars_of
+from ...compiler.verify import is_edited
+from ...runtime import Record, Records, load_workflow
 from ...runtime.fetch import Request, origin_of
 from ...runtime.fetch.secrets import check_no_secret_in
 from ..recording import Ask, Recorder, Tell, new_trace, public_names
 from .fetching import Open, opener
 from .given import Given
+from .kept_values import Former, with_kept_values
 from .learn import check_dropped, compiled
 
 
@@ -47,6 +51,7 @@ def learn_more(
     with closing(recorder):
         away, page_of = _not_on_their_page(old), opener(recorder)
         is_list = _carry_over(old, trace, page_of, [value for _, value in away])
+        former = Former(_extractors(skill), len(old.fetches), len(trace.all(Example)))
         for given in examples:
             number, expected = page_of(_as_before(old, given.request), given.submit), given.expected
             if isinstance(expected, list) or not is_list.get(origin_of(given.url)):
@@ -55,7 +60,15 @@ def learn_more(
                 trace.append(Example(fetch=number, expected=expected, reply=True))
             else:
                 trace.append(Example(fetch=number, expected=[expected]))
-        learned = compiled(recorder, drop, ask)
+        try:
+            learned = with_kept_values(recorder, compiled(recorder, drop, ask), former)
+        except Declined as declined:
+            if declined.invented or not (view := _for_a_new_layout(trace, former)):
+                raise
+            learned = recorder.compile(ask, of=view)
+            learned.notes.append(
+                "The page has another layout, so the earlier examples and pages are dropped."
+            )
     if len(learned.plan.sources) > len(is_list):
         learned.notes.append(
             "An example is on another site, so the skill gives one list for all of its sites."
@@ -63,6 +76,32 @@ def learn_more(
     elif old.task.author == "agent" and _outline(evidence.output) - _outline(learned.data) - set(drop):
         raise Declined("Examples alone cannot rebuild what the agent found for this skill. Explore it again.")
     return learned
+
+
+def _extractors(skill: Path) -> list[Record | Records]:
+    """What the script reads by. Of one that was edited, nothing is to last."""
+    return [] if is_edited(skill) else list(load_workflow(skill).extractors.values())
+
+
+def _for_a_new_layout(trace: Trace, former: Former) -> Trace | None:
+    """The trace without its former examples, if the added ones show all the same fields in a changed page."""
+    before = [example for example in trace.all(Example)[: former.examples] if example.expected]
+    added = [example for example in trace.all(Example)[former.examples :] if not example.reply]
+    if not before or not added or trace.task.author == "agent" or not _names(before) <= _names(added):
+        return None
+    now = trace.page(added[0].fetch)
+    if len({origin_of(trace.page(example.fetch).url) for example in before + added}) > 1:
+        return None
+    first = trace.fetches[before[0].fetch]
+    if first.request != now.request or any(has_same_layout(now, trace.page(e.fetch)) for e in before):
+        return None
+    view = trace.seen_as(trace.task)
+    view.events = [event for event in trace.events if not isinstance(event, Example) or event in added]
+    return view
+
+
+def _names(examples: list[Example]) -> set[str]:
+    return {name for example in examples for row in rows_of(example.expected) for name in row}
 
 
 def _as_before(old: Trace, request: Request) -> Request:
@@ -87,35 +126,57 @@ def _not_on_their_page(trace: Trace) -> list[tuple[str, Any]]:
 
 
 def _carry_over(old: Trace, trace: Trace, page_of: Open, away: list[Any]) -> dict[object, bool]:
-    """Copy the examples, the steps, and the pages that they stand on. For each site: whether it has a list."""
+    """Copy the examples, the steps and the pages, under their numbers. For each site: whether it has a list."""
     examples = old.all(Example)
-    numbers: dict[int | None, int] = {}
     trace.bodies |= old.bodies
     for number, fetch in enumerate(old.fetches):
-        needed = fetch.source != "compiler" or any(example.fetch == number for example in examples)
-        if needed or (fetch.ok and any(is_on(old.page(number), value) for value in away)):
-            numbers[number] = len(trace.fetches)
-            trace.append(fetch.model_copy(update={"parent": numbers.get(fetch.parent)}))
+        is_earlier = _is_earlier(old, number, away)
+        trace.append(
+            fetch.model_copy(update={"earlier": True, "source": "compiler"}) if is_earlier else fetch
+        )
     is_list: dict[object, bool] = {}
     for example in examples:
-        site, number = origin_of(old.fetches[example.fetch].url), numbers[example.fetch]
+        site = origin_of(old.fetches[example.fetch].url)
         if site not in is_list and not example.reply:
             is_list[site] = isinstance(example.expected, list)
             if is_list[site]:
-                trace.append(Example(fetch=_afresh(trace, page_of, number), expected=[]))
+                trace.append(Example(fetch=_afresh(old, page_of, example.fetch), expected=[]))
         if example.expected:
-            trace.append(example.model_copy(update={"fetch": number}))
+            trace.append(example)
     for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm)]:
         trace.append(event)
     return is_list
 
 
+def _is_earlier(old: Trace, number: int, away: list[Any]) -> bool:
+    """Whether a saved page is only to be learned from, so that what is at its address today is fetched again."""
+    fetch = old.fetches[number]
+    own = [example.expected for example in old.all(Example) if example.fetch == number]
+    if own and all(isinstance(expected, list) for expected in own):
+        first = next(
+            e for e in old.all(Example) if origin_of(old.fetches[e.fetch].url) == origin_of(fetch.url)
+        )
+        return fetch.source in ("user", "compiler") and (number != first.fetch or _is_refetched(old, number))
+    if own or fetch.source != "compiler":
+        return False
+    return fetch.earlier or not (fetch.ok and any(is_on(old.page(number), value) for value in away))
+
+
+def _is_refetched(trace: Trace, number: int) -> bool:
+    return _start(trace, number).source == "user"
+
+
+def _start(trace: Trace, number: int) -> Fetch:
+    """The fetch itself, or that of the form which it is the answer to."""
+    fetch = trace.fetches[number]
+    return trace.fetches[fetch.parent] if fetch.submitted is not None and fetch.parent is not None else fetch
+
+
 def _afresh(trace: Trace, page_of: Open, number: int) -> int:
     """A list's first page as it is today, to go with the later ones, unless only an agent knew the way there."""
-    fetch = start = trace.fetches[number]
-    if fetch.submitted is not None and fetch.parent is not None:
-        start = trace.fetches[fetch.parent]
-    return page_of(start.request, fetch.submitted) if start.source == "user" else number
+    if not _is_refetched(trace, number):
+        return number
+    return page_of(_start(trace, number).request, trace.fetches[number].submitted)
 
 
 def _outline(data: Any) -> set[str]:
