@@ -64,6 +64,7 @@ class Pages:
     size: int | None = None
     decoys: bool = False
     end: End | None = None
+    second: str | None = None
 
 
 @dataclass(slots=True)

@@ -1,8 +1,10 @@
 """What in an address says which page of a list it is."""
 
 import re
-from typing import Literal
-from urllib.parse import parse_qsl, urlsplit
+from itertools import takewhile
+from operator import eq
+from typing import Literal, NamedTuple, Self
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from .fetch import origin_of
 from .lexicon.paging import PAGE
@@ -54,3 +56,75 @@ def taken_apart(url: str) -> tuple[str, object, set[tuple[str, str]]]:
     place = {pair for pair in query if re.fullmatch(_PAGE_PARAMETER, pair[0])}
     path = re.sub(r"/?(?:index|default)?(?:\.\w{3,4})?\Z", "", re.sub(_PAGE_IN_PATH, "", parts.path))
     return path, (place, re.findall(_PAGE_IN_PATH, parts.path)), query - place
+
+
+class Turn(NamedTuple):
+    """What changes in an address from one page to another: its path's ending, and some of its query.
+
+    As a text it is `OLD>NEW?QUERY`, without the parts that are empty: "?page=2", "/page/2/" or "a.html>a2.html".
+    """
+
+    old: str = ""
+    new: str = ""
+    query: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def between(cls, url: str, other: str) -> Self:
+        """The turn from one address to the other. Where that names a place in the query, the rest does not count."""
+        before, after = urlsplit(url), urlsplit(other)
+        known = parse_qsl(before.query)
+        added = [pair for pair in parse_qsl(after.query) if pair not in known]
+        path, other_path = before.path.rstrip("/"), after.path
+        if path != other_path.rstrip("/"):
+            shared = len(list(takewhile(bool, map(eq, path, other_path))))
+            while shared and (path[shared - 1 : shared + 1] + other_path[shared : shared + 1]).isalnum():
+                shared -= 1
+            return cls(path[shared:], other_path[shared:], tuple(added))
+        places = [pair for pair in added if re.fullmatch(_PAGE_PARAMETER, pair[0])]
+        return cls(query=tuple(places or added))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        paths, _, query = text.partition("?")
+        old, _, new = paths.rpartition(">")
+        return cls(old, new, tuple(parse_qsl(query)))
+
+    def __str__(self) -> str:
+        paths = f"{self.old}>{self.new}" if self.old else self.new
+        return f"{paths}?{urlencode(self.query)}" if self.query else paths
+
+    @property
+    def names_a_place(self) -> bool:
+        """Whether it has a word such as "page" or "offset" for what changes."""
+        in_query = any(re.fullmatch(_PAGE_PARAMETER, name) for name, _ in self.query)
+        return in_query or re.search(_SURELY_PAGE_IN_PATH, f"/{self.new}") is not None
+
+    @property
+    def number(self) -> int | None:
+        """The figure that it brings, if it brings just one."""
+        figures = [value for _, value in self.query if value.isdecimal()] or re.findall(r"\d+", self.new)
+        return int(figures[0]) if len(figures) == 1 and len(figures[0]) < 7 else None
+
+    @property
+    def only_counts(self) -> bool:
+        """Whether it brings a figure, and no words of a page or code of a visit."""
+        return bool(self.number) and all(value.isdecimal() for _, value in self.query)
+
+    def with_number(self, number: int) -> Self:
+        """The same turn, to the page with this figure."""
+        if any(value.isdecimal() for _, value in self.query):
+            query = ((name, str(number) if value.isdecimal() else value) for name, value in self.query)
+            return self._replace(query=tuple(query))
+        return self._replace(new=re.sub(r"\d+", str(number), self.new))
+
+    def applied(self, url: str) -> str | None:
+        """The address after this turn, or None if its path does not end as the turn's began."""
+        parts = urlsplit(url)
+        path = parts.path.rstrip("/") if self.old or self.new else parts.path
+        if not path.endswith(self.old):
+            return None
+        kept = [
+            pair for pair in parse_qsl(parts.query, keep_blank_values=True) if pair[0] not in dict(self.query)
+        ]
+        query = urlencode([*kept, *self.query]) if self.query else parts.query
+        return parts._replace(path=path.removesuffix(self.old) + self.new, query=query, fragment="").geturl()

@@ -169,7 +169,7 @@ class Body:
             return self._steps(Name(f"{name}.on({page})"), steps)
         options = {
             "next": pages.next, "size": pages.size, "decoys": pages.decoys, "end": pages.end,
-            "max_pages": self._task.max_pages,
+            "second": pages.second, "max_pages": self._task.max_pages,
         }  # fmt: skip
         self._assign("pages", call("run.pages", Name(page), **{k: v for k, v in options.items() if v}))
         clauses = "row", "for page in pages", f"for row in {name}.on(page)"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import unquote, urldefrag, urlsplit
 
+from ...runtime.document import is_harmless
 from ...runtime.extract import Field
 from ...runtime.fetch import Request, Via, origin_of
 from ...runtime.readers import Link
@@ -15,7 +16,6 @@ from ..needs import Context
 from ..slice import is_on
 from ..trace import Trace
 from ..values import scalars_of
-from .writes import is_harmless
 
 _LINKS_TRIED = 6
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, cast
-from urllib.parse import parse_qsl, urldefrag, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
-from ...runtime.document import Element, leads_nowhere, regions_of, text_of
-from ...runtime.fetch import Request, origin_of
+from ...runtime.document import Element, leads_nowhere, regions_of
+from ...runtime.fetch import Request
 from ...runtime.lexicon import parameters as names
 from ...runtime.lexicon.table import Phrases
-from ...runtime.locators import Css, Locator, Path, Saying
+from ...runtime.locators import Css, Locator, Path
 from ...runtime.paging import (
     AnyNext,
     Cursor,
@@ -26,14 +26,12 @@ from ...runtime.paging import (
     onward_links,
     outside_lists,
     pressable,
-    says_next,
     scripted_more,
 )
 from ...runtime.requests import JSON, form_of, value_in
 from ...runtime.runner import Records
 from ..induction.fields import member, selectors
 from ..trace import Trace
-from .writes import is_harmless
 
 Next = Locator | Paging | None
 
@@ -44,7 +42,7 @@ _NEARBY = 40  # elements after the last record, among which a pager stands
 
 @dataclass(frozen=True, slots=True)
 class Guess:
-    """`certain`: the page or its request leaves no doubt. `worded`: a control says "next", which may mean the
+    """`certain`: the page or its request leaves no doubt. `worded`: a button says "next", which may mean the
     next chapter. `unknown`: only the page that it leads to can tell."""
 
     next: Next
@@ -52,22 +50,19 @@ class Guess:
 
 
 def guesses(trace: Trace, first: int, records: Records) -> Iterator[Guess]:
-    """The ways in which the list may go on, the likeliest first."""
+    """The ways in which the list may go on, the likeliest first. `AnyNext` stands for every doubtful link."""
     page = trace.page(first)
-    if url := next_url(page):
-        links = (link for link, to in onward_links(page) if to == url) if page.kind == "html" else iter(())
-        yield Guess(next((_by_name(page, link) for link in links), None), "certain")
+    if page.kind == "html":
+        yield from _in_html(page)
+    elif next_url(page):
+        yield Guess(None, "certain")
     if page.kind == "json":
         yield from _in_json(trace, page)
-    elif page.kind == "html":
-        yield from _worded(page)
-    elif page.root.select_one("feed, rss"):
+    elif page.kind == "xml" and page.root.select_one("feed, rss"):
         yield Guess(Css("link[rel=next], atom\\:link[rel=next]", attr="href"), "certain")
     yield from _counters(trace, page)
     if page.kind == "json":
         yield from _after_the_last_id(page, records)
-    elif page.kind == "html":
-        yield from _unworded(page, records)
 
 
 def below_the_list(page: Page, records: Records) -> list[Element]:
@@ -86,41 +81,27 @@ def is_plain_link(control: Element) -> bool:
     return control.tag == "a" and not leads_nowhere(control.attr("href") or "#")
 
 
-def _worded(page: Page) -> Iterator[Guess]:
-    """Links and buttons that say "next" or the like, and then any such that appears later."""
-    for link, to in islice(onward_links(page), 3):
-        may_follow = origin_of(to) == origin_of(page.url) and link.tag == "a" and is_harmless(to)
-        if may_follow and (way := _by_name(page, link) or _by_words(page, link)):
-            yield Guess(way, "worded" if says_next(link) else "unknown")
+def _in_html(page: Page) -> Iterator[Guess]:
+    """A link that plainly leads on, a button that says "next", and then any link, also one that appears later."""
+    for lead in islice(AnyNext().leads(page), 1):
+        if not lead.proof and lead.request.url == next_url(page):
+            links = (link for link, to in onward_links(page) if to == lead.request.url)
+            yield Guess(next((_by_name(page, link) for link in links), None), "certain")
     if button := next((button for button in pressable(page) if not is_disabled(button)), None):
         yield Guess(_next_button(page, button), "worded")
+    yield Guess(any_next(page), "unknown")
+
+
+def any_next(page: Page) -> AnyNext:
+    """The paging for a list that has no plain way on."""
+    could_load = page.request.via != "http" or page.index.select("script[src]") != []
     # A sign that is there already has been tried in a browser, or the user has been told of it.
-    could_load = page.request.via != "http" or page.root.select_one("script[src]") is not None
-    yield Guess(AnyNext(scripted=could_load and not scripted_more(page)), "unknown")
+    return AnyNext(scripted=page.kind == "html" and could_load and not scripted_more(page))
 
 
 def _next_button(page: Page, button: Element) -> NextButton:
     named = (selector.css for selector in selectors(page, button, page.root) if not selector.positional)
     return NextButton(next((css for css in named if button in page.root.select(css)), button.tag))
-
-
-def _unworded(page: Page, records: Records) -> Iterator[Guess]:
-    """Links in a language that we do not know: below the list, and to an address beside the page's own."""
-    folder = urlsplit(page.url).path.rpartition("/")[0]
-    links = [element for element in below_the_list(page, records) if element.matches("a[href]")]
-    for link in links[:3]:
-        url, words = page.absolute(link.attr("href") or ""), text_of(link)
-        beside = origin_of(url) == origin_of(page.url) and urlsplit(url).path.rpartition("/")[0] == folder
-        may_follow = beside and is_harmless(url) and not _has(names.OTHER_VIEW, url)
-        if may_follow and any(map(str.isalpha, words)) and (way := _by_words(page, link)):
-            yield Guess(way, "unknown")
-
-
-def _by_words(page: Page, link: Element) -> Saying | None:
-    """The locator for links with this one's words, if they all lead to one address."""
-    way = Saying(text_of(link))
-    addresses = {urldefrag(each.attr("href") or "").url for each in way.nodes(page, page.root)}
-    return way if way.words and not way.words.isdigit() and len(addresses) == 1 else None
 
 
 def _by_name(page: Page, link: Element) -> Locator | None:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl, unquote, urldefrag, urlsplit
 
-from ...runtime.document import SITE_FRAME, Element, content_lines, regions_of, text_of
+from ...runtime.document import SITE_FRAME, Element, content_lines, is_harmless, regions_of, text_of
 from ...runtime.fetch import Request, origin_of
 from ...runtime.paging import Page
 from ..induction.records import has_same_layout
 from ..needs import Context
 from ..trace import Trace
-from .writes import is_harmless, says_write
+from .writes import says_write
 
 _SIBLINGS = 3
 _MOST_TRIED = 8

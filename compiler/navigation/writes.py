@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from ...runtime.document import DOWNLOAD_TYPES, file_type
 from ...runtime.fetch import Request, is_same_site
 from ...runtime.fetch.actions import MORE, Action, Click, Fill, Scroll, Select
 from ...runtime.lexicon import actions as wording
@@ -41,13 +40,6 @@ def says_write(words: str) -> bool:
 def acts(url: str) -> bool:
     """Whether to open this address is to do something."""
     return bool(re.search(rf"(?i)[/?&=]{wording.ACTING_PATH.pattern}(?:[/?&=]|\Z)", url))
-
-
-def is_harmless(url: str) -> bool:
-    """Whether a link may be followed unasked: it looks like a page, not like a download or an action."""
-    parts = urlsplit(url)
-    may_act = re.search(rf"(?i)[/?&=._]{wording.DOUBTFUL_PATH.pattern}", f"{parts.path}?{parts.query}")
-    return not may_act and file_type(url) not in DOWNLOAD_TYPES
 
 
 def is_a_write(request: Request) -> bool:

@@ -19,7 +19,7 @@ class Baseline(NamedTuple):
 
     `kinds`, `parts` and `regions` are those of the records, and `neighbours` the outlines of the other things that
     stood beside them. `exclusions` are those that the script had. `page_sizes` has the records on each page, and
-    `page_parameter` what changed in the address from the first page to the second.
+    `second_page` what changed in the address from the first page to the second, if that was a figure.
     """
 
     fields: Mapping[str, FieldBaseline] = MappingProxyType({})
@@ -29,7 +29,7 @@ class Baseline(NamedTuple):
     neighbours: frozenset[str] = frozenset()
     exclusions: frozenset[str] = frozenset()
     page_sizes: tuple[int, ...] = ()
-    page_parameter: str | None = None
+    second_page: str | None = None
 
     def of(self, name: str) -> FieldBaseline:
         """What is known of a field, which may be nothing."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
 
+from ..addresses import Turn
 from ..document import Element, regions_of
 from ..extract import Column, Doubt, Extraction
 from ..readers import usual_shape
@@ -32,7 +32,7 @@ def baseline_from(pages: Sequence[Extraction], options: Options) -> Baseline:
         neighbours=frozenset(outline_of(other) for other in beside if not parts_in([other]) <= parts),
         exclusions=options.exclusions,
         page_sizes=tuple(len(found.rows) for found in pages),
-        page_parameter=_page_parameter(pages),
+        second_page=_second_page(pages),
     )
 
 
@@ -72,12 +72,8 @@ def _elements(found: Extraction, column: Column) -> list[Element]:
     return locator.nodes(found.page, found.page.root)[:1]
 
 
-def _page_parameter(pages: Sequence[Extraction]) -> str | None:
-    """The name in the query that a list's second page changes, or "/" if it has another path."""
-    if len(pages) < 2 or pages[0].locator is None:
-        return None
-    first, second = (urlsplit(found.page.url) for found in pages[:2])
-    changed = set(parse_qsl(second.query)).difference(parse_qsl(first.query))
-    if changed:
-        return min(changed)[0]
-    return "/" if first.path != second.path else None
+def _second_page(pages: Sequence[Extraction]) -> str | None:
+    """The turn from a list's first page to its second, if it only counts."""
+    turns = (Turn.between(pages[0].page.url, found.page.url) for found in pages[1:] if found.locator)
+    counting = [turn for turn in turns if turn.only_counts]
+    return str(min(counting, key=lambda turn: (not turn.names_a_place, turn.number))) if counting else None

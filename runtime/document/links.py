@@ -2,6 +2,8 @@
 
 import re
 
+from ..lexicon.actions import DOUBTFUL_PATH
+
 _PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".avif")
 _ATTACHMENTS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".zip", ".mp3")
 # What a record may link to as its document.
@@ -19,6 +21,12 @@ def is_placeholder_link(href: str) -> bool:
 def leads_nowhere(href: str) -> bool:
     """Whether a link leads to no other page: it is a placeholder, or names a place on its own page."""
     return href.startswith("#") or is_placeholder_link(href)
+
+
+def is_harmless(url: str) -> bool:
+    """Whether a link may be followed unasked: it looks like a page, not like a download or an action."""
+    may_act = re.search(rf"(?i)[/?&=._]{DOUBTFUL_PATH.pattern}", "?".join(_path_and_query(url)))
+    return not may_act and file_type(url) not in DOWNLOAD_TYPES
 
 
 def is_picture(address: str) -> bool:

@@ -3,7 +3,7 @@
 from .table import Phrases, Words
 
 NEXT = Words(
-    en="next, older, more, load more, show more, view more",
+    en="next, older, less recent, more, load more, show more, view more",
     de="weiter, vor, nächste, nächster, nächstes, mehr",
     fr="suivant, suivante, suivants, suivantes",
     es="siguiente, siguientes",
@@ -40,6 +40,19 @@ PAGE = Words(
 )  # fmt: skip
 # Beside a word for next, as in "Go to next page" and "Older posts".
 BESIDE_NEXT = Words(en="go, to, results, posts, entries")
+# What a calendar moves on by, as a link's word or a parameter's name.
+PERIODS = Words(
+    en="month, week, day, year, date, calendar, cal", de="monat, woche, jahr, datum", fr="mois, semaine, jour, année",
+    es="mes, semana, día, año, fecha", it="mese, settimana, giorno, anno", nl="maand, dag, jaar", pt="mês, ano",
+)  # fmt: skip
+# In a link that says "next", and leads to something else than the rest of a list.
+NOT_A_PAGE = PERIODS | Words(
+    en="article, post, story, chapter, lesson, episode, topic, thread, product",
+    de="beitrag, kapitel", fr="chapitre, billet", es="artículo, capítulo", it="articolo, capitolo",
+    nl="hoofdstuk", pt="artigo",
+)  # fmt: skip
+# On the first of several pages.
+FIRST_OF_SEVERAL = Phrases(und=rf"{PAGE.pattern} 1 ?(?:/|[^\W\d]{{1,4}}) ?(?:[2-9]|[1-9]\d+)")
 # Between the records that a page shows and the list's length.
 RANGE_OF_A_TOTAL = Phrases(en=r"\b1 ?(?:-|–|to) ?(\d{1,6}) of (\d[\d,]{0,11})")
 # The start of a control that loads more of a list.

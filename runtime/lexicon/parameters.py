@@ -33,7 +33,7 @@ FORWARD_PREFIX = Phrases(en=r"next|end")
 BACKWARD = Phrases(en=r"prev|before|start")
 PAGED = Phrases(en=rf"total|count|{_MORE}|page")
 NEXT_LINK = Phrases(en=r"next|older", de=r"weiter", fr=r"suivant")
-OTHER_VIEW = Phrases(en=r"sort|order|filter|lang")
+OTHER_VIEW = Phrases(en=r"(?:sort|order|filter|lang|cat)\w*|tab|tag|view|type|stat(?:e|us)|id")
 TOKEN = Phrases(en=r"token|sig|sess|nonce|csrf|auth|ticket|\bsid\b")
 SIGNATURE = Phrases(en=r"signature|\bsig|nonce|csrf\w*|xsrf\w*|session\w*")
 

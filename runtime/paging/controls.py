@@ -17,6 +17,7 @@ from ..lexicon.paging import BESIDE_NEXT, NEXT, PAGE
 _CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
 _NAMED = "[rel], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, :has(img[alt])"
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
+_LONGEST_NUMBER = 16  # characters
 _CURRENT = "[aria-current], .active, .current, .selected"
 
 
@@ -25,8 +26,19 @@ def is_disabled(control: Element) -> bool:
 
 
 def number_in(element: Element) -> int | None:
-    """The page number that is all of an element's text."""
-    return int(text) if (text := element.text.strip()[:9]).isdecimal() else None
+    """The page number that is all that an element says, as in "2", "[2]" and "Page 2"."""
+    if len(text := " ".join(element.text.split())) > _LONGEST_NUMBER:
+        return None
+    found = re.fullmatch(rf"(?i)(?:{PAGE.pattern} ?)?[\[(|· ]*(\d{{1,9}})[\])|·,. ]*", text)
+    return int(found[1]) if found else None
+
+
+def has_neighbour(control: Element) -> bool:
+    """Whether it is a number that stands in a row with the number before it."""
+    if (number := number_in(control)) is None:
+        return False
+    row = next((above for above in control.ancestors if above.text.strip() != control.text.strip()), None)
+    return row is not None and str(number - 1) in re.findall(r"\d+", " ".join(row.strings))
 
 
 def says_next(control: Element) -> bool:
@@ -50,6 +62,7 @@ def says_next(control: Element) -> bool:
 @lru_cache(1024)
 def _are_words_for_next(text: str) -> bool:
     """Whether a text is a word for next, with nothing around it but signs, numbers and words such as "page"."""
+    text = re.sub(r"(?<=\w) \(.*\)", "", text)  # It may say where that page begins.
     if len(text.split()) > 5 or text.strip() in NEXT:
         return text.strip() in NEXT
     words = [word for word in words_in(text) if not (word.isdecimal() or word in PAGE or word in BESIDE_NEXT)]

@@ -2,15 +2,18 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, cast
+from urllib.parse import urldefrag
 
-from ..addresses import is_same_list, page_number_of
-from ..document import Document, text_of
-from ..lexicon.paging import PAGE, RANGE_OF_A_TOTAL
+from ..addresses import page_number_of
+from ..document import NO_TEXT, Document, Element, text_of
+from ..fetch import origin_of
+from ..lexicon.paging import FIRST_OF_SEVERAL, PAGE, RANGE_OF_A_TOTAL
 from ..lexicon.parameters import MAY_HAVE_MORE
 from ..outcome import Stale
 from .controls import is_disabled, onward_controls
+from .neighbourhood import is_at_the_list, is_in_a_record
 from .next_link import signs_of_more
 from .page import Page
 
@@ -18,21 +21,35 @@ Keys = tuple[str, ...]
 
 _PAGE_COUNT = rb'(?i)"(?:(?:total|nb|num)_?pages|last_?page|page_?count|pages)"\s*:\s*(\d{1,9})\b'
 _NO_MORE = rf'(?i)"{MAY_HAVE_MORE.pattern}"\s*:\s*(?:null|false|"")'.encode()
-_PLACE = rf"(?i)\W*(?:\b{PAGE.pattern}\W*\d+|\d+ ?[-–] ?\d+).*"
 
 
-def sign_of_more(page: Document) -> str | None:
-    """In words, what on the page says that its list goes on."""
+def sign_of_more(page: Document, counts: Callable[[Element], bool] = lambda _: True) -> str | None:
+    """In words, what on the page says that its list goes on. Of its elements, only one that `counts` does."""
     if signs := signs_of_more(page):
         return f"its {min(signs)}"
-    if page.kind == "json" and len(counts := re.findall(_PAGE_COUNT, page.response.body)) == 1:
+    if page.kind == "json" and len(stated := re.findall(_PAGE_COUNT, page.response.body)) == 1:
         # In a record, such as a book, the same key means something else.
-        outside = int(counts[0]) in (value for _, value in outside_lists(page.root))
-        if outside and int(counts[0]) > page_number_of(page.request.url):
+        outside = int(stated[0]) in (value for _, value in outside_lists(page.root))
+        if outside and int(stated[0]) > page_number_of(page.request.url):
             return "its count of pages"
     for control in onward_controls(page):
-        if not is_disabled(control) and (control.tag != "a" or control.attr("href") is not None):
+        is_live = not is_disabled(control) and (control.tag != "a" or control.attr("href") is not None)
+        if is_live and counts(control):
             return f"its {text_of(control) or control.attr('value') or 'next'!r} control"
+    if page.kind == "html" and (said := _first_of_several(page, counts)):
+        return f"its words {said!r}"
+    return None
+
+
+def _first_of_several(page: Document, counts: Callable[[Element], bool]) -> str | None:
+    """Words such as "Page 1 of 31"."""
+    if not any(f"{word} 1" in page.index.captions for word in PAGE.words):
+        return None
+    for node in page.text_nodes(page.root, " 1"):
+        said, holder = FIRST_OF_SEVERAL.search(" ".join(node.data.split())), node.parent
+        is_text = isinstance(holder, Element) and holder.tag not in (*NO_TEXT, "title")
+        if said and is_text and page.shows(holder) and counts(holder):
+            return said[0]
     return None
 
 
@@ -46,15 +63,24 @@ def outside_lists(value: Any, deepest: float = math.inf, keys: Keys = ()) -> Ite
             yield from outside_lists(inner, deepest, (*keys, key))
 
 
-def check_only_page(page: Page, size: int | None, *, decoys: bool = False) -> None:
-    """Raises `Stale` if a first page with no way on has a sign of more, or is full data that lost its cursor."""
+def check_only_page(page: Page, size: int | None, *, decoys: bool, links_tried: bool) -> None:
+    """Raises `Stale` if a first page with no way on has a sign of more, or is full data that lost its cursor.
+
+    With `links_tried`, a link to another page of the site is known not to lead on.
+    """
     listing = page.listing
     if listing.claimed is not None or not listing.records:  # A total is checked when the run ends.
         return
-    if not decoys and (sign := sign_of_more(page)):
+
+    def counts(element: Element) -> bool:
+        address = urldefrag(page.absolute(element.attr("href") or "#")).url
+        is_tried = links_tried and address != page.url and origin_of(address) == origin_of(page.url)
+        return not is_tried and is_at_the_list(page, element) and not is_in_a_record(page, element)
+
+    if not decoys and (sign := sign_of_more(page, counts)):
         raise Stale(f"{page.url} goes on, by {sign}, and the next page was not found.")
     listing.claimed = _total_after_range(page, listing.records)
-    if listing.claimed is None and size and listing.records >= size and not _says_it_ends(page):
+    if listing.claimed is None and size and listing.records >= size and not says_it_ends(page):
         message = f"{page.url} is a full page of {listing.records} records, and its next page was not found."
         if page.kind != "html":
             raise Stale(message)
@@ -72,23 +98,8 @@ def _total_after_range(page: Document, records: int) -> int | None:
     return None
 
 
-def _says_it_ends(page: Document) -> bool:
+def says_it_ends(page: Document) -> bool:
+    """Whether the page has a disabled control for the next one, or an empty cursor."""
     if page.kind == "json":
         return bool(re.search(_NO_MORE, page.response.body))
     return any(map(is_disabled, onward_controls(page)))
-
-
-def continues(first: Document, page: Document) -> bool:
-    """Whether a page belongs to the first one's list. A manual's "next" leads to another chapter instead."""
-    return page.kind != "html" or is_same_list(first.url, page.url) or has_same_heading(first, page)
-
-
-def has_same_heading(first: Document, page: Document) -> bool:
-    """Whether two pages have one heading, but for a page number."""
-    one, other = _heading(first), _heading(page)
-    return one == other or bool(re.fullmatch(rf"{re.escape(one)}\W+(?:\w+ )?\d+\W*", other))
-
-
-def _heading(page: Document) -> str:
-    heading = page.root.select_one("h1") or page.root.select_one("title")
-    return re.sub(_PLACE, "", text_of(heading)) if heading else ""

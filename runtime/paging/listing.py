@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 import orjson
 
+from ..extract import ListExtractor
+from ..fetch import Request
 from ..outcome import Failure
 
 # What a site shows past a list's last page. notice: it says that there are no records. blank: next to nothing.
@@ -21,6 +23,12 @@ class Listing:
     latest: int = 0  # on the page that was read last
     claimed: int | None = None
     paged: bool = False
+    reader: ListExtractor | None = None  # of its records
+    pages: list[Request] = field(default_factory=list[Request])
+    link_words: str | None = None  # of the link that led to the latest page
+    passed_over: list[str] = field(
+        default_factory=list[str]
+    )  # addresses that were tried, and are no pages of it
     stopped: bool = False  # before the list's end, by the user's wish or with a problem of its own
     seen: list[int] = field(default_factory=list[int])  # a hash of each page's records
     repeated: int = 0  # which of those pages came again, from 1
@@ -31,8 +39,9 @@ class Listing:
     # For each optional field: how many records could have had it, and how many did.
     filled: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])
 
-    def add(self, reader: object, rows: list[Any], claimed: int | None) -> bool:
+    def add(self, reader: ListExtractor, rows: list[Any], claimed: int | None) -> bool:
         """Count the rows that `reader` found on a page, unless they repeat an earlier page's. Says whether it did."""
+        self.reader = self.reader or reader
         if claimed is not None and (rows or not self.records):
             self.claimed = claimed if self.claimed is None else min(claimed, self.claimed)
         if self.paged and rows:

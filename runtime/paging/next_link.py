@@ -9,30 +9,38 @@ from ..addresses import counter_in, is_same_list, page_number_of
 from ..document import Document, Element, is_beside_the_list
 from ..fetch import origin_of
 from ..lexicon.parameters import SURELY_HAS_MORE
-from .controls import controls_of, is_disabled, number_in, saying_next
+from .controls import controls_of, is_disabled, next_numbers, number_in, saying_next
 
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩"})
 _DOUBLE_ARROWS = frozenset({"»", ">>"})  # These often lead to the last page.
-_CURRENT = '[aria-current=page]:not([href="/"]), [class*=pag] :is(.current, .active)'
 
 
-def next_url(page: Document, records: int = 0) -> str | None:
-    """The same list's next page, from the Link header or the page's links. `records` have been read so far."""
-    links = page.response.headers.get("link")
-    header = links and re.search(r'<([^>]+)>[^,<]*rel="?next\b', links)
-    if header and (page.kind != "html" or is_same_list(page.url, page.absolute(header[1]))):
-        return page.absolute(header[1])
+def next_url(page: Document) -> str | None:
+    """The same list's next page, from the Link header or the page's links."""
+    header = header_link(page)
+    if header and (page.kind != "html" or is_same_list(page.url, header)):
+        return header
     if page.kind == "json":
         urls = (page.absolute(sign) for sign in signs_of_more(page).values() if isinstance(sign, str))
     else:
-        urls = (url for _, url in onward_links(page, records))
+        urls = (url for _, url in onward_links(page))
     return next((url for url in urls if is_same_list(page.url, url)), None)
 
 
-def onward_links(page: Document, records: int = 0) -> Iterator[tuple[Element, str]]:
-    """The links that may lead to the next page, the likeliest first, each with its address."""
+def header_link(page: Document) -> str | None:
+    """The address that the Link header names as the next."""
+    links = page.response.headers.get("link")
+    found = links and re.search(r'<([^>]+)>[^,<]*rel="?next\b', links)
+    return page.absolute(found[1]) if found else None
+
+
+def onward_links(page: Document, records: int = 0, pages: int = 1) -> Iterator[tuple[Element, str]]:
+    """The links that may lead to the next page, the likeliest first, each with its address.
+
+    So many `records` and `pages` have been read, this one included.
+    """
     here, seen = urldefrag(page.url).url, set[Element]()
-    for link in _candidates(page, records):
+    for link in _candidates(page, records, pages):
         if link not in seen and link.tag in ("a", "link") and (address := link.attr("href")) is not None:
             seen.add(link)
             url = urldefrag(page.absolute(address.strip())).url
@@ -40,24 +48,26 @@ def onward_links(page: Document, records: int = 0) -> Iterator[tuple[Element, st
                 yield link, url
 
 
-def _candidates(page: Document, records: int) -> Iterator[Element]:
+def _candidates(page: Document, records: int, pages: int) -> Iterator[Element]:
     """The controls that say next; that have the next number; that are arrows; and whose address counts on."""
     controls, texts = controls_of(page)
     yield from (each for each in saying_next(page) if each.text.strip() not in _ARROWS | _DOUBLE_ARROWS)
-    following = {str(_number_of(page) + 1)} if any(map(str.isdecimal, texts)) else set[str]()
-    for wanted in (following, _ARROWS, _DOUBLE_ARROWS):
+    yield from next_numbers(page)
+    following = _number_of(page.url, pages) + 1
+    for control, text in zip(controls, texts, strict=True):
+        if str(following) in text and number_in(control) == following:
+            yield control
+    for wanted in (_ARROWS, _DOUBLE_ARROWS):
         if not wanted.isdisjoint(texts):
             yield from (control for control, text in zip(controls, texts, strict=True) if text in wanted)
     if counter_in(" ".join([control.attr("href") or "" for control in controls])):
-        for control, text in zip(controls, texts, strict=True):
-            if not text.isdecimal() and _counts_on(page, control, records):
-                yield control
+        yield from (control for control in controls if _counts_on(page, control, records))
 
 
-def _number_of(page: Document) -> int:
-    """The page's number, as its pager marks it, or else as its address has it."""
-    marked = [number_in(element) for element in page.index.select(_CURRENT)[:1]]
-    return marked[0] if marked and marked[0] is not None else page_number_of(page.url)
+def _number_of(url: str, pages: int) -> int:
+    """A page's number: by the pages that have been read, unless its address names a later one."""
+    counter = counter_in(url)
+    return max(1, pages) if counter and counter[0] == "offset" else max(pages, page_number_of(url))
 
 
 def _counts_on(page: Document, link: Element, records: int) -> bool:

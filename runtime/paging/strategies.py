@@ -1,18 +1,19 @@
 """The ways in which a list goes on to its next page. Each gives the next request, or None at the end."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
+from itertools import chain
 from urllib.parse import urldefrag
 
-from ..addresses import is_same_list
 from ..document import Document, Element
 from ..fetch import Request, origin_of
 from ..locators import Css, ElementLocator, Locator
 from ..outcome import Partial, Stale
 from ..requests import submission, value_in, with_value
-from .controls import is_disabled, next_numbers, onward_controls, says_next
-from .infinite_scroll import scripted_more
-from .list_end import check_only_page
+from .controls import is_disabled, next_numbers, says_next
+from .leads import Lead, Proof, any_links, nearest_first, plain_links
+from .neighbourhood import is_at_the_list
 from .next_link import next_url, signs_of_more
 from .page import Page
 
@@ -24,32 +25,29 @@ class NextLink:
     locator: Locator | None = None
 
     def after(self, page: Page) -> Request | None:
-        url = (self.locator and _located(self.locator, page)) or next_url(page, page.listing.records)
-        if url is None and self.locator:
+        return next((lead.request for lead in self.leads(page)), None)
+
+    def leads(self, page: Page) -> Iterator[Lead]:
+        """The requests to try, the likeliest first."""
+        located = _located(self.locator, page) if self.locator else []
+        if any(url == urldefrag(page.url).url for _, url in located[:1]):
+            return
+        yield from nearest_first(page, chain(located, plain_links(page)))
+        if self.locator and not located and page.kind == "json" and next_url(page) is None:
             _check_the_end(page, self.locator)
-        if url is None or (url := urldefrag(url).url) == urldefrag(page.url).url:
-            return None
-        same_site = origin_of(url) == origin_of(page.request.url) and page.request.method == "GET"
-        return _like(page, Request(url, headers=page.request.headers if same_site else ()))
 
 
-def _located(locator: Locator, page: Page) -> str | None:
+def _located(locator: Locator, page: Page) -> list[tuple[Element | None, str]]:
+    """The addresses that the locator finds, each with its link if that is an element."""
+    found: list[tuple[Element | None, object]]
     if isinstance(locator, ElementLocator) and not locator.attr and page.kind == "html":
-        links = [link.attr("href") for link in locator.nodes(page, page.root) if not is_disabled(link)]
+        found = [
+            (link, link.attr("href")) for link in locator.nodes(page, page.root) if not is_disabled(link)
+        ]
     else:
-        links = locator.find(page, page.root)
-    urls = (page.absolute(link.strip()) for link in links if isinstance(link, str))
-    return next(filter(origin_of, urls), None)
-
-
-def _like(page: Page, request: Request) -> Request:
-    """The request for another page of this one's list: in a browser if this one was, and scrolled as it was."""
-    if page.request.via == "http":
-        return request
-    from ..fetch.actions import Scroll
-
-    scrolls = tuple(action for action in page.request.actions[-1:] if isinstance(action, Scroll))
-    return replace(request, via=page.request.via, actions=scrolls)
+        found = [(None, address) for address in locator.find(page, page.root)]
+    urls = ((link, page.absolute(address.strip())) for link, address in found if isinstance(address, str))
+    return [(link, urldefrag(url).url) for link, url in urls if origin_of(url)]
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ class NextButton:
 
 @dataclass(frozen=True)
 class AnyNext:
-    """For a list that had one page when it was learned: whatever has since come to be marked as leading on.
+    """Whatever link or button leads to more of the list. The page that a doubtful one leads to must show that.
 
     With `scripted`, a sign that scrolling or a button would load more is stale.
     """
@@ -95,27 +93,15 @@ class AnyNext:
     scripted: bool = False
 
     def after(self, page: Page) -> Request | None:
-        request = NextLink().after(page)
-        if request is None and page.kind == "html" and not is_same_list(page.listing.url, page.url):
-            request = _followed(page, onward_controls(page)) or _pressed(
-                page, pressable(page, len(page.listing.seen))
-            )
-        if request is None and page.listing.latest == page.listing.records:
-            check_only_page(page, None)
-            is_open = self.scripted and page.listing.records and page.listing.claimed is None
-            if is_open and (sign := scripted_more(page)):
-                raise Stale(f"{page.url} now goes on, by {sign}. Learn it again, to read the whole list.")
-        return request
+        return next((lead.request for lead in self.leads(page)), None)
 
-
-def _followed(page: Page, controls: list[Element]) -> Request | None:
-    """The request for the first of these controls that links to another page of the site."""
-    for control in controls:
-        if (link := control.attr("href")) and not is_disabled(control):
-            url = urldefrag(page.absolute(link.strip())).url
-            if url and origin_of(url) == origin_of(page.url) and url != page.url:
-                return _like(page, Request(url))
-    return None
+    def leads(self, page: Page, *, decoys: bool = False) -> Iterator[Lead]:
+        """The requests to try, the likeliest first. `decoys` keeps to links whose address names a page."""
+        yield from any_links(page, decoys=decoys)
+        if not decoys:
+            buttons = [each for each in pressable(page, len(page.listing.seen)) if is_at_the_list(page, each)]
+            if request := _pressed(page, buttons):
+                yield Lead(request, Proof.SAME_TITLE)
 
 
 def _pressed(page: Page, controls: list[Element]) -> Request | None:

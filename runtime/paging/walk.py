@@ -1,24 +1,30 @@
 """Going through a list's pages, and telling its real end from a break."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 from urllib.parse import urlsplit
 
 from .. import limits
 from ..addresses import is_same_list, page_number_of
-from ..checks import check_redirect, failure_of
+from ..checks import check_redirect, error_from_body, error_from_title, failure_of
 from ..fetch import Request
 from ..lexicon.parameters import ABOUT_PAGING
 from ..outcome import Failure, Partial, Rejected, Stale
-from .list_end import check_only_page, continues, outside_lists, sign_of_more
+from .continuation import continues, is_of_the_list, share_of_new_records
+from .infinite_scroll import scripted_more
+from .leads import Lead, Proof, request_like
+from .list_end import check_only_page, outside_lists, says_it_ends, sign_of_more
 from .listing import End, Listing
+from .lost_pages import address_after, second_address
 from .next_link import links_past, next_url, onward_links
 from .page import Page
 from .past_end import doubt_about, end_shown
-from .strategies import AnyNext, Cursor, Offset, PageNumber, Paging, pressable
+from .strategies import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
 
 _SHORTEST_PAGE = 10
+_FEWEST_NEW = 1 / 3  # of a page's records. The others may be pinned.
+_PASSING = ("down", "rate-limited", "bot-check", "cut-short")  # The page may be there on the next run.
 
 
 class Sender(Protocol):
@@ -33,10 +39,10 @@ class Walk:
 
     def __init__(
         self, run: Sender, first: Page, paging: Paging, *, size: int | None, decoys: bool, end: End | None,
-        max_pages: int | None,
+        max_pages: int | None, second: str | None,
     ) -> None:  # fmt: skip
         self._run, self._first, self._paging, self._listing = run, first, paging, first.listing
-        self._decoys, self._max_pages = decoys, max_pages
+        self._decoys, self._max_pages, self._second = decoys, max_pages, second
         self._end: End | None = end
         self._is_counting = isinstance(paging, PageNumber | Offset)
         self._size = paging.size if isinstance(paging, PageNumber | Offset) else size
@@ -51,6 +57,7 @@ class Walk:
         before = 0  # The caller may have read the first page already.
         while page is not None:
             self._count += 1
+            listing.pages.append(page.request)
             listing.stopped = True  # It stays so if the caller breaks off.
             yield page
             if listing.failure:
@@ -61,8 +68,7 @@ class Walk:
                 return
             usual = self._size or (listing.records / self._count if self._count > 1 else None)
             self._was_full = usual is not None and listing.latest >= usual
-            request = self._request_after(page)
-            before, previous, page = listing.records, page, request and self._fetch(request)
+            before, previous, page = listing.records, page, self._page_after(page, previous)
 
     def _ends_with(self, page: Page, previous: Page, added: int) -> bool:
         """Whether the list ends with a page that `added` so many records, by what that page had."""
@@ -79,48 +85,112 @@ class Walk:
             self._check_end(page.request, end_shown(page, previous))
         return not added or 0 < (listing.claimed or 0) <= listing.records
 
-    def _request_after(self, page: Page) -> Request | None:
-        """The request for the next page, or None at the list's end or at a limit."""
+    def _page_after(self, page: Page, previous: Page) -> Page | None:
+        """The next page, or None at the list's end, at a limit, or where it cannot be had."""
         listing = self._listing
         if self._count == self._max_pages:
             listing.stopped = listing.claimed is not None and (self._is_counting or self._may_go_on(page))
             return None
         try:
-            request = self._paging.after(page)
+            for lead in self._leads(page):
+                if lead.request in self._visited:
+                    continue
+                if self._count == limits.PAGES and self._max_pages is None:
+                    message = f"{self._first.url} goes on past the limit of {limits.PAGES} pages."
+                    raise Partial(f"{message} Learn it with --max-pages to set another.", "limit")
+                self._visited.add(lead.request)
+                if following := self._follow(lead, page):
+                    return following
+            if not self._is_counting:
+                self._check_last_page(page, previous)
         except Partial as failure:
-            self._run.note_linked(failure)
-            return None
-        if request is None or request in self._visited:
-            if self._count == 1 and self._size:
-                check_only_page(page, self._size, decoys=self._decoys)
-            return None
-        if self._count == limits.PAGES and self._max_pages is None:
-            message = f"{self._first.url} goes on past the limit of {limits.PAGES} pages."
-            self._stop(Partial(f"{message} Learn it with --max-pages to set another.", "limit"))
-            return None
-        self._visited.add(request)
-        return request
+            self._stop(failure)
+        return None
 
-    def _fetch(self, request: Request) -> Page | None:
-        """The next page, or None if it cannot be had or belongs to another list."""
-        first = self._first
+    def _leads(self, page: Page) -> Iterable[Lead]:
+        if isinstance(self._paging, AnyNext):
+            return self._paging.leads(page, decoys=self._decoys and not self._size)
+        if isinstance(self._paging, NextLink):
+            return self._paging.leads(page)
+        return [Lead(request)] if (request := self._paging.after(page)) else []
+
+    def _follow(self, lead: Lead, previous: Page) -> Page | None:
+        """The page that a lead gives, or None if that is none of the list. Raises `Partial` if a promised one fails."""
+        first, request = self._first, lead.request
         try:
             page = self._run.send(request, self._listing)
-            if isinstance(self._paging, AnyNext) and not continues(first, page):
-                return None
             if is_same_list(first.url, request.url) and not is_same_list(first.url, page.url):
                 for finding in check_redirect(first.url, page):
                     raise failure_of(finding)
+            if lead.proof and not self._is_proved(lead, page, previous):
+                self._listing.passed_over.append(request.url)
+                return None
         except (Partial, Stale) as failure:
             # Past the end, many sites answer 404. After a full page, a 400 is as likely a cap on paging.
             is_capped = isinstance(failure, Rejected) and self._listing.latest == self._size
             if self._is_counting and isinstance(failure, Stale) and not is_capped:
                 self._check_end(request, "gone")
+            elif lead.promised or failure.reason in _PASSING:
+                if isinstance(failure, Partial):
+                    raise
+                raise Partial(f"{failure} It is linked as the list's next page.", "linked-page") from None
             else:
-                self._stop(failure)
+                self._listing.passed_over.append(request.url)
             return None
         page.position = "guessed" if self._is_counting else "linked"
+        self._listing.link_words = lead.words
         return page
+
+    def _is_proved(self, lead: Lead, page: Page, previous: Page) -> bool:
+        """Whether the page goes on with the list. Raises the failure of a page that shows an error instead."""
+        share = share_of_new_records(page, [self._first, previous])
+        if share is None:
+            if error := error_from_title(page) or error_from_body(page):
+                raise failure_of(error)
+            # The run then reports that it has none.
+            is_expected = lead.promised and (self._size or lead.proof == Proof.SAME_TITLE)
+            return bool(is_expected) and is_of_the_list(lead, page, self._first, previous)
+        if share < _FEWEST_NEW if lead.proof == Proof.SAME_FRAME else not share:
+            return False
+        if is_of_the_list(lead, page, self._first, previous):
+            return True
+        if lead.promised:
+            page.drift[f"{page.url} has another heading, so it is not read as the list's next page."] = None
+        return False
+
+    def _check_last_page(self, page: Page, previous: Page) -> None:
+        """Raises `Stale` if the list goes on after a page from which nothing leads on."""
+        listing, paging = self._listing, self._paging
+        if url := self._lost_page(page, previous):
+            raise Stale(f"{page.url} has no link to its next page, and {url} has more of the list.")
+        is_any = isinstance(paging, AnyNext)
+        if self._count == 1 and (self._size or is_any):
+            check_only_page(page, self._size, decoys=self._decoys, links_tried=is_any)
+            is_open = isinstance(paging, AnyNext) and paging.scripted and listing.claimed is None
+            if is_open and listing.records and (sign := scripted_more(page)):
+                raise Stale(f"{page.url} now goes on, by {sign}. Learn it again, to read the whole list.")
+
+    def _lost_page(self, page: Page, previous: Page) -> str | None:
+        """The address of the page that used to come next, or would by its number, if it has new records."""
+        listing = self._listing
+        is_all = listing.claimed is not None and listing.claimed <= listing.records
+        if is_all or not listing.latest or page.request.method != "GET" or page.request.via == "firecrawl":
+            return None
+        if self._count == 1:
+            url = second_address(page, self._second) if self._size else None
+        else:
+            url = address_after(previous, page) if self._was_full and not says_it_ends(page) else None
+        if url is None or url in listing.passed_over or (request := request_like(page, url)) in self._visited:
+            return None
+        try:
+            other = self._run.send(request, listing)
+            share = share_of_new_records(other, [self._first, previous, page]) or 0
+        except (Partial, Stale) as failure:
+            if self._count == 1 and failure.reason in _PASSING:
+                raise
+            return None
+        is_more = share >= _FEWEST_NEW and continues(self._first, other)
+        return url if is_more and end_shown(other, page) not in ("notice", "gone") else None
 
     def _stop(self, failure: Failure) -> None:
         self._listing.stopped = True
@@ -160,11 +230,8 @@ class Walk:
         if self._paging.after(page):
             return True
         if page.kind == "html":
-            return bool(
-                next_url(page)
-                or any(onward_links(page, self._listing.records))
-                or pressable(page, self._count)
-            )
+            links = onward_links(page, self._listing.records, self._count)
+            return bool(next_url(page) or any(links) or pressable(page, self._count))
         keys = (key for keys, _ in outside_lists(page.root) for key in keys)
         words = " ".join([*keys, urlsplit(page.url).query, page.response.headers.get("link", "")])
         speaks_of_paging = re.search(ABOUT_PAGING.pattern, words, re.IGNORECASE)

@@ -162,16 +162,19 @@ class Run:
 
     def pages(
         self, first: Page, *, next: Locator | Paging | None = None, size: int | None = None,
-        decoys: bool = False, end: End | None = None, max_pages: int | None = None,
+        decoys: bool = False, end: End | None = None, max_pages: int | None = None, second: str | None = None,
     ) -> Iterator[Page]:  # fmt: skip
         """A list's pages, to its end or to `max_pages`. Read each page's records before taking the next.
 
         With no `next`, a link is followed if it plainly leads on in the same list. With `size`, the records
         on a full page, a first page with no way on is stale if it has a control that says "next". `decoys`
         says that such controls belong to something else. `end` is what the site shows past the last page.
+        `second` is what changed in the address from the first page to the second, where that is no figure.
         """
         paging = NextLink(next) if next is None or isinstance(next, Locator) else next
-        return iter(Walk(self, first, paging, size=size, decoys=decoys, end=end, max_pages=max_pages))
+        return iter(
+            Walk(self, first, paging, size=size, decoys=decoys, end=end, max_pages=max_pages, second=second)
+        )
 
     def each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
         """`read(item)` for all items at once, in order. One whose page fails or is gone is left out, as partial."""

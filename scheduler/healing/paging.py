@@ -28,9 +28,8 @@ def with_paging(run: ObservedRun, recorder: Recorder) -> str:
         walked = _walk_from(first, records, recorder)
         if walked and len(walked.pages) > len(pages):
             how = walked.how
-            return with_call(
-                script, call, {}, {"next": how.next, "size": how.size, "decoys": how.decoys, "end": how.end}
-            )
+            options = {"next": how.next, "size": how.size, "decoys": how.decoys, "end": how.end}
+            return with_call(script, call, {}, options | {"second": how.second})
     return script
 
 

@@ -22,8 +22,7 @@ def test_a_list_is_read_to_its_real_end(shop, learned, pager):
         assert (outcome.problems, outcome.data) == ([], shop.rows())
 
 
-# A new link in unknown words, to an address that says nothing, cannot be told from any other link.
-@pytest.mark.parametrize("pager", [name for name in PAGERS if name != "opaque_swahili"])
+@pytest.mark.parametrize("pager", PAGERS)
 def test_a_list_that_had_one_page_is_whole_when_it_has_grown(site, learned, pager):
     shop = Shop(site, 3)
     workflow = learned(example(shop, pager))
@@ -249,7 +248,7 @@ def test_the_next_chapter_and_another_order_are_not_the_next_page(shop, learned)
 
 
 def test_a_long_list_is_fetched_once_and_leaves_little_evidence(site, learned):
-    shop = Shop(site, 200 * SIZE)
+    shop = Shop(site, 200 * SIZE - 1)
     workflow = learned(example(shop))
     assert len(site.visited) == len(set(site.visited)) == 200
     assert len(list((workflow.folder / "evidence/pages").iterdir())) <= 4

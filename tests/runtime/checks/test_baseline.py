@@ -33,7 +33,7 @@ def baseline_in(skill):
 def test_it_has_shapes_and_paging_and_no_text_of_the_pages(skill):
     baseline = baseline_in(skill)
     assert (baseline.of("name").shape, baseline.of("price").shape) == ("words", "amount")
-    assert (baseline.page_sizes, baseline.page_parameter) == ((4, 2), "page")
+    assert (baseline.page_sizes, baseline.second_page) == ((4, 2), "?page=2")
     assert baseline.parts
     stored = (skill / FILE).read_text().lower()
     assert [word for word in ("birch", "plant", "48.5", "trees") if word in stored] == []
