@@ -21,6 +21,11 @@ _FILE_ENDING = r"(?i)(?:/(?:index|default)[_-]?\d*)?\.[a-z]{3,4}\Z"
 _TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 
 
+def is_of_a_visit(name: str) -> bool:
+    """Whether a parameter of this name says who is asking or where from, and not what for."""
+    return name.startswith(_TRACKING) or name.lower() in ("sid", "phpsessid", "ref")
+
+
 def page_number_of(url: str) -> int:
     """The number of the page that an address names, or 1."""
     parts = urlsplit(url)

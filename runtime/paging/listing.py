@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 import orjson
 
-from ..extract import ListExtractor
+from ..extract import Extraction, ListExtractor
 from ..fetch import Request
 from ..outcome import Failure
+from .duplicates import Duplicates
 
 # What a site shows past a list's last page. notice: it says that there are no records. blank: next to nothing.
 # text: something else of its own. gone: a 404 or its like. repeat: an earlier page. any: whichever, as when learning.
@@ -25,6 +26,7 @@ class Listing:
     paged: bool = False
     reader: ListExtractor | None = None  # of its records
     pages: list[Request] = field(default_factory=list[Request])
+    duplicates: dict[ListExtractor, Duplicates] = field(default_factory=dict[ListExtractor, Duplicates])
     link_words: str | None = None  # of the link that led to the latest page
     passed_over: list[str] = field(
         default_factory=list[str]
@@ -53,6 +55,10 @@ class Listing:
         self.blanks = 0 if rows else self.blanks + 1
         self.records, self.latest = self.records + len(rows), len(rows)
         return True
+
+    def duplicates_in(self, reader: ListExtractor, found: Extraction) -> set[int]:
+        """The places of the rows that `reader` found on a page, whose record has stood in the list before."""
+        return self.duplicates.setdefault(reader, Duplicates()).places_in(found)
 
     def tally(self, name: str, values: list[Any]) -> None:
         """Count how many of an optional field's values are there."""

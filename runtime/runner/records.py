@@ -127,9 +127,12 @@ class Records(_Checked, ListExtractor):
         self._note(page, found, verdict)
         self.fill_lists(found.rows)
         rows = self.counted(page, found.rows)  # Those that are withheld have their places in the list too.
-        return (
-            [row for place, row in enumerate(rows) if place not in verdict.withheld] if verdict.gap else rows
-        )
+        left_out = set[int]() if "extras" in self.options.allowed else page.listing.duplicates_in(self, found)
+        if not (left_out or verdict.gap):
+            return rows
+        return [
+            row for place, row in enumerate(rows) if place not in left_out and place not in verdict.withheld
+        ]
 
 
 Member = Field | Record | Records

@@ -100,7 +100,7 @@ def test_any_pager_that_appears_is_followed(site, learned):
     assert missed == [("from zero", "welsh"), ("from zero", "icon")]
 
 
-@pytest.mark.parametrize(("address", "look"), zip(list(ADDRESSES)[2:], LOOKS, strict=True))
+@pytest.mark.parametrize(("address", "look"), list(zip(list(ADDRESSES)[2:], LOOKS, strict=True)))
 def test_such_a_pager_is_learned_too(shop, learned, address, look):
     workflow = learned(serve(shop, address, look))
     for count in (10, 17, 2 * SIZE, SIZE, 2):

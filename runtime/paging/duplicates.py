@@ -1,0 +1,128 @@
+"""Records that stand twice in a list: pinned above their place, or pushed on to the next page while it was read.
+
+Equal rows are one record only if a link or an id of its own says so.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
+
+import orjson
+
+from ..addresses import is_of_a_visit
+from ..document import Element, is_placeholder_link, name_words, text_of
+from ..extract import Extraction, Row
+from ..lexicon.identifiers import ID_NAMES
+from ..readers import Boolean, Number
+
+_HEADINGS = "h1, h2, h3, h4, h5, h6"
+_NEARLY_ALL = 0.8
+
+Marks = dict[str, str]  # a record's links and ids, by their places in it
+
+
+class _Entry(NamedTuple):
+    key: bytes  # the row without its counts
+    row: Row
+    scope: Any
+
+
+class Duplicates:
+    """Remembers the first and the latest page that one extractor has read of a list."""
+
+    def __init__(self) -> None:
+        self._pages: list[tuple[list[bytes], Extraction]] = []
+
+    def places_in(self, found: Extraction) -> set[int]:
+        """The places of the page's rows whose record has come before. Only on another page may its counts differ."""
+        keys, earlier = _keys(found), [each for each in self._pages if each[1].page is not found.page]
+        self._pages = [*earlier[:1], (keys, found)]
+        distinct = set(keys)
+        if len(distinct) == len(keys) and all(distinct.isdisjoint(others) for others, _ in earlier):
+            return set()
+        entries = [
+            _Entry(*entry)
+            for some, page in [*earlier, (keys, found)]
+            for entry in zip(some, page.rows, page.scopes, strict=True)
+        ]
+        start, places = len(entries) - len(keys), set[int]()
+        firsts: dict[tuple[bytes, object], int] = {}
+        for place, (entry, identity) in enumerate(zip(entries, _identities(entries), strict=True)):
+            first = firsts.setdefault((entry.key, identity), place)
+            if identity and first < place >= start and (first < start or _are_alike(entries[first], entry)):
+                places.add(place - start)
+        return places
+
+
+def _keys(found: Extraction) -> list[bytes]:
+    """Each row's own values, but for counts and switches, which may change between two requests."""
+    fields = {column.name: column.field for column in found.columns}
+    lasting = [
+        name
+        for name in found.own_fields
+        if name not in fields or fields[name].is_price or not isinstance(fields[name].read, Number | Boolean)
+    ]
+    columns = [[row[name] for row in found.rows] for name in lasting or found.own_fields]
+    return [orjson.dumps(values, default=repr) for values in zip(*columns, strict=True)]
+
+
+def _are_alike(one: _Entry, other: _Entry) -> bool:
+    """Whether two records on one page have equal rows, and not each a figure of its own, such as another date."""
+    if one.row != other.row or not isinstance(one.scope, Element):
+        return one.row == other.row
+    ours, theirs = (set(re.findall(r"\d+", text_of(entry.scope))) for entry in (one, other))
+    return ours <= theirs or theirs <= ours
+
+
+def _identities(entries: Sequence[_Entry]) -> list[frozenset[str]]:
+    """For each record its own links and ids: those of a place in which unlike records never agree."""
+    marks = [_marks(entry.scope) for entry in entries]
+    owners: dict[tuple[str, str], bytes] = {}
+    shared: set[str] = set()
+    for entry, own in zip(entries, marks, strict=True):
+        for place, mark in own.items():
+            if owners.setdefault((place, mark), entry.key) != entry.key:
+                shared.add(place)
+    counts = Counter(place for own in marks for place in own if place not in shared)
+    usual = {place for place, count in counts.items() if count >= _NEARLY_ALL * len(marks)}
+    places = {place for place in usual if not _counts_the_rows([own.get(place) for own in marks])}
+    return [frozenset(own[place] for place in places if place in own) for own in marks]
+
+
+def _counts_the_rows(marks: list[str | None]) -> bool:
+    return (
+        marks[:2] in (["0", "1"], ["1", "2"]) and len(marks) > 2 and marks[2] == str(int(marks[1] or 0) + 1)
+    )
+
+
+def _marks(scope: Any) -> Marks:
+    if isinstance(scope, dict):
+        values = {
+            key: str(value) for key, value in cast("dict[str, Any]", scope).items() if value is not None
+        }
+        return {
+            key: value for key, value in values.items() if _names_an_id(key) or re.match("https?://", value)
+        }
+    if not isinstance(scope, Element):
+        return {}
+    # "pinned-12" is "post-12".
+    ids = {name: scope.attr(name) or "" for name in scope.attrs if _names_an_id(name)}
+    marks = {name: re.sub(r"\A\D+(?=\d+\Z)", "", value) for name, value in ids.items()}
+    links = [
+        link for link in (scope, *scope.select("[href]")) if not is_placeholder_link(link.attr("href") or "#")
+    ]
+    titles = [link for link in links if link.closest(_HEADINGS) or link.select_one(_HEADINGS)]
+    addresses = dict.fromkeys(_without_visit(link.attr("href") or "") for link in [*titles, *links])
+    in_a_feed = [text for part in scope.select("link, guid, id") if (text := part.text.strip())]
+    return marks | {f"link {place}": address for place, address in enumerate([*addresses, *in_a_feed])}
+
+
+def _without_visit(address: str) -> str:
+    """The address without the parameters that track a visitor."""
+    path, *pairs = re.split(r"[?&]|(?=#)", address)
+    return "&".join([path, *(pair for pair in pairs if not is_of_a_visit(pair.partition("=")[0]))])
+
+
+def _names_an_id(name: str) -> bool:
+    return "".join(name_words(name)[-1:]) in ID_NAMES
