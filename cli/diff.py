@@ -5,7 +5,7 @@ import click
 from ..runtime import Usage
 from ..runtime.runner.output import as_json
 from ..runtime.runner.terminal import say
-from .listing import show, write
+from .listing import gaps_of, show, write
 
 
 @click.command("diff")
@@ -17,15 +17,19 @@ def command(name: str, runs: tuple[int, ...], json: bool) -> int:
     if len(runs) > 2:
         raise Usage("Give the numbers of two runs at most. `wellworn history` lists them.")
     from ..scheduler import Store, diff
-    from ..scheduler.alerts import lines, tally
+    from ..scheduler.alerts import ignored_line, lines, tally
 
     found = diff(Store(), name, *reversed(runs))
     if found.old is None:
         say(f"Run {found.new.number} is the first good one, so there is nothing to compare it with.")
     else:
         say(f"From run {found.old.number} to run {found.new.number}: {tally(found.changes)}.")
+    if found.ignored:
+        say(f"Ignored: {ignored_line(found.ignored)}.")
     if json:
         write([as_json(found.changes)])
     else:
         show(lines(found.changes))
+    for line in gaps_of(found.new, len(found.new.nulls) + len(found.new.withheld)):
+        say(f"In run {found.new.number}, {line.removeprefix('? ')}")
     return 0

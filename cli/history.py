@@ -55,7 +55,11 @@ def command(
 
 
 def _row(run: "Run") -> tuple[object, ...]:
-    counts = ", ".join(f"{n} {kind}" for kind in ("added", "removed", "changed") if (n := getattr(run, kind)))
-    note = " ".join(run.problems[0].split()) if run.problems else counts
+    counts = {kind: getattr(run, kind) for kind in ("added", "removed", "changed")}
+    counts |= {"withheld": run.withheld_count, "null": run.null_count}
+    parts = [", ".join(f"{count} {kind}" for kind, count in counts.items() if count)]
+    if run.problems and not (run.reason == "odd-records" and run.records):
+        parts.append(" ".join(run.problems[0].split()))
+    note = "; ".join(filter(None, parts))
     started = run.started.astimezone().strftime("%Y-%m-%d %H:%M:%S")
     return run.number, started, run.status, f"{run.seconds:.2f}", run.records, note

@@ -10,12 +10,13 @@ import click
 
 from ..runtime.runner.output import as_json
 from ..runtime.runner.terminal import say
-from .listing import show, show_table, write
+from .listing import gaps_of, show, show_table, write
 
 if TYPE_CHECKING:
     from ..scheduler import Status
 
 _NO_DAEMON = "No daemon is running. Start one with `wellworn daemon`."
+_GAPS = 3  # withheld records that are shown of each monitor, and nulls
 
 
 @click.command("status")
@@ -36,7 +37,17 @@ def command(names: tuple[str, ...], json: bool, check: bool) -> int:
     elif check:
         show(problems)
     elif found:
-        header = "NAME", "HEALTH", "SCHEDULE", "LAST RUN", "LAST CHANGE", "NEXT RUN", "RECORDS", "TOKENS"
+        header = (
+            "NAME",
+            "HEALTH",
+            "SCHEDULE",
+            "LAST RUN",
+            "LAST CHANGE",
+            "NEXT RUN",
+            "RECORDS",
+            "TOKENS",
+            "KEY",
+        )
         show_table(header, map(_row, found))
         notes = list(_notes(found, is_running))
         show(["", *notes] if notes else [])
@@ -53,15 +64,22 @@ def _row(s: "Status") -> tuple[object, ...]:
 
     ahead = s.next_run and s.next_run.timestamp() - time.time()
     upcoming = "-" if ahead is None else f"in {format_duration(ahead)}" if ahead >= 1 else "due"
-    return s.name, s.health, s.schedule, ago(s.last_run), ago(s.last_change), upcoming, s.records, s.tokens
+    times = ago(s.last_run), ago(s.last_change), upcoming
+    return s.name, s.health, s.schedule, *times, s.records, s.tokens, ", ".join(s.key) or "-"
 
 
 def _notes(found: Sequence["Status"], is_running: bool) -> Iterator[str]:
+    from ..scheduler.alerts import ignored_line
+
     for s in found:
         if s.problem:
             yield f"{s.name}: {s.problem}"
         if s.health == "waiting":
             yield f"{s.name}: to review its repair, `wellworn approve {shlex.quote(s.name)} --show`."
+        for line in gaps_of(s, _GAPS):
+            yield f"{s.name}: {line.removeprefix('? ')}"
+        if s.ignore or s.noise:
+            yield f"{s.name}: it ignores {ignored_line(s.noise, s.ignore)}."
         if s.unsent_alerts:
             yield _unsent(s)
     if not is_running and any(s.next_run for s in found):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.option("--name", help="Default: the skill's.")
 @click.option("--url", help="Start from this address instead.")
 @click.option("--param", multiple=True, metavar="K=V", help="Set a parameter.")
+@click.option("--public", multiple=True, metavar="NAME", help="A key in --url or --param that is no secret.")
 @click.option("--notify", multiple=True, metavar="URL", help="Send alerts to this Apprise URL.")
 @click.option(
     "--when", multiple=True, metavar="EXPR", help="Alert only when this becomes true: 'price < 900'."
@@ -65,6 +66,8 @@ def command(skill: Path | None, file: Path | None, replace: bool, test: bool, **
         switches: dict[str, Any] = {name: not given.pop(f"no_{name}", False) for name in ("heal", "agent")}
         done = watch(Store(), Monitor(skill or Path(), params=params, **switches, **given), replace=replace)
         say(f"Watching {done.monitors[0].name} {done.monitors[0].times}.")
+        if not done.monitors[0].key and (key := done.keys[done.monitors[0].name]):
+            say(f"Its records are matched by {' and '.join(key)}. --key sets another field.")
     for note in notes(done.monitors):
         say(note)
     say("It runs while `wellworn daemon` does." if skill else "They run while `wellworn daemon` does.")

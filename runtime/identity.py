@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from .document import is_picture, name_words
-from .lexicon.identifiers import CODE_NAMES, ID_NAMES, OWN_NAMES
+from .lexicon.identifiers import CODE_NAMES, ID_NAMES, OWN_NAMES, POSITION_NAMES
 from .readers import is_quantity
 
 _DISTINCT = 0.8
@@ -43,6 +43,17 @@ def identifying_fields(rows: Sequence[Mapping[str, Any]]) -> list[str]:
         if kind != Identifier.DATE and len(set(values)) >= _DISTINCT * len(values):
             names.append(name)
     return sorted(names, key=lambda name: (kinds[name], name not in OWN_NAMES))
+
+
+def may_be_a_serial(name: str, values: Sequence[Any]) -> bool:
+    """Whether a field is named or spelled like a ticket's number: `number`, "#12" or "WEB-12".
+
+    Small numbers may as well be the rows' positions, which only another run can show.
+    """
+    if name in POSITION_NAMES or not all(re.fullmatch(r"\S*\d\S*", str(value)) for value in values):
+        return False
+    is_spelled_so = all(re.fullmatch(r"(?:#|[A-Z]{2,10}-)\d[\d-]*", str(value)) for value in values)
+    return is_spelled_so or "".join(name_words(name)[-1:]) in CODE_NAMES
 
 
 def _kind_of(name: str, values: list[Any]) -> Identifier | None:

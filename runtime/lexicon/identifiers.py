@@ -3,7 +3,9 @@
 from .table import Words
 
 ID_NAMES = Words(en="id, ticker, symbol", und="uuid, guid, sku, isbn, asin, ean, gtin, doi")
-CODE_NAMES = Words(en="code, number, no, ref, reference, key, slug")
+CODE_NAMES = Words(en="code, number, num, no, ref, reference, key, slug", de="nr, nummer", es="numero")
+# Whole names of a column that counts the rows, if its figures are small.
+POSITION_NAMES = Words(en="no, rank, position, place, row, row_number, line_number", de="nr")
 # Whole names of what a record is called, the likeliest first.
 TITLE_NAMES = Words(en="name, title, headline")
 # Whole names of a record's own id, link or name, and not those of its author, say.

@@ -50,3 +50,20 @@ PLACE_IN_A_LIST = Phrases(
     r"[\W_]*(?:p|pg|pn|start\w*|from|skip|after|next\w*|continue|before|max_id)",
     de=r".*seite.*",
 )
+
+# Whole names in a link. Under these, a random value belongs to the visit and not to what the link leads to.
+VISIT_TOKEN = Phrases(
+    en=r".*(?:sess(?:ion)?[_-]?(?:id|key)?|token|signature|nonce|csrf|xsrf|hmac|clid|(?:tracking|request)[_-]?id)"
+    r"|(?:.*[_-])?(?:sid|sig|auth)|oscsid|zenid|cfid|s"
+)
+# What changes with a link's signature.
+SIGNED_WITH = Phrases(
+    en=r"exp|expires?|expiry|e|se|st|t|ts|timestamp|policy|x-(?:amz|goog)-(?:date|credential)"
+)
+# A time or a random number under these keeps a link out of caches.
+CACHE_BUSTER = Words(en="_, t, ts, timestamp, cb, nocache, rand, rnd")
+# Under these names, or after them in a path, a random value says which thing or which version of it.
+VERSION = Phrases(
+    en=r"(?:.*[_-])?(?:v|ver|versions?|rev|revisions?|commits?|sha\d*|md5|hash|checksum|digest|builds?|releases?"
+    r"|blob|tree|raw|id|uuid)"
+)

@@ -10,11 +10,12 @@ test      = "not" test | "(" condition ")" | "new" | "added" | "removed" | "chan
 import functools
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ...runtime import Usage
+from ..changes import Hints
 
 _TOKEN = re.compile(r"""\s*(?:"[^"]*"|'[^']*'|[<>=!]=|[<>=()%]|[^\s"'<>=!()%]+|\S)""")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)")
@@ -58,6 +59,13 @@ def parse(text: str) -> Condition:
     if parser.tokens:
         parser.fail("`and` or `or`")
     return condition
+
+
+def hints_of(conditions: Sequence[str], last_key: Sequence[str] = ()) -> Hints:
+    """What these conditions say about how records should be matched."""
+    tests = [test for text in conditions for test in parse(text).tests()]
+    changing = {test.field for test in tests if test.verb in ("changes", "drops", "rises")}
+    return Hints(changing, any(test.verb in ("new", "added", "removed") for test in tests), last_key)
 
 
 class _Parser:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...runtime.readers import DecimalMark, Unreadable
-from ..changes import Pair, amount, decimal_mark_in, differing
+from ..changes import Pair, amount, decimal_mark_in, minding
 from .conditions import ORDERS, Condition, parse
 
 # What a monitor remembers of a record beyond the last good data, by the record's key: the value that each `drops` or
@@ -19,13 +19,15 @@ MOST_MARKS = 5_000  # records, or as many as differ in one run
 class Fired:
     """The records that conditions fired for.
 
-    `conditions` are those that fired. `unclear` has each field whose number can no longer be made out.
+    `conditions` are those that fired. `unclear` has each field whose number can no longer be made out. `nulls` are
+    the other records in which a field that a condition names has become null, or has other words in its place.
     """
 
     pairs: list[Pair] = field(default_factory=list[Pair])
     conditions: list[str] = field(default_factory=list[str])
     marks: Marks = field(default_factory=Marks)
     unclear: dict[str, str] = field(default_factory=dict[str, str])
+    nulls: list[Pair] = field(default_factory=list[Pair])
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +50,17 @@ def evaluate_conditions(conditions: Sequence[str], pairs: Sequence[Pair], marks:
     tests = [test for text in conditions for test in parse(text).tests()]
     moves = [test for test in tests if test.verb in ("drops", "rises") and test.value]
     reader, fired = _ValueReader(tests, pairs), Fired(marks=dict(marks))
+    named = {test.field for test in tests}
     for pair in pairs:
-        if pair.old == pair.new:
+        if pair.old == pair.new and not pair.changed_fields():
             continue
         case, unclear = reader.case_of(pair, fired.marks.pop(pair.key, None))
         fired.unclear |= unclear
         if has_fired := [text for text in conditions if _fires(parse(text), case)]:
             fired.conditions += [text for text in has_fired if text not in fired.conditions]
-            fired.pairs.append(_from_marks(case, moves))
+            fired.pairs.append(minding(_from_marks(case, moves), named))
+        elif any(name in named and now is None for name, (_, now) in pair.changed_fields().items()):
+            fired.nulls.append(pair)
         if pair.new is None:
             fired.marks[pair.key] = case.then or {}
         elif kept := _kept(case, reader.tests, [] if has_fired else moves):
@@ -163,7 +168,7 @@ def _holds(test: Condition, case: _Case) -> bool:
         case "removed":
             return new is None
         case "changed" | "changes":
-            fields = {} if old is None or new is None else differing(old, new)
+            fields = minding(case.pair, [test.field]).changed_fields()
             return test.field in fields if test.field else bool(fields)
         case "drops" | "rises":
             if (by := _moved(test, case)) is None or by <= 0:

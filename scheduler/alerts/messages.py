@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -12,11 +12,11 @@ import orjson
 
 from ...runtime.document import is_picture
 from ...runtime.readers import PRICE, Unreadable
-from ..changes import Change, amount
+from ..changes import Change, Noise, Null, Withheld, amount
 
 Kind = Literal["change", "failure", "reminder", "recovery", "heal", "proposal", "overflow"]
 
-_LINES, _VALUE, _FIELDS = 20, 200, 8
+_LINES, _VALUE, _FIELDS, _WORDS, _NOTED = 20, 200, 8, 80, 5
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 # Chat services act on @everyone and <!channel> even in plain text, and some show [words](URL) as a link.
@@ -31,6 +31,19 @@ class Alert:
     kind: Kind
     title: str
     body: str
+
+
+@dataclass(slots=True)
+class News:
+    """What one run has to tell. `conditions` are those that fired, and `skipped` the nulls that a sum or rank lacks."""
+
+    changes: Sequence[Change]
+    conditions: Sequence[str] = ()
+    withheld: Sequence[Withheld] = ()
+    skipped: Sequence[Null] = ()
+    page: str = ""
+    is_edited: bool = False
+    is_partial: bool = False
 
 
 def one_line(text: str, longest: int = _VALUE) -> str:
@@ -50,14 +63,19 @@ def _shown(value: Any, start: int = 0) -> str:
     return one_line(f"…{value[start:]}" if start else value, 1_000 if value.startswith("http") else _VALUE)
 
 
-def _moved(old: Any, new: Any) -> str:
+def _with_words(shown: str, words: str | None) -> str:
+    return f'{shown} ("{one_line(words, _WORDS)}")' if words else shown
+
+
+def _moved(old: Any, new: Any, words: tuple[str | None, str | None]) -> str:
     start = 0
     if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > _VALUE:
         same = next(
             (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
         )
         start = max(0, same - _VALUE // 4)  # A long text is shown from where it differs.
-    return f"{_shown(old, start)} → {_shown(new, start)}{_share(old, new)}"
+    then, now = _with_words(_shown(old, start), words[0]), _with_words(_shown(new, start), words[1])
+    return f"{then} → {now}{_share(old, new)}"
 
 
 def _share(*values: Any) -> str:
@@ -85,11 +103,16 @@ def lines(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
         link = _link(change)
         if change.kind == "changed":
-            parts = [f"{one_line(name)} {_moved(*values)}" for name, values in change.fields.items()]
+            parts = [
+                f"{one_line(name)} {_moved(*values, change.words.get(name, (None, None)))}"
+                for name, values in change.fields.items()
+            ]
             link = None if any(link == new for _, new in change.fields.values()) else link
         else:
             told = (each for each in change.record.items() if each[1] not in (None, change.label, link))
             parts = [f"{one_line(name)} {_shown(value)}" for name, value in told]
+            for name, (then, now) in change.words.items():
+                parts.append(f"{one_line(name)} {_with_words('none', now or then)}")
         if len(parts) > _FIELDS:
             parts[_FIELDS:] = ["…"]
         details = "; ".join(parts)
@@ -97,24 +120,48 @@ def lines(changes: Sequence[Change]) -> Iterator[str]:
         yield " ".join(filter(None, [_SIGNS[change.kind], words, link and _shown(link)]))
 
 
-def change_alert(
-    name: str,
-    run: int,
-    changes: Sequence[Change],
-    when: Sequence[str],
-    page: str = "",
-    *,
-    edited: bool = False,
-) -> Alert:
+def null_line(null: Null) -> str:
+    what = _with_words(f"{one_line(null.field)} is none", null.words)
+    return f"{one_line(null.record)}: {what}" if null.record else what
+
+
+def withheld_line(record: Withheld) -> str:
+    why = one_line(record.why).rstrip(".")
+    return (
+        f'? {one_line(record.record) or "A record"} is withheld: {why}. It shows "{one_line(record.shows)}"'
+    )
+
+
+def ignored_line(noise: Mapping[str, Noise], fields: Sequence[str] = ()) -> str:
+    """What is ignored, in words: whole `fields`, and the noise in others."""
+    kinds = {"ages": "growing ages", "tokens": "random tokens"}
+    return one_line(
+        ", ".join([*fields, *(f"{kinds[kind]} in {name}" for name, kind in noise.items())]), 1_000
+    )
+
+
+def change_alert(name: str, run: int, news: News) -> Alert:
+    changes, command = news.changes, f"wellworn diff {shlex.quote(name)} {run}"
     body = list(lines(changes[:_LINES]))
     if (more := len(changes) - _LINES) > 0:
-        body.append(f"… and {more:,} more: wellworn diff {shlex.quote(name)} {run}")
-    if edited:
+        body.append(f"… and {more:,} more: {command}")
+    body += [f"Left out, as it has no value: {null_line(null)}" for null in news.skipped[:_NOTED]]
+    body += map(withheld_line, news.withheld[:_NOTED])
+    if (more := len(news.skipped[_NOTED:]) + len(news.withheld[_NOTED:])) > 0:
+        body.append(f"… and {more:,} more: {command}")
+    if news.withheld:
+        body.append("A withheld record is told once, and is compared again when it can be read.")
+    if news.is_partial:
+        body.append("The run was partial, so only the records that it reached were compared.")
+    if news.is_edited and changes:
         body.append("The skill has changed since the last good run, which may be the cause.")
-    if page and not all(map(_link, changes[:_LINES])):
-        body.append(_shown(page))
-    because = f" ({one_line(' or '.join(when), 80)})" if when else ""
-    return Alert("change", f"{name}: {tally(changes)}{because}", "\n".join(body))
+    if news.page and (news.withheld or not all(map(_link, changes[:_LINES]))):
+        body.append(_shown(news.page))
+    because = f" ({one_line(' or '.join(news.conditions), 80)})" if news.conditions else ""
+    counts = [tally(changes) + because] if changes else []
+    if news.withheld:
+        counts.append(f"{len(news.withheld):,} withheld")
+    return Alert("change", f"{name}: {', '.join(counts)}", "\n".join(body))
 
 
 def unclear_alert(name: str, field: str, text: str) -> Alert:

@@ -1,10 +1,39 @@
 """What changed between two runs' data, record by record."""
 
 from .amounts import amount, decimal_mark_in
-from .diff import Change, Pair, changes, differing, paired, reshaped, title_of
-from .keys import Flat, Keys
+from .diff import paired
+from .keys import Hints, Keys, title_of
+from .noise import ignoring_random_parts, minding, noise_in, renewed_fields
+from .notes import MOST_NOTED, Notes, Null, Withheld
+from .nulls import with_words
+from .pairs import Change, Flat, Noise, Pair, changes, key_of, reshaped
+from .partial_runs import Held, held_among, put_back, with_unreached_parts
 
 __all__ = [
-    "Change", "Flat", "Keys", "Pair", "amount", "changes", "decimal_mark_in", "differing", "paired",
-    "reshaped", "title_of",
+    "MOST_NOTED",
+    "Change",
+    "Flat",
+    "Held",
+    "Hints",
+    "Keys",
+    "Noise",
+    "Notes",
+    "Null",
+    "Pair",
+    "Withheld",
+    "amount",
+    "changes",
+    "decimal_mark_in",
+    "held_among",
+    "ignoring_random_parts",
+    "key_of",
+    "minding",
+    "noise_in",
+    "paired",
+    "put_back",
+    "renewed_fields",
+    "reshaped",
+    "title_of",
+    "with_unreached_parts",
+    "with_words",
 ]  # fmt: skip

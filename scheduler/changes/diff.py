@@ -1,15 +1,20 @@
-"""Compares two runs' data, record by record. Order does not count, nor does a record that is listed twice."""
+"""Pairs two runs' data, record by record. Order does not count, nor does a record that is listed twice."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice, product, zip_longest
-from typing import Any, Literal, cast
+from typing import Any, cast
 
 import orjson
 
-from ...runtime.lexicon.identifiers import TITLE_NAMES
-from .keys import Flat, Keys
-from .relative_times import has_only_aged, is_age
+from .keys import NO_HINTS, Hints, Key, Keys, title_of
+from .noise import noise_between
+from .pairs import Flat, Pair, differing, plain
+from .relative_times import without_ages
+from .tokens import without_random_parts
+
+# In a record of a monitor's own snapshots, the entry that has the page's words in place of each null.
+WORDS = "$words"
 
 # The key of a long list is inferred from so many of the records that differ, and of the others.
 _SAMPLE = 500
@@ -17,99 +22,50 @@ _RIVALS = 20  # of one key, among which the most alike is looked for
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
-    """A record before and after. `key` is its identity, and `label` what a person would call it."""
-
-    key: str
-    label: str
-    old: Flat | None
-    new: Flat | None
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A record that was added, removed or changed.
-
-    `record` is the new one, or the old one if it was removed. `fields` has each old and new value.
-    """
-
-    kind: Literal["added", "removed", "changed"]
-    label: str
-    record: dict[str, Any]
-    fields: dict[str, tuple[Any, Any]] = field(default_factory=dict[str, tuple[Any, Any]])
-
-
-@dataclass(frozen=True, slots=True)
 class _Record:
-    """A record's plain fields, its inner lists, and its bytes to compare by."""
+    """A record's own data, its plain fields, the words for its nulls, its inner lists, and its bytes to compare by."""
 
+    item: Any
     flat: dict[str, Any]
+    words: dict[str, str]
     lists: dict[str, list[Any]]  # of further records
     whole: bytes
 
 
-def paired(old: Any, new: Any, key: Sequence[str] = (), ignore: Collection[str] = ()) -> list[Pair]:
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """Where a record stands: its identity and label, and the new list with that list's key."""
+
+    identity: str = ""
+    label: str = ""
+    new_list: list[Any] | None = None
+    key: Key = ()
+
+
+def paired(
+    old: Any, new: Any, key: Sequence[str] = (), ignore: Collection[str] = (), hints: Hints = NO_HINTS
+) -> list[Pair]:
     """The records that may differ, at any depth. A field of an inner object is named `outer.inner`."""
+    pairing = _Pairing(key, ignore, hints)
     if isinstance(old, list) or isinstance(new, list):
-        return list(_lists(_as_list(old), _as_list(new), key, ignore, "", ""))
+        return list(pairing.of_lists(_as_list(old), _as_list(new), "", ""))
     before, after = (None if data is None else _record(data, ignore) for data in (old, new))
     flat = (after or before or _record({}, ())).flat
-    return list(_pair(before, after, key, ignore, "", "", title_of(flat)))
+    return list(pairing.of_records(before, after, _Place(), title_of(flat)))
 
 
-def title_of(record: Flat) -> str:
-    return next((record[name] for name in TITLE_NAMES if isinstance(record.get(name), str)), "")
-
-
-def changes(pairs: Iterable[Pair]) -> list[Change]:
-    found: list[Change] = []
-    for pair in pairs:
-        if pair.old is None or pair.new is None:
-            if record := dict(pair.new or pair.old or {}):
-                found.append(Change("added" if pair.old is None else "removed", pair.label, record))
-        elif fields := differing(pair.old, pair.new):
-            found.append(Change("changed", pair.label, dict(pair.new), fields))
-    return found
-
-
-def differing(old: Flat, new: Flat) -> dict[str, tuple[Any, Any]]:
-    if old == new:
-        return {}
-    both = ((name, old.get(name), new.get(name)) for name in {**old, **new})
-    return {
-        name: (then, now)
-        for name, then, now in both
-        if then != now and _plain(then) != _plain(now) and not has_only_aged(then, now)
-    }
-
-
-def reshaped(pairs: Sequence[Pair]) -> set[str]:
-    """The fields that only one of the runs has at all, or that were text and are numbers now, or the other way."""
-    before, after = dict[str, set[bool]](), dict[str, set[bool]]()
-    for pair in pairs:
-        for kinds, record in ((before, pair.old), (after, pair.new)):
-            for name, value in (record or {}).items():
-                kinds.setdefault(name, set()).update([] if value is None else [isinstance(value, str)])
-    retyped = {name for name, was in before.items() if was and after.get(name) and not was & after[name]}
-    return (before.keys() ^ after.keys()) | retyped if before and after else set()
+def flattened(record: Any) -> Flat:
+    """A record's plain fields, named as in a pair."""
+    return _record(record, ()).flat
 
 
 def _as_list(data: Any) -> list[Any]:
     return cast("list[Any]", data) if isinstance(data, list) else [] if data is None else [data]
 
 
-def _plain(value: Any) -> Any:
-    """The same for two values that differ only in order, or as an empty list does from none."""
-    if isinstance(value, list):
-        return sorted(map(_plain, cast("list[Any]", value)), key=repr) or None
-    if isinstance(value, dict):
-        inner = ((name, _plain(item)) for name, item in sorted(cast("dict[str, Any]", value).items()))
-        return {name: item for name, item in inner if item is not None}
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
-
-
 def _record(data: Any, ignore: Collection[str]) -> _Record:
     flat: dict[str, Any] = {}
+    words: dict[str, str] = {}
     lists: dict[str, list[Any]] = {}
 
     def take(fields: dict[str, Any], prefix: str) -> None:
@@ -118,6 +74,9 @@ def _record(data: Any, ignore: Collection[str]) -> _Record:
                 continue
             if type(value) in (str, int, float):
                 flat[name] = value
+            elif own == WORDS and isinstance(value, dict):
+                named = ((prefix + field, text) for field, text in cast("dict[str, str]", value).items())
+                words.update((field, text) for field, text in named if field not in ignore)
             elif isinstance(value, dict):
                 take(cast("dict[str, Any]", value), f"{name}.")
             elif isinstance(value, list) and all(isinstance(item, dict) for item in _as_list(value)):
@@ -127,39 +86,42 @@ def _record(data: Any, ignore: Collection[str]) -> _Record:
 
     take(cast("dict[str, Any]", data) if isinstance(data, dict) else {"value": data}, "")
     has_order = lists or list in map(type, flat.values())
-    return _Record(
-        flat, lists, orjson.dumps(_plain(flat | lists) if has_order else flat, option=orjson.OPT_SORT_KEYS)
-    )
+    whole = orjson.dumps([plain(flat | lists) if has_order else flat, words], option=orjson.OPT_SORT_KEYS)
+    return _Record(data, flat, words, lists, whole)
 
 
-def _pair(
-    old: _Record | None, new: _Record | None, key: Sequence[str], ignore: Collection[str], at: str, label: str,
-    title: str = "",
-) -> Iterator[Pair]:  # fmt: skip
-    yield Pair(at, label or title, old and old.flat, new and new.flat)
-    before, after = old.lists if old else {}, new.lists if new else {}
-    for name in before | after:
-        yield from _lists(before.get(name, []), after.get(name, []), key, ignore, f"{at}{name}/", label)
+@dataclass(frozen=True, slots=True)
+class _Pairing:
+    """Pairs records by the `given` key, or else by one that it infers for each list."""
 
+    given: Sequence[str]
+    ignore: Collection[str]
+    hints: Hints
 
-def _lists(
-    old: list[Any], new: list[Any], given: Sequence[str], ignore: Collection[str], at: str, outer: str
-) -> Iterator[Pair]:
-    """The pairs of two lists of records, matched by the `given` key or else by an inferred one."""
-    gone, come, samples = _differing_records(old, new, ignore)
-    if not (gone or come):
-        return
-    matcher = _Matcher(samples, given)
-    groups: dict[str, tuple[list[_Record], list[_Record]]] = {}
-    for side, records in ((1, come), (0, gone)):
-        for record in records:
-            groups.setdefault(matcher.identity(record), ([], []))[side].append(record)
-    for identity, (earlier, later) in groups.items():
-        for then, now in _matched(earlier, later):
-            if then and now:
-                then.flat.update({name: now.flat[name] for name in matcher.tokens if name in now.flat})
-            label = " / ".join(filter(None, [outer, _label(cast("_Record", now or then).flat, matcher.key)]))
-            yield from _pair(then, now, given, ignore, f"{at}{identity}/", label)
+    def of_records(
+        self, old: _Record | None, new: _Record | None, place: _Place, title: str = ""
+    ) -> Iterator[Pair]:
+        then, now = old.words if old else {}, new.words if new else {}
+        yield Pair(
+            place.identity, place.label or title, old and old.flat, new and new.flat,
+            {name: (then.get(name), now.get(name)) for name in then | now},
+            noise_between(old.flat, new.flat) if old and new else {}, place.key, old and old.item, place.new_list,
+        )  # fmt: skip
+        before, after = old.lists if old else {}, new.lists if new else {}
+        for name in before | after:
+            at = f"{place.identity}{name}/"
+            yield from self.of_lists(before.get(name, []), after.get(name, []), at, place.label)
+
+    def of_lists(self, old: list[Any], new: list[Any], at: str, outer: str) -> Iterator[Pair]:
+        gone, come, samples = _differing_records(old, new, self.ignore)
+        if not (gone or come):
+            return
+        matcher = _Matcher(samples, self.given, self.hints)
+        for identity, (earlier, later) in matcher.groups(gone, come).items():
+            for then, now in _matched(earlier, later):
+                label = _label(cast("_Record", now or then).flat, matcher.key)
+                place = _Place(f"{at}{identity}/", " / ".join(filter(None, [outer, label])), new, matcher.key)
+                yield from self.of_records(then, now, place)
 
 
 def _differing_records(
@@ -191,35 +153,55 @@ def _records_not_in(records: dict[bytes, _Record], others: dict[bytes, _Record])
 
 
 class _Matcher:
-    """Tells which records of two lists are the same one. `tokens` are the links that change with every visit."""
+    """Tells which records of two lists are the same one."""
 
-    def __init__(self, samples: list[list[dict[str, Any]]], given: Sequence[str]) -> None:
-        keys = Keys(*samples)
+    def __init__(self, samples: list[list[dict[str, Any]]], given: Sequence[str], hints: Hints) -> None:
+        self._keys = Keys(samples[0], samples[1], hints)
         fits = given and any(all(name in flat for name in given) for side in samples for flat in side)
-        self.key = tuple(given) if fits else keys.inferred()
-        self.tokens = keys.session_links()
+        self.key = tuple(given) if fits else self._keys.inferred()
+        self._is_one_record = not fits and list(map(len, samples)) == [1, 1] and self._keys.are_one_record()
         # A record that lacks the key is known by what tells those records apart.
-        lacking = [
+        old, new = (
             [flat for flat in side if all(flat.get(name) is None for name in self.key)] for side in samples
-        ]
-        self._spare_key = Keys(*lacking).inferred() if self.key else ()
+        )
+        self._spare_key = Keys(old, new, hints).inferred() if self.key else ()
 
-    def identity(self, record: _Record) -> str:
+    def groups(
+        self, gone: list[_Record], come: list[_Record]
+    ) -> dict[str, tuple[list[_Record], list[_Record]]]:
+        """The old and the new records of each identity."""
+        if self._is_one_record:
+            return {self._by_key((come or gone)[0]) or "": (gone, come)}
+        groups: dict[str, tuple[list[_Record], list[_Record]]] = {}
+        for side, records in ((1, come), (0, gone)):
+            for record in records:
+                groups.setdefault(self._by_key(record) or _by_values(record), ([], []))[side].append(record)
+        return groups
+
+    def _by_key(self, record: _Record) -> str | None:
         for names in (self.key, self._spare_key):
-            values = [record.flat.get(name) for name in names]
+            values = [self._keys.value(record.flat, name) for name in names]
             if any(value is not None for value in values):
                 return orjson.dumps(values).decode()
-        return orjson.dumps(_plain({n: v for n, v in record.flat.items() if not is_age(v)})).decode()
+        return None
+
+
+def _by_values(record: _Record) -> str:
+    steady = {name: without_ages(without_random_parts(name, value)) for name, value in record.flat.items()}
+    return orjson.dumps(plain(steady)).decode()
 
 
 def _matched(old: list[_Record], new: list[_Record]) -> Iterable[tuple[_Record | None, _Record | None]]:
     """Of records with one key, the most alike pair up first, and the rest in their order."""
     if not 1 < len(old) * len(new) <= _RIVALS**2:
         return zip_longest(old, new)
+
+    def distance(both: tuple[int, int]) -> int:
+        then, now = old[both[0]].flat, new[both[1]].flat
+        return len(differing(then, now)) - len(noise_between(then, now))
+
     left, right = dict(enumerate(old)), dict(enumerate(new))
-    ranked = sorted(
-        product(left, right), key=lambda both: len(differing(old[both[0]].flat, new[both[1]].flat))
-    )
+    ranked = sorted(product(left, right), key=distance)
     found = [(left.pop(a), right.pop(b)) for a, b in ranked if a in left and b in right]
     return [*found, *zip_longest(left.values(), right.values())]
 

@@ -10,9 +10,9 @@ from ..logs import log
 from ..monitors import Monitor, Sources
 from ..store import HEARTBEAT_SECONDS, Store, change_monitor, set_heartbeat
 from ..store.tables import edits, monitors
-from ..workers import Job, Result, Workers, size_of
+from ..workers import Job, Result, Workers
 from .backlog import Backlog
-from .comparing import Comparison, compare
+from .comparing import Comparison, compare, is_as_before
 from .heal_processes import HealProcesses
 from .jobs import SLACK, is_due, is_nearly_due, job_without_skill, with_skill
 from .recording import ROWS, Recorded, record
@@ -74,7 +74,7 @@ class DaemonLoop:
         while True:
             for result in self._workers.collect(max(until - time.monotonic(), 0)):
                 if job := self._running.pop(result.ticket, None):
-                    if result.status == "ok" and size_of(result.data) > _LONG:
+                    if result.records > _LONG:
                         self._comparing[self._comparer.submit(self._compare, job, result)] = job, result
                     else:
                         self._finished.append((job, result))
@@ -89,7 +89,9 @@ class DaemonLoop:
     def _compare(self, job: Job, result: Result) -> Comparison | None:
         with self._store.reading() as db:
             row = db.execute(ROWS, {"ids": [job.monitor]}).mappings().first()
-            return compare(db, dict(row), job, result) if row and row["digest"] else None
+            return (
+                compare(db, dict(row), job, result) if row and not is_as_before(dict(row), result) else None
+            )
 
     def close(self) -> None:
         self._comparer.shutdown(cancel_futures=True)

@@ -2,23 +2,24 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from ...runtime.checks import naming
 from ..alerts import Alert, failure_alert, one_line, outbox, recovery_alert, stale_alert
-from ..changes import Change
+from ..changes import Change, Notes
 from ..healing.heal_records import lapse
 from ..monitors import NO_FAILURES, Monitor
 from ..store import snapshots
 from ..store.tables import Row, heals, monitors, runs
-from ..workers import Job, Result, size_of
-from .comparing import Comparison, compare
+from ..workers import Job, Result, digest_of
+from .comparing import Comparison, compare, is_as_before
+from .monitor_memory import Memory
 
 RETRIES = (10, 60, 300)  # seconds before each
 # Trying again soon would not help, or could lock an account.
-_NOT_RETRIED = ("robots", "guard", "limit", "logged-out")
+_NOT_RETRIED = ("robots", "guard", "limit", "logged-out", "odd-records")
 _RECHECKS = 2
 
 ROWS = select(monitors).where(monitors.c.id.in_(bindparam("ids", expanding=True)))
@@ -82,18 +83,23 @@ class _RunRecorder:
     def apply(self, comparison: Comparison | None) -> list[Row]:
         """Returns the row for the runs table, or none if the run is to be repeated first."""
         job, result, state = self.job, self.result, self.state
-        is_new_data = result.digest not in (None, state["digest"])
-        is_fresh = result.status == "ok" and is_new_data
-        if is_fresh and state["digest"] is not None:
-            self._take(comparison or compare(self.db, state, job, result))
-            if self.entry.recheck:
+        is_fresh = result.has_data and not is_as_before(state, result)
+        if is_fresh:
+            found = comparison or compare(self.db, state, job, result)
+            if recheck := self._recheck(found):
+                self.entry.recheck = recheck
                 return []
-        if is_new_data and result.digest:
-            snapshots.save(self.db, job.monitor, result.digest, result.data)
-        records = size_of(result.data) if is_new_data else state["records"] if result.digest else 0
+            self._take(found)
+        elif result.has_data:
+            self._note_no_change()
+        if result.digest not in (None, state["digest"]):
+            snapshots.save(self.db, job.monitor, str(result.digest), result.data)
+        records = state["records"] if result.skipped else result.records
         state.update(runs=job.number, last_run=result.started, attempt=job.attempt)
         self._advance_schedule()
-        if result.status == "ok":
+        if result.has_data:
+            state.update(version=job.version, pages=result.pages)
+        if result.reached_all:
             self._succeed(records)
         else:
             self._fail()
@@ -111,28 +117,52 @@ class _RunRecorder:
 
     def _run_row(self, records: int, is_fresh: bool) -> Row:
         job, result = self.job, self.result
+        known = notes = None
+        if result.has_data:
+            is_own = result.status == "ok" and self.state["known"] == result.digest
+            known, notes = None if is_own else self.state["known"], self._saved_notes(is_fresh)
         kinds = [change.kind for change in self.entry.changes]
         return {
-                "monitor": job.monitor, "number": job.number, "due": min(job.due, job.sent),
+            "monitor": job.monitor, "number": job.number, "due": min(job.due, job.sent),
             "started": result.started, "seconds": result.seconds, "attempt": job.attempt,
             "status": result.status, "reason": result.reason, "problems": result.problems or None,
             "drift": result.drift or None, "requests": result.requests, "skipped": result.skipped,
-            "digest": result.digest, "records": records, "fresh": int(is_fresh),
+            "digest": result.digest, "records": records, "fresh": int(is_fresh), "known": known, "notes": notes,
             **{kind: kinds.count(kind) for kind in ("added", "removed", "changed")},
         }  # fmt: skip
 
-    def _take(self, found: Comparison) -> None:
+    def _saved_notes(self, is_fresh: bool) -> str | None:
+        """The digest of the monitor's notes, if they say anything about this run."""
+        notes = self.state["notes"]
+        if not notes or not (is_fresh or notes["null_count"] or notes["withheld_count"]):
+            return None
+        snapshots.save(self.db, self.job.monitor, digest := digest_of(notes), notes)
+        return digest
+
+    def _recheck(self, found: Comparison) -> Job | None:
         # A record that moves to an earlier page while the list is being read is missed, and has not gone. Nor has a
         # list that a struggling site gives empty. So what is missing must be missing twice.
         job, result = self.job, self.result
         missing = sorted(change.label for change in found.changes if change.kind == "removed")
-        is_doubtful = missing and (result.requests > 1 or len(missing) > size_of(result.data))
+        is_doubtful = missing and (result.requests > 1 or len(missing) > result.records)
         checksum = zlib.crc32(repr(missing).encode())
         if is_doubtful and result.free and checksum not in job.looks and len(job.looks) < _RECHECKS:
-            self.entry.recheck = replace(job, ticket=f"{job.ticket}+", looks=[*job.looks, checksum])
-            return
+            return replace(job, ticket=f"{job.ticket}+", looks=[*job.looks, checksum])
+        return None
+
+    def _note_no_change(self) -> None:
+        """Links that have stayed the same for a run hold no token of the visit."""
+        memory, notes = Memory.of(self.state["memory"]), Notes.of(self.state["notes"])
+        memory.note_renewals([])
+        self.state["memory"] = asdict(memory)
+        if notes.random_parts:
+            self.state["notes"] = asdict(replace(notes, ignored=notes.ignored_by_form, random_parts=[]))
+
+    def _take(self, found: Comparison) -> None:
+        snapshots.save(self.db, self.job.monitor, known := digest_of(found.known), found.known)
         self.entry.changes, self.entry.alerts = found.changes, [*found.alerts]
-        self.state["marks"] = found.marks or None
+        self.state.update(known=known, marks=found.marks or None)
+        self.state.update(notes=asdict(found.notes), memory=asdict(found.memory))
         if found.changes:
             self.state["last_change"] = self.result.started
 
@@ -142,8 +172,9 @@ class _RunRecorder:
             self.entry.alerts.insert(0, alert)
         if state["failing_since"]:  # Someone may have mended the script by hand.
             lapse(self.db, state["skill"], heals.c.version != self.job.version)
-        state.update(NO_FAILURES, health="ok", problem=None, last_ok=result.started, records=records)
-        state.update(digest=result.digest, version=self.job.version, pages=result.pages)
+        state.update(NO_FAILURES, health="ok", problem=None, records=records)
+        if result.status == "ok":
+            state.update(digest=result.digest, last_ok=result.started)
 
     def _fail(self) -> None:
         job, result, state, now = self.job, self.result, self.state, self.now

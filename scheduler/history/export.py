@@ -38,4 +38,6 @@ def _own(run: Run) -> dict[str, Any]:
 
 
 def _cell(value: Any) -> Any:
-    return value.isoformat() if hasattr(value, "isoformat") else None if value == [] else value
+    if isinstance(value, list):
+        return orjson.loads(orjson.dumps(value)) or None
+    return value.isoformat() if hasattr(value, "isoformat") else value

@@ -12,6 +12,7 @@ from ..alerts.outbox import collapse_overflow
 from ..store import Store
 from ..store.tables import heals, monitors, runs, snapshots
 from ..times import DAY, HOUR, seconds_in
+from .runs import WAS_COMPARED
 
 TRACE_DAYS = 30
 _TRACES_KEPT = 20  # however old they are
@@ -41,7 +42,7 @@ def prune_history(store: Store, stopped: Callable[[], bool] = lambda: False) -> 
 
 
 def _prune(store: Store, monitor: int, before: float) -> bool:
-    """Gives whether there may be more. The newest run and the last good one always stay."""
+    """Gives whether there may be more. The newest run, the last good one and the last with data always stay."""
     own = runs.c.monitor == monitor
     with store.reading() as db:
         oldest = select(runs.c.number, runs.c.started).where(own).order_by(runs.c.number)
@@ -51,9 +52,14 @@ def _prune(store: Store, monitor: int, before: float) -> bool:
             select(runs.c.number).where(own, runs.c.status == "ok").order_by(runs.c.number.desc()).limit(1)
         )
         newest = db.scalar(select(func.max(runs.c.number)).where(own))
+        compared = db.scalar(
+            select(runs.c.number).where(own, WAS_COMPARED).order_by(runs.c.number.desc()).limit(1)
+        )
         found = db.execute(oldest.limit(_AT_ONCE)).all()
     if not (
-        old := [number for number, started in found if started < before and number not in (good, newest)]
+        old := [
+            number for number, started in found if started < before and number not in (good, newest, compared)
+        ]
     ):
         return False
     is_last = len(old) < _AT_ONCE - 2
@@ -61,8 +67,9 @@ def _prune(store: Store, monitor: int, before: float) -> bool:
         db.execute(select(monitors.c.id).where(monitors.c.id == monitor).with_for_update())
         db.execute(delete(runs).where(own, runs.c.number.in_(old)))
         if is_last:
-            used = select(runs.c.digest).where(own, runs.c.digest.is_not(None))
-            db.execute(
-                delete(snapshots).where(snapshots.c.monitor == monitor, snapshots.c.digest.not_in(used))
-            )
+            unused = [
+                snapshots.c.digest.not_in(select(column).where(own, column.is_not(None)))
+                for column in (runs.c.digest, runs.c.known, runs.c.notes)
+            ]
+            db.execute(delete(snapshots).where(snapshots.c.monitor == monitor, *unused))
     return not is_last

@@ -2,15 +2,28 @@
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, literal_column, select
+from sqlalchemy import ColumnElement, Connection, func, literal_column, select
 
 from ...runtime import Usage
 from ...runtime.outcome import EXIT_CODES, Status
-from ..changes import Change, changes, paired
+from ..alerts import hints_of
+from ..changes import (
+    Change,
+    Noise,
+    Notes,
+    Null,
+    Withheld,
+    changes,
+    ignoring_random_parts,
+    key_of,
+    minding,
+    noise_in,
+    paired,
+)
 from ..store import Store, monitor_row, snapshots
 from ..store.tables import Row
 from ..store.tables import runs as table
@@ -31,6 +44,7 @@ class Run:
     """One stored run of a monitor.
 
     `attempt` is 0 for a scheduled run. `skipped` says that its pages were unchanged, so no script ran.
+    `nulls` and `withheld` have the first hundred of those that the counts count.
     """
 
     number: int
@@ -49,15 +63,29 @@ class Run:
     changed: int
     problems: list[str]
     drift: list[str]
+    null_count: int
+    nulls: list[Null]
+    withheld_count: int
+    withheld: list[Withheld]
 
 
 @dataclass(frozen=True, slots=True)
 class Diff:
-    """The changes between two runs. `old` is None when `new` is the first good run that is kept."""
+    """The changes between two runs. `old` is None when `new` is the first run with data that is kept.
+
+    `key` has the fields by which records were matched, and `ignored` the noise between the two, by field.
+    """
 
     old: Run | None
     new: Run
     changes: list[Change]
+    key: list[str] = field(default_factory=list[str])
+    ignored: dict[str, Noise] = field(default_factory=dict[str, Noise])
+
+
+# The snapshot that a run was compared by. A good run's own data stands for it, unless that has nulls with words.
+KNOWN = func.coalesce(table.c.known, table.c.digest)
+WAS_COMPARED = (table.c.status == "ok") | table.c.known.is_not(None)
 
 
 def is_fresh(monitor: int) -> ColumnElement[bool]:
@@ -72,11 +100,17 @@ def _is_change(monitor: int) -> ColumnElement[bool]:
     return is_fresh(monitor) & (table.c.added + table.c.removed + table.c.changed > 0)
 
 
-def _run(row: Any) -> Run:
+def _notes(db: Connection, row: Any) -> Notes:
+    return Notes.of(snapshots.load(db, row.monitor, row.notes))
+
+
+def _run(db: Connection, row: Any) -> Run:
+    notes = _notes(db, row)
     return Run(
         row.number, row.status, EXIT_CODES[row.status], row.reason, moment(row.due), moment(row.started),
         round(row.seconds, 3), row.attempt, row.requests, row.skipped, row.records, row.added, row.removed,
-        row.changed, row.problems or [], row.drift or [],
+        row.changed, row.problems or [], row.drift or [], notes.null_count, list(notes.nulls),
+        notes.withheld_count, list(notes.withheld),
     )  # fmt: skip
 
 
@@ -93,8 +127,7 @@ def runs(
     with store.reading() as db:
         monitor = monitor_row(db, name)
         changed = [_is_change(monitor["id"])] if changes_only else []
-        found = _newest(db, monitor, *earlier, *changed, limit=limit)
-    return [_run(row) for row in found]
+        return [_run(db, row) for row in _newest(db, monitor, *earlier, *changed, limit=limit)]
 
 
 def all_runs(
@@ -118,7 +151,7 @@ def all_runs(
                 for row in rows:
                     if with_data and row.digest != digest:
                         digest, data = row.digest, snapshots.load(db, monitor, row.digest)
-                    yield _run(row), data
+                    yield _run(db, row), data
             if len(rows) < _PAGE:
                 return
             after = rows[-1].number
@@ -143,28 +176,29 @@ def data_of(store: Store, name: str, run: int | None = None) -> Any:
 
 
 def diff(store: Store, name: str, new: int | None = None, old: int | None = None) -> Diff:
-    """From the run `old` to the run `new`. By default `new` is the last change, and `old` the good run before it."""
-    good = table.c.status == "ok"
+    """From the run `old` to the run `new`. By default `new` is the last change, and `old` the run with data before it.
+
+    Of a partial run, only the certain records are compared.
+    """
     with store.reading() as db:
         monitor = monitor_row(db, name)
         if new is not None:
             after = _numbered(db, monitor, new)
-        elif not (
-            after := next(
-                iter(_newest(db, monitor, _is_change(monitor["id"])) or _newest(db, monitor, good)), None
-            )
-        ):
+        elif found := _newest(db, monitor, _is_change(monitor["id"])) or _newest(db, monitor, WAS_COMPARED):
+            after = found[0]
+        else:
             raise NoSuchRun(f"{name} has had no good run yet. `wellworn status` shows why.")
-        earlier = _newest(db, monitor, good, table.c.number < after.number)
+        earlier = _newest(db, monitor, WAS_COMPARED, table.c.number < after.number)
         before = next(iter(earlier), None) if old is None else _numbered(db, monitor, old)
         for run in (after, before):
-            if run and run.status != "ok":
-                raise NoSuchRun(
-                    f"Run {run.number} of {name} was {run.status}. Only good runs can be compared."
-                )
+            if run and run.status != "ok" and run.known is None:
+                raise NoSuchRun(f"Run {run.number} of {name} was {run.status}, and has no data to compare.")
         if before is None:
-            return Diff(None, _run(after), [])
-        data = [snapshots.load(db, monitor["id"], run.digest) for run in (before, after)]
+            return Diff(None, _run(db, after), [])
+        data = [snapshots.load(db, monitor["id"], run.known or run.digest) for run in (before, after)]
+        both, notes = (_run(db, before), _run(db, after)), _notes(db, after)
     settings = monitor["settings"]
-    found = changes(paired(data[0], data[1], settings.get("key", ()), settings.get("ignore", ())))
-    return Diff(_run(before), _run(after), found)
+    hints = hints_of(settings.get("when", ()), notes.key)
+    pairs = paired(data[0], data[1], settings.get("key", ()), settings.get("ignore", ()), hints)
+    pairs = [minding(pair, hints.changing) for pair in ignoring_random_parts(pairs, notes.random_parts)]
+    return Diff(*both, changes(pairs), list(key_of(pairs)), noise_in(pairs))

@@ -14,7 +14,7 @@ from ..changes import Keys, Pair, amount, decimal_mark_in, paired
 from ..store import Store, monitor_row, snapshots
 from ..store.tables import Row, runs
 from ..times import moment
-from .runs import is_fresh
+from .runs import KNOWN, WAS_COMPARED, is_fresh
 
 _CHANGES_READ = 50_000
 _RECORDS_READ = 50_000  # A long list gets fewer points, so that the answer stays quick.
@@ -36,26 +36,26 @@ class Series:
 def series(
     store: Store, name: str, *, since: float = 0, points: int = 200, records: int = 12, search: str = ""
 ) -> list[Series]:
-    """One for each numeric field of the first `records` of the last good data, and their count if it is a list.
+    """One for each numeric field of the first `records` of the newest data, and their count if it is a list.
 
     With `search`, they are the first that have it in a text, in any letter case. A price in a text is a number too.
     Past `points` changes since the Unix time `since`, an even sample of them is taken.
     """
     with store.reading() as db:
         monitor = monitor_row(db, name)
-        if monitor["digest"] is None:
+        if monitor["known"] is None:
             return []
         most = max(2, min(points, _RECORDS_READ // max(monitor["records"], 1)))
         moments = _moments(db, monitor, since, most)
         digests = {digest for _, digest in moments}
         data = {digest: snapshots.load(db, monitor["id"], digest) for digest in digests}
-    latest = data[monitor["digest"]]
+    latest = data[monitor["known"]]
     selection = _Selection(monitor["settings"], data[moments[0][1]], latest, records, search)
     known = {digest: selection.pairs(whole) for digest, whole in data.items()}
     found: list[Series] = []
     if isinstance(latest, list):
         found.append(Series("records", "", [(moment(at), _length(data[digest])) for at, digest in moments]))
-    for pair in islice(filter(selection.is_plotted, known[monitor["digest"]].values()), records):
+    for pair in islice(filter(selection.is_plotted, known[monitor["known"]].values()), records):
         then = {digest: selection.numbers(own.get(pair.key)) for digest, own in known.items()}
         for field in selection.numbers(pair):
             found.append(Series(field, pair.label, [(moment(at), then[d].get(field)) for at, d in moments]))
@@ -124,14 +124,15 @@ def _length(data: Any) -> int | None:
 
 
 def _moments(db: Connection, monitor: Row, since: float, most: int) -> list[tuple[float, str]]:
-    """The time and data of the first good run, of those with fresh data, and of the last good one."""
-    own = runs.c.monitor == monitor["id"], runs.c.started >= since, runs.c.status == "ok"
-    good = select(runs.c.started, runs.c.digest).where(*own)
+    """The time and data of the first run that was compared, of those with fresh data, and of the last one."""
+    own = runs.c.monitor == monitor["id"], runs.c.started >= since, WAS_COMPARED
+    good = select(runs.c.started, KNOWN).where(*own)
     newest = good.where(is_fresh(monitor["id"])).order_by(runs.c.number.desc()).limit(_CHANGES_READ)
     found = list(reversed(db.execute(newest).all()))
     if len(found) < _CHANGES_READ:
         found[:0] = db.execute(good.order_by(runs.c.number).limit(1)).all()
-    last = monitor["last_ok"], monitor["digest"]
+    latest = select(runs.c.started).where(runs.c.monitor == monitor["id"], WAS_COMPARED)
+    last = db.scalar(latest.order_by(runs.c.number.desc()).limit(1)), monitor["known"]
     moments = list(dict.fromkeys([*((at, digest) for at, digest in found), last]))
     if len(moments) <= most:
         return moments

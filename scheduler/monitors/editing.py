@@ -21,20 +21,31 @@ NO_FAILURES: Row = {
     "failures": 0, "failing_since": None, "alerted_at": None, "told_stale": 0, "reminders": 0,
     "heal_at": None, "heal_tries": 0,
 }  # fmt: skip
-_NO_BASELINE: Row = {"digest": None, "version": None, "pages": None, "marks": None, "records": 0}
+_NO_BASELINE: Row = {
+    "digest": None,
+    "version": None,
+    "pages": None,
+    "marks": None,
+    "records": 0,
+    "known": None,
+    "notes": None,
+    "memory": None,
+}
 
 
 @dataclass(slots=True)
 class Watching:
     """What `watch` did.
 
-    `monitors` are as they were stored. The rest are names; `paused` are no longer in their file.
+    `monitors` are as they were stored. The rest are names; `paused` are no longer in their file. `keys` has
+    what each one's records will be matched by, as far as is known before it runs.
     """
 
     monitors: list[Monitor]
     added: list[str] = field(default_factory=list[str])
     changed: list[str] = field(default_factory=list[str])
     paused: list[str] = field(default_factory=list[str])
+    keys: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
 
 
 def watch(store: Store, *wanted: Monitor, replace: bool = False) -> Watching:
@@ -51,7 +62,7 @@ def save(
     replace: bool,
     file: Path | None = None,
 ) -> Watching:
-    done, now, source = Watching(list(wanted)), time.time(), file and str(file)
+    done, now, source = Watching(list(wanted), keys=validator.keys), time.time(), file and str(file)
     if len(names := {monitor.name for monitor in wanted}) < len(wanted):
         raise Usage("Two of the monitors have the same name. Give each its own.")
     with store.editing() as (db, revision):
@@ -111,6 +122,8 @@ def _replace(db: Connection, new: Monitor, values: Row, start: Row, version: str
         values |= start
     if (old.when, old.key) != (new.when, new.key):
         values["marks"] = None
+        if row["notes"] and "notes" not in values:  # Its key and its noise were those of the old settings.
+            values["notes"] = row["notes"] | {"key": [], "ignored": {}}
     if row["declared_in"] == "":
         values["paused"] = False
     change_monitor(db, row["id"], **values | {"heal_at": None})

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, case, func, select
 
 from ..alerts import masked
+from ..changes import Noise, Notes, Null, Withheld
 from ..store import Store, monitor_row
 from ..store.tables import Row, heals, monitors, outbox
 from ..times import DAY, moment
@@ -17,7 +18,7 @@ Order = Literal["name", "health", "last_change", "next_run"]
 
 _WORST_FIRST = ("stale", "waiting", "failing", "healing", "ok", "new", "paused")
 _HEALTH = case((monitors.c.paused, "paused"), else_=monitors.c.health)
-_SHOWN = [column for column in monitors.c if column.name not in ("pages", "marks")]
+_SHOWN = [column for column in monitors.c if column.name not in ("pages", "marks", "memory")]
 _ORDERS: dict[str, list[ColumnElement[Any]]] = {
     "name": [],
     "health": [case({health: rank for rank, health in enumerate(_WORST_FIRST)}, value=_HEALTH)],
@@ -30,7 +31,9 @@ _ORDERS: dict[str, list[ColumnElement[Any]]] = {
 class StatusFields:
     """The part of a monitor's status that the server's callers get too.
 
-    `waiting` is a stale monitor whose heal awaits approval. `notify` shows no more than each scheme.
+    `waiting` is a stale monitor whose heal awaits approval. `notify` shows no more than each scheme. `key`
+    is what records are matched by, given or inferred. `ignore` has the fields that the user left out, and `noise` what
+    the monitor has ignored in others. The nulls and withheld records are those of the last run with data.
     """
 
     name: str
@@ -51,6 +54,13 @@ class StatusFields:
     tokens: int
     unsent_alerts: int
     alert_error: str | None
+    key: list[str]
+    ignore: list[str]
+    noise: dict[str, Noise]
+    null_count: int
+    nulls: list[Null]
+    withheld_count: int
+    withheld: list[Withheld]
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,11 +153,13 @@ def _described(store: Store, rows: list[Row]) -> list[Status]:
 
 
 def _status(row: Row, unsent: int, error: str | None) -> Status:
-    monitor = Monitor.of(row)
+    monitor, notes = Monitor.of(row), Notes.of(row["notes"])
     upcoming = None if row["paused"] else min(row["next_run"], row["retry_at"] or row["next_run"])
     return Status(
         monitor.name, "paused" if row["paused"] else row["health"], row["problem"], row["skill"], monitor.times,
         dict(monitor.params), list(monitor.when), [masked(url) for url in monitor.notify],
         moment(row["last_run"]), moment(row["last_ok"]), moment(row["last_change"]), moment(upcoming),
-        row["runs"], row["records"], row["failures"], row["tokens"], unsent, error, row["declared_in"] or None,
+        row["runs"], row["records"], row["failures"], row["tokens"], unsent, error, list(monitor.key or notes.key),
+        list(monitor.ignore), dict(notes.ignored), notes.null_count, list(notes.nulls), notes.withheld_count,
+        list(notes.withheld), row["declared_in"] or None,
     )  # fmt: skip

@@ -37,6 +37,7 @@ class Monitor:
     model: str | None = None
     approve: bool = False
     allowed: Sequence[str] | None = None
+    public: Sequence[str] = ()
 
     @classmethod
     def of(cls, row: Row) -> Self:

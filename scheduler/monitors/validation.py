@@ -4,17 +4,21 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, cast
 from unicodedata import normalize
 
 from ...runtime import Usage, Workflow, load_workflow
 from ...runtime.fetch import origin_of
+from ...runtime.fetch.secrets import check_no_secret_in
 from ...runtime.files import parse_json, read_text
+from ...runtime.keys import keys_in_parameters
 from ...runtime.runner import evidence_folder, is_url_parameter
-from ..alerts import check_receiver
-from ..changes import paired
-from ..store import Store
+from ..alerts import check_receiver, hints_of
+from ..changes import key_of, paired
+from ..store import NoSuchMonitor, Store
 from ..times import seconds_in
 from .fields import Fields
+from .overview import settings_of
 from .schedule import local_zone
 from .settings import Monitor
 from .skills import folder_for, read_source
@@ -28,13 +32,14 @@ class MonitorValidator:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._skills: dict[Path, tuple[Workflow, Fields]] = {}
+        self._skills: dict[Path, tuple[Workflow, Fields, Any]] = {}
         self.versions: dict[Path, str] = {}
         self.hosts: dict[str, str] = {}
+        self.keys: dict[str, list[str]] = {}  # by monitor, as far as its skill's examples tell
 
     def checked(self, monitor: Monitor) -> Monitor:
         """The monitor with its defaults filled in. Raises `Usage`."""
-        workflow, fields = self._skill(monitor.skill)
+        workflow, fields, sample = self._skill(monitor.skill)
         skill = workflow.folder
         name = normalize("NFC", monitor.name.strip() or skill.name.lstrip("-.")[:100])
         _check_options(monitor, name)
@@ -49,25 +54,52 @@ class MonitorValidator:
         origins = (origin_of(str(value)) for name, value in arguments.items() if is_url_parameter(name))
         self.hosts[name] = next((origin[1] for origin in origins if origin), skill.name)
         _check_fields(monitor, fields)
+        self._check_no_key(monitor, workflow)
+        self.keys[name] = list(
+            key_of(paired(None, sample, monitor.key, monitor.ignore, hints_of(monitor.when)))
+        )
         for url in notify:
             check_receiver(url, None if monitor.allowed is None else tuple(monitor.allowed))
         return monitor
 
-    def _skill(self, skill: Path) -> tuple[Workflow, Fields]:
+    def _check_no_key(self, monitor: Monitor, workflow: Workflow) -> None:
+        """Raises `Usage` for a secret or a key in its parameters, unless the skill or the store has that already."""
+        check_no_secret_in(workflow.secrets, " ".join(map(str, monitor.params.values())))
+        for name, value in keys_in_parameters(monitor.params):
+            is_a_secret = value[:1] == "$" and value[1:] in workflow.secrets
+            if (
+                is_a_secret
+                or name in monitor.public
+                or (name, value) in keys_in_parameters(workflow.defaults)
+            ):
+                continue
+            with suppress(NoSuchMonitor):
+                if (name, value) in keys_in_parameters(settings_of(self._store, monitor.name).params):
+                    continue
+            raise Usage(
+                f"The value of {name}= looks like a key, and would be stored in the history database. If it is "
+                f"secret, learn the skill with {name}=$NAME in its address and --secret NAME=ORIGIN, and write "
+                f"{name}=$NAME here too (in single quotes). If it is public, add --public {name}."
+            )
+
+    def _skill(self, skill: Path) -> tuple[Workflow, Fields, Any]:
+        """The skill, its fields, and the first records that it gave when it was learned."""
         if skill not in self._skills:
             workflow = load_workflow(skill.absolute())
             # A link is kept as it is, as it may be pointed at a new release.
             if ".." in workflow.folder.parts:
                 workflow = load_workflow(skill.resolve())
             _ = workflow.validator
-            sample = None
+            sample: Any = None
             with suppress(Usage):  # A skill that was written by hand has no evidence.
                 path = evidence_folder(workflow.folder) / "output.json"
                 sample = parse_json(read_text(path), path)
+            if isinstance(sample, list):
+                sample = cast("list[Any]", sample)[:_SAMPLE]
             fields = Fields(workflow.schema, [pair.new or {} for pair in paired(None, sample)[:_SAMPLE]])
             with folder_for(self._store, workflow.folder) as folder:
                 self.versions[folder] = read_source(folder).version
-            self._skills[skill] = workflow, fields
+            self._skills[skill] = workflow, fields, sample
         return self._skills[skill]
 
 

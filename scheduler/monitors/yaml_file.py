@@ -14,7 +14,7 @@ from .settings import Monitor
 from .validation import MonitorValidator
 
 _TEXTS = ("name", "skill", "url", "every", "cron", "timezone", "keep", "timeout", "model")
-_LISTS = ("notify", "when", "key", "ignore")
+_LISTS = ("notify", "when", "key", "ignore", "public")
 _SWITCHES = ("heal", "agent", "approve")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NOTHING = ("", "~", "null")

@@ -1,6 +1,6 @@
 """Running jobs in worker processes, so that no workflow can harm the daemon or another monitor."""
 
-from .job import Job, Result, Workers, size_of
+from .job import Job, Result, Workers, digest_of, size_of
 from .pool import DRAIN_SECONDS, WORKERS, Pool
 from .replay import replay
 from .shared_limits import BROKER, share_host_limits
@@ -17,6 +17,7 @@ __all__ = [
     "Workers",
     "can_run_workers",
     "check_system",
+    "digest_of",
     "replay",
     "share_host_limits",
     "size_of",

@@ -1,13 +1,14 @@
 """What a worker is given, and what it gives back. Both travel as JSON."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol, Self, cast
 
 import orjson
 
 from ...runtime import Outcome
-from ...runtime.outcome import Status
+from ...runtime.outcome import NullValue, Status, WithheldRecord
 
 _NOTES, _NOTE = 10, 1_000  # what is kept of a run's problems
 
@@ -61,20 +62,51 @@ class Result:
     skipped: bool = False
     free: bool = False
     url: str = ""  # of its first page, for an alert to link to
+    records: int = 0
+    nulls: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])
+    withheld: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])
 
     @classmethod
     def of(cls, job: Job, outcome: Outcome, started: float) -> Self:
         digest = None
         if outcome.status == "ok" or outcome.data is not None:
-            digest = hashlib.blake2b(orjson.dumps(outcome.data), digest_size=12).hexdigest()
+            digest = digest_of(outcome.data)
         return cls(
             job.ticket, started, outcome.seconds, outcome.status, outcome.reason, _kept(outcome.problems),
             _kept(outcome.drift), outcome.requests, digest, None if digest == job.digest else outcome.data,
+            records=size_of(outcome.data), nulls=_without_addresses(outcome.nulls),
+            withheld=_without_addresses(outcome.withheld),
         )  # fmt: skip
 
     @classmethod
     def failed(cls, job: Job, started: float, now: float, status: Status, reason: str, problem: str) -> Self:
         return cls(job.ticket, started, max(now - started, 0), status, reason, _kept([problem]))
+
+    @property
+    def has_data(self) -> bool:
+        """Whether it has data to compare: all of it, or the certain part of it."""
+        return self.digest is not None
+
+    @property
+    def reached_all(self) -> bool:
+        """Whether each record that the site has is in its data, or else is named as withheld."""
+        return self.has_data and (self.status == "ok" or self.reason == "odd-records")
+
+    @property
+    def fingerprint(self) -> str | None:
+        """The same for two runs with the same data, the same words for nulls and the same gaps."""
+        if self.status == "ok" and not self.nulls:
+            return self.digest
+        return digest_of([self.digest, self.reason, self.nulls, self.withheld])
+
+
+def digest_of(data: Any) -> str:
+    return hashlib.blake2b(orjson.dumps(data), digest_size=12).hexdigest()
+
+
+def _without_addresses(entries: Sequence[NullValue | WithheldRecord]) -> list[dict[str, Any]]:
+    """An address may hold a key, or be new with each visit."""
+    return [{name: value for name, value in asdict(entry).items() if name != "url"} for entry in entries]
 
 
 def _kept(notes: list[str]) -> list[str]:

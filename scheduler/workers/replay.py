@@ -1,12 +1,15 @@
 """Doing one job, in whichever process."""
 
 import functools
+import re
 import time
 from pathlib import Path
+from urllib.parse import quote, quote_plus
 
 from ...runtime import Failure, Outcome, Workflow, load_workflow
 from ...runtime.fetch import Politeness
 from ...runtime.files import parse_json
+from ...runtime.keys import keys_in_parameters
 from ...runtime.runner import SCHEMA, describe_bug, load_baselines
 from .job import Job, Result
 from .unchanged import ChangeDetectingFetcher, is_pure
@@ -31,8 +34,20 @@ def replay(job: Job, politeness: Politeness) -> Result:
         result.free = True
     except (Exception, SystemExit) as error:
         result = Result.failed(job, started, started, "bug", "bug", describe_bug(error))
+    _hide_keys(result, job)
     result.seconds = time.monotonic() - clock
     return result
+
+
+def _hide_keys(result: Result, job: Job) -> None:
+    """Takes the keys in the monitor's parameters out of all that an alert or a listing may quote."""
+    for _, key in keys_in_parameters(job.params):
+        spellings = re.compile(
+            "|".join(map(re.escape, (key, quote(key), quote(key, safe=""), quote_plus(key))))
+        )
+        result.url = "" if spellings.search(result.url) else result.url
+        result.problems = [spellings.sub("…", problem) for problem in result.problems]
+        result.drift = [spellings.sub("…", note) for note in result.drift]
 
 
 def _replayed(job: Job, politeness: Politeness, started: float) -> Result:

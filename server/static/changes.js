@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { button, pager } from "./controls.js";
 import { fill, h, scroller } from "./dom.js";
 import { alike, capital, moment, percent, value } from "./format.js";
+import { noiseIn, withWords } from "./gaps.js";
 import { pill } from "./health.js";
 import { live } from "./live.js";
 import { card, facts } from "./parts.js";
@@ -22,12 +23,13 @@ export function changesCard(url) {
   };
   const load = async () => ({ ...(await get(`${url}/diff`, { new: run, offset, limit: PAGE })), run, offset });
 
-  function draw({ old, new: now, total, changes }) {
+  function draw({ old, new: now, total, changes, ignored }) {
     const span = old && h("span.soft.small", `Run ${old.number} → ${now.number} · ${moment(now.started)}`);
     fill(tools, total > 0 && span, run && button("Latest", () => go(null), { look: "slim" }));
     if (!total) return h("p.nothing", "Nothing has changed yet.");
     return [
       scroller("div.capped", "Changed records", h("ul.changes", changes.map(change))),
+      Object.keys(ignored).length > 0 && h("p.pad.soft.small", `Ignored: ${noiseIn(ignored).join(", ")}`),
       pager(offset, PAGE, total, (to) => go(run, to)),
     ];
   }
@@ -45,19 +47,19 @@ export function changesCard(url) {
   return Object.assign(element, { refresh: body.refresh, showRun });
 }
 
-function change({ kind, label, record, fields }) {
+function change({ kind, label, record, fields, words }) {
   const pairs =
     kind === "changed"
-      ? Object.entries(fields).map(([name, [old, now]]) => [name, oldAndNew(old, now)])
+      ? Object.entries(fields).map(([name, [old, now]]) => [name, oldAndNew(old, now, words[name] ?? [])])
       : Object.entries(record)
           .filter(([, given]) => given !== label)
-          .map(([name, given]) => [name, value(given)]);
+          .map(([name, given]) => [name, withWords(given, words[name]?.find(Boolean))]);
   return h("li", pill(capital(kind), TONES[kind]), h("div", label && h("b", value(label)), facts(pairs)));
 }
 
-function oldAndNew(old, now) {
+function oldAndNew(old, now, words) {
   const isNumeric = typeof old === "number" && typeof now === "number";
   const spelled = alike(isNumeric ? [old, now] : []);
   const by = isNumeric && old > 0 && h("span.soft.by", percent((now - old) / old));
-  return [h("del", value(spelled(old))), " → ", h("ins", value(spelled(now))), " ", by];
+  return [h("del", withWords(spelled(old), words[0])), " → ", h("ins", withWords(spelled(now), words[1])), " ", by];
 }

@@ -27,6 +27,7 @@ const REASONS = {
   robots: "robots.txt forbids it",
   guard: "The address is private",
   limit: "A limit was reached",
+  "odd-records": "Some records are withheld",
 };
 const OUTCOMES = { ok: ["Ok", "good"], partial: ["Partial", "warn"], stale: ["Stale", "bad"] };
 

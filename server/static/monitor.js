@@ -6,6 +6,7 @@ import { button, linkButton } from "./controls.js";
 import { confirm } from "./dialog.js";
 import { h } from "./dom.js";
 import { amount, capital, moment, plural, schedule, value, when } from "./format.js";
+import { gapsList, noiseIn } from "./gaps.js";
 import { changesIn, healthPill, problemOf } from "./health.js";
 import { live, region } from "./live.js";
 import { isOverdue, nextRun } from "./monitors.js";
@@ -18,13 +19,17 @@ import { editMonitor } from "./watch.js";
 
 export function monitorPage(name) {
   const url = path`v1/monitors/${name}`;
-  const [top, settings] = [region(head), region(settingsCard)];
-  let [parts, whole, seen] = [null, null, null];
+  const [top, settings, gaps] = [region(head), region(settingsCard), region(gapsCard)];
+  let [parts, whole, seen, oddRun] = [null, null, null, null];
 
   async function load() {
     const monitor = await get(url);
     top.show(monitor);
     settings.show(monitor);
+    gaps.show(monitor);
+    gaps.hidden = !gaps.firstChild;
+    // While records are withheld, the last good data may be long past.
+    oddRun = monitor.recent.find((run) => run.reason === "odd-records" && run.records)?.number;
     if (!parts) build();
     else if (seen !== monitor.runs) for (const part of parts) part.refresh();
     seen = monitor.runs;
@@ -32,10 +37,10 @@ export function monitorPage(name) {
   }
 
   function build() {
-    const [trends, changes, data] = [trendsCard(url), changesCard(url), dataCard(name, url)];
+    const [trends, changes, data] = [trendsCard(url), changesCard(url), dataCard(name, url, () => oddRun)];
     const runs = runsCard(name, url, changes.showRun);
     parts = [trends, changes, data, runs];
-    whole = h("div.stack", top, trends, h("div.split", h("div.stack", changes, data), settings), runs);
+    whole = h("div.stack", top, trends, h("div.split", h("div.stack", changes, gaps, data), settings), runs);
   }
 
   const then = (request) => async () => {
@@ -47,6 +52,8 @@ export function monitorPage(name) {
     const run = await post(`${url}/run`);
     if (run.status === "ok")
       toast(`Run ${run.number} gave ${plural(run.records, "record")}: ${changesIn(run) || "no change"}.`);
+    else if (run.withheld_count)
+      toast(`Run ${run.number} withheld ${plural(run.withheld_count, "record")}: ${changesIn(run) || "no change"}.`, "warn");
     else toast(`Run ${run.number} was ${run.status}.`, "warn");
   }
 
@@ -95,10 +102,13 @@ export function monitorPage(name) {
           toast(`${name} is removed.`);
         },
       );
+    const ignored = [...monitor.ignore, ...noiseIn(monitor.noise)];
     const pairs = [
       ["Schedule", schedule(monitor.schedule)],
       ["Alert when", lines(monitor.when, "Anything changes")],
       ["Alerts go to", lines(monitor.notify, "The server's log")],
+      monitor.key.length > 0 && ["Records matched by", lines(monitor.key)],
+      ignored.length > 0 && ["Ignored", ignored.map((line) => h("p", line))],
       ["Heals", heals],
       ...Object.entries(monitor.params).map(([param, given]) => [param, value(given)]),
     ];
@@ -137,6 +147,12 @@ function troubles(monitor) {
   }[monitor.health];
   return [
     ofHealth?.(),
+    monitor.withheld_count > 0 &&
+      notice(
+        "warn",
+        `${plural(monitor.withheld_count, "record")} withheld.`,
+        "The others are compared as usual. A withheld one is compared again when it can be read.",
+      ),
     isOverdue(monitor.next_run) &&
       notice(
         "warn",
@@ -148,15 +164,23 @@ function troubles(monitor) {
   ];
 }
 
-function dataCard(name, url) {
+function gapsCard(monitor) {
+  const list = gapsList(monitor);
+  return list && card("Not in the data", null, list);
+}
+
+/** `oddRun()` gives the number of the last run, if that only withheld records. */
+function dataCard(name, url, oddRun) {
+  const address = (query) => withQuery(`${url}/data`, { ...query, run: oddRun() });
   const saving = (format) =>
-    button(format.toUpperCase(), () => download(`${name}.${format}`, withQuery(`${url}/data`, { format })), {
+    button(format.toUpperCase(), () => download(`${name}.${format}`, address({ format })), {
       look: "slim.quiet",
       symbol: "download",
     });
   const tools = h("div.row", { hidden: true }, saving("csv"), saving("json"));
+  const partly = () => oddRun() && h("p.pad.soft.small", `From run ${oddRun()}, without its withheld records.`);
   const draw = (data) =>
-    (tools.hidden = data === null) ? h("p.nothing", "There is no good run yet.") : dataView(data);
-  const body = live(() => get(`${url}/data`), draw);
+    (tools.hidden = data === null) ? h("p.nothing", "There is no good run yet.") : [partly(), dataView(data)];
+  const body = live(() => get(`${url}/data`, { run: oddRun() }), draw);
   return Object.assign(card("Last good data", tools, body), { refresh: body.refresh });
 }

@@ -26,9 +26,10 @@ export function runsCard(name, url, showChanges) {
   };
 
   function said(run) {
-    if (run.status !== "ok") return run.problems[0];
-    if (!hasChanges(run)) return h("span.soft", run.number === 1 ? "The first data" : "No change");
-    return button(changesIn(run), () => showChanges(run.number), { look: "slim.quiet", "data-key": run.number });
+    const problem = run.status !== "ok" && h("p", run.problems[0]);
+    if (!hasChanges(run)) return problem || h("span.soft", run.number === 1 ? "The first data" : "No change");
+    const show = () => showChanges(run.number);
+    return [button(changesIn(run), show, { look: "slim.quiet", "data-key": run.number }), problem];
   }
 
   function row(run) {

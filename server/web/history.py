@@ -14,6 +14,7 @@ from fastapi.responses import StreamingResponse
 from ... import scheduler
 from ...runtime.runner.output import Format, formatted
 from ...scheduler import Change, Run, Series
+from ...scheduler.changes import Noise
 from ...scheduler.times import DAY
 from ..replies import Json
 from ..service import Served
@@ -31,12 +32,17 @@ Days = Annotated[float | None, Query(gt=0, le=36_500, description="Only the last
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """`old` is None when `new` is the first good run. `total` counts the changes on every page."""
+    """`old` is None when `new` is the first run with data. `total` counts the changes on every page.
+
+    `key` is what records were matched by, and `ignored` has the noise between the two runs, by field.
+    """
 
     old: Run | None
     new: Run
     total: int
     changes: list[Change]
+    key: list[str]
+    ignored: dict[str, Noise]
 
 
 def masked_run(skill: NamedSkill, run: Run) -> Run:
@@ -75,7 +81,8 @@ def read_diff(
         scheduler.diff(service.store, name, new, old),
     )
     page = found.changes[offset : offset + limit]
-    return Json(Changes(found.old and told(found.old), told(found.new), len(found.changes), page))
+    runs = found.old and told(found.old), told(found.new)
+    return Json(Changes(*runs, len(found.changes), page, found.key, found.ignored))
 
 
 @router.get("/series", response_model=list[Series])

@@ -35,6 +35,7 @@ class Watch(BaseModel):
     cron: Word | None = None
     timezone: Word | None = None
     params: Params = {}
+    public: Lines = []
     notify: Lines = []
     when: Lines = []
     key: Lines = []

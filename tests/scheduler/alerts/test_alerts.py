@@ -142,9 +142,9 @@ def test_a_long_list_is_compared_beside_the_daemon(site, store, watched, serve, 
     threads, compare = [], loop.compare
     monkeypatch.setattr(loop, "_LONG", 3)
     monkeypatch.setattr(loop, "compare", lambda *given: threads.append(current_thread()) or compare(*given))
-    monkeypatch.setattr(recording, "compare", None)
     watched()
     serve(listing())
+    monkeypatch.setattr(recording, "compare", None)
     site["/"] = listing(priced(1))
     run_soon(store, "stall")
     assert (Daemon(store).run_once(), inbox.titles) == (1, ["stall: 1 changed"])

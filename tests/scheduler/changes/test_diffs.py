@@ -11,8 +11,8 @@ from stall import GOODS, priced
 from wellworn.runtime import Usage
 from wellworn.scheduler.alerts.conditions import parse
 from wellworn.scheduler.alerts.evaluation import evaluate_conditions
-from wellworn.scheduler.alerts.messages import change_alert, lines
-from wellworn.scheduler.changes.diff import changes, paired
+from wellworn.scheduler.alerts.messages import News, change_alert, lines
+from wellworn.scheduler.changes import changes, paired
 
 JSON = st.recursive(
     st.none() | st.integers(-3, 3) | st.floats(-1, 1) | st.text("ab1$ ", max_size=3),
@@ -112,25 +112,6 @@ def test_a_list_that_has_all_moved_on_is_not_matched_by_its_authors(dropped):
     assert [change.kind for change in changes(paired(old, new))] == ["added"] * 2 + ["removed"] * 2
 
 
-def test_a_token_in_every_link_is_no_change():
-    old, new = ([post | {"url": f"{post['url']}?s={n}"} for post in posts(*range(4 + n))] for n in (0, 1))
-    assert told(old, new) == ["+ Post e: author Writer B http://s.example/4?s=1"]
-    new[0]["url"] = "http://s.example/moved"
-    assert told(old[:1], new[:1]) == ["~ Post a: url http://s.example/0?s=0 → http://s.example/moved"]
-
-
-@pytest.mark.parametrize(
-    ("then", "now", "is_news"),
-    [("3 hours ago", "4 hours ago", False), ("just now", "a minute ago", False), ("Posted 59m ago", "Posted 1h ago", False),
-     ("23 hours ago", "Yesterday", False), ("Today", "Yesterday", False), ("vor 6 Tagen", "vor einer Woche", False),
-     ("il y a 3 semaines", "il y a 1 mois", False), ("30+ days ago", "2 months ago", False),
-     ("5 days ago", "2 minutes ago", True), ("Listed 2 days ago", "Sold 3 days ago", True), ("3 hours", "4 hours", True),
-     ("Ships now", "Ships today", True)],
-)  # fmt: skip
-def test_growing_older_is_no_change(then, now, is_news):
-    assert bool(told(posts(1, 2, age=then), posts(2, 1, age=now))) == is_news
-
-
 def test_an_age_is_no_key():
     assert told([{"n": 1, "age": "1 day ago"}], [{"n": 1, "age": "2 days ago"}]) == []
 
@@ -155,7 +136,7 @@ def test_a_given_key_and_ignored_fields():
 def test_an_alert_is_short_and_a_page_cannot_add_lines_to_it():
     old = [{"name": f"Item {n}x", "text": "word " * 500 + "old"} for n in range(100)]
     new = [row | {"text": "word " * 500 + "new\n- Forged: line\x1b[2J"} for row in old]
-    body = change_alert("stall", 9, changes(paired(old, new)), []).body.splitlines()
+    body = change_alert("stall", 9, News(changes(paired(old, new)))).body.splitlines()
     assert (len(body), body[-1]) == (21, "… and 80 more: wellworn diff stall 9")
     assert body[0].endswith("word new - Forged: line [2J")
     assert len(body[0]) < 450

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from loopback import Reply
 from stall import listing, priced, until
 
 from wellworn import scheduler as api
@@ -222,3 +223,21 @@ def test_conditions_are_checked_against_data_that_was_read_with_a_secret(
     assert not (folder / "evidence/output.json").exists()
     with pytest.raises(Usage, match="'Copper kettle', which holds no number"):
         watched(folder, when=["name < 5"])
+
+
+def test_a_key_in_a_monitors_address_is_refused_unless_it_is_public(site, store, watched, inbox):
+    params = {"url": site.url("/private?key=Zk3v9Qx1LmP0aT7b")}
+    with pytest.raises(Usage, match="--public key") as refusal:
+        watched(params=params)
+    assert (api.statuses(store), "Zk3v" in str(refusal.value)) == ([], False)
+    watched(params=params, public=["key"])
+    watched(params=params, heal=False)  # What is stored already may stay.
+    for page in (listing(), listing(priced(1)), Reply(status=404)):
+        site["/private"] = page
+        api.run_now(store, "stall")
+    api.send_alerts(store)
+    assert inbox.titles == ["stall: 1 changed", "stall is stale, and was not healed"]
+    assert ("/private?key=…" in inbox.text, "Zk3v" in inbox.text + repr(api.runs(store, "stall"))) == (
+        True,
+        False,
+    )

@@ -4,6 +4,7 @@ from chandler import GOODS, learn, run, watch
 from screen import column, expect, give_examples, health, part, press
 
 from wellworn.runtime import Outcome
+from wellworn.runtime.outcome import NullValue, WithheldRecord
 from wellworn.scheduler import Monitor, add_run, heal_now
 from wellworn.scheduler import watch as watch_here
 
@@ -51,6 +52,29 @@ def test_watch_change_stale_approve_and_roll_back(serve, shop, visit):
     expect(part(page, "Heals")).to_contain_text("Rolled back")
     press(page, "Run")
     expect(column(part(page, "This run"), 1)).to_have_text([*GOODS, "Tin whistle"])
+
+
+def test_withheld_records_nulls_the_key_and_noise_are_shown(api, shop, visit):
+    learn(api, shop.url)
+    watch(api)
+    oar, rope, bell = ({"name": name, "price": 9, "added": "2 days ago"} for name in ("Oar", "Rope", "Bell"))
+    add_run(api.server.store, "goods", Outcome(data=[oar, rope, bell]))
+    data = [oar | {"added": "3 days ago"}, rope | {"price": None}]
+    nulls = [NullValue("price", "<b>Ask us</b>", shop.url, data[1])]
+    withheld = [WithheldRecord("price", "It has two figures.", "Bell $5 $7", shop.url, {"name": "Bell"})]
+    outcome = Outcome("partial", "odd-records", data, ["Bell is odd."], nulls=nulls, withheld=withheld)
+    add_run(api.server.store, "goods", outcome)
+    page = visit(api.server.link, "monitors/goods")
+    expect(part(page, "Changes").get_by_role("listitem")).to_have_text(
+        ["ChangedRopeprice9 → — “<b>Ask us</b>”"]
+    )
+    expect(part(page, "Not in the data").get_by_role("listitem")).to_have_text(
+        ["WithheldBellIt has two figures.It shows “Bell $5 $7”", "No valueRopeprice — “<b>Ask us</b>”"]
+    )
+    expect(part(page, "Settings")).to_contain_text("Records matched bynameIgnoredGrowing ages in added")
+    expect(column(part(page, "Last good data"), 1)).to_have_text(["Oar", "Rope"])
+    expect(part(page, "Runs")).to_contain_text("1 changedBell is odd.")
+    page.screenshot(path="/tmp/scratch/alerts/m.png", full_page=True)
 
 
 def test_a_repair_is_rejected_and_a_hopeless_heal_says_why(api, shop, visit):
