@@ -1,7 +1,8 @@
 """The forms of an age, such as "3 hours ago". They come from CLDR; the tables have what sites write and it lacks."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from .table import Words
 
@@ -39,7 +40,8 @@ _COUNTS = (1, 2, 3, 5, 11, 21, 100)  # which meet each plural form
 _REGIONAL = ("en_CA", "en_AU", "pt_PT", "es_MX", "zh_Hant_HK")
 
 
-class Form(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Form:
     """A text that stands for `count` units of so many seconds: that long ago, or else just that long."""
 
     text: str

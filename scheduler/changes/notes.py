@@ -59,10 +59,10 @@ class Notes:
     def of(cls, stored: Mapping[str, Any] | None) -> Self:
         if not stored:
             return cls()
-        nulls = [Null(**null) for null in stored["nulls"]]
-        return cls(
-            **{**stored, "nulls": nulls, "withheld": [Withheld(**each) for each in stored["withheld"]]}
-        )
+        fields: dict[str, Any] = dict(stored)
+        fields["nulls"] = [Null(**null) for null in stored["nulls"]]
+        fields["withheld"] = [Withheld(**record) for record in stored["withheld"]]
+        return cls(**fields)
 
     @property
     def ignored_by_form(self) -> dict[str, Noise]:

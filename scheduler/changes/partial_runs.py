@@ -55,8 +55,10 @@ def with_unreached_parts(old: Any, new: Any) -> Any:
     """The new data without its gaps. A site that was down leaves None, or no field at all."""
     if isinstance(new, list):
         return [item for item in cast("list[Any]", new) if item is not None]
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return old if new is None else new
+    if new is None:
+        return old
+    if type(old) is not type(new) or type(new) is not dict:
+        return new
     before, filled = cast("dict[str, Any]", old), dict(cast("dict[str, Any]", new))
     words = dict(filled.get(WORDS, {}))
     for name, value in before.items():

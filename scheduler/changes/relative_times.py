@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...runtime.lexicon import ages
 from ...runtime.lexicon.ages import AGO, JUST_NOW, OF, ONE, ROUGHLY, SPELLINGS, Form
@@ -23,7 +23,8 @@ _LONGEST = 200  # characters of a text
 _MOST_TOKENS = 20  # of one form
 
 
-class _Meaning(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Meaning:
     """`count` is None where the text gives it in figures."""
 
     count: int | None

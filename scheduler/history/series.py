@@ -132,7 +132,7 @@ def _moments(db: Connection, monitor: Row, since: float, most: int) -> list[tupl
     if len(found) < _CHANGES_READ:
         found[:0] = db.execute(good.order_by(runs.c.number).limit(1)).all()
     latest = select(runs.c.started).where(runs.c.monitor == monitor["id"], WAS_COMPARED)
-    last = db.scalar(latest.order_by(runs.c.number.desc()).limit(1)), monitor["known"]
+    last = db.execute(latest.order_by(runs.c.number.desc()).limit(1)).scalar_one(), monitor["known"]
     moments = list(dict.fromkeys([*((at, digest) for at, digest in found), last]))
     if len(moments) <= most:
         return moments

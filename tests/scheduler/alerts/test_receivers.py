@@ -10,12 +10,12 @@ import pytest
 from loopback import Reply
 
 from wellworn.runtime import Usage
-from wellworn.scheduler.alerts.messages import change_alert
+from wellworn.scheduler.alerts.messages import News, change_alert
 from wellworn.scheduler.alerts.receivers import Receiver, check_receiver
-from wellworn.scheduler.changes.diff import Change
+from wellworn.scheduler.changes import Change
 
 NAME = "Café <img src=x> [win](http://a.example) <http://a.example|win> @everyone <!channel> ${HOME}\nBcc: x@a.example"
-ALERT = change_alert("stall", 2, [Change("added", NAME, {"price": 5})], ["price < 900"])
+ALERT = change_alert("stall", 2, News([Change("added", NAME, {"price": 5})], ["price < 900"]))
 ACTIVE = ("[win](", "<http://a.example|", "@everyone", "<!channel>", "\nBcc")
 
 

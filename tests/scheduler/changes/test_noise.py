@@ -1,5 +1,6 @@
 """Ages that grow and tokens of the visit are no change, and nothing else is taken for them."""
 
+import itertools
 import random
 
 import pytest
@@ -38,7 +39,7 @@ def test_an_age_grows_in_any_language(locale):
         18_000 * HOUR,
     )
     ages = [format_timedelta(-each, add_direction=True, locale=locale) for each in seconds]
-    assert [(then, now) for then, now in zip(ages, ages[1:], strict=False) if is_news(then, now)] == []
+    assert [(then, now) for then, now in itertools.pairwise(ages) if is_news(then, now)] == []
     assert is_news(ages[5], ages[2])
 
 
@@ -66,7 +67,7 @@ def test_an_age_grows_in_any_language(locale):
     ],
 )
 def test_an_age_grows_as_sites_write_it(texts):
-    assert [(then, now) for then, now in zip(texts, texts[1:], strict=False) if is_news(then, now)] == []
+    assert [(then, now) for then, now in itertools.pairwise(texts) if is_news(then, now)] == []
 
 
 @pytest.mark.parametrize(

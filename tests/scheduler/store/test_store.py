@@ -68,12 +68,13 @@ def test_several_processes_open_a_new_store_at_once(database, skill, spawn):
 
 
 def test_every_run_is_kept_and_the_same_data_once(store, seeded):
-    seeded(1, 1, 2, STALE, 1, Outcome("partial", "incomplete", GOODS[:1]))
+    seeded(1, 1, 2, STALE, 1, Outcome("partial", "incomplete", priced(1)[:1]))
     history = api.runs(store, "stall")
     assert [(run.number, run.exit_code, run.changed) for run in history[::-1]] == [
         (1, 0, 0), (2, 0, 0), (3, 0, 1), (4, 2, 0), (5, 0, 1), (6, 1, 0),
     ]  # fmt: skip
-    assert (rows_in(store, tables.snapshots), api.data_of(store, "stall")) == (3, priced(1))
+    # Three sets of data, and one of notes.
+    assert (rows_in(store, tables.snapshots), api.data_of(store, "stall")) == (4, priced(1))
     assert [run.number for run in api.runs(store, "stall", before=5, changes_only=True)] == [3]
     last = api.diff(store, "stall")
     assert (last.old.number, last.new.number, last.changes[0].fields) == (3, 5, {"price": (2, 1)})
@@ -103,7 +104,7 @@ def test_retention_spares_the_last_good_data(store, seeded, monkeypatch):
     seeded(keep="2d")
     retention.prune_history(store)
     assert [run.number for run in api.runs(store, "stall")] == [12, 11, 9]
-    assert (rows_in(store, tables.snapshots), api.data_of(store, "stall")) == (1, priced(9))
+    assert (rows_in(store, tables.snapshots), api.data_of(store, "stall")) == (2, priced(9))
 
 
 def test_removing_a_monitor_leaves_nothing(store, seeded):

@@ -74,7 +74,6 @@ def test_withheld_records_nulls_the_key_and_noise_are_shown(api, shop, visit):
     expect(part(page, "Settings")).to_contain_text("Records matched bynameIgnoredGrowing ages in added")
     expect(column(part(page, "Last good data"), 1)).to_have_text(["Oar", "Rope"])
     expect(part(page, "Runs")).to_contain_text("1 changedBell is odd.")
-    page.screenshot(path="/tmp/scratch/alerts/m.png", full_page=True)
 
 
 def test_a_repair_is_rejected_and_a_hopeless_heal_says_why(api, shop, visit):
