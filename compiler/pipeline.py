@@ -53,7 +53,7 @@ def _compiled(context: Context, shape: Shape, given: list[Part], attempt: Attemp
     plan.logins, plan.writes = _logins(trace, plan), check_writes(trace, plan)
     plan.rate = _rate(trace, plan)
     context.notes += key_notes(trace.task)
-    schema, script = _schema(trace, plan), emit_script(plan, trace.task)
+    schema, script = _schema(trace, plan, results), emit_script(plan, trace.task)
     replay = Replay(trace, as_learned(plan.sources))
     data = data_of(loaded(script, schema).run(fetcher=replay))
     evidence = gather(trace, plan, parts, script, schema, replay.used)
@@ -68,7 +68,7 @@ def for_task(skill: Skill, task: Task) -> Skill | None:
         return None
     sample = old.seen_as(task)
     sample.events = [task, *old.events[1:]]
-    schema = _schema(sample, skill.plan)
+    schema = _schema(sample, skill.plan, skill.data)
     if task.json_schema and (
         schema_problems(schema, skill.data) or schema_problems(schema, skill.evidence.output)
     ):
@@ -112,11 +112,11 @@ def _planned(context: Context, shape: Shape, parts: list[Part]) -> tuple[Plan, l
     return plan, [part for own in by_page.values() for part in own]
 
 
-def _schema(trace: Trace, plan: Plan) -> Any:
+def _schema(trace: Trace, plan: Plan, data: Any) -> Any:
     if trace.task.json_schema and not any(steps.aggregate for steps in trace.all(Steps)[-1:]):
         dropped = {name.rpartition(".")[2] for drop in trace.all(Drop) for name in drop.fields}
         return schema_without(trace.task.json_schema, dropped)
-    return schema_of(plan)
+    return schema_of(plan, data)
 
 
 def _check_parameters(trace: Trace, plan: Plan) -> None:

@@ -210,8 +210,7 @@ class Body:
         kept = "run.whole(rows)"
         if steps.sort:
             value = f"row[{literal(steps.sort)}]"
-            if self._any_may_lack(steps.sort):
-                self._assign("rows", comprehension("row", "for row in rows", f"if {value} is not None"))
+            self._assign("rows", call("run.having", _ROWS, steps.sort))
             order = {"reverse": True} if steps.descending else {}
             ranked = call("sorted", Name(kept), key=Name(f"lambda row: {value}"), **order)
             if not (steps.top or steps.aggregate):
@@ -228,8 +227,8 @@ class Body:
         if steps.aggregate == "count":
             return {aggregate_name(steps): Name(f"len({kept})")}
         value = f"row[{literal(steps.of)}]"
-        known = [f"if {value} is not None"] if self._any_may_lack(steps.of or "") else []
-        self._assign("values", comprehension(value, f"for row in {kept}", *known))
+        self._assign("rows", call("run.having", Name(kept), steps.of))
+        self._assign("values", comprehension(value, "for row in rows"))
         figure = (
             "round(sum(values), 9)"
             if steps.aggregate == "sum"
@@ -254,20 +253,15 @@ class Body:
             if condition.operator == "contains"
             else f"{value} {condition.operator} {other}"
         )
-        guarded = condition.operator != "==" and self._any_may_lack(condition.field)
-        return [f"if {value} is not None", f"and {test}"] if guarded else [f"if {test}"]
-
-    def _any_may_lack(self, name: str) -> bool:
-        return any(_may_lack(reading, name) for reading in self._plan.readings if name in reading.field_names)
+        if condition.operator in ("==", "!="):
+            return [f"if {test}"]
+        return [f"if {value} is not None", f"and {test}"]
 
 
 def _may_lack(reading: Reading, name: str) -> bool:
-    field, detail = reading.extractor.fields.get(name), reading.detail
-    if field is None and detail:
-        if _may_lack(reading, detail.link):
-            return True
-        field = detail.record.fields[name]
-    return isinstance(field, Field) and not field.many and (field.optional or field.rare)
+    """Whether the script says that some records have no such value."""
+    field = reading.extractor.fields[name]
+    return isinstance(field, Field) and (field.optional or field.rare)
 
 
 def _split(steps: Steps, detail: Detail | None) -> tuple[Steps, Steps]:

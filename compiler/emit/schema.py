@@ -1,12 +1,15 @@
 """JSON Schemas: the one that a plan's data fits, and the one that a user gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
-from ...runtime.extract import Field
+from ...runtime.document import objects_in
+from ...runtime.extract import Field, Row
 from ...runtime.files import parse_json, read_text
+from ...runtime.identity import identifying_fields
+from ...runtime.lexicon.identifiers import OWN_NAMES
 from ...runtime.outcome import Usage
 from ...runtime.readers import Boolean, Choice, Date, Link, Number, Raw
 from ...runtime.runner import Member, Record, Records
@@ -20,25 +23,26 @@ _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
 _CHOICES = ("anyOf", "oneOf", "allOf")
 
 
-def schema_of(plan: Plan) -> Schema:
-    readings = plan.readings
+def schema_of(plan: Plan, data: Any) -> Schema:
+    """The schema of a plan's data. Every field may be null but the one that identifies its records in `data`."""
+    readings, records = plan.readings, list(objects_in(data))
     if plan.shape == "list":
-        rows = [_row(reading) for reading in readings]
+        rows = [_row(reading, records) for reading in readings]
         schema = _after(plan.steps, _any_of(rows))
     elif plan.shape == "object":
         fields: Schema = {}
         for reading in readings:
             if reading.key is None:
-                fields |= _row(reading)["properties"]
+                fields |= _row(reading, records)["properties"]
             else:
-                rows = [_row(other) for other in readings if other.key == reading.key]
+                rows = [_row(other, records) for other in readings if other.key == reading.key]
                 fields[reading.key] = _after(reading.steps, _any_of(rows))
         schema = _object(fields)
     elif plan.shape == "value":
-        schema = next(iter(_row(readings[0])["properties"].values()))
+        schema = next(iter(_row(readings[0], records)["properties"].values()))
     else:
         one = readings[0].single or isinstance(readings[0].extractor, Record)
-        schema = _row(readings[0]) if one else _after(readings[0].steps, _row(readings[0]))
+        schema = _row(readings[0], records) if one else _after(readings[0].steps, _row(readings[0], records))
     return {"$schema": DIALECT, **schema}
 
 
@@ -67,22 +71,31 @@ def _object(fields: Schema) -> Schema:
     return {"type": "object", "properties": fields, "required": list(fields)}
 
 
-def _row(reading: Reading) -> Schema:
-    fields = {name: _member(member) for name, member in reading.extractor.fields.items()}
+def _row(reading: Reading, records: list[Row]) -> Schema:
+    members = dict(reading.extractor.fields)
     if detail := reading.detail:
-        unlinked = "null" in fields[detail.link]["type"]
-        fields |= {
-            name: _nullable(_member(m)) if unlinked else _member(m)
-            for name, m in detail.record.fields.items()
-        }
+        members |= detail.record.fields
         if not detail.shown:
-            del fields[detail.link]
-    return _object(fields)
+            del members[detail.link]
+    return _record(members, records, is_listed=isinstance(reading.extractor, Records))
 
 
-def _member(member: Member) -> Schema:
+def _record(members: Mapping[str, Member], records: list[Row], *, is_listed: bool) -> Schema:
+    key = _identifying(members, records, is_listed=is_listed)
+    return _object({name: _member(each, records, is_key=name == key) for name, each in members.items()})
+
+
+def _identifying(members: Mapping[str, Member], records: list[Row], *, is_listed: bool) -> str | None:
+    """The field that tells these records apart. A lone record has one only in its own id or name."""
+    required = [name for name, member in members.items() if isinstance(member, Field) and member.is_required]
+    rows = [{name: row[name] for name in required} for row in records if row.keys() >= members.keys()]
+    names = (name for name in identifying_fields(rows) if all(row[name] is not None for row in rows))
+    return next((name for name in names if is_listed or name in OWN_NAMES), None)
+
+
+def _member(member: Member, records: list[Row], *, is_key: bool) -> Schema:
     if not isinstance(member, Field):
-        row = _object({name: _member(inner) for name, inner in member.fields.items()})
+        row = _record(member.fields, records, is_listed=isinstance(member, Records))
         return {"type": "array", "items": row} if isinstance(member, Records) else row
     match member.read:
         case Number():
@@ -99,7 +112,7 @@ def _member(member: Member) -> Schema:
             schema = {"type": "string"}
     if member.many:
         return {"type": "array", "items": schema}
-    return _nullable(schema) if member.optional or member.rare else schema
+    return schema if is_key else _nullable(schema)
 
 
 def _nullable(schema: Schema) -> Schema:

@@ -5,11 +5,11 @@ from .baseline_builder import baseline_from
 from .checklist import check_list, check_record, foreign_records, is_out_of_place
 from .empty import Empty, check_no_records
 from .error_pages import error_from_body, error_from_payload, error_from_title
-from .finding import FOREIGN, Finding
+from .finding import FOREIGN, Finding, text_shown
 from .labels import other_labels
 from .lookalikes import check_lookalikes
 from .missed_records import check_missed_records
-from .missing_values import check_optional_field
+from .missing_values import check_lost_field, is_no_offer
 from .options import Allow, Check, Options
 from .redirects import check_redirect, leads_elsewhere, sent_home
 from .sale_prices import SALE_PRICE_NAME
@@ -19,7 +19,7 @@ from .suggestions import check_suggestions, offer_over
 from .surroundings import foreign_items
 from .total import Total, check_total
 from .truncated import is_truncated
-from .verdict import Position, Verdict, failure_of, judge, naming
+from .verdict import Position, Verdict, failure_of, judge
 
 __all__ = [
     "FOREIGN",
@@ -38,9 +38,9 @@ __all__ = [
     "baseline_from",
     "check_list",
     "check_lookalikes",
+    "check_lost_field",
     "check_missed_records",
     "check_no_records",
-    "check_optional_field",
     "check_record",
     "check_redirect",
     "check_search",
@@ -52,13 +52,14 @@ __all__ = [
     "failure_of",
     "foreign_items",
     "foreign_records",
+    "is_no_offer",
     "is_out_of_place",
     "is_truncated",
     "judge",
     "leads_elsewhere",
-    "naming",
     "offer_over",
     "other_labels",
     "repeats",
     "sent_home",
+    "text_shown",
 ]  # fmt: skip

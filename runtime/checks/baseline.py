@@ -4,14 +4,38 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
+from .unread import PartKind
+
+
+class LinkHolder(NamedTuple):
+    """The `kind` of element around a value's link, the length of its text on each side, and that text's digest."""
+
+    kind: str
+    before: int
+    after: int
+    around: str
+
 
 class FieldBaseline(NamedTuple):
-    """One field: the `shape` of most values, the share of records `filled`, and in a lone record where it stood."""
+    """One field: the `shape` of most values, the share of records `filled`, and in a lone record where it stood.
+
+    `kinds` are the kinds of part that could be taken for it, `places` those of the parts that showed it, and
+    `captions` what named the other values in its line. A yes or no has the `states` that were seen. A price has its
+    `currency`, the fewest `signs` of that around it, and the most `prices` in each place there.
+    """
 
     shape: str | None = None
     filled: float = 0.0
     surroundings: frozenset[str] = frozenset()
     regions: frozenset[str] = frozenset()
+    kinds: tuple[PartKind, ...] = ()
+    places: frozenset[str] = frozenset()
+    captions: frozenset[str] = frozenset()
+    states: frozenset[bool] = frozenset()
+    link: LinkHolder | None = None
+    currency: str | None = None
+    signs: int = 0
+    prices: Mapping[str, int] = MappingProxyType({})
 
 
 class Baseline(NamedTuple):
@@ -19,7 +43,8 @@ class Baseline(NamedTuple):
 
     `kinds`, `parts` and `regions` are those of the records, and `neighbours` the outlines of the other things that
     stood beside them. `exclusions` are those that the script had. `page_sizes` has the records on each page, and
-    `second_page` what changed in the address from the first page to the second, if that was a figure.
+    `second_page` what changed in the address from the first page to the second, if that was a figure. `unread` has,
+    for each kind of part, the most that no field read in each place. `names` are the digests of a lone record's texts.
     """
 
     fields: Mapping[str, FieldBaseline] = MappingProxyType({})
@@ -30,6 +55,8 @@ class Baseline(NamedTuple):
     exclusions: frozenset[str] = frozenset()
     page_sizes: tuple[int, ...] = ()
     second_page: str | None = None
+    unread: Mapping[str, Mapping[str, int]] = MappingProxyType({})
+    names: frozenset[str] = frozenset()
 
     def of(self, name: str) -> FieldBaseline:
         """What is known of a field, which may be nothing."""
@@ -41,16 +68,23 @@ class Baseline(NamedTuple):
     @classmethod
     def from_json(cls, data: Any) -> Self:
         """Raises `KeyError`, `TypeError` or `AttributeError` if the data is no baseline."""
-        known = {name: FieldBaseline(**_with_sets(each)) for name, each in data["fields"].items()}
-        return cls(**_with_sets(data))._replace(fields=known, page_sizes=tuple(data["page_sizes"]))
+        known = {name: _field_from(each) for name, each in data["fields"].items()}
+        return cls(**_with_sets(data))._replace(fields=known, page_sizes=tuple(data.get("page_sizes", ())))
 
 
 _UNKNOWN = FieldBaseline()
 
 
 def _as_json(baseline: Baseline | FieldBaseline) -> dict[str, Any]:
-    values: dict[str, Any] = baseline._asdict()
+    """The entries that differ from their defaults."""
+    defaults: dict[str, Any] = type(baseline)()._asdict()
+    values: dict[str, Any] = {name: v for name, v in baseline._asdict().items() if v != defaults[name]}
     return {name: sorted(values[name]) if type(v) is frozenset else v for name, v in values.items()}
+
+
+def _field_from(data: dict[str, Any]) -> FieldBaseline:
+    link = LinkHolder(*data["link"]) if "link" in data else None
+    return FieldBaseline(**_with_sets(data))._replace(kinds=tuple(data.get("kinds", ())), link=link)
 
 
 def _with_sets(data: dict[str, Any]) -> dict[str, Any]:

@@ -1,20 +1,33 @@
 """Working out a baseline from what was read on healthy pages."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..addresses import Turn
-from ..document import Element, regions_of
+from ..document import Document, Element, blocks_of, per_page, regions_of
 from ..extract import Column, Doubt, Extraction
-from ..readers import usual_shape
+from ..readers import shape_of, usual_shape
 from .baseline import Baseline, FieldBaseline
 from .checklist import foreign_records
 from .lookalikes import neighbours_of
+from .lost_links import link_holder
+from .moved_values import kinds_of
 from .options import Options
-from .structure import kind_of, outline_of, parts_in, surroundings_of
+from .second_prices import area_of, currency_of, prices_around
+from .structure import digest, kind_of, outline_of, parts_in, surroundings_of
+from .unread import Part, captions_in, counts_of, parts_shown, texts_read, unread_parts, without
 
 _MOST_VALUES = 50
+
+
+class _Sample(NamedTuple):
+    """One record that has a column's value."""
+
+    found: Extraction
+    column: Column
+    scope: Any
 
 
 def baseline_from(pages: Sequence[Extraction], options: Options) -> Baseline:
@@ -24,10 +37,13 @@ def baseline_from(pages: Sequence[Extraction], options: Options) -> Baseline:
     records = [_real_records(found, options) for found in pages]
     parts = frozenset[str]().union(*map(parts_in, records))
     beside = (other for found in pages for other in neighbours_of(found)[:_MOST_VALUES])
+    fields = {column.name: _field(pages, place) for place, column in enumerate(pages[0].columns)}
     return Baseline(
-        fields={column.name: _field(pages, place) for place, column in enumerate(pages[0].columns)},
+        fields=fields,
         kinds=frozenset(kind_of(record) for record in chain(*records) if isinstance(record, Element)),
-        parts=parts,
+        parts=parts if pages[0].locator else frozenset[str]().union(*map(_content, pages)),
+        unread=_unread(pages, records, fields),
+        names=frozenset(name for found in pages for name in _names(found)),
         regions=frozenset[str]().union(*map(_regions, pages, records)),
         neighbours=frozenset(outline_of(other) for other in beside if not parts_in([other]) <= parts),
         exclusions=options.exclusions,
@@ -56,12 +72,100 @@ def _field(pages: Sequence[Extraction], place: int) -> FieldBaseline:
     values = [value for found in pages for value in found.columns[place].values]
     filled = [value for value in values if value is not None and not isinstance(value, Doubt)]
     shown = [(found.page, e) for found in pages for e in _elements(found, found.columns[place])]
-    return FieldBaseline(
+    samples = [
+        _Sample(found, found.columns[place], scope)
+        for found in pages
+        for scope in found.columns[place].filled_scopes[:_MOST_VALUES]
+    ][: 2 * _MOST_VALUES]
+    links = {link_holder(each.found.page, each.column.field, each.scope) for each in samples}
+    known = FieldBaseline(
+        kinds=kinds_of(pages[0].columns[place]._replace(values=filled)),
+        places=frozenset[str]().union(*map(_places, samples)),
+        captions=frozenset[str]().union(*map(_captions, samples)),
+        states=frozenset(value for value in filled if isinstance(value, bool)),
+        link=links.pop() if len(links) == 1 else None,
         shape=usual_shape(filled[:_MOST_VALUES]),
         filled=round(len(filled) / max(1, len(values)), 2),
         surroundings=frozenset(surroundings_of(element) for _, element in shown),
         regions=frozenset(region for page, element in shown for region in regions_of(page, element)),
     )
+    return _with_prices(known, samples) if known.kinds[0] in ("price", "figure") else known
+
+
+def _with_prices(known: FieldBaseline, samples: list[_Sample]) -> FieldBaseline:
+    """The baseline of a figure, with the prices around it if it is one."""
+    currencies = [currency_of(found.page, column, scope) for found, column, scope in samples]
+    if not currencies or not all(currencies) or (currency := max(currencies, key=currencies.count)) is None:
+        return known
+    most, signs = Counter[str](), list[int]()
+    for found, column, scope in samples:
+        prices = prices_around(found.page, column, scope, currency)
+        most |= Counter(price.place for price in prices if not price.is_struck)
+        area = area_of(found.page, column, scope)
+        signs.append(
+            min(area.text.count(currency), sum(not price.is_struck for price in prices)) if area else 0
+        )
+    return known._replace(
+        kinds=("price",), currency=currency, signs=min(signs), prices=dict(sorted(most.items()))
+    )
+
+
+def _places(sample: _Sample) -> set[str]:
+    """The places of the parts that show a field's value in one record."""
+    whole, cuts = texts_read(sample.found.page, sample.scope, [sample.column.field])
+    parts = _parts(sample.found.page, sample.scope)
+    return {part.place for part in parts if part.text in whole or without(part.text, cuts) != part.text}
+
+
+def _parts(page: Document, scope: Any) -> list[Part]:
+    return _parts_of_page(page) if scope is page.root else parts_shown(page, scope)
+
+
+@per_page
+def _parts_of_page(page: Document) -> list[Part]:
+    return parts_shown(page, page.root)
+
+
+def _captions(sample: _Sample) -> frozenset[str]:
+    """What names the other values in the line that a field is cut from."""
+    found, column, scope = sample
+    locator = column.field.shown or column.field.locators[0]
+    if not locator.chain or column.field.many:
+        return frozenset()
+    whole, cuts = texts_read(found.page, scope, found.fields_beside(column))
+    lines = (without(str(text), whole | cuts) for text in locator.contents(found.page, scope))
+    return captions_in(" | ".join(lines))
+
+
+def _unread(
+    pages: Sequence[Extraction], records: list[list[Any]], fields: dict[str, FieldBaseline]
+) -> dict[str, dict[str, int]]:
+    """For each kind of part that could be taken for a field, the most of them that a record had in each place."""
+    most = {kind: Counter[str]() for known in fields.values() for kind in known.kinds}
+    regions = frozenset[str]().union(*(known.regions for known in fields.values()))
+    for found, real in zip(pages, records, strict=True):
+        for column in {id(column.scopes): column for column in found.columns}.values():
+            scopes = real if found.locator and column.scopes is found.scopes else column.scopes
+            for scope in scopes[:_MOST_VALUES]:
+                parts = unread_parts(found.page, scope, found.fields_beside(column), regions)
+                for kind, counts in most.items():
+                    counts.update(counts_of(parts, kind) - counts)
+    return {kind: dict(sorted(counts.items())) for kind, counts in most.items()}
+
+
+def _content(found: Extraction) -> set[str]:
+    """The places of a lone page's parts, outside its furniture."""
+    page = found.page
+    return (
+        {part.place for part in parts_shown(page, page.root, blocks_of(page))}
+        if page.kind == "html"
+        else set()
+    )
+
+
+def _names(found: Extraction) -> list[str]:
+    values = [] if found.locator else found.rows[0].values()
+    return [digest(value) for value in values if isinstance(value, str) and shape_of(value) == "words"]
 
 
 def _elements(found: Extraction, column: Column) -> list[Element]:

@@ -19,9 +19,9 @@ from .lost_locators import check_lost_locators
 from .missed_records import check_missed_records
 from .missing_values import check_missing_values
 from .no_results import check_no_results
-from .optional_prices import check_optional_prices
 from .options import Allowance, Options
 from .sale_prices import check_sale_prices, sale_prices
+from .second_prices import check_second_prices
 from .short_rows import check_short_rows
 from .suggestions import check_suggestions
 from .surroundings import check_surroundings, doubt_about_place
@@ -44,6 +44,7 @@ _FOREIGN_RECORDS: Checklist = [
 _VALUES: Checklist = [
     (check_values, None),
     (check_missing_values, None),
+    (check_second_prices, None),
     (check_sale_prices, None),
     (check_lost_locators, None),
 ]
@@ -54,7 +55,6 @@ _LIST: Checklist = [
     (check_loading, None),
     *_FOREIGN_RECORDS,
     *_VALUES,
-    (check_optional_prices, None),
     (check_labels, "labels"),
     (check_lookalikes, "lookalikes"),
     (check_missed_records, "lookalikes"),

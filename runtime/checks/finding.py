@@ -1,9 +1,10 @@
 """What a check reports."""
 
+import json
 from typing import Any, Literal, NamedTuple
 
-from ..document import Element, text_of
-from ..extract import Extraction
+from ..document import Element, Node, text_of
+from ..extract import Column, Extraction
 
 # The page is not the one that was asked for, or not all of it.
 PageKind = Literal["bot-check", "rate-limited", "down", "logged-out", "gone", "cut-short", "incomplete"]
@@ -18,6 +19,8 @@ Kind = Literal[
     "no-records",
     "doubtful-value",
     "absent-value",  # A record lacks it, and has nothing new that may hold it.
+    "unlinked-value",  # It stands in its place, with no link around it.
+    "lost-column",  # No record on this page of a list has the field.
     "lost-field",
     "lost-locator",  # The field's witnesses stood in.
     "ignored-search",
@@ -37,13 +40,25 @@ FOREIGN: dict[Kind, tuple[str, str]] = {
 
 
 class Finding(NamedTuple):
-    """One thing that is wrong. `records` are places among the page's rows, and `element` is what shows it."""
+    """One thing that is wrong. `element` is what shows it.
+
+    `records` are places among the values of `field`, or with no field among the page's rows. `words` stand in the
+    place of an absent value, and `value` is one that has lost its link.
+    """
 
     kind: Kind
     message: str
     field: str | None = None
     records: tuple[int, ...] = ()
     element: Element | None = None
+    words: str | None = None
+    value: Any = None
+
+
+def doubtful(url: str, column: Column, place: int, why: str) -> Finding:
+    """The finding that one value cannot be trusted. `why` completes "FIELD ..."."""
+    where = f"in record {place + 1} on" if len(column.values) > 1 else "on"
+    return Finding("doubtful-value", f"{column.name} {why}, {where} {url}.", column.name, (place,))
 
 
 def foreign(found: Extraction, kind: ForeignKind, place: int, element: Element | None = None) -> Finding:
@@ -55,6 +70,11 @@ def foreign(found: Extraction, kind: ForeignKind, place: int, element: Element |
     return Finding(kind, message, records=(place,), element=element)
 
 
-def quoted(element: Any) -> str:
-    """The start of an element's text, for a message."""
-    return repr(text_of(element)[:60])
+def text_shown(record: Any) -> str:
+    """The text of an element, or a JSON value as it is written."""
+    return text_of(record) if isinstance(record, Node) else json.dumps(record, ensure_ascii=False)
+
+
+def quoted(record: Any) -> str:
+    """The start of a record's text, for a message."""
+    return repr(text_shown(record)[:60])

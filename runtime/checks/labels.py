@@ -6,13 +6,17 @@ from ..document import Element, label_words, labels_near, text_of
 from ..extract import Extraction
 from ..locators import After, Label, Locator, Saying
 from .baseline import Baseline
-from .finding import Finding
+from .finding import Finding, doubtful
 
 
 def check_labels(found: Extraction, _: Baseline) -> Iterator[Finding]:
     for name, label, other in other_labels(found):
-        message = f"{name} may stand under {other!r} in a record on {found.page.url} that has no {label!r}."
-        yield Finding("doubtful-value", message, name)
+        column = next(column for column in found.top_columns if column.name == name)
+        for place, record in enumerate(found.records):
+            if column.values[place] is None and other in _near(column.field.locators[0], record, label):
+                yield doubtful(
+                    found.page.url, column, place, f"has no {label!r}, and may stand under {other!r}"
+                )
 
 
 def other_labels(found: Extraction) -> Iterator[tuple[str, str, str]]:

@@ -12,8 +12,7 @@ from ..lexicon.prices import NOW, SALE_PRICE_NAMES
 from ..locators import ElementLocator, Path
 from ..readers import Number, Unreadable, reads_prices
 from .baseline import Baseline
-from .finding import Finding
-from .values import doubtful
+from .finding import Finding, doubtful
 
 SALE_PRICE_NAME = rf"(?i){SALE_PRICE_NAMES.pattern}[_-]?price"
 _SALES = ", ".join(f'[class*="{name}" i]' for name in SALE_PRICE_NAMES)
@@ -22,9 +21,10 @@ _LONGEST = 40  # characters
 _OF_OTHER_THINGS = ("suggestions", "sidebar")
 
 
-def check_sale_prices(found: Extraction, _: Baseline) -> Iterator[Finding]:
+def check_sale_prices(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
+    """The prices beside one that is named as a sale. Where the baseline knows their surroundings, it decides."""
     for column in found.columns:
-        if not column.field.anywhere:
+        if not column.field.anywhere and baseline.of(column.name).currency is None:
             for place, why in sale_prices(found.page, column):
                 yield doubtful(found.page.url, column, place, why)
 

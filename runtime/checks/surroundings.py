@@ -10,9 +10,8 @@ from ..lexicon.prices import BUYING, CHARGES
 from ..locators import Css
 from ..readers import reads_prices
 from .baseline import Baseline, FieldBaseline
-from .finding import Finding, quoted
+from .finding import Finding, doubtful, quoted
 from .structure import surroundings_of
-from .values import doubtful
 
 _OF_OTHER_THINGS = frozenset({"suggestions", "sidebar", "basket", "comments"})
 _LONGEST_CARD = 200  # characters

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..extract import Column, Doubt, Extraction
+from ..extract import Absent, Column, Doubt, Extraction
 from ..lexicon.error_pages import LOADING, LOG_IN
-from ..lexicon.prices import FREE
-from ..readers import MEASURES, Money, common_meaning, usual_measure, usual_shape
+from ..readers import MEASURES, Money, usual_measure, usual_shape
 from .baseline import Baseline
-from .finding import Finding
+from .finding import Finding, doubtful
+from .missing_values import is_no_offer
 
 # What JavaScript and templates leave where a value failed.
 _UNFILLED = rf"undefined|\[object Object\]|NaN|%s|\{{\{{[^{{}}]+\}}\}}|\$\{{[\w.]+\}}|(?i:{LOADING.pattern})"
@@ -21,13 +21,12 @@ def check_values(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
     for column in found.columns:
         name, field, values = column.name, column.field, column.values
         kinds = set(map(type, values))
-        if Doubt in kinds:
+        if kinds in ({str}, {Absent}) and all(re.fullmatch(_UNFILLED, _words(value)) for value in values):
+            message = f"{name} is {_words(values[0])!r} on {url}, so the site's own code has failed."
+            yield Finding("down", message, name)
+        if Doubt in kinds or Absent in kinds:
             yield from _doubts(url, column)
-            continue
-        if kinds == {str} and all(re.fullmatch(_UNFILLED, value) for value in values):
-            yield Finding(
-                "down", f"{name} is {values[0]!r} on {url}, so the site's own code has failed.", name
-            )
+            values = [value for value in values if not isinstance(value, Doubt)]
         if isinstance(field.read, Money) and not field.rare and baseline.of(name).shape != "words":
             yield from _words_for_prices(url, name, [value for value in values if isinstance(value, str)])
         if field.looks_like and (shape := _shape(field.looks_like, values)) not in (field.looks_like, None):
@@ -36,16 +35,14 @@ def check_values(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
             yield Finding("lost-field", message, name)
 
 
+def _words(value: str | Absent) -> str:
+    return value if isinstance(value, str) else value.words or ""
+
+
 def _doubts(url: str, column: Column) -> Iterator[Finding]:
     for place, value in enumerate(column.values):
-        if isinstance(value, Doubt):
+        if type(value) is Doubt:
             yield doubtful(url, column, place, value.why)
-
-
-def doubtful(url: str, column: Column, place: int, why: str) -> Finding:
-    """The finding that one value cannot be trusted. `why` completes "FIELD ..."."""
-    where = f"in record {place + 1} on" if len(column.values) > 1 else "on"
-    return Finding("doubtful-value", f"{column.name} {why}, {where} {url}.", column.name, (place,))
 
 
 def _words_for_prices(url: str, name: str, prices: list[str]) -> Iterator[Finding]:
@@ -54,7 +51,7 @@ def _words_for_prices(url: str, name: str, prices: list[str]) -> Iterator[Findin
         return
     if LOG_IN.search(prices[0]):
         yield Finding("logged-out", f"{name} is {prices[0]!r:.60} on {url}, which asks for a login.", name)
-    elif all(common_meaning(price) is False or price in FREE for price in prices):
+    elif all(map(is_no_offer, prices)):
         return
     elif len(prices) > 2 or not any(map(str.isalpha, prices[0])):
         yield Finding("lost-field", f"{name} is {prices[0]!r:.60} on {url}, where it was a price.", name)

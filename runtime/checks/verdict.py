@@ -1,30 +1,30 @@
 """Turns findings into an outcome. No check decides what its finding costs."""
 
-import re
-import shlex
-from collections.abc import Container, Iterable
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, cast, get_args
 
-from ..extract import Extraction
+from ..extract import Absent, Extraction
 from ..outcome import Failure, Partial, PartialReason, Stale
 from .error_pages import error_from_body, error_from_payload
-from .finding import Finding, PageKind
+from .finding import FOREIGN, Finding, Kind, PageKind
 
 # How a page was reached: with no records read before it, by a link, or by counting up, perhaps past the end.
 Position = Literal["first", "linked", "guessed"]
 
-_MOST_WITHHELD = 1 / 3  # of a page's records
-_LONGEST_VALUE = 100  # characters that are worth typing
+_COST_A_RECORD: frozenset[Kind] = frozenset({"doubtful-value", "doubtful-record", "missed-record", *FOREIGN})
 
 
 class Verdict(NamedTuple):
-    """With a `failure`, none of the page's rows stands. Else all but those `withheld`, of which `gap` tells."""
+    """With a `failure`, none of the page's rows stands. Else the findings are sorted by what they cost.
+
+    `odd` ones cost their records, `absent` values are null, and `unlinked` ones are given.
+    """
 
     failure: Failure | None = None
-    withheld: Container[int] = ()
-    gap: Partial | None = None
-    drift: Iterable[str] = ()
+    odd: Sequence[Finding] = ()
+    absent: Sequence[Finding] = ()
+    unlinked: Sequence[Finding] = ()
+    drift: Sequence[str] = ()
 
 
 def failure_of(finding: Finding) -> Failure:
@@ -36,29 +36,53 @@ def failure_of(finding: Finding) -> Failure:
     return Stale(finding.message)
 
 
-def judge(found: Extraction, findings: Iterable[Finding], position: Position = "first") -> Verdict:
-    """The verdict on one page. It asks for no findings after the first that stops the page."""
-    withheld, drift = set[int](), list[str]()
+def judge(
+    found: Extraction, findings: Iterable[Finding], position: Position = "first", earlier: int = 0
+) -> Verdict:
+    """The verdict on one page, whose list has had `earlier` records. It stops at a finding that stops the page."""
+    odd, absent, unlinked, drift = list[Finding](), list[Finding](), list[Finding](), list[str]()
     for finding in findings:
         if finding.kind == "lost-locator":
             drift.append(finding.message)
-        elif finding.kind == "absent-value" and _are_few(found, withheld.union(finding.records)):
-            withheld.update(finding.records)
+        elif finding.kind == "absent-value":
+            absent.append(finding)
+        elif finding.kind == "unlinked-value":
+            unlinked.append(finding)
+        elif finding.kind in _COST_A_RECORD:
+            odd.append(finding)
         elif finding.kind == "no-records" and position != "first":
             return Verdict(_failure_of_later_page(found, position))
-        else:
+        elif finding.kind != "lost-column" or not earlier:
             return Verdict(failure_of(_explained(found, finding)))
-    return Verdict(None, withheld, _gap(found, withheld) if withheld else None, drift)
+    if odd and _are_most(found, odd, earlier):
+        return Verdict(failure_of(_explained(found, odd[0])), odd)
+    return Verdict(None, odd, absent, unlinked, drift)
 
 
-def _are_few(found: Extraction, places: set[int]) -> bool:
-    return len(places) <= _MOST_WITHHELD * len(found.rows)
+def _are_most(found: Extraction, odd: list[Finding], earlier: int) -> bool:
+    """Whether the findings are about most records of the list so far, or of a list inside a lone record."""
+    if found.locator is None:
+        columns = {column.name: column for column in found.columns}
+        places: dict[int, set[int]] = {}
+        for finding in odd:
+            column = columns[finding.field or ""]
+            places.setdefault(id(column.scopes), set()).update(finding.records)
+            if 2 * len(places[id(column.scopes)]) > len(column.scopes):
+                return True
+        return False
+    owners = {column.name: found.cells(column) for column in found.columns}
+    rows = {
+        owners[each.field][place].place if each.field else place for each in odd for place in each.records
+    }
+    missed = len({finding.element for finding in odd if not finding.records})
+    return 2 * (len(rows) + missed) > earlier + len(found.rows) + missed
 
 
 def _explained(found: Extraction, finding: Finding) -> Finding:
     """The finding, or what the page says that it is instead. A page with most of its fields is the right page."""
     values = [value for row in found.rows[:10] for value in row.values()]
-    if finding.kind in get_args(PageKind) or 2 * sum(value is not None for value in values) > len(values):
+    filled = sum(value is not None and not isinstance(value, Absent) for value in values)
+    if finding.kind in get_args(PageKind) or 2 * filled > len(values):
         return finding
     return error_from_payload(found.page) or error_from_body(found.page) or finding
 
@@ -70,33 +94,3 @@ def _failure_of_later_page(found: Extraction, position: Position) -> Failure | N
     if position == "linked":
         return Partial(f"{found.page.url} is linked as the next page, and has no records.", "linked-page")
     return None
-
-
-def _gap(found: Extraction, withheld: set[int]) -> Partial:
-    """The problem of the withheld records, with the command that lets them be null."""
-    row, url = found.rows[min(withheld)], found.page.url
-    absent = [c.name for c in found.top_columns if c.field.is_required and row[c.name] is None]
-    given = {n: v for n, v in row.items() if isinstance(v, str | int | float) and not isinstance(v, bool)}
-    short = {name: value for name, value in given.items() if len(str(value)) <= _LONGEST_VALUE} or given
-    words = [f"{name}={_as_typed(value)}" for name, value in short.items()]
-    words += [f"{name}=null" for name in absent]
-    which, them = (
-        ("One record", "it") if len(withheld) == 1 else (f"Of {len(withheld)} records, the first", "them")
-    )
-    return Partial(
-        f"{which} on {url} has no {' and no '.join(absent)}, so the data lacks {them}. "
-        f"To give such records with null, run: wellworn learn --add --out SKILL {shlex.join([url, *words])}",
-        "incomplete",
-    )
-
-
-def naming(skill: Path | str, problem: str) -> str:
-    """The problem with the skill's folder in its advice, which a workflow does not know."""
-    return problem.replace("--out SKILL ", f"--out {shlex.quote(str(skill))} ", 1)
-
-
-def _as_typed(value: object) -> object:
-    """The value as `learn` takes it: digits, true, false and null are text only in double quotes."""
-    if isinstance(value, str) and re.fullmatch(r"[-+]?[\d.]+|true|false|null", value):
-        return f'"{value}"'
-    return value

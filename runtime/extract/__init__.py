@@ -1,12 +1,12 @@
 """Reads fields and records from a page, as the script says. It judges nothing, and leaves out only what is named."""
 
 from .exclusions import LeaveOut, introductions
-from .extraction import Column, Extraction
+from .extraction import Cell, Column, Extraction
 from .extractor import Extractor, ListExtractor, Row, is_outside
 from .field import Field
-from .witnesses import Doubt, is_exact
+from .witnesses import Absent, Doubt, is_exact
 
 __all__ = [
-    "Column", "Doubt", "Extraction", "Extractor", "Field", "LeaveOut", "ListExtractor", "Row",
+    "Absent", "Cell", "Column", "Doubt", "Extraction", "Extractor", "Field", "LeaveOut", "ListExtractor", "Row",
     "introductions", "is_exact", "is_outside",
 ]  # fmt: skip

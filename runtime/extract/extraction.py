@@ -1,20 +1,43 @@
 """What was read from one page: the input of every check."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..document import Document, Element
 from ..locators import Locator
 from .field import Field
+from .witnesses import Doubt
 
 
 class Column(NamedTuple):
-    """One field's values on a page, and the scopes that it was looked for in. A nested field's name has dots."""
+    """One field's values on a page, and the scopes that it was looked for in. A nested field's name has dots.
+
+    `path` has the parts of the name.
+    """
 
     name: str
     field: Field
     values: list[Any]
     scopes: list[Any]
+    path: tuple[str, ...] = ()
+
+    @property
+    def filled_scopes(self) -> list[Any]:
+        """The scopes in which it has a value."""
+        pairs = zip(self.scopes, self.values, strict=True)
+        return [scope for scope, value in pairs if value is not None and not isinstance(value, Doubt)]
+
+
+class Cell(NamedTuple):
+    """Where a column's value is kept: in `row`, which is or is nested in the page's row at `place`.
+
+    `siblings` is the nested list that holds the value's record, which is `item`.
+    """
+
+    place: int
+    row: dict[str, Any]
+    item: dict[str, Any]
+    siblings: list[Any] | None = None
 
 
 class Extraction(NamedTuple):
@@ -45,3 +68,20 @@ class Extraction(NamedTuple):
     def records(self) -> list[Element]:
         """The scopes of a list in HTML or XML. Any other page has none."""
         return self.scopes if self.locator and self.scopes and isinstance(self.scopes[0], Element) else []
+
+    def fields_beside(self, column: Column) -> list[Field]:
+        """The fields that are read in the same scopes as this column, its own among them."""
+        return [other.field for other in self.columns if other.scopes is column.scopes]
+
+    def cells(self, column: Column) -> list[Cell]:
+        """Where each of a column's values is kept."""
+        cells = [Cell(place, row, row) for place, row in enumerate(self.rows)]
+        for name in column.path[:-1]:
+            outer, cells = cells, []
+            for cell in outer:
+                if isinstance(inner := cell.row[name], list):
+                    items = cast("list[Any]", inner)
+                    cells += (Cell(cell.place, item, item, items) for item in items)
+                else:
+                    cells.append(cell._replace(row=inner))
+        return cells

@@ -59,20 +59,23 @@ class Extractor:
                     row[name] = row[name] or []
 
     def _columns(
-        self, page: Document, rows: list[Row], scopes: list[Any], path: str = ""
+        self, page: Document, rows: list[Row], scopes: list[Any], path: tuple[str, ...] = ()
     ) -> Iterator[Column]:
         for name, member in self.members.items():
             values = [row[name] for row in rows]
             if isinstance(member, Field):
-                yield Column(path + name, member, values, scopes)
+                yield Column(".".join((*path, name)), member, values, scopes, (*path, name))
             else:
-                inner = member._scopes_in(page, scopes)
-                yield from member._columns(page, member._rows_in(values), inner, f"{path}{name}.")
+                inner = member._rows_in(values)
+                yield from member._columns(
+                    page, inner, member._scopes_in(page, scopes, len(inner)), (*path, name)
+                )
 
     def _rows_in(self, values: list[Any]) -> list[Row]:
         return values
 
-    def _scopes_in(self, page: Document, scopes: list[Any]) -> list[Any]:
+    def _scopes_in(self, page: Document, scopes: list[Any], count: int) -> list[Any]:
+        """The scopes of its `count` rows, inside these."""
         return scopes
 
 
@@ -129,8 +132,11 @@ class ListExtractor(Extractor):
     def _rows_in(self, values: list[Any]) -> list[Row]:
         return [row for rows in values for row in rows]
 
-    def _scopes_in(self, page: Document, scopes: list[Any]) -> list[Any]:
-        return [inner for scope in scopes for inner in self.scopes(page, scope)]
+    def _scopes_in(self, page: Document, scopes: list[Any], count: int) -> list[Any]:
+        found = [inner for scope in scopes for inner in self.scopes(page, scope)]
+        if len(found) == count:
+            return found
+        return [scope for scope, row in zip(found, self.rows(page, found), strict=True) if self.found_in(row)]
 
 
 def _passing_over(members: Mapping[str, Field | Extractor], selector: str) -> Mapping[str, Field | Extractor]:

@@ -9,9 +9,9 @@ from typing import Any, Self, cast
 
 from ..document import Document, Node, text_of
 from ..locators import Css, ElementLocator, Locator
-from ..readers import Link, Measure, Number, Raw, Reader, Shape, Text, Unreadable, reads_prices
+from ..readers import Link, Measure, NoValue, Number, Raw, Reader, Shape, Text, Unreadable, reads_prices
 from .stand_ins import doubt_about_stand_in
-from .witnesses import Doubt, agreed
+from .witnesses import Absent, Doubt, agreed
 
 _TEXT = Text()
 # As attributes and JSON spell a number in every locale. This point cannot be a thousands separator.
@@ -98,15 +98,28 @@ class Field:
             found = [self._converted(texts, read, page) for texts in found]
         return list(map(_as_one_reading, found)) if self.many else found
 
+    def value_in(self, text: str, page: Document) -> Any:
+        """What the field would make of this text in its shown element: a value, None or a `Doubt`."""
+        locator = self.shown or self.locators[0]
+        return agreed([self._converted(_after_steps(locator, [text]), locator.read or self.read, page)], list)
+
     def _value(self, page: Document, scope: Any, readings: list[list[Any]]) -> Any:
         """One scope's value, from each locator's reading there."""
-        value = agreed(readings, partial(self._struck_out, page, scope))
+        pairs, struck_out = (
+            list(zip(self.locators, readings, strict=True)),
+            partial(self._struck_out, page, scope),
+        )
+        shown = [value for locator, reading in pairs if locator.is_shown for value in reading]
+        if shown and all(isinstance(value, Absent) for value in shown):
+            return shown[0]  # Markup that still has a value has fallen behind.
+        value = agreed(readings, struck_out)
+        if isinstance(value, Doubt) and readings[0]:
+            value = agreed([readings[0], *(own for locator, own in pairs[1:] if locator.veto)], struck_out)
         if value is None or isinstance(value, Doubt):
             return value
         if not all(readings):
-            found = [locator for locator, reading in zip(self.locators, readings, strict=True) if reading]
-            is_text = self.read == _TEXT
-            value = doubt_about_stand_in(page, scope, value, self.locators, found, is_text=is_text) or value
+            found = [locator for locator, reading in pairs if reading]
+            value = doubt_about_stand_in(page, scope, value, self.locators, found, self.read) or value
         return list(cast("Any", value)) if isinstance(value, tuple) else value
 
     def _unanimous(self, page: Document, scopes: Sequence[Any]) -> list[Any] | None:
@@ -139,6 +152,8 @@ class Field:
             try:
                 if text not in self.blank and (value := read(text, page)) is not None:
                     values.append(value)
+            except NoValue as error:
+                values.append(Absent(f"is {text!r:.80}, which {error}", str(text)))
             except Unreadable as error:
                 values.append(Doubt(f"is {text!r:.80}, which {error}"))
         return values
@@ -176,4 +191,5 @@ def _as_machines_read(raw: Raw) -> Raw:
 
 def _as_one_reading(items: list[Any]) -> list[Any]:
     """A list-valued field's items as one reading: their tuple, or the first doubt among them."""
-    return [next((item for item in items if isinstance(item, Doubt)), tuple(items))] if items else []
+    doubts = (Doubt(item.why) for item in items if isinstance(item, Doubt))
+    return [next(doubts, tuple(items))] if items else []

@@ -15,6 +15,13 @@ class Doubt:
     why: str
 
 
+@dataclass(frozen=True)
+class Absent(Doubt):
+    """The page shows no value. `words` are what it has in the value's place."""
+
+    words: str | None = None
+
+
 def is_exact(value: object) -> bool:
     """Whether all witnesses must agree on the value: a price, a figure that is no long code, or a yes or no."""
     if isinstance(value, str):
@@ -29,9 +36,8 @@ def agreed(readings: list[list[Any]], struck_out: Callable[[], list[Any]]) -> An
     """
     if not any(readings):
         return None
-    if readings[
-        0
-    ]:  # Beside a witness's clean value, its other matches are something else, such as "Save $90".
+    # Beside a witness's clean value, its other matches are something else, such as "Save $90".
+    if readings[0]:
         readings = [readings[0], *(_clean(reading) or reading for reading in readings[1:])]
     values = [value for reading in readings for value in _clean(reading)]
     exact = any(map(is_exact, values))
@@ -53,8 +59,12 @@ def _clean(reading: list[Any]) -> list[Any]:
 
 def _decisive_doubt(readings: list[list[Any]], *, is_figure: bool) -> Doubt | None:
     """The first doubt, if the field is a figure or the best locator that found anything has nothing else."""
-    doubt = next((value for reading in readings for value in reading if isinstance(value, Doubt)), None)
-    return doubt if is_figure or not _clean(next(filter(None, readings))) else None
+    doubts = [value for reading in readings for value in reading if isinstance(value, Doubt)]
+    if not doubts or not (is_figure or not _clean(next(filter(None, readings)))):
+        return None
+    if any(map(_clean, readings)):
+        return Doubt(doubts[0].why)
+    return next((doubt for doubt in doubts if not isinstance(doubt, Absent)), doubts[0])
 
 
 def _by_key(values: list[Any], without: set[object]) -> dict[object, Any]:

@@ -7,7 +7,7 @@ import orjson
 
 from ..extract import Extraction, ListExtractor
 from ..fetch import Request
-from ..outcome import Failure
+from ..outcome import Failure, NullValue, WithheldRecord
 from .duplicates import Duplicates
 
 # What a site shows past a list's last page. notice: it says that there are no records. blank: next to nothing.
@@ -37,9 +37,12 @@ class Listing:
     blanks: int = 0  # pages in a row that had no records
     end: End | None = None
     failure: Failure | None = None  # of a later page. The earlier pages' records still stand.
-    gap: Failure | None = None  # of a record that was withheld
-    # For each optional field: how many records could have had it, and how many did.
-    filled: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])
+    nulls: list[NullValue] = field(default_factory=list[NullValue])
+    withheld: list[WithheldRecord] = field(default_factory=list[WithheldRecord])
+    # For a field, and whether it is optional: how many records could have had it, and how many did.
+    filled: dict[tuple[str, bool], tuple[int, int]] = field(
+        default_factory=dict[tuple[str, bool], tuple[int, int]]
+    )
 
     def add(self, reader: ListExtractor, rows: list[Any], claimed: int | None) -> bool:
         """Count the rows that `reader` found on a page, unless they repeat an earlier page's. Says whether it did."""
@@ -60,7 +63,8 @@ class Listing:
         """The places of the rows that `reader` found on a page, whose record has stood in the list before."""
         return self.duplicates.setdefault(reader, Duplicates()).places_in(found)
 
-    def tally(self, name: str, values: list[Any]) -> None:
-        """Count how many of an optional field's values are there."""
-        could, did = self.filled.get(name, (0, 0))
-        self.filled[name] = could + len(values), did + sum(value not in (None, []) for value in values)
+    def tally(self, name: str, values: list[Any], *, optional: bool = True) -> None:
+        """Count how many of a field's values are there."""
+        could, did = self.filled.get((name, optional), (0, 0))
+        filled = sum(value not in (None, []) for value in values)
+        self.filled[name, optional] = could + len(values), did + filled

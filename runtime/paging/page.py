@@ -1,6 +1,6 @@
 """A page as a run hands it to a script: the document, and its place in the run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from ..checks import Baseline, Position
 from ..document import Document
@@ -20,3 +20,5 @@ class Page(Document):
         self.drift = {} if drift is None else drift
         self.baselines = baselines or {}
         self.position: Position = "first"
+        # Whether the skill's schema lets a field be null, by its name and those of its record.
+        self.allows_null: Callable[[str, Collection[str]], bool] = lambda _name, _record: True

@@ -11,6 +11,7 @@ from .baselines import (
     parse_baselines,
     stored_baselines,
 )
+from .odd_records import naming
 from .records import Member, Record, Records, Row
 from .run import Run
 from .workflow import (
@@ -48,6 +49,7 @@ __all__ = [
     "is_url_parameter",
     "load_baselines",
     "load_workflow",
+    "naming",
     "output",
     "parse_baselines",
     "skill_folders",

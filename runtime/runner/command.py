@@ -11,17 +11,17 @@ from typing import Any, NoReturn, TypeVar, cast
 
 import click
 
-from ..checks import naming
 from ..fetch import Politeness
 from ..files import destination, replacing
-from ..outcome import EXIT_CODES, Failure, Outcome, Usage
+from ..outcome import Failure, Outcome, Usage
+from .odd_records import naming, null_notes
 from .output import Format, as_json, formatted, formatted_batch
 from .terminal import exit_with, pairs, say, with_progress
 from .workflow import Params, Workflow, describe_bug
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Given the parameters and outcome of a stale run: the workflow that now fits, if one could be made.
+# Given the parameters and outcome of a stale or odd run: the workflow that now fits, if one could be made.
 Healer = Callable[[Params, Outcome], Workflow | None]
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -75,6 +75,7 @@ class RunOptions:
 def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | None = None) -> int:
     """Run as the options say, print or write the data, and give the exit code."""
     started, outcome, skill, rows = time.monotonic(), Outcome(), None, 0
+    is_own_address = not (options.url or options.param or options.params)
     try:
         workflow = load()
         skill, _ = workflow.folder, workflow.validator  # A broken schema is told before any request.
@@ -92,7 +93,9 @@ def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | No
     except Exception as error:  # An earlier run's report must not be left standing.
         outcome.fail("bug", "bug", describe_bug(error))
     outcome.seconds = time.monotonic() - started
-    _print_problems(outcome, None if heal else skill)
+    _print_problems(outcome, skill)
+    if skill and not heal and (advice := _advice(outcome, skill, is_own_address=is_own_address)):
+        say(advice)
     if options.report:
         with replacing(options.report) as file:
             file.write(as_json(outcome.report()))
@@ -103,9 +106,13 @@ def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | No
     return outcome.exit_code
 
 
+def _wants_a_heal(outcome: Outcome) -> bool:
+    return outcome.status == "stale" or outcome.reason == "odd-records"
+
+
 def _run_once(workflow: Workflow, params: Params, options: RunOptions, heal: Healer | None) -> Outcome:
     outcome = workflow.run(params, politeness=Politeness(options.concurrency))
-    if outcome.status == "stale" and heal and (healed := heal(params, outcome)):
+    if _wants_a_heal(outcome) and heal and (healed := heal(params, outcome)):
         outcome = healed.run(params, politeness=Politeness(options.concurrency))
     if outcome.status == "ok" or (outcome.data is not None and not options.output):
         with destination(options.output) as file:
@@ -121,9 +128,9 @@ def _run_all(
     def results() -> Iterator[tuple[Params, Outcome]]:
         current, healer = workflow, heal
         for row, (params, outcome) in enumerate(run_batch(workflow, batch, options.concurrency), 1):
-            if outcome.status == "stale" and healer and outcome.reason == "changed":
+            if healer and outcome.reason in ("changed", "odd-records"):
                 current, healer = healer(params, outcome) or workflow, None  # One attempt a batch.
-            if outcome.status == "stale" and current is not workflow:
+            if _wants_a_heal(outcome) and current is not workflow:
                 outcome = current.run(params, politeness=Politeness(options.concurrency))
             total.requests += outcome.requests
             if len(total.drift) < _PROBLEMS_REPORTED:
@@ -131,6 +138,10 @@ def _run_all(
             for problem in outcome.problems:
                 total.fail(outcome.status, outcome.reason, f"row {row} ({outcome.status}): {problem}")
             del total.problems[_PROBLEMS_REPORTED:]
+            if outcome.reason == "changed" and total.reason == "gone":
+                total.reason = "changed"
+            total.nulls += outcome.nulls
+            total.withheld += outcome.withheld
             yield params, outcome
 
     form = options.form("jsonl")
@@ -141,16 +152,28 @@ def _run_all(
         file.writelines(formatted_batch(rows, form, workflow.schema))
 
 
-def _print_problems(outcome: Outcome, healable: Path | None) -> None:
+def _print_problems(outcome: Outcome, skill: Path | None) -> None:
     for note in outcome.drift:
         say(f"drift: {note}")
+    for note in null_notes(outcome):
+        say(f"null: {note}")
     for text in outcome.problems[:_PROBLEMS_SHOWN]:
-        problem = naming(healable, text) if healable else text
+        problem = naming(skill, text) if skill else text
         say(problem if problem.startswith("row ") else f"{outcome.status}: {problem}")
     if (more := len(outcome.problems) - _PROBLEMS_SHOWN) > 0:
         say(f"... and {more} more; --report lists them.")
-    if outcome.exit_code == EXIT_CODES["stale"] and healable:
-        say(f"Run `wellworn heal {shlex.quote(str(healable))}` to repair it.")
+
+
+def _advice(outcome: Outcome, skill: Path, *, is_own_address: bool) -> str | None:
+    """What to do next, where the problems do not say. A page that the user named and that is gone needs no heal."""
+    command = f"`wellworn heal {shlex.quote(str(skill))}`"
+    if outcome.reason == "gone" and not is_own_address:
+        return "Check the address and the parameters: the page may be mistyped, or deleted."
+    if outcome.reason == "odd-records":
+        return (
+            f"This will not pass by itself. Run {command}, or give such a record with `wellworn learn --add`."
+        )
+    return f"Run {command} to repair it." if outcome.status == "stale" else None
 
 
 def run_script(workflow: Workflow) -> NoReturn:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..outcome import Outcome
+from .odd_records import null_notes
 from .terminal import say
 
 # GitHub drops a step's summary of more than 1 MiB.
@@ -22,6 +23,7 @@ def add_job_summary(path: Path, skill: Path | None, outcome: Outcome, rows: int)
     amount = _counted(rows, "row") if rows else _counted(records, "record")
     facts = [amount, _counted(outcome.requests, "request"), f"{outcome.seconds:.1f} s"]
     notes = [*outcome.problems, *(f"drift: {note}" for note in outcome.drift)]
+    notes += (f"null: {note}" for note in null_notes(outcome))
     if len(notes) > _LINES:
         notes[_LINES:] = [f"... and {len(notes) - _LINES} more"]
     blocks = [f"<h3>{_text(title)}</h3>", f"<p>{', '.join(facts)}</p>"]

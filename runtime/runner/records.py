@@ -16,12 +16,14 @@ from ..checks import (
     check_list,
     check_no_records,
     check_record,
+    is_no_offer,
     judge,
 )
 from ..extract import Extraction, Extractor, Field, LeaveOut, ListExtractor, Row
 from ..locators import Locator
-from ..outcome import Failure
+from ..outcome import Failure, Partial
 from ..paging import Page
+from .odd_records import carry_out
 
 _NO_BASELINE = Baseline()
 
@@ -53,16 +55,20 @@ class _Checked:
     def _baseline(self, page: Page) -> Baseline:
         return page.baselines.get(self.fingerprint, _NO_BASELINE) if page.baselines else _NO_BASELINE
 
-    def _note(self, page: Page, found: Extraction, verdict: Verdict) -> None:
-        """Tell the run of a page's drift, its withheld records, and how often its optional members were there."""
+    def _settle(self, page: Page, found: Extraction, verdict: Verdict) -> set[int]:
+        """Carry out the verdict, and tell the run of the page. Returns the places of the withheld rows."""
+        has_findings = verdict.odd or verdict.absent or verdict.unlinked
+        withheld = carry_out(verdict, found, page) if has_findings else set[int]()
+        if verdict.failure:
+            raise verdict.failure
         page.drift.update(dict.fromkeys(verdict.drift))
-        page.listing.gap = page.listing.gap or verdict.gap
         for column in found.columns:
             if column.field.optional:
                 page.listing.tally(column.name, column.values)
         for name, member in self.fields.items():
             if isinstance(member, Records):
                 page.listing.tally(name, [row[name] for row in found.rows])
+        return withheld
 
 
 class Record(_Checked, Extractor):
@@ -77,9 +83,12 @@ class Record(_Checked, Extractor):
         found = self.extract(page)
         findings = chain(check_record(found, self.options, self._baseline(page)), self._check_lists(found))
         verdict = judge(found, findings)
-        if verdict.failure:
-            raise verdict.failure
-        self._note(page, found, verdict)
+        if self._settle(page, found, verdict):
+            raise Partial(page.listing.withheld[-1].why, "odd-records")
+        lost = {finding.field for finding in verdict.absent if not is_no_offer(finding.words or "")}
+        for column in found.top_columns:  # A field may be lost from all the pages of a list's records.
+            if column.field.is_required:
+                page.listing.tally(column.name, [None if column.name in lost else True], optional=False)
         self.fill_lists(found.rows)
         return found.rows[0]
 
@@ -121,18 +130,16 @@ class Records(_Checked, ListExtractor):
     def _checked(self, page: Page) -> list[Row]:
         found = self.extract(page)
         findings = check_list(found, self.options, self._baseline(page))
-        verdict = judge(found, findings, _position_of(page))
-        if verdict.failure:
-            raise verdict.failure
-        self._note(page, found, verdict)
+        listing = page.listing
+        nulls, odd = len(listing.nulls), len(listing.withheld)
+        withheld = self._settle(page, found, judge(found, findings, _position_of(page), listing.records))
         self.fill_lists(found.rows)
         rows = self.counted(page, found.rows)  # Those that are withheld have their places in the list too.
-        left_out = set[int]() if "extras" in self.options.allowed else page.listing.duplicates_in(self, found)
-        if not (left_out or verdict.gap):
-            return rows
-        return [
-            row for place, row in enumerate(rows) if place not in left_out and place not in verdict.withheld
-        ]
+        if not rows:  # The page repeats an earlier one, whose odd values have been told.
+            del listing.nulls[nulls:], listing.withheld[odd:]
+        if "extras" not in self.options.allowed:
+            withheld |= listing.duplicates_in(self, found)
+        return [row for place, row in enumerate(rows) if place not in withheld] if withheld else rows
 
 
 Member = Field | Record | Records

@@ -4,7 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,7 +15,7 @@ from ..checks import (
     NO_SUCH_THING,
     Baseline,
     Finding,
-    check_optional_field,
+    check_lost_field,
     check_redirect,
     check_search,
     check_total,
@@ -23,11 +25,14 @@ from ..checks import (
     repeats,
     sent_home,
 )
+from ..extract import Row
 from ..fetch import Fetcher, NotRecorded, Request, current_loop, origin_of
 from ..locators import Css, Locator
-from ..outcome import Failure, Outcome, Partial, Rejected, Stale, failure_of_status
+from ..outcome import Failure, NullValue, Outcome, Partial, Rejected, Stale, failure_of_status
 from ..paging import End, Listing, NextLink, Page, Paging, Walk
 from ..requests import default_button, filled, form_request, json_request, submission, with_query
+from .nullable import Nullable
+from .odd_records import withhold_item
 
 if TYPE_CHECKING:
     from ..fetch.access import Access
@@ -37,6 +42,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 Values = Mapping[str, object]
+
+_MOST_PROBLEMS = 100  # about withheld records
+_ENOUGH_TO_TELL = 20  # records' own pages, by which it shows whether most of them have changed
+# The pages that have been fetched for the item in hand of `Run.each`. Each greenlet has its own.
+_LISTINGS_OF_ITEM = ContextVar[list[Listing]]("listings of an item")
 
 
 class Run:
@@ -48,18 +58,22 @@ class Run:
     def __init__(
         self, fetcher: Fetcher, named: Iterable[str] = (), concurrency: int | None = None,
         chosen: Iterable[object] = (), access: "Access | None" = None,
-        baselines: Mapping[str, Baseline] | None = None,
+        baselines: Mapping[str, Baseline] | None = None, nullable: Nullable | None = None,
     ) -> None:  # fmt: skip
         self.outcome = Outcome()
         self._fetcher = fetcher
         self._named = {origin_of(url) for url in named}
         self._chosen = list(chosen)
-        self._access, self._baselines = access, baselines
+        self._access, self._baselines, self._nullable = access, baselines, nullable or Nullable(True)
         self.load_error: Partial | None = None  # a part of a page that a browser could not load
         self._width = concurrency or limits.CONCURRENCY
         self._started = time.monotonic()
         self._listings: list[Listing] = []
         self._drift: dict[str, None] = {}
+        self._printed_as: dict[
+            int, tuple[object, object]
+        ] = {}  # by a row's id: it, and what `each` made of it
+        self._skipped: list[tuple[str, Row]] = []
 
     def get(
         self,
@@ -76,6 +90,7 @@ class Run:
         A redirect to another thing's page means that this one is gone, unless `redirects` says that it is usual.
         `search` is the name in `fill` of words that the page repeats, as long as the site searches for them.
         """
+        _check_address(url)
         if query and url in self._chosen:  # What the user's own address says outranks a default.
             spelled = dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
             query = {
@@ -101,6 +116,7 @@ class Run:
         via: Literal["browser", "firecrawl"] = "browser",
     ) -> Page:  # fmt: skip
         """A page as a browser shows it after these actions, with its frames in place. They are done once."""
+        _check_address(url)
         page = self.send(_request(Request(url, via=via, actions=actions), fill, None, None))
         if not redirects and not actions:
             _stop_at(check_redirect(page.request.url, page))
@@ -149,6 +165,7 @@ class Run:
         response = self._fetcher.fetch(replace(request, access=self._access) if self._access else request)
         self.load_error = self.load_error or (response.browsed and response.browsed.load_error)
         page = Page(response, request, listing, self._drift, self._baselines)
+        page.allows_null = self._nullable
         if failure := failure_of_status(response.status, request.url):
             if response.status in (403, 503) and page.kind == "html":
                 errors = (error_from_title(page), error_from_body(page))
@@ -158,6 +175,7 @@ class Run:
             raise failure_of(finding)
         if listing is None:
             self._listings.append(page.listing)
+            _LISTINGS_OF_ITEM.get([]).append(page.listing)
         return page
 
     def pages(
@@ -177,20 +195,40 @@ class Run:
         )
 
     def each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
-        """`read(item)` for all items at once, in order. One whose page fails or is gone is left out, as partial."""
+        """`read(item)` for all items at once, in order. One whose page fails or is odd is left out, as partial.
 
-        def attempt(item: T) -> list[R]:
-            try:
-                return [read(item)]
-            except (Partial, Stale) as failure:
-                if failure.reason == "changed" and not isinstance(failure, Rejected):
-                    raise
-                self.note_linked(failure)
-                return []
-
-        loop = current_loop()
+        If the pages of most items have changed, the run is stale.
+        """
+        loop, results, changed = current_loop(), list[R](), list[Failure]()
         with closing(loop.ahead(items)) as coming:  # A list's later pages are fetched meanwhile.
-            return [result for results in loop.overlap(attempt, coming, self._width) for result in results]
+            for given, failure in loop.overlap(partial(self._read_item, read), coming, self._width):
+                results += given
+                changed += filter(None, [failure])
+                if len(changed) > max(len(results), _ENOUGH_TO_TELL // 2):
+                    break
+        if len(changed) > len(results):
+            raise changed[0]
+        return results
+
+    def _read_item(self, read: Callable[[T], R], item: T) -> tuple[list[R], Failure | None]:
+        """The item's result, if it has one; and the failure of its page, if that has changed."""
+        token = _LISTINGS_OF_ITEM.set(listings := list[Listing]())
+        try:
+            result = read(item)
+        except (Partial, Stale) as failure:
+            if failure.reason not in ("changed", "odd-records") or isinstance(failure, Rejected):
+                self.note_linked(failure)
+                return [], None
+            withhold_item(
+                listings[-1] if listings else self._listings[0], item, failure, is_own=bool(listings)
+            )
+            return [], failure if isinstance(failure, Stale) else None
+        finally:
+            _LISTINGS_OF_ITEM.reset(token)
+        for row in (item, *(null.record for listing in listings for null in listing.nulls)):
+            if isinstance(row, dict) and (row is not item or None in row.values()):
+                self._printed_as[id(row)] = row, result
+        return [result], None
 
     def sites(self, *readers: Callable[[], R]) -> list[R | None]:
         """Call each function at once. One whose site is down or whose page is gone gives None, as partial."""
@@ -214,10 +252,38 @@ class Run:
         """The rows, if none is missing. A rank or a sum over a part of them would be wrong."""
         self._check_listings()
         if self.outcome.status != "ok":
-            raise Partial("The result needs every record, so there is none.", "incomplete")
+            reason = "odd-records" if self.outcome.reason == "odd-records" else "incomplete"
+            raise Partial("The result needs every record, so there is none.", reason)
         return list(rows)
 
+    def having(self, rows: Iterable[Row], name: str) -> list[Row]:
+        """The rows in which this field is not null, for a rank or a sum. The report names the others."""
+        rows = list(rows)
+        self._skipped += ((name, row) for row in rows if row[name] is None)
+        return [row for row in rows if row[name] is not None]
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether the data may lack something: a page has failed, or a record is withheld."""
+        return self.outcome.status != "ok" or any(listing.withheld for listing in self._listings)
+
+    @property
+    def nulls(self) -> list[NullValue]:
+        """The values that are null so far, each with its row as it is printed."""
+        nulls = [null for listing in self._listings for null in listing.nulls]
+        for place, null in enumerate(nulls):
+            _, printed = self._printed_as.get(id(null.record), (None, None))
+            if isinstance(printed, dict):
+                nulls[place] = replace(null, record=printed)
+        named = {(null.field, id(null.record)) for null in nulls}
+        skipped = [(name, row) for name, row in self._skipped if (name, id(row)) not in named]
+        return nulls + [NullValue(name, None, self._listings[0].url, row) for name, row in skipped]
+
     def note(self, failure: Failure) -> None:
+        if failure.reason == "odd-records":
+            self._note_withheld()
+            if any(record.why == str(failure) for record in self.outcome.withheld):
+                return
         message = self._access.masked(str(failure)) if self._access else str(failure)
         self.outcome.fail(failure.status, failure.reason, message)
 
@@ -225,7 +291,9 @@ class Run:
         outcome = self.outcome
         if data is not None:
             self._check_listings()
-        outcome.data = data if outcome.status in ("ok", "partial") else None
+        self._note_withheld()
+        if outcome.status in ("ok", "partial"):
+            outcome.data, outcome.nulls = data, self.nulls
         outcome.drift, outcome.seconds = list(self._drift), time.monotonic() - self._started
         return outcome
 
@@ -235,22 +303,42 @@ class Run:
             self.note(failure if isinstance(failure, Partial) else Partial(str(failure), "linked-page"))
 
     def _check_listings(self) -> None:
-        """Note what each list lacks, and each optional field that no record of the run had."""
-        records, filled = Counter[str](), Counter[str]()
+        """Note what each list lacks, and each field that no record of the run had."""
+        records, filled = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
         for listing in self._listings:
-            for failure in filter(None, (listing.failure, listing.gap)):
-                self.note_linked(failure)
-            if not (listing.stopped or listing.gap):
-                self._note_all(check_total(listing.url, listing.claimed, listing.records))
-            for name, (could, did) in listing.filled.items():
-                records[name] += could
-                filled[name] += did
-        for name, count in records.items():
-            self._note_all(check_optional_field(self._listings[0].url, name, count, filled[name]))
+            if listing.failure:
+                self.note_linked(listing.failure)
+            if not listing.stopped:
+                self._note_all(
+                    check_total(listing.url, listing.claimed, listing.records + len(listing.withheld))
+                )
+            for key, (could, did) in listing.filled.items():
+                records[key] += could
+                filled[key] += did
+        for (name, optional), count in records.items():
+            url = self._listings[0].url
+            self._note_all(check_lost_field(url, name, count, filled[name, optional], optional=optional))
+        self._note_withheld()
+
+    def _note_withheld(self) -> None:
+        withheld = [record for listing in self._listings for record in listing.withheld]
+        if self._access:
+            mask = self._access.masked
+            withheld = [replace(each, why=mask(each.why), shows=mask(each.shows)) for each in withheld]
+        self.outcome.withheld = withheld
+        if self.outcome.status != "stale":
+            for record in withheld[:_MOST_PROBLEMS]:
+                self.outcome.fail("partial", "odd-records", f"Withheld {record.shows[:60]!r}: {record.why}")
 
     def _note_all(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             self.note(failure_of(finding))
+
+
+def _check_address(url: object) -> None:
+    """A script passes on the null of a record that has lost its link."""
+    if url is None:
+        raise Partial("The record has no link to its own page.", "odd-records")
 
 
 def _stop_at(findings: Iterable[Finding]) -> None:

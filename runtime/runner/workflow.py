@@ -14,8 +14,9 @@ import orjson
 
 from ..fetch import Fetcher, Politeness, Via, origin_of, parse_rate
 from ..live import LiveFetcher
-from ..outcome import Failure, Outcome, Partial, Stale, Usage
+from ..outcome import Failure, NullValue, Outcome, Partial, Stale, Usage
 from .baselines import Baselines, load_baselines, stored_baselines
+from .nullable import Nullable
 from .records import Record, Records
 from .run import Run
 
@@ -101,18 +102,22 @@ class Workflow:
 
             access = Access(self.secrets, _urls(self.defaults))
         chosen = [arguments[name] for name in params or ()]
-        run = Run(fetcher, urls, politeness and politeness.concurrency, chosen, access, self.baselines)
+        concurrency = politeness and politeness.concurrency
+        run = Run(fetcher, urls, concurrency, chosen, access, self.baselines, self._nullable)
         data = None
         try:
             data = self._collect(run, **arguments)
-            self._validate(data, whole=run.outcome.status == "ok")
+            self._validate(data, run)
         except Failure as failure:
             # A page that lacks its data because a script did not load has not changed.
             blame = failure.reason == "changed" and run.load_error
             run.note(Partial(f"{blame} {failure}", cast("Any", blame.reason)) if blame else failure)
             data = None
         except Exception as error:
-            run.outcome.fail("bug", "bug", describe_bug(error))
+            if isinstance(error, TypeError) and "NoneType" in str(error) and run.nulls:
+                run.note(_unexpected(run.nulls[0], "the script cannot work with that"))
+            else:
+                run.outcome.fail("bug", "bug", describe_bug(error))
         finally:
             if own:
                 own.close()
@@ -155,13 +160,19 @@ class Workflow:
             problem = str(error).partition("\n")[0]
             raise Usage(f"{self.folder / SCHEMA} is not a usable JSON Schema: {problem}") from None
 
-    def _validate(self, data: object, whole: bool) -> None:
+    @cached_property
+    def _nullable(self) -> Nullable:
+        return Nullable(self.schema)
+
+    def _validate(self, data: object, run: Run) -> None:
         """The data of a partial run may have gaps, but what is there must fit."""
         if self.validator.is_valid(data):
             return
         for error in self.validator.iter_errors(data):
-            if not whole and (error.instance is None or error.schema_path[-1:] in _GAPS):
+            if run.has_gaps and (error.instance is None or error.schema_path[-1:] in _GAPS):
                 continue
+            if error.instance is None and run.nulls:
+                raise _unexpected(run.nulls[0], f"{SCHEMA} does not allow that")
             place = "".join(f"[{step!r}]" for step in error.instance_path)
             raise Stale(f"data{place} does not fit {SCHEMA}: {error.message[-200:]}.")
 
@@ -170,6 +181,11 @@ class Workflow:
         from .command import run_script
 
         run_script(self)
+
+
+def _unexpected(null: NullValue, why: str) -> Partial:
+    said = f"is {null.words!r}" if null.words else "has no value"
+    return Partial(f"{null.field} {said} on {null.url}, and {why}. Learn the skill again.", "odd-records")
 
 
 def _urls(arguments: Mapping[str, object]) -> list[str]:

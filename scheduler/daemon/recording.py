@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from ...runtime.checks import naming
+from ...runtime.runner import naming
 from ..alerts import Alert, failure_alert, one_line, outbox, recovery_alert, stale_alert
 from ..changes import Change, Notes
 from ..healing.heal_records import lapse

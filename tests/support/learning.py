@@ -57,8 +57,8 @@ class Learned:
         return outcome.data
 
     def excluding(self, content):
-        """The script with the exclusions that a heal would add for this page, which must be stale without them."""
-        assert self.on(content).reason == "changed"
+        """The script with the exclusions that a heal would add for this page, which must be flagged without them."""
+        assert self.on(content).reason in ("changed", "odd-records")
         script = self.skill.script
         [(name, old)] = loaded(script, True).extractors.items()
         baseline = parse_baselines(self.skill.evidence.baselines)[old.fingerprint]

@@ -244,14 +244,14 @@ def test_a_day_that_lies_past_its_headings_month_or_year_is_flagged():
         for name, day in zip("ABC", (24, 25, 28), strict=True)
     ]
     by_month = Learned(shows("March 2026", "Tue 24", "Wed 25", "Sat 28"), rows)
-    assert by_month.on(shows("March 2026", "Mon 30", "Tue 31", "Wed 1")).status != "ok"
+    assert by_month.on(shows("March 2026", "Mon 30", "Tue 31", "Wed 1")).reason == "odd-records"
     by_year = Learned(shows("Season 2026", "March 24", "March 25", "March 28"), rows)
     assert by_year.on(shows("Season 2026/27", "November 28", "December 14", "January 19")).status == "stale"
 
 
 def test_a_group_that_someone_else_might_like_is_not_dropped(oars):
     groups = f"<section><h2>Oars</h2>{shelf('$1.00', '$2.00')}</section><section><h2>Gifts dad might like</h2><div>{shelf('$3.00')}</div></section>"
-    assert oars.on(groups).status == "stale"
+    assert oars.on(groups).reason == "odd-records"
 
 
 @pytest.mark.parametrize("words", ["<h2>Reviews ({})</h2>", "<p>{} colours available</p>"])

@@ -64,7 +64,8 @@ def test_equal_records_in_one_list_stay(many):
 
 def test_a_group_that_may_be_suggestions_is_flagged_and_not_dropped(many):
     assert (
-        many.on(shelf() + f"<div>{shelf(ROWS[:1], heading='<h2>Recommended</h2>')}</div>").status == "stale"
+        many.on(shelf() + f"<div>{shelf(ROWS[:1], heading='<h2>Recommended</h2>')}</div>").reason
+        == "odd-records"
     )
 
 

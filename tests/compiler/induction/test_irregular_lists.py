@@ -87,19 +87,14 @@ def test_adverts_that_the_examples_count_as_records_stay():
 
 
 @pytest.mark.parametrize("instead", ["", "<em>Sold out</em>"])
-def test_one_record_that_lacks_a_field_is_partial(instead):
+def test_one_record_that_lacks_a_field_has_null(instead):
     outcome = Learned(grid(), GOODS[:3]).on(grid(extra=card(RADIO, price=instead)))
-    assert (outcome.exit_code, outcome.data) == (1, GOODS)
-    assert "learn --add" in outcome.problems[0] and outcome.problems[0].endswith("price=null")
+    assert (outcome.exit_code, outcome.data) == (0, [*GOODS, {"name": RADIO["name"], "price": None}])
 
 
-def test_a_value_that_may_have_moved_is_stale():
+def test_a_value_that_may_have_moved_is_withheld():
     on_sale = card(RADIO, price='<b class="deal">${:.2f}</b>')
-    assert Learned(grid(), GOODS[:3]).on(grid(extra=on_sale)).status == "stale"
-
-
-def test_a_field_that_many_records_lack_is_stale():
-    assert Learned(grid(), GOODS[:3]).on(grid(extra=card(RADIO, price="") * 4)).status == "stale"
+    assert Learned(grid(), GOODS[:3]).on(grid(extra=on_sale)).reason == "odd-records"
 
 
 def test_a_template_that_was_not_filled_in_is_partial():

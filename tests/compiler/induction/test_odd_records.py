@@ -263,7 +263,7 @@ def test_a_label_that_varies_is_never_a_silent_null():
     learned = Learned(judged(rows), rows)
     assert learned.gives(judged(rows, "JUDGES")) == rows
     outcome = learned.on(judged(rows, "Presiding Judge"))
-    assert outcome.status == "stale"
+    assert outcome.reason == "odd-records"
     assert "Presiding Judge" in str(outcome.problems)
     assert any("Presiding Judge" in n for n in Learned(judged(rows, "Presiding Judge"), rows[:3]).skill.notes)
     assert Learned(judged(rows, "Presiding Judge"), rows).data == rows

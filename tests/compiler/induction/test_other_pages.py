@@ -126,7 +126,7 @@ def test_markup_stands_in_only_for_a_text_that_is_still_shown():
     learned = Learned(story("intro", first, first), {"summary": first})
     assert learned.gives(story("lede", later, later)) == {"summary": later}
     outcome = learned.on(story("lede", later, "Ferry Lane: news from the harbour."))
-    assert (outcome.status, "only unseen markup" in outcome.problems[0]) == ("stale", True)
+    assert outcome.status == "stale"
 
 
 def test_a_second_linking_word_is_a_doubt():

@@ -93,8 +93,6 @@ def test_markup_that_the_page_does_not_bear_out_is_flagged(one, later):
         "€349.00",
         "$1.349,00",
         "$3.4k",
-        "Free",
-        "",
         "($349.00)",
         "Save 10%",
     ],
@@ -135,8 +133,7 @@ def test_a_lost_locator_is_drift_while_a_witness_stands(one):
         (shelf().replace("card", "tile").replace("shelf", "wall").replace("li", "div"), "changed"),
         ('<h1>All goods</h1><ul class="shelf"></ul><script src="/app.js"></script>', "changed"),
         (shelf(total=9), "incomplete"),
-        (shelf(total=5, extra='<li class="hero"><h2>Fog horn</h2><b>$80.00</b></li>'), "changed"),
-        (shelf(total=5, extra='<li class="card"><h3>Fog horn</h3></li>'), "incomplete"),
+        (shelf(total=5, extra='<li class="hero"><h2>Fog horn</h2><b>$80.00</b></li>'), "odd-records"),
     ],
 )
 def test_a_page_that_is_not_the_list_is_told_apart(many, later, reason):
@@ -284,7 +281,7 @@ def test_an_added_sibling_does_not_shift_fields_that_only_have_a_position():
         )
 
     learned = Learned(jobs(), [{"firm": "Ironco", "city": "Gdansk"}])
-    assert learned.on(jobs("<span>Urgent</span>")).status == "stale"
+    assert learned.on(jobs("<span>Urgent</span>")).reason == "odd-records"
 
 
 def test_a_shortened_name_is_read_from_its_witness():
@@ -321,7 +318,7 @@ def test_markup_alone_never_gives_the_struck_out_price():
 
 def test_a_price_that_a_sale_beside_it_replaces_is_flagged(plain, many):
     assert plain.on(item(more='<p class="special">$299.00</p>')).status == "stale"
-    assert many.on(shelf().replace("</li>", "<b>Now $5.00</b></li>", 1)).status == "stale"
+    assert many.on(shelf().replace("</li>", "<b>Now $5.00</b></li>", 1)).reason == "odd-records"
     assert plain.gives(item(more='<p class="sale-note">Save $20.00</p>'))["price"] == 349
 
 

@@ -123,7 +123,7 @@ def test_records_in_a_new_section_or_tab_do_not_go_unnoticed(hidden):
     first, later = rulings(1, 5), rulings(2, 8)
     learned = Learned(section("published", first), first)
     outcome = learned.on(section("published", later[:5]) + section("unpublished", later[5:], hidden))
-    assert outcome.status == "stale"
+    assert outcome.reason == "odd-records"
     assert later[5]["name"] in str(outcome.problems)
     assert learned.gives(section("published", later) + section("latest", later[:2], hidden)) == later
 
@@ -132,7 +132,7 @@ def test_rows_that_a_script_folds_away_do_not_go_unnoticed():
     first, later = rulings(1, 5), rulings(2, 8)
     folded = each(later[5:], cells).replace("<tr>", "<tr style='display:none'>")
     outcome = Learned(table(first), first).on(table(later[:5]).replace("</table>", f"{folded}</table>"))
-    assert outcome.status == "stale"
+    assert outcome.reason == "odd-records"
     assert later[5]["name"] in str(outcome.problems)
 
 

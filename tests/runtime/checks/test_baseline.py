@@ -88,7 +88,7 @@ def test_a_word_in_a_part_that_records_had_is_data_when_no_other_record_has_that
     first = [ROWS[0] | {"note": "<i>hardy</i>"}, *ROWS[1:]]
     later = shelf([ROWS[0] | {"note": "<i>sponsored</i>"}, *ROWS[1:]])
     assert Learned(shelf(first), ROWS[:2]).gives(later) == ROWS
-    assert Learned(shelf(ROWS), ROWS[:2]).on(later).status == "stale"
+    assert Learned(shelf(ROWS), ROWS[:2]).on(later).reason == "odd-records"
 
 
 def test_advertisements_are_flagged_even_where_they_outnumber_the_records():

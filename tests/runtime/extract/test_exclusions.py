@@ -111,7 +111,7 @@ def test_deleting_an_exclusion_gives_its_rows():
     line = '    leave_out("advertisements", ".sponsored"),\n'
     assert learned.data == rows and line in learned.skill.script
     assert learned.gives(content, learned.skill.script.replace(line, "")) == [*rows, {"title": "Cheap loans"}]
-    assert learned.on(content.replace("post sponsored", "post advert")).status == "stale"
+    assert learned.on(content.replace("post sponsored", "post advert")).reason == "odd-records"
 
 
 def test_a_badge_that_says_sponsored_is_flagged_beside_one_that_says_new():

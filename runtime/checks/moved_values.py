@@ -1,0 +1,174 @@
+"""Whether a record that lacks a value may show it somewhere else. If it does, null would be a wrong value."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from ..document import Element, Node, labels_near, text_of
+from ..extract import Column, Extraction
+from ..locators import Button, ElementLocator, Label, Locator, Nth
+from ..locators import Column as ColumnLocator
+from ..readers import Boolean, Date, Link, Number, Unreadable, shape_of, usual_shape
+from .baseline import Baseline
+from .unread import (
+    LONGEST_TEXT,
+    Part,
+    PartKind,
+    alternatives,
+    captions_in,
+    counts_of,
+    is_of_kind,
+    new_parts,
+    parts_shown,
+    texts_read,
+    unread_parts,
+    without,
+)
+
+_SAMPLE = 20  # records that have the value
+_BY_POSITION = r":(?:nth|first|last|only)-|[+~](?!=)"
+_STANDS_FOR_A_TEXT = "img, svg, canvas, script, iframe"
+
+
+def kinds_of(column: Column) -> tuple[PartKind, ...]:
+    """The kinds of part that could be this field's value."""
+    field = column.field
+    values = [value for value in column.values if isinstance(value, str | list)][:_SAMPLE]
+    if isinstance(field.read, Boolean):
+        return ("text", "yes", "no")
+    if isinstance(field.read, Link):
+        return ("link",)
+    if field.is_price:
+        return ("price",)
+    if isinstance(field.read, Number | Date) or usual_shape(values) in ("amount", "date"):
+        return ("figure",)
+    return ("prose",) if any(2 * len(str(value)) > LONGEST_TEXT for value in values) else ("text",)
+
+
+class Search:
+    """Looks for one field's value in the records of a page that lack it."""
+
+    def __init__(self, found: Extraction, column: Column, baseline: Baseline) -> None:
+        self._page, self._column, self._baseline = found.page, column, baseline
+        self._known = baseline.of(column.name)
+        self._fields = found.fields_beside(column)
+        shown = [locator for locator in column.field.locators if locator.is_shown]
+        self._locators = alternatives([*shown, *column.field.locators][0])
+        self._locator = self._locators[-1]
+        self._is_on_the_page = bool(column.filled_scopes)
+        self.kinds = self._known.kinds or kinds_of(column)
+        self._is_words = self.kinds[0] in ("text", "prose") and self._known.shape == "words"
+
+    def doubt(self, scope: Any, words: str | None) -> str | None:
+        """Why the value may be in this record after all. `words` are what a reader found in its place."""
+        for locator in self._locators:
+            if words is None and (why := self._in_its_place(locator, scope)):
+                return why
+        if words is not None and self.kinds[0] in ("text", "prose"):
+            return None
+        if isinstance(self._locator, Label) and self._is_on_the_page and self.kinds != ("price",):
+            # Other records still have the label, so a value under an unlike one is another fact.
+            near = labels_near(scope, self._locator.text)
+            return f"may stand under {near[0]!r}" if near else None
+        return self.doubt_about_new_parts(scope, words)
+
+    def doubt_about_new_parts(self, scope: Any, words: str | None = None) -> str | None:
+        """Why something that the learned records lacked may be the value."""
+        parts = unread_parts(self._page, scope, self._fields, self._known.regions)
+        if words is not None:  # The page's other copies of the value may lag behind these words.
+            parts = [part for part in parts if part.place not in self._known.places]
+        for kind in self.kinds:
+            for part in new_parts(parts, kind, self._usual[kind]):
+                if self._may_be_the_value(part):
+                    return f"is not where it was, and may be {part.text!r:.60}"
+        return None
+
+    def words_in_its_place(self, scope: Any) -> str | None:
+        """What the field's own element says, where a step such as `.after` found nothing in it."""
+        text = " ".join(self._own_texts(self._locator, scope)) if self._locator.is_shown else ""
+        return text if text and len(text) <= LONGEST_TEXT and not re.search(r"\d", text) else None
+
+    def _in_its_place(self, locator: Locator, scope: Any) -> str | None:
+        """Why the place that the locator looks in may have the value in another form."""
+        if isinstance(scope, Node) and not isinstance(locator, ElementLocator):
+            return f"is gone from {locator}, and the page may still show it"
+        if not isinstance(locator, ElementLocator) and not locator.chain:
+            return None
+        texts = self._own_texts(locator, scope)
+        if rest := next(filter(self._holds_its_kind, self._rests(scope, texts)), None):
+            return f"was not found in {rest!r:.60}"
+        elements = [each for each in locator.nodes(self._page, scope) if isinstance(each, Element)]
+        if self.kinds != ("link",) and not any(texts) and any(map(_is_a_placeholder, elements)):
+            return "has a picture or a placeholder in its place"
+        if self._may_have_shifted(locator, scope, has_elements=bool(elements)):
+            return "is found by its position, and the record has fewer parts"
+        return None
+
+    def _own_texts(self, locator: Locator, scope: Any) -> list[str]:
+        if isinstance(locator, ElementLocator) and locator.attr and not locator.chain:
+            return [] if self.kinds == ("link",) else list(map(text_of, locator.nodes(self._page, scope)))
+        return list(map(str, locator.contents(self._page, scope)))
+
+    def _rests(self, scope: Any, texts: list[str]) -> list[str]:
+        """The texts less what the other fields read, and less the lines that only name their usual values."""
+        whole, cuts = texts_read(self._page, scope, self._fields)
+        rests = [without(text, cuts | whole) for text in texts]
+        return [
+            rest for rest in rests if not (captions_in(rest) and captions_in(rest) <= self._known.captions)
+        ]
+
+    def _holds_its_kind(self, text: str) -> bool:
+        kind = "figure" if self.kinds[0] in ("price", "figure") else "prose"
+        return not isinstance(self._column.field.read, Boolean) and is_of_kind(Part("", text), kind)
+
+    def _may_have_shifted(self, locator: Locator, scope: Any, *, has_elements: bool) -> bool:
+        """Whether it is counted among others of which one is gone. Then it is not known which."""
+        places = self._known.places
+        if isinstance(locator, ColumnLocator):
+            return (
+                not ColumnLocator(locator.header, row=locator.row).nodes(self._page, scope)
+                and not locator.row
+            )
+        if not _is_counted(locator, has_elements=has_elements):
+            return False
+        parts = (part for part in parts_shown(self._page, scope) if not places or part.place in places)
+        return any(is_of_kind(part, self.kinds[0]) for part in parts)
+
+    def _may_be_the_value(self, part: Part) -> bool:
+        """A yes or no has moved if the same answer stands elsewhere. A button is the sign of another state."""
+        read = self._column.field.read
+        if not isinstance(read, Boolean):
+            return not self._is_words or shape_of(part.text) == "words"
+        if part.element and part.element.closest("button, a") and not isinstance(self._locator, Button):
+            return False
+        try:
+            return read(part.text) in (self._known.states or (True, False))
+        except Unreadable:
+            return False
+
+    @cached_property
+    def _usual(self) -> dict[PartKind, Counter[str]]:
+        """The most unread parts in each place, of the learned records and of those here that have the value."""
+        usual = {kind: Counter(self._baseline.unread.get(kind, {})) for kind in self.kinds}
+        for scope in self._column.filled_scopes[:_SAMPLE]:
+            parts = unread_parts(self._page, scope, self._fields)
+            for kind in self.kinds:
+                usual[kind] |= counts_of(parts, kind)
+        return usual
+
+
+def _is_counted(locator: Locator, *, has_elements: bool) -> bool:
+    """Whether the locator missed by counting: among elements that are there, or in its selector."""
+    if has_elements:
+        return any(isinstance(step, Nth) for step in locator.chain)
+    return bool(re.search(_BY_POSITION, getattr(locator, "selector", None) or ""))
+
+
+def _is_a_placeholder(element: Element) -> bool:
+    """Whether an element with no text has a picture of it, or data from which a script makes it."""
+    has_data = any(
+        name.startswith(("data-", "content", "value", "aria-")) and re.search(r"\d|true", str(value))
+        for name, value in element.attrs.items()
+    )
+    return has_data or element.select_one(_STANDS_FOR_A_TEXT) is not None

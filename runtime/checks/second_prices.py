@@ -1,0 +1,160 @@
+"""A price that reads well, and has gained a second price beside it. Whatever the words, it may be the former one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ..document import Document, Element, regions_of, text_of
+from ..extract import Column, Extraction
+from ..lexicon.prices import CHARGES
+from ..readers import Number, Unreadable, currency_in, current_price, prices_in, qualifier_in
+from .baseline import Baseline
+from .finding import Finding, doubtful
+from .structure import part_of
+from .unread import OF_OTHER_THINGS
+
+_NEAR = 2  # levels from a page's price up to an element that holds its sale price too
+_LONGEST = 120  # characters of a price with its words
+_LONGEST_CAPTION = 50
+_SMALLEST_SALE = 0.2  # of the price. With words of its own, a smaller amount is a fee or an instalment.
+
+
+class Price(NamedTuple):
+    """An amount near a field's value. `text` has it with its words, and `place` is the digest of its element."""
+
+    place: str
+    amount: float
+    text: str
+    is_struck: bool
+
+
+def check_second_prices(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
+    """The prices that have more prices around them than the learned ones had, one of which may replace them."""
+    page = found.page
+    for column in found.columns:
+        known = baseline.of(column.name)
+        if known.currency is None or column.field.anywhere:
+            continue
+        for place, scope in enumerate(column.scopes):
+            area = area_of(page, column, scope)
+            if area is None or area.text.count(known.currency) <= known.signs:
+                continue  # Nearly every record is settled here.
+            prices = prices_around(page, column, scope, known.currency)
+            counts = Counter(price.place for price in prices if not price.is_struck)
+            new = [price for price in prices if counts[price.place] > known.prices.get(price.place, 0)]
+            if new and (rival := _rival(found, column, place, known.currency, prices, new)):
+                yield doubtful(page.url, column, place, f"has the second price {rival.text!r:.40} beside it")
+
+
+def currency_of(page: Document, column: Column, scope: Any) -> str | None:
+    """The currency in a field's element, or just beside a bare figure in it."""
+    elements = column.field.shown.nodes(page, scope) if column.field.shown and not column.field.many else []
+    for element in elements[:1]:
+        for holder in (element, element.parent or element):
+            text = page.text(holder)
+            if len(text) < _LONGEST and (prices := prices_in(text)):
+                return currency_in(prices[0])
+            if any(map(str.isalpha, text)):
+                break
+    return None
+
+
+def area_of(page: Document, column: Column, scope: Any) -> Element | None:
+    """Where a second price counts: in the record, or on a page of its own, close around the first."""
+    if scope is not page.root:
+        return scope if isinstance(scope, Element) else None
+    for own in column.field.shown.nodes(page, scope)[:1] if column.field.shown else ():
+        text = own.text.strip()
+        around = [each for each in own.ancestors if isinstance(each, Element) and each.tag != "html"]
+        wider = [each for each in around[:8] if each.text.strip() != text][:_NEAR]
+        return wider[-1] if wider else own
+    return None
+
+
+def prices_around(page: Document, column: Column, scope: Any, currency: str) -> list[Price]:
+    """The prices in this currency that stand in a field's area, its own among them."""
+    if (area := area_of(page, column, scope)) is None:
+        return []
+    prices: list[Price] = []
+    for node in page.text_nodes(area, currency):
+        if not isinstance(element := node.parent, Element) or element.tag in ("script", "style", "option"):
+            continue
+        is_struck = not page.visibility.struck.isdisjoint((element, *element.ancestors))
+        if not is_struck and (
+            not page.shows(element, area) or _is_another_things(page, area, element, scope)
+        ):
+            continue
+        texts = [" ".join(node.data.split()), element.text, (element.parent or element).text]
+        text = " ".join(next((each for each in texts if prices_in(each[:_LONGEST])), "").split())[:_LONGEST]
+        amounts, place = _amounts(column, text, currency), part_of(area, element)
+        if not _has_words(text, currency):
+            text = f"{_caption(element)} {text}".strip()
+        prices += (Price(place, amount, text, is_struck) for amount in amounts)
+    return prices
+
+
+def _caption(price: Element) -> str:
+    """The words that name a bare price: its column's header, or those just before it in a line of their own."""
+    cell = price.closest("td")
+    if cell and (table := cell.closest("table")) and len(headers := table.select("tr:first-child > th")) > 1:
+        place = sum(isinstance(node, Element) for node in cell.previous_siblings)
+        return "".join(text_of(header) for header in headers[place : place + 1])
+    line = text_of(price.parent or price)
+    is_own_line = len(line) < _LONGEST_CAPTION and len(prices_in(line)) == 1
+    return line.partition(text_of(price))[0].strip() if is_own_line else ""
+
+
+def _is_another_things(page: Document, area: Element, element: Element, scope: Any) -> bool:
+    if scope is not page.root:
+        return False
+    regions = regions_of(page, element) - regions_of(page, area)
+    return not regions.isdisjoint((*OF_OTHER_THINGS, "sidebar", "header", "footer", "carousel"))
+
+
+def _amounts(column: Column, value: Any, currency: str) -> list[float]:
+    """The amounts in a value or a text. One that cannot be read is left out."""
+    if isinstance(value, int | float):
+        return [value]
+    read, amounts = column.field.read, list[float]()
+    number = Number(decimal=read.decimal if isinstance(read, Number) else None, unit=currency)
+    if isinstance(value, str):
+        for price in prices_in(value) or [f"{currency}{value}"]:
+            with suppress(Unreadable):
+                amounts += filter(None, [number(price)])
+    return amounts
+
+
+def _rival(
+    found: Extraction, column: Column, place: int, currency: str, prices: list[Price], new: list[Price]
+) -> Price | None:
+    """The first new price that may be what there is to pay."""
+    if not (own := _amounts(column, column.values[place], currency)):
+        return None
+    beside = (other for other in found.columns if other.scopes is column.scopes and other.field.shown)
+    read = {amount for other in beside for amount in _amounts(other, other.values[place], currency)}
+    has_words = any(_has_words(text_of(each), currency) for each in _elements(found.page, column, place))
+    amounts = {round(price.amount, 2) for price in prices}
+    for price in new:
+        if price.is_struck or price.amount in read or round(own[0] + price.amount, 2) in amounts:
+            continue  # The last is the saving on a former price.
+        text = current_price(price.text)
+        if price.amount not in _amounts(column, text, currency):
+            continue  # Its words call it a former price or a saving.
+        if not _has_words(text, currency):
+            may_replace = price.amount < own[0] or has_words
+        else:
+            is_a_sale = (0 if has_words else _SMALLEST_SALE * own[0]) <= price.amount < own[0]
+            may_replace = is_a_sale and not (qualifier_in(text, currency) or CHARGES.search(text))
+        if may_replace:
+            return price
+    return None
+
+
+def _elements(page: Document, column: Column, place: int) -> list[Element]:
+    return column.field.shown.nodes(page, column.scopes[place])[:1] if column.field.shown else []
+
+
+def _has_words(text: str, currency: str) -> bool:
+    return re.search(r"[^\W\d]", text.replace(currency, "")) is not None

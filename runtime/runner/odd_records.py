@@ -1,0 +1,154 @@
+"""Carries out a verdict on a page's rows: sets values to null, withholds records, and tells the run of both."""
+
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from ..checks import Finding, Verdict, text_shown
+from ..extract import Cell, Column, Doubt, Extraction, Row
+from ..outcome import Failure, NullValue, Outcome, WithheldRecord
+from ..paging import Listing, Page
+
+_LONGEST_SHOWN = 200  # characters of a record's text, or of the words in a value's place
+_LONGEST_VALUE = 100  # characters that are worth typing
+_MOST_NOTES = 10
+
+
+def carry_out(verdict: Verdict, found: Extraction, page: Page) -> set[int]:
+    """Changes the rows in place, and returns the places of those that are withheld.
+
+    Inside a lone record, a nested list loses its odd record. Inside a list, the outer record is withheld whole.
+    """
+    columns = {column.name: column for column in found.columns}
+    cells = {name: found.cells(column) for name, column in columns.items()}
+
+    def cells_of(finding: Finding) -> list[Cell]:
+        if finding.field is None:
+            return [Cell(place, found.rows[place], found.rows[place]) for place in finding.records]
+        return [cells[finding.field][place] for place in finding.records]
+
+    for finding in (*verdict.unlinked, *verdict.absent, *verdict.odd):
+        for cell in cells_of(finding) if finding.field else ():
+            cell.row[columns[finding.field or ""].path[-1]] = finding.value
+    odd = list(verdict.odd)
+    for finding in verdict.absent:
+        column, [cell] = columns[finding.field or ""], cells_of(finding)
+        if not column.field.many and not page.allows_null(column.path[-1], cell.row.keys()):
+            odd.append(_with_advice(finding, column, cell.row, page.url))
+    withheld: dict[int, Cell] = {}
+    for finding in odd:
+        scopes = columns[finding.field].scopes if finding.field else found.scopes
+        for place, cell in zip(finding.records, cells_of(finding), strict=True):
+            record = _record_of(found, cell)
+            if id(record) not in withheld:
+                withheld[id(record)] = cell
+                shows = _shown(page, found.scopes[cell.place] if found.locator else scopes[place])
+                page.listing.withheld.append(
+                    WithheldRecord(finding.field, finding.message, shows, page.url, record)
+                )
+    _note_missed(odd, found, page)
+    for finding in verdict.absent:
+        [cell] = cells_of(finding)
+        if id(_record_of(found, cell)) not in withheld:
+            words = finding.words and finding.words[:_LONGEST_SHOWN]
+            page.listing.nulls.append(NullValue(finding.field or "", words, page.url, found.rows[cell.place]))
+    return _taken_out(found, list(withheld.values()))
+
+
+def withhold_item(listing: Listing, item: object, failure: Failure, *, is_own: bool) -> None:
+    """Enter a list's record whose own page was odd, with what the list and that page give of it.
+
+    `listing` is that of the page if it `is_own`, and else the list's.
+    """
+    row = cast("Row", item) if isinstance(item, dict) else {}
+    if is_own and listing.withheld:
+        first = listing.withheld[0]
+        listing.withheld[:] = [replace(first, record=row | first.record)]
+    else:
+        shows = text_shown(row)[:_LONGEST_SHOWN]
+        listing.withheld.append(WithheldRecord(None, str(failure), shows, listing.url, row))
+
+
+def naming(skill: Path | str, problem: str) -> str:
+    """The problem with the skill's folder in its advice, which a workflow does not know."""
+    return problem.replace("--out SKILL ", f"--out {shlex.quote(str(skill))} ", 1)
+
+
+def null_notes(outcome: Outcome) -> list[str]:
+    """A line for each field that is null, with the page's words and the first such record."""
+    groups: dict[tuple[str, str | None], list[NullValue]] = {}
+    for null in outcome.nulls:
+        groups.setdefault((null.field, null.words), []).append(null)
+    notes: list[str] = []
+    for (name, words), nulls in list(groups.items())[:_MOST_NOTES]:
+        known = next((value for value in nulls[0].record.values() if isinstance(value, str)), None)
+        where = f"of {known!r:.60} on {nulls[0].url}" if known else f"on {nulls[0].url}"
+        more = f", and so in {len(nulls) - 1} more" if len(nulls) > 1 else ""
+        notes.append(f"{name} {where} {f'says {words!r:.80}' if words else 'is not there'}{more}.")
+    if len(groups) > _MOST_NOTES:
+        notes.append(f"... and {len(groups) - _MOST_NOTES} more; --report lists them.")
+    return notes
+
+
+def _record_of(found: Extraction, cell: Cell) -> Row:
+    """The record that an odd value in this cell costs."""
+    return found.rows[cell.place] if found.locator else cell.item
+
+
+def _taken_out(found: Extraction, cells: list[Cell]) -> set[int]:
+    """Takes nested records out of their lists, and returns the places of the page's own."""
+    places = set[int]()
+    for cell in cells:
+        _clear_doubts(_record_of(found, cell))
+        if found.locator or cell.siblings is None:
+            places.add(cell.place)
+        else:
+            cell.siblings[:] = [item for item in cell.siblings if item is not cell.item]
+    return places
+
+
+def _note_missed(odd: list[Finding], found: Extraction, page: Page) -> None:
+    """Name what looks like a record and gave no row."""
+    missed = {finding.element: finding for finding in odd if finding.element and not finding.records}
+    for row, (element, finding) in zip(found.read(list(missed)), missed.items(), strict=True):
+        _clear_doubts(row)
+        page.listing.withheld.append(
+            WithheldRecord(None, finding.message, _shown(page, element), page.url, row)
+        )
+
+
+def _clear_doubts(value: Any) -> None:
+    if isinstance(value, dict):
+        row = cast("Row", value)
+        row.update({name: None for name, inner in row.items() if isinstance(inner, Doubt)})
+        _clear_doubts(list(row.values()))
+    elif isinstance(value, list):
+        for item in cast("list[Any]", value):
+            _clear_doubts(item)
+
+
+def _shown(page: Page, scope: Any) -> str:
+    if scope is page.root and page.kind == "html":
+        scope = scope.select_one("main") or scope.select_one("body") or scope
+    return text_shown(scope)[:_LONGEST_SHOWN]
+
+
+def _with_advice(finding: Finding, column: Column, row: Row, url: str) -> Finding:
+    """The finding about a null that the schema forbids, with the command that allows it."""
+    message = f"{finding.message} The schema does not let it be null."
+    if len(column.path) > 1:
+        return finding._replace(message=message)
+    given = {n: v for n, v in row.items() if isinstance(v, str | int | float) and not isinstance(v, bool)}
+    short = {name: value for name, value in given.items() if len(str(value)) <= _LONGEST_VALUE} or given
+    words = [url, *(f"{name}={_as_typed(value)}" for name, value in short.items()), f"{column.name}=null"]
+    command = f"wellworn learn --add --out SKILL {shlex.join(words)}"
+    return finding._replace(message=f"{message} To give such records with null, run: {command}")
+
+
+def _as_typed(value: object) -> object:
+    """The value as `learn` takes it: digits, true, false and null are text only in double quotes."""
+    if isinstance(value, str) and re.fullmatch(r"[-+]?[\d.]+|true|false|null", value):
+        return f'"{value}"'
+    return value
