@@ -18,7 +18,7 @@ from .unread import OF_OTHER_THINGS
 _NEAR = 2  # levels from a page's price up to an element that holds its sale price too
 _LONGEST = 120  # characters of a price with its words
 _LONGEST_CAPTION = 50
-_SMALLEST_SALE = 0.2  # of the price. With words of its own, a smaller amount is a fee or an instalment.
+_SMALLEST_SALE = 0.1  # of the price. With words of its own, a smaller amount is a fee or an instalment.
 
 
 class Price(NamedTuple):

@@ -50,6 +50,8 @@ def judge(
             unlinked.append(finding)
         elif finding.kind in _COST_A_RECORD:
             odd.append(finding)
+            if len(finding.records) == len(found.rows) > 1 and not earlier:
+                break
         elif finding.kind == "no-records" and position != "first":
             return Verdict(_failure_of_later_page(found, position))
         elif finding.kind != "lost-column" or not earlier:
