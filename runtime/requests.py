@@ -1,6 +1,5 @@
 """Building requests: parameters in addresses, forms and JSON bodies, each encoded for its place."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -8,7 +7,7 @@ from dataclasses import replace
 from typing import Any, cast
 from urllib.parse import parse_qsl, quote, unquote_plus, urlencode, urlsplit, urlunsplit
 
-from .document import Document, Element
+from .document import Document, Element, codec_of, for_requests
 from .fetch import Request
 from .outcome import Usage
 
@@ -87,14 +86,9 @@ def submission(
 
 
 def _encoding(page: Document, form: Element) -> str:
-    """The encoding that a form is sent in: its own, else its page's. Plain ASCII that names none is UTF-8."""
-    body, kind = page.response.body, page.response.headers.get("content-type", "")
-    known = "charset" in kind.lower() or b"charset" in body[:1024].lower() or not body.isascii()
-    encoding = page.root.encoding if known and page.kind == "html" else "utf-8"
-    try:
-        return codecs.lookup(((form.attr("accept-charset") or "").split() or [encoding])[0]).name
-    except LookupError:
-        return "utf-8"
+    """The encoding that a form is sent in: the first of its own that is known, else its page's."""
+    own = map(codec_of, (form.attr("accept-charset") or "").replace(",", " ").split())
+    return for_requests(next(filter(None, own), page.encoding))
 
 
 def value_in(request: Request, name: str) -> object:
@@ -116,8 +110,11 @@ def with_value(request: Request, name: str, value: object) -> Request:
     if request.body is None or name in dict(parse_qsl(urlsplit(request.url).query, keep_blank_values=True)):
         return replace(request, url=with_query(request.url, {name: value}))
     if JSON not in request.headers:
-        pairs = [*((key, old) for key, old in form_of(request) if key != name), (name, value)]
-        return replace(request, body=form_request(request.url, pairs).body)
+        # The other fields stay as they are spelled, which may be in another encoding.
+        pairs = request.body.decode("latin-1").split("&")
+        kept = [pair for pair in pairs if unquote_plus(pair.partition("=")[0]) != name]
+        form = "&".join(filter(None, [*kept, _encoded([(name, value)], "utf-8")]))
+        return replace(request, body=form.encode("latin-1"))
     holder = body = json.loads(request.body)
     *parents, last = name.split(".")
     for key in parents:

@@ -19,7 +19,7 @@ from ...runtime.document import (
     per_page,
     text_of,
 )
-from ...runtime.readers import TOKEN, Raw, dates_in, value_of
+from ...runtime.readers import TOKEN, Raw, dates_in, value_of, zone_in
 from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
 from .scripts import flight_sources, leaves, sources_in
 from .targets import ISO_DATE, Kind, Target
@@ -89,11 +89,13 @@ class Area:
             return True
         if not re.search(r"[/?]|\.\w{2,4}\Z", value) or len(value) > 2_000:
             return False
-        if any(
-            text == value and _LINK_ATTRIBUTES.search(name) and name != "content"
-            for _, name, text in self.attributes
-        ):
-            return True
+        holders = [
+            element
+            for element, name, text in self.attributes
+            if text == value and _LINK_ATTRIBUTES.search(name) and name != "content"
+        ]
+        if holders:  # A link that shows its own address, as in a list of files, is wanted for what it shows.
+            return all(text_of(element) != value for element in holders)
         places = self.places(Target(value, "link")) if re.fullmatch(r"\.{0,2}/\S+", value) else []
         return any(self.page.kind == "xml" or not isinstance(place, TextPlace) for place in places)
 
@@ -102,12 +104,15 @@ class Area:
         if not isinstance(value, str):
             return "boolean" if isinstance(value, bool) else "number"
         if ISO_DATE.fullmatch(value):
-            # A timestamp that the page spells just so stays as it is.
-            is_kept = ("T" in value or not any(dates_in(value, None, "en"))) and self.places(
-                Target(value, "text")
-            )
-            return "text" if is_kept else "date"
+            return "text" if self._is_kept_as_text(value) else "date"
         return "link" if self._is_link(value) else "text"
+
+    def _is_kept_as_text(self, date: str) -> bool:
+        """Whether it is a timestamp that the scope spells just so, with no time zone after it, or is no real day."""
+        if "T" not in date and any(dates_in(date, None, "en")):
+            return False
+        texts = [place.text for place in self.places(Target(date, "text"))]
+        return any(zone_in(text[max(0, text.find(date)) :]) == zone_in(date) for text in texts)
 
     @cached_property
     def nodes(self) -> list[tuple[Text, str]]:

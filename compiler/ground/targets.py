@@ -1,5 +1,6 @@
 """A value that is looked for, and the ways in which a page may spell it."""
 
+import datetime
 import html
 import math
 import re
@@ -7,30 +8,39 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, product
 from typing import Any, Literal, cast
 from urllib.parse import unquote
 
 from ...runtime.document import Document, normalise
 from ...runtime.lexicon.dates import LANGUAGES, months
 from ...runtime.readers import (
+    MONTH_NAME,
     TOKEN,
+    Calendar,
     Date,
+    Figure,
     Number,
     Raw,
     Unreadable,
     common_meaning,
     dates_in,
-    scale_of,
+    scaled_figures,
     six_digits_apart,
     value_of,
+    zone_in,
 )
 
 Kind = Literal["text", "link", "number", "date", "boolean"]
 Span = tuple[int, int]
 
-ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?")
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(Z|[-+]\d\d:\d\d)?)?")
 _AMOUNT = re.compile(r"\d[\d.,]*")
+_YEARS: dict[Calendar, str] = {
+    "buddhist": r"(?<!\d)2[4-6]\d\d(?!\d)|[\u0e01-\u0e4e]\.? \d\d(?!\d)|(?<!\d)\d\d?/\d\d?/[5-7]\d(?!\d)",
+    "minguo": r"(?<![\d.])1\d\d ?(?:[-./]\d\d?[-./]|年 ?)\d",
+    "japanese": r"(?<![A-Za-z])[RHS] ?(?:\d\d?|元)[-./年]\d",
+}
 _LONGEST_TEXT = 2_000  # in which a number or a date is looked for
 
 
@@ -47,9 +57,16 @@ def _languages_of_month(word: str) -> tuple[str, ...]:
 
 def languages_in(text: str) -> list[str]:
     """English, and the languages that have a month named like a word between two numbers in this text."""
-    words = re.findall(r"(?<!\d)\d\d?\.?[-/ ]?(?:de )?([^\W\d_]{3,12})\.?,?[-/ ](?:del? )?\d{4}", text)
+    words = re.findall(
+        rf"(?<!\d)\d\d?\.?[-/ ]?(?:de )?({MONTH_NAME})\.?,?[-/ ](?:del? |พ\.ศ\.? ?)?\d\d", text
+    )
     foreign = (word for word in words if word.casefold() not in months("en"))
     return ["en", *dict.fromkeys(language for word in foreign for language in _languages_of_month(word))]
+
+
+def calendars_in(text: str) -> list[Calendar | None]:
+    """The calendars that a date in the text may be of, by how its year is written. None is the Gregorian."""
+    return [None, *(calendar for calendar, year in _YEARS.items() if re.search(year, text))]
 
 
 @dataclass(frozen=True)
@@ -114,10 +131,12 @@ class Target:
         return text.isdigit() and bool(re.fullmatch(rf"{text}[.,]00", self.normalised))
 
     def may_be_in(self, text: str) -> bool:
-        """A quick test. A number may be in other digits than ASCII's."""
-        return self.needle in text or (
-            self.kind == "number" and not text.isascii() and bool(re.search(r"\d", text))
-        )
+        """A quick test. A figure may be in other digits than ASCII's, and a year of another calendar."""
+        if self.needle in text:
+            return True
+        if self.kind not in ("number", "date") or not re.search(r"\d", text):
+            return False
+        return not text.isascii() or (self.kind == "date" and len(calendars_in(text)) > 1)
 
     def is_in(self, raw: Raw, page: Document) -> bool:
         """Whether the value stands in the text, in any spelling."""
@@ -137,7 +156,9 @@ class Target:
 
     def _is_timestamp(self, text: str) -> bool:
         try:
-            return text.strip("/Date()")[:9].isdigit() and Date("unix")(text) == str(self.value)[:10]
+            return text.strip("/Date()")[:9].isdigit() and Date("unix")(text) in self._days(
+                "T" in str(self.value)
+            )
         except Unreadable:
             return False
 
@@ -155,7 +176,7 @@ class Target:
         if self.kind == "date":
             yield from self._date_spans(text)
         elif self.kind == "number":
-            yield from self._number_spans(text)
+            yield from (span for span in self._number_spans(text, page) if not _is_in_a_date(text, span))
         elif self.kind == "link":
             yield from self._link_spans(text, page) or self._text_spans(text)
         elif self.kind == "text":
@@ -164,16 +185,23 @@ class Target:
                 yield from (token.span() for token in TOKEN.finditer(text) if self._is_respelled(token[0]))
 
     def _date_spans(self, text: str) -> Iterator[Span]:
-        day = str(self.value)[:10]
         if len(text) < _LONGEST_TEXT:
-            for language in languages_in(text):
-                for order in (None, "ymd"):
-                    yield from (
-                        match.span() for match, days in dates_in(text, order, language) if day in days
-                    )
+            wanted = self._days("T" in str(self.value) and zone_in(text) is not None)
+            for language, calendar, order in product(languages_in(text), calendars_in(text), (None, "ymd")):
+                dates = dates_in(text, order, language, calendar)
+                yield from (date.span() for date, days in dates if not wanted.isdisjoint(days))
         for digits in re.finditer(r"(?<!\d)\d{6}(?!\d)", text[:300]):
             if any(self.value in days for _, days in dates_in(six_digits_apart(digits[0]), None, "en")):
                 yield digits.span()
+
+    def _days(self, in_any_zone: bool) -> set[str]:
+        """The date's day; or also those before and after it, which it may be in another time zone."""
+        days = {str(self.value)[:10]}
+        if in_any_zone:
+            with suppress(ValueError, OverflowError):
+                day = datetime.date.fromisoformat(min(days))
+                days |= {str(day + datetime.timedelta(step)) for step in (-1, 1)}
+        return days
 
     def _link_spans(self, text: str, page: Document) -> list[Span]:
         """All of the text, or what it quotes, as onclick="window.open('/a.pdf')" does."""
@@ -182,12 +210,13 @@ class Target:
         quoted = re.finditer(r"""(?<=['"(])[^'"()]+(?=['")])""", text[:1_000])
         return [found.span() for found in quoted if self.equals(page.absolute(found[0].strip()), page)]
 
-    def _number_spans(self, text: str) -> Iterator[Span]:
+    def _number_spans(self, text: str, page: Document) -> Iterator[Span]:
+        for figure in scaled_figures(text[:_LONGEST_TEXT], page.language):
+            if figure.scales and any(_total(figure, mark) in self.amounts for mark in ".,"):
+                yield figure.start, figure.end
         for token in TOKEN.finditer(text[:_LONGEST_TEXT]):
-            rest, values = text[token.end() :], {value_of(token[0], "."), value_of(token[0], ",")}
-            if scale := scale_of(rest):
-                values |= {round(value * scale) for value in values if value}
-            if values & self.amounts:
+            rest = text[token.end() :]
+            if {value_of(token[0], "."), value_of(token[0], ",")} & self.amounts:
                 yield token.span()
             elif cents := re.match(r"\s*[^\w\s]?\s*\d\d(?!\d)", rest):
                 for mark in ".", ",":
@@ -214,6 +243,25 @@ class Target:
                 yield start, end
 
 
+def _total(figure: Figure, mark: str) -> int | float | None:
+    values = {digits: value for digits, _ in figure.parts if (value := value_of(digits, mark)) is not None}
+    return figure.total(values.__getitem__) if all(digits in values for digits, _ in figure.parts) else None
+
+
+def _is_in_a_date(text: str, span: Span) -> bool:
+    """Whether the span is a date's day, month or time. Such a figure equals a count only by chance."""
+    start, end = span
+    if end - start > 2 and text[start:end].isdecimal():
+        return False
+    for language in languages_in(text[:_LONGEST_TEXT]):
+        for date, _ in dates_in(text[:_LONGEST_TEXT], None, language):
+            clock = re.match(r"(?:\W{1,3}|T| [^\W\d]{1,2} )\d\d?:\d\d[\d:+-]*", text[date.end() :])
+            is_a_date = re.search(r"\d{4}|[^\W\d]", date[0])  # and not a score such as 10-5-12
+            if is_a_date and date.start() <= start < date.end() + (clock.end() if clock else 0):
+                return True
+    return False
+
+
 def _splits_a_word(text: str, at: int) -> bool:
     """Whether the position is inside a number, or inside a word of a script that parts its words by spaces."""
     before, after = text[max(0, at - 2) : at], text[at : at + 2]
@@ -225,4 +273,4 @@ def _splits_a_word(text: str, at: int) -> bool:
 
 
 def _plain_link(link: str) -> str:
-    return "".join(unquote(link).split())
+    return "".join(unquote(link, errors="surrogateescape").split())

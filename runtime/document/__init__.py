@@ -1,5 +1,6 @@
 """A fetched page, annotated on first use: text, visibility, regions, tables and declared data. No run state."""
 
+from .charsets import codec_of, for_requests
 from .declared import JSON_LD_SCRIPTS, NAMING_KEYS, Graph, json_ld_in, meta_tags, types_of
 from .document import Document, per_page
 from .dom import (
@@ -81,9 +82,11 @@ __all__ = [
     "are_related_words",
     "blocks_of",
     "children_of",
+    "codec_of",
     "content_lines",
     "file_type",
     "fold",
+    "for_requests",
     "former_price_label",
     "is_beside_the_list",
     "is_former_price",

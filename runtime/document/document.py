@@ -10,7 +10,9 @@ from urllib.parse import urljoin
 
 from ..fetch import Request, Response, start_of
 from ..outcome import Partial
+from .charsets import codec_of, with_encoded_query
 from .dom import Element, Node, Text, XPath, parse_html, texts_in
+from .mail_addresses import SIGNS, reveal_mail_addresses
 from .selector_index import SelectorIndex
 from .visibility import Visibility
 
@@ -22,6 +24,7 @@ _DEEP = XPath("/*" * 48)  # as few pages are. Each level takes time to ask for, 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed)\b")
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""")
 _HTML_START = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
 _NOT_PLAIN = ("\n//", "/.", "\\", "\t", "\r")  # in paths, each after a line break
 _PLAIN_ADDRESS = r"https?://[a-z0-9.:-]+/[^\s;#]*(?<!\?)\Z"
@@ -42,25 +45,40 @@ class Document:
     @cached_property
     def root(self) -> Any:
         """The tree of an HTML or XML page; the value of a JSON one."""
-        declared = _CHARSET.search(self.response.headers.get("content-type", ""))
-        charset = declared[1] if declared else None
         if self.kind != "html":
-            return self._parse_data(charset)
-        tree = parse_html(self.response.body, charset)
+            return self._parse_data()
+        tree = parse_html(self.response.body, self._charset)
         if _DEEP(tree) and tree.xpath("/*" * (_DEEPEST + 1)):
             raise Partial(f"{self.url} is nested more than {_DEEPEST} deep, which is the limit.", "limit")
+        if any(map(self.response.body.__contains__, SIGNS)):
+            reveal_mail_addresses(tree)
         return tree
 
-    def _parse_data(self, charset: str | None) -> Any:
+    @cached_property
+    def encoding(self) -> str:
+        """The codec in which the page is read. Plain ASCII that names none is UTF-8."""
+        body, label = self.response.body, self._charset
+        if self.kind == "html" and (label or not body.isascii() or b"charset" in body[:1024].lower()):
+            label = self.root.encoding
+        elif self.kind == "xml" and not label and (declared := _XML_ENCODING.match(body)):
+            label = declared[1].decode()
+        return (label and codec_of(label)) or "utf-8"
+
+    @property
+    def _charset(self) -> str | None:
+        declared = _CHARSET.search(self.response.headers.get("content-type", ""))
+        return declared[1] if declared else None
+
+    def _parse_data(self) -> Any:
         from xml.parsers.expat import ExpatError
 
         from .xml import parse_xml
 
-        body = self.response.body
+        body, codec = self.response.body, None if self.encoding == "utf-8" else self.encoding
         try:
             if self.kind == "xml":
-                return parse_xml(body, charset)
-            return json.loads(body if charset in (None, "utf-8", "UTF-8") else body.decode(charset))
+                return parse_xml(body, self.encoding if self._charset else codec)
+            return json.loads(body.decode(codec) if codec else body)
         except RecursionError:
             raise Partial(f"{self.url} is nested too deep to be read.", "limit") from None
         except (ValueError, LookupError, ExpatError) as error:
@@ -121,6 +139,8 @@ class Document:
 
     def absolute(self, link: str) -> str:
         """The link as a full address, or "" if it is none."""
+        if not link.isascii() and self.kind == "html":
+            link = with_encoded_query(link, self.encoding)
         if plain := self.on_the_site([link]):
             return plain[0]
         return link if re.match(_PLAIN_ADDRESS, link) else _joined(self._base, link)
@@ -130,6 +150,8 @@ class Document:
         lines = "\n".join(["", *links])
         are_paths = lines.count("\n/") == lines.count("\n") == len(links)
         if not are_paths or any(map(lines.__contains__, _NOT_PLAIN)):
+            return None
+        if "?" in lines and not lines.isascii() and self.encoding != "utf-8":
             return None
         origin = self._origin
         return [origin + link for link in links]

@@ -18,6 +18,9 @@ BLOCKS = frozenset(
     "summary table tbody td tfoot th thead title tr ul".split()
 )
 _SET_APART = NO_TEXT | {"pre", "textarea"}
+_TAKES_NO_ROOM = (
+    '[hidden], [style*="display" i], sup, [role=doc-noteref], [class*="footnote" i], [class*="fnref" i]'
+)
 # Two of these side by side are two words, although no space stands between them in the markup.
 _WORDS = frozenset({"a", "button", "label", "small", "time"})
 
@@ -25,9 +28,9 @@ _WORDS = frozenset({"a", "button", "label", "small", "time"})
 def parse_html(body: bytes, charset: str | None) -> Document:
     """The tree that a browser would build."""
     try:
-        return parse(body, encoding=charset, positions=False)
+        return parse(body, encoding=charset, detect_encoding=True, positions=False)
     except LookupError:  # Browsers ignore a charset that they do not know.
-        return parse(body, positions=False)
+        return parse(body, detect_encoding=True, positions=False)
 
 
 def without_entities(text: str) -> str:
@@ -118,7 +121,7 @@ def _gather_text(parent: Node, left_out: Container[Element], parts: list[str], l
 def _leaves_a_gap(element: Element, parts: list[str]) -> bool:
     """Whether the texts on both sides of an element that is left out are two words."""
     follows_a_word = bool(parts) and parts[-1][-1:].isalnum()
-    return element.tag in BLOCKS or (follows_a_word and not element.matches('[hidden], [style*="display" i]'))
+    return element.tag in BLOCKS or (follows_a_word and not element.matches(_TAKES_NO_ROOM))
 
 
 def _starts_a_word(element: Element, previous: Element | None, before: str) -> bool:

@@ -1,10 +1,12 @@
 """What a visitor does not see, or sees struck out. Neither is the value."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ..lexicon.prices import STRUCK_PRICE_PARTS, STRUCK_PRICE_WORDS
-from .dom import Element, Node, text_of
+from .dom import Element, Node, text_of, texts_of
+from .footnotes import LAST_CHARACTERS, MAYBE_MARKS, is_a_mark, without_typed_mark
 from .selector_index import SelectorIndex
 
 HIDDEN = (
@@ -37,7 +39,7 @@ class Visibility:
     """Which elements of a tree are hidden or struck out.
 
     `struck` are the struck-out ones, `hidden_roots` those and the hidden ones, and `hidden` these with all inside
-    them. `unread` is what a text goes without: `hidden_roots` and badges.
+    them. `unread` is what a text goes without: `hidden_roots`, badges and the marks of footnotes.
     """
 
     def __init__(self, scope: Node | SelectorIndex, styles: str = "") -> None:
@@ -52,7 +54,7 @@ class Visibility:
         """Takes in the elements of another tree."""
         struck = scope.select(_STRUCK + self._striking) + _struck_by_class(scope)
         self.struck.update(struck)
-        self.unread.update(scope.select(_BADGES))
+        self.unread.update(scope.select(_BADGES), filter(is_a_mark, scope.select(MAYBE_MARKS)))
         for root in (*scope.select(HIDDEN + self._hiding), *struck):
             if root.tag not in ("html", "body"):
                 self.hidden_roots.add(root)
@@ -61,8 +63,16 @@ class Visibility:
                     self.hidden.update(root.iter_elements(include_self=True))
 
     def text(self, element: Node, without: str | None = None) -> str:
-        """What a visitor reads in the element: without its badges, unless it has nothing else."""
-        return text_of(element, without, self.unread) or text_of(element, without, self.hidden_roots)
+        """What a visitor reads in the element: without its badges and marks, unless it has nothing else."""
+        text = text_of(element, without, self.unread) or text_of(element, without, self.hidden_roots)
+        return without_typed_mark(text, element) if text[-1:] in LAST_CHARACTERS else text
+
+    def texts(self, elements: Sequence[Element]) -> list[str]:
+        """The same for a column, much sooner; but "" for an element that has nothing else."""
+        texts = texts_of(elements, self.unread)
+        if LAST_CHARACTERS.isdisjoint([text[-1:] for text in texts]):
+            return texts
+        return list(map(without_typed_mark, texts, elements))
 
     def hides(self, element: Element, within: Node | None = None) -> bool:
         """Whether the element is hidden. In a record that is itself folded away, only what that hides counts."""

@@ -121,9 +121,16 @@ def _header_line(name: str, value: str) -> bytes:
     return line.encode()
 
 
+def _decoded(line: bytes) -> str:
+    """A header's line. A redirect's bytes that are no UTF-8 are percent-encoded, so that they go back unchanged."""
+    if line.isascii() or not line.lower().startswith(b"location:"):
+        return line.decode(errors="replace")
+    return line.decode(errors="backslashreplace").replace("\\x", "%")
+
+
 def _headers(lines: list[bytes]) -> dict[str, str]:
     headers: dict[str, str] = {}
-    for line in b"".join(lines).decode(errors="replace").split("\n"):
+    for line in map(_decoded, b"".join(lines).split(b"\n")):
         if line.startswith("HTTP/"):  # What came before was a proxy's answer, or an interim one.
             headers.clear()
         elif ":" in line:

@@ -1,18 +1,31 @@
 """The words that change what a number means."""
 
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
 from .table import Phrases, Words
 
-# By power of ten, in the case in which they are written.
+# By power of ten: the words that can be nothing else, in any case.
 SCALES = {
-    3: Phrases(en=r"(?:[kK]|thousand)\b", de=r"Tsd\b", ru=r"тыс\b", zh="千", ko="천"),
-    4: Phrases(zh="[万萬]", ko="만"),
-    6: Phrases(en=r"(?:M|mn|[Mm]illions?)\b|(?<!\s)m\b", de=r"(?:Mio|[Mm]illionen)\b", ru=r"млн\b"),
-    8: Phrases(zh="[億亿]", ko="억"),
-    9: Phrases(en=r"(?:B|bn|billion)\b", de=r"(?:Mrd|[Mm]illiarden?)\b", fr=r"[Mm]illiards?\b", ru=r"млрд\b"),
-    12: Phrases(en=r"(?:T|tn|trillion)\b"),
+    2: Words(zh="百", ko="백"),
+    3: Words(en="thousand", zh="千", ko="천"),
+    4: Words(zh="万, 萬", ko="만"),
+    5: Words(en="lakh, lakhs, lac, lacs"),
+    6: Words(en="million, millions", de="millionen"),
+    7: Words(en="crore, crores"),
+    8: Words(zh="億, 亿", ko="억"),
+    9: Words(en="billion", de="milliarde, milliarden", fr="milliard, milliards"),
+    12: Words(en="trillion", ja="兆", ko="조"),
 }
+# The same for short forms, in the case in which they are written. Many may also be a unit.
+SHORT_SCALES = {
+    3: Words(en="k, K", de="Tsd", ru="тыс"),
+    6: Words(en="m, M, mn", de="Mio", ru="млн"),
+    9: Words(en="B, bn", de="Mrd", ru="млрд"),
+    12: Words(en="T, tn"),
+}
+RUPEE_SCALES = {5: Words(en="L"), 7: Words(en="Cr, cr")}
+RUPEES = Words(und="₹, INR", en="Rs")
 # A number before one of these is not what its digits say, whether or not the scale is known.
 MAGNITUDES = Phrases(
     en=r"(?:[kKMB]|mn|bn|(?i:thousand|[mbt]r?illi[oa]\w*|lakhs?|crores?))(?!\w)",
@@ -24,6 +37,20 @@ MAGNITUDES = Phrases(
 )
 # The same after a currency's sign. Elsewhere they may be units.
 MAGNITUDES_OF_MONEY = Words(en="m, b, t, T, MM, mm, tn, trn, mln, Cr, L")
+# Marks of a direction. Japanese accounts write a loss with the triangle that elsewhere means a rise.
+RISES, FALLS = "▲△▴▵↑⇧⬆↗🔺", "▼▽▾▿↓⇩⬇↘🔻"
+# Before or after a figure, these may stand for its sign.
+DEBIT, CREDIT = Words(en="DR, Dr, dr, DB"), Words(en="CR, Cr, cr")
+SIGNS_BEFORE = Phrases(
+    en="minus|down|loss|deficit", de="verlust", fr="moins", es="menos", ja="マイナス|赤字", zh="负|亏损"
+)
+# The same after an amount of money only, as in "12,00 S", and unlike in "1 credit".
+SIGNS_AFTER_MONEY = Phrases(
+    en="(?i:debit|credit|loss|deficit|overdrawn)|OD|[DC]",
+    de="[SH]|Soll|Haben",
+    fr="débit|crédit",
+    ja="の?赤字",
+)
 # Things that are counted, and so do not come in thousandths.
 COUNTED_THINGS = Words(
     en="reviews, ratings, votes, comments, views, results, items, sold, in stock, followers, downloads",
@@ -36,7 +63,27 @@ COUNTED_THINGS = Words(
 UNITS: dict[Literal["weight", "length", "area", "volume", "duration"], Phrases] = {
     "weight": Phrases(und="[mk]?g|t", en="lbs?|oz"),
     "length": Phrases(und="[mck]?m", en="in|ft|mi|miles"),
-    "area": Phrases(und="[ck]?m[²2]|ha", en=r"sq\.? ?(?:ft|m)|acres"),
+    "area": Phrases(und="[ck]?m[²2]|ha", en=r"sq\.? ?(?:ft|mi?|km)|(?:ft|mi)[²2]|acres"),
     "volume": Phrases(und="[mcd]?l", en=r"fl\.? oz|gal"),
     "duration": Phrases(en="min(?:ute)?s?|h|h(?:ou)?rs?|days?|weeks?"),
 }
+
+
+@cache
+def scales_in(language: str) -> dict[str, int]:
+    """By CLDR, what each of a language's words after a figure multiplies it by, as "mln" does in Polish."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        formats: Any = Locale.parse(language.replace("-", "_")).compact_decimal_formats
+    except (ValueError, UnknownLocaleError):
+        return {}
+    scales: dict[str, int] = {}
+    for by_count in formats.values():
+        for by_size in by_count.values():
+            for size, form in by_size.items():
+                if (
+                    word := " ".join(form.suffix[0].replace("'", "").split()).rstrip(".")
+                ) and "0" in form.pattern:
+                    scales[word] = int(size) // 10 ** (form.pattern.partition(";")[0].count("0") - 1)
+    return scales

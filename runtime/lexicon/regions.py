@@ -28,3 +28,5 @@ CLOSE_A_NOTICE = Phrases(
 )
 # All that a page says until its scripts have run.
 WAITING_FOR_SCRIPTS = Phrases(en=r"\W*loading\W*|.{0,100}\b(?:enable|requires?|needs?) javascript\b.{0,100}")
+# Before the number of a footnote, as in "[note 2]".
+NOTE_WORDS = Words(en="note, n, nb, fn", de="anm", es="nota", ru="прим", ja="注", ko="주")

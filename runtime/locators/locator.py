@@ -210,7 +210,7 @@ class ElementLocator(Locator):
         if attr := self.attr:
             texts = _attributes(elements, attr)
         else:
-            texts = texts_of(elements, () if self.hidden else page.visibility.unread)
+            texts = texts_of(elements) if self.hidden else page.visibility.texts(elements)
         return cast("list[Raw]", texts) if all(texts) else None
 
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:

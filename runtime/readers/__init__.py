@@ -1,11 +1,12 @@
 """Readers turn what a locator found into the field's value, or refuse to guess."""
 
 from .booleans import Boolean, Choice, common_meaning
+from .calendars import Calendar
 from .comparison import comparison_key, is_cut_from, is_near_duplicate, word_overlap
-from .dates import MONTH_NAME, Date, Order, dates_in, six_digits_apart
+from .dates import MONTH_NAME, Date, Order, dates_in, six_digits_apart, word_before
 from .decimal_marks import decimal_mark, decimal_mark_of, decimal_mark_of_currency
 from .figures import figures_in, is_beside_a_currency
-from .numbers import TOKEN, DecimalMark, Number, reads_prices, scale_of, value_of
+from .numbers import DecimalMark, Number, reads_prices, value_of
 from .prices import (
     KNOWN_CURRENCY,
     PRICE,
@@ -18,6 +19,7 @@ from .prices import (
     qualifier_in,
 )
 from .reader import Link, NoValue, Raw, Reader, Text, Unreadable
+from .scales import TOKEN, Figure, scale_at, scaled_figures
 from .shapes import (
     MEASURES,
     Measure,
@@ -29,6 +31,8 @@ from .shapes import (
     usual_measure,
     usual_shape,
 )
+from .signs import sign_beside, signs_against
+from .times import zone_in
 
 __all__ = [
     "KNOWN_CURRENCY",
@@ -37,9 +41,11 @@ __all__ = [
     "PRICE",
     "TOKEN",
     "Boolean",
+    "Calendar",
     "Choice",
     "Date",
     "DecimalMark",
+    "Figure",
     "Link",
     "Measure",
     "Money",
@@ -71,11 +77,16 @@ __all__ = [
     "prices_in",
     "qualifier_in",
     "reads_prices",
-    "scale_of",
+    "scale_at",
+    "scaled_figures",
     "shape_of",
+    "sign_beside",
+    "signs_against",
     "six_digits_apart",
     "usual_measure",
     "usual_shape",
     "value_of",
+    "word_before",
     "word_overlap",
+    "zone_in",
 ]  # fmt: skip

@@ -1,24 +1,119 @@
 """Yes or no, and other fixed choices, that a page spells in words."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
+from functools import cache, lru_cache
 
-from ..document import Document, fold
-from ..lexicon.booleans import CROSSES, IN_STOCK_WITH_A_REMARK, NO, NOT_IN_STOCK, SOME_LEFT, YES
-from .reader import Raw, Unreadable
+from ..document import Document, fold, words_in
+from ..lexicon.booleans import (
+    BARE,
+    CROSSES,
+    DELIVERY,
+    FILLERS,
+    FROM_A_TIME,
+    HEDGES,
+    NEGATIONS,
+    NO,
+    SOME_LEFT,
+    VAGUE,
+    YES,
+)
+from ..lexicon.table import Phrases
+from .reader import NoValue, Raw, Unreadable
+
+_LONGEST = 120  # characters of a text that says yes or no
+_MOST_OTHER_WORDS = 5  # in the clause of a known phrase
+_BETWEEN_CLAUSES = r"[,;:!()|·•、。，！（）：]|\.(?!\d)| [-–—] |[–—]|\bbut\b"
+_UNSPACED = "\u3040-\ud7af"  # Japanese, Chinese and Korean
 
 
 def common_meaning(text: str) -> bool | None:
-    """What the text means wherever it stands, such as "Yes", "Sold out" or "Only 3 left"."""
+    """What the text means wherever it stands, such as "Yes", "Sold out" or "Back in stock, only 3 left"."""
     if (meaning := _meanings().get(_key(text))) is not None:
         return meaning
-    if re.fullmatch(rf"(?i)\W*{NOT_IN_STOCK.pattern}\W*", text):
+    return _meaning_of_phrases(text, _common_phrases())
+
+
+@lru_cache(1024)
+def _meaning_of_phrases(text: str, phrases: tuple[tuple[str, bool], ...]) -> bool | None:
+    """What the known phrases in a short text say, if they agree and nothing takes it back."""
+    if len(text) > _LONGEST or "?" in text:
+        return None
+    clauses = [clause.strip() for clause in re.split(_BETWEEN_CLAUSES, text.casefold()) if clause.strip()]
+    said = [_meaning_of_clause(clause, phrases) for clause in clauses]
+    if True not in said:
+        return False if False in said else None
+    if False in said:
+        return None
+    # A later clause may take a yes back, as in "In stock: no" and "In stock (from 5 March)".
+    for clause, meaning in zip(clauses, said, strict=True):
+        if meaning is None and _takes_back(clause):
+            return None
+    return True
+
+
+def _meaning_of_clause(clause: str, phrases: tuple[tuple[str, bool], ...]) -> bool | None:
+    if left := SOME_LEFT.fullmatch(clause):
+        return int(next(filter(None, left.groups()), "1")[:9]) > 0
+    for phrase, meaning in phrases:
+        if phrase in clause and (found := re.search(_as_words(re.escape(phrase)), clause)):
+            before, after = clause[: found.start()], clause[found.end() :]
+            return _meaning_between(before, phrase, after, meaning)
+    return None
+
+
+def _meaning_between(before: str, phrase: str, after: str, meaning: bool) -> bool | None:
+    """What a phrase with this meaning says between these words of its clause."""
+    if (
+        len(words_in(f"{before} {after}")) > _MOST_OTHER_WORDS
+        or _has(HEDGES, before)
+        or "/" in before + after
+    ):
+        return None
+    after = re.split(r"\band\b|&", after)[0]
+    others = words_in(re.sub(_as_words(NEGATIONS.pattern), " ", f"{before} {after}"))
+    if phrase in VAGUE and not all(word in FILLERS or word.isdecimal() for word in others):
+        return None
+    is_negated = _has(NEGATIONS, before) or "0" in words_in(before)
+    if not meaning:
+        is_hedged = any(_has(HEDGES, word) for word in after.split()[:1])
+        return None if is_negated or is_hedged or re.search(r"\d", before) else False
+    if is_negated:
         return False
-    if left := re.fullmatch(rf"(?i)\W*{SOME_LEFT.pattern}", text):
-        return left[1] is None or int(left[1][:9]) > 0
-    return True if IN_STOCK_WITH_A_REMARK.fullmatch(text) else None
+    is_put_off = _has(HEDGES, after) or _has(FROM_A_TIME, after) or re.search(r"\d", after)
+    return None if is_put_off or _has(NEGATIONS, after) else True
+
+
+def _takes_back(clause: str) -> bool:
+    """Whether a remark denies a yes, or puts it off. One on delivery, such as "ships on Monday", does neither."""
+    if re.search(DELIVERY.pattern, clause):
+        return False
+    is_a_time = re.match(rf"{FROM_A_TIME.pattern}\b|\d+[-./]\d|\d+ {FROM_A_TIME.pattern}\b|0\b", clause)
+    return bool(
+        is_a_time or _has(NEGATIONS, clause) or _has(HEDGES, clause) or _meanings().get(fold(clause)) is False
+    )
+
+
+def _has(words: Phrases, text: str) -> bool:
+    return bool(text.strip() and re.search(_as_words(words.pattern), text))
+
+
+def _as_words(pattern: str) -> str:
+    """A pattern that matches only whole words, in the scripts that put spaces between words."""
+    return rf"(?:(?<![^\W{_UNSPACED}])|(?=[{_UNSPACED}])){pattern}(?:(?![^\W{_UNSPACED}])|(?<=[{_UNSPACED}]))"
+
+
+def _phrases(true: Iterable[str], false: Iterable[str]) -> tuple[tuple[str, bool], ...]:
+    """Those that may stand among other words, each with its meaning. The longest are first."""
+    known = dict.fromkeys(map(str.casefold, false), False) | dict.fromkeys(map(str.casefold, true), True)
+    kept = (each for each in known.items() if each[0] not in BARE and any(map(str.isalpha, each[0])))
+    return tuple(sorted(kept, key=lambda each: -len(each[0])))
+
+
+@cache
+def _common_phrases() -> tuple[tuple[str, bool], ...]:
+    return _phrases(YES, NO)
 
 
 @cache
@@ -58,9 +153,17 @@ class Boolean:
             if any(_key(own) == _key(text) and _is_crossed(own) == _is_crossed(text) for own in words):
                 return value
         if (meaning := common_meaning(text)) is None:
-            raise Unreadable("is not a known word for true or false")
+            return self._among_other_words(text)
         if meaning and _is_crossed(text):
             raise Unreadable("has a cross beside a word for true")
+        return meaning != self.negated
+
+    def _among_other_words(self, text: str) -> bool:
+        """The value of the site's own words among a few others."""
+        yes, no = (self.false, self.true) if self.negated else (self.true, self.false)
+        own = _phrases((*YES, *yes), (*NO, *no))
+        if _is_crossed(text) or (meaning := _meaning_of_phrases(text, own)) is None:
+            raise NoValue("is not a known word for true or false")
         return meaning != self.negated
 
 

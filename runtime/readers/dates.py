@@ -5,53 +5,83 @@ import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from ..document import Document
 from ..lexicon.dates import (
-    AFTERNOON,
     ENGLISH_MONTHS,
+    ENGLISH_WEEKDAYS,
+    FIRST_YEAR,
     FORMER_DATE,
+    JOINS_DATES,
     LANGUAGES,
-    MORNING,
     OF,
     ORDINAL_SUFFIXES,
     months,
 )
-from .reader import Raw, Unreadable
+from .calendars import BUDDHIST_YEARS, ERA, Calendar, year_of
+from .reader import NoValue, Raw, Unreadable
+from .times import moment_of, spelled, time_of_day, zone_in
 
 Order = Literal["dmy", "mdy", "ymd", "unix"]
+Found = tuple[re.Match[str], set[str]]
 
-MONTH_NAME = r"[^\W\d_]{3,12}"
+# Thai and Hindi write vowels as marks, which are no letters.
+MONTH_NAME = r"(?:[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11}(?<!\.)|[\u0900-\u0963]{2,12}|[^\W\d_]{3,12})"
 _LONGEST_CORRECTED = 40  # characters of a text in which any word may be a month of another language
 _FIRST_DAY_OF_A_SPAN = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in "3–5 March 2026"
+_NARROW = str.maketrans("\xa0\u3000／．－（）", "  /.-()")
 
 
 @dataclass(frozen=True)
 class Date:
-    """The one date in a text.
+    """The one date in a text; of several, the one after the word `label`, or else the one that begins the text.
 
     `order` settles all-digit dates; without it, one such as 03/04/2026 is refused. "unix" reads a timestamp
-    in seconds or milliseconds, in UTC. `language` is that of the month names. `time` adds the time of day.
+    in seconds or milliseconds, in UTC. `language` is that of the month names, and `calendar` that of years
+    which name no era. `time` adds the time of day, and `offset` its offset from UTC: the page's, or else `zone`.
+    Without `offset`, `zone` is that of the page's times. One in another zone is converted if `zone` is UTC,
+    and otherwise given with its offset.
     """
 
     order: Order | None = None
     _: KW_ONLY
     language: str = "en"
+    calendar: Calendar | None = None
+    label: str | None = None
     time: bool = False
+    offset: bool = False
+    zone: str | None = None
 
     def __call__(self, raw: Raw, _page: Document | None = None, /) -> str | None:
-        return _read(str(raw), self.order, self.language, self.time)
+        return _read(str(raw), self)
 
 
-def dates_in(text: str, order: Order | None, language: str) -> Iterator[tuple[re.Match[str], set[str]]]:
+def dates_in(
+    text: str, order: Order | None, language: str, calendar: Calendar | None = None
+) -> Iterator[Found]:
     """Each spelled date in the text, with everything that it can mean."""
-    place, text = 0, text.replace("\xa0", " ")
+    place, text = 0, text if text.isascii() else text.translate(_NARROW)
     while match := _spellings().search(text, place):
         place = match.start() + 1  # If this is no date, one may begin inside it, as in "Posted 03/04/2026".
-        if meanings := {iso for reading in _readings(match, order, language) if (iso := _iso(*reading))}:
+        readings = _readings(match, order, language, calendar)
+        days = (_iso(year_of(year, calendar), month, day) for year, month, day in readings)
+        if meanings := set(filter(None, days)):
             place = match.end()
             yield match, meanings
+
+
+def word_before(date: re.Match[str]) -> str | None:
+    """The word just before a date and its weekday, in lower case."""
+    words = re.findall(r"[^\W\d_]+|\d+", date.string[: date.start()].casefold())
+    if words and words[-1][:3] in ENGLISH_WEEKDAYS and (len(words[-1]) < 5 or words[-1].endswith("day")):
+        words.pop()
+    if (
+        len(words) > 1 and len(words[-1]) == 2 and words[-1].isascii()
+    ):  # "due on" and "opened on" are two labels.
+        return " ".join(words[-2:])
+    return words[-1] if words else None
 
 
 def six_digits_apart(text: str) -> str:
@@ -60,25 +90,64 @@ def six_digits_apart(text: str) -> str:
 
 
 @lru_cache(4096)
-def _read(text: str, order: Order | None, language: str, with_time: bool) -> str | None:
+def _read(text: str, how: Date) -> str | None:
     if not text.strip("-–— "):
         return None
-    if order == "unix":
-        return _moment(text).isoformat()[: 19 if with_time else 10]
-    if not (found := list(dates_in(text, order, language))):
-        text = _with_english_months(six_digits_apart(text) if order else text, language)
-        found = list(dates_in(text, order, language))
-    meanings = {meaning for _, meanings in found for meaning in meanings}
-    if not meanings:
-        raise Unreadable("holds no date in the learned format")
-    if len(meanings) > 1:
-        raise Unreadable("holds several dates" if len(found) > 1 else "could be day first or month first")
-    spelled = found[0][0]
-    if re.search(_FIRST_DAY_OF_A_SPAN, before := text[: spelled.start()]):
+    if not any(map(str.isdecimal, text)) and not re.search(r"[月월].{1,3}[日일]", text):
+        raise NoValue("holds no date")
+    if how.order == "unix":
+        local = moment_of(text).replace(tzinfo=None)
+        return spelled(local, "+00:00", how.zone, how.offset) if how.time else local.date().isoformat()
+    date, day, end = _the_date(text, how)
+    before = date.string[: date.start()]
+    if re.search(_FIRST_DAY_OF_A_SPAN, before):
         raise Unreadable("holds a span of dates")
     if before and re.search(rf"(?i){FORMER_DATE.pattern}\Z", before):
         raise Unreadable("holds only a former date")
-    return meanings.pop() + (_time_of_day(text.replace(spelled[0], " ")) if with_time else "")
+    if not how.time:
+        return day
+    # The clock may also stand inside the date, as in "Sat Mar 14 10:00:00 EST 2026".
+    start = (
+        0 if end == len(date.string) and not any(dates_in(before, how.order, how.language)) else date.start()
+    )
+    rest = date[0] if ":" in date[0] else date.string[start:end].replace(date[0], " ")
+    local = datetime.datetime.combine(datetime.date.fromisoformat(day), time_of_day(rest))
+    return spelled(local, zone_in(rest), how.zone, how.offset)
+
+
+def _the_date(text: str, how: Date) -> tuple[re.Match[str], str, int]:
+    """The date that is meant, the day that it is, and where the next other date begins."""
+    if not (found := list(dates_in(text, how.order, how.language, how.calendar))):
+        text = _with_english_months(six_digits_apart(text) if how.order else text, how.language)
+        found = list(dates_in(text, how.order, how.language, how.calendar))
+    if not found:
+        raise Unreadable("holds no date in the learned format")
+    place, end = 0, len(text)
+    if any(days != found[0][1] for _, days in found):
+        place = _place_of_the_labelled(found, how.label)
+        end = found[place + 1][0].start() if place + 1 < len(found) else end
+    date, days = found[place]
+    if len(days) > 1:
+        raise Unreadable("could be day first or month first")
+    return date, min(days), end
+
+
+def _place_of_the_labelled(found: list[Found], label: str | None) -> int:
+    """Which of several dates has the label, or none. Words must set each apart from the one before it."""
+    dates = [date for date, _ in found]
+    labelled = [place for place, date in enumerate(dates) if word_before(date) == label]
+    gaps = [one.string[one.end() : other.start()] for one, other in pairwise(dates)]
+    if len(labelled) != 1 or any(map(_joins, gaps)):
+        raise Unreadable("holds several dates")
+    return labelled[0]
+
+
+def _joins(gap: str) -> bool:
+    """Whether the text between two dates makes them a span or a list, or the second a replacement."""
+    words = re.sub(r"(?i)\b(?:[ap]\.?m|[a-z]{3,6}day|mon|tue|wed|thu|fri|sat|sun)\b|\(.\)|T(?=\d)", " ", gap)
+    if not re.search(r"[^\W\d_]{2}", words) or re.search(r"[→⇒~〜～]|->", gap):
+        return True
+    return bool(JOINS_DATES.search(words) or JOINS_DATES.fullmatch(words.strip()))
 
 
 @cache
@@ -87,10 +156,12 @@ def _spellings() -> re.Pattern[str]:
     month, of = rf"({MONTH_NAME})\.?", rf"(?:{OF.pattern} )?"
     day = rf"(\d{{1,2}})(?:{ORDINAL_SUFFIXES.pattern}|[º°.])?"
     clock = r" \d\d:\d\d:\d\d"
-    year = rf"(\d{{4}}|(?:(?<=[-/'])|(?<=\d, )|(?=\d\d{clock}))\d\d)(?![\d:])"
+    year = rf"((?:พ\.ศ\.? ?)?\d{{4}}|(?:(?<=[-/'])|(?<=\d, )|(?<=[ก-ฮ]\. )|(?=\d\d{clock}))\d\d)(?![\d:])"
+    first = rf"((?<![A-Za-z]){ERA} ?(?:\d{{1,4}}|{FIRST_YEAR})|(?<!\d[./])(?<!\b[RHS])(?!\d+ ?- ?\d+/\d+/\d)\d{{1,4}})"
+    restated = r"(?:\([^()]{2,8}\))?"  # as in 2026年(令和8年)3月15日
     return re.compile(
         r"(?<!\d)(?:"
-        r"(?<!\d[./])(?!\d+ ?- ?\d+/\d+/\d)(\d{4}|\d\d?) ?[-./_年년] ?(\d\d?) ?[-./_月월] ?(\d{4}|\d\d?)(?!\d)[日일]?"
+        rf"{first} ?(?:[-./_년]|{restated}年{restated}) ?(\d\d?) ?[-./_月월] ?(\d{{4}}|\d\d?)(?!\d)[日일]?"
         rf"|{day}[-/ ]?{of}{month},?[-/ ]?{of}{year}"
         rf"|(?<![^\W\d_]){month}[-/ ]?{day}(?: ?, ?|[-/ ]|{clock} (?:[A-Z]+ |[-+]\d{{4}} )?){year}"
         r"|((?:19|20)\d\d)(0\d|1[0-2])(\d\d)(?!\d)"
@@ -100,19 +171,23 @@ def _spellings() -> re.Pattern[str]:
     )
 
 
-def _readings(match: re.Match[str], order: Order | None, language: str) -> list[tuple[str, int, str]]:
+def _readings(
+    match: re.Match[str], order: Order | None, language: str, calendar: Calendar | None
+) -> list[tuple[str, int, str]]:
     """The years, months and days that a match of `_spellings` may stand for."""
     first, second, third = filter(None, match.groups())
-    if not first.isdigit():
-        is_a_span = len(third) == 2 and " " in match[0] and "," not in match[0]  # as in "March 3-15"
-        return [] if is_a_span else [(third, months(language).get(first.casefold(), 0), second)]
     if not second.isdigit():
         year, day = (first, third) if len(first) == 4 else (third, first)
+        if len(year) == 2 and language == "th" and calendar != "buddhist":
+            return []
         return [(year, months(language).get(second.casefold(), 0), day)]
-    if len(first) == 4:
+    if not first.isdigit() and not match[1]:
+        is_a_span = len(third) == 2 and " " in match[0] and "," not in match[0]  # as in "March 3-15"
+        return [] if is_a_span else [(third, months(language).get(first.casefold(), 0), second)]
+    if len(first) > 2 or not first.isdigit():
         return [(first, int(second), third)]
-    if len(third) == 4 and not ("1000" <= third < "2200" or third == "9999"):  # A code, such as 3-22-0145.
-        return []
+    if len(third) == 4 and not (1000 <= int(third) < 2200 or third == "9999" or int(third) in BUDDHIST_YEARS):
+        return []  # A code, such as 3-22-0145.
     by_order = {
         "dmy": (third, int(second), first),
         "mdy": (third, int(first), second),
@@ -137,31 +212,8 @@ def _month_meant(word: str, language: str) -> str | None:
     return ENGLISH_MONTHS[numbers.pop() - 1] if len(numbers) == 1 else None
 
 
-def _iso(year: str, month: int, day: str) -> str | None:
-    if len(year) not in (2, 4):
-        return None
-    full_year = int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 69 else 1900)
+def _iso(year: int | None, month: int, day: str) -> str | None:
     try:
-        return datetime.date(full_year, month, int(day)).isoformat()
+        return None if year is None else datetime.date(year, month, int(day)).isoformat()
     except ValueError:
         return None
-
-
-def _moment(text: str) -> datetime.datetime:
-    """The time of a timestamp in seconds or milliseconds."""
-    if not (stamp := re.fullmatch(r"[^\d-]*(\d{9,10})(?:\d{3}|\.\d+)?\D*", text)):
-        raise Unreadable("is not a timestamp")
-    return datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC)
-
-
-def _time_of_day(text: str) -> str:
-    """The text's time, as "T21:30:00"."""
-    clock = re.search(r"(?<![\d+])(\d\d?):(\d\d)(?::(\d\d))?", text)
-    if not clock or int(clock[1]) > 23 or max(int(clock[2]), int(clock[3] or 0)) > 59:
-        raise Unreadable("holds no time of day")
-    hour = int(clock[1])
-    half = re.search(rf"(?i)(?<=\d)\s?([ap])\.?\s?m\b|({AFTERNOON.pattern})|{MORNING.pattern}", text)
-    if half and hour <= 12:
-        is_afternoon = half[1] in ("p", "P") or half[2]
-        hour = hour % 12 + (12 if is_afternoon else 0)
-    return f"T{hour:02}:{int(clock[2]):02}:{int(clock[3] or 0):02}"

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from ..document import Document, per_page
-from .numbers import TOKEN, DecimalMark, value_of
+from .numbers import DecimalMark, value_of
 from .prices import currency_in
+from .scales import TOKEN
 
 _LONGEST_PRICE = 30
 _WITH_A_POINT = ("$", "£", "¥", "円", "₹")

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from .numbers import scale_of
 from .prices import CURRENCY, current_price
+from .scales import scale_at
 
 _LONGEST_PRICE = 3_000  # characters; the time to read a text grows with the square of its length
 _FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
@@ -37,7 +37,7 @@ def _is_a_count(figures: re.Match[str]) -> bool:
 def _is_signed_or_scaled(figures: re.Match[str]) -> bool:
     """Whether a minus or a magnitude belongs to them, which the figures alone would lose."""
     before, after = figures.string[: figures.start()], figures.string[figures.end() :]
-    is_scaled = scale_of(after) and not re.match(r" \w\b", after)  # A letter by itself may be a size.
+    is_scaled = scale_at(after) and not re.match(r" \w\b", after)  # A letter by itself may be a size.
     return bool(re.fullmatch(rf"[-−]{CURRENCY}?|{CURRENCY}[-−]", before) or is_scaled)
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from typing import Literal, cast
 from unicodedata import normalize
@@ -13,28 +13,22 @@ import orjson
 from ..document import Document
 from ..lexicon.currencies import SIGNS
 from ..lexicon.lists import AND, OR
-from ..lexicon.numbers import COUNTED_THINGS, MAGNITUDES, MAGNITUDES_OF_MONEY, SCALES
+from ..lexicon.numbers import COUNTED_THINGS, MAGNITUDES, MAGNITUDES_OF_MONEY
 from ..lexicon.prices import QUANTITY, UP_TO
-from .prices import CURRENCY, Money, currency_in, current_price, is_currency, prices_in, qualifier_in
-from .reader import Raw, Unreadable
+from .prices import Money, currency_in, current_price, is_currency, prices_in, qualifier_in
+from .reader import NoValue, Raw, Unreadable
+from .remarks import has_unit, without_remarks
+from .scales import Figure, scale_at, scaled_figures
+from .signs import MINUS, has_a_minus, is_bracketed, sign_beside
 
 DecimalMark = Literal[".", ","]
 
-# Digits with any separators that a number could hold. Whether they add up is decided afterwards.
-TOKEN = re.compile(r"(?:(?<![\w.,/])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
 _BEFORE_RAISED_CENTS = r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))"
 # Cents in small print, or after the currency sign: "$60 00", "39€90".
 _SMALL_CENTS = r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z|\d \d{3}€\d\d\Z"
-_MINUS = "-−–‒‑‐﹣－"
-_NEGATIVE = (
-    rf"(?:(?<!\w)[{_MINUS}](?:(?:{CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{CURRENCY}[{_MINUS}]|"
-    rf"^(?:[-−]\s{CURRENCY}?|[{SIGNS}]\s?[-−])\s?)\Z"
-)
-# As accountants write it: (349), ($349), $(349), (349) USD, (349 kr). Not as in "(349 reviews)".
-_BRACKETED = r"[^\d()]{0,4}\([^\d()]{0,4}\d[^()]*(?<=\d)[^\d()]{0,4}\)[^\d()]{0,4}"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MAGNITUDE = rf"\s?(?:{MAGNITUDES.pattern}|[½¼¾⅓⅔])|[eE][-+]?\d|[{_SUPERSCRIPTS}]"
-_NARROW = str.maketrans("，．￥＄￡", ",.¥$£")
+_NARROW = str.maketrans("，．￥＄￡（）", ",.¥$£()")
 _PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
 _GROUP_MARKS = {".": ",", ",": "."}
 _DIGITS_OF_A_FLOAT = 15
@@ -51,7 +45,8 @@ class Number:
     `raised_cents` reads 349⁹⁵ as 349.95. `parentheses` reads (349) as negative.
     A word that makes a price something else, such as "save" or "month", must be the `qualifier`.
     `mills` allows a price with three decimals. `cents` reads the whole number 12950 as 129.5.
-    `scaled` reads 1.2k as 1200, and $3 million as 3000000.
+    `scaled` reads short forms, 1.2k as 1200. A `unit` such as "million" gives the amount in those.
+    A sign such as ▲ or DR must be one of the `negative` or the `positive` ones.
     """
 
     _: KW_ONLY
@@ -63,14 +58,16 @@ class Number:
     mills: bool = False
     cents: bool = False
     scaled: bool = False
+    negative: Sequence[str] = field(default=(), hash=False)
+    positive: Sequence[str] = field(default=(), hash=False)
 
-    def __call__(self, raw: Raw, _page: Document | None = None, /) -> int | float | None:
+    def __call__(self, raw: Raw, page: Document | None = None, /) -> int | float | None:
         if self.cents:
             if not str(raw).removeprefix("-").isdecimal() or len(str(raw)) > _DIGITS_OF_A_FLOAT:
                 raise Unreadable("is no whole number of cents")
             return int(raw) / 100
         if isinstance(raw, str):
-            return plain[0] if (plain := self.all_plain([raw])) else self._read(raw)
+            return plain[0] if (plain := self.all_plain([raw])) else self._read(raw, page)
         if isinstance(raw, bool) or (isinstance(raw, int) and abs(raw) >= 2**63) or not math.isfinite(raw):
             raise Unreadable("is not a number that JSON can carry")
         return raw
@@ -87,24 +84,35 @@ class Number:
         numbers = orjson.loads("[" + figures.replace(",", ".").replace("\n", ",") + "]")
         return numbers if len(numbers) == len(texts) else None
 
-    def _read(self, text: str) -> int | float | None:
+    def _read(self, text: str, page: Document | None) -> int | float | None:
+        if not text.strip(f"{MINUS}— "):
+            return None
+        if _has_no_figure(text):
+            raise NoValue("holds no number")
         if len(text) > _LONGEST:
             raise Unreadable("is too long to be read as one number")
-        text = self._respelled(text)
-        tokens = [token for token in TOKEN.finditer(text) if not _is_a_power_of_a_unit(token)]
-        if not tokens and not text.strip(f"{_MINUS}— "):
-            return None
-        if len(tokens) == 2 and is_currency(self.unit):
-            tokens = _without_quantity(*tokens)
-        if len(tokens) != 1:
-            raise Unreadable("holds several numbers" if tokens else "holds no number")
-        before, after = text[: tokens[0].start()], text[tokens[0].end() :]
-        self._check_words(text, f"{before} {after}")
-        scale, value = self._scale(before, after), self._value(tokens[0][0], after)
-        value = round(value * scale) if scale else value
+        language = page.language if page else None
+        text, figure = self._the_figure(self._respelled(text), language)
+        before, after = text[: figure.start], text[figure.end :]
+        sign = sign_beside(before, figure.parts[0][0], after)
+        if (qualifier := qualifier_in(text, self.unit)) != self.qualifier and not self._is_qualified(sign):
+            raise Unreadable(f"says {qualifier!r}" if qualifier else f"no longer says {self.qualifier!r}")
+        self._check_scale(figure, before, after, sign, language)
+        value = self._in_the_unit(figure.total(lambda digits: self._value(digits, after)), text, figure)
         if value >= 10 ** (_DIGITS_OF_AN_INTEGER if isinstance(value, int) else _DIGITS_OF_A_FLOAT):
             raise Unreadable("is too long for a number")
-        return -value if self._is_negative(text, before, after) else value
+        return -value if self._is_negative(text, before, sign) else value
+
+    def _the_figure(self, text: str, language: str | None) -> tuple[str, Figure]:
+        """The text without its remarks, and its one amount."""
+        text = without_remarks(text, self.unit)
+        figures = scaled_figures(text, language, short=self.scaled)
+        figures = [figure for figure in figures if not _is_a_power_of_a_unit(text, figure)]
+        if len(figures) == 2 and is_currency(self.unit):
+            figures = _without_quantity(text, *figures)
+        if len(figures) != 1:
+            raise Unreadable("holds several numbers" if figures else "holds no number in digits")
+        return text, figures[0]
 
     def _respelled(self, text: str) -> str:
         """The text without a former price, and with raised cents after a decimal mark."""
@@ -118,23 +126,41 @@ class Number:
         sign = " €" if re.search(r"\d ?€ ?\d", text) else ""
         return re.sub(_BEFORE_RAISED_CENTS, mark, text) + sign
 
-    def _check_words(self, text: str, around: str) -> None:
-        """Refuses a number that lacks the unit around it, or has another qualifier than was learned."""
-        if self.unit and not re.search(rf"(?<![A-Za-z]){re.escape(self.unit)}(?![A-Za-z])", around):
-            raise Unreadable(f"lacks the unit {self.unit!r}")
-        if (qualifier := qualifier_in(text, self.unit)) != self.qualifier:
-            raise Unreadable(f"says {qualifier!r}" if qualifier else f"no longer says {self.qualifier!r}")
+    def _is_qualified(self, sign: str | None) -> bool:
+        return sign is not None and sign == self.qualifier
 
-    def _scale(self, before: str, after: str) -> int | None:
-        """What the word after the number multiplies it by. One that was not learned is refused."""
-        if self.scaled and (scale := scale_of(after)):
-            return scale
+    def _check_scale(
+        self, figure: Figure, before: str, after: str, sign: str | None, language: str | None
+    ) -> None:
+        """Refuses a figure that a word may multiply, unless that was learned or can mean nothing else."""
+        may_begin_a_word = after[:1].isalpha() and not currency_in(after[:3])  # as 千 does in 千葉
+        if figure.scales and may_begin_a_word and not (self.scaled or self.unit):
+            raise Unreadable(f"may be scaled by {figure.scales[-1].word!r}")
+        if not after or sign in (*self.negative, *self.positive):
+            return
         magnitude = re.match(_MAGNITUDE, after)
         if magnitude is None and before.rstrip().endswith(tuple(SIGNS)):
             magnitude = re.match(rf"\s?{MAGNITUDES_OF_MONEY.pattern}(?!\w)", after)
-        if magnitude and magnitude[0].strip() != self.unit:
-            raise Unreadable(f"is scaled by {magnitude[0].strip()!r}")
-        return None
+        word = magnitude[0].strip() if magnitude else None
+        if word is None and (scale := scale_at(after, 0, language)) and len(scale.word) > 1:
+            word = scale.word
+        if word and word != self.unit:
+            raise Unreadable(f"is scaled by {word!r}")
+
+    def _in_the_unit(self, amount: int | float, text: str, figure: Figure) -> int | float:
+        """The amount, which must have the unit beside it. If that is a scale, the amount in those."""
+        if not self.unit:
+            return amount
+        if (
+            figure.scales
+            and (scale := scale_at(self.unit))
+            and scale.word == self.unit
+            and not scale.is_short
+        ):
+            return amount / scale.factor if amount % scale.factor else int(amount) // scale.factor
+        if not has_unit(f"{text[: figure.start]} {text[figure.end :]}", self.unit):
+            raise Unreadable(f"lacks the unit {self.unit!r}")
+        return amount
 
     def _value(self, token: str, after: str) -> int | float:
         """What the digits mean, without their sign."""
@@ -153,16 +179,16 @@ class Number:
             raise Unreadable("could mean two numbers")
         return max(values)
 
-    def _is_negative(self, text: str, before: str, after: str) -> bool:
-        if re.fullmatch(_BRACKETED, text) or (self.parentheses and text[0] + text[-1] == "()"):
+    def _is_negative(self, text: str, before: str, sign: str | None) -> bool:
+        if is_bracketed(text) or (self.parentheses and text[0] + text[-1] == "()"):
             if not self.parentheses:
                 raise Unreadable("stands in parentheses, so it may be negative")
             return True
-        if before == "—":
-            raise Unreadable("has a dash before it, so it may be negative")
-        if after[:1] in ("-", "−") and not after[1:2].isalnum():
-            raise Unreadable("has a dash behind it, so it may be negative")
-        return bool(re.search(_NEGATIVE, before))
+        if has_a_minus(before) or sign in self.negative:
+            return True
+        if sign and sign not in self.positive and not self._is_qualified(sign) and "+" not in before:
+            raise Unreadable(f"has the sign {sign!r}, so it may be negative")
+        return False
 
 
 def reads_prices(read: object) -> bool:
@@ -182,35 +208,33 @@ def value_of(token: str, decimal: str) -> int | float | None:
     return float(f"{whole}.{fraction}") if mark else int(whole)
 
 
-def scale_of(after: str) -> int | None:
-    """What the word or letter at the start of this text multiplies the number before it by."""
-    for power, words in SCALES.items():
-        if re.match(rf"\s?{words.pattern}", after):
-            return 10**power
-    return None
+def _has_no_figure(text: str) -> bool:
+    """Whether it has no digit, no fraction such as ½, and is no amount in ideographs such as 五百円."""
+    if any(character.isnumeric() and not character.isalpha() for character in text):
+        return False
+    return not text[:-1].isnumeric() and not text.isnumeric()
 
 
-def _without_quantity(first: re.Match[str], second: re.Match[str]) -> list[re.Match[str]]:
+def _without_quantity(text: str, first: Figure, second: Figure) -> list[Figure]:
     """Two numbers without the one that only says how much the price is for, as in "500 g from $349"."""
-    text = first.string
-    between = text[first.end() : second.start()]
+    between = text[first.end : second.start]
     if len(prices := prices_in(text)) == 1 and (QUANTITY.search(between) or between.startswith(": ")):
-        return [first if text.index(prices[0]) <= first.start() else second]
-    return [second] if _counts_things(first) else [first, second]
+        return [first if text.index(prices[0]) <= first.start else second]
+    return [second] if _counts_things(text, first) else [first, second]
 
 
-def _counts_things(token: re.Match[str]) -> bool:
+def _counts_things(text: str, figure: Figure) -> bool:
     """Whether it is a small count before a price, as in "2 packs from $358" and unlike "2 to $358"."""
-    before, after = token.string[: token.start()], token.string[token.end() :]
-    thing = re.match(r" ([^\W\d]{3,}) ", after)
-    if not thing or not re.fullmatch(r"\d\d?", token[0]) or currency_in(f"{before} {thing[1]}"):
+    thing = re.match(r"\d\d? ([^\W\d]{3,}) ", text[figure.start :])
+    if not thing or currency_in(f"{text[: figure.start]} {thing[1]}"):
         return False
     return thing[1] not in UP_TO and thing[1] not in AND and thing[1] not in OR
 
 
-def _is_a_power_of_a_unit(token: re.Match[str]) -> bool:
+def _is_a_power_of_a_unit(text: str, figure: Figure) -> bool:
     """Whether it is the 2 of m2, which was raised on the page."""
-    return token[0] in ("2", "3") and bool(re.search(r"\d ?[ck]?m\Z|/m\Z", token.string[: token.start()]))
+    is_small = text[figure.start : figure.end] in ("2", "3")
+    return is_small and bool(re.search(r"\d ?[ck]?m\Z|/m\Z", text[: figure.start]))
 
 
 @cache

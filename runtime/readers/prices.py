@@ -33,8 +33,8 @@ _QUALIFIER_OF_A_PRICE = (
     rf"(?i)\b({PRICE_QUALIFIERS.pattern})\b|(?:/ ?|\b{PER.pattern} )({PER_WHAT.pattern})\b|"
     rf"\b{MULTIBUY.pattern} "
 )
-# An arrow may stand for a minus, and a bound is no value.
-_QUALIFIER_OF_A_COUNT = rf"(?i)\d ?({TIME_UNITS.pattern})s?\b|([▼▾↓<>≤≥]) ?\d"
+# A bound is no value.
+_QUALIFIER_OF_A_COUNT = rf"(?i)\d ?({TIME_UNITS.pattern})s?\b|([<>≤≥]) ?\d"
 _NOT_THE_PRICE = (
     rf"(?i:\b(?:{FORMER_PRICE.pattern}|{REGULAR_PRICE.pattern}|{SAVINGS.pattern})\b):? ?(?:{PRICE})|"
     rf"(?i:{SAVINGS.pattern} )?[-−(]?\d\d? ?%(?i: {OFF.pattern})?\)?"

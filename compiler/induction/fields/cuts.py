@@ -120,7 +120,7 @@ def _by_shape(before: str, value: str, after: str, target: Target) -> Chains:
     is_code = target.kind == "text" and not is_price
     if is_price:
         yield (Amount(),), F.safe_step
-    for pattern, features in patterns_for(before, value, after):
+    for pattern, features in patterns_for(before, value, after, is_number=target.kind == "number"):
         yield (Matching(pattern, whole=is_code),), features
         if is_code:
             yield (Matching(pattern),), features + F.incidental

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import islice
 from math import inf
 
-from ....runtime.locators import Joined, Locator
+from ....runtime.locators import Joined, Locator, Matching
 from ....runtime.readers import Boolean, Date, Raw, Text
 from ..features import F
 from ..ranker import CLOSE, Candidate
 from .chains import chains_for, is_sound
 from .cuts import through
-from .formats import readers_for
+from .formats import drops_a_sign, readers_for
 from .names import is_negative
 from .trial import Reading, Trial
 
@@ -42,6 +42,9 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int) -> list[Read
         if chain and isinstance(last := chain[-1], Joined) and not _may_join(trial, last, texts):
             continue
         outputs = [through(chain, list(each)) for each in texts]
+        is_matched = trial.spec.kind == "number" and any(isinstance(step, Matching) for step in chain)
+        if is_matched and any(map(drops_a_sign, texts, outputs)):
+            continue
         if (key := tuple(map(tuple, outputs))) not in seen:
             seen.add(key)
             readings = _safest(list(_read(trial, Candidate(bare.then(*chain), features), outputs, lead)))
@@ -71,7 +74,12 @@ def _may_join(trial: Trial, step: Joined, texts: Texts) -> bool:
 def _read(trial: Trial, candidate: Candidate, outputs: list[list[Raw]], lead: int) -> Iterator[Reading]:
     """The candidate with each reader that gives the value of the case `lead`, the safest first."""
     texts = [text for output in outputs for text in output]
-    readers = readers_for(trial.targets[lead][0], candidate.locator, texts, trial.cases[lead].page)
+    examples = [
+        (str(text), target.value)
+        for index in trial.filled
+        for text, target in zip(outputs[index], trial.targets[index], strict=False)
+    ]
+    readers = readers_for(trial.targets[lead][0], candidate.locator, texts, trial.cases[lead].page, examples)
     for reader in dict.fromkeys(readers):
         if trial.is_right(lead, trial.value(lead, outputs[lead], reader)):
             values = tuple(trial.value(index, output, reader) for index, output in enumerate(outputs))

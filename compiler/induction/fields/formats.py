@@ -9,6 +9,7 @@ from ....runtime.document import Document
 from ....runtime.locators import ElementLocator, Locator
 from ....runtime.readers import (
     KNOWN_CURRENCY,
+    MONTH_NAME,
     TOKEN,
     Boolean,
     Date,
@@ -26,15 +27,29 @@ from ....runtime.readers import (
     decimal_mark_of_currency,
     is_price,
     qualifier_in,
-    scale_of,
+    scaled_figures,
+    sign_beside,
+    signs_against,
+    value_of,
+    word_before,
+    zone_in,
 )
-from ...ground import Target, language_of, languages_in
+from ...ground import Target, calendars_in, language_of, languages_in
 
-_SYMBOLS = r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|ft|mi|kcal|kJ|min|h|%|°[CF]"
+# A text that was found in an example, with the value that it must give.
+Example = tuple[str, Raw]
+
+_SYMBOLS = (
+    r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|"
+    r"sq\.? ?(?:ft|mi?|km)|ft|mi|ha|kcal|kJ|min|h|%|°[CF]"
+)
 _WITH_A_UNIT = rf"({KNOWN_CURRENCY}) ?[-−]?\d|\d ?({KNOWN_CURRENCY}|{_SYMBOLS})(?![^\W\d])"
+_LONGEST = 200  # characters of a text that say how it is written
 
 
-def readers_for(target: Target, locator: Locator, texts: Sequence[Raw], page: Document) -> list[Reader]:
+def readers_for(
+    target: Target, locator: Locator, texts: Sequence[Raw], page: Document, examples: Sequence[Example] = ()
+) -> list[Reader]:
     """The readers that may fit, the safest first. `texts` are all that the locator finds, labelled or not."""
     spelled = [text for text in texts if isinstance(text, str)]
     match target.kind:
@@ -45,23 +60,44 @@ def readers_for(target: Target, locator: Locator, texts: Sequence[Raw], page: Do
         case "boolean":
             return [Boolean(), Boolean(negated=True)]
         case "date":
-            return _dates(spelled, page, time="T" in str(target.value))
+            return _dates(spelled, page, str(target.value), examples)
         case "number":
             for_machines = not isinstance(locator, ElementLocator) or bool(locator.attr) or page.kind == "xml"
-            return _numbers(spelled, page, for_machines)
+            return _numbers(spelled, page, for_machines, examples)
 
 
-def _numbers(texts: list[str], page: Document, for_machines: bool) -> list[Reader]:
-    unit = _unit(texts)
-    plain = Number(unit=unit, qualifier=qualifier_in(texts[0], unit) if texts else None)
+def drops_a_sign(found: Sequence[Raw], kept: Sequence[Raw]) -> bool:
+    """Whether a figure that was cut from one of the texts has left its sign behind."""
+    for text, part in product(map(str, found), map(str, kept)):
+        before, is_in_it, after = text.partition(part)
+        if is_in_it and TOKEN.fullmatch(part):
+            is_signed = sign_beside(before[-3:], part, "") or re.search(r"(?<!\w)[-−]\W?\Z", before)
+            is_last = not TOKEN.search(after)
+            if is_signed or (is_last and sign_beside("", part, after)):
+                return True
+    return False
+
+
+def _numbers(
+    texts: list[str], page: Document, for_machines: bool, examples: Sequence[Example]
+) -> list[Reader]:
+    unit = _scale_left_out(examples, page) or _unit(texts, page)
+    negative, positive = _signs(examples, texts)
+    qualifier = qualifier_in(texts[0], unit) if texts else None
+    plain = Number(unit=unit, qualifier=qualifier, negative=negative, positive=positive)
     usual = "." if for_machines else decimal_mark_of(page) or decimal_mark_of_currency(unit)
     # With no evidence either way, the mark is left open; that refuses what could mean two numbers.
     marks: list[DecimalMark | None] = [decimal_mark(texts) or usual, usual, ".", ","]
-    may_be_scaled = any(map(_is_scaled, texts))
+    is_scaled = any(_is_scaled(text, page, short=False) for text, _ in examples) and unit == _unit(
+        texts, page
+    )
+    # In a bank's statement, "Cr" is a credit and not a crore.
+    telling = [*(text for text in texts if _sign_in(text) is None), *(text for text, _ in examples)]
+    may_be_scaled = any(_is_scaled(text, page, short=True) for text in telling)
     may_have_mills = bool(unit) and any(re.search(r"[.,]\d{3}", text) for text in texts)
     may_be_bracketed = any(text.startswith("(") for text in texts)
     options = product(
-        (False, may_be_scaled), (False, may_have_mills), (False, True), (False, may_be_bracketed), marks
+        (is_scaled, may_be_scaled), (False, may_have_mills), (False, True), (False, may_be_bracketed), marks
     )
     return [
         replace(plain, decimal=mark, raised_cents=raised, parentheses=bracketed, mills=mills, scaled=scaled)
@@ -69,39 +105,101 @@ def _numbers(texts: list[str], page: Document, for_machines: bool) -> list[Reade
     ]
 
 
-def _is_scaled(text: str) -> bool:
-    return any(scale_of(text[token.end() :]) for token in TOKEN.finditer(text[:200]))
+def _is_scaled(text: str, page: Document, *, short: bool) -> bool:
+    return any(figure.scales for figure in scaled_figures(text[:_LONGEST], page.language, short=short))
 
 
-def _unit(texts: list[str]) -> str | None:
+def _scale_left_out(examples: Sequence[Example], page: Document) -> str | None:
+    """The scale in which the examples count, as one of 3 for "$3 million" does."""
+    for text, value in examples:
+        for digits, scales in (p for f in scaled_figures(text[:_LONGEST], page.language) for p in f.parts):
+            is_as_written = abs(float(value)) in (value_of(digits, "."), value_of(digits, ","))
+            if len(scales) == 1 and not scales[0].is_short and is_as_written and value:
+                return scales[0].word
+    return None
+
+
+def _signs(examples: Sequence[Example], texts: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The signs that the examples show to be negative, and those that are then positive."""
+    negative: dict[str, None] = {}
+    positive: dict[str, None] = {}
+    for text, value in examples:
+        if (sign := _sign_in(text)) and value and not re.search(r"[-−+]\D{0,4}\d", text):
+            if float(value) < 0:
+                negative[sign] = None
+            elif abs(float(value)) in (value_of(t, mark) for t in TOKEN.findall(text) for mark in ".,"):
+                positive[sign] = None
+    seen = set(map(_sign_in, texts)) if negative else set[None]()
+    positive |= {other: None for sign in negative for other in signs_against(sign) if other in seen}
+    return tuple(negative), tuple(sign for sign in positive if sign not in negative)
+
+
+def _sign_in(text: str) -> str | None:
+    figure = TOKEN.search(text[:_LONGEST])
+    return figure and sign_beside(text[: figure.start()], figure[0], text[figure.end() :])
+
+
+def _unit(texts: list[str], page: Document) -> str | None:
     """The currency or measure that stands by every one of the numbers."""
     units: set[str | None] = set()
     for text in texts:
         if re.search(r"\d", text):
+            for figure in reversed(scaled_figures(text[:_LONGEST], page.language, short=False)):
+                text = f"{text[: figure.start]}0{text[figure.end :]}"
             found = re.search(_WITH_A_UNIT, text)
             units.add(found and (found[1] or found[2]))
     return units.pop() if len(units) == 1 else None
 
 
-def _dates(texts: list[str], page: Document, time: bool) -> list[Reader]:
-    named = any(re.search(r"\d\.?[-/ ]?[^\W\d_]{3}|[^\W\d_]{3}\.?[-/ ]\d", text) for text in texts)
+def _dates(texts: list[str], page: Document, example: str, examples: Sequence[Example]) -> list[Reader]:
+    plain = _spellings(texts, page)
+    if examples:
+        plain = [replace(reader, label=_label(reader, texts)) for reader in plain]
+    if "T" not in example:
+        return [*plain]
+    given = re.search(r"(?:Z|[-+]\d\d:\d\d)\Z", example)
+    stated = [zone for text, _ in examples if (zone := zone_in(text))]
+    # A time with an offset keeps the page's, unless the examples are in one of their own, such as Z.
+    zones = [None, given[0]] if given else [*stated[:1], None, "+00:00"]
+    return [replace(each, time=True, offset=bool(given), zone=zone) for zone in zones for each in plain]
+
+
+def _spellings(texts: list[str], page: Document) -> list[Date]:
+    """A reader for each order, language and calendar that the texts may be in."""
+    named = any(re.search(rf"\d\.?[-/ ]?{MONTH_NAME}|{MONTH_NAME}\.?[-/ ]\d", text) for text in texts)
     own = [language] if named and (language := language_of(page)) else []
     languages = dict.fromkeys(
         own + [language for text in texts[:100] for language in languages_in(text)] or ["en"]
+    )
+    calendars = dict.fromkeys(
+        [None, *(each for text in texts[:100] for each in calendars_in(text[:_LONGEST]))]
     )
     in_digits = any(
         re.search(r"(?<![\d./-])\d\d? ?([./_-]) ?\d\d? ?\1 ?\d\d|(?<!\d)\d{4}(?:19|20)?\d\d(?!\d)", text)
         for text in texts
     )
-    if not in_digits:
-        return [*(Date(language=language, time=time) for language in languages), Date("unix", time=time)]
-    # Where the examples leave it open, the dates of one list are more likely days than months apart.
-    orders: list[Order] = sorted(("dmy", "mdy"), key=lambda order: _months_in(texts, order))
-    return [
-        Date(order, language=language, time=time)
-        for order in (None, *orders, "ymd")
-        for language in languages
+    orders: list[Order | None] = [None]
+    if in_digits:
+        # Where the examples leave it open, the dates of one list are more likely days than months apart.
+        either: list[Order] = ["dmy", "mdy"]
+        orders += [*sorted(either, key=lambda order: _months_in(texts, order)), "ymd"]
+    readers = [
+        Date(order, language=language, calendar=calendar)
+        for calendar, order, language in product(calendars, orders, languages)
     ]
+    return readers if in_digits else [*readers, Date("unix")]
+
+
+def _label(reader: Date, texts: list[str]) -> str | None:
+    """The word that stands before the date in all the texts."""
+    words: set[str | None] = set()
+    for text in texts[:_LONGEST]:
+        dates = [
+            date for date, _ in dates_in(text[:_LONGEST], reader.order, reader.language, reader.calendar)
+        ]
+        words.update(map(word_before, dates[:1]))
+    word = words.pop() if len(words) == 1 else None
+    return word if word and not any(map(str.isdigit, word)) else None
 
 
 def _months_in(texts: list[str], order: Order) -> int:

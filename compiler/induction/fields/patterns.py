@@ -11,13 +11,17 @@ from ..features import F, Features
 _AMOUNT = r"\d+(?:[.,]\d+)*"
 
 
-def patterns_for(before: str, value: str, after: str) -> Iterator[tuple[str, Features]]:
-    """Patterns that match the value, which stands between these two texts."""
+def patterns_for(before: str, value: str, after: str, *, is_number: bool) -> Iterator[tuple[str, Features]]:
+    """Patterns that match the value, which stands between these two texts. A number's take in its sign."""
     if re.fullmatch(_AMOUNT, value):
         is_bare = re.fullmatch(r"[^\w:#,;|]{0,5}|\W?,-", before + after)
-        yield _AMOUNT, F.safe_step + F.longer if is_bare else F.pattern
+        if is_bare or not is_number or re.search(r"\d", before + after):  # Else its reader finds it.
+            yield _AMOUNT, F.safe_step + F.longer if is_bare else F.pattern
         if unit := re.match(rf" ?[^\W\d]{{1,12}}| ?[{SIGNS}%]", after):
-            yield f"({_AMOUNT}){escaped(unit[0].removesuffix('s') or unit[0])}", F.cut + F.extra_part
+            word = escaped(unit[0].removesuffix("s") or unit[0])
+            if is_number:
+                yield rf"(\S*\d){word}", F.cut + F.extra_part
+            yield f"({_AMOUNT}){word}", F.cut + F.extra_part + F.longer.when(is_number)
     elif re.search(r"\d", value) and len(value) < 40 and len(value.split()) < 5:
         # The next address has another number of words.
         features = F.pattern + F.page_words.when(shape_of(value) == "words" and " " in value)

@@ -61,10 +61,10 @@ def _text_options(
     page: Document, scope: Node, place: TextPlace, element: Element, is_hidden: bool
 ) -> Iterator[Option]:
     yield {}, NONE
-    if element.select_one("*") is None:
-        return
     if not is_hidden and page.text(element) != text_of(element):
         yield {"hidden": True}, F.hidden
+    if element.select_one("*") is None:
+        return
     if element.select_one("br, p, div, li"):
         yield {"lines": True}, F.cut + F.extra_part
     if extras := [extra for extra in place.extras if is_hidden or page.shows(extra, scope)]:

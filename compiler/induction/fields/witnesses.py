@@ -85,6 +85,12 @@ def _will_part(trial: Trial, reading: Reading, best: Reading, is_figure: bool) -
         return True
     if len(locator.chain) > 1 or (isinstance(locator, Button) and best.locator.is_shown):
         return True
+    if (
+        trial.spec.kind == "text"
+        and best.locator.is_shown
+        and getattr(locator, "attr", None) in ("href", "src")
+    ):
+        return True  # An address is percent-encoded, and a long name is cut short.
     if trial.spec.kind == "date" and _is_in_utc(locator, lead) != _is_in_utc(best.locator, lead):
         return True  # Late in the evening, the two are a day apart.
     # Words beside one example's text are most likely that page's own.

@@ -9,7 +9,7 @@ from typing import Any
 from ....runtime import Field, Record, Records, Row
 from ....runtime.checks import Allow, Total
 from ....runtime.document import Document
-from ....runtime.readers import Choice
+from ....runtime.readers import Choice, Number
 from ....runtime.runner import Member
 from ...ground import is_same
 from ...values import scalars_of, spread
@@ -130,6 +130,10 @@ def _is_intact(field: Field, cases: Sequence[Case]) -> bool:
 
 def _in_place_of(old: Field, new: Field, cases: Sequence[Case]) -> Field:
     """The new field, as optional as the old one so that the schema holds, and with no locator that spells a value."""
+    if isinstance(new.read, Number) and (
+        signs := {*new.read.positive} - {*getattr(old.read, "positive", ())}
+    ):
+        raise InsufficientEvidence(f"no remembered value says what the sign {min(signs)} means")
     values = [value for case in cases for _, value in scalars_of(case.value)]
     spelled = {repr(value) for value in values if isinstance(value, str) and len(value) > 3}
     field = copy.copy(new)

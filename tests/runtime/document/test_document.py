@@ -13,7 +13,6 @@ from wellworn.runtime.document import (
     main_paragraphs,
     per_page,
     regions_of,
-    table_of,
 )
 from wellworn.runtime.fetch import Response
 
@@ -121,10 +120,3 @@ def test_the_main_text_has_no_captions_teasers_or_notices():
         "<div class=newsletter><p>Sign up.</div></article><footer><p>Terms</footer>"
     )
     assert [paragraph.text for paragraph in main_paragraphs(page)] == story
-
-
-def test_a_long_header_may_be_respelled_and_a_short_one_not():
-    page = document("<table><tr><th>Acknowledgment date<th>Prince<tr><td>1<td>2</table>")
-    table = table_of(page, page.root.select_one("table"))
-    assert table.column("Acknowledgement date")[0] == 0
-    assert table.column("Price") is None

@@ -77,10 +77,7 @@ def test_values(read, text, value):
 @pytest.mark.parametrize(
     ("read", "text"),
     [
-        *(
-            (POINT, text)
-            for text in ["12,50", "1.349,95", "2 for $349", "$10–20", "1.2k", "£1.2m", "3 million"]
-        ),
+        *((POINT, text) for text in ["12,50", "1.349,95", "2 for $349", "$10–20", "1.2k", "£1.2m", "3 mn"]),
         *((POINT, text) for text in ["5½", "349⁹⁵", "1e5", "(349)", "$(349)", "349-", "Call us", "9" * 30]),
         (POINT, True),
         (POINT, float("nan")),

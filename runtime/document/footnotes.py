@@ -1,0 +1,85 @@
+"""The marks that point to a footnote, which are no part of the text that they follow."""
+
+import re
+
+from ..lexicon.numbers import UNITS
+from ..lexicon.regions import NOTE_WORDS
+from .dom import BLOCKS, Element, Node, lines_of, texts_in
+
+MAYBE_MARKS = 'sup, [role=doc-noteref], [class*="footnote" i], [class*="fnref" i]'
+# What a text ends in, if it ends in a mark that is typed.
+LAST_CHARACTERS = frozenset("*†‡]¹²³⁴⁵⁶⁷⁸⁹")
+
+_NAME = rf"(?:(?i:{NOTE_WORDS.pattern})\.? ?)?(?:\d{{1,3}}|[a-z])"
+_PLAIN_MARK = rf"(?:\[(?:{_NAME}|[a-z ]{{8,30}}\??)\]|\({_NAME}\)|\d\d?\)|[*†‡§¶※]{{1,3}}\d?|[, ])+"
+_BARE_MARK = rf"{_NAME}(?:[,–-] ?{_NAME})*"
+_TYPED = r"(?P<word>[^\W\d_]*)[.)]?(?P<mark> ?[†‡]{1,2}|\*{1,3}|(?: ?\[(?:\d\d?|[a-z])\])+|[¹²³⁴⁵⁶⁷⁸⁹])\Z"
+_LONGEST_NAME = 50  # characters. In a longer text, a typed mark is part of what its writer says.
+_SHORTEST_WORD = 4  # letters. A shorter one may be a unit or a variable, as in km² and mc².
+
+
+def is_a_mark(element: Element) -> bool:
+    """Whether an element that matches `MAYBE_MARKS` is one: [1], †, a link to a note, a figure after a word."""
+    text = element.text.strip()
+    if not 0 < len(text) < 40 or element.tag in BLOCKS or not (before := _text_before(element)):
+        return False
+    if re.fullmatch(_PLAIN_MARK, text):
+        return True
+    if not re.fullmatch(_BARE_MARK, text):
+        return False
+    link = element.closest("a") or element.select_one("a")
+    is_only_that = link is not None and link.text.strip() == text
+    if element.tag != "sup" or (link and is_only_that and "#" in (link.attr("href") or "")):
+        return True
+    if before[-1].isdigit():  # Two figures there are cents, and one after a small number may be a power.
+        return len(text) == 1 and (text == "1" or bool(re.search(r"\d[.,]\d+\Z|\d{3}\Z", before)))
+    return _ends_in_a_word(before) and (text[0].isdigit() or _is_explained(element, text))
+
+
+def without_typed_mark(text: str, element: Node) -> str:
+    """The element's text without a mark that is typed at its end, as in "Italy†". But "A*" and "m²" keep theirs."""
+    found = re.search(_TYPED, text) if len(text) < _LONGEST_NAME else None
+    if not found or not any(map(str.isalpha, rest := text[: found.start("mark")])):
+        return text
+    word, mark = found["word"], found["mark"].strip()
+    if mark[0] in "†‡":
+        return rest
+    is_a_name = len(word) > 2 and rest[0].isupper() and rest.count("*") == 0
+    if not (is_a_name or word >= "\u3040") or (mark.isdigit() and not _ends_in_a_word(rest)):
+        return text
+    is_in_a_table = element.closest("td, th, dd") is not None
+    is_plainly_one = word[0].isupper() and " " not in found["mark"] and (mark[0] != "*" or is_in_a_table)
+    return rest if is_plainly_one or _is_explained(element, mark) else text
+
+
+def _ends_in_a_word(text: str) -> bool:
+    """Whether it ends in something that has no power: a word that is no unit, or a sentence's end."""
+    word = re.search(rf"([^\W\d_]{{{_SHORTEST_WORD},}}|[\u3040-\ud7af]{{2}})[.,;]?\Z", text)
+    if not word or re.search(r"\d ?\w+\Z", text):
+        return False
+    return not any(units.fullmatch(word[1]) for units in UNITS.values())
+
+
+def _text_before(element: Element) -> str:
+    """The text before the element in its block."""
+    before = ""
+    for node in (element, *element.ancestors):
+        if not isinstance(node, Element) or node.tag in BLOCKS:
+            break
+        for sibling in node.previous_siblings:
+            if isinstance(sibling, Element) and sibling.tag in BLOCKS:
+                return before.strip()
+            if len(before := sibling.text + before) > _LONGEST_NAME:
+                return before.strip()
+    return before.strip()
+
+
+def _is_explained(element: Node, mark: str) -> bool:
+    """Whether a line of the element's page begins with the mark, and goes on in words."""
+    *_, top = element, *element.ancestors
+    for text, node in texts_in(top):
+        if text.lstrip().startswith(mark) and (not mark.isalnum() or text.strip() == mark):
+            block = node.parent and node.parent.closest(", ".join(BLOCKS))
+            if block and any(re.match(rf"{re.escape(mark)}\W*\w.{{3}}", line) for line in lines_of(block)):
+                return True
+    return False

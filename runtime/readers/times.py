@@ -1,0 +1,70 @@
+"""The time of day beside a date, and its time zone."""
+
+import datetime
+import re
+
+from ..lexicon.dates import AFTERNOON, MORNING, ZONES
+from .reader import Unreadable
+
+_CLOCK = r"(?<![\d+])(\d\d?):(\d\d)(?::(\d\d))?"
+_ZONE = (
+    r"(?:[.,]\d+)?(?i:\s?[ap]\.?\s?m\b\.?| Uhr)?\s?\(?"
+    r"(?:(?:GMT|UTC) ?([-+−])(\d\d?)(?::?(\d\d))?|([-+−])(0\d|1[0-4])(?::?(00|30|45))?|(Z|UTC|[A-Z]{1,3}[TZ]|MSK))"
+    r"(?![\w:])"
+)
+
+
+def time_of_day(text: str) -> datetime.time:
+    """The first time of day in the text."""
+    clock = re.search(_CLOCK, text)
+    if not clock or int(clock[1]) > 23 or max(int(clock[2]), int(clock[3] or 0)) > 59:
+        raise Unreadable("holds no time of day")
+    hour = int(clock[1])
+    half = re.search(rf"(?i)(?<=\d)\s?([ap])\.?\s?m\b|({AFTERNOON.pattern})|{MORNING.pattern}", text)
+    if half and hour <= 12:
+        is_afternoon = half[1] in ("p", "P") or half[2]
+        hour = hour % 12 + (12 if is_afternoon else 0)
+    return datetime.time(hour, int(clock[2]), int(clock[3] or 0))
+
+
+def zone_in(text: str) -> str | None:
+    """The zone after the text's first time of day: an offset such as "+01:00", or a name that gives none."""
+    clock = re.search(_CLOCK, text)
+    zone = clock and re.compile(_ZONE).match(text, clock.end())
+    if not clock or not zone:
+        return None
+    if name := zone[7]:
+        return f"{ZONES[name]:+03}:00" if name in ZONES else name
+    sign, hours, minutes = zone.group(1, 2, 3) if zone[1] else zone.group(4, 5, 6)
+    if zone[4] and sign != "+" and not clock[3] and text[clock.end()] == sign and ":" in zone[0]:
+        return None  # The end of a span, as in 09:00-11:00.
+    if int(hours) > 14 or int(minutes or 0) > 59:
+        return zone[0].strip()
+    offset = f"{int(hours):02}:{minutes or '00'}"
+    return ("+" if sign == "+" or offset == "00:00" else "-") + offset
+
+
+def moment_of(timestamp: str) -> datetime.datetime:
+    """The time of a timestamp in seconds or milliseconds, in UTC."""
+    if not (stamp := re.fullmatch(r"[^\d-]*(\d{9,10})(?:\d{3}|\.\d+)?\D*", timestamp)):
+        raise Unreadable("is not a timestamp")
+    return datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC)
+
+
+def spelled(local: datetime.datetime, stated: str | None, zone: str | None, with_offset: bool) -> str:
+    """A time that the page gives in the zone `stated`, in ISO 8601, as `Date` describes."""
+    if not with_offset and (zone is None or stated in (None, zone)):
+        return local.isoformat()
+    if stated is None or stated[0] not in "+-":
+        raise Unreadable(
+            f"is in the time zone {stated!r}, which is not known" if stated else "names no time zone"
+        )
+    moment = datetime.datetime.fromisoformat(local.isoformat() + stated)
+    # A time with no offset is a clock's, and clocks are put forward. So only UTC is converted to unasked.
+    if zone is None or not (with_offset or zone == "+00:00"):
+        return moment.isoformat()
+    try:
+        converted = moment.astimezone(datetime.time.fromisoformat(f"00:00{zone}").tzinfo)
+    except OverflowError:
+        raise Unreadable("is out of range") from None
+    return converted.isoformat()[:19] + (zone if with_offset else "")
