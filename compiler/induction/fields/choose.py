@@ -4,12 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ....runtime.document import name_likeness
 from ....runtime.extract import Field
-from ....runtime.readers import Number, Raw
+from ....runtime.readers import Raw
 from ...ground import Kind
 from ..features import F, Features
 from ..ranker import rank
@@ -22,8 +22,6 @@ from .search import Search
 from .templates import from_pieces
 from .trial import Reading, Trial, best_first
 from .witnesses import agree, witnesses_for
-
-_DEAREST = 1e13
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +73,6 @@ def _fitting(trial: Trial, choices: Sequence[Raw], hasty: bool) -> list[Reading]
     fitting = [reading for reading in tried if reading.fits]
     if trial.spec.many:
         return fitting + alternatives(trial, tried, _lowest_cost(fitting))
-    if kind == "number" and not fitting:
-        fitting = _in_cents(trial)
     if (kind != "date" and not fitting) or (kind == "boolean" and _lowest_cost(fitting) > F.position.cost):
         fitting += mapped(trial, choices)
     fitting += alternatives(trial, tried, _lowest_cost(fitting))
@@ -97,17 +93,3 @@ def _apart_from_twins(trial: Trial, readings: list[Reading]) -> list[Reading]:
         return readings
     own, theirs = places_of([trial.spec.name]), places_of(trial.twins)
     return [r.plus(F.other_name.when(r.place not in own and (own or r.place in theirs))) for r in readings]
-
-
-def _in_cents(trial: Trial) -> list[Reading]:
-    """For an amount that the page's data has as a whole number of cents."""
-    if not all(abs(float(v)) < _DEAREST and round(float(v), 2) == v for v in trial.given):
-        return []
-    cases = [replace(case, value=round(case.value * 100)) if case.items else case for case in trial.cases]
-    found: list[Reading] = []
-    for reading in Search(Trial(cases, trial.spec)).run():
-        is_data = not reading.locator.is_shown and not reading.locator.chain
-        if reading.fits and is_data and F.like_name in reading.features:
-            values = tuple(value / 100 if type(value) is int else value for value in reading.values)
-            found.append(replace(reading, reader=Number(cents=True), values=values))
-    return found

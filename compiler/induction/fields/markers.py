@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ....runtime.locators import After, Before, Matching, Step
+from ....runtime.locators import After, Before, Step
 from ....runtime.readers import shape_of
 from ..features import NONE, F, Features
-from .patterns import escaped
 
 Chain = tuple[Step, ...]
 Chains = Iterator[tuple[Chain, Features]]
@@ -22,10 +21,6 @@ def cuts_at_markers(side: str, step: type[After] | type[Before], is_prose: bool 
         yield (), NONE
         return
     leading = step is After
-    # Neither the first comma nor the last ends "Ash, Inc., 17, 2024": the first before a figure does.
-    sign = re.match(r" ?([,(|–-]) ?(?=\d)", side)
-    if is_prose and not leading and sign and sign[1] in side[sign.end() :]:
-        yield (Matching(rf"^(.+?){escaped(sign[0])}\d"),), F.cut + F.ready * 3
     for marker, features in _markers_in(side, leading, is_prose).items():
         if is_prose and re.fullmatch(rf",|{_LINKING_WORD}", marker) and shape_of(side.strip()) == "words":
             yield (step(marker, only=True),), features + F.ready  # With a second, either side may own it.

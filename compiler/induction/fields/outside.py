@@ -20,7 +20,6 @@ from ....runtime.locators import (
     enclosing,
     years_in,
 )
-from ....runtime.readers import Date
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, language_of
 from ..features import F
 from ..ranker import Candidate, ranked
@@ -63,23 +62,15 @@ def candidates_above(
         return
     for element in same_text(page, place, page.root):
         options = options_for(page, page.root, place, element)
+        is_heading = element.matches(GROUP_HEADINGS) or element.select_one(GROUP_HEADINGS)
+        is_a_dated_heading = spec.kind == "date" and is_heading
         for selector in _heading_selectors(page, element, value):
             features = selector.features + F.outside_record
             features += F.outside_record.when(is_around or _is_in_records(case, selector.css))
             for candidate in with_options(Candidate(Above(selector.css), features, place), options):
                 yield candidate
-                if spec.kind == "date":
-                    yield from _for_dates(page, candidate, element)
-
-
-def _for_dates(page: Document, candidate: Candidate, heading: Element) -> Iterator[Candidate]:
-    """The same, passing over what is no date, or taking a date from any heading."""
-    if not isinstance(locator := candidate.locator, Above) or locator.attr:
-        return
-    skipping = replace(locator, skip=Date(language=language_of(page) or "en"))
-    yield replace(candidate.plus(F.cut), locator=skipping)
-    if heading.matches(GROUP_HEADINGS) or heading.select_one(GROUP_HEADINGS):
-        yield replace(candidate.plus(F.ready), locator=replace(locator, any_date=True))
+                if isinstance(above := candidate.locator, Above) and is_a_dated_heading and not above.attr:
+                    yield replace(candidate.plus(F.ready), locator=replace(above, any_date=True))
 
 
 def _once_on_the_page(

@@ -27,13 +27,6 @@ def patterns_for(before: str, value: str, after: str, *, is_number: bool) -> Ite
         features = F.pattern + F.page_words.when(shape_of(value) == "words" and " " in value)
         yield pattern_of(value, keep_letters=False), F.cut + F.ready if is_patterned(value) else features
         yield pattern_of(value, keep_letters=True), features + F.extra_part
-        if " " not in value:
-            yield (
-                r"[\w-]*\d[\w-]*" if re.fullmatch(r"[\w-]+", value) else r"\S*\d\S*",
-                F.pattern + F.extra_part,
-            )
-    if value.startswith(("http", "/")):
-        yield r"""(?:https?:)?/[^\s'"()]+""", F.pattern
 
 
 def is_patterned(text: str) -> bool:

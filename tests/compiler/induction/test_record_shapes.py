@@ -222,7 +222,6 @@ DATED = {
     "bare text first": lambda n: '{date:%m/%d/%Y} <a href="{url}">PDF</a> {name}<br>',
     "bare text between rules": lambda n: '{name}<br><a href="{url}">PDF</a> {date}<hr>',
     "bare text as a heading": lambda n: "<br>{date:%B %d, %Y}<br>" * (n % 2 == 0) + ITEM,
-    "a heading in the records' markup": lambda n: "<p><b>{date:%B %d, %Y}</b></p>" * (n % 2 == 0) + '<p><b>New</b> <a href="{url}">{name}</a></p>',
 }  # fmt: skip
 
 

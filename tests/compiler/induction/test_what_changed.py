@@ -240,10 +240,6 @@ def test_a_figure_that_only_equals_the_value_does_not_stand_in_for_it():
     assert learned.on({"cost": 30.0, "compare_at_price": 40.0}).status == "stale"
 
 
-def test_a_price_in_cents_is_learned():
-    assert Learned({"priceCents": 12900}, {"price": 129}).gives({"priceCents": 995}) == {"price": 9.95}
-
-
 @pytest.mark.parametrize(
     "words", ["Something went wrong. No products could be loaded.", "No products to show. Please log in."]
 )
