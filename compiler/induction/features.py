@@ -107,6 +107,7 @@ class F:
     # What the page calls the place.
     other_name = Feature(STRONG)  # a list price, a maximum, or another field that is equal today
     one_state = Feature(STRONG)  # "sale" or "regular" is gone when a sale ends or begins
+    unnamed = Feature(STRONG)  # nothing like the field's name, where any page may have the value
     opposite = Feature(DECISIVE)  # "Sold out" read as true is a badge that a style sheet hides
 
     # Where it stands.
@@ -117,6 +118,7 @@ class F:
     styling = Feature(STRONG)  # a <b> or a <font> may come to wrap only a part of the value
     hidden = Feature(STRONG)
     furniture = Feature(STRONG)
+    menu = Feature(STRONG)  # one of a list of links, which may name every topic
     outside_record = Feature(STRONG)
 
     # What is done to the text.
@@ -132,6 +134,7 @@ class F:
     any_trouble = Feature(SLIGHT)  # one bad record in a long list still counts
     any_doubt = Feature(STRONG)  # and one in doubt would fail the first run
     missing_optional = Feature(STRONG)  # by the share of the records, like the rest
+    constant = Feature(FAIR)  # the same in all of them, so likely the site's
     odd_shape = Feature(HEAVY)
     missing = Feature(DECISIVE)
     doubtful = Feature(DECISIVE)

@@ -87,7 +87,7 @@ def _link_field(record: Case, others: Sequence[Case]) -> Field | None:
         return chosen.field
     for part in _ids(record.value)[:2]:
         before, found, after = record.value.rpartition(part)
-        if found and (chosen := choose_field("id", [replace(record, value=part), *others])):
+        if found and (chosen := choose_field("id", [replace(record, value=part), *others], certain=True)):
             locator = chosen.field.locators[0].into(f"{before}{{}}{after}")
             return Field(locator, read=Link(), optional=chosen.field.optional, rare=chosen.field.rare)
     return None

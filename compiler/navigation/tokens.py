@@ -69,7 +69,7 @@ def _pages_before(trace: Trace, number: int) -> list[int]:
 def _read(carry: Carry, page: Document, fetch: Fetch, tokens: dict[str, str], ids: dict[str, str]) -> Carry:
     """Adds a field for each of the values that the page has. Each value comes with its key in the request."""
     for value, key in (tokens | ids).items():
-        if not (chosen := choose_field(key, [Case(page, page.root, value)])):
+        if not (chosen := choose_field(key, [Case(page, page.root, value)], certain=True)):
             continue
         if value not in ids:
             carry.tokens.append(value)

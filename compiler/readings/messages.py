@@ -62,7 +62,7 @@ def on_nearest_page(context: Context, field: Unread, parent: int) -> Unread:
 def refuse_unread(unread: Sequence[Unread]) -> None:
     """Raises `Declined` if there are any, with a line for each."""
     lines = [
-        f"{field.name}: no one rule gives all of its examples, or none of them has a value."
+        f"{field.name}: {field.why}"
         if field.value is None
         else not_found(field.name, field.value, field.page)
         for field in unread

@@ -70,3 +70,15 @@ def months(language: str) -> dict[str, int]:
             for number, name in cast("dict[int, str]", get_month_names(width, context, language)).items():
                 numbers[name.casefold().removeprefix("de ").rstrip(".")] = number
     return numbers
+
+
+@cache
+def weekdays(language: str) -> frozenset[str]:
+    """The names of the weekdays and their short forms in lower case, in this language and in English."""
+    from babel.dates import get_day_names
+
+    tables = (
+        get_day_names(width, locale=each) for width in ("wide", "abbreviated") for each in (language, "en")
+    )
+    names = (name for table in tables for name in cast("dict[int, str]", table).values())
+    return frozenset(name.casefold().rstrip(".").partition("-")[0] for name in names)

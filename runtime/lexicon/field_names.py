@@ -44,6 +44,42 @@ SYNONYMS = (
     Words(en="url, link"),
     Words(en="image, picture, photo"),
 )
+# Names for whether a thing can be bought.
+AVAILABILITY = Words(
+    en="stock, instock, outofstock, available, availability, unavailable, avail, sold, soldout, inventory, buyable, "
+    "purchasable, orderable, saleable, salable",
+    de="lager, lieferbar, lieferstatus, lieferbarkeit, verfügbar, verfuegbar, verfügbarkeit, vorrätig, ausverkauft",
+    fr="disponible, disponibilité, dispo, indisponible, épuisé",
+    es="disponibilidad, existencias, agotado",
+    it="disponibile, disponibilità, esaurito",
+    pt="estoque, disponível, disponibilidade, esgotado, indisponível",
+    nl="voorraad, leverbaar, uitverkocht",
+    sv="lagerstatus, slutsåld",
+    da="udsolgt",
+    nb="utsolgt",
+    pl="dostępny, dostępność, niedostępny",
+    cs="skladem, dostupnost, vyprodáno",
+    ru="наличие, наличии",
+    ja="在庫, 在庫あり, 在庫なし, 売り切れ",
+    zh="库存, 有货, 缺货, 无货",
+)
+# A line with such a name says how its thing stands, which may be whether it can be bought.
+STATUS = Words(en="status, state, delivery, shipping, dispatch", de="lieferzeit", fr="livraison")
+# These say what sort of line tells a thing, and not which thing.
+REMARKS = Words(en="info, message, msg, note, notice, label, badge, level, indicator")
+# Looser than synonyms: a page may use one of these where a field has another.
+RELATED_NAMES = (
+    *SYNONYMS,
+    AVAILABILITY,
+    Words(en="quantity, qty, stock, inventory, available, left, remaining"),
+    Words(en="comment, reply, replies, response, answer"),
+    Words(en="rating, star, score"),
+    Words(en="vote, point, score, like"),
+    Words(en="number, id, rank, position"),
+    Words(en="topic, category, categories, section, tag"),
+)
+# In a field's name, these say nothing of what it is about.
+EMPTY_NAME_WORDS = Words(en="is, has, in, on, of, out, no, not, for, to, can, num, count, total")
 # They say what a part of a page is built of, and not what it holds.
 MARKUP_WORDS = Words(
     en="data, test, testid, field, views, item, items, list, value, text, content, wrapper, container, inner, "

@@ -3,20 +3,31 @@
 from collections.abc import Iterator
 
 from ....runtime.locators import Above, Column, Either, Label, Matching
+from ....runtime.readers import Text, reads_prices
 from ..features import F
 from ..ranker import Candidate, ranked
 from .trial import Reading, Trial
 
+_MOST_TURNS = 3
+_MOST_STARTS = 30
+
 
 def alternatives(trial: Trial, tried: list[Reading], to_beat: float) -> list[Reading]:
-    """The pairs that give every example, and cost less than `to_beat`."""
+    """The fewest locators that give every example by turns, and cost less than `to_beat`."""
     partial = ranked(each for each in tried if not each.fits and not _goes_by_data(trial, each))
-    safe = _cheapest(
-        [each for each in partial if _is_safe(trial, each) and not isinstance(each.locator, Above)]
-    )
-    rest = _cheapest(partial)
-    pairs = [pair for first in safe for pair in _followed(trial, first, rest)]
-    return [pair for pair in pairs if pair.fits and pair.cost < to_beat]
+    rest, starts = _cheapest(partial), partial
+    for _ in range(_MOST_TURNS - 1):
+        safe = _cheapest(
+            [each for each in starts if _is_safe(trial, each) and not isinstance(each.locator, Above)]
+        )
+        starts = ranked(longer for first in safe[:_MOST_STARTS] for longer in _followed(trial, first, rest))
+        if fitting := [each for each in starts if each.fits]:
+            return [each for each in fitting if each.cost < to_beat]
+        if not reads_prices(
+            starts[0].reader if starts else Text()
+        ):  # A price has a markup for each kind of sale.
+            break
+    return []
 
 
 def _cheapest(readings: list[Reading]) -> list[Reading]:
@@ -33,7 +44,7 @@ def _goes_by_data(trial: Trial, reading: Reading) -> bool:
     """Whether its label or header is another value of an example, and so fits that one alone."""
     match reading.locator:
         case Label(text=anchor) | Column(header=anchor):
-            return any(anchor in trial.cases[index].beside.split("\n") for index in reading.right)
+            return any(anchor in trial.cases[index].beside for index in reading.right)
         case _:
             return False
 

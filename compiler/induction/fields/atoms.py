@@ -21,6 +21,7 @@ _NAMING_ATTRIBUTES = re.compile(
 )
 _MOST_CLASSES = 12
 _USUAL_CLASSES = 4
+_MOST_LINKS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ def _atoms(page: Document, element: Element) -> Iterator[Selector]:
     yield from _by_attributes(element)
     if (name := element.attr("id")) and (by_id := _by_id(name)):
         yield by_id
-    yield from _by_classes(classes_of(element))
+    yield from _by_classes(element)
     if element.attr("colspan") not in (None, "1"):
         yield Selector(f"{tag}[colspan]", F.telling_tag + F.extra_part)
     if tag == "a":
@@ -101,15 +102,34 @@ def _by_attributes(element: Element) -> Iterator[Selector]:
             yield Selector(attribute(name, value), F.id if name.startswith("data-") else F.partial_name)
 
 
-def _by_classes(classes: list[str]) -> Iterator[Selector]:
+def _by_classes(element: Element) -> Iterator[Selector]:
+    classes = classes_of(element)
     if "hentry" in classes or "status-publish" in classes:  # WordPress gives a post a class for each topic.
         classes = [name for name in classes if "-" not in name or name.startswith(("type-", "entry-"))]
+    if len(classes) > 1:
+        slugs = _slugs_in(element)
+        classes = [name for name in classes if not _follows_content(name, classes, slugs)]
     crowded = F.longer * max(0, len(classes) - _USUAL_CLASSES)
     for place, name in enumerate(classes[:_MOST_CLASSES]):
         if features := class_features(name):
             yield Selector(f".{identifier(name)}", features + crowded + F.longer.when(place))
         if stem := stem_of(name):
             yield Selector(attribute("class", stem, "*="), F.partial_name)
+
+
+def _slugs_in(element: Element) -> set[str]:
+    """The last segments of the addresses that the element links to."""
+    addresses = (link.attr("href") or "" for link in element.select("a[href]")[:_MOST_LINKS])
+    return {found[1].lower() for address in addresses if (found := re.search(r"/([\w-]+)/?\Z", address))}
+
+
+def _follows_content(name: str, classes: list[str], slugs: set[str]) -> bool:
+    """Whether a class numbers another, as "post-12" does "post", or ends as a link does, as "author-kim" may."""
+    if numbered := re.fullmatch(r"(.+?)[-_]*\d+", name):
+        return numbered[1] in classes
+    return name != classes[0] and any(
+        name[dash.end() :].lower() in slugs for dash in re.finditer("[-_]", name)
+    )
 
 
 def _by_id(name: str) -> Selector | None:

@@ -1,6 +1,7 @@
 """What a field is learned from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 from ....runtime.document import Document, items_of
@@ -18,10 +19,18 @@ class Case:
     value: Any = UNKNOWN
     # A page that only may be of the same kind: what it lacks does not make a field optional.
     stranger: bool = False
-    # The example's other values, which are data and so cannot mark where this one begins or ends.
-    beside: str = ""
-    # The example's other fields that have this very value.
-    twins: frozenset[str] = frozenset()
+    # The example's other fields.
+    others: Mapping[str, Any] = field(default_factory=dict[str, Any])
+
+    @property
+    def beside(self) -> list[str]:
+        """The example's other texts, which are data and so cannot mark where this one begins or ends."""
+        return [value for value in self.others.values() if isinstance(value, str)]
+
+    @property
+    def twins(self) -> frozenset[str]:
+        """The example's other fields that have this very value."""
+        return frozenset(name for name, value in self.others.items() if value == self.value)
 
     @property
     def area(self) -> Area:

@@ -2,6 +2,7 @@
 
 import re
 
+from ....runtime.document import text_of
 from ....runtime.locators import (
     After,
     Before,
@@ -23,6 +24,7 @@ from .cases import Case
 from .cuts import chains_for_one
 from .items import chains_for_many
 from .markers import Chain, Chains
+from .names import names_a_day
 from .patterns import escaped
 from .selectors import SHORTEST_PROSE
 
@@ -87,16 +89,24 @@ def are_lines(locator: Locator) -> bool:
     return locator.lines or bool(re.search(r"(?:\A| )p\Z", locator.selector or ""))
 
 
-def is_sound(chain: Chain, locator: Locator, case: Case) -> bool:
-    """Whether it neither cuts at another field's words, nor counts texts that may be missing."""
-    if any(isinstance(step, After | Before) and _is_data(step.marker, case) for step in chain):
+def is_sound(chain: Chain, locator: Locator, case: Case, data: list[str]) -> bool:
+    """Whether it neither cuts at a date or at words that are `data`, nor counts texts that may be missing."""
+    markers = (step.marker for step in chain if isinstance(step, After | Before))
+    if any(_is_data(marker, data) or names_a_day(marker, case.page) for marker in markers):
         return False
     return not (chain and isinstance(chain[0], Nth) and _would_slip(locator, case))
 
 
-def _is_data(marker: str, case: Case) -> bool:
-    """Whether the marker holds another of the example's values, or is a part of one."""
-    words, others = marker.strip(" -–|,()"), case.beside.split("\n")
+def data_beside(locator: Locator, case: Case, target: Target) -> list[str]:
+    """The example's other values, and the other links and times in what the locator finds, such as a user's name."""
+    elements = locator.nodes(case.page, case.scope)[:3] if isinstance(locator, ElementLocator) else []
+    texts = (text_of(part) for element in elements for part in element.select("a, time")[:10])
+    return [*case.beside, *(text for text in texts if not target.is_in(text, case.page))]
+
+
+def _is_data(marker: str, others: list[str]) -> bool:
+    """Whether the marker holds one of these other values, or is a part of one."""
+    words = marker.strip(" -–|,()")
     if len(words) < 2 or not words[-1].isalnum():
         return False
     if any(len(value) > 2 and value in marker for value in others):

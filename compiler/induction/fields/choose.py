@@ -12,13 +12,16 @@ from ....runtime.extract import Field
 from ....runtime.readers import Raw
 from ...ground import Kind
 from ..features import F, Features
-from ..ranker import rank
+from ..ranker import Ranking, rank
 from .alternatives import alternatives
 from .build import build_field
 from .cases import Case, FieldSpec
+from .coincidences import why_by_chance
 from .cross_check import cross_checked
 from .mappings import mapped
+from .sales import former_price_alone, with_prices_to_pay
 from .search import Search
+from .shown_words import shown_words
 from .templates import from_pieces
 from .trial import Reading, Trial, best_first
 from .witnesses import agree, witnesses_for
@@ -36,19 +39,56 @@ class Chosen:
 
 
 def choose_field(
-    name: str, cases: Sequence[Case], choices: Sequence[Raw] = (), *, hasty: bool = False
+    name: str,
+    cases: Sequence[Case],
+    choices: Sequence[Raw] = (),
+    *,
+    hasty: bool = False,
+    certain: bool = False,
 ) -> Chosen | None:
-    """The best way to read the field, or None if none gives every example. A `hasty` one may lack witnesses."""
+    """The best way to read the field, or None if none gives every example.
+
+    A `hasty` one may lack witnesses. Examples that are `certain` to be in their scopes need no name that fits.
+    """
+    if (trial := _trial_of(name, cases, certain)) is None or former_price_alone(trial):
+        return None
+    if (ranking := _ranking(trial, choices, hasty)) is None:
+        return None
+    if not hasty and (with_sales := with_prices_to_pay(trial, ranking.best)):
+        wider = Trial(with_sales, trial.spec, certain=certain)
+        if wider_ranking := _ranking(wider, choices, hasty):
+            trial, ranking = wider, wider_ranking
+    best, rivals = ranking.best, ranking.rivals
+    if words := shown_words(trial, best, ranking.ordered):
+        best, rivals = words, []
+    field = build_field(trial, best, witnesses_for(trial, best, ranking.ordered))
+    others = dict.fromkeys(rival.values for rival in rivals)
+    return Chosen(field, best.features, best.is_counted, best.values, tuple(others))
+
+
+def why_refused(name: str, cases: Sequence[Case]) -> str | None:
+    """Why a field that has no reading was not learned from the places that have its value, and how to go on."""
+    are_plain = all(isinstance(item, str | int | float) for case in cases for item in case.items)
+    if not are_plain or (trial := _trial_of(name, cases, certain=False)) is None:
+        return None
+    if sale := former_price_alone(trial):
+        return (
+            f"{sale.former} is a former price, and the one to pay is {sale.live}. Give that instead, "
+            f"or give both, such as {name} and old_{name}."
+        )
+    return why_by_chance(trial)
+
+
+def _trial_of(name: str, cases: Sequence[Case], certain: bool) -> Trial | None:
     if (kind := _kind_of(cases)) is None:
         return None
-    trial = Trial(cases, FieldSpec(name, kind, many=any(isinstance(case.value, list) for case in cases)))
+    spec = FieldSpec(name, kind, many=any(isinstance(case.value, list) for case in cases))
+    return Trial(cases, spec, certain=certain)
+
+
+def _ranking(trial: Trial, choices: Sequence[Raw], hasty: bool) -> Ranking[Reading] | None:
     fitting = cross_checked(trial, best_first(_fitting(trial, choices, hasty)))
-    if (ranking := rank(fitting, differ=lambda best, other: not agree(best, other))) is None:
-        return None
-    best = ranking.best
-    field = build_field(trial, best, witnesses_for(trial, best, ranking.ordered))
-    rivals = dict.fromkeys(rival.values for rival in ranking.rivals)
-    return Chosen(field, best.features, best.is_counted, best.values, tuple(rivals))
+    return rank(fitting, differ=lambda best, other: not agree(best, other))
 
 
 def _kind_of(cases: Sequence[Case]) -> Kind | None:

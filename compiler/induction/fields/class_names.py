@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from ....runtime.readers import common_meaning
 from ..features import F, Features
 
 # The utility classes of Tailwind, Bootstrap and their like, and those of pasted documents.
@@ -49,7 +50,8 @@ def class_features(name: str) -> Features | None:
         return None
     if _UTILITY.fullmatch(name):
         return F.plain_tag
-    return F.readable_class + F.incidental.when(re.search(r"--|\d", name))  # A modifier, or one of a series.
+    features = F.readable_class + F.one_state.when(common_meaning(name) is not None)
+    return features + F.incidental.when(re.search(r"--|\d", name))  # A modifier, or one of a series.
 
 
 def stem_of(name: str) -> str | None:

@@ -8,15 +8,28 @@ from ....runtime.document import Document, normalise
 from ....runtime.extract import is_exact
 from ....runtime.lexicon.currencies import SIGNS
 from ....runtime.lexicon.lists import AND
-from ....runtime.locators import After, Amount, Before, Joined, Matching, Nth, Split, Unescaped
+from ....runtime.locators import (
+    After,
+    Amount,
+    Before,
+    Joined,
+    Matching,
+    Nth,
+    Parameter,
+    Split,
+    Unescaped,
+    parameters_of,
+)
 from ....runtime.readers import Raw, is_beside_a_currency, shape_of
 from ...ground import Target
 from ..features import NONE, F, Features
 from .markers import Chain, Chains, cuts_at_markers
-from .patterns import is_patterned, pattern_of, patterns_for
+from .patterns import is_patterned, pattern_in_address, pattern_of, patterns_for
 
 SEPARATORS = (",", ";", "|", "/", "·", "•", "\n", *(f" {word} " for word in AND), " & ", " - ", ">", " ")
+_ADDRESS = r"(?:https?://|\.{0,2}/|[\w.-]*\?|[A-Za-z_-]+/)\S*"
 _MOST_SPANS = 2
+_MOST_CUTS_OF_A_NUMBER = 6  # on each side
 _LONGEST_CUT = 3_000
 _MOST_LEFTOVERS = 10  # that count
 
@@ -77,6 +90,11 @@ def plain_and_unescaped(found: list[Raw]) -> Iterator[tuple[Chain, list[Raw], Fe
 def cuts_of(raw: Raw, target: Target, page: Document) -> Chains:
     """Ways to cut the value from one text."""
     text = str(raw)
+    if (target.kind == "number" or str(target.value).isdigit()) and (
+        ways := list(_in_address(text, target, page))
+    ):
+        yield from ways
+        return
     if target.kind in ("number", "date", "boolean"):  # Their readers pass over the words around them.
         yield (), F.stray_word * _words(text, own=2 if target.kind == "date" else 1)
     if len(text) > _LONGEST_CUT + 3 * len(str(target.value)):
@@ -97,6 +115,20 @@ def cuts_of(raw: Raw, target: Target, page: Document) -> Chains:
             yield chain, features + more
 
 
+def _in_address(text: str, target: Target, page: Document) -> Chains:
+    """Ways to a number in an address, which go by its own segment or parameter: other parts may gain figures."""
+    if not re.fullmatch(_ADDRESS, text):
+        return
+    for name, value in parameters_of(text):
+        if value == str(target.value):
+            yield (Parameter(name),), F.safe_step
+    path = re.split("[?#]", text)[0]
+    for figures in re.finditer(r"\d+", path):
+        pattern = pattern_in_address(path[: figures.start()], path[figures.end() :])
+        if pattern and figures[0] == str(target.value):
+            yield (Matching(pattern),), F.cut
+
+
 def _words(text: str, own: int = 0) -> int:
     """How many words the text has beside the value's own, such as a unit or a month."""
     return min(_MOST_LEFTOVERS, max(0, len(re.findall(r"[^\W\d_]{2,}", text)) - own))
@@ -104,7 +136,11 @@ def _words(text: str, own: int = 0) -> int:
 
 def _at_markers(before: str, value: str, after: str, target: Target) -> Chains:
     is_prose = target.kind == "text" and shape_of(value) == "words"
-    sides = cuts_at_markers(before, After, is_prose), cuts_at_markers(after, Before, is_prose)
+    sides = [list(cuts_at_markers(before, After, is_prose)), list(cuts_at_markers(after, Before, is_prose))]
+    if (
+        target.kind == "number"
+    ):  # Its reader passes over words, so a cut only has to part it from other figures.
+        sides = [sorted(side, key=lambda cut: cut[1])[:_MOST_CUTS_OF_A_NUMBER] for side in sides]
     for (left, one), (right, other) in product(*sides):
         features = max(one, other) + F.weaker_part * min(one.cost, other.cost)
         yield left + right, features

@@ -6,13 +6,13 @@ from itertools import islice
 from math import inf
 
 from ....runtime.locators import Joined, Locator, Matching
-from ....runtime.readers import Boolean, Date, Raw, Text
+from ....runtime.readers import Date, Raw, Text
 from ..features import F
 from ..ranker import CLOSE, Candidate
-from .chains import chains_for, is_sound
+from .chains import chains_for, data_beside, is_sound
 from .cuts import through
 from .formats import drops_a_sign, readers_for
-from .names import is_negative
+from .names import is_opposite
 from .trial import Reading, Trial
 
 Texts = Sequence[Sequence[Raw]]
@@ -31,12 +31,12 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int) -> list[Read
     chains = chains_for(locator, list(texts[lead]), case, targets, many=trial.spec.many)
     found: list[Reading] = []
     seen: set[object] = set()
-    limit = inf
+    limit, data = inf, data_beside(locator, case, targets[0])
     for chain, features in islice(chains.items(), _CHAINS_TRIED):
         if features.cost > limit:
             break
-        if not is_sound(chain, locator, case) or not _may_give(
-            trial, lead, through(chain, list(texts[lead]))
+        if not _may_give(trial, lead, through(chain, list(texts[lead]))) or not is_sound(
+            chain, locator, case, data
         ):
             continue
         if chain and isinstance(last := chain[-1], Joined) and not _may_join(trial, last, texts):
@@ -83,8 +83,9 @@ def _read(trial: Trial, candidate: Candidate, outputs: list[list[Raw]], lead: in
     for reader in dict.fromkeys(readers):
         if trial.is_right(lead, trial.value(lead, outputs[lead], reader)):
             values = tuple(trial.value(index, output, reader) for index, output in enumerate(outputs))
-            is_opposite = isinstance(reader, Boolean) and reader.negated and not is_negative(trial.spec.name)
-            yield trial.reading(candidate.plus(F.opposite.when(is_opposite)), reader, values)
+            yield trial.reading(
+                candidate.plus(F.opposite.when(is_opposite(trial.spec.name, reader))), reader, values
+            )
 
 
 def _merit(reading: Reading) -> tuple[int, float]:

@@ -37,9 +37,10 @@ _MOST_PLACES = 14
 
 def candidates_for(case: Case, target: Target, spec: FieldSpec) -> Iterator[Candidate]:
     """The locators for the likeliest places of a value in the case's scope."""
-    other_values = case.beside.split("\n") if case.is_record else []
+    other_values = case.beside if case.is_record else []
     for place in likeliest(case.page, case.area.places(target), target, spec.name):
-        for candidate in candidates_at(case, place, spec, str(target.value)):
+        value = place.text.strip() if target.kind == "boolean" else str(target.value)
+        for candidate in candidates_at(case, place, spec, value):
             if not (isinstance(candidate.locator, Label) and candidate.locator.text in other_values):
                 yield candidate
     if target.kind == "link" and target.equals(case.page.url, case.page):
@@ -154,6 +155,8 @@ def _is_copy(page: Document, scope: Node, place: TextPlace | AttrPlace, spec: Fi
     """Whether it is an address in a link's words, or a record's value in an address or for a script."""
     if isinstance(place, TextPlace):
         return spec.kind == "link" and page.kind == "html"
+    if spec.kind == "number" and place.name in ("href", "src"):
+        return True
     if scope is page.root:
         return False
     if spec.kind == "link":

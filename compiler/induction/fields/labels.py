@@ -12,6 +12,7 @@ from ....runtime.document import (
     Node,
     Table,
     Text,
+    fold,
     may_name_columns,
     name_likeness,
     per_page,
@@ -24,6 +25,7 @@ from ..features import F, Features
 from ..ranker import Candidate
 from .atoms import atoms, identifier
 from .cases import FieldSpec
+from .names import names_a_day
 from .selectors import ancestors_in, selectors
 
 _LONGEST_LABEL = 50
@@ -105,19 +107,20 @@ def _by_column(page: Document, element: Element, scope: Node, name: str) -> Iter
     grid, row = table_of(page, table), own.parent
     if not isinstance(row, Element) or own not in (cells := grid.rows.get(row, [])):
         return
-    key = _row_name(cells, own) if scope is page.root else ""
+    key = _row_name(cells, own, name) if scope is page.root else ""
     for header in _headers(page, grid, row, own, name):
         features = F.column_header + F.like_name * name_likeness(name, header)
         features += F.unmarked_label.when(not re.search(r"\w", header))
         yield from _narrowed(page, Column(header), features, element, cell)
         if 0 < len(key) < _LONGEST_LABEL:
-            yield from _narrowed(page, Column(header, row=key), features + F.label, element, cell)
+            row_features = F.label + (F.like_name if fold(key) in fold(name) else _wording(name, key))
+            yield from _narrowed(page, Column(header, row=key), features + row_features, element, cell)
 
 
-def _row_name(cells: list[Element | None], own: Element) -> str:
-    """The first words in the row's other cells."""
-    texts = (text_of(other) for other in cells if other and other != own)
-    return next((text for text in texts if text and shape_of(text) == "words"), "")
+def _row_name(cells: list[Element | None], own: Element, name: str) -> str:
+    """The first words in the row's other cells, or a code that the field's name repeats."""
+    texts = filter(None, (text_of(other) for other in cells if other and other != own))
+    return next((text for text in texts if shape_of(text) == "words" or fold(text) in fold(name)), "")
 
 
 def _in_the_page(page: Document, cell: Element, scope: Node) -> Element | None:
@@ -179,13 +182,22 @@ def _words_before(element: Element) -> tuple[Label, Features] | None:
         texts = [node for node in nodes if isinstance(node, Text) and node.data.strip().strip(COLONS)]
         if texts and isinstance(holder := texts[-1].parent, Element):
             label = Label(" ".join(texts[-1].data.split()).rstrip(COLONS), spacers=spacers)
-            return label, F.label if sibling.text.rstrip().endswith(":") else _label_features(holder)
+            is_marked = sibling.text.rstrip().endswith(":") and not _is_linked(holder)
+            return label, F.label if is_marked else _label_features(holder)
     return None
+
+
+def _is_linked(holder: Element) -> bool:
+    """Whether its words are a link or a time, as a user's name is, and stand in no tag of a label."""
+    return (
+        holder.closest("a[href], time") is not None
+        and holder.closest("th, dt, label, td:first-child") is None
+    )
 
 
 def _label_features(holder: Element) -> Features:
     """The features of a label with no colon, by the element that holds its words."""
-    if holder.closest("h1"):
+    if holder.closest("h1") or _is_linked(holder):
         return F.label + F.unmarked_label + F.page_words
     if holder.closest("th, dt, label") or holder.matches('[class*="label" i], [class*="key" i]'):
         return F.label
@@ -202,7 +214,7 @@ def _by_label(
         return
     if name_likeness(name, text) and len(text.split()) < 5:  # The field's name marks it as a label.
         features = min(features, F.label + F.extra_part)
-    features += _wording(name, text)
+    features += _wording(name, text) + F.page_words.when(names_a_day(text, page)) * 2
     yield from _narrowed(page, label, features, element, holder)
     if holder == element and element.tag == "a":
         yield Candidate(replace(label, selector="a"), features + F.ready)

@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ....runtime.document import fold, name_likeness
+from ....runtime.document import fold, is_furniture
 from ....runtime.readers import Boolean, Choice, Raw, Reader, common_meaning
-from ...ground import AttrPlace, Place
+from ...ground import AttrPlace, Place, TextPlace
 from ..features import F
 from ..ranker import Candidate
 from .cases import Case, FieldSpec
 from .generator import candidates_at, place_name
+from .names import fits_name, is_opposite
+from .place_names import is_named_only
 from .trial import Reading, Trial
 
 Example = tuple[str | None, Any]  # the text that a locator finds, and the value that it stands for
 
+_FIXED_WORDS = "th, dt, label, legend, a, title, h1, h2, h3"
 _LONGEST = 40
 _PLACES_IN_A_RECORD, _PLACES_ON_A_PAGE = 30, 12
 
@@ -27,9 +30,29 @@ def mapped(trial: Trial, choices: Sequence[Raw]) -> Iterator[Reading]:
         return
     for case in list({repr(case.value): case for case in cases}.values())[:3]:
         for place, text in _short_texts(case, trial.spec.name):
-            for candidate in candidates_at(case, place, FieldSpec(trial.spec.name, "text"), text):
-                if case.is_record or not candidate.positional:
-                    yield from _readings(trial, candidate.plus(F.cut), choices)
+            is_named = is_named_only(case, place, trial.spec) and is_a_statement(case, place)
+            yield from translations(trial, case, place, text, choices, is_named=is_named)
+
+
+def translations(
+    trial: Trial, case: Case, place: Place, text: str, choices: Sequence[Raw], *, is_named: bool
+) -> Iterator[Reading]:
+    """The readings that translate the text of this place, and of its like in the other cases."""
+    for candidate in candidates_at(case, place, FieldSpec(trial.spec.name, "text"), text):
+        if case.is_record or not candidate.positional:
+            yield from _readings(
+                trial, candidate.plus(F.cut + F.unnamed.when(not is_named)), choices, is_named
+            )
+
+
+def is_a_statement(case: Case, place: Place) -> bool:
+    """Whether its text may change with the value, as a label, a heading or a link of the site's does not."""
+    if not isinstance(place, TextPlace):
+        return True
+    is_fixed = place.text.rstrip().endswith((":", "：")) or place.element.closest(_FIXED_WORDS)
+    return not is_fixed and (
+        case.is_record or not is_furniture(case.page, place.element, but=("basket", "sidebar"))
+    )
 
 
 def _may_be_mapped(values: list[Any]) -> bool:
@@ -39,36 +62,33 @@ def _may_be_mapped(values: list[Any]) -> bool:
 
 
 def _short_texts(case: Case, name: str) -> list[tuple[Place, str]]:
-    """Those that spell the value, or are named like the field, first."""
-
-    def promise(entry: tuple[Place, str]) -> tuple[bool, float]:
-        place, text = entry
-        return fold(text) != fold(str(case.value)), -name_likeness(
-            name, f"{place_name(case.page, place)} {text}"
-        )
-
-    short = [
-        (place, text)
-        for place, text in case.area.texts()
-        if len(text) < _LONGEST
-        and (case.is_record or not (isinstance(place, AttrPlace) and place.name == "class"))
-    ]
-    return sorted(short, key=promise)[: _PLACES_IN_A_RECORD if case.is_record else _PLACES_ON_A_PAGE]
+    """Those that spell the value first, then those that are named like the field or follow such a text."""
+    short: list[tuple[tuple[bool, bool], Place, str]] = []
+    before = ""
+    for place, text in case.area.texts():
+        is_class = isinstance(place, AttrPlace) and place.name == "class"
+        if len(text) < _LONGEST and (case.is_record or not is_class):
+            is_like = fits_name(name, f"{place_name(case.page, place)} {before} {text}")
+            short.append(((fold(text) != fold(str(case.value)), not is_like), place, text))
+        before = text[:_LONGEST] if isinstance(place, TextPlace) else ""
+    short.sort(key=lambda entry: entry[0])
+    return [entry[1:] for entry in short[: _PLACES_IN_A_RECORD if case.is_record else _PLACES_ON_A_PAGE]]
 
 
-def _readings(trial: Trial, candidate: Candidate, choices: Sequence[Raw]) -> Iterator[Reading]:
+def _readings(
+    trial: Trial, candidate: Candidate, choices: Sequence[Raw], is_named: bool
+) -> Iterator[Reading]:
     locator, is_boolean = candidate.locator, trial.spec.kind == "boolean"
     found = [locator.find(case.page, case.scope) for case in trial.cases]
     if any(len(set(each)) > 1 for each in found):
         return
     texts = [str(each[0]) if each else None for each in found]
     examples = [(texts[index], trial.cases[index].value) for index in sorted(trial.labelled)]
-    is_named = (
-        name_likeness(trial.spec.name, " ".join([str(locator), *(text or "" for text, _ in examples)])) > 0
-    )
-    if is_boolean and (is_named or len(examples) > 3):
+    says_it = is_named or fits_name(trial.spec.name, " ".join(text or "" for text, _ in examples))
+    if is_boolean and (says_it or len(examples) > 3):
         yield from _by_presence(trial, candidate, texts, examples)
     if reader := _reader(examples, list(filter(None, texts)), choices, is_boolean, is_named):
+        candidate = candidate.plus(F.opposite.when(is_opposite(trial.spec.name, reader)))
         yield trial.reading(candidate, reader, tuple(t and reader(t, trial.cases[0].page) for t in texts))
 
 
@@ -94,7 +114,7 @@ def _reader(
     if all(_is_choice(value, choices) and fold(text) == fold(str(value)) for text, value in meanings.items()):
         meanings = _all_spellings(meanings, texts, choices)
     elif not _is_borne_out(
-        meanings, len(examples), is_named, is_boolean or set(meanings.values()) <= set(choices)
+        meanings, len(texts), is_named, is_boolean or set(meanings.values()) <= set(choices)
     ):
         return None
     return _for_all(texts, meanings, is_boolean)
@@ -109,10 +129,14 @@ def _for_all(texts: list[str], meanings: dict[str, Any], is_boolean: bool) -> Re
     return None if others else Choice(meanings)
 
 
-def _is_borne_out(meanings: dict[str, Any], examples: int, is_named: bool, are_allowed: bool) -> bool:
-    """Whether texts recur with their values, or the place is named like the field and its values are known."""
-    recurring = len(set(meanings.values())) > 1 and examples - len(meanings) >= (1 if is_named else 2)
-    return recurring or (is_named and are_allowed)
+def _is_borne_out(meanings: dict[str, Any], texts: int, is_named: bool, are_allowed: bool) -> bool:
+    """Whether the place is named like the field and its values are known, or they vary with texts that recur.
+
+    A text that is known to mean its value, as "Sold out" is, counts as recurring.
+    """
+    is_known = any(common_meaning(text) is value for text, value in meanings.items())
+    recur = is_known or texts - len(meanings) >= (1 if is_named else 2)
+    return (recur and len(set(meanings.values())) > 1) or (is_named and are_allowed)
 
 
 def _is_choice(value: Raw, choices: Sequence[Raw]) -> bool:

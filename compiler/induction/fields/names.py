@@ -2,23 +2,52 @@
 
 from collections.abc import Container
 
-from ....runtime.document import name_likeness, name_words, names_former_price
+from ....runtime.document import Document, name_likeness, name_words, names_former_price, words_in
+from ....runtime.lexicon.dates import months, weekdays
 from ....runtime.lexicon.field_names import (
     BYLINE,
     COPIES,
+    EMPTY_NAME_WORDS,
     GENERIC_NAMES,
     NEGATIVE,
     OTHER_FIGURES,
     OTHER_PRICES,
     PRICE_STATES,
     PRICE_WORDS,
+    RELATED_NAMES,
 )
 from ....runtime.lexicon.prices import SALE_PRICE_NAMES
+from ....runtime.readers import Boolean, Reader
+from ...ground import language_of
 
 
 def _adds_one_of(words: Container[str], field: str, text: str) -> bool:
     """Whether the text has one of these words, which the field's name does not have."""
     return any(word in words and word not in name_words(field) for word in name_words(text))
+
+
+def fits_name(field: str, text: str) -> bool:
+    """Whether the text has a telling word of the field's name, the beginning of one, or a related word."""
+    words = [word for word in name_words(field) if word not in EMPTY_NAME_WORDS] or name_words(field)
+    others = [word for word in name_words(text) if word not in EMPTY_NAME_WORDS or word in words]
+    return any(_are_related(word, other) for word in words for other in others)
+
+
+def _are_related(word: str, other: str) -> bool:
+    """Whether they are one word, as "beds" and "bedrooms" or "reply" and "replies" are, or name one thing."""
+    ours, theirs = (each.removesuffix("s").removesuffix("ie").removesuffix("y") for each in (word, other))
+    if ours == theirs or (len(theirs) > 2 and ours.startswith(theirs)) or name_likeness(word, other):
+        return True
+    return any(_is_among(word, group) and _is_among(other, group) for group in RELATED_NAMES)
+
+
+def _is_among(word: str, words: Container[str]) -> bool:
+    return word in words or word.removesuffix("s") in words
+
+
+def is_about(words: Container[str], text: str) -> bool:
+    """Whether the name or the text has one of these words."""
+    return _adds_one_of(words, "", text)
 
 
 def is_another_figure(field: str, text: str) -> bool:
@@ -53,9 +82,18 @@ def likeness_of_unseen(field: str, key: str) -> float:
     return name_likeness(field, key) / (2 if is_generic else 1)
 
 
+def names_a_day(text: str, page: Document) -> bool:
+    """Whether the text has the name of a weekday or a month, which tomorrow's will not have."""
+    language = language_of(page) or "en"
+    return any(word in months(language) or word in weekdays(language) for word in words_in(text))
+
+
 def is_byline(text: str) -> bool:
     return any(map(BYLINE.fullmatch, name_words(text)))
 
 
-def is_negative(field: str) -> bool:
-    return any(map(NEGATIVE.fullmatch, name_words(field)))
+def is_opposite(field: str, reader: Reader) -> bool:
+    """Whether the reader takes "Sold out" for true, although the field's name does not ask for that."""
+    return (
+        isinstance(reader, Boolean) and reader.negated and not any(map(NEGATIVE.fullmatch, name_words(field)))
+    )

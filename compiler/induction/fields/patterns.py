@@ -29,6 +29,19 @@ def patterns_for(before: str, value: str, after: str, *, is_number: bool) -> Ite
         yield pattern_of(value, keep_letters=True), features + F.extra_part
 
 
+def pattern_in_address(before: str, after: str) -> str | None:
+    """A pattern for a number that begins or ends a path segment, by that segment's place from the path's end."""
+    own, *later = re.split("[?#]", after)[0].rstrip("/").split("/")
+    ending = "/[^/?#]+" * len(later) + "/?(?:[?#]|$)"
+    if not own and before.endswith("/"):
+        return rf"/(\d+){ending}"
+    if before.endswith("/"):
+        return rf"/(\d+){escaped(own[0])}[^/?#]*{ending}"
+    if re.fullmatch(r"(?:\.\w+)?", own):
+        return rf"(\d+){escaped(own)}{ending}"
+    return None
+
+
 def is_patterned(text: str) -> bool:
     """Whether its shape alone may tell it from its neighbours, as a phone number's does."""
     return len(text) < 25 and shape_of(text) != "words" and len(re.findall(r"\d+", text)) > 2

@@ -8,6 +8,7 @@ from ....runtime.locators import Css, Locator
 from ..features import STRONG, F
 from ..ranker import Candidate, ranked
 from .chains import are_lines
+from .coincidences import borne_out
 from .fitting import fitted
 from .generator import candidates_for
 from .item_selectors import refined
@@ -38,7 +39,10 @@ class Search:
         """The readings from the places of one example, then from those of the examples that it leaves open."""
         trial = self._trial
         # A long or rare value has fewer places that are there by chance.
-        leads = sorted(trial.filled, key=lambda index: -min(len(trial.targets[index][0].normalised), 6))
+        firsts = {index: trial.targets[index][0] for index in trial.filled}
+        leads = sorted(
+            firsts, key=lambda index: (-min(len(firsts[index].normalised), 6), firsts[index].value in (0, 1))
+        )
         for turn in range(_LEADS_IN_HASTE if self._hasty else _MOST_LEADS):
             self._follow(leads.pop(0))
             widest = max(self.found, key=lambda reading: len(reading.right), default=None)
@@ -83,7 +87,7 @@ class Search:
     def fit(self, candidates: Iterable[Candidate], lead: int) -> None:
         """Add the readings that give the value of the case `lead`, whatever they do for the others."""
         most = len(self._fits) + (_FITTED_IN_HASTE if self._hasty else _MOST_FITTED)
-        for candidate in ranked(candidates):
+        for candidate in ranked(borne_out(self._trial, lead, candidates)):
             if len(self._fits) >= most:
                 break
             if self._is_too_dear(candidate) or self._tried.get(candidate.locator, inf) <= candidate.cost:

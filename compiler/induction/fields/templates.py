@@ -128,5 +128,5 @@ def _filled(trial: Trial, words: Words, pieces: dict[int, Words]) -> list[Readin
 
 def _best_for(trial: Trial, values: dict[int, str]) -> Reading | None:
     cases = [replace(case, value=values.get(index, UNKNOWN)) for index, case in enumerate(trial.cases)]
-    found = Search(Trial(cases, FieldSpec(trial.spec.name, "text")), hasty=True).run()
+    found = Search(Trial(cases, FieldSpec(trial.spec.name, "text"), certain=True), hasty=True).run()
     return next((reading for reading in best_first(found) if reading.fits), None)

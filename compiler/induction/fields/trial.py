@@ -13,8 +13,10 @@ from ....runtime.readers import Raw, Reader, Unreadable, shape_of
 from ..features import NONE, F, Features
 from ..ranker import Candidate, ranked
 from .cases import UNKNOWN, Case, FieldSpec
+from .weak_values import are_weak
 
-_BEHAVIOUR = (F.any_trouble, F.any_doubt, F.missing_optional, F.odd_shape, F.missing, F.doubtful)
+_BEHAVIOUR = (F.any_trouble, F.any_doubt, F.missing_optional, F.constant, F.odd_shape, F.missing, F.doubtful)
+_CONSTANT_FROM = 3  # unlabelled records; fewer count for less
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,16 +45,17 @@ def best_first(readings: Iterable[Reading]) -> list[Reading]:
 
 
 class Trial:
-    """The cases of one field, each known by its index."""
+    """The cases of one field, each known by its index. Values that are `certain` are not weak, whatever they are."""
 
-    def __init__(self, cases: Sequence[Case], spec: FieldSpec) -> None:
+    def __init__(self, cases: Sequence[Case], spec: FieldSpec, *, certain: bool = False) -> None:
         self.cases, self.spec = cases, spec
         self.targets = [case.targets(spec.kind) for case in cases]
         self.labelled = frozenset(index for index, case in enumerate(cases) if case.value is not UNKNOWN)
         self.unlabelled = [index for index in range(len(cases)) if index not in self.labelled]
         self.filled = [index for index, targets in enumerate(self.targets) if targets]
         self.given = {target.value for targets in self.targets for target in targets}
-        self._has_nulls = len(self.filled) < len(self.labelled)
+        self.has_nulls = len(self.filled) < len(self.labelled)
+        self.is_weak = not certain and are_weak(cases[index].value for index in self.filled)
         self._shapes = set(map(_fine_shape, self.given))
 
     @property
@@ -97,7 +100,7 @@ class Trial:
         if self.spec.kind in ("number", "date"):
             return not re.search(r"\d", str(text))
         if (
-            not self._has_nulls
+            not self.has_nulls
             or self.spec.kind != "text"
             or text in self.given
             or re.search(r"\d", str(text))
@@ -107,25 +110,40 @@ class Trial:
 
     def is_odd(self, index: int, value: Any) -> bool:
         """Whether it is another kind of text than the examples, or what another field has in this record."""
-        if value == self.cases[index].beside:
+        if [value] == self.cases[index].beside:
             return True
         return self.spec.kind == "text" and not self.spec.many and _fine_shape(value) not in self._shapes
 
     def behaviour(self, values: Sequence[Any]) -> Features:
         """The features of giving these values for the unlabelled records."""
-        missing = doubtful = odd = 0
+        missing = excused = doubtful = odd = 0
         for index in self.unlabelled:
-            if (value := values[index]) is None:
+            # Another page may be in another state, such as sold out.
+            if (value := values[index]) is None and (self.has_nulls or self.cases[index].stranger):
+                excused += 1
+            elif value is None:
                 missing += 1
             elif isinstance(value, Doubt):
                 doubtful += 1
             elif self.is_odd(index, value):
                 odd += 1
-        if not (missing or doubtful or odd):
-            return NONE
-        counts = (F.missing_optional if self._has_nulls else F.missing) * missing
+        if not (missing or excused or doubtful or odd):
+            return self._constancy(values)
+        counts = F.missing * missing + F.missing_optional * excused
         counts += F.doubtful * doubtful + F.odd_shape * odd
         return counts * (1 / len(self.unlabelled)) + F.any_trouble + F.any_doubt.when(doubtful)
+
+    def _constancy(self, values: Sequence[Any]) -> Features:
+        """The features of giving one value everywhere. Most of a shop is in stock, so a yes or no may."""
+        if self.spec.kind == "boolean" or len(set(values)) > 1:
+            return NONE
+        own = {self.cases[index].page.url for index in self.labelled}
+        others = [
+            case
+            for case in self.cases
+            if case.value is UNKNOWN and (case.is_record or case.page.url not in own)
+        ]
+        return F.constant * min(len(others), _CONSTANT_FROM)
 
 
 def _fine_shape(value: Any) -> tuple[str, bool]:

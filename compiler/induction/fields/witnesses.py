@@ -23,9 +23,10 @@ from ....runtime.locators import (
     Path,
     Split,
 )
-from ....runtime.readers import comparison_key, currency_in
+from ....runtime.readers import comparison_key, currency_in, is_cut_from
 from ...ground import Target
-from ..features import STRONG, F
+from ..features import NONE, STRONG, F
+from ..ranker import Candidate
 from .cases import Case
 from .names import is_a_copy
 from .text_options import IN_UTC
@@ -33,17 +34,26 @@ from .trial import Reading, Trial
 
 WITNESS_MARGIN = STRONG
 
-_OTHER_FACTS = (F.other_name, F.about_the_site, F.furniture)
+_OTHER_FACTS = (F.other_name, F.about_the_site, F.furniture, F.menu)
+_SURE_SIGNS = (F.declared, F.like_name, F.main_heading, F.column_header)
 _MOST_LOCATORS = 3
 _SHORTEST_TELLING_VALUE = 14  # characters
 
 
 def agree(best: Reading, other: Reading) -> bool:
     """Whether the other gives what the best does, wherever it gives anything."""
-    return all(
-        b is None or comparison_key(a) == comparison_key(b)
-        for a, b in zip(best.values, other.values, strict=True)
-    )
+    return all(b is None or _is_same(a, b) for a, b in zip(best.values, other.values, strict=True))
+
+
+def _is_same(one: object, other: object) -> bool:
+    """Whether they are one value, which one of them may show cut short."""
+    if (
+        isinstance(one, str)
+        and isinstance(other, str)
+        and (is_cut_from(one, other) or is_cut_from(other, one))
+    ):
+        return True
+    return comparison_key(one) == comparison_key(other)
 
 
 def witnesses_for(trial: Trial, best: Reading, fitting: list[Reading]) -> list[Reading]:
@@ -64,7 +74,38 @@ def witnesses_for(trial: Trial, best: Reading, fitting: list[Reading]) -> list[R
             trial, reading, best, is_figure
         ):
             chosen.append(reading)
-    return chosen[1:]
+    if len(chosen) == 1 and (tooltip := _tooltip(trial, best)):
+        return [_without_veto(tooltip)]
+    return [each if is_figure or _has_a_veto(best, each) else _without_veto(each) for each in chosen[1:]]
+
+
+def _tooltip(trial: Trial, best: Reading) -> Reading | None:
+    """The reading of a `title` that repeats the text, which the page may come to show cut short."""
+    own = best.locator
+    if type(own) is not Css or own.chain or own.attr or trial.spec.kind != "text" or trial.spec.many:
+        return None
+    for selector in (f"{own.selector}[title]", f"{own.selector} [title]"):
+        locator = Css(selector, attr="title")
+        found = (locator.find(case.page, case.scope) for case in trial.cases)
+        values = tuple(trial.value(index, texts, best.reader) for index, texts in enumerate(found))
+        if (reading := trial.reading(Candidate(locator, NONE), best.reader, values)).fits and agree(
+            best, reading
+        ):
+            return reading
+    return None
+
+
+def _has_a_veto(best: Reading, witness: Reading) -> bool:
+    """Whether a witness of a text has agreed over different values, or the best is no more than a guess."""
+    return _values_agreed(witness) > 1 or not any(each in best.features for each in _SURE_SIGNS)
+
+
+def _values_agreed(witness: Reading) -> int:
+    return len({comparison_key(value) for value in witness.values if value is not None})
+
+
+def _without_veto(witness: Reading) -> Reading:
+    return replace(witness, locator=replace(witness.locator, veto=False))
 
 
 def _is_a_figure(trial: Trial, fitting: list[Reading]) -> bool:
@@ -104,6 +145,13 @@ def _is_by_chance(trial: Trial, reading: Reading, best: Reading, is_figure: bool
     is_named = name_likeness(name, str(locator)) > 0
     if trial.twins and not is_named:
         return True
+    if (
+        trial.spec.kind == "boolean"
+    ):  # Two lines that say yes are two facts, unless they have changed together.
+        is_another_line = locator.is_shown and best.locator.is_shown
+        return (is_another_line or F.unnamed in reading.features) and _times_changed(reading) < 2
+    if F.unnamed in reading.features and F.unnamed not in best.features and _values_agreed(reading) < 2:
+        return True
     if is_figure or not _is_one_short_text(trial):
         return False
     if reading.positional or F.attribute in reading.features or locator.chain not in ((), (Split(),)):
@@ -111,6 +159,11 @@ def _is_by_chance(trial: Trial, reading: Reading, best: Reading, is_figure: bool
     is_subject = isinstance(best.locator, JsonLd) and best.locator.keys in ("name", "headline")
     is_its_heading = is_subject and locator.is_shown and re.search(r"\bh1\b", str(locator))
     return name_likeness(name, str(best.locator)) > 0 and not (is_named or is_its_heading)
+
+
+def _times_changed(reading: Reading) -> int:
+    """In how many cases it gives the rarer of yes and no."""
+    return min(reading.values.count(True), reading.values.count(False))
 
 
 def _is_one_short_text(trial: Trial) -> bool:

@@ -9,7 +9,7 @@ from ....runtime.runner import Member, Record, Records, Row
 from ...ground import unmatched
 from ...values import scalars_of, spread
 from ..features import F
-from ..fields import UNKNOWN, Case, Chosen, choose_field
+from ..fields import UNKNOWN, Case, Chosen, choose_field, why_refused
 from .alignment import Alignment, alignments
 from .groups import is_group
 from .learned import Ambiguity, Learned, Unread
@@ -50,10 +50,8 @@ def learn_pages(labelled: Sequence[Case], others: Sequence[Case], choices: Choic
 def _for_field(case: Case, name: str) -> Case:
     if not (record := case.fields):
         return case
-    beside = "\n".join(value for other, value in record.items() if other != name and isinstance(value, str))
-    value = record.get(name, UNKNOWN)
-    twins = frozenset(other for other in record if other != name and record[other] == value)
-    return replace(case, value=value, beside=beside, twins=twins)
+    others = {other: value for other, value in record.items() if other != name}
+    return replace(case, value=record.get(name, UNKNOWN), others=others)
 
 
 def _learn_member(
@@ -92,6 +90,8 @@ def _first_ambiguity(name: str, cases: list[Case], chosen: Chosen) -> list[Ambig
 
 
 def _unread(name: str, cases: Sequence[Case]) -> Unread:
+    if why := why_refused(name.rpartition(".")[2], cases):
+        return Unread(name, cases[0].page, None, why)
     for case in cases:
         area = replace(case, scope=case.page.root).area
         for _, value in spread(scalars_of(case.value), 200):

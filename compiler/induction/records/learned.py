@@ -18,6 +18,7 @@ class Unread:
     name: str
     page: Document
     value: Any
+    why: str = "no one rule gives all of its examples, or none of them has a value."
 
 
 @dataclass(frozen=True, slots=True)

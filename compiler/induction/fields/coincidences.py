@@ -1,0 +1,144 @@
+"""The places that have an example's value only by chance, and that no locator may go by."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeGuard
+
+from ....runtime.document import Element, regions_of
+from ....runtime.readers import currency_in
+from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace
+from ..features import NONE, F, Features
+from ..ranker import Candidate
+from .cases import Case
+from .menus import is_in_a_menu, link_list_of
+from .place_names import is_named
+from .trial import Trial
+
+_OF_OTHER_THINGS = ("footer", "advert", "suggestions", "basket", "notice", "pager")
+_ANOTHER_WORD = r"(?! [a-z]{1,4} [A-Z])[ _-][^\W\d]"  # but not as in "Emma by Jane Austen"
+_MOST_WORDS_BESIDE = 6  # more are running text
+
+
+def borne_out(trial: Trial, lead: int, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """The candidates whose place is no coincidence, each with what its place lacks."""
+    judged: dict[object, Features | None] = {}
+    for candidate in candidates:
+        if (place := candidate.place) not in judged:
+            judged[place] = _features_of(trial, lead, place) if isinstance(place, Place) else NONE
+        if (features := judged[place]) is not None:
+            yield candidate.plus(features)
+
+
+def why_by_chance(trial: Trial) -> str | None:
+    """The words for a value whose every place is a coincidence, or None if it has another place or none."""
+    lead = trial.filled[0]
+    case, target, name = trial.cases[lead], trial.targets[lead][0], trial.spec.name
+    places = case.area.places(target)
+    if not all(is_coincidence(trial, lead, place) for place in places):
+        return None
+    if trial.spec.kind == "boolean" and trial.is_weak:
+        return (
+            f"nothing on {case.page.url} that is named like {name} says {str(target.value).lower()}. Add an example "
+            f"for which it is {str(not target.value).lower()}, name the field as the page labels it, or give the "
+            "page's own words as its value."
+        )
+    if not places:
+        return None
+    if _may_be_an_entry(trial, lead, place := places[0]) and is_in_a_menu(case.page, place.element):
+        return (
+            f"{target.value!r} stands only in a menu of {case.page.url}, which other pages have too. "
+            "Give the value as the page's own content has it, or leave the field out."
+        )
+    return (
+        f"{target.value!r} may stand on {case.page.url} by chance, as in {' '.join(place.text.split())!r:.60}, and "
+        f"nothing there is named like {name}. Add an example with another value, or name the field as the page does."
+    )
+
+
+def _features_of(trial: Trial, lead: int, place: Place) -> Features | None:
+    case = trial.cases[lead]
+    if is_coincidence(trial, lead, place):
+        return None
+    may_be_chance = trial.is_weak or trial.spec.kind == "boolean"
+    features = F.unnamed.when(may_be_chance and not is_named(case, place, trial.spec))
+    is_one_link = _may_be_an_entry(trial, lead, place) and link_list_of(case.page, place.element)
+    return features + F.menu.when(is_one_link)
+
+
+def _may_be_an_entry(trial: Trial, lead: int, place: Place) -> TypeGuard[TextPlace]:
+    """Whether it is a text outside the record, and the examples have too few values to tell it from a menu's."""
+    if not isinstance(place, TextPlace) or trial.spec.kind == "link" or len(trial.given) > 2:
+        return False
+    case = trial.cases[lead]
+    return not case.is_record or case.scope not in (place.element, *place.element.ancestors)
+
+
+def is_coincidence(trial: Trial, lead: int, place: Place) -> bool:
+    """Whether it is an entry of the site's menu, or has a weak value that nothing bears out."""
+    case, spec, targets = trial.cases[lead], trial.spec, trial.targets[lead]
+    if _may_be_an_entry(trial, lead, place) and is_in_a_menu(case.page, place.element):
+        return True
+    if not trial.is_weak:
+        is_one_digit = spec.kind == "number" and not _has_two_digits(targets[0])
+        return is_one_digit and _is_in_a_code(case, place, targets[0]) and not is_named(case, place, spec)
+    if is_named(case, place, spec):
+        return False
+    if spec.kind == "boolean":
+        return True
+    if not isinstance(place, JsonPlace):
+        regions = regions_of(case.page, place.element) - regions_of(case.page, case.scope)
+        if not regions.isdisjoint(_OF_OTHER_THINGS):
+            return True
+    is_figure = any(map(str.isdigit, str(targets[0].value)))
+    return (_is_stray_figure if is_figure else _is_stray_word)(case, place, targets[0])
+
+
+def _sides(case: Case, place: Place, target: Target) -> list[tuple[str, str]]:
+    """What stands before and after the value, for each time that the place has it."""
+    text = case.page.text(place.element) if isinstance(place, TextPlace) else place.text
+    return [(text[:start], text[end:]) for start, end in target.spans(text, case.page)] or [("", "")]
+
+
+def _is_in_a_code(case: Case, place: Place, target: Target) -> bool:
+    """Whether the figure is only a piece of a code, such as "3-22-0145" or the class "col-md-3"."""
+    is_text = isinstance(place, TextPlace) or case.page.kind != "html"
+    joined = r"\d[-/.:]\0|\0[-.:]\d" if is_text else r"[\w-]\0|\0[\w-]"
+    return all(re.search(joined, f"{before}\0{after}") for before, after in _sides(case, place, target))
+
+
+def _is_stray_figure(case: Case, place: Place, target: Target) -> bool:
+    """Whether it is unseen, a piece of a code or of running text, or one digit that other words give a meaning."""
+    if _is_in_a_code(case, place, target):
+        return True
+    if case.page.kind == "html" and not isinstance(place, TextPlace):
+        return not (isinstance(place, AttrPlace) and place.name == "href" and _has_two_digits(target))
+    for before, after in _sides(case, place, target):
+        words = len(re.findall(r"[^\W\d]{2,}", f"{before} {after}"))
+        if _has_two_digits(target) or currency_in(f"{before[-4:]}1{after[:4]}"):
+            if words <= _MOST_WORDS_BESIDE:
+                return False
+        elif not words and not _has_a_caption(case, place):
+            return False
+    return True
+
+
+def _has_two_digits(target: Target) -> bool:
+    return sum(map(str.isalnum, str(target.value).removesuffix(".0"))) > 1
+
+
+def _has_a_caption(case: Case, place: Place) -> bool:
+    """Whether its element stands in a line of words, as the figure of "Ships in <b>4</b> days" does."""
+    if not isinstance(place, TextPlace) or place.element == case.scope or place.element.parent is None:
+        return False
+    own_texts = (child.text for child in place.element.parent.children if not isinstance(child, Element))
+    return any(re.search(r"[^\W\d]{2}", text) for text in own_texts)
+
+
+def _is_stray_word(case: Case, place: Place, target: Target) -> bool:
+    """Whether it is only one word of a name, of running text or of something unseen, as "New" of "New arrivals"."""
+    is_line = isinstance(place, TextPlace) and not place.element.closest("a, button, title, h1, h2, h3, h4")
+    for before, after in _sides(case, place, target):
+        is_among_words = re.search(r"[^\W\d][ _-]\Z", before) or re.match(_ANOTHER_WORD, after)
+        if not is_among_words or (is_line and len(f"{before} {after}".split()) <= 2 * _MOST_WORDS_BESIDE):
+            return False
+    return True

@@ -1,0 +1,112 @@
+"""Whether a page calls a place by a field's name: in its markup, its label or its own words."""
+
+from collections.abc import Iterator
+
+from ....runtime.document import Document, Element, Node, name_words, per_page, words_in
+from ....runtime.lexicon.field_names import AVAILABILITY, EMPTY_NAME_WORDS, MARKUP_WORDS, REMARKS, STATUS
+from ....runtime.locators import Column, Label
+from ....runtime.readers import common_meaning
+from ...ground import AttrPlace, JsonPlace, Place, TextPlace
+from ..features import F
+from .atoms import classes_of
+from .cases import Case, FieldSpec
+from .labels import labelled
+from .names import fits_name, is_about
+from .selectors import ancestors_in
+
+_NAMING_ATTRIBUTES = ("id", "itemprop", "name", "property", "title", "aria-label", "alt", "rel", "for")
+_SAYING_NOTHING = EMPTY_NAME_WORDS | MARKUP_WORDS | REMARKS | STATUS
+_LONGEST_CAPTION = 3  # words
+_LONGEST_LINE = 12  # words
+_MOST_PARTS = 6
+
+
+def is_named(case: Case, place: Place, spec: FieldSpec) -> bool:
+    """Whether the place's names, or its own words, fit the field's name."""
+    if any(fits_name(spec.name, name) for name in names_of(case, place)):
+        return True
+    text = place.text.strip()
+    if len(text.split()) > _LONGEST_LINE:
+        return False
+    if spec.kind != "boolean":
+        return fits_name(spec.name, text.replace("#", " number "))
+    if isinstance(place, TextPlace) and (":" in text or len(text.split()) < 2):
+        labels = _labels_of(case.page, case.scope, place.element)
+        if labels and not any(is_about(STATUS, label) for label in labels):  # as in "Gift wrap: available"
+            return False
+    return fits_name(spec.name, text) or (is_about(AVAILABILITY, spec.name) and _is_a_stock_phrase(text))
+
+
+def is_named_only(case: Case, place: Place, spec: FieldSpec) -> bool:
+    """Whether a name of the place fits the field's and says no more, as "Stock level" does and "Stock code" not."""
+    for name in names_of(case, place):
+        words = [word for word in name_words(name) if word not in _SAYING_NOTHING]
+        if fits_name(spec.name, name) and all(fits_name(spec.name, word) for word in words):
+            return True
+    return False
+
+
+def _is_a_stock_phrase(text: str) -> bool:
+    """Whether it is a known phrase such as "Add to cart", and not a bare yes or no."""
+    return common_meaning(text) is not None and all(common_meaning(word) is None for word in text.split())
+
+
+def names_of(case: Case, place: Place) -> list[str]:
+    """What the page calls the place: its keys, or its labels, its markup and the caption beside it."""
+    if isinstance(place, JsonPlace):
+        return _json_names(place)
+    page, element = case.page, place.element
+    names = [*_labels_of(page, case.scope, element), *_names_around(page, case.scope, element)]
+    return [*names, place.name] if isinstance(place, AttrPlace) else names
+
+
+def _json_names(place: JsonPlace) -> list[str]:
+    """Its last two keys, and the name in an object such as {"name": "Weight", "value": 3}."""
+    names = [key for key in place.keys if isinstance(key, str)][-2:]
+    match place.chain()[-2:]:
+        case [
+            {"name": str(name), "value": _}
+            | {"key": str(name), "value": _}
+            | {"label": str(name), "value": _},
+            _,
+        ]:
+            names.append(name)
+        case _:
+            pass
+    return names
+
+
+@per_page
+def _labels_of(page: Document, scope: Node, element: Element) -> list[str]:
+    labels: list[str] = []
+    for candidate in labelled(page, element, scope, FieldSpec("", "text")):
+        match candidate.locator:
+            case Label(text=label) | Column(header=label) if F.unmarked_label not in candidate.features:
+                labels.append(label)
+            case _:
+                pass
+    return labels
+
+
+@per_page
+def _names_around(page: Document, scope: Node, element: Element) -> list[str]:
+    """The markup of the element and of what closely holds it, and the few words that this adds."""
+    names, own = list(_markup_names(element)), words_in(page.text(element))
+    for holder in ancestors_in(element, scope)[:3]:
+        caption = [word for word in words_in(page.text(holder)) if word not in own]
+        if len(caption) > _LONGEST_CAPTION or any(map(str.isdigit, caption)):
+            break
+        names += [*_markup_names(holder), " ".join(caption)]
+    return names
+
+
+def _markup_names(element: Element) -> Iterator[str]:
+    """The tag, classes and naming attributes of the element and of its icons, and the end of a link's address."""
+    icons = [part for part in element.select("*")[:_MOST_PARTS] if not part.text.strip()]
+    for each in (element, *icons):
+        yield each.tag
+        yield from classes_of(each)
+        for name in each.attrs:
+            if name in _NAMING_ATTRIBUTES or name.startswith("data-"):
+                yield (each.attr(name) or "")[:60]
+        yield (each.attr("href") or "").rstrip("/").rpartition("/")[2]

@@ -1,0 +1,73 @@
+"""For a yes or no that markup or a button gives: the words in which the page shows it, as the markup may lag."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from ....runtime.document import is_furniture
+from ....runtime.lexicon.field_names import AVAILABILITY, STATUS
+from ....runtime.readers import prices_in
+from ...ground import TextPlace
+from ..features import F
+from .cases import UNKNOWN, Case
+from .mappings import is_a_statement, mapped, translations
+from .names import is_about
+from .place_names import names_of
+from .trial import Reading, Trial, best_first
+from .witnesses import agree
+
+_MOST_PLACES = 6
+_MOST_TEXTS = 400
+
+
+def shown_words(trial: Trial, best: Reading, fitting: list[Reading]) -> Reading | None:
+    """The reading of the words that say what the best does, if that reads no words itself and the page has some."""
+    if trial.spec.kind != "boolean" or trial.cases[0].page.kind != "html" or _reads_words(best):
+        return None
+    # On the other pages, the markup says what their words mean.
+    cases = [
+        replace(case, value=value) if case.value is UNKNOWN and isinstance(value, bool) else case
+        for case, value in zip(trial.cases, best.values, strict=True)
+    ]
+    told = Trial(cases, trial.spec)
+    known = (each for each in fitting if F.unnamed not in each.features)
+    for readings in (known, mapped(told, ()), _beside_the_price(told, trial.filled[0])):
+        for reading in best_first(each for each in readings if each.fits and _reads_words(each)):
+            if agree(best, reading) and F.opposite not in reading.features:
+                return replace(reading, right=trial.labelled)
+    return None
+
+
+def _reads_words(reading: Reading) -> bool:
+    is_a_button = isinstance(reading.place, TextPlace) and reading.place.element.closest("button") is not None
+    return reading.locator.is_shown and not is_a_button
+
+
+def _beside_the_price(trial: Trial, lead: int) -> Iterator[Reading]:
+    """The readings of a line that is named as a status, or else follows a price, where shops say what is in stock."""
+    case = trial.cases[lead]
+    if not is_about(AVAILABILITY, trial.spec.name):
+        return
+    lines = list(_lines_of(case))
+    named = [place for place in lines if any(is_about(STATUS, name) for name in names_of(case, place))]
+    following = [
+        place for before, place in pairwise(lines) if prices_in(before.text) and _is_a_phrase(place.text)
+    ]
+    for place in (named or following[:1])[:_MOST_PLACES]:
+        if is_a_statement(case, place) and not prices_in(place.text):
+            yield from translations(trial, case, place, place.text.strip(), (), is_named=True)
+
+
+def _lines_of(case: Case) -> Iterator[TextPlace]:
+    for place, _ in islice(case.area.texts(), _MOST_TEXTS):
+        if isinstance(place, TextPlace) and not is_furniture(case.page, place.element, but=("basket",)):
+            yield place
+
+
+def _is_a_phrase(text: str) -> bool:
+    """Whether it is a few words that are written as a sentence begins, and not as a name or a measure is."""
+    first, *rest = text.split() or [""]
+    return (
+        0 < len(rest) < 6 and bool(re.match(r"[^\W\d]", first)) and not first.islower() and rest[0].islower()
+    )
