@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..runtime.installation import needing_full_install
-
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
@@ -47,6 +45,8 @@ class _Commands(click.Group):
         return import_module(f"{__package__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        from ..runtime.installation import needing_full_install
+
         with needing_full_install():
             return super().invoke(ctx)
 

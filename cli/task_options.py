@@ -2,6 +2,7 @@
 
 import click
 
+from ..explorer.agent import MODEL_FORMS
 from .authoring import FILE, FOLDER, together
 
 task_options = together(
@@ -9,7 +10,7 @@ task_options = together(
     click.option("--url", "urls", multiple=True, metavar="URL", help="Where to start. May be given several times."),
     click.option("--schema", type=FILE, help='A JSON Schema, or an example such as {"name": "", "price": 0}.'),
     click.option(
-        "--model", metavar="PROVIDER:ID", help="openai:ID, anthropic:ID or google:ID. Default: $WELLWORN_MODEL."
+        "--model", metavar="PROVIDER:ID", help=f"{MODEL_FORMS}. Default: $WELLWORN_MODEL."
     ),
     click.option(
         "--skill", "skills", multiple=True, metavar="NAME",

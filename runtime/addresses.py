@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from .fetch import origin_of
 from .lexicon.paging import PAGE
-from .lexicon.parameters import OFFSET_IN_AN_ADDRESS, PAGE_IN_AN_ADDRESS, PLACE_IN_A_LIST
+from .lexicon.parameters import OFFSET_IN_AN_ADDRESS, PAGE_IN_AN_ADDRESS, PLACE_IN_A_LIST, TRACKING, VISITOR
 
 _PAGE_PARAMETER = rf"(?i){PLACE_IN_A_LIST.pattern}|[\W_]*{PAGE.pattern}"
 _PAGE_IN_PATH = (
@@ -18,12 +18,11 @@ _PAGE_IN_PATH = (
 _SURELY_PAGE_IN_PATH = rf"(?i)[/_-]{PAGE_IN_AN_ADDRESS.pattern}[/_=-]?\d+"
 _COUNTER = rf"(?i)[/?&_-](?:({OFFSET_IN_AN_ADDRESS.pattern})|{PAGE_IN_AN_ADDRESS.pattern})[/=_-]?(\d+)"
 _FILE_ENDING = r"(?i)(?:/(?:index|default)[_-]?\d*)?\.[a-z]{3,4}\Z"
-_TRACKING = ("utm_", "gclid", "fbclid", "msclkid")
 
 
 def is_of_a_visit(name: str) -> bool:
     """Whether a parameter of this name says who is asking or where from, and not what for."""
-    return name.startswith(_TRACKING) or name.lower() in ("sid", "phpsessid", "ref")
+    return bool(TRACKING.fullmatch(name) or VISITOR.fullmatch(name))
 
 
 def page_number_of(url: str) -> int:
@@ -57,7 +56,7 @@ def is_same_list(url: str, other: str) -> bool:
 def taken_apart(url: str) -> tuple[str, object, set[tuple[str, str]]]:
     """The path without its page number, the place in the list, and the rest of the query."""
     parts = urlsplit(url)
-    query = {pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING)}
+    query = {pair for pair in parse_qsl(parts.query) if not TRACKING.fullmatch(pair[0])}
     place = {pair for pair in query if re.fullmatch(_PAGE_PARAMETER, pair[0])}
     path = re.sub(r"/?(?:index|default)?(?:\.\w{3,4})?\Z", "", re.sub(_PAGE_IN_PATH, "", parts.path))
     return path, (place, re.findall(_PAGE_IN_PATH, parts.path)), query - place

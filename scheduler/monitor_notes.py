@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..runtime import Workflow, load_workflow
+from ..runtime.lexicon.time_units import DAY
 from .alerts import parse, unset_variables
 from .healing import budget
 from .monitors import Interval, Monitor, came_from_agent
-from .times import DAY
 
 
 def notes(monitors: Sequence[Monitor]) -> Iterator[str]:

@@ -6,18 +6,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ..runtime import Usage
+from ..runtime.lexicon.time_units import DAY, HOUR, MINUTE, YEAR, units
 
-MINUTE, HOUR, DAY = 60, 3_600, 86_400
-_UNITS = {
-    word: seconds
-    for words, seconds in (
-        ("s sec secs second seconds", 1), ("m min mins minute minutes", MINUTE), ("h hr hrs hour hours", HOUR),
-        ("d day days", DAY), ("w week weeks", 7 * DAY), ("y year years", 365 * DAY),
-    )
-    for word in words.split()
-}  # fmt: skip
+_UNITS = units()
 _PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]+)?) ?([A-Za-z]+) ?")
-_LONGEST = 100 * 365 * DAY
+_LONGEST = 100 * YEAR
 
 
 @functools.lru_cache(256)

@@ -9,8 +9,9 @@ from urllib.parse import urljoin
 
 from ...explorer import Given, learn
 from ...runtime import Outcome
+from ...runtime.lexicon.time_units import DAY
 from ...scheduler import Monitor, Store, add_run, heal_now, pause, run_now, watch
-from ...scheduler.times import DAY, seconds_in
+from ...scheduler.times import seconds_in
 from .shop import Shop, link_of
 
 _DAYS = 30

@@ -19,7 +19,7 @@ from .events import (
 )
 from .inputs import Inputs, RunSpec, check_inputs
 from .job import Job, tool_context_for
-from .models import PROVIDERS, Model, chat_model, model_name
+from .models import MODEL_FORMS, PROVIDERS, Model, chat_model, model_name
 from .prompts import VALUES, about_secrets
 from .result import ExportedSkill, Result, exported, name_for
 from .settings import MAIN_STEPS, MAX_CREDITS, MAX_SECONDS, MAX_TOKENS, Settings, Subagent
@@ -29,6 +29,7 @@ __all__ = [
     "MAX_CREDITS",
     "MAX_SECONDS",
     "MAX_TOKENS",
+    "MODEL_FORMS",
     "PROVIDERS",
     "VALUES",
     "Agent",

@@ -37,7 +37,7 @@ PROVIDERS = {
         "gemini",
     ),
 }
-_FORMS = "openai:ID, anthropic:ID or google:ID"
+MODEL_FORMS = " or ".join(", ".join(f"{name}:ID" for name in PROVIDERS).rsplit(", ", 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +56,14 @@ class Model:
 def model_name(given: str | None) -> str:
     if not (name := (given or os.environ.get("WELLWORN_MODEL", "")).strip()):
         raise Missing(
-            f"No model is chosen. Set WELLWORN_MODEL or pass --model, as {_FORMS}. "
+            f"No model is chosen. Set WELLWORN_MODEL or pass --model, as {MODEL_FORMS}. "
             "`wellworn learn` makes a skill from example values, with no model."
         )
     provider, _, identifier = name.partition(":")
     if provider not in PROVIDERS or not identifier:
         raise Usage(
-            f"{name!r} names no model. Write {_FORMS}; with OPENAI_BASE_URL, openai:ID reaches any compatible server."
+            f"{name!r} names no model. Write {MODEL_FORMS}; "
+            "with OPENAI_BASE_URL, openai:ID reaches any compatible server."
         )
     return name
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from ..addresses import taken_apart, without_page
+from ..addresses import is_of_a_visit, taken_apart, without_page
 from ..document import Document, Element
 from ..fetch import Request
 from .error_pages import error_from_body, error_from_title
@@ -12,7 +12,7 @@ from .finding import Finding
 
 _LOCALE = r"/[a-z]{2}([-_][A-Za-z]{2})?"
 _HOME = rf"({_LOCALE})?/?((index|home|default)(\.\w+)?)?"
-_ID_KEY = r"(?i)(?!.*(?:sess|click|visit|track|ref|aff))(?:\w*[_-]id|(?:p|item|product|article)?id|sku)"
+_ID_KEY = r"(?i)(?:\w*[_-]id|(?:p|item|product|article)?id|sku)"
 _LONG_NUMBER = 5  # digits, from which a number in the middle of a slug is no size, model or year
 
 
@@ -43,7 +43,7 @@ def leads_elsewhere(asked: str, landed: str) -> bool:
         return False
     (path, query), (new_path, new_query) = _parts(asked), _parts(landed)
     kept = _words_of(new_path, new_query)
-    if ids := [value for key, value in query.items() if re.fullmatch(_ID_KEY, key)]:
+    if ids := [value for key, value in query.items() if _names_an_id(key)]:
         return kept.isdisjoint(ids)
     if not path:
         return False
@@ -74,7 +74,11 @@ def _is_named_by(url: str, page: Document) -> bool:
 
 def _has_id(url: str) -> bool:
     path, query = _parts(url)
-    return any(map(_id_in, path[-2:])) or any(re.fullmatch(_ID_KEY, key) for key in query)
+    return any(map(_id_in, path[-2:])) or any(map(_names_an_id, query))
+
+
+def _names_an_id(parameter: str) -> bool:
+    return bool(re.fullmatch(_ID_KEY, parameter)) and not is_of_a_visit(parameter)
 
 
 def _parts(url: str) -> tuple[list[str], dict[str, str]]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from .. import limits
+from ..lexicon.time_units import HOUR, units
 from ..outcome import Usage
 
-_RATE = r"(\d{1,6}(?:\.\d{1,6})?)(?:\s*/\s*(s|sec|second|m|min|minute|h|hour))?"
-_SECONDS = {"s": 1, "m": 60, "h": 3_600}
+_SECONDS = units(HOUR)
+_RATE = rf"(\d{{1,6}}(?:\.\d{{1,6}})?)(?:\s*/\s*({'|'.join(_SECONDS)}))?"
 
 
 def parse_rate(given: str | float) -> str:
@@ -17,7 +18,7 @@ def parse_rate(given: str | float) -> str:
         raise Usage(f"{given!r:.40} is not a rate. Write the requests and the time, as 5/s, 30/m or 100/h.")
     rate = f"{found[1]}/{(found[2] or 's')[0]}"
     if interval_of(rate) > limits.CRAWL_DELAY_SECONDS:
-        slowest = f"{_SECONDS['h'] // limits.CRAWL_DELAY_SECONDS}/h"
+        slowest = f"{HOUR // limits.CRAWL_DELAY_SECONDS}/h"
         raise Usage(f"The rate {rate} is below the lowest, {slowest}. To ask less, run the skill less often.")
     return rate
 

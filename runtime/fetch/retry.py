@@ -5,12 +5,13 @@ import time
 from collections.abc import Mapping
 
 from .. import limits
+from ..lexicon.time_units import HOUR, units
 from .fetcher import Response
 
 TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
 
-_SECONDS_IN = {"ms": 0.001, "s": 1, "second": 1, "m": 60, "minute": 60, "h": 3_600, "hour": 3_600}
-_AMOUNT = rf"(\d+(?:\.\d+)?) ?({'|'.join(_SECONDS_IN)})s?(?![a-z])"
+_SECONDS_IN = {"ms": 0.001, **units(HOUR)}
+_AMOUNT = rf"(\d+(?:\.\d+)?) ?({'|'.join(_SECONDS_IN)})(?![a-z])"
 # "Please try again in 1m30s", "retry after 20 seconds", and the `retryDelay` of Google's RetryInfo.
 _WAIT = rf"(?:(?:try again|retry) (?:in|after) |retrydelay\W+)((?:{_AMOUNT} ?)+)"
 

@@ -30,11 +30,12 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
         table,
         tables,
         tasks,
+        time_units,
         totals,
     )
 
 __all__ = [
     "actions", "ages", "booleans", "credentials", "currencies", "dates", "enumerations", "error_pages",
     "field_names", "identifiers", "list_notices", "lists", "logins", "names", "numbers", "paging",
-    "parameters", "prices", "regions", "table", "tables", "tasks", "totals",
+    "parameters", "prices", "regions", "table", "tables", "tasks", "time_units", "totals",
 ]  # fmt: skip

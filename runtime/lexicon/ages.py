@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .table import Words
+from .time_units import DAY, HOUR, MINUTE, MONTH, SECOND, WEEK, YEAR
 
 ROUGHLY = Words(
     en="about, over, almost, less than, more than", de="etwa, ca", fr="environ", es="cerca de", ru="около"
@@ -27,10 +28,9 @@ SPELLINGS = {"か月": ("ヶ月", "ヵ月", "カ月"), "小时": ("个小时",)}
 # After an age's words, they make it a length of something: "il y a 2 ans de garantie".
 OF = Words(fr="de, d", es="de", pt="de")
 
-_DAY = 86_400
 Unit = Literal["second", "minute", "hour", "day", "week", "month", "year"]
 _UNITS: dict[Unit, int] = {
-    "second": 1, "minute": 60, "hour": 3_600, "day": _DAY, "week": 7 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY,
+    "second": SECOND, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK, "month": MONTH, "year": YEAR,
 }  # fmt: skip
 _NAMED: list[tuple[Unit, int]] = [
     ("second", 0), ("day", 0), ("day", 1), ("day", 2), ("week", 1), ("month", 1), ("year", 1),

@@ -51,9 +51,16 @@ PLACE_IN_A_LIST = Phrases(
     de=r".*seite.*",
 )
 
-# Whole names in a link. Under these, a random value belongs to the visit and not to what the link leads to.
+# Whole names in a link, which say how a visitor came to it.
+TRACKING = Phrases(
+    en=r"utm_.*|\w*clid"
+    r"|(?:\w+[_-])?(?:click|visit|visitor|tracking|referr(?:er|al)|aff|affiliate)[_-]?id"
+)
+# Those that say who is asking or where from, whatever their value.
+VISITOR = Phrases(en=r".*sess(?:ion)?[_-]?(?:id|key)?|sid|ref(?:[_-]id)?")
+# Those under which a random value belongs to the visit, and not to what the link leads to.
 VISIT_TOKEN = Phrases(
-    en=r".*(?:sess(?:ion)?[_-]?(?:id|key)?|token|signature|nonce|csrf|xsrf|hmac|clid|(?:tracking|request)[_-]?id)"
+    en=r".*(?:sess(?:ion)?[_-]?(?:id|key)?|token|signature|nonce|csrf|xsrf|hmac|request[_-]?id)"
     r"|(?:.*[_-])?(?:sid|sig|auth)|oscsid|zenid|cfid|s"
 )
 # What changes with a link's signature.

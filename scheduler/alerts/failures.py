@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Sequence
 
+from ...runtime.lexicon.time_units import DAY, HOUR
 from ..store.tables import Row
-from ..times import DAY, HOUR, format_duration
+from ..times import format_duration
 from .messages import Alert, Kind, one_line
 
 IN_A_ROW = 3

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...runtime.keys import looks_random
-from ...runtime.lexicon.parameters import CACHE_BUSTER, SIGNED_WITH, VERSION, VISIT_TOKEN
+from ...runtime.lexicon.parameters import CACHE_BUSTER, SIGNED_WITH, TRACKING, VERSION, VISIT_TOKEN
 
 _PARAMETER = re.compile(r"[?&;]([^=?&;#/]+)=([^?&;#]*)")
 _IN_PATH = re.compile(r";([^=?&;#/]+)=([^?&;#/]*)")
@@ -80,7 +80,7 @@ def _is_named_token(name: str, value: str) -> bool:
 
 @lru_cache(1_024)
 def _names_a_token(name: str) -> bool:
-    return bool(VISIT_TOKEN.fullmatch(name))
+    return bool(VISIT_TOKEN.fullmatch(name) or TRACKING.fullmatch(name))
 
 
 def _is_random(text: str) -> bool:

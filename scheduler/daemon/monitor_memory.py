@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ..times import DAY
+from ...runtime.lexicon.time_units import DAY
 
 # So many runs in a row must renew the random part of links that once stayed the same, to make it a token.
 _RENEWALS = 3

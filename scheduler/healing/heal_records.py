@@ -9,11 +9,11 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from ...runtime import Usage
+from ...runtime.lexicon.time_units import DAY, MINUTE
 from ..alerts import Alert, failure_alert, noted_alert, one_line, outbox, stale_alert
 from ..monitors import Sources
 from ..store import NoSuchMonitor, Store, StoreError, change_monitor, monitor_row
 from ..store.tables import Row, heals, monitors
-from ..times import DAY, MINUTE
 
 log = logging.getLogger("wellworn")
 

@@ -13,11 +13,11 @@ from typing import Any
 from sqlalchemy import func, select, update
 
 from ...runtime import Failure
+from ...runtime.lexicon.time_units import DAY
 from ...runtime.runner import describe_bug
 from ..monitors import Monitor, Sources, came_from_agent, folder_for, zipped
 from ..store import Store, StoreError, monitor_row, snapshots
 from ..store.tables import Row, heals, monitors
-from ..times import DAY
 from ..workers import share_host_limits
 from . import budget
 from .diffs import data_diff

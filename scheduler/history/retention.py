@@ -8,10 +8,11 @@ from contextlib import suppress
 from sqlalchemy import delete, func, select, update
 
 from ...runtime.files import home
+from ...runtime.lexicon.time_units import DAY, HOUR
 from ..alerts.outbox import collapse_overflow
 from ..store import Store
 from ..store.tables import heals, monitors, runs, snapshots
-from ..times import DAY, HOUR, seconds_in
+from ..times import seconds_in
 from .runs import WAS_COMPARED
 
 TRACE_DAYS = 30

@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, case, func, select
 
+from ...runtime.lexicon.time_units import DAY
 from ..alerts import masked
 from ..changes import Noise, Notes, Null, Withheld
 from ..store import Store, monitor_row
 from ..store.tables import Row, heals, monitors, outbox
-from ..times import DAY, moment
+from ..times import moment
 from .settings import Monitor
 
 Health = Literal["stale", "waiting", "failing", "healing", "ok", "new", "paused"]

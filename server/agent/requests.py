@@ -13,13 +13,13 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from ...explorer.agent import Inputs, Settings, Subagent
+from ...explorer.agent import MODEL_FORMS, PROVIDERS, Inputs, Settings, Subagent
 from ...explorer.tools import Arguments
 
 # Some providers put the model's id into an address, which is then sent the server's key.
 _ID = r"[A-Za-z0-9](?:[./]?[A-Za-z0-9_:@+-])*"
-_FORM = 'write it as "openai:ID", "anthropic:ID" or "google:ID", or as {"provider": "openai", "model": "ID"}'
-_MODEL = f"^(?:openai|anthropic|google):{_ID}$"
+_FORM = f'write it as {MODEL_FORMS}, or as {{"provider": "openai", "model": "ID"}}'
+_MODEL = f"^(?:{'|'.join(PROVIDERS)}):{_ID}$"
 # A worker has no browser to drive. Its scrape opens one where a page needs it.
 _TOOLS = {
     "search": ["search"],
@@ -36,7 +36,7 @@ class StrictRequest(Arguments):
 
 
 class ModelConfig(StrictRequest):
-    provider: Literal["openai", "anthropic", "google"]
+    provider: Annotated[str, Field(json_schema_extra={"enum": [*PROVIDERS]})]
     model: Annotated[str, StringConstraints(pattern=f"^{_ID}$")]
 
 

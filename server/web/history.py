@@ -12,10 +12,10 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
 from ... import scheduler
+from ...runtime.lexicon.time_units import DAY
 from ...runtime.runner.output import Format, formatted
 from ...scheduler import Change, Run, Series
 from ...scheduler.changes import Noise
-from ...scheduler.times import DAY
 from ..replies import Json
 from ..service import Served
 from .catalogue import NamedSkill, skill_of_monitor

@@ -113,3 +113,12 @@ def test_formulas_stay_text_in_a_batch_as_csv(text):
 @pytest.mark.parametrize("value", [-5, -0.25, -1e-7, "-1349.50", "-12%", "-1.5E-3"])
 def test_negative_numbers_stay_numbers(value):
     assert formatted({"a": value}, "csv", {}).split()[1].startswith(b"-")
+
+
+def test_the_list_of_commands_loads_no_runtime(python):
+    done = python("-X", "importtime", "-m", "wellworn.cli", "--help")
+    assert (done.returncode, "Commands:" in done.stdout, "wellworn.runtime" in done.stderr) == (
+        0,
+        True,
+        False,
+    )
