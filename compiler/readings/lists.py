@@ -14,9 +14,10 @@ from ..navigation import WalkedList, earlier_pages, walk
 from ..needs import Context, Declined
 from ..plan import Reading
 from ..slice import is_on
-from ..values import scalars_of
+from ..values import scalars_of, without_fields
 from .details import link_name, with_details
 from .messages import note_doubts, note_gaps, on_nearest_page, refuse_unread
+from .mixed_records import check_listed
 from .questions import ask, replies
 
 Examples = list[tuple[int, list[Row]]]  # each page's number, and some of its records
@@ -30,8 +31,8 @@ def list_reading(context: Context, examples: Examples, own_pages: Sequence[int],
     given = [row for _, rows in examples for row in rows]
     learned, is_provisional = _first_guess(context, examples, choices)
     if learned is None and own_pages:  # The list has nothing but the links.
-        rows = zip(own_pages, examples[0][1], strict=True)
-        examples = [(first, [{link_name(given): trace.fetches[number].url} | row for number, row in rows])]
+        pairs = zip(own_pages, examples[0][1], strict=True)
+        examples = [(first, [{link_name(given): trace.fetches[number].url} | row for number, row in pairs])]
         learned = _learn(context, examples, [], choices)
     learned = learned or _refuse(context, examples, choices)
     walked = walk(context, first, learned.extractor)
@@ -59,6 +60,9 @@ def _finished(
     records, detail, unread = learned.extractor, None, learned.unread
     if trace.task.max_pages != 1 or has_details:
         records, detail, unread = with_details(context, learned, pages, given, choices, link)
+    elsewhere = set(detail.record.fields if detail else ())
+    for number, rows in examples:
+        check_listed(trace.page(number), without_fields(rows, elsewhere), None if unread else records)
     refuse_unread([on_nearest_page(context, field, pages[0]) for field in unread])
     ask(context, records, learned.ambiguities, pages)
     note_gaps(
@@ -120,6 +124,8 @@ def _refuse(context: Context, examples: Examples, choices: Choices) -> NoReturn:
     pages = [(context.trace.page(number), rows) for number, rows in examples]
     cases = [Case(page, page.root, row) for page, rows in pages for row in rows[:20]]
     refuse_unread([unread for unread in learn_record(cases, choices).unread if unread.value is not None])
+    for page, rows in pages:
+        check_listed(page, rows, None)
     raise Declined(
         f"The examples are on {pages[0][0].url}, but no record was found for each of them. Check that "
         "each example's values belong together, and that no record is given twice."

@@ -16,6 +16,7 @@ from ..trace import Condition, Steps
 from ..values import rows_of
 from .lists import list_reading
 from .messages import refuse_unread
+from .mixed_records import check_lone
 from .questions import ask, replies
 
 
@@ -30,6 +31,7 @@ def reading_of(context: Context, part: Part, choices: Choices) -> Reading:
 def _record_reading(context: Context, part: Part, choices: Choices) -> Reading:
     trace, (latest, record) = context.trace, part.examples[-1]
     is_alone = len({trace.fetches[number].request for number in part.pages}) == 1
+    check_lone(trace.page(latest), record)
     siblings = [*siblings_of(context, part.pages), *earlier_pages(trace, part.first)]
     cases = [Case(page := trace.page(number), page.root, expected) for number, expected in part.examples]
     learned = learn_record(cases, choices)

@@ -6,6 +6,7 @@ that `learn` ranks by. `lists` starts from the page's repeated structures, where
 """
 
 from .checks import notes_on, with_checks
+from .coincidences import is_only_in_a_menu, of_other_records
 from .exclusions import with_exclusions
 from .layouts import has_same_layout, with_new_markup
 from .learn import Choices, learn_pages, learn_record, learn_records
@@ -25,12 +26,14 @@ __all__ = [
     "claimed_total",
     "find_lists",
     "has_same_layout",
+    "is_only_in_a_menu",
     "is_required",
     "is_whole",
     "learn_pages",
     "learn_record",
     "learn_records",
     "notes_on",
+    "of_other_records",
     "total_check",
     "with_checks",
     "with_exclusions",

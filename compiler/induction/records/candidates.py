@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any, cast
 
 from ....runtime.document import JSON_LD_SCRIPTS, Document, Element, Node, types_of
@@ -15,6 +15,7 @@ from ..fields import (
     Selector,
     ancestors_in,
     atoms,
+    identifier,
     is_data_key,
     json_candidate,
     member,
@@ -22,6 +23,7 @@ from ..fields import (
     under_heading,
 )
 from ..ranker import Candidate, ranked
+from .record_names import goes_by_a_state
 from .seeds import Seed
 
 _JSON_PLACES = 5
@@ -82,10 +84,13 @@ def _record_selectors(page: Document, element: Element, scope: Node) -> list[Sel
     found = selectors(page, element, scope, repeated=True)
     named = [selector for selector in found if not selector.positional][:_NAMED_SELECTORS]
     counted = [selector for selector in found if selector.positional][:_POSITIONAL_SELECTORS]
-    return [
-        Selector(s.css, s.features + F.position.when(s.positional) + F.no_context.when(" " not in s.css))
-        for s in named + counted
-    ]
+    chosen: list[Selector] = []
+    for selector in named + counted:
+        features = F.position.when(selector.positional) + F.no_context.when(" " not in selector.css)
+        chosen.append(
+            selector.plus(features + F.one_state.when(goes_by_a_state(page, element, selector.css)))
+        )
+    return chosen
 
 
 def _run_starts(element: Element, seed: Seed) -> list[Element]:
@@ -119,6 +124,23 @@ def _runs_from(page: Document, start: Element, scope: Node) -> Iterator[Candidat
         for place, mark in enumerate(marks):
             features = selector.features + F.no_wrapper + F.condition + F.longer * place
             yield Candidate(Runs(f"{selector.css}:has({mark})", hidden=hidden), features)
+    for selector in _after_a_spacer(page, start, found, marks):
+        yield Candidate(Runs(selector.css, hidden=hidden), selector.features + F.no_wrapper + F.condition)
+
+
+def _after_a_spacer(
+    page: Document, start: Element, found: list[Selector], marks: list[str]
+) -> Iterator[Selector]:
+    """Selectors for runs that each come after a rule or an empty row, or that all but the first do."""
+    spacer = next(iter(_nearest(start.previous_siblings)), None)
+    if spacer is None or spacer.text.strip():
+        return
+    gaps = [atom.css for atom in atoms(page, spacer)[:2]]
+    gaps += [f"{identifier(spacer.tag)}:not(:has({mark}))" for mark in marks]
+    for selector, gap in product([selector for selector in found if " " in selector.css][:3], gaps):
+        context, _, own = selector.css.rpartition(" ")
+        yield Selector(f"{context} {gap} + {own}", selector.features)
+        yield Selector(f"{context} {gap} + {own}, {selector.css}:first-child", selector.features)
 
 
 def _parts_of(page: Document, holder: Element, scope: Node) -> Iterator[Candidate]:

@@ -6,6 +6,8 @@ from typing import Any
 from ....runtime.document import Element
 from ....runtime.locators import Parts, Runs, enclosing
 from ..features import F
+from ..fields import Case
+from .record_names import is_named_as_a_record
 from .scoring import Scored
 from .seeds import holders_in
 
@@ -23,8 +25,10 @@ def is_group(outer: Scored, inner: Scored, *, picks_one: bool) -> bool:
     share = inner.alignment.inside / max(outer.alignment.inside, 0.01)
     if outer.count == inner.count == 1:  # The outer may be the list itself, which has one record today.
         around, own = (option.alignment.examples[0].scope for option in (outer, inner))
+        if isinstance(inner.locator, Runs):
+            return share >= 1 and _may_be_a_list(outer.alignment.examples[0], own)
         return share >= 1 and _tags(inner) <= _WRAPPERS and around in own.ancestors
-    if inner.whole <= outer.count or not _holds_several(outer, inner):
+    if inner.whole <= outer.count or max(_held(outer, inner).values(), default=0) < 2:
         return False
     are_lines = isinstance(inner.locator, Parts | Runs) or _tags(inner) == {"tr"}
     if len(outer.alignment.examples) == 1 and (picks_one or isinstance(inner.locator, Parts)):
@@ -33,11 +37,40 @@ def is_group(outer: Scored, inner: Scored, *, picks_one: bool) -> bool:
     return 0.5 < share < 1 and not (_tags(inner) == {"a"} and 2 * inner.count < 3 * outer.count)
 
 
+def is_part(inner: Scored, outer: Scored, *, picks_one: bool) -> bool:
+    """Whether the inner's scopes are several parts of the outer's records, with the other values left outside.
+
+    That is so if each example has an outer record to itself, which has several such parts and tells them apart.
+    """
+    found = outer.alignment.matches[0]
+    if len(found.examples) < 2 or inner.alignment.inside >= outer.alignment.inside:
+        return False
+    held = _held(outer, inner)
+    has_several = all(held[found.scopes.index(scope)] > 1 for scope in found.examples)
+    return has_several and (not picks_one or (_tags(outer) == {"tr"} and _are_cells(inner)))
+
+
+def _are_cells(option: Scored) -> bool:
+    """Whether no two of its scopes are in one cell of a table."""
+    found = option.alignment.matches[0]
+    elements = [found.sample.page.place_of(scope) for scope in found.scopes if isinstance(scope, Element)]
+    return len({element.closest("td, th") for element in elements} - {None}) == len(found.scopes)
+
+
+def _may_be_a_list(wrapper: Case, run: Element) -> bool:
+    """Whether the only record's wrapper may come to hold more such runs. If not, each run will have its own."""
+    page, scope = wrapper.page, wrapper.scope
+    if not isinstance(scope, Element) or scope in page.anchors or is_named_as_a_record(page, scope):
+        return False
+    return scope in page.place_of(run).ancestors
+
+
 def _tags(option: Scored) -> set[str | None]:
     return {getattr(scope, "tag", None) for scope in option.alignment.matches[0].scopes}
 
 
-def _holds_several(outer: Scored, inner: Scored) -> bool:
+def _held(outer: Scored, inner: Scored) -> Counter[int]:
+    """How many of the inner's records each of the outer's holds, by its place."""
     found = outer.alignment.matches[0]
     page = found.sample.page
     owners = {holder: place for place, scope in enumerate(found.scopes) for holder in holders_in(page, scope)}
@@ -49,4 +82,4 @@ def _holds_several(outer: Scored, inner: Scored) -> bool:
         else:
             around = [holder for above in enclosing(page, record) for holder in holders_in(page, above)]
         held.update([owners[holder] for holder in around if holder in owners][:1])
-    return any(count > 1 for count in held.values())
+    return held

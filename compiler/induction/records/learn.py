@@ -11,7 +11,7 @@ from ...values import scalars_of, spread
 from ..features import F
 from ..fields import UNKNOWN, Case, Chosen, choose_field, why_refused
 from .alignment import Alignment, alignments
-from .groups import is_group
+from .groups import is_group, is_part
 from .learned import Ambiguity, Learned, Unread
 from .levels import levels_of
 from .scoring import Scored, best_of, scored
@@ -145,12 +145,22 @@ def _best_locator(
             classifier = Classifier(Records(level[0].candidate.locator, draft.extractor.fields), examples)
             best = best_of([scored(alignment, classifier) for alignment in level], F.missed_records)
             tried.append((best.plus(draft.features + F.value_outside * outside), draft))
-    complete = [option for option, draft in tried if not draft.unread]
-    options = [
-        option.plus(F.group.when(any(is_group(option, o, picks_one=draft.picks_one) for o in complete)))
-        for option, draft in tried
-    ]
+    options = _with_sizes(tried)
     return best_of(options, F.shorter_list) if options else None
+
+
+def _with_sizes(tried: list[tuple[Scored, Learned[Record]]]) -> list[Scored]:
+    """The options, with a feature for each whose scopes are parts of another's records, or groups of them."""
+    complete = [(option, draft) for option, draft in tried if not draft.unread]
+    sized: list[tuple[Scored, Learned[Record]]] = []
+    for option, draft in tried:
+        is_small = any(is_part(option, outer, picks_one=its.picks_one) for outer, its in complete)
+        sized.append((option.plus(F.record_parts.when(is_small)), draft))
+    inner = [option for option, draft in sized if not draft.unread]
+    return [
+        option.plus(F.group.when(any(is_group(option, each, picks_one=draft.picks_one) for each in inner)))
+        for option, draft in sized
+    ]
 
 
 def _with_fields(

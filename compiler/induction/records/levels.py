@@ -35,9 +35,9 @@ def _innermost(levels: list[Level]) -> list[Level]:
     for level in sorted(levels, key=_size):
         is_repeated = any(len(found.scopes) > 1 for alignment in level for found in alignment.matches)
         is_whole = level[0].inside >= most
-        if is_whole and not _is_run(level) and (is_repeated or not wrappers):
+        if is_whole and not _is_run(level) and (is_repeated or not wrappers or _is_row(level)):
             wrappers.append(level)
-        elif is_repeated:
+        elif is_repeated or (is_whole and _is_run(level) and not runs):
             (runs if is_whole else parts).append(level)
     parts.sort(key=lambda level: (-level[0].inside, _is_run(level)))
     return wrappers[:_MOST_LEVELS] + runs[:_MOST_OF_A_KIND] + parts[:_MOST_OF_A_KIND]
@@ -45,6 +45,10 @@ def _innermost(levels: list[Level]) -> list[Level]:
 
 def _is_run(level: Level) -> bool:
     return isinstance(level[0].candidate.locator, Runs)
+
+
+def _is_row(level: Level) -> bool:
+    return getattr(level[0].examples[0].scope, "tag", None) == "tr"
 
 
 def _size(level: Level) -> int:

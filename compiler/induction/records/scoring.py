@@ -89,7 +89,7 @@ def _are_parts(records: list[Item], examples: list[Item]) -> bool:
         # Many are unlike the lone example, or repeat the one before, as a card's second link does.
         kind = _kind_of(examples[0])
         odd = sum(_kind_of(item) != kind or item.row == last.row for last, item in pairwise(records))
-        return 4 * odd > len(records) > 3
+        return 4 * odd > len(records) > 1 or _are_one_row(records)
     # Each two examples have something else between them.
     kinds = {(role_of(item.page, item.scope), _kind_of(item)) for item in examples}
     rows = [item.row for item in examples]
@@ -102,6 +102,12 @@ def _are_parts(records: list[Item], examples: list[Item]) -> bool:
         return 4 * odd > len(some)
 
     return bool(between) and all(has_other_parts(some[:20]) for some in between)
+
+
+def _are_one_row(records: list[Item]) -> bool:
+    """Whether they are the cells of a table's only row."""
+    cells = [item.scope for item in records if isinstance(item.scope, Element) and item.scope.tag == "td"]
+    return len(cells) == len(records) and len({cell.parent for cell in cells}) == 1
 
 
 def _kind_of(item: Item) -> object:

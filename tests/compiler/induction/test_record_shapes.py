@@ -42,6 +42,7 @@ LAYOUTS = {
     "two rows a record": lambda rows: "<table>" + each(rows, '<tr class="top"><td>{n}</tr><tr><td class="cost">{p}</tr>') + "</table>",
     "a definition list": lambda rows: f"<dl>{each(rows, '<dt>{n}<dd>{p}')}</dl>",
     "headings and paragraphs": lambda rows: each(rows, "<h3>{n}</h3><p>{p}</p>"),
+    "paragraphs between rules": lambda rows: "<div>" + each(rows, "<p>{n}</p><p>{p}</p>", "<hr>") + "</div>",
     "bare text after a link": lambda rows: "<div>" + each(rows, '<a href="/g">{n}</a> {p}<br>') + "</div>",
     "one text a record": lambda rows: f"<ul>{each(rows, '<li>{n} - {p}')}</ul>",
     "a JSON API": lambda rows: {"data": {"items": [{"title": r["name"], "cost": {"amount": r["price"]}} for r in rows]}},

@@ -1,0 +1,49 @@
+"""Refusing an example whose values are from different records, which a script could only repeat."""
+
+from ...runtime.document import Document
+from ...runtime.extract import is_outside
+from ...runtime.locators import Runs
+from ...runtime.runner import Records, Row
+from ..induction.records import is_only_in_a_menu, of_other_records
+from ..needs import Declined
+
+_ROWS_CHECKED = 8
+
+
+def check_listed(page: Document, rows: list[Row], records: Records | None) -> None:
+    """Raises `Declined` for a mixed example of a list. Values within one of several wrappers belong together.
+
+    `records` is what was learned from the examples, or None if nothing gives all of their fields.
+    """
+    is_alone = records is None or len(records.unchecked(page, page.root)) < 2
+    outside = [name for name, field in records.fields.items() if is_outside(field)] if records else []
+    if records and not (is_alone or outside or isinstance(records.locator, Runs)):
+        return
+    for row in rows[:_ROWS_CHECKED]:
+        if mixed := of_other_records(page, row):
+            raise _mixed(page, row, *mixed)
+        # A record may have a menu of its own, such as its tags, but it is not named by one.
+        texts = [name for name, value in row.items() if isinstance(value, str)]
+        in_menus = [name for name in texts if is_only_in_a_menu(page, row[name])]
+        is_named_so = records and is_alone and in_menus == texts and len(row) > len(texts)
+        if names := [name for name in in_menus if name in outside or is_named_so]:
+            raise Declined(
+                f"{names[0]}: {row[names[0]]!r:.80} is one entry of a menu on {page.url}, and nothing there ties it "
+                "to the example's other values. Learn from the page that the entry leads to, or leave the field out.",
+                names,
+            )
+
+
+def check_lone(page: Document, row: Row) -> None:
+    """Raises `Declined` for a lone record that has the name of one record of a list, and all else from others."""
+    mixed = of_other_records(page, row)
+    if mixed and len(mixed[1]) == len(row) - 1 and not any(isinstance(row[name], str) for name in mixed[1]):
+        raise _mixed(page, row, *mixed)
+
+
+def _mixed(page: Document, row: Row, own: str, others: list[str]) -> Declined:
+    return Declined(
+        f"{others[0]}: {row[others[0]]!r:.80} belongs to another record than {row[own]!r:.80} on {page.url}. "
+        "Take all of an example's values from one record.",
+        others,
+    )
