@@ -60,9 +60,10 @@ def _finished(
     records, detail, unread = learned.extractor, None, learned.unread
     if trace.task.max_pages != 1 or has_details:
         records, detail, unread = with_details(context, learned, pages, given, choices, link)
-    elsewhere = set(detail.record.fields if detail else ())
+    elsewhere = {field.name for field in unread if field.value is not None}
+    elsewhere.update(detail.record.fields if detail else ())
     for number, rows in examples:
-        check_listed(trace.page(number), without_fields(rows, elsewhere), None if unread else records)
+        check_listed(trace.page(number), without_fields(rows, elsewhere), records)
     refuse_unread([on_nearest_page(context, field, pages[0]) for field in unread])
     ask(context, records, learned.ambiguities, pages)
     note_gaps(

@@ -13,20 +13,21 @@ _ROWS_CHECKED = 8
 def check_listed(page: Document, rows: list[Row], records: Records | None) -> None:
     """Raises `Declined` for a mixed example of a list. Values within one of several wrappers belong together.
 
-    `records` is what was learned from the examples, or None if nothing gives all of their fields.
+    `records` is what was learned from the examples, if anything was.
     """
+    inside = [name for name, field in records.fields.items() if not is_outside(field)] if records else []
     is_alone = records is None or len(records.unchecked(page, page.root)) < 2
-    outside = [name for name, field in records.fields.items() if is_outside(field)] if records else []
-    if records and not (is_alone or outside or isinstance(records.locator, Runs)):
-        return
+    has_wrappers = records is not None and not is_alone and not isinstance(records.locator, Runs)
     for row in rows[:_ROWS_CHECKED]:
+        if has_wrappers and row.keys() <= set(inside):
+            continue
         if mixed := of_other_records(page, row):
             raise _mixed(page, row, *mixed)
         # A record may have a menu of its own, such as its tags, but it is not named by one.
         texts = [name for name, value in row.items() if isinstance(value, str)]
         in_menus = [name for name in texts if is_only_in_a_menu(page, row[name])]
-        is_named_so = records and is_alone and in_menus == texts and len(row) > len(texts)
-        if names := [name for name in in_menus if name in outside or is_named_so]:
+        is_named_so = is_alone and in_menus == texts and len(row) > len(texts)
+        if names := [name for name in in_menus if name not in inside or is_named_so]:
             raise Declined(
                 f"{names[0]}: {row[names[0]]!r:.80} is one entry of a menu on {page.url}, and nothing there ties it "
                 "to the example's other values. Learn from the page that the entry leads to, or leave the field out.",

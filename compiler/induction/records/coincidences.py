@@ -101,7 +101,8 @@ def _in_two_records(name: Element, value: Element) -> bool:
     if _kind(one) != _kind(other):
         return _are_in_two_runs(siblings, one, other, names, values)
     # One line with a name and a figure is like another. A table of facts has each value in the same place.
-    are_two_parts = name_way != value_way or (_form(name) == _form(value) and "9" in _form(name))
+    is_one_place = _common_length(name_way, value_way) == min(len(name_way), len(value_way))
+    are_two_parts = not is_one_place or (_form(name) == _form(value) and "9" in _form(name))
     whole = [each for each in names if each in values]
     return (
         are_two_parts

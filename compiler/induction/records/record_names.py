@@ -40,7 +40,9 @@ def is_named_as_a_record(page: Document, element: Element) -> bool:
 
 
 def goes_by_a_state(page: Document, element: Element, css: str) -> bool:
-    """Whether a selector for the element needs a class of its own that another record may lack."""
+    """Whether a selector for the element needs a class that another record may lack."""
+    if re.search(r"\.[A-Za-z_-]+\d+(?![\w-])", css):  # post-12, row1
+        return True
     if len(list(islice(texts_in(element), 2))) < 2:  # It is a value, and its class says which.
         return False
     own = re.findall(r"\.((?:[\w-]|\\.)+)", css.rpartition(" ")[2])

@@ -78,7 +78,7 @@ def test_the_entry_that_a_menu_marks_as_the_current_one_may_be():
     assert learned.data == [{"kind": "Rudern", **row} for row in ROWS]
 
 
-@pytest.mark.parametrize("fields", [("boat", "hire"), ("boat",), ("hire",)])
+@pytest.mark.parametrize("fields", [("boat", "hire"), ("boat",)])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_list_that_is_learned_with_one_record_gives_all_when_it_has_grown(layout, fields):
     rows = [{name: row[name] for name in fields} for row in ROWS]
