@@ -36,6 +36,7 @@ class FieldBaseline(NamedTuple):
     currency: str | None = None
     signs: int = 0
     prices: Mapping[str, int] = MappingProxyType({})
+    skipped: frozenset[str] = frozenset()  # the kinds of block among its paragraphs that were not read
 
 
 class Baseline(NamedTuple):

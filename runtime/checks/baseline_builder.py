@@ -16,6 +16,7 @@ from .lost_links import link_holder
 from .moved_values import kinds_of
 from .options import Options
 from .second_prices import area_of, currency_of, prices_around
+from .skipped_text import skipped_blocks
 from .structure import digest, kind_of, outline_of, parts_in, surroundings_of
 from .unread import Part, captions_in, counts_of, parts_shown, texts_read, unread_parts, without
 
@@ -88,6 +89,9 @@ def _field(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         filled=round(len(filled) / max(1, len(values)), 2),
         surroundings=frozenset(surroundings_of(element) for _, element in shown),
         regions=frozenset(region for page, element in shown for region in regions_of(page, element)),
+        skipped=frozenset(
+            part for found in pages for *_, part in skipped_blocks(found, found.columns[place])
+        ),
     )
     return _with_prices(known, samples) if known.kinds[0] in ("price", "figure") else known
 

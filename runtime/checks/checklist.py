@@ -23,6 +23,7 @@ from .options import Allowance, Options
 from .sale_prices import check_sale_prices, sale_prices
 from .second_prices import check_second_prices
 from .short_rows import check_short_rows
+from .skipped_text import check_skipped_text
 from .suggestions import check_suggestions
 from .surroundings import check_surroundings, doubt_about_place
 from .table_rows import check_table_rows
@@ -46,6 +47,7 @@ _VALUES: Checklist = [
     (check_missing_values, None),
     (check_second_prices, None),
     (check_sale_prices, None),
+    (check_skipped_text, None),
     (check_lost_locators, None),
 ]
 _RECORD: Checklist = [*_PAGE, *_VALUES, (check_surroundings, None)]

@@ -55,6 +55,7 @@ from .regions import (
     regions_of,
 )
 from .tables import Table, is_header_row, may_name_columns, says_total, table_of
+from .text_blocks import are_paragraphs, blocks_among
 from .visibility import HIDDEN, Visibility
 
 __all__ = [
@@ -79,8 +80,8 @@ __all__ = [
     "Visibility",
     "XPath",
     "advert_label",
-    "are_related_words",
-    "blocks_of",
+    "are_paragraphs", "are_related_words",
+    "blocks_among", "blocks_of",
     "children_of",
     "codec_of",
     "content_lines",

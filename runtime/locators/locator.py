@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
-from ..document import Document, Element, Node, lines_of, per_page, text_of, texts_of
+from ..document import Document, Element, Node, blocks_among, lines_of, per_page, text_of, texts_of
 from ..readers import Raw, Reader
 from . import steps
 
@@ -152,12 +152,14 @@ class ElementLocator(Locator):
 
     `without` is a selector for parts to leave out of the text. `lines` gives each line as a text of its own.
     What is hidden or struck out is passed over, unless `hidden` is set.
+    `blocks` also finds the lists, tables, quotations and boxes that stand among the paragraphs found.
     """
 
     attr: str | None = None
     without: str | None = None
     lines: bool = False
     hidden: bool = False
+    blocks: bool = False
 
     @property
     def is_shown(self) -> bool:
@@ -171,9 +173,12 @@ class ElementLocator(Locator):
         if not isinstance(scope, Node):
             return []
         found = self.elements(page, scope)
-        if self.hidden or page.visibility.hidden.isdisjoint(found):
-            return found
-        return [element for element in found if page.shows(element, scope)]
+        if not (self.hidden or page.visibility.hidden.isdisjoint(found)):
+            found = [element for element in found if page.shows(element, scope)]
+        if self.blocks and (rest := set(blocks_among(page, found))):
+            rest.update(found)
+            return [element for element in scope.iter_elements(include_self=True) if element in rest]
+        return found
 
     def contents(self, page: Document, scope: Any) -> list[Raw]:
         are_items = bool(self.chain) and isinstance(self.chain[0], steps.Joined)
@@ -199,7 +204,14 @@ class ElementLocator(Locator):
         return [found for element in elements if (found := text(element, self.without))]
 
     def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
-        if self.chain or self.lines or self.without or not scopes or not isinstance(scopes[0], Node):
+        if (
+            self.chain
+            or self.lines
+            or self.without
+            or self.blocks
+            or not scopes
+            or not isinstance(scopes[0], Node)
+        ):
             return super().one_in_each(page, scopes)
         try:
             elements = self.element_in_each(page, scopes)

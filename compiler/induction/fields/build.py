@@ -8,6 +8,7 @@ from ....runtime.extract import Doubt, Field
 from ....runtime.locators import Locator
 from ....runtime.readers import Measure, Shape, usual_measure, usual_shape
 from .cases import UNKNOWN
+from .items import with_blocks
 from .trial import Reading, Trial
 
 
@@ -16,6 +17,7 @@ def build_field(trial: Trial, best: Reading, witnesses: list[Reading]) -> Field:
     for witness in witnesses:
         is_read_alike = witness.reader == best.reader
         locators.append(witness.locator if is_read_alike else replace(witness.locator, read=witness.reader))
+    locators = [with_blocks(locator, trial.cases, many=trial.spec.many) for locator in locators]
     pairs = zip(best.values, trial.cases, strict=True)
     values = [value for value, case in pairs if case.value is not UNKNOWN or not case.stranger]
     lacking = values.count(None)

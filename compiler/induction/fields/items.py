@@ -1,12 +1,25 @@
 """Steps that get from the texts that a locator finds to the items of a list-valued field."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
-from ....runtime.document import Document
-from ....runtime.locators import After, Split, Unescaped, Unnumbered, WithoutHeadings
+from ....runtime.document import Document, are_paragraphs, blocks_among
+from ....runtime.locators import (
+    After,
+    Css,
+    Joined,
+    Locator,
+    Split,
+    Under,
+    Unescaped,
+    Unnumbered,
+    WithoutHeadings,
+)
 from ....runtime.readers import Raw
 from ...ground import Target
 from ..features import F, Features
+from .cases import Case
 from .cuts import SEPARATORS, cuts_of, plain_and_unescaped
 from .markers import Chain, Chains, cuts_at_markers
 
@@ -60,6 +73,21 @@ def _splits(texts: list[Raw], targets: list[Target], page: Document) -> Chains:
         if len(texts) == 1 and (spans := targets[0].spans(str(texts[0]), page)):
             for cut, more in cuts_at_markers(str(texts[0])[: spans[0][0]], After):
                 yield (*cut, split), features + more
+
+
+def with_blocks(locator: Locator, cases: Sequence[Case], *, many: bool) -> Locator:
+    """The locator of a whole text, made to read the lists and boxes that its paragraphs may gain.
+
+    One whose examples leave out such a block stays as it is.
+    """
+    if not isinstance(locator, Css | Under) or locator.attr or locator.lines or locator.hidden:
+        return locator
+    if not (many or any(isinstance(step, Joined) for step in locator.chain)):
+        return locator
+    texts = [(case.page, locator.nodes(case.page, case.scope)) for case in cases if case.items]
+    is_text = any(are_paragraphs(page, found) for page, found in texts)
+    is_all_read = not any(blocks_among(page, found) for page, found in texts)
+    return replace(locator, blocks=True) if is_text and is_all_read else locator
 
 
 def first_of_several(target: Target) -> Target | None:

@@ -22,7 +22,10 @@ def story(*parts):
     "inset",
     [
         "<figure><img src=a.jpg><figcaption><p>The mill in 1912.</p></figcaption></figure>",
-        '<div class="box"><p>Get our letter every Friday.</p></div>',
+        '<div class="box"><p>Get our letter every Friday.</p><input type=email></div>',
+        '<div class="wide"><img src=a.jpg><p>The mill in 1912.</p></div>',
+        '<div class="ad">Boats for hire, from ten pounds a day.</div>',
+        '<ul><li><a href="/weir">The weir is open</a><li><a href="/lock">The lock is shut</a></ul>',
         "<video><p>Your browser cannot play this.</p></video>",
         '<p class="photo-caption">The mill in 1912.</p>',
         '<p><a href="/app"><b>Get our app</b></a></p>',
@@ -32,6 +35,63 @@ def story(*parts):
 def test_an_inset_is_no_paragraph(inset):
     learned = Learned(story(*FIRST), {"text": FIRST})
     assert learned.gives(story(LATER[0], inset, *LATER[1:])) == {"text": LATER}
+
+
+GAINED = {
+    "<ol><li>Bring boots<li>Leave dogs at home</ol>": ["Bring boots", "Leave dogs at home"],
+    "<blockquote>It was worth the wait.</blockquote>": ["It was worth the wait."],
+    "<blockquote><p>It was worth the wait.</p></blockquote>": ["It was worth the wait."],
+    "<figure><table><tr><td>Adults<td>4 €<tr><td>Children<td>2 €</table></figure>": [
+        "Adults 4 €",
+        "Children 2 €",
+    ],
+    '<div class="hint"><b>Note:</b> the path is steep.</div>': ["Note: the path is steep."],
+    "<section><h3>Note</h3><div>The path is steep.</div></section>": ["The path is steep."],
+}
+SHORT = ["Tickets are sold at the gate.", "The last tour is at four.", "Bags must be left outside."]
+
+
+@pytest.mark.parametrize("block", GAINED)
+@pytest.mark.parametrize("first", [FIRST, SHORT], ids=["long", "short"])
+def test_a_text_keeps_a_block_that_it_gains(block, first):
+    as_list, as_one = (
+        Learned(story(*first), {"text": first}),
+        Learned(story(*first), {"text": " ".join(first)}),
+    )
+    for place in (0, 1, len(first)):
+        page = story(*first[:place], block, *first[place:])
+        whole = [*first[:place], *GAINED[block], *first[place:]]
+        assert as_list.gives(page) == {"text": whole}
+        assert all(part in as_one.gives(page)["text"] for part in whole)
+
+
+@pytest.mark.parametrize("block", GAINED)
+def test_a_script_that_reads_only_paragraphs_is_flagged_for_a_new_kind_of_block(block):
+    note = '<div class="credit">Told to us by the miller.</div>'
+    learned = Learned(story(FIRST[0], note, *FIRST[1:]), {"text": FIRST})
+    assert learned.gives(story(LATER[0], note, *LATER[1:])) == {"text": LATER}
+    outcome = learned.on(story(LATER[0], block, *LATER[1:]))
+    assert outcome.status == "stale" or set(GAINED[block]) < set(outcome.data["text"])
+
+
+def test_each_text_of_a_list_keeps_its_own_blocks():
+    def notes(extra=""):
+        texts = [f"<p>{one}</p>{extra * (one == SHORT[1])}<p>Ask for number {len(one)}.</p>" for one in SHORT]
+        return "".join(
+            f"<article><h2>Note {'ABC'[n]}</h2><div>{text}</div></article>" for n, text in enumerate(texts)
+        )
+
+    examples = [
+        {"title": f"Note {'AB'[n]}", "text": [SHORT[n], f"Ask for number {len(SHORT[n])}."]} for n in (0, 1)
+    ]
+    rows = Learned(notes(), examples).gives(notes("<ul><li>Not on Sundays</ul>"))
+    assert [len(row["text"]) for row in rows] == [2, 3, 2]
+
+
+def test_a_text_with_a_list_can_be_learned():
+    block, items = next(iter(GAINED.items()))
+    learned = Learned(story(*FIRST[:2], block, *FIRST[2:]), {"text": [*FIRST[:2], *items, *FIRST[2:]]})
+    assert learned.gives(story(*LATER)) == {"text": LATER}
 
 
 def test_a_text_that_moves_into_a_wrapper_is_still_whole():

@@ -1,0 +1,75 @@
+"""What a text has beside its paragraphs: lists, tables, quotations and boxes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ..lexicon.regions import ADVERT_LABELS
+from .document import Document
+from .dom import BLOCKS, NO_TEXT, Element, Text, children_of
+from .main_text import is_sentence, running_text
+from .regions import regions_of
+
+_LONGEST_LINE = 60  # characters
+_OF_A_TEXT = ("p", "ul", "ol", "dl", "table", "blockquote", "pre")
+_HEADINGS = "h2, h3, h4, h5, h6"
+_MEDIA = ":is(img:not([class*=icon i], [src*=icon i], [src$='.svg'], .emoji), video, audio, iframe, input)"
+_NO_TEXT_OF_IT = (
+    f"h1, {_HEADINGS}, header, footer, form, button, video, audio, figure:not(:has(table, blockquote)), figcaption, "
+    f'[class*="caption" i], .twitter-tweet, .instagram-media, :is(div, section, aside):has({_MEDIA})'
+)
+
+
+def are_paragraphs(page: Document, elements: Sequence[Element]) -> bool:
+    """Whether they are a text's: one of them at least is a paragraph with a sentence, or a long one."""
+    texts = (page.text(element) for element in elements if element.tag in ("p", "div"))
+    return any(len(text) > _LONGEST_LINE or is_sentence(text) for text in texts)
+
+
+def blocks_among(page: Document, paragraphs: Sequence[Element]) -> list[Element]:
+    """The rest of the text whose paragraphs these are: its lists' items, its tables' rows, its quotations and boxes.
+
+    Headings, pictures, links and regions such as advertisements are no part of it. A choice of a few paragraphs
+    among others has no rest.
+    """
+    parents = Counter(each.parent for each in paragraphs if each.tag in ("p", "div"))
+    if not parents or not isinstance(holder := parents.most_common(1)[0][0], Element):
+        return []
+    read, children = set(paragraphs), children_of(holder)
+    others = [child for child in children if child not in read and child.tag not in NO_TEXT]
+    tags = {each.tag for each in paragraphs if each.parent == holder}
+    unread = running_text([other for other in others if other.tag in tags and other.text.strip()])
+    if not others or len(unread) >= parents[holder]:
+        return []
+    places = [place for place, child in enumerate(children) if child in read]
+    # Beside a headline or a price, what comes before or after the text may be about other things.
+    is_all_text = len(places) > 1 and not holder.matches("body, :has(h1)")
+    blocks: list[Element] = []
+    for place, child in enumerate(children):
+        is_next_to_it = child.tag in _OF_A_TEXT and place in (places[0] - 1, places[-1] + 1)
+        if child.tag not in tags and (is_all_text or is_next_to_it or places[0] < place < places[-1]):
+            blocks += _unread_parts(page, child, read, regions_of(page, holder))
+    return blocks
+
+
+def _unread_parts(page: Document, block: Element, read: set[Element], usual: frozenset[str]) -> list[Element]:
+    """The innermost items, rows and paragraphs of a block that have text of their own, and are not `read`."""
+    if block in read or block.tag in NO_TEXT or block.matches(_NO_TEXT_OF_IT) or not page.shows(block):
+        return []
+    text = page.text(block)
+    if regions_of(page, block) - usual - {"sidebar"} or not any(map(str.isalnum, text)):
+        return []
+    if text in ADVERT_LABELS or 2 * sum(len(page.text(link)) for link in block.select("a, button")) > len(
+        text
+    ):
+        return []
+    if _only_wraps(block) or not read.isdisjoint(block.select("*")):
+        return [found for part in children_of(block) for found in _unread_parts(page, part, read, usual)]
+    return [block]
+
+
+def _only_wraps(block: Element) -> bool:
+    if block.tag in ("li", "tr") or any(
+        isinstance(node, Text) and node.data.strip() for node in block.children
+    ):
+        return False
+    return all(part.tag in BLOCKS or not part.text.strip() for part in children_of(block))
