@@ -126,10 +126,7 @@ class Search:
         """Whether it is counted among others of which one is gone. Then it is not known which."""
         places = self._known.places
         if isinstance(locator, ColumnLocator):
-            return (
-                not ColumnLocator(locator.header, row=locator.row).nodes(self._page, scope)
-                and not locator.row
-            )
+            return not locator.row and not locator.has_a_place(self._page, scope)
         if not _is_counted(locator, has_elements=has_elements):
             return False
         parts = (part for part in parts_shown(self._page, scope) if not places or part.place in places)

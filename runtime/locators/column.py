@@ -50,6 +50,16 @@ class Column(ElementLocator):
             return cells
         return [only for cell in cells for [only] in [_in_use(inside([cell], selector))]]
 
+    def has_a_place(self, page: Document, scope: Node) -> bool:
+        """Whether the scope's row is whole: it has a cell under the header, if only one that reaches in."""
+        if Column(self.header).nodes(page, scope):
+            return True
+        row = page.place_of(scope) if isinstance(scope, Element) else None
+        if row is None or (element := row.closest("table")) is None:
+            return False
+        table = table_of(page, element)
+        return bool(table.cells(row, self.header)) and len(table.rows[row]) == table.width
+
     def _continued(self, page: Document, table: Table, row: Element) -> list[Element]:
         """The row's cell, in a table that goes on from an earlier one."""
         place, cells = _earlier_column(page, table, self.header), table.rows.get(row, [])

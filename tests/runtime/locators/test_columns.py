@@ -45,7 +45,7 @@ def rows(values):
     return [dict(zip(NAMES, row, strict=True)) for row in values]
 
 
-@pytest.mark.parametrize("kind", [kind for kind in ODD if None not in ODD[kind][1][0]])
+@pytest.mark.parametrize("kind", ODD)
 def test_a_plain_table_gains_such_a_row(kind):
     markup, values = ODD[kind]
     assert Learned(table(), rows(PLAIN[:2])).gives(table(markup)) == rows(values + PLAIN)
