@@ -21,7 +21,8 @@ class FieldBaseline(NamedTuple):
 
     `kinds` are the kinds of part that could be taken for it, `places` those of the parts that showed it, and
     `captions` what named the other values in its line. A yes or no has the `states` that were seen. A price has its
-    `currency`, the fewest `signs` of that around it, and the most `prices` in each place there.
+    `currency`, the fewest `signs` of that around it, and the most `prices` in each place there. A short text has the
+    kinds of `inner_parts` of its element.
     """
 
     shape: str | None = None
@@ -33,6 +34,7 @@ class FieldBaseline(NamedTuple):
     captions: frozenset[str] = frozenset()
     states: frozenset[bool] = frozenset()
     link: LinkHolder | None = None
+    inner_parts: frozenset[str] | None = None
     currency: str | None = None
     signs: int = 0
     prices: Mapping[str, int] = MappingProxyType({})

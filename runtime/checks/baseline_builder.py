@@ -9,6 +9,7 @@ from ..addresses import Turn
 from ..document import Document, Element, blocks_of, per_page, regions_of
 from ..extract import Column, Doubt, Extraction
 from ..readers import shape_of, usual_shape
+from .added_parts import inner_parts_of
 from .baseline import Baseline, FieldBaseline
 from .checklist import foreign_records
 from .lookalikes import neighbours_of
@@ -85,6 +86,7 @@ def _field(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         captions=frozenset[str]().union(*map(_captions, samples)),
         states=frozenset(value for value in filled if isinstance(value, bool)),
         link=links.pop() if len(links) == 1 else None,
+        inner_parts=inner_parts_of([(found.page, found.columns[place]) for found in pages]),
         shape=usual_shape(filled[:_MOST_VALUES]),
         filled=round(len(filled) / max(1, len(values)), 2),
         surroundings=frozenset(surroundings_of(element) for _, element in shown),

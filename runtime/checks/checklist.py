@@ -5,6 +5,7 @@ from typing import Any
 
 from ..document import Document
 from ..extract import Column, Extraction, Field
+from .added_parts import check_added_parts
 from .adverts import check_adverts
 from .baseline import Baseline
 from .copies import check_copies
@@ -48,6 +49,7 @@ _VALUES: Checklist = [
     (check_second_prices, None),
     (check_sale_prices, None),
     (check_skipped_text, None),
+    (check_added_parts, None),
     (check_lost_locators, None),
 ]
 _RECORD: Checklist = [*_PAGE, *_VALUES, (check_surroundings, None)]

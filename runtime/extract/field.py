@@ -23,6 +23,7 @@ class Field:
 
     `optional`: some records lack it, but not all of a long list. `rare`: all may lack it.
     `many`: the value is a list. `blank`: the page's words for no value. `looks_like`: what most values are.
+    `pattern`: how the value is spelled, which tells it from other lines of its element.
     `anywhere`: the value may stand among suggestions, or be a price with a sale price beside it.
     """
 
@@ -35,6 +36,7 @@ class Field:
         rare: bool = False,
         blank: Sequence[str] = (),
         looks_like: Shape | Measure | None = None,
+        pattern: str | None = None,
         anywhere: bool = False,
     ) -> None:
         self.locators = locators
@@ -43,6 +45,7 @@ class Field:
         self.optional = optional
         self.rare = rare
         self.blank = blank
+        self.pattern = pattern
         self.anywhere = anywhere
         self.looks_like: Shape | Measure | None = looks_like
 
@@ -91,6 +94,8 @@ class Field:
     def readings(self, locator: Locator, page: Document, scopes: Sequence[Any]) -> list[list[Any]]:
         """For each scope what one locator reads. All of a list-valued field is one reading, a tuple."""
         found = locator.items_in_each(page, scopes) if self.many else locator.find_in_each(page, scopes)
+        if self.pattern and isinstance(locator, ElementLocator) and locator.is_shown:
+            found = [self._in_pattern(locator, page, *pair) for pair in zip(scopes, found, strict=True)]
         read = locator.read or self.read
         if isinstance(read, Number) and read.decimal == "," and getattr(locator, "attr", True):
             found = [list(map(_as_machines_read, texts)) for texts in found]
@@ -102,6 +107,15 @@ class Field:
         """What the field would make of this text in its shown element: a value, None or a `Doubt`."""
         locator = self.shown or self.locators[0]
         return agreed([self._converted(_after_steps(locator, [text]), locator.read or self.read, page)], list)
+
+    def _in_pattern(self, locator: ElementLocator, page: Document, scope: Any, texts: list[Raw]) -> list[Raw]:
+        """The lines that are spelled as the value is. If none is, the texts as they are."""
+        if all(map(self._fits_pattern, texts)):
+            return texts
+        return list(filter(self._fits_pattern, replace(locator, lines=True).find(page, scope))) or texts
+
+    def _fits_pattern(self, text: Raw) -> bool:
+        return not self.pattern or bool(re.fullmatch(self.pattern, str(text)))
 
     def _value(self, page: Document, scope: Any, readings: list[list[Any]]) -> Any:
         """One scope's value, from each locator's reading there."""
@@ -136,7 +150,7 @@ class Field:
     def _one_in_each(self, locator: Locator, page: Document, scopes: Sequence[Any]) -> list[Any] | None:
         """A locator's value in each scope, if it has just one readable value in every one."""
         texts, read = locator.one_in_each(page, scopes), locator.read or self.read
-        if texts is None:
+        if texts is None or (self.pattern and not all(map(self._fits_pattern, texts))):
             return None
         if isinstance(read, Text) and isinstance(texts[0], str) and isinstance(locator, ElementLocator):
             return texts

@@ -1,15 +1,19 @@
 """Building the `Field` of a script from its best reading: its witnesses, and what its records may be like."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from ....runtime.checks import is_out_of_place
 from ....runtime.extract import Doubt, Field
 from ....runtime.locators import Locator
-from ....runtime.readers import Measure, Shape, usual_measure, usual_shape
+from ....runtime.readers import Measure, Shape, Text, shape_of, usual_measure, usual_shape
 from .cases import UNKNOWN
 from .items import with_blocks
+from .patterns import pattern_of
 from .trial import Reading, Trial
+
+_FEWEST_ALIKE = 3
 
 
 def build_field(trial: Trial, best: Reading, witnesses: list[Reading]) -> Field:
@@ -26,6 +30,7 @@ def build_field(trial: Trial, best: Reading, witnesses: list[Reading]) -> Field:
         *locators, read=best.reader, many=trial.spec.many, optional=lacking > 0 and not rare, rare=rare,
         blank=_blanks(trial, best, locators), looks_like=None if witnesses else _looks_like(trial, best, values),
     )  # fmt: skip
+    field.pattern = _pattern(best, values)
     field.anywhere = any(
         is_out_of_place(field, case.page, case.scope) for case in trial.cases if not case.stranger
     )
@@ -37,6 +42,19 @@ def _blanks(trial: Trial, best: Reading, locators: list[Locator]) -> tuple[str, 
     empty = [case for case, value in zip(trial.cases, best.values, strict=True) if value is None]
     texts = (text for case in empty for locator in locators for text in locator.find(case.page, case.scope))
     return tuple(dict.fromkeys(str(text) for text in texts if trial.is_blank(text)))
+
+
+def _pattern(best: Reading, values: list[Any]) -> str | None:
+    """The pattern of a code or a measure, such as "MN-01019" or "1h 51min", that most of several values have."""
+    if best.reader != Text() or not best.locator.is_shown or best.locator.chain:
+        return None
+    texts = dict.fromkeys(value for value in values if isinstance(value, str))
+    codes = (text for text in texts if shape_of(text) == "code" and not text.isdecimal())
+    patterns = Counter(pattern_of(text, keep_letters=False) for text in codes)
+    for pattern, count in patterns.most_common(1):
+        if count >= _FEWEST_ALIKE and 2 * count > len(texts):
+            return pattern
+    return None
 
 
 def _looks_like(trial: Trial, best: Reading, values: list[Any]) -> Shape | Measure | None:
