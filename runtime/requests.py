@@ -17,8 +17,8 @@ JSON = ("Content-Type", "application/json")
 Pairs = Iterable[tuple[str, object]]
 
 
-def filled(template: str, values: Mapping[str, object]) -> str:
-    """The address with each {name} replaced by its value, percent-encoded."""
+def filled(template: str, values: Mapping[str, object], encoding: str = "utf-8") -> str:
+    """The address with each {name} replaced by its value, percent-encoded. `encoding` is that of its query."""
 
     def encoded(placeholder: re.Match[str]) -> str:
         if placeholder[1] not in values:
@@ -26,12 +26,12 @@ def filled(template: str, values: Mapping[str, object]) -> str:
         text, is_in_the_path = str(values[placeholder[1]]), "?" not in template[: placeholder.start()]
         if is_in_the_path and text in (".", ".."):
             raise Usage(f"{placeholder[1]}={text} cannot be part of a path.")
-        return quote(text, safe="")
+        return quote(text, "", "utf-8" if is_in_the_path else encoding, "xmlcharrefreplace")
 
     return re.sub(r"\{(\w+)\}", encoded, template)
 
 
-def with_query(url: str, values: Mapping[str, object]) -> str:
+def with_query(url: str, values: Mapping[str, object], encoding: str = "utf-8") -> str:
     """The address with these query values set. The rest of it stays as it is spelled."""
     parts, left = urlsplit(url), dict(values)
     pairs: list[str] = []
@@ -39,8 +39,8 @@ def with_query(url: str, values: Mapping[str, object]) -> str:
         if (name := unquote_plus(pair.partition("=")[0])) not in values:
             pairs.append(pair)
         elif name in left:
-            pairs.append(_encoded([(name, left.pop(name))], "utf-8"))
-    pairs.append(_encoded(left.items(), "utf-8"))
+            pairs.append(_encoded([(name, left.pop(name))], encoding))
+    pairs.append(_encoded(left.items(), encoding))
     return urlunsplit(parts._replace(query="&".join(filter(None, pairs))))
 
 
@@ -60,9 +60,11 @@ def _encoded(fields: Pairs, encoding: str) -> str:
     return urlencode(pairs, doseq=True, encoding=encoding, errors="xmlcharrefreplace")
 
 
-def form_of(request: Request) -> list[tuple[str, str]]:
+def form_of(request: Request, encoding: str = "utf-8") -> list[tuple[str, str]]:
     """The form fields in a request's body."""
-    return parse_qsl((request.body or b"").decode(errors="replace"), keep_blank_values=True)
+    return parse_qsl(
+        (request.body or b"").decode(errors="replace"), keep_blank_values=True, encoding=encoding
+    )
 
 
 def default_button(form: Element) -> Element | None:

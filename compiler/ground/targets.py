@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from ...runtime.document import Document, normalise
 from ...runtime.lexicon.dates import LANGUAGES, months
+from ...runtime.lexicon.numbers import COUNT_WORDS
 from ...runtime.readers import (
     MONTH_NAME,
     TOKEN,
@@ -27,6 +28,7 @@ from ...runtime.readers import (
     dates_in,
     scaled_figures,
     six_digits_apart,
+    spelled_count,
     value_of,
     zone_in,
 )
@@ -41,6 +43,7 @@ _YEARS: dict[Calendar, str] = {
     "minguo": r"(?<![\d.])1\d\d ?(?:[-./]\d\d?[-./]|年 ?)\d",
     "japanese": r"(?<![A-Za-z])[RHS] ?(?:\d\d?|元)[-./年]\d",
 }
+_LONGEST_COUNT = 150  # that may begin with a count in words
 _LONGEST_TEXT = 2_000  # in which a number or a date is looked for
 
 
@@ -110,6 +113,11 @@ class Target:
             text = text.rstrip("/").rpartition("/")[2]
         return max(re.findall(r"[A-Za-z0-9]+", text), key=len, default="")
 
+    @cached_property
+    def _words(self) -> tuple[str, ...]:
+        """The words for a small count."""
+        return tuple(word for count, words in COUNT_WORDS.items() if count in self.amounts for word in words)
+
     def equals(self, value: Any, page: Document) -> bool:
         """Whether a value that was read is this one."""
         if self.kind == "number":
@@ -133,6 +141,8 @@ class Target:
     def may_be_in(self, text: str) -> bool:
         """A quick test. A figure may be in other digits than ASCII's, and a year of another calendar."""
         if self.needle in text:
+            return True
+        if self.kind == "number" and text.lstrip()[:12].casefold().startswith(self._words):
             return True
         if self.kind not in ("number", "date") or not re.search(r"\d", text):
             return False
@@ -211,6 +221,12 @@ class Target:
         return [found.span() for found in quoted if self.equals(page.absolute(found[0].strip()), page)]
 
     def _number_spans(self, text: str, page: Document) -> Iterator[Span]:
+        if (
+            len(text) < _LONGEST_COUNT
+            and (spelled := spelled_count(text.lstrip()))
+            and spelled[0] in self.amounts
+        ):
+            yield (start := text.index(spelled[1])), start + len(spelled[1])
         for figure in scaled_figures(text[:_LONGEST_TEXT], page.language):
             if figure.scales and any(_total(figure, mark) in self.amounts for mark in ".,"):
                 yield figure.start, figure.end

@@ -16,12 +16,15 @@ def placeholders_of(task: Task) -> Placeholders:
     return {value: Param(name) for name, value in task.params.items()}
 
 
-def url_template(url: str, placeholders: Placeholders) -> tuple[str, dict[str, Param | Carried]]:
+def url_template(
+    url: str, placeholders: Placeholders, encoding: str = "utf-8"
+) -> tuple[str, dict[str, Param | Carried]]:
     """The address with {name} for each value: as a whole path segment or query value, else as a word of one."""
     origin, fill = re.match(r"\w+://[^/?#]*", url), dict[str, Param | Carried]()
     start, rest = (origin[0], url[origin.end() :]) if origin else ("", url)
     for value, placeholder in sorted(placeholders.items(), key=lambda pair: -len(pair[0])):
         encoded = (quote(value, safe=""), quote_plus(value), quote(value, safe="/,:@"), value)
+        encoded += tuple(each(value, "", encoding, "xmlcharrefreplace") for each in (quote, quote_plus))
         spellings = "|".join(map(re.escape, dict.fromkeys(encoded)))
         for pattern in (
             rf"(?:(?<=[?&]{re.escape(placeholder.name)}=))(?:{spellings})(?=[&#]|\Z)",

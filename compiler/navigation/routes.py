@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, cast
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from ...runtime.checks import repeats
+from ...runtime.document import for_requests, is_plainly_utf8
 from ...runtime.extract import Field
 from ...runtime.fetch.actions import Fill, Select
 from ...runtime.readers import Link
@@ -75,8 +77,15 @@ def _add_request(source: Source, trace: Trace, number: int, carry: Carry | None)
     """Adds the hop for a request that the script spells out."""
     fetch, is_first = trace.fetches[number], not source.hops
     placeholders = carry.placeholders if carry else placeholders_of(trace.task)
-    url, fill = url_template(fetch.url, placeholders)
-    keywords = ({"fill": fill} if fill else {}) | _body_and_headers(fetch, placeholders) | _redirects(fetch)
+    encoding = _encoding(trace, number)
+    url, fill = url_template(fetch.url, placeholders, encoding)
+    keywords = (
+        ({"fill": fill} if fill else {})
+        | _body_and_headers(fetch, placeholders, encoding)
+        | _redirects(fetch)
+    )
+    if encoding != "utf-8" and ("{" in url.partition("?")[2] or "form" in keywords):
+        keywords["encoding"] = encoding
     verb = "get" if fetch.method == "GET" else "post"
     if verb == "get" and fetch.via == "http":
         keywords |= _search(trace, number, url)
@@ -100,11 +109,19 @@ def _in_words(verb: str, *, is_first: bool, carries: bool) -> str:
     return f"{words}, with what was read from the page before." if carries else f"{words}."
 
 
-def _body_and_headers(fetch: Fetch, placeholders: Placeholders) -> dict[str, Any]:
+def _encoding(trace: Trace, number: int) -> str:
+    """That in which a site takes queries and forms: its page's, unless this request was plainly in UTF-8."""
+    fetch, page = trace.fetches[number], trace.page(number)
+    sent = unquote_to_bytes(f"{urlsplit(fetch.url).query}&{fetch.request_body or ''}")
+    is_legacy = page.kind == "html" and fetch.via == "http" and not is_plainly_utf8(sent)
+    return for_requests(page.encoding) if is_legacy else "utf-8"
+
+
+def _body_and_headers(fetch: Fetch, placeholders: Placeholders, encoding: str) -> dict[str, Any]:
     keywords: dict[str, Any] = {}
     if FORM in fetch.request_headers:
         form: dict[str, list[str]] = {}
-        for key, value in form_of(fetch.request):
+        for key, value in form_of(fetch.request, encoding):
             form.setdefault(key, []).append(value)
         keywords["form"] = {key: values if len(values) > 1 else values[0] for key, values in form.items()}
     elif JSON in fetch.request_headers:

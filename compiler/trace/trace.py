@@ -174,7 +174,7 @@ def _key(request: Request) -> Request:
         parse_qsl(parts.query, keep_blank_values=True, errors="surrogateescape"), errors="surrogateescape"
     )
     path = quote(unquote(parts.path or "/", errors="surrogateescape"), errors="surrogateescape")
-    body = repr(sorted(form_of(request))).encode() if FORM in request.headers else request.body
+    body = repr(sorted(form_of(request, "latin-1"))).encode() if FORM in request.headers else request.body
     parts = parts._replace(path=path, query=query, fragment="" if request.via == "http" else parts.fragment)
     return replace(request, url=urlunsplit(parts), body=body, headers=(), access=None)
 

@@ -35,6 +35,7 @@ class FieldBaseline(NamedTuple):
     states: frozenset[bool] = frozenset()
     link: LinkHolder | None = None
     inner_parts: frozenset[str] | None = None
+    has_addresses: bool = False  # Each value was a mail address.
     currency: str | None = None
     signs: int = 0
     prices: Mapping[str, int] = MappingProxyType({})
@@ -60,6 +61,7 @@ class Baseline(NamedTuple):
     second_page: str | None = None
     unread: Mapping[str, Mapping[str, int]] = MappingProxyType({})
     names: frozenset[str] = frozenset()
+    encodings: frozenset[str] = frozenset()
 
     def of(self, name: str) -> FieldBaseline:
         """What is known of a field, which may be nothing."""

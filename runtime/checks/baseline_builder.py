@@ -12,6 +12,7 @@ from ..readers import shape_of, usual_shape
 from .added_parts import inner_parts_of
 from .baseline import Baseline, FieldBaseline
 from .checklist import foreign_records
+from .hidden_addresses import is_mail_address
 from .lookalikes import neighbours_of
 from .lost_links import link_holder
 from .moved_values import kinds_of
@@ -48,6 +49,7 @@ def baseline_from(pages: Sequence[Extraction], options: Options) -> Baseline:
         names=frozenset(name for found in pages for name in _names(found)),
         regions=frozenset[str]().union(*map(_regions, pages, records)),
         neighbours=frozenset(outline_of(other) for other in beside if not parts_in([other]) <= parts),
+        encodings=frozenset(found.page.encoding for found in pages),
         exclusions=options.exclusions,
         page_sizes=tuple(len(found.rows) for found in pages),
         second_page=_second_page(pages),
@@ -87,6 +89,7 @@ def _field(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         states=frozenset(value for value in filled if isinstance(value, bool)),
         link=links.pop() if len(links) == 1 else None,
         inner_parts=inner_parts_of([(found.page, found.columns[place]) for found in pages]),
+        has_addresses=bool(filled) and all(map(is_mail_address, filled)),
         shape=usual_shape(filled[:_MOST_VALUES]),
         filled=round(len(filled) / max(1, len(values)), 2),
         surroundings=frozenset(surroundings_of(element) for _, element in shown),

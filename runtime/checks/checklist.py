@@ -12,6 +12,7 @@ from .copies import check_copies
 from .empty import check_no_records
 from .error_pages import check_payload, check_title
 from .finding import FOREIGN, Finding
+from .hidden_addresses import check_hidden_addresses
 from .labels import check_labels
 from .list_links import check_list_links
 from .loading import check_loading
@@ -19,6 +20,7 @@ from .lookalikes import check_lookalikes
 from .lost_locators import check_lost_locators
 from .missed_records import check_missed_records
 from .missing_values import check_missing_values
+from .mojibake import check_mojibake
 from .no_results import check_no_results
 from .options import Allowance, Options
 from .sale_prices import check_sale_prices, sale_prices
@@ -45,6 +47,8 @@ _FOREIGN_RECORDS: Checklist = [
 ]
 _VALUES: Checklist = [
     (check_values, None),
+    (check_mojibake, None),
+    (check_hidden_addresses, None),
     (check_missing_values, None),
     (check_second_prices, None),
     (check_sale_prices, None),

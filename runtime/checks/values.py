@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..document import items_of
 from ..extract import Absent, Column, Doubt, Extraction
 from ..lexicon.error_pages import LOADING, LOG_IN
 from ..readers import MEASURES, Money, usual_measure, usual_shape
@@ -33,6 +34,13 @@ def check_values(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
             sample = next(value for value in values if value is not None)
             message = f"{name} is {sample!r:.60} on {url}: {shape}, where it was {field.looks_like}."
             yield Finding("lost-field", message, name)
+
+
+def texts_in_column(column: Column) -> list[str]:
+    """The text of each value: "" for one that is none, and a list's items in one."""
+    if column.field.many:
+        return [" ".join(map(str, items_of(value))) if type(value) is list else "" for value in column.values]
+    return [value if type(value) is str else "" for value in column.values]
 
 
 def _words(value: str | Absent) -> str:

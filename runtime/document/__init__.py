@@ -1,6 +1,6 @@
 """A fetched page, annotated on first use: text, visibility, regions, tables and declared data. No run state."""
 
-from .charsets import codec_of, for_requests
+from .charsets import codec_of, for_requests, is_plainly_utf8
 from .declared import JSON_LD_SCRIPTS, NAMING_KEYS, Graph, json_ld_in, meta_tags, types_of
 from .document import Document, per_page
 from .dom import (
@@ -12,6 +12,7 @@ from .dom import (
     Text,
     XPath,
     children_of,
+    likeliest_text,
     lines_of,
     parse_fragment,
     text_of,
@@ -97,6 +98,7 @@ __all__ = [
     "is_pager",
     "is_picture",
     "is_placeholder_link",
+    "is_plainly_utf8",
     "is_prose",
     "is_same_name",
     "is_sentence",
@@ -108,6 +110,7 @@ __all__ = [
     "label_words",
     "labels_near",
     "leads_nowhere",
+    "likeliest_text",
     "lines_of",
     "main_paragraphs",
     "may_name_columns",

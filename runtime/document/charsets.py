@@ -21,6 +21,14 @@ def codec_of(label: str) -> str | None:
     return _AS_BROWSERS_MEAN.get(name, name)
 
 
+def is_plainly_utf8(body: bytes) -> bool:
+    """Whether bytes are UTF-8 and not just ASCII. Text in another character set hardly is by chance."""
+    try:
+        return not body.decode().isascii()
+    except UnicodeDecodeError:
+        return False
+
+
 def for_requests(codec: str) -> str:
     """The codec in which a page's queries and forms are sent."""
     return "utf-8" if codec.startswith("utf") else codec

@@ -7,8 +7,8 @@ from typing import cast
 from turbohtml import Document, Element, Markdown, Node, Text, XPath, parse, parse_fragment
 
 __all__ = [
-    "BLOCKS", "NO_TEXT", "Element", "Markdown", "Node", "Text", "XPath", "children_of", "lines_of",
-    "parse_fragment", "parse_html", "text_of", "texts_in", "texts_of", "without_entities",
+    "BLOCKS", "NO_TEXT", "Element", "Markdown", "Node", "Text", "XPath", "children_of", "likeliest_text", "lines_of",
+        "parse_fragment", "parse_html", "text_of", "texts_in", "texts_of", "without_entities",
 ]  # fmt: skip
 
 NO_TEXT = frozenset({"script", "style", "template", "noscript", "svg", "iframe", "rt"})
@@ -31,6 +31,13 @@ def parse_html(body: bytes, charset: str | None) -> Document:
         return parse(body, encoding=charset, detect_encoding=True, positions=False)
     except LookupError:  # Browsers ignore a charset that they do not know.
         return parse(body, detect_encoding=True, positions=False)
+
+
+def likeliest_text(raw: bytes) -> str:
+    """The bytes as text, in the character set that a browser would guess."""
+    from turbohtml.detect import detect
+
+    return raw.decode(detect(raw).codec or "utf-8", errors="replace")
 
 
 def without_entities(text: str) -> str:

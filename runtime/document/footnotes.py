@@ -32,7 +32,8 @@ def is_a_mark(element: Element) -> bool:
     if element.tag != "sup" or (link and is_only_that and "#" in (link.attr("href") or "")):
         return True
     if before[-1].isdigit():  # Two figures there are cents, and one after a small number may be a power.
-        return len(text) == 1 and (text == "1" or bool(re.search(r"\d[.,]\d+\Z|\d{3}\Z", before)))
+        may_be_cents = len(text) == 2 and not re.search(r"[.,]\d\d?\Z", before)
+        return not may_be_cents and (text == "1" or bool(re.search(r"\d[.,]\d+\Z|\d{3}\Z", before)))
     return _ends_in_a_word(before) and (text[0].isdigit() or _is_explained(element, text))
 
 

@@ -87,3 +87,7 @@ BREAK_HINTS = Words(en="load more, fatal error, in to see, in to view")
 # In the place of a value.
 LOG_IN = Phrases(en="(?:log|sign) ?in|register (?:to|for)", de="anmelden")
 LOADING = Phrases(en=r"(?:loading|please wait) ?(?:\.\.\.|…)")
+# What Cloudflare and Joomla show in place of a mail address until their script has run.
+HIDDEN_ADDRESS = Phrases(
+    en=r"email\sprotected\]|protected from spambots", und=r"spam-?bots?\b.{0,60}JavaScript"
+)

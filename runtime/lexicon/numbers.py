@@ -51,6 +51,21 @@ SIGNS_AFTER_MONEY = Phrases(
     fr="débit|crédit",
     ja="の?赤字",
 )
+# Small counts as they are spelled before their noun, as in "One comment".
+_FROM_TWO = "two three four five six seven eight nine ten eleven twelve".split()
+COUNT_WORDS = {
+    0: Words(
+        en="no, zero",
+        de="kein, keine",
+        fr="aucun, aucune",
+        es="ningún, ninguna, sin",
+        it="nessun, nessuna",
+        pt="nenhum, nenhuma",
+        nl="geen",
+    ),
+    1: Words(en="one", de="ein, eine", fr="un, une", es="un, una", it="uno", pt="um, uma", nl="een, één"),
+    **{count: Words(en=word) for count, word in enumerate(_FROM_TWO, 2)},
+}
 # Things that are counted, and so do not come in thousandths.
 COUNTED_THINGS = Words(
     en="reviews, ratings, votes, comments, views, results, items, sold, in stock, followers, downloads",

@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
-from ..document import Document, Element, Node, blocks_among, lines_of, per_page, text_of, texts_of
+from ..document import (
+    Document,
+    Element,
+    Node,
+    blocks_among,
+    lines_of,
+    per_page,
+    text_of,
+    texts_of,
+    without_entities,
+)
 from ..readers import Raw, Reader
 from . import steps
 
@@ -23,6 +33,7 @@ class Locator:
 
     read: Reader | None = None
     veto: bool = True
+    decoded: bool = False  # Gives "&" for "&amp;", and so for any entity, as many APIs and feeds need.
     chain: tuple[steps.Step, ...] = ()
 
     @property
@@ -56,6 +67,10 @@ class Locator:
 
     def narrowed(self, found: list[Raw]) -> list[Raw]:
         """The texts after this locator's steps."""
+        if self.decoded:
+            found = [
+                without_entities(text) if isinstance(text, str) and "&" in text else text for text in found
+            ]
         for step in self.chain:
             found = step(found)
         return found
@@ -204,14 +219,8 @@ class ElementLocator(Locator):
         return [found for element in elements if (found := text(element, self.without))]
 
     def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
-        if (
-            self.chain
-            or self.lines
-            or self.without
-            or self.blocks
-            or not scopes
-            or not isinstance(scopes[0], Node)
-        ):
+        is_plain = not (self.chain or self.lines or self.without or self.blocks or self.decoded)
+        if not is_plain or not scopes or not isinstance(scopes[0], Node):
             return super().one_in_each(page, scopes)
         try:
             elements = self.element_in_each(page, scopes)

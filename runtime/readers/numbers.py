@@ -15,6 +15,7 @@ from ..lexicon.currencies import SIGNS
 from ..lexicon.lists import AND, OR
 from ..lexicon.numbers import COUNTED_THINGS, MAGNITUDES, MAGNITUDES_OF_MONEY
 from ..lexicon.prices import QUANTITY, UP_TO
+from .counts import count_of
 from .prices import Money, currency_in, current_price, is_currency, prices_in, qualifier_in
 from .reader import NoValue, Raw, Unreadable
 from .remarks import has_unit, without_remarks
@@ -46,6 +47,7 @@ class Number:
     A word that makes a price something else, such as "save" or "month", must be the `qualifier`.
     `mills` allows a price with three decimals. `cents` reads the whole number 12950 as 129.5.
     `scaled` reads short forms, 1.2k as 1200. A `unit` such as "million" gives the amount in those.
+    `of` is what it counts. Before that noun it may be a word, as in "No replies", and other figures may follow.
     A sign such as ▲ or DR must be one of the `negative` or the `positive` ones.
     """
 
@@ -58,6 +60,7 @@ class Number:
     mills: bool = False
     cents: bool = False
     scaled: bool = False
+    of: str | None = None
     negative: Sequence[str] = field(default=(), hash=False)
     positive: Sequence[str] = field(default=(), hash=False)
 
@@ -87,6 +90,8 @@ class Number:
     def _read(self, text: str, page: Document | None) -> int | float | None:
         if not text.strip(f"{MINUS}— "):
             return None
+        if self.of and not self.qualifier:
+            text = count_of(self.of, text) or text
         if _has_no_figure(text):
             raise NoValue("holds no number")
         if len(text) > _LONGEST:

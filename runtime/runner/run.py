@@ -84,11 +84,13 @@ class Run:
         headers: Values | None = None,
         redirects: bool = False,
         search: str | None = None,
+        encoding: str = "utf-8",
     ) -> Page:
         """Fetch a page. `fill` has the values for each {name} in the address.
 
         A redirect to another thing's page means that this one is gone, unless `redirects` says that it is usual.
         `search` is the name in `fill` of words that the page repeats, as long as the site searches for them.
+        `encoding` is that in which the site takes a query.
         """
         _check_address(url)
         if query and url in self._chosen:  # What the user's own address says outranks a default.
@@ -96,11 +98,11 @@ class Run:
             query = {
                 name: value for name, value in query.items() if name not in spelled or value in self._chosen
             }
-        page = self.send(_request(Request(url), fill, query, headers))
+        page = self.send(_request(Request(url), fill, query, headers, encoding))
         if not redirects:
             _stop_at(check_redirect(page.request.url, page))
         if search and fill and f"{{{search}}}" in url and not repeats(page, fill[search]):
-            control = _request(Request(url), {**fill, search: NO_SUCH_THING}, query, headers)
+            control = _request(Request(url), {**fill, search: NO_SUCH_THING}, query, headers, encoding)
             if other := self._if_it_answers(control):
                 _stop_at(check_search(page, other, search))
         return page
@@ -140,10 +142,13 @@ class Run:
         json: object = None,
         fill: Values | None = None,
         headers: Values | None = None,
+        encoding: str = "utf-8",
     ) -> Page:
         """Send a form or JSON, for a search or a page of a list. It is never sent a second time."""
-        request = form_request(url, (form or {}).items()) if json is None else json_request(url, json)
-        return self.send(_request(request, fill, None, headers))
+        request = (
+            form_request(url, (form or {}).items(), encoding) if json is None else json_request(url, json)
+        )
+        return self.send(_request(request, fill, None, headers, encoding))
 
     def submit(self, page: Page, form: str, values: Values) -> Page:
         """Fill in the form that matches the selector `form`, and send it with its hidden fields."""
@@ -347,9 +352,17 @@ def _stop_at(findings: Iterable[Finding]) -> None:
         raise failure_of(finding)
 
 
-def _request(request: Request, fill: Values | None, query: Values | None, headers: Values | None) -> Request:
+def _request(
+    request: Request,
+    fill: Values | None,
+    query: Values | None,
+    headers: Values | None,
+    encoding: str = "utf-8",
+) -> Request:
     if not (fill or query or headers):
         return request
-    url = filled(request.url, fill) if fill else request.url
+    url = filled(request.url, fill, encoding) if fill else request.url
     extra = tuple((name, str(value)) for name, value in (headers or {}).items())
-    return replace(request, url=with_query(url, query) if query else url, headers=request.headers + extra)
+    return replace(
+        request, url=with_query(url, query, encoding) if query else url, headers=request.headers + extra
+    )

@@ -1,12 +1,13 @@
 """Building the `Field` of a script from its best reading: its witnesses, and what its records may be like."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from ....runtime.checks import is_out_of_place
 from ....runtime.extract import Doubt, Field
-from ....runtime.locators import Locator
+from ....runtime.locators import Embedded, Locator, Unescaped
 from ....runtime.readers import Measure, Shape, Text, shape_of, usual_measure, usual_shape
 from .cases import UNKNOWN
 from .items import with_blocks
@@ -22,6 +23,7 @@ def build_field(trial: Trial, best: Reading, witnesses: list[Reading]) -> Field:
         is_read_alike = witness.reader == best.reader
         locators.append(witness.locator if is_read_alike else replace(witness.locator, read=witness.reader))
     locators = [with_blocks(locator, trial.cases, many=trial.spec.many) for locator in locators]
+    locators = [replace(each, decoded=True) if _may_gain_entities(trial, each) else each for each in locators]
     pairs = zip(best.values, trial.cases, strict=True)
     values = [value for value, case in pairs if case.value is not UNKNOWN or not case.stranger]
     lacking = values.count(None)
@@ -35,6 +37,18 @@ def build_field(trial: Trial, best: Reading, witnesses: list[Reading]) -> Field:
         is_out_of_place(field, case.page, case.scope) for case in trial.cases if not case.stranger
     )
     return field
+
+
+def _may_gain_entities(trial: Trial, locator: Locator) -> bool:
+    """Whether it reads words from JSON or a feed, where nothing shows that an "&" is meant as it stands."""
+    is_data = trial.cases[0].page.kind != "html" or isinstance(locator, Embedded)
+    if not is_data or trial.spec.kind != "text" or any(isinstance(step, Unescaped) for step in locator.chain):
+        return False
+    given = [str(value) for value in trial.given]
+    if usual_shape(given) != "words" or any("&" in value for value in given):
+        return False
+    texts = (str(text) for case in trial.cases for text in locator.contents(case.page, case.scope))
+    return not any(re.search(r"&(?!#?\w+;)", text) for text in texts)
 
 
 def _blanks(trial: Trial, best: Reading, locators: list[Locator]) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ from ....runtime.locators import (
     Unescaped,
     parameters_of,
 )
-from ....runtime.readers import Raw, is_beside_a_currency, shape_of
+from ....runtime.readers import Raw, is_beside_a_currency, noun_counted, shape_of
 from ...ground import Target
 from ..features import NONE, F, Features
 from .markers import Chain, Chains, cuts_at_markers
@@ -95,6 +95,8 @@ def cuts_of(raw: Raw, target: Target, page: Document) -> Chains:
     ):
         yield from ways
         return
+    if target.kind == "number" and noun_counted(text):  # Its reader stops at the noun.
+        yield (), NONE
     if target.kind in ("number", "date", "boolean"):  # Their readers pass over the words around them.
         yield (), F.stray_word * _words(text, own=2 if target.kind == "date" else 1)
     if len(text) > _LONGEST_CUT + 3 * len(str(target.value)):

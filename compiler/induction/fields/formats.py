@@ -26,6 +26,8 @@ from ....runtime.readers import (
     decimal_mark_of,
     decimal_mark_of_currency,
     is_price,
+    is_same_noun,
+    noun_counted,
     qualifier_in,
     scaled_figures,
     sign_beside,
@@ -84,7 +86,13 @@ def _numbers(
     unit = _scale_left_out(examples, page) or _unit(texts, page)
     negative, positive = _signs(examples, texts)
     qualifier = qualifier_in(texts[0], unit) if texts else None
-    plain = Number(unit=unit, qualifier=qualifier, negative=negative, positive=positive)
+    plain = Number(
+        unit=unit,
+        qualifier=qualifier,
+        negative=negative,
+        positive=positive,
+        of=None if unit else _noun(examples, page),
+    )
     usual = "." if for_machines else decimal_mark_of(page) or decimal_mark_of_currency(unit)
     # With no evidence either way, the mark is left open; that refuses what could mean two numbers.
     marks: list[DecimalMark | None] = [decimal_mark(texts) or usual, usual, ".", ","]
@@ -117,6 +125,14 @@ def _scale_left_out(examples: Sequence[Example], page: Document) -> str | None:
             if len(scales) == 1 and not scales[0].is_short and is_as_written and value:
                 return scales[0].word
     return None
+
+
+def _noun(examples: Sequence[Example], page: Document) -> str | None:
+    """What all the examples count, as "3 replies" and "One reply" do."""
+    nouns = [noun_counted(text) or "" for text, _ in examples]
+    if not nouns or not all(nouns) or any(_is_scaled(text, page, short=True) for text, _ in examples):
+        return None
+    return nouns[0] if all(is_same_noun(nouns[0], noun) for noun in nouns) else None
 
 
 def _signs(examples: Sequence[Example], texts: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
