@@ -126,10 +126,8 @@ def null_line(null: Null) -> str:
 
 
 def withheld_line(record: Withheld) -> str:
-    why = one_line(record.why).rstrip(".")
-    return (
-        f'? {one_line(record.record) or "A record"} is withheld: {why}. It shows "{one_line(record.shows)}"'
-    )
+    why = one_line(record.why, 600).rstrip(".")
+    return f'? {one_line(record.record) or "A record"} is withheld ("{one_line(record.shows)}"): {why}'
 
 
 def ignored_line(noise: Mapping[str, Noise], fields: Sequence[str] = ()) -> str:

@@ -11,7 +11,7 @@ from .keys import NO_HINTS, Hints, Key, Keys, title_of
 from .noise import noise_between
 from .pairs import Flat, Pair, differing, plain
 from .relative_times import without_ages
-from .tokens import without_random_parts
+from .tokens import without_named_tokens, without_random_parts
 
 # In a record of a monitor's own snapshots, the entry that has the page's words in place of each null.
 WORDS = "$words"
@@ -118,7 +118,7 @@ class _Pairing:
             return
         matcher = _Matcher(samples, self.given, self.hints)
         for identity, (earlier, later) in matcher.groups(gone, come).items():
-            for then, now in _matched(earlier, later):
+            for then, now in _matched(_each_once(earlier), _each_once(later)):
                 label = _label(cast("_Record", now or then).flat, matcher.key)
                 place = _Place(f"{at}{identity}/", " / ".join(filter(None, [outer, label])), new, matcher.key)
                 yield from self.of_records(then, now, place)
@@ -187,8 +187,19 @@ class _Matcher:
 
 
 def _by_values(record: _Record) -> str:
-    steady = {name: without_ages(without_random_parts(name, value)) for name, value in record.flat.items()}
+    steady = {name: without_ages(without_random_parts(value)) for name, value in record.flat.items()}
     return orjson.dumps(plain(steady)).decode()
+
+
+def _each_once(records: list[_Record]) -> list[_Record]:
+    """A record that is listed on two pages is one, though each page gave its links another token."""
+    if len(records) < 2:
+        return records
+    by_content: dict[bytes, _Record] = {}
+    for record in records:
+        steady = {name: without_named_tokens(value) for name, value in record.flat.items()}
+        by_content.setdefault(orjson.dumps(plain(steady | record.lists)), record)
+    return list(by_content.values())
 
 
 def _matched(old: list[_Record], new: list[_Record]) -> Iterable[tuple[_Record | None, _Record | None]]:

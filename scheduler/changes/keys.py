@@ -27,8 +27,8 @@ _ADDRESSES = (Identifier.LINK, Identifier.PICTURE)
 class Hints:
     """What a monitor knows about its records, beyond the two runs.
 
-    `changing` are fields whose change a condition waits for, and so no key. `awaits_records` says that one waits for
-    records to come or go. `last_key` is the key of the comparison before.
+    `changing` are fields whose change a condition waits for, and so no key if there is another. `awaits_records`
+    says that one waits for records to come or go. `last_key` is the key of the comparison before.
     """
 
     changing: Collection[str] = ()
@@ -49,13 +49,14 @@ class Keys:
     def __init__(self, old: Sequence[Flat], new: Sequence[Flat], hints: Hints = NO_HINTS) -> None:
         self._old, self._new, self._hints = old, new, hints
         self._columns: dict[str, tuple[list[Any], list[Any]]] = {}
-        self._renewed: set[str] = set()
+        self._renewed: dict[str, bool] = {}  # the links with unnamed tokens, and whether those stand last
 
     def inferred(self) -> Key:
         """The fields that match them best. With none, a record is known by all of its values."""
         fields = sorted(filter(self._may_be_the_key, self._kinds), key=lambda name: (self._kinds[name], name))
         singles, pairs = [(name,) for name in fields], list(combinations(fields[:_PAIRED], 2))
-        for keys, needed in ((singles, 1.0), (pairs, 1.0), (singles, _MOSTLY)):
+        steady = [key for key in singles if key[0] not in self._hints.changing]
+        for keys, needed in ((steady, 1.0), (singles, 1.0), (pairs, 1.0), (singles, _MOSTLY)):
             for key in sorted((key for key in keys if self._is_distinct(key, needed)), key=self._cost):
                 if not any(map(self._holds_ages, key)):
                     return self._better_number(key) or key
@@ -64,19 +65,14 @@ class Keys:
     def value(self, record: Flat, name: str) -> Any:
         """What a record's field is matched by: a link counts without its tokens."""
         self._column(name)
-        without = without_random_parts if name in self._renewed else without_named_tokens
-        value = record.get(name)
-        return without(name, value) if is_link(value) else value
+        if name in self._renewed:
+            return without_random_parts(record.get(name), even_last=self._renewed[name])
+        return without_named_tokens(record.get(name))
 
     def are_one_record(self) -> bool:
         """Whether two lists of one record have the same one. They do, unless all that names the two differs."""
         [old], [new] = self._old, self._new
-        names = [
-            name
-            for name, kind in self._kinds.items()
-            if name not in self._hints.changing
-            and (name in OWN_NAMES or kind in (Identifier.ID, Identifier.CODE) or self._hints.awaits_records)
-        ]
+        names = list(filter(self._names_a_lone_record, self._kinds))
         if not names or any(self._shared((name,)) for name in names if name in OWN_NAMES or len(names) == 1):
             return True
         return not self._hints.awaits_records and word_overlap(title_of(old), title_of(new)) >= _ALIKE
@@ -86,12 +82,17 @@ class Keys:
         return identifiers([*self._old, *self._new])
 
     def _may_be_the_key(self, name: str) -> bool:
-        if name in self._hints.changing:
-            return False
+        if max(len(self._old), len(self._new)) == 1:
+            return self._names_a_lone_record(name)
         kind = self._kinds.get(name)
         if kind in (Identifier.NAME, Identifier.DATE):
             return True
         return not (self._is_new_in_most(name) or (kind not in _ADDRESSES and self._has_moved(name)))
+
+    def _names_a_lone_record(self, name: str) -> bool:
+        """In a list of one, every value is distinct. So a field must also be named or spelled like an id."""
+        is_an_id = name in OWN_NAMES or self._kinds.get(name) in (Identifier.ID, Identifier.CODE)
+        return name not in self._hints.changing and (is_an_id or self._hints.awaits_records)
 
     def _cost(self, key: Key) -> tuple[int, bool, int]:
         return sum(self._kinds[name] for name in key), key[0] not in OWN_NAMES, -self._shared(key)
@@ -103,7 +104,10 @@ class Keys:
         for name in self._new[0] if self._new else ():
             values = [value for side in self._column(name) for value in side]
             is_serial = may_be_a_serial(name, values)
-            if not (is_serial or all(map(_is_whole, values))) or name in POSITION_NAMES:
+            if not (is_serial or all(map(_is_whole, values))) or name in (
+                *POSITION_NAMES,
+                *self._hints.changing,
+            ):
                 continue
             gain = self._shared((name,)) - self._shared(key)
             if gain < 0 or not (self._is_distinct((name,), 1.0) and self._may_be_the_key(name)):
@@ -146,12 +150,17 @@ class Keys:
 
     def _links(self, name: str, *sides: list[Any]) -> tuple[list[Any], list[Any]]:
         """Links without their tokens. If few are in both runs, also without other random parts, if that finds more."""
-        old, new = ([_hashable(without_named_tokens(name, link)) for link in side] for side in sides)
+        old, new = ([_hashable(without_named_tokens(link)) for link in side] for side in sides)
         shared = len(set(old) & set(new))
-        if shared < _MOSTLY * min(len(old), len(new)):
-            before, after = ([_hashable(without_random_parts(name, link)) for link in side] for side in sides)
+        if shared >= _MOSTLY * min(len(old), len(new)):
+            return old, new
+        for even_last in (False, True):
+            before, after = (
+                [_hashable(without_random_parts(link, even_last=even_last)) for link in side]
+                for side in sides
+            )
             if len(set(after)) == len(set(new)) > 1 and len(set(before) & set(after)) > 2 * shared:
-                self._renewed.add(name)
+                self._renewed[name] = even_last
                 return before, after
         return old, new
 

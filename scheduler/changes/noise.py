@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from .pairs import Flat, Noise, Pair, differing, plain
 from .relative_times import has_only_aged
-from .tokens import without_named_tokens, without_random_parts
+from .tokens import has_random_part, without_named_tokens, without_random_parts
 
 
 def noise_between(old: Flat, new: Flat) -> dict[str, Noise]:
     """The fields whose form alone shows that their difference is noise."""
     found: dict[str, Noise] = {}
     for name, (then, now) in differing(old, new).items():
-        if plain(without_named_tokens(name, then)) == plain(without_named_tokens(name, now)):
+        if plain(without_named_tokens(then)) == plain(without_named_tokens(now)):
             found[name] = "tokens"
         elif has_only_aged(then, now):
             found[name] = "ages"
@@ -33,8 +32,12 @@ def renewed_fields(pairs: Sequence[Pair], records: Callable[[], Iterable[Pair]])
     having: Counter[str] = Counter()
     for record in records():
         if record.new and record.key not in added:
-            having.update(name for name in renewed if _has_random_part(name, record.new.get(name)))
-    return {name for name, count in renewed.items() if 2 * count > having[name]}
+            having.update(name for name in renewed if has_random_part(record.new.get(name)))
+    # A lone link with another last part leads to another thing.
+    inside = {name for pair in pairs for name in _renewed(pair, even_last=False)}
+    return {
+        name for name, count in renewed.items() if 2 * count > having[name] and (count > 1 or name in inside)
+    }
 
 
 def ignoring_random_parts(pairs: Sequence[Pair], fields: Collection[str]) -> list[Pair]:
@@ -60,14 +63,12 @@ def noise_in(pairs: Iterable[Pair]) -> dict[str, Noise]:
     return {name: kind for pair in pairs for name, kind in pair.noise.items()}
 
 
-def _renewed(pair: Pair) -> list[str]:
-    return [
-        name
-        for name, (then, now) in pair.changed_fields().items()
-        if _has_random_part(name, now)
-        and plain(without_random_parts(name, then)) == plain(without_random_parts(name, now))
-    ]
-
-
-def _has_random_part(name: str, value: Any) -> bool:
-    return without_random_parts(name, value) != without_named_tokens(name, value)
+def _renewed(pair: Pair, *, even_last: bool = True) -> list[str]:
+    """The fields whose links differ only in a random part."""
+    found: list[str] = []
+    for name, values in pair.changed_fields().items():
+        if has_random_part(values[1]):
+            then, now = (plain(without_random_parts(value, even_last=even_last)) for value in values)
+            if then == now:
+                found.append(name)
+    return found

@@ -6,8 +6,10 @@ from typing import Any, cast
 
 from ...runtime.document import fold
 from ...runtime.identity import identifiers
+from ...runtime.lexicon.identifiers import OWN_NAMES
 from .diff import WORDS, flattened
-from .pairs import Flat, Pair
+from .noise import noise_between
+from .pairs import Flat, Pair, differing
 from .tokens import without_random_parts
 
 
@@ -71,19 +73,21 @@ def with_unreached_parts(old: Any, new: Any) -> Any:
 
 
 def _is_the_same(pair: Pair, certain: Flat, shows: str) -> bool:
-    """Whether a missing record is a withheld one: by its key, or else by what the withheld one shows."""
+    """Whether a missing record is a withheld one: by its key, else by what else names it, else by what it shows."""
     old = pair.old or {}
-
-    def agree(names: Sequence[str]) -> bool:
-        return all(without_random_parts(n, old.get(n)) == without_random_parts(n, certain[n]) for n in names)
-
+    other = differing(old, certain).keys() - noise_between(old, certain).keys()
+    names = [name for name in identifiers([certain]) if name in old]
+    names = [name for name in names if name in OWN_NAMES] or names
     if pair.matched_by and all(name in certain for name in pair.matched_by):
-        return all(old.get(name) == certain[name] for name in pair.matched_by) or (
-            agree(pair.matched_by) and agree([name for name in identifiers([certain]) if name in old])
-        )
-    if names := [name for name in identifiers([certain]) if name in old]:
-        return agree(names)
-    return bool(pair.label) and fold(pair.label.rpartition(" / ")[2]) in fold(shows)
+        if other.isdisjoint(pair.matched_by):
+            return True
+        names = [*pair.matched_by, *names]  # Its link may have a token with no name.
+    if not names:
+        return bool(pair.label) and fold(pair.label.rpartition(" / ")[2]) in fold(shows)
+    return all(
+        without_random_parts(old.get(name)) == without_random_parts(certain[name])
+        for name in other.intersection(names)
+    )
 
 
 def _has_a_key(certain: Flat, missing: Sequence[Pair]) -> bool:

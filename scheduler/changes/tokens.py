@@ -6,7 +6,7 @@ hash, and only a monitor's earlier runs can tell.
 
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from ...runtime.keys import looks_random
 from ...runtime.lexicon.parameters import CACHE_BUSTER, SIGNED_WITH, TRACKING, VERSION, VISIT_TOKEN
@@ -15,6 +15,7 @@ _PARAMETER = re.compile(r"[?&;]([^=?&;#/]+)=([^?&;#]*)")
 _IN_PATH = re.compile(r";([^=?&;#/]+)=([^?&;#/]*)")
 _COOKIELESS_SESSION = re.compile(r"/\((?:[A-Z]\([\w-]+\))+\)(?=/)")  # ASP.NET's /(S(...))/
 _DATE = re.compile(r"(?:19|20)\d\d-?[01]\d-?[0-3]\d(?:T[\d:]+Z?)?")
+_FILE_ENDING = re.compile(r"\.[A-Za-z0-9]{2,4}\Z")
 _SHORTEST = 8
 _BLANK = "*"
 
@@ -23,31 +24,36 @@ def is_link(value: Any) -> bool:
     return type(value) is str and value.startswith(("http://", "https://", "/")) and " " not in value
 
 
-def without_named_tokens(field: str, value: Any) -> Any:
-    """A field's value without what its name and its form show to be a token."""
+def without_named_tokens(value: Any) -> Any:
+    """A link, or a list of links, without what its name and its form show to be a token."""
     if type(value) is list:
-        return [without_named_tokens(field, item) for item in value]  # pyright: ignore[reportUnknownVariableType]
-    if is_link(value):
-        return _without_named(value)
-    return _BLANK if type(value) is str and _is_named_token(field, value) else value
+        return [without_named_tokens(item) for item in cast("list[Any]", value)]
+    return _without_named(value) if is_link(value) else value
 
 
-def without_random_parts(field: str, value: Any) -> Any:
-    """A field's value without tokens, nor any other random part of a link that could be one."""
+def without_random_parts(value: Any, *, even_last: bool = False) -> Any:
+    """A link, or a list of links, without its tokens and any other random part that could be one.
+
+    The last part of a path mostly names the thing itself, and so stays unless `even_last`.
+    """
     if type(value) is list:
-        return [without_random_parts(field, item) for item in value]  # pyright: ignore[reportUnknownVariableType]
+        return [without_random_parts(item, even_last=even_last) for item in cast("list[Any]", value)]
     if not is_link(value):
-        return without_named_tokens(field, value)
+        return value
     path, mark, query = _without_named(value).partition("?")
-    segments = path.split("/")
-    # The last segment names the thing itself.
-    last = len(segments) - (2 if path.endswith("/") else 1)
-    for place in range(1 if path.startswith("/") else 3, last):
-        if _is_random(segments[place]) and not VERSION.fullmatch(segments[place - 1]):
+    segments = path.rstrip("/").split("/")
+    for place in range(1 if path.startswith("/") else 3, len(segments) if even_last else len(segments) - 1):
+        is_a_file = _FILE_ENDING.search(segments[place])  # Its name has a content hash, if anything.
+        if _is_random(segments[place]) and not (is_a_file or VERSION.fullmatch(segments[place - 1])):
             segments[place] = _BLANK
     if _is_random(query) and "=" not in query:
         query = _BLANK
     return _PARAMETER.sub(_blanked, "/".join(segments) + mark + query)
+
+
+def has_random_part(value: Any) -> bool:
+    """Whether a link, or one of a list, has a random part with no token's name."""
+    return str(without_random_parts(value, even_last=True)).count(_BLANK) > str(value).count(_BLANK)
 
 
 def _blanked(parameter: re.Match[str]) -> str:
@@ -71,11 +77,11 @@ def _without_named(link: str) -> str:
 
 
 def _is_named_token(name: str, value: str) -> bool:
-    if not _names_a_token(name):
+    if " " in value or not _names_a_token(name):
         return False
-    # A name of one letter may as well be that of a search.
-    is_mixed = len(name) > 1 and len(value) >= _SHORTEST and re.search(r"\d[A-Za-z]|[A-Za-z]\d", value)
-    return " " not in value and bool(is_mixed or looks_random(value))
+    if len(name) == 1:  # It may as well be that of a search.
+        return looks_random(value)
+    return bool(re.fullmatch(r"(?i)(?=.*[a-f])[0-9a-f]{8,}", value)) or _is_random(value)
 
 
 @lru_cache(1_024)

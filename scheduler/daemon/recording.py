@@ -194,7 +194,9 @@ class _RunRecorder:
             state["health"] = "healing"
         elif state["health"] not in ("waiting", "healing"):
             state["health"] = "stale"
-        if alert := alert or failure_alert(state, result.status, now):
+        # A withheld record that leaves no data, as in a sum, will not pass by itself.
+        lasting = result.reason if result.reason == "odd-records" else None
+        if alert := alert or failure_alert(state, lasting or result.status, now):
             self.entry.alerts.append(alert)
 
     def _plan_retry(self) -> None:

@@ -48,6 +48,8 @@ def _hide_keys(result: Result, job: Job) -> None:
         result.url = "" if spellings.search(result.url) else result.url
         result.problems = [spellings.sub("…", problem) for problem in result.problems]
         result.drift = [spellings.sub("…", note) for note in result.drift]
+        for record in result.withheld:
+            record["why"] = spellings.sub("…", record["why"])
 
 
 def _replayed(job: Job, politeness: Politeness, started: float) -> Result:

@@ -33,6 +33,11 @@ def listing(goods=GOODS, after=""):
     return f"<!doctype html><title>Stall</title><main><h1>Goods</h1><ul>{''.join(items)}</ul>{after}</main>"
 
 
+def with_odd_prices(goods=GOODS):
+    """The listing, with words in place of the pan's price, and two figures in place of the jar's."""
+    return listing(goods).replace("40.50", "Ask us").replace("7.75", "5.00 or 7.00")
+
+
 def redesigned(goods=GOODS):
     rows = "".join(f"<tr><td>{g['name']}</td><td>{g['price']:.2f}</td></tr>" for g in goods)
     table = f"<table><thead><tr><th>Name</th><th>Price</th></tr></thead><tbody>{rows}</tbody></table>"

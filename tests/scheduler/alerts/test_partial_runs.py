@@ -4,11 +4,11 @@ import json
 import time
 
 import pytest
-from stall import GOODS, priced, write_skill
+from stall import GOODS, listing, priced, with_odd_prices, write_skill
 
 from wellworn.runtime import Outcome
 from wellworn.runtime.outcome import NullValue, WithheldRecord
-from wellworn.scheduler import add_run, data_of, diff, runs, send_alerts, series, status
+from wellworn.scheduler import Daemon, add_run, data_of, diff, run_soon, runs, send_alerts, series, status
 from wellworn.scheduler.history.retention import prune_history
 
 KETTLE, PAN, BOARD, JAR = GOODS
@@ -54,7 +54,7 @@ def test_an_odd_record_is_told_once_and_the_others_go_on(store, tell):
     tell(GOODS)
     assert tell(odd([KETTLE, BOARD, JAR], "Iron pan")).splitlines()[:2] == [
         "stall: 1 withheld",
-        '? Iron pan is withheld: price has two figures. It shows "$5 or $7"',
+        '? Iron pan is withheld ("$5 or $7"): price has two figures',
     ]
     assert [tell(odd([KETTLE, BOARD, JAR], "Iron pan", shows=f"${n} or $9")) for n in (1, 1, 2, 3)] == [
         ""
@@ -98,6 +98,30 @@ def test_a_nameless_record_is_known_by_what_it_shows(tell):
     tell(GOODS)
     told = tell(odd(GOODS[:2], None, shows="Sponsored Oak board 18.25"))
     assert told.startswith("stall: 1 removed, 1 withheld\n- Stone jar: price 7.75\n? Oak board is withheld")
+
+
+@pytest.mark.parametrize("link", ["/p/{name};jsessionid={token}", "/{token}/p/{name}"])
+def test_a_withheld_record_is_known_though_its_link_and_its_age_have_moved_on(tell, link):
+    old, new = (
+        [
+            {"name": name, "url": link.format(name=name, token=token), "listed": f"{days} days ago"}
+            for name in ("Ash", "Elm", "Oak", "Yew")
+        ]
+        for token, days in (("9f8e7d6c5b4a3f2e1d", 2), ("a1b2c3d4e5f6a7b8c9", 3))
+    )
+    tell(old)
+    withheld = [WithheldRecord("price", "why", "Yew", "", new.pop())]
+    assert tell(Outcome("partial", "odd-records", new, withheld=withheld)).startswith("stall: 1 withheld\n")
+
+
+def test_a_withheld_record_that_leaves_no_data_is_told_at_once_and_once(tell):
+    tell(GOODS)
+    assert [tell(odd(None, "Iron pan")).partition("\n")[0] for _ in range(4)] == [
+        "stall is failing",
+        "",
+        "",
+        "",
+    ]
 
 
 def test_a_record_that_the_first_run_withheld_is_not_new(watched, tell):
@@ -185,9 +209,7 @@ def test_the_commands_show_nulls_and_withheld_records(tell, wellworn):
     tell(outcome)
     for command in (["status"], ["diff", "stall"]):
         shown = wellworn(*command)
-        assert (
-            'Stone jar is withheld: price has two figures. It shows "$5 or $7"' in shown.stdout + shown.stderr
-        )
+        assert 'Stone jar is withheld ("$5 or $7"): price has two figures' in shown.stdout + shown.stderr
         assert 'Iron pan: price is none ("Ask us")' in shown.stdout + shown.stderr
     assert wellworn("history", "stall").stdout.endswith("1 changed, 1 withheld, 1 null\n")
     assert "Ask us" in wellworn("history", "stall", "--format", "csv").stdout
@@ -196,3 +218,18 @@ def test_the_commands_show_nulls_and_withheld_records(tell, wellworn):
         [{"record": "Iron pan", "field": "price", "words": "Ask us"}],
         outcome.data,
     )
+
+
+def test_nulls_and_withheld_records_come_from_a_worker_process(site, store, skill, watched, serve, inbox):
+    write_skill(skill, site.url(), schema={"type": "array", "items": {"type": "object"}})
+    watched(when=["price drops 10%"], heal=False)
+    serve(listing())
+    site["/"] = with_odd_prices(priced(800))
+    run_soon(store, "stall")
+    Daemon(store).run_once()
+    assert inbox.titles == ["stall: 2 changed (price drops 10%), 1 withheld"]
+    assert all(
+        words in inbox.text for words in ("950 → 800", '40.5 → none ("Ask us")', "? Stone jar is withheld")
+    )
+    serve(listing(priced(800)))
+    assert len(inbox.alerts) == 1

@@ -67,6 +67,8 @@ def test_a_field_whose_change_is_awaited_is_no_key():
     old = [{"name": name, "url": f"https://s.example/{name}-1.zip"} for name in ("ash", "elm", "oak")]
     new = [old[0] | {"url": "https://s.example/ash-2.zip"}, *old[1:]]
     assert compared(old, new, ["url changes"]) == (["name"], ["changed"])
+    old, new = ([{"name": "Ash", "price": price}, {"name": "Elm", "price": 3}] for price in (9, 5))
+    assert compared(old, new, ["name changes", "price drops"]) == (["name"], ["changed"])
 
 
 def test_links_alone_are_matched_without_their_tokens():
@@ -75,6 +77,11 @@ def test_links_alone_are_matched_without_their_tokens():
         for numbers, session in (((1, 2), "A1B2C3D4E5F6A7B8"), ((1, 2, 3), "9F8E7D6C5B4A3F2E"))
     )
     assert compared(old, new) == (["url"], ["added"])
+
+
+def test_a_record_on_two_pages_is_one_whatever_its_tokens():
+    rows = [{"url": f"https://s.example/{n % 2};jsessionid={n}A1B2C3D4E5F6"} for n in range(5)]
+    assert compared(rows[:2], rows[2:])[1] == []
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def visit(store, watched, inbox):
 
 
 @pytest.mark.parametrize(
-    "link", ["/v1/{}/NAME", "/get?f=NAME&k={}", "/NAME?x={:.10}", "/NAME?_=179000000{n}"]
+    "link", ["/v1/{}/NAME", "/NAME/{}", "/get?f=NAME&k={}", "/NAME?x={:.10}", "/NAME?_=179000000{n}"]
 )
 def test_a_random_part_that_is_new_with_each_visit_is_ignored_and_shown(store, visit, link):
     assert [visit(link.format(token(n), n=n)) for n in range(4)] == [[]] * 4
@@ -136,10 +136,14 @@ def test_a_token_that_once_stayed_the_same_is_told_twice_at_most(visit):
     [("/NAME?release={}", "1.2.3", "2.0.0rc1"), ("/{}/NAME", "2026-12-31", "2027-01-01"), ("/NAME?p={}", "1", "2"),
      ("/NAME?at={}", "20261231T120000Z", "20270101T120000Z"), ("/NAME?sid={}", "3", "4"),
      ("/commit/{}/NAME", token(1, 40), token(2, 40)), ("/NAME?rev={}", token(1), token(2)),
-     ("/NAME/{}", token(1), token(2))],
+     ("/NAME.{}.js", token(1), token(2)), ("/NAME?session={}", "Spring2027", "Autumn2027")],
 )  # fmt: skip
 def test_a_version_a_date_or_a_commit_is_told_even_in_the_second_run(visit, link, then, now):
     assert [visit(link.format(part)) for part in (then, now)] == [[], ["stall: 3 changed"]]
+
+
+def test_a_lone_link_to_another_thing_is_told(visit):
+    assert [visit(f"/lot/{token(n)}", ["Latest"]) for n in (1, 2)] == [[], ["stall: 1 changed"]]
 
 
 def test_one_records_hash_is_told_among_others_that_stay():

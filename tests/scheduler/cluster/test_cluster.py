@@ -4,7 +4,18 @@ import shutil
 import threading
 
 import pytest
-from stall import GOODS, Arrivals, Gauge, limited_to, listing, priced, redesigned, until, write_skill
+from stall import (
+    GOODS,
+    Arrivals,
+    Gauge,
+    limited_to,
+    listing,
+    priced,
+    redesigned,
+    until,
+    with_odd_prices,
+    write_skill,
+)
 
 from wellworn import scheduler as api
 from wellworn.explorer import Given, learn
@@ -124,3 +135,17 @@ def test_a_skills_rate_holds_across_workers(site, store, daemon, worker, broker,
     until(lambda: api.count(store, health="ok") == 30)
     assert arrivals.most_within(1) < 16  # The site may see some late. Two limits of their own would allow 20.
     assert len([request for request in site.requests if request.path == "/robots.txt"]) >= 2  # one a worker
+
+
+def test_nulls_and_withheld_records_come_through_the_broker(
+    site, store, skill, watched, serve, daemon, worker, inbox
+):
+    write_skill(skill, site.url(), schema={})
+    watched(heal=False)
+    serve(listing())
+    site["/"] = with_odd_prices()
+    api.run_soon(store, "stall")
+    worker()
+    daemon()
+    until(lambda: inbox.alerts)
+    assert (inbox.titles, 'none ("Ask us")' in inbox.text) == (["stall: 1 changed, 1 withheld"], True)
