@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from urllib.parse import unquote, urldefrag, urlsplit
 
-from ...runtime.document import is_harmless
+from ...runtime.document import Element, is_harmless
 from ...runtime.extract import Field
 from ...runtime.fetch import Request, Via, origin_of
+from ...runtime.locators import Css
 from ...runtime.readers import Link
 from ...runtime.runner import Row
 from ..ground import Target
@@ -18,6 +20,7 @@ from ..trace import Trace
 from ..values import scalars_of
 
 _LINKS_TRIED = 6
+_GOES_TO = r"""\blocation(?:\.href|\.assign)? *[=(] *['"]([^'"]+)"""
 
 
 def detail_link(
@@ -66,9 +69,22 @@ def _links_in(record: Case) -> list[str]:
     if page.kind == "xml":
         texts += [text for _, text in area.nodes]
     links = [text for _, name, text in area.attributes if name in ("href", "data-href", "data-url")]
+    handlers = (text for _, name, text in area.attributes if name == "onclick")
+    links += [found[1] for code in handlers if (found := re.search(_GOES_TO, code))]
+    links += [link.attr("href") or "" for link in _links_around(record)]
     links += [text for text in texts if re.match(r"https?://|/\w", text)]
     urls = (urldefrag(page.absolute(link)).url for link in links)
     return [url for url in urls if origin_of(url) and url != page.url]
+
+
+def _links_around(record: Case) -> list[Element]:
+    """The link that the record stands in, or those in a wrapper that adds no text to it, such as a card's cover."""
+    if not isinstance(scope := record.scope, Element):
+        return []
+    if link := scope.closest("a[href]"):
+        return [link]
+    wrappers = takewhile(lambda above: above.text.strip() == scope.text.strip(), scope.ancestors)
+    return [link for wrapper in wrappers for link in wrapper.select("a[href]")]
 
 
 def _ids(url: str) -> list[str]:
@@ -83,6 +99,10 @@ def _ids(url: str) -> list[str]:
 
 def _link_field(record: Case, others: Sequence[Case]) -> Field | None:
     """The field for the record's value: an address that it holds, or one that is made from an id in it."""
+    own = Field(Css(":scope", attr="href"), read=Link())
+    if own.column("link", record.page, [record.scope]) == [record.value]:
+        own.optional = any(own.column("link", case.page, [case.scope]) == [None] for case in others)
+        return own
     if chosen := choose_field("link", [record, *others]):
         return chosen.field
     for part in _ids(record.value)[:2]:

@@ -11,7 +11,8 @@ from .locator import ElementLocator, Locator
 
 @dataclass(frozen=True)
 class Css(ElementLocator):
-    """What matches a CSS selector inside the scope. ":scope" alone is the record's own element.
+    """What matches a CSS selector inside the scope. ":scope" alone is the record's own element, or for its
+    `href` the link around it.
 
     `running_text` leaves out captions, and paragraphs that only lead elsewhere, such as "Read more: ...".
     With it, a selector that ends in a child takes descendants instead, if most of the text has moved there.
@@ -25,7 +26,8 @@ class Css(ElementLocator):
 
     def elements(self, page: Document, scope: Node) -> list[Element]:
         if self.selector == ":scope" and isinstance(scope, Element):
-            return [scope]
+            is_in_a_link = self.attr == "href" and scope.attr("href") is None
+            return [(is_in_a_link and scope.closest("a[href]")) or scope]
         found = self._select(scope, self.selector)
         holder, is_child, own = self.selector.rpartition(" > ")
         if self.running_text and is_child and "," not in self.selector:

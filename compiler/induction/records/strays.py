@@ -83,7 +83,10 @@ def _is_record(item: Item, example: Any) -> bool:
         return False
     if item.score >= _ENOUGH:
         return True
-    return item.score > _TOO_FEW and has_same_wrapper(item.scope, example, loosely=item.score > 0.5)
+    own, usual = item.scope, example
+    if isinstance(own, Element) and isinstance(usual, Element):  # A run of siblings goes by its first.
+        own, usual = item.page.place_of(own), item.page.place_of(usual)
+    return item.score > _TOO_FEW and has_same_wrapper(own, usual, loosely=item.score > 0.5)
 
 
 def _is_header_or_footer(page: Document, scope: Any) -> bool:

@@ -1,0 +1,27 @@
+"""Records that are themselves the link to their own page, or stand in or under it."""
+
+import pytest
+from catalogue import html
+
+from wellworn.explorer import Given
+
+TEXTS = "<h3>{name}</h3><span>${price:.2f}</span>"
+CARDS = {
+    "is a link": f'<a class="tile" href="/item/{{id}}">{TEXTS}</a>',
+    "is a link with no class": '<a href="/item/{id}">{name} <b>${price:.2f}</b></a>',
+    "in a link": f'<li><a href="/item/{{id}}"><div><div class="tile">{TEXTS}</div></div></a></li>',
+    "has an address": f'<div class="tile" data-href="/item/{{id}}">{TEXTS}</div>',
+    "has a handler": f"""<div class="tile" onclick="location.href='/item/{{id}}'">{TEXTS}</div>""",
+    "under a cover": f'<div><a class="cover" href="/item/{{id}}"></a><div class="tile">{TEXTS}</div></div>',
+}
+
+
+@pytest.mark.parametrize("card", CARDS)
+def test_a_card_leads_to_its_own_page(shop, learned, card):
+    shop.site["/all"] = lambda request: html(
+        f"<div>{''.join(CARDS[card].format(**item) for item in shop.items)}</div>"
+    )
+    workflow = learned(Given(shop.site.url("/all"), shop.rows("name", "price", "maker")[:2]))
+    shop.stock(12)
+    outcome = workflow.run()
+    assert (outcome.problems, outcome.data) == ([], shop.rows("name", "price", "maker"))
