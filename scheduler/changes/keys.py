@@ -102,12 +102,11 @@ class Keys:
         if any(self._kinds[name] == Identifier.ID for name in key):
             return None
         for name in self._new[0] if self._new else ():
+            if name in POSITION_NAMES or name in self._hints.changing:
+                continue
             values = [value for side in self._column(name) for value in side]
             is_serial = may_be_a_serial(name, values)
-            if not (is_serial or all(map(_is_whole, values))) or name in (
-                *POSITION_NAMES,
-                *self._hints.changing,
-            ):
+            if not (is_serial or all(map(_is_whole, values))):
                 continue
             gain = self._shared((name,)) - self._shared(key)
             if gain < 0 or not (self._is_distinct((name,), 1.0) and self._may_be_the_key(name)):
