@@ -204,7 +204,9 @@ class Area:
             # A price or a date is often spread over a few small elements.
             for element in takewhile(_is_small, islice(node.ancestors, 3)):
                 if isinstance(element, Element) and target.is_in(text_of(element), self.page):
-                    yield TextPlace(element)
+                    # Else it only holds another text, which is the place.
+                    if not any(target.is_in(text, self.page) for text in element.strings):
+                        yield TextPlace(element)
                     break
                 if element == self.scope:
                     break

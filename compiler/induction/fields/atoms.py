@@ -112,7 +112,9 @@ def _by_classes(element: Element) -> Iterator[Selector]:
     crowded = F.longer * max(0, len(classes) - _USUAL_CLASSES)
     for place, name in enumerate(classes[:_MOST_CLASSES]):
         if features := class_features(name):
-            yield Selector(f".{identifier(name)}", features + crowded + F.longer.when(place))
+            # It may name a variant, as "stock-ok" does beside "stock".
+            extends = F.extra_part.when(any(name.startswith(f"{other}-") for other in classes))
+            yield Selector(f".{identifier(name)}", features + crowded + extends + F.longer.when(place))
         if stem := stem_of(name):
             yield Selector(attribute("class", stem, "*="), F.partial_name)
 
@@ -152,7 +154,7 @@ def _by_address(href: str) -> Iterator[Selector]:
     if (ending := file_type(path)) in DOCUMENT_TYPES:
         # The next document may be in another format.
         yield Selector("a" + attribute("href", path[-len(ending) :], "*="), F.telling_tag + F.incidental)
-    elif folder := re.search(
+    elif folder := re.search(r"/[A-Za-z_-]{3,}/(?=\d)", path) or re.search(
         r"/[A-Za-z_-]{3,}/(?=[^/])|[A-Za-z_]{3,}\.(?:php|aspx?|jsp|cfm)|\A(?:mailto|tel):", path or href
     ):
         yield Selector("a" + attribute("href", folder[0], "*="), F.telling_tag + F.longer)

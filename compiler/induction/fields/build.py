@@ -53,9 +53,12 @@ def _may_gain_entities(trial: Trial, locator: Locator) -> bool:
 
 def _blanks(trial: Trial, best: Reading, locators: list[Locator]) -> tuple[str, ...]:
     """The page's words for no value."""
-    empty = [case for case, value in zip(trial.cases, best.values, strict=True) if value is None]
-    texts = (text for case in empty for locator in locators for text in locator.find(case.page, case.scope))
-    return tuple(dict.fromkeys(str(text) for text in texts if trial.is_blank(text)))
+    blanks: list[str] = []
+    for index, case in enumerate(trial.cases):
+        if best.values[index] is None:
+            texts = (text for locator in locators for text in locator.find(case.page, case.scope))
+            blanks += (str(text) for text in texts if trial.is_blank(index, text))
+    return tuple(dict.fromkeys(blanks))
 
 
 def _pattern(best: Reading, values: list[Any]) -> str | None:

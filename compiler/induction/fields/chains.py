@@ -107,10 +107,10 @@ def data_beside(locator: Locator, case: Case, target: Target) -> list[str]:
 def _is_data(marker: str, others: list[str]) -> bool:
     """Whether the marker holds one of these other values, or is a part of one."""
     words = marker.strip(" -–|,()")
-    if len(words) < 2 or not words[-1].isalnum():
-        return False
     if any(len(value) > 2 and value in marker for value in others):
         return True
+    if len(words) < 2 or not words[-1].isalnum():
+        return False
     short = (value for value in others if len(value) < 40 or len(words) > 3)
     return any(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", value[:400]) for value in short)
 

@@ -12,7 +12,7 @@ _UTILITY = re.compile(
     r"border|rounded|shadow|leading|tracking|items|justify|self|align|float|pull|overflow|max|min|top|left|right|"
     r"bottom|opacity|u|tw|uk|has|large|medium|small|xs|sm|md|lg|xl|pure|w3)(?:-.*|\d+)|"
     r"flex|grid|block|inline(?:-.*)?|relative|absolute|row|col|columns?|container(?:-fluid)?|wrapper|inner|clearfix|"
-    r"left|right|center|bold|italic|uppercase|underline|truncate|small|large|clear|btn(?:-.*)?|group|text|lazy\w*|"
+    r"left|right|center|bold|italic|uppercase|underline|truncate|muted|small|large|clear|btn(?:-.*)?|group|text|lazy\w*|"
     r"Mso\w+|[ps]\d\d?"
 )
 # By a style library's prefix, as CSS modules spell it (Price_amount__gqard), or a few letters of random case.

@@ -11,7 +11,7 @@ from ..features import NONE, F, Features
 from ..ranker import Candidate
 from .cases import Case
 from .menus import is_in_a_menu, link_list_of
-from .place_names import is_named
+from .place_names import is_named, labels_of
 from .trial import Trial
 
 _OF_OTHER_THINGS = ("footer", "advert", "suggestions", "basket", "notice", "pager")
@@ -42,6 +42,8 @@ def why_by_chance(trial: Trial) -> str | None:
             f"for which it is {str(not target.value).lower()}, name the field as the page labels it, or give the "
             "page's own words as its value."
         )
+    if trial.spec.kind == "boolean" and not places:
+        return "no text of the page changes with it. Add examples, or give the page's own words as its value."
     if not places:
         return None
     if _may_be_an_entry(trial, lead, place := places[0]) and is_in_a_menu(case.page, place.element):
@@ -127,9 +129,11 @@ def _has_two_digits(target: Target) -> bool:
 
 
 def _has_a_caption(case: Case, place: Place) -> bool:
-    """Whether its element stands in a line of words, as the figure of "Ships in <b>4</b> days" does."""
+    """Whether it stands in a line of words, as in "Ships in <b>4</b> days", or under a label of a whole page."""
     if not isinstance(place, TextPlace) or place.element == case.scope or place.element.parent is None:
         return False
+    if not case.is_record and labels_of(case.page, case.scope, place.element):
+        return True
     own_texts = (child.text for child in place.element.parent.children if not isinstance(child, Element))
     return any(re.search(r"[^\W\d]{2}", text) for text in own_texts)
 

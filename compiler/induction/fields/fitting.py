@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from math import inf
 
-from ....runtime.locators import Joined, Locator, Matching
+from ....runtime.locators import Joined, Locator, Matching, Nth
 from ....runtime.readers import Date, Raw, Text
 from ..features import F
 from ..ranker import CLOSE, Candidate
 from .chains import chains_for, data_beside, is_sound
 from .cuts import through
 from .formats import drops_a_sign, readers_for
+from .markers import Chain
 from .names import is_opposite
 from .trial import Reading, Trial
 
@@ -21,11 +22,11 @@ _FITS_KEPT = 4
 _CHAINS_TRIED = 250
 
 
-def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int) -> list[Reading]:
+def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | None = None) -> list[Reading]:
     """The best few ways from the texts that the locator finds in each case to the value of the case `lead`.
 
     The chain and the features of each are only those of its added steps, so it serves any locator that finds
-    the same texts.
+    the same texts. `own` is the place of the only one of the lead's texts that the value may come from.
     """
     case, targets, bare = trial.cases[lead], trial.targets[lead], replace(locator, chain=())
     chains = chains_for(locator, list(texts[lead]), case, targets, many=trial.spec.many)
@@ -38,6 +39,8 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int) -> list[Read
         if not _may_give(trial, lead, through(chain, list(texts[lead]))) or not is_sound(
             chain, locator, case, data
         ):
+            continue
+        if own is not None and not _comes_from(own, chain, list(texts[lead])):
             continue
         if chain and isinstance(last := chain[-1], Joined) and not _may_join(trial, last, texts):
             continue
@@ -62,6 +65,13 @@ def _may_give(trial: Trial, lead: int, texts: list[Raw]) -> bool:
     if trial.spec.kind != "text":
         return bool(texts)
     return trial.is_right(lead, trial.value(lead, texts, Text()))
+
+
+def _comes_from(own: int, chain: Chain, texts: list[Raw]) -> bool:
+    """Whether all that the chain leaves of the texts comes from the one at this place."""
+    if chain and isinstance(first := chain[0], Nth):
+        return first.index % len(texts) == own
+    return not any(through(chain, [text]) for place, text in enumerate(texts) if place != own)
 
 
 def _may_join(trial: Trial, step: Joined, texts: Texts) -> bool:

@@ -25,12 +25,12 @@ from .cases import Case, FieldSpec
 from .declared import in_json, in_meta
 from .labels import labelled
 from .names import is_a_copy, is_another_figure, is_of_a_state
-from .selectors import ancestors_in, distinct, is_among_paragraphs, selectors
+from .selectors import ancestors_in, by_any_class, distinct, is_among_paragraphs, selectors
 from .text_options import options_for, same_text, with_options
 
 ONLY_TAGS = re.compile(r"(?!.*h1|title|header |hgroup )[a-z0-9 >]+(?::not\(\[class\]\))?")
 
-_STYLING = frozenset({"font", "span", "b", "strong", "u", "small", "nobr"})
+_STYLING = ":is(font, span[style], b, strong, u, small, nobr):not([class])"
 _MAY_HOLD_VALUES = frozenset({"header", "basket"})  # as a form that adds to the basket does
 _MOST_PLACES = 14
 
@@ -116,7 +116,7 @@ def _in_element(
     holders, is_text = _holders(page, scope, place, spec), isinstance(place, TextPlace)
     is_block = place.element.tag in BLOCKS or place.element.closest("li, p") is not None
     for holder in holders:
-        is_styling = holder != holders[-1] and holder.tag in _STYLING and not holder.attr("class")
+        is_styling = holder != holders[-1] and holder.matches(_STYLING)
         features = (
             where + F.longer.when(holder != place.element) + F.styling.when(is_styling and not spec.many)
         )
@@ -188,6 +188,8 @@ def _selectors_at(
         # An item's type stands on all of the item, of which this value is only a part.
         if not re.search(r"\[itemtype[^ ]*\Z", selector.css)
     ]
+    if spec.kind == "boolean" and isinstance(place, TextPlace):
+        found += by_any_class(page, element)
     if isinstance(place, AttrPlace) and _is_in_data(place) and element != scope and element.tag != "img":
         found.insert(0, Selector(f"[{identifier(place.name)}]", F.id))
     return found

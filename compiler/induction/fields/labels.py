@@ -19,8 +19,9 @@ from ....runtime.document import (
     table_of,
     text_of,
 )
+from ....runtime.lexicon.booleans import NEGATIONS
 from ....runtime.locators import COLONS, TITLES, Column, Css, Label, Saying, Under, is_heading, is_spacer
-from ....runtime.readers import shape_of
+from ....runtime.readers import common_meaning, shape_of
 from ..features import F, Features
 from ..ranker import Candidate
 from .atoms import atoms, identifier
@@ -59,12 +60,13 @@ def _addresses_saying(page: Document, words: str) -> int:
 
 
 def _by_icon(page: Document, element: Element, scope: Node, name: str) -> Iterator[Candidate]:
-    """One of several alike, by the picture that stands for its label."""
+    """By the picture that stands for its label."""
     icon = element.select_one(":scope > :first-child:is(i, svg, span, img)")
-    if icon is None or text_of(icon) or element == scope or element.matches(":only-of-type"):
+    if icon is None or text_of(icon) or element == scope:
         return
     for mark in [atom for atom in atoms(page, icon) if atom.css[0] == "."][:3]:
-        if len(scope.select(mark.css)) == 1:  # Not the icon font's own class.
+        is_needed = name_likeness(name, mark.css) or not element.matches(":only-of-type")
+        if is_needed and len(scope.select(mark.css)) == 1:  # Not the icon font's own class.
             css = f"{identifier(element.tag)}:has(> {mark.css})"
             yield Candidate(Css(css), F.telling_tag + F.like_name * name_likeness(name, mark.css))
 
@@ -199,8 +201,10 @@ def _label_features(holder: Element) -> Features:
     """The features of a label with no colon, by the element that holds its words."""
     if holder.closest("h1") or _is_linked(holder):
         return F.label + F.unmarked_label + F.page_words
-    if holder.closest("th, dt, label") or holder.matches('[class*="label" i], [class*="key" i]'):
+    if holder.closest("th, dt, label"):
         return F.label
+    if holder.matches('[class*="label" i], [class*="key" i]'):  # A badge may have such a class too.
+        return F.label + F.extra_part
     return F.label + (
         F.incidental if holder.closest("td:first-child:nth-last-child(2)") else F.unmarked_label
     )
@@ -212,12 +216,20 @@ def _by_label(
     text = label.text
     if len(text) >= _LONGEST_LABEL or not re.search(r"[^\W\d]", text) or re.search(r"\d{3}", text):
         return
+    if features is not F.label and _tells_a_state(text):
+        return
     if name_likeness(name, text) and len(text.split()) < 5:  # The field's name marks it as a label.
         features = min(features, F.label + F.extra_part)
     features += _wording(name, text) + F.page_words.when(names_a_day(text, page)) * 2
     yield from _narrowed(page, label, features, element, holder)
     if holder == element and element.tag == "a":
         yield Candidate(replace(label, selector="a"), features + F.ready)
+
+
+def _tells_a_state(words: str) -> bool:
+    """Whether they are a value themselves, as "Open" and "No milestone" are."""
+    first, *rest = words.split()
+    return common_meaning(words) is not None or (bool(rest) and NEGATIONS.fullmatch(first) is not None)
 
 
 def _wording(name: str, words: str) -> Features:

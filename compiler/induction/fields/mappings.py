@@ -112,12 +112,12 @@ def _reader(
     if any(meanings.get(text or "") != value for text, value in examples):
         return None
     if all(_is_choice(value, choices) and fold(text) == fold(str(value)) for text, value in meanings.items()):
-        meanings = _all_spellings(meanings, texts, choices)
-    elif not _is_borne_out(
-        meanings, len(texts), is_named, is_boolean or set(meanings.values()) <= set(choices)
-    ):
-        return None
-    return _for_all(texts, meanings, is_boolean)
+        return _for_all(texts, _all_spellings(meanings, texts, choices), is_boolean)
+    are_allowed = is_boolean or set(meanings.values()) <= set(choices)
+    repeats_needed = 1 if is_named or len(texts) > len(examples) else 2
+    if (is_named and are_allowed) or _vary_together(meanings, len(texts) - len(meanings) >= repeats_needed):
+        return _for_all(texts, meanings, is_boolean)
+    return None
 
 
 def _for_all(texts: list[str], meanings: dict[str, Any], is_boolean: bool) -> Reader | None:
@@ -129,14 +129,10 @@ def _for_all(texts: list[str], meanings: dict[str, Any], is_boolean: bool) -> Re
     return None if others else Choice(meanings)
 
 
-def _is_borne_out(meanings: dict[str, Any], texts: int, is_named: bool, are_allowed: bool) -> bool:
-    """Whether the place is named like the field and its values are known, or they vary with texts that recur.
-
-    A text that is known to mean its value, as "Sold out" is, counts as recurring.
-    """
+def _vary_together(meanings: dict[str, Any], do_recur: bool) -> bool:
+    """Whether the values differ, and their texts recur or one of them is known to mean its value."""
     is_known = any(common_meaning(text) is value for text, value in meanings.items())
-    recur = is_known or texts - len(meanings) >= (1 if is_named else 2)
-    return (recur and len(set(meanings.values())) > 1) or (is_named and are_allowed)
+    return len(set(meanings.values())) > 1 and (do_recur or is_known)
 
 
 def _is_choice(value: Raw, choices: Sequence[Raw]) -> bool:

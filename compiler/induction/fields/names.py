@@ -1,6 +1,6 @@
 """What a class, a key or a label says about the value that it names, beside what the field's name says."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from ....runtime.document import Document, name_likeness, name_words, names_former_price, words_in
 from ....runtime.lexicon.dates import months, weekdays
@@ -26,19 +26,19 @@ def _adds_one_of(words: Container[str], field: str, text: str) -> bool:
     return any(word in words and word not in name_words(field) for word in name_words(text))
 
 
-def fits_name(field: str, text: str) -> bool:
+def fits_name(field: str, text: str, related: Sequence[Container[str]] = RELATED_NAMES) -> bool:
     """Whether the text has a telling word of the field's name, the beginning of one, or a related word."""
     words = [word for word in name_words(field) if word not in EMPTY_NAME_WORDS] or name_words(field)
     others = [word for word in name_words(text) if word not in EMPTY_NAME_WORDS or word in words]
-    return any(_are_related(word, other) for word in words for other in others)
+    return any(_are_related(word, other, related) for word in words for other in others)
 
 
-def _are_related(word: str, other: str) -> bool:
+def _are_related(word: str, other: str, related: Sequence[Container[str]]) -> bool:
     """Whether they are one word, as "beds" and "bedrooms" or "reply" and "replies" are, or name one thing."""
     ours, theirs = (each.removesuffix("s").removesuffix("ie").removesuffix("y") for each in (word, other))
     if ours == theirs or (len(theirs) > 2 and ours.startswith(theirs)) or name_likeness(word, other):
         return True
-    return any(_is_among(word, group) and _is_among(other, group) for group in RELATED_NAMES)
+    return any(_is_among(word, group) and _is_among(other, group) for group in related)
 
 
 def _is_among(word: str, words: Container[str]) -> bool:

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from ....runtime.document import Document, Element, Node, name_words, per_page, words_in
-from ....runtime.lexicon.field_names import AVAILABILITY, EMPTY_NAME_WORDS, MARKUP_WORDS, REMARKS, STATUS
+from ....runtime.lexicon.booleans import BARE
+from ....runtime.lexicon.field_names import (
+    AVAILABILITY,
+    EMPTY_NAME_WORDS,
+    MARKUP_WORDS,
+    RELATED_NAMES,
+    REMARKS,
+    STATUS,
+)
 from ....runtime.locators import Column, Label
 from ....runtime.readers import common_meaning
 from ...ground import AttrPlace, JsonPlace, Place, TextPlace
@@ -15,6 +23,7 @@ from .names import fits_name, is_about
 from .selectors import ancestors_in
 
 _NAMING_ATTRIBUTES = ("id", "itemprop", "name", "property", "title", "aria-label", "alt", "rel", "for")
+_VALUE_ATTRIBUTES = "content value data-value data-count class title alt aria-label aria-checked href".split()
 _SAYING_NOTHING = EMPTY_NAME_WORDS | MARKUP_WORDS | REMARKS | STATUS
 _LONGEST_CAPTION = 3  # words
 _LONGEST_LINE = 12  # words
@@ -23,41 +32,54 @@ _MOST_PARTS = 6
 
 def is_named(case: Case, place: Place, spec: FieldSpec) -> bool:
     """Whether the place's names, or its own words, fit the field's name."""
-    if any(fits_name(spec.name, name) for name in names_of(case, place)):
+    if any(_fits(spec, name) for name in names_of(case, place)):
         return True
     text = place.text.strip()
     if len(text.split()) > _LONGEST_LINE:
         return False
+    if isinstance(place, AttrPlace) and not _carries_a_value(place):
+        return False
     if spec.kind != "boolean":
         return fits_name(spec.name, text.replace("#", " number "))
     if isinstance(place, TextPlace) and (":" in text or len(text.split()) < 2):
-        labels = _labels_of(case.page, case.scope, place.element)
+        labels = labels_of(case.page, case.scope, place.element)
         if labels and not any(is_about(STATUS, label) for label in labels):  # as in "Gift wrap: available"
             return False
-    return fits_name(spec.name, text) or (is_about(AVAILABILITY, spec.name) and _is_a_stock_phrase(text))
+    return _fits(spec, text) or (is_about(AVAILABILITY, spec.name) and _is_a_stock_phrase(text))
 
 
 def is_named_only(case: Case, place: Place, spec: FieldSpec) -> bool:
     """Whether a name of the place fits the field's and says no more, as "Stock level" does and "Stock code" not."""
     for name in names_of(case, place):
         words = [word for word in name_words(name) if word not in _SAYING_NOTHING]
-        if fits_name(spec.name, name) and all(fits_name(spec.name, word) for word in words):
+        if _fits(spec, name) and all(_fits(spec, word) for word in words):
             return True
     return False
 
 
+def _fits(spec: FieldSpec, name: str) -> bool:
+    """Whether the name fits the field's. How many there are is not whether there are any."""
+    return fits_name(spec.name, name, (AVAILABILITY,) if spec.kind == "boolean" else RELATED_NAMES)
+
+
 def _is_a_stock_phrase(text: str) -> bool:
     """Whether it is a known phrase such as "Add to cart", and not a bare yes or no."""
-    return common_meaning(text) is not None and all(common_meaning(word) is None for word in text.split())
+    return common_meaning(text) is not None and any(word not in BARE for word in words_in(text))
+
+
+def _carries_a_value(place: AttrPlace) -> bool:
+    """Whether the attribute holds what its element is about, as `content` does and `aria-hidden` does not."""
+    return place.name in _VALUE_ATTRIBUTES
 
 
 def names_of(case: Case, place: Place) -> list[str]:
     """What the page calls the place: its keys, or its labels, its markup and the caption beside it."""
     if isinstance(place, JsonPlace):
         return _json_names(place)
+    if isinstance(place, AttrPlace) and not _carries_a_value(place):
+        return [place.name]
     page, element = case.page, place.element
-    names = [*_labels_of(page, case.scope, element), *_names_around(page, case.scope, element)]
-    return [*names, place.name] if isinstance(place, AttrPlace) else names
+    return [*labels_of(page, case.scope, element), *_names_around(page, case.scope, element)]
 
 
 def _json_names(place: JsonPlace) -> list[str]:
@@ -77,7 +99,8 @@ def _json_names(place: JsonPlace) -> list[str]:
 
 
 @per_page
-def _labels_of(page: Document, scope: Node, element: Element) -> list[str]:
+def labels_of(page: Document, scope: Node, element: Element) -> list[str]:
+    """The element's column headers, and the labels that are marked as such."""
     labels: list[str] = []
     for candidate in labelled(page, element, scope, FieldSpec("", "text")):
         match candidate.locator:

@@ -48,7 +48,7 @@ def former_price_alone(trial: Trial) -> Sale | None:
         shown = [place for place in case.area.places(target) if isinstance(place, TextPlace)]
         if not shown or not all(_is_former(case, place.element) for place in shown):
             continue
-        for sale in _sales_in(case):
+        for sale in list(_sales_in(case)) or _sales_in(replace(case, scope=case.page.root)):
             is_taken = any(_is_in(value, sale.live, case) for value in case.others.values())
             if _is_in(target.value, sale.former, case) and not is_taken:
                 return sale
@@ -127,7 +127,7 @@ def _sales_in(case: Case) -> Iterator[Sale]:
             prices = {price for each in live for price in prices_in(case.page.text(each))}
             if len(prices) == 1 and isinstance(holder, Element) and holder not in holders:
                 holders.add(holder)
-                yield Sale(prices_in(text_of(former))[0], prices.pop(), holder)
+                yield Sale(prices_in(text_of(former))[0], min(prices), holder)
             if prices or holder == case.scope:
                 break
 

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import inf
 
+from ....runtime.document import Element
 from ....runtime.locators import Css, Locator
+from ...ground import TextPlace
 from ..features import STRONG, F
 from ..ranker import Candidate, ranked
+from .cases import Case
 from .chains import are_lines
 from .coincidences import borne_out
 from .fitting import fitted
@@ -93,7 +96,7 @@ class Search:
             if self._is_too_dear(candidate) or self._tried.get(candidate.locator, inf) <= candidate.cost:
                 continue
             self._tried[candidate.locator] = candidate.cost
-            for fit in self._fits_of(candidate.locator, lead):
+            for fit in self._fits_of(candidate, lead):
                 locator, features = (
                     candidate.locator.then(*fit.locator.chain),
                     candidate.features + fit.features,
@@ -116,8 +119,8 @@ class Search:
                 limit += F.position.cost
         return candidate.cost > limit
 
-    def _fits_of(self, locator: Locator, lead: int) -> list[Reading]:
-        trial = self._trial
+    def _fits_of(self, candidate: Candidate, lead: int) -> list[Reading]:
+        trial, locator = self._trial, candidate.locator
         case, most = trial.cases[lead], _MOST_MATCHES + 4 * len(trial.targets[lead])
         if isinstance(locator, Css) and len(locator.nodes(case.page, case.scope)) > 5 * most:
             return []
@@ -125,6 +128,21 @@ class Search:
             return []
         texts = tuple(tuple(locator.find(case.page, case.scope)) for case in trial.cases)
         key = texts, lead, type(locator), getattr(locator, "attr", None), are_lines(locator), locator.is_shown
-        if key not in self._fits:
-            self._fits[key] = fitted(trial, locator, texts, lead)
-        return self._fits[key]
+        own = _own_text(candidate, case, len(texts[lead])) if trial.is_weak and not trial.spec.many else None
+        if (key, own) not in self._fits:
+            self._fits[key, own] = fitted(trial, locator, texts, lead, own)
+        return self._fits[key, own]
+
+
+def _own_text(candidate: Candidate, case: Case, count: int) -> int | None:
+    """Which of the `count` texts that the locator finds is that of its place, if there are several."""
+    if count < 2 or not isinstance(place := candidate.place, TextPlace):
+        return None
+    lineage = (place.element, *place.element.ancestors)
+    nodes = [node for node in candidate.locator.nodes(case.page, case.scope) if isinstance(node, Element)]
+    shown = [node for node in nodes if case.page.text(node)]
+    return (
+        next((index for index, node in enumerate(shown) if node in lineage), None)
+        if len(shown) == count
+        else None
+    )

@@ -13,8 +13,13 @@ from .names import likeness_of_unseen
 
 SHORTEST_PROSE = 100
 
-_CHOSEN = ("[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", ".selected", ".active")
+_CHOSEN = (
+    "[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", "[aria-current]", ".selected", ".active",
+    "[class*=current]",
+)  # fmt: skip
 _COUNTED = re.compile(r":nth-of-type\(\d+\)\Z")
+_PLAIN_SPAN = "span:not([class])"
+_MOST_CLASSES = 3
 _ANCESTORS = 12
 _LONGEST_PATH = 5
 _MOST_SELECTORS = 5  # that find the same elements
@@ -74,8 +79,20 @@ def _own(page: Document, element: Element, usable: list[Selector]) -> list[Selec
     own += [Selector(tag + atom.css, atom.features + with_tag) for atom in marks[:2]]
     own += [Selector(marks[0].css + atom.css, marks[0].features + F.extra_part) for atom in marks[1:4]]
     if not classes_of(element) and page.kind == "html":
-        own.append(Selector(f"{tag}:not([class])", F.plain_tag + F.extra_part))
+        # A badge that comes to stand beside a <span> is a <span> with a class.
+        own.append(
+            Selector(f"{tag}:not([class])", F.plain_tag + (F.ready if tag == "span" else F.extra_part))
+        )
     return own
+
+
+def by_any_class(page: Document, element: Element) -> list[Selector]:
+    """A selector for any of the element's readable classes, as one cannot tell which of them follows its state."""
+    classes = [
+        atom.css for atom in atoms(page, element) if atom.css[0] == "." and F.readable_class in atom.features
+    ]
+    own = [name for name in classes if not any(name.startswith(f"{other}-") for other in classes)]
+    return [Selector(",".join(own), F.readable_class + F.ready)] if 1 < len(own) <= _MOST_CLASSES else []
 
 
 def _as_chosen(element: Element) -> Iterator[Selector]:
@@ -176,6 +193,14 @@ def _from_the_end(element: Element, counted: list[Selector]) -> Iterator[Selecto
     if element.tag in ("span", "div", "li", "p", "td"):
         for selector in from_the_start:
             yield Selector(selector.css + ending, selector.features + F.ready)
+    if element.tag == "span" and element.parent and element.matches(_PLAIN_SPAN):  # Badges do not count.
+        plain = element.parent.select(f":scope > {_PLAIN_SPAN}")
+        place = plain.index(element)
+        among = (
+            f":nth-child({place + 1} of {_PLAIN_SPAN}):nth-last-child({len(plain) - place} of {_PLAIN_SPAN})"
+        )
+        for selector in from_the_start[:3]:
+            yield Selector(_COUNTED.sub(among, selector.css), selector.features + F.ready * 2)
     for selector in from_the_start[:3]:
         yield Selector(_COUNTED.sub(ending, selector.css), selector.features + F.incidental)
 

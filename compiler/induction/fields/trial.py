@@ -9,7 +9,7 @@ from ....runtime.document import normalise
 from ....runtime.extract import Doubt
 from ....runtime.lexicon.field_names import NO_VALUE
 from ....runtime.locators import Nth
-from ....runtime.readers import Raw, Reader, Unreadable, shape_of
+from ....runtime.readers import Raw, Reader, Unreadable, is_price, shape_of
 from ..features import NONE, F, Features
 from ..ranker import Candidate, ranked
 from .cases import UNKNOWN, Case, FieldSpec
@@ -74,12 +74,12 @@ class Trial:
 
     def value(self, index: int, texts: list[Raw], reader: Reader) -> Any:
         """What the reader makes of the texts that were found in a case."""
-        if len(texts) == 1 and self.spec.kind == "text" and self.is_blank(texts[0]):
+        if len(texts) == 1 and self.spec.kind == "text" and self.is_blank(index, texts[0]):
             return None
         try:
             values = [value for text in texts if (value := reader(text, self.cases[index].page)) is not None]
         except Unreadable:
-            return None if len(texts) == 1 and self.is_blank(texts[0]) else Doubt("unreadable")
+            return None if len(texts) == 1 and self.is_blank(index, texts[0]) else Doubt("unreadable")
         if not values:
             return None
         if self.spec.many:
@@ -95,18 +95,18 @@ class Trial:
             target.equals(each, page) for target, each in zip(targets, values, strict=True)
         )
 
-    def is_blank(self, text: Raw) -> bool:
-        """Whether this is the page's way to give no value: words in place of a number, or "N/A" for a null."""
-        if self.spec.kind in ("number", "date"):
-            return not re.search(r"\d", str(text))
-        if (
-            not self.has_nulls
-            or self.spec.kind != "text"
-            or text in self.given
-            or re.search(r"\d", str(text))
-        ):
+    def is_blank(self, index: int, text: Raw) -> bool:
+        """Whether this is the page's way to give no value: words in place of a figure, or "N/A" for a null."""
+        if re.search(r"\d", str(text)):
             return False
-        return bool(NO_VALUE.fullmatch(str(text))) or all(shape == "amount" for shape, _ in self._shapes)
+        if self.spec.kind in ("number", "date"):
+            return True
+        if not self.has_nulls or self.spec.kind != "text" or text in self.given:
+            return False
+        # Beside a version such as "2.0", words may be another value. Then only an example can tell.
+        are_amounts = all(shape == "amount" for shape, _ in self._shapes)
+        is_told = index in self.labelled or all(is_price(str(value)) for value in self.given)
+        return bool(NO_VALUE.fullmatch(str(text))) or (are_amounts and is_told)
 
     def is_odd(self, index: int, value: Any) -> bool:
         """Whether it is another kind of text than the examples, or what another field has in this record."""

@@ -97,7 +97,9 @@ def _tooltip(trial: Trial, best: Reading) -> Reading | None:
 
 def _has_a_veto(best: Reading, witness: Reading) -> bool:
     """Whether a witness of a text has agreed over different values, or the best is no more than a guess."""
-    return _values_agreed(witness) > 1 or not any(each in best.features for each in _SURE_SIGNS)
+    is_a_list = any(isinstance(value, tuple) for value in witness.values)  # Its items are different values.
+    is_a_guess = not any(each in best.features for each in _SURE_SIGNS)
+    return is_a_list or _values_agreed(witness) > 1 or is_a_guess
 
 
 def _values_agreed(witness: Reading) -> int:

@@ -1,0 +1,66 @@
+"""Which other places may contradict a field's best locator, and what is done where two readings part."""
+
+import pytest
+from learning import Learned, declared, page, response
+
+from wellworn.compiler.induction.fields import Case, choose_field
+from wellworn.runtime.document import Document
+from wellworn.runtime.extract import Doubt
+
+
+def story(shown, shared):
+    head = f'<meta property="og:image" content="/{shared}.jpg">'
+    return page("<h1>The pier</h1>", head + declared({"@type": "Article", "image": f"/{shown}.jpg"}))
+
+
+def test_a_picture_that_agreed_once_does_not_stop_a_run():
+    learned = Learned(story("a", "a"), {"image": "https://shop.example/a.jpg"})
+    assert "veto=False" in learned.skill.script
+    assert learned.gives(story("b", "b-small"))["image"].startswith("https://shop.example/b")
+
+
+def test_a_witness_earns_its_veto_by_agreeing_over_different_values():
+    own, sibling, later = (Document(response(story(*names))) for names in ("aa", "bb", "cd"))
+    cases = [Case(own, own.root, "https://shop.example/a.jpg"), Case(sibling, sibling.root, stranger=True)]
+    [value] = choose_field("image", cases).field.column("image", later, [later.root])
+    assert isinstance(value, Doubt)
+
+
+def test_a_figure_that_agreed_once_must_go_on_agreeing():
+    def product(shown, marked):
+        return page(
+            f'<p class="price">${shown}</p>', declared({"@type": "Product", "offers": {"price": marked}})
+        )
+
+    assert Learned(product(12.25, 12.25), {"price": 12.25}).on(product(14.25, 12.25)).status == "stale"
+
+
+def test_a_place_that_is_the_same_on_all_siblings_is_the_sites():
+    def article(own):
+        return Document(
+            response(
+                f'<p class="desk">Harbour desk</p><h1>News</h1><p>By <b>{own}</b></p>',
+                url=f"https://a.example/{own}",
+            )
+        )
+
+    first, *siblings = map(article, ("Harbour desk", "Sports desk", "Night desk", "Arts desk"))
+    cases = [
+        Case(first, first.root, "Harbour desk"),
+        *(Case(each, each.root, stranger=True) for each in siblings),
+    ]
+    assert choose_field("source", cases).values[1] == "Sports desk"
+
+
+@pytest.mark.parametrize("heading", ['<h3><a href="/p" title="{0}">{1}</a></h3>', '<h3 title="{0}">{1}</h3>'])
+def test_a_name_that_comes_to_be_cut_short_is_read_whole_from_its_tooltip(heading):
+    def shop(*names):
+        shown = (name if len(name) < 20 else f"{name[:17]}…" for name in names)
+        return "".join(
+            f"<div class=card>{heading.format(*pair)}<p>Brass</p></div>"
+            for pair in zip(names, shown, strict=True)
+        )
+
+    learned = Learned(shop("Ash oar", "Main sail", "Tide clock"), [{"name": "Ash oar", "metal": "Brass"}])
+    later = ["Ash oar", "Folding anchor with ten metres of chain", "Tide clock"]
+    assert [row["name"] for row in learned.gives(shop(*later))] == later
