@@ -69,7 +69,7 @@ class Site(Program):
             "started": topic.created.date().isoformat(),
             "replies": topic.posts_count - 1,
             "last_post": topic.last_post_on.date().isoformat(),
-            "text": text_of(topic.first_post.content.rendered),
+            "opening_post": text_of(topic.first_post.content.rendered),
             "type": topic.type,
             "locked": topic.is_locked,
         }
@@ -78,7 +78,7 @@ class Site(Program):
         url = self.origin + reverse("forum:forum", args=[self.forum.slug, self.forum.pk])
         return [
             Task("topics", url, records, "title url author started replies last_post", "type locked"),
-            Task("topics with details", url, records, "title replies text", "author type locked"),
+            Task("topics with details", url, records, "title replies opening_post", "author type locked"),
         ]
 
     def add(self, title: str) -> None:
