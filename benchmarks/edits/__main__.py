@@ -42,7 +42,7 @@ def main() -> None:
     programs = args.program or PROGRAMS
     play = partial(trials, seed=args.seed, edits=math.ceil(args.edits / len(programs)))
     results: list[Trial] = []
-    with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
+    with ProcessPoolExecutor(len(programs), max_tasks_per_child=1) as pool:
         for own in pool.map(play, programs):
             results += own
             for number, trial in enumerate(own, 1):

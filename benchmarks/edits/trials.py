@@ -15,7 +15,7 @@ from judge import VERDICTS, Verdict
 from program import Program, Task
 from skill import Skill
 
-_EDITS_A_FILLING = 20
+_EDITS_A_FILLING = 25
 
 
 @dataclass(frozen=True)
