@@ -11,7 +11,7 @@ from .listing import show_table
 @click.command("approve")
 @click.argument("name", required=False)
 @click.option("--show", is_flag=True, help="Only show the repair.")
-@click.option("--reject", "rejected", is_flag=True, help="Drop the repair. The monitor stays stale.")
+@click.option("--reject", "rejected", is_flag=True, help="Drop the repair. The skill stays as it is.")
 def command(name: str | None, show: bool, rejected: bool) -> int:
     """Use the repair that waits for a monitor, if it still works. With no name, list those that wait."""
     if rejected and (show or name is None):
@@ -21,9 +21,8 @@ def command(name: str | None, show: bool, rejected: bool) -> int:
     waiting = heals(store := Store(), name, waiting=True, limit=1_000)
     if name is None:
         if waiting:
-            show_table(
-                ("MONITOR", "BY", "WHY IT WAITS"), ((h.monitor, h.by, " ".join(h.reasons)) for h in waiting)
-            )
+            rows = ((heal.monitor or heal.skill, heal.by, " ".join(heal.reasons)) for heal in waiting)
+            show_table(("MONITOR OR SKILL", "BY", "WHY IT WAITS"), rows)
         else:
             say("No repair awaits approval.")
         return 0
@@ -34,7 +33,7 @@ def command(name: str | None, show: bool, rejected: bool) -> int:
     heal = waiting[0]
     if rejected:
         reject(store, name, heal.id)
-        say(f"The repair is dropped, and {name} stays stale.")
+        say(f"The repair is dropped, and {name} stays as it is.")
         return 0
     show_lines(
         [script_diff(heal.old_script or "", heal.new_script or ""), heal.data_diff or "", *heal.reasons]

@@ -17,11 +17,13 @@ from .skill_type import SKILL
 @click.command("run")
 @click.argument("skill", type=SKILL)
 @run_options
-@click.option("--heal", is_flag=True, help="If the skill is stale, repair it and run it again.")
+@click.option(
+    "--heal", is_flag=True, help="If the skill is stale or withholds records, repair it and run it again."
+)
 def command(skill: Path, heal: bool, **options: Any) -> int:
     """Replay a skill and print its data. Exits 0 (ok), 1 (partial) or 2 (stale)."""
 
-    def repair(params: Params, stale: Outcome) -> Workflow | None:
+    def repair(params: Params, found: Outcome) -> Workflow | None:
         from .heal import heal_and_tell, read_last_good
 
         output: Path | None = None if options["params"] else options["output"]
@@ -31,11 +33,11 @@ def command(skill: Path, heal: bool, **options: Any) -> int:
             last_good = None
         try:
             with needing_full_install():
-                healed = heal_and_tell(skill, params=params, last_good=last_good, asked=False)
-        except (Usage, Missing) as failure:  # The run stays stale, whatever kept it from being healed.
+                healing = heal_and_tell(skill, params=params, last_good=last_good, asked=False, found=found)
+        except (Usage, Missing) as failure:  # The run stays as it is, whatever kept it from being healed.
             say(f"It could not be healed: {failure}")
             return None
-        return load_workflow(skill) if healed != stale.exit_code else None
+        return load_workflow(skill) if healing.status in ("healed", "not-stale") else None
 
     if not heal:
         return execute(lambda: load_workflow(skill), RunOptions(**options))

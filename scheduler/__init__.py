@@ -1,6 +1,6 @@
 """Keeps skills running: monitors, their history and alerts, and healing.
 
-Each name is imported on first use, so that healing loads no database and `status` no compiler.
+Each name is imported on first use, so that `status` loads no compiler.
 """
 
 from importlib import import_module
@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .changes import Change
     from .daemon import Daemon, add_run, run_now, send_alerts
-    from .healing.approvals import Heal, NoProposal, approve, heals, reject, roll_back, script_of
+    from .healing.approvals import Heal, approve, heals, reject, roll_back, rollback, script_of
     from .healing.diffs import script_diff
-    from .healing.heal import Healing, heal
+    from .healing.errors import NoProposal
+    from .healing.heal import heal
     from .healing.monitored import heal_now
-    from .healing.versions import Version, rollback, versions
+    from .healing.result import Healing
+    from .healing.versions import Version, versions
     from .history import Diff, NoSuchRun, Run, Series, all_runs, data_of, diff, exported, runs, series
     from .monitors import (
         Monitor,
@@ -38,11 +40,13 @@ if TYPE_CHECKING:
 _MODULES = {
     "changes": "Change",
     "daemon": "Daemon add_run run_now send_alerts",
-    "healing.approvals": "Heal NoProposal approve heals reject roll_back script_of",
+    "healing.approvals": "Heal approve heals reject roll_back rollback script_of",
     "healing.diffs": "script_diff",
-    "healing.heal": "Healing heal",
+    "healing.errors": "NoProposal",
+    "healing.heal": "heal",
+    "healing.result": "Healing",
     "healing.monitored": "heal_now",
-    "healing.versions": "Version rollback versions",
+    "healing.versions": "Version versions",
     "history": "Diff NoSuchRun Run Series all_runs data_of diff exported runs series",
     "monitors": "Monitor Status Totals Watching count pause remove resume run_soon settings_of status statuses "
     "totals watch watched_skills",

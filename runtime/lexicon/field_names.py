@@ -20,6 +20,11 @@ GENERIC_NAMES = Words(en="title, description")
 BYLINE = Phrases(
     en=r"by|(?:author|byline|creator|writer|editor|reporter)\w*", de=r"autor\w*", fr=r"auteur\w*"
 )
+# What stands before an author's name.
+BYLINE_LEADS = Phrases(
+    en="(?:(?:written|posted|published|words|story|recipe) )?by", de="(?:geschrieben )?von", fr="(?:[ée]crit )?par",
+    es="(?:escrito )?por", it="di", nl="door", sv="av", da="af",
+)  # fmt: skip
 # A yes-or-no field with such a word is true where the page says "Sold out".
 NEGATIVE = Phrases(en=r"out|no|not|sold|off|closed|(?:un|dis)\w*")
 

@@ -8,17 +8,17 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
-from ..healing.heal_records import Verdict, begin, conclude
+from ..healing.heal_records import Verdict, begin, conclude, take_due
 from ..monitors import Sources
 from ..store import Store
-from ..store.tables import monitors
+from ..store.tables import heals, monitors
 
 _AT_ONCE = 2
 _LOOKED_AT = 100
 
 
 class HealProcesses:
-    """Starts a heal for each stale skill, a few at a time, and notes those that die."""
+    """Starts a heal for each skill that is stale or has odd records, a few at a time, and notes those that die."""
 
     def __init__(self, store: Store, sources: Sources) -> None:
         self._store, self._sources = store, sources
@@ -49,11 +49,18 @@ class HealProcesses:
             found = db.execute(
                 select(monitors.c.name, monitors.c.skill).where(*stale).limit(_LOOKED_AT)
             ).all()
+            due = db.execute(select(heals.c.id, heals.c.skill).where(heals.c.status == "due")).all()
         for name, skill in found:
-            is_free = skill not in self._running and len(self._running) < _AT_ONCE
-            if is_free and (heal := begin(self._store, self._sources, name)):
+            if self._has_room_for(skill) and (heal := begin(self._store, self._sources, name)):
+                self._running[skill] = heal, self._spawn(heal)
+        for heal, skill in due:
+            if self._has_room_for(skill):
+                take_due(self._store, heal)
                 self._running[skill] = heal, self._spawn(heal)
         self.is_wanted = len(found) == _LOOKED_AT
+
+    def _has_room_for(self, skill: str) -> bool:
+        return skill not in self._running and len(self._running) < _AT_ONCE
 
     def _spawn(self, heal: int) -> subprocess.Popen[bytes]:
         """If the daemon is killed, the heal goes on and stores its own verdict, so nothing is paid for twice."""

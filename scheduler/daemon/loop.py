@@ -149,7 +149,7 @@ class DaemonLoop:
     def _due_once(self) -> ColumnElement[bool]:
         now, row = time.time(), monitors.c
         if self._revision >= 0:
-            return (row.retry_at <= now) & (row.health == "stale")
+            return (row.retry_at <= now) & row.health.in_(["stale", "ok"])
         return or_(row.next_run <= now + SLACK, row.retry_at <= now, row.next_run == row.anchor)
 
     def _dispatch(self) -> None:
@@ -199,7 +199,7 @@ class DaemonLoop:
         self._backlog.release(state["id"], again=is_behind and not self._once)
         if state["retry_at"] and not self._once:
             self._timetable.set_extra(state["id"], state["host"], state["retry_at"])
-        self._heals.is_wanted |= state["health"] == "healing"
+        self._heals.is_wanted |= state["health"] == "healing" or entry.result.reason == "odd-records"
         if entry.alerts:
             self._housekeeping_at = 0
         if entry.is_stored:

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 from ...runtime.runner import naming
 from ..alerts import Alert, failure_alert, one_line, outbox, recovery_alert, stale_alert
 from ..changes import Change, Notes
-from ..healing.heal_records import lapse
+from ..healing.heal_records import lapse, want_for_odd_records
+from ..healing.odd_records import note_of
 from ..monitors import NO_FAILURES, Monitor
 from ..store import snapshots
 from ..store.tables import Row, heals, monitors, runs
@@ -170,8 +171,17 @@ class _RunRecorder:
         result, state = self.result, self.state
         if alert := recovery_alert(state, self.now):
             self.entry.alerts.insert(0, alert)
-        if state["failing_since"]:  # Someone may have mended the script by hand.
-            lapse(self.db, state["skill"], heals.c.version != self.job.version)
+        if state[
+            "failing_since"
+        ]:  # Someone may have mended the script by hand, or the site has changed back.
+            lapse(
+                self.db,
+                state["skill"],
+                (heals.c.version != self.job.version) | (heals.c.monitor == state["name"]),
+            )
+        if result.reason == "odd-records" and self.monitor.heal and not self.job.writes and result.withheld:
+            odd = note_of((record["field"], record["shows"]) for record in result.withheld)
+            want_for_odd_records(self.db, state, self.job.version, odd)
         state.update(NO_FAILURES, health="ok", problem=None, records=records)
         if result.status == "ok":
             state.update(digest=result.digest, last_ok=result.started)

@@ -3,6 +3,23 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
-    from . import approvals, budget, diffs, heal, heal_records, monitored, proposals, versions
+    from . import (
+        advice,
+        answers,
+        approvals,
+        budget,
+        diffs,
+        errors,
+        heal,
+        heal_records,
+        monitored,
+        odd_records,
+        proposals,
+        result,
+        versions,
+    )
 
-__all__ = ["approvals", "budget", "diffs", "heal", "heal_records", "monitored", "proposals", "versions"]
+__all__ = [
+    "advice", "answers", "approvals", "budget", "diffs", "errors", "heal", "heal_records", "monitored", "odd_records",
+    "proposals", "result", "versions",
+]  # fmt: skip

@@ -1,11 +1,13 @@
 """Pointing a script at the address that the user gave, without losing its parameters."""
 
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 from ...compiler import Declined, Task, Trace
 from ...compiler.navigation import route_to
 from ...explorer.recording import check_url
-from ...runtime import Workflow
+from ...runtime import Workflow, load_workflow
 from ...runtime.fetch import Request, Response
 from ...runtime.runner import is_url_parameter
 from .errors import NoRepair
@@ -26,6 +28,16 @@ def as_defaults(workflow: Workflow, chosen: Mapping[str, object]) -> dict[str, o
                     f"Give the address with {{{parameter}}} in that place"
                 )
     return defaults
+
+
+def is_for(skill: Path, proposal: Any, params: Mapping[str, object]) -> bool:
+    """Whether a proposal, given by its row, can be the one for these arguments: it has no other new defaults."""
+    old, new = load_workflow(skill), load_workflow(skill, proposal.new_script)
+    chosen = {name: value for name, value in old.arguments(params).items() if value != old.defaults.get(name)}
+    try:
+        return not chosen or new.defaults in (old.defaults, old.defaults | as_defaults(old, chosen))
+    except NoRepair:
+        return False
 
 
 def _template(url: str, params: dict[str, str]) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from ...compiler import Drop, Evidence, Skill, Steps, Trace
@@ -14,20 +14,20 @@ from ...runtime import Missing, Outcome, Usage, Workflow
 from ...runtime.requests import filled
 from ...runtime.runner import is_url_parameter
 from ...runtime.runner.env_file import read_dotenv
-from ..skill_locks import key_of
-from .budget import Spent, reserve, settle
+from .budget import Budget
 from .errors import NoRepair
 from .keys import public_names_of
+from .result import Ask
 
 _PROMPT = "Collect the data that the schema describes, as the skill in the briefing did."
 
 
 def ask_agent(
     skill: Path, workflow: Workflow, arguments: Mapping[str, object], evidence: Evidence, stale: Outcome,
-    model: str | None, tell: Tell, allowed: Sequence[str] | None, book: Callable[[int], None],
-    public: Sequence[str],
+    ask: Ask, budget: Budget,
 ) -> Skill:  # fmt: skip
     """A new skill for the old task. Raises `NoRepair`, or `Missing` when there is no model or key."""
+    budget.check()
     from ...explorer import Event, create_agent
     from ...explorer.agent import MAX_CREDITS, chat_model, in_a_line, model_name
 
@@ -35,38 +35,32 @@ def ask_agent(
         if line := in_a_line(event):
             tell(line)
 
-    old = evidence.trace
+    old, tell, allowed = evidence.trace, ask.tell, ask.allowed
     task = old.task
     read_dotenv()
-    chat_model(model := model_name(model or os.environ.get("WELLWORN_MODEL") or task.model))
+    chat_model(model := model_name(ask.model or os.environ.get("WELLWORN_MODEL") or task.model))
     agent = create_agent(
         model, secrets=task.secrets, fetcher=task.fetcher, restricted=allowed is not None, allow=allowed or (),
         max_credits=MAX_CREDITS if task.fetcher == "firecrawl" else 0, headers=_login_headers(old),
     )  # fmt: skip
     urls, params = _urls_and_params(arguments)
     briefing = _briefing(skill, stale)
-    try:
-        tokens = reserve(key := key_of(skill))
-    except Spent as spent:
-        raise NoRepair(str(spent)) from None
-    book(tokens)
+    tokens = budget.reserve()
     tell(f"Asking the agent, with at most {tokens:,} tokens.")
     try:
         result = agent.run(
             task.prompt or _PROMPT, on_event, urls=urls, params=params, schema=workflow.schema,
             max_tokens=tokens, steps=_steps(evidence, params),
             max_pages=task.max_pages, ignore_robots=task.ignore_robots, briefing=briefing, rate=workflow.rate,
-            public=[*public_names_of(old, workflow), *public],
-            book=lambda _: None,  # The caller's `book` is told the most first, so that a crash hides nothing.
+            public=[*public_names_of(old, workflow), *ask.public],
+            book=lambda _: None,  # The budget is told the most first, so that a crash hides nothing.
             drop=_dropped_fields(old),
         )  # fmt: skip
     except (Missing, Usage):
-        settle(key, None)
-        book(0)
+        budget.settle(0)
         raise
     used = result.usage.total_tokens
-    settle(key, cost := used or (tokens if result.usage.steps else None))
-    book(cost or 0)
+    budget.settle(used or (tokens if result.usage.steps else 0))
     tell(f"The agent used {used:,} tokens.")
     return _skill_or_refusal(result.skill, result.problem, tell)
 

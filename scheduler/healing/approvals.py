@@ -1,32 +1,38 @@
-"""A skill's heals, as its monitors' store has them; and approving, rejecting or rolling back one."""
+"""A skill's heals, as the store has them; and approving, rejecting or rolling back one.
 
+A skill is named by a monitor's name, or by its folder as a `Path`.
+"""
+
+import logging
+import time
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from sqlalchemy import select, update
+from sqlalchemy import insert, select, update
 
-from ...runtime import Partial, Usage, load_workflow
 from ...runtime.files import read_text
 from ...runtime.runner import SCRIPT
-from ..monitors import Monitor, folder_for, read_source, unzipped
+from ..monitors import Monitor, folder_for, read_source
 from ..store import Store, monitor_row
 from ..store.tables import heals as table
 from ..store.tables import monitors
 from ..times import moment
-from .heal_records import Verdict, conclude, lapse, run_stale_again
+from .errors import NoProposal
+from .history import BY_HAND, History, opened
+
+log = logging.getLogger("wellworn")
 
 _SHOWN = [column for column in table.c if column.name != "files"]
 
 
-class NoProposal(Usage):
-    """No repair awaits approval, or the one that did has lapsed."""
-
-
 @dataclass(frozen=True, slots=True)
 class Heal:
-    """One heal of a monitor's skill. A proposal has `lapsed` if the script or the site changed while it waited."""
+    """One heal of a skill. `monitor` is "" if none set it off.
+
+    A proposal has `lapsed` if the script or the site changed while it waited.
+    """
 
     id: int
     monitor: str
@@ -43,10 +49,14 @@ class Heal:
     data_diff: str | None
 
 
-def heals(store: Store, name: str | None = None, *, waiting: bool = False, limit: int = 50) -> list[Heal]:
-    """The heals of this monitor's skill, or of all, newest first. `waiting` keeps the proposals."""
+def heals(
+    store: Store, name: str | Path | None = None, *, waiting: bool = False, limit: int = 50
+) -> list[Heal]:
+    """The heals of this skill, or of all, newest first. `waiting` keeps the proposals."""
+    where = [table.c.status != "due"]
+    if name is not None:
+        where.append(table.c.skill == str(_skill(store, name)))
     with store.reading() as db:
-        where = [] if name is None else [table.c.skill == monitor_row(db, name)["skill"]]
         if waiting:
             where.append(table.c.status == "proposed")
         rows = db.execute(select(*_SHOWN).where(*where).order_by(table.c.id.desc()).limit(limit)).all()
@@ -59,83 +69,88 @@ def heals(store: Store, name: str | None = None, *, waiting: bool = False, limit
     ]  # fmt: skip
 
 
-def script_of(store: Store, name: str) -> str:
+def _skill(store: Store, name: str | Path) -> Path:
+    if isinstance(name, Path):
+        return name.resolve()
     with store.reading() as db:
-        skill = Path(monitor_row(db, name)["skill"])
-    with folder_for(store, skill) as folder:
+        return Path(monitor_row(db, name)["skill"])
+
+
+def script_of(store: Store, name: str) -> str:
+    with folder_for(store, _skill(store, name)) as folder:
         return read_text(folder / SCRIPT)
 
 
-def _proposal(store: Store, name: str, heal: int | None) -> tuple[Monitor, Any]:
-    with store.reading() as db:
-        monitor = Monitor.of(monitor_row(db, name))
-        waiting = select(table).where(table.c.skill == str(monitor.skill), table.c.status == "proposed")
-        row = db.execute(waiting.order_by(table.c.id.desc())).first()
-    if row is None:
+def _waiting(history: History, name: str | Path, heal: int | None) -> Any:
+    if (row := history.waiting) is None:
         raise NoProposal(f"{name} has no repair that awaits approval.")
     if heal not in (None, row.id):
         raise NoProposal(f"{name} has no such repair that awaits approval.")
-    return monitor, row
+    return row
 
 
-def approve(store: Store, name: str, heal: int | None = None) -> None:
-    """Use the very script that was proposed, if it still works. With `heal`, only if that is the one that waits."""
+def approve(
+    store: Store, name: str | Path, heal: int | None = None, allowed: list[str] | None = None
+) -> None:
+    """Use the very script that was proposed, if it still works. With `heal`, only if that is the one that waits.
+
+    It is tried as the monitor runs it. With no monitor, only the `allowed` origins may be private.
+    """
     from ..skill_locks import lock
-    from .proposals import withdraw
-    from .versions import install_version
+    from .proposals import use_proposal
 
-    monitor, row = _proposal(store, name, heal)
-    with folder_for(store, monitor.skill) as folder, lock(folder):
-        if read_source(folder).version != row.version:
-            _lapse(store, row, "The skill has changed since the repair was proposed.")
-        workflow = load_workflow(folder, row.new_script)
-        fetcher = workflow.fetcher(monitor.params, allowed=monitor.allowed)
-        try:
-            outcome = workflow.run(monitor.params, fetcher=fetcher)
-        finally:
-            fetcher.close()
-        if outcome.status == "stale":
-            withdraw(folder, row.new_script.encode())
-            _lapse(store, row, f"The repair no longer fits the site: {outcome.problems[0]}")
-        if outcome.status != "ok" and outcome.reason != "linked-page":
-            raise Partial(f"The repair cannot be checked now, and still waits. {outcome.problems[0]}", "down")
-        install_version(folder, unzipped(row.files))
-        withdraw(folder, row.new_script.encode())
-    verdict = Verdict("healed", [], row.healer, row.old_script, row.new_script, row.data_diff)
-    conclude(store, row.id, verdict, expected="proposed")
+    skill = _skill(store, name)
+    with folder_for(store, skill) as folder, lock(folder):
+        history = History(store, str(skill), read_source(folder).version)
+        row = _waiting(history, name, heal)
+        with store.reading() as db:
+            own = monitors.c.name == (name if isinstance(name, str) else row.monitor)
+            state = db.execute(select(monitors).where(own)).mappings().first()
+        if state:
+            monitor = Monitor.of(dict(state))
+            use_proposal(history, folder, row, monitor.params, monitor.allowed, log.warning)
+        else:
+            use_proposal(history, folder, row, {}, allowed, log.warning)
 
 
-def _lapse(store: Store, row: Any, why: str) -> None:
-    """Mark the proposal as lapsed, and raise `NoProposal`."""
-    with store.editing() as (db, revision):
-        lapse(db, row.skill, table.c.id == row.id)
-        run_stale_again(db, row.skill, revision)
-    raise NoProposal(f"{why} It is dropped, and the daemon will look again.")
-
-
-def reject(store: Store, name: str, heal: int | None = None) -> None:
-    """Drop the waiting repair. It is not proposed again, any other needs approval, and the monitor stays stale."""
+def reject(store: Store, name: str | Path, heal: int | None = None) -> None:
+    """Drop the waiting repair. It is not proposed again unasked, and any other needs approval."""
     from ..skill_locks import lock
     from .proposals import withdraw
 
-    monitor, row = _proposal(store, name, heal)
-    with folder_for(store, monitor.skill) as folder, lock(folder):
-        withdraw(folder, row.new_script.encode())
-    with store.editing() as (db, _):
-        db.execute(update(table).where(table.c.id == row.id).values(status="rejected", files=None))
-        waiting = monitors.c.skill == row.skill, monitors.c.health == "waiting"
-        db.execute(update(monitors).where(*waiting).values(health="stale"))
+    skill = _skill(store, name)
+    with folder_for(store, skill) as folder, lock(folder):
+        history = History(store, str(skill), read_source(folder).version)
+        row = _waiting(history, name, heal)
+        withdraw(folder, history.scripts)
+        with store.editing() as (db, _):
+            db.execute(update(table).where(table.c.id == row.id).values(status="rejected", files=None))
+            waiting = monitors.c.skill == row.skill, monitors.c.health == "waiting"
+            db.execute(update(monitors).where(*waiting).values(health="stale"))
+
+
+def rollback(skill: str | Path, *, force: bool = False, store: Store | None = None) -> tuple[str, str]:
+    """Put back the version before the last heal, which then comes back only if it is approved.
+
+    Gives the script that was there, and the one that is now.
+    """
+    from .versions import check_is_a_skill, folder_of, restore_version
+
+    path = folder_of(skill)
+    if store is None:
+        check_is_a_skill(path)
+    with opened(store) as store, folder_for(store, path.resolve()) as folder:
+        undone, restored = restore_version(folder, force=force)
+        own = {"skill": str(path.resolve()), "version": read_source(folder).version}
+        with store.writing() as db:
+            healed = update(table).filter_by(**own, status="healed")
+            if not db.execute(healed.values(status="rolled-back")).rowcount:
+                scripts = {"old_script": restored, "new_script": undone}
+                new = {**own, **scripts, "monitor": BY_HAND, "started": time.time(), "status": "rolled-back"}
+                db.execute(insert(table).values(new))
+    return undone, restored
 
 
 def roll_back(store: Store, name: str, *, force: bool = False) -> None:
-    """`rollback` for a monitor's skill. The daemon will not redo that heal unless it is approved."""
-    from .versions import rollback
-
-    with store.reading() as db:
-        skill = Path(monitor_row(db, name)["skill"])
-    with folder_for(store, skill) as folder:
-        rollback(folder, force=force)
-        version = read_source(folder).version
-    with store.writing() as db:
-        undone = table.c.skill == str(skill), table.c.version == version, table.c.status == "healed"
-        db.execute(update(table).where(*undone).values(status="rolled-back"))
+    """`rollback` for a monitor's skill."""
+    rollback(_skill(store, name), force=force, store=store)

@@ -9,15 +9,20 @@ from ...compiler.navigation import route_to
 from ...compiler.plan import Detail, Plan, Reading, Source
 from ...compiler.slice import Part
 from ...compiler.trace import Confirm
-from ...compiler.verify import gather
-from ...runtime import Record, Row
+from ...compiler.verify import changed_records, gather
+from ...runtime import Page, Record, Row
 from ...runtime.document import items_of, objects_in
 from ...runtime.requests import filled
-from .observed_run import ObservedRun
+from .observed_run import ObservedRun, PageRead
+from .repair import SavedPages
 
 
-def renewed_evidence(old: Trace, before: ObservedRun, after: ObservedRun) -> Evidence:
-    """The evidence of the run `after`, with examples where the old ones stood. `before` is the old script on `old`."""
+def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun | None) -> Evidence:
+    """The evidence of the run `after`, with examples where the old ones stood.
+
+    It keeps the saved pages that are still like the site's, and those of an `other` run that needed the repair.
+    """
+    old, before = saved.trace, saved.before
     trace = Trace(old.task.model_copy(update=_task_changes(old, before, after)))
     old_fetches, numbers = _old_fetches(old, before, after), dict[int, int]()
     for place, (request, response) in enumerate(after.exchanges):
@@ -44,7 +49,33 @@ def renewed_evidence(old: Trace, before: ObservedRun, after: ObservedRun) -> Evi
         if (expected := _example(trace, number, like, after))
     ]
     used = list(range(len(trace.fetches)))
-    return gather(trace, _plan(trace, parts, after), parts, after.script, after.workflow.schema, used)
+    plan = _plan(trace, parts, after)
+    for name, extractor in after.extractors.items():
+        today = [number for read in after.reads if read.name == name for number in _numbers(trace, read)]
+        earlier = [
+            trace.record(page.request, page.response, source="compiler", earlier=True)
+            for page in _pages_to_keep(saved, name, after, other)
+        ]
+        for source in plan.sources[:1]:
+            source.readings.append(Reading(extractor, seen=[*today, *earlier]))
+    return gather(trace, plan, parts, after.script, after.workflow.schema, used)
+
+
+def _numbers(trace: Trace, read: PageRead) -> list[int]:
+    number = trace.number_of(read.page.request)
+    return [] if number is None else [number]
+
+
+def _pages_to_keep(saved: SavedPages, name: str, after: ObservedRun, other: ObservedRun | None) -> list[Page]:
+    """An extractor's pages that the run did not fetch: the other run's, and saved ones that it reads as before."""
+    if not (pages := after.pages(name)):
+        return []
+    old, new = saved.before.extractors[name], after.extractors[name]
+    alike = [page for page in saved.like(name, pages[0]) if not changed_records(old, new, page)]
+    today = {page.response.body for page in pages}
+    return [
+        page for page in [*(other.pages(name) if other else ()), *alike] if page.response.body not in today
+    ]
 
 
 def _plan(trace: Trace, parts: list[Part], run: ObservedRun) -> Plan:

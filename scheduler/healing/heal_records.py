@@ -1,4 +1,4 @@
-"""A monitor's heal in the store: whether one is begun, and what its end means for the monitors of the skill."""
+"""A heal in the store: whether a monitor's is begun, and what its end means for the monitors of the skill."""
 
 import logging
 import shlex
@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from ...runtime import Usage
 from ...runtime.lexicon.time_units import DAY, MINUTE
@@ -14,6 +14,7 @@ from ..alerts import Alert, failure_alert, noted_alert, one_line, outbox, stale_
 from ..monitors import Sources
 from ..store import NoSuchMonitor, Store, StoreError, change_monitor, monitor_row
 from ..store.tables import Row, heals, monitors
+from .odd_records import Note, is_due
 
 log = logging.getLogger("wellworn")
 
@@ -58,8 +59,11 @@ def begin(store: Store, sources: Sources, name: str) -> int | None:
         if not (state := _state(db, name)):
             return None
         own = heals.c.skill == state["skill"], heals.c.version == version
-        recent = heals.c.status == "declined", heals.c.general, heals.c.started > now - _VERDICT_LASTS
-        if waiting := db.execute(select(heals.c.reasons).where(*own, heals.c.status == "proposed")).first():
+        lately = heals.c.started > now - _VERDICT_LASTS
+        recent = heals.c.status == "declined", heals.c.general, heals.c.monitor != "", lately
+        proposed = heals.c.status == "proposed", heals.c.monitor != ""
+        waiting = db.execute(select(heals.c.reasons, heals.c.odd).where(*own, *proposed)).first()
+        if waiting and not waiting.odd:
             known = Verdict("proposed", waiting.reasons or [])
         elif declined := db.execute(select(heals.c.reasons, heals.c.monitor).where(*own, *recent)).first():
             is_alike = declined.monitor != name and "model" not in state["settings"]
@@ -77,17 +81,32 @@ def begin(store: Store, sources: Sources, name: str) -> int | None:
         return db.execute(insert(heals).values(new).returning(heals.c.id)).scalar_one()
 
 
+def want_for_odd_records(db: Connection, state: Row, version: str, odd: Note) -> None:
+    """Enter a heal as due for a monitor that goes on working, unless such records were tried lately."""
+    if is_due(db, state["skill"], version, odd):
+        own = {"monitor": state["name"], "skill": state["skill"], "version": version, "odd": odd}
+        db.execute(insert(heals).values(**own, started=time.time(), status="due"))
+
+
+def take_due(store: Store, heal: int) -> None:
+    """Mark a heal that was due as running."""
+    with store.writing() as db:
+        db.execute(update(heals).where(heals.c.id == heal).values(status="running", started=time.time()))
+
+
 def conclude(store: Store, heal: int, verdict: Verdict, *, expected: str = "running") -> None:
     """Store a heal's verdict, if its status is still the expected one, and update the skill's monitors."""
     with store.editing() as (db, revision):
         verdict.reasons = [one_line(reason, 1_000) for reason in verdict.reasons]
         values = {name: getattr(verdict, name) for name in Verdict.__slots__}
         ended = update(heals).where(heals.c.id == heal, heals.c.status == expected).values(values)
-        if not (row := db.execute(ended.returning(heals.c.monitor, heals.c.skill)).first()):
+        if not (row := db.execute(ended.returning(heals.c.monitor, heals.c.skill, heals.c.odd)).first()):
             return
-        now = time.time()
+        if not row.monitor and verdict.status == "not-stale":
+            db.execute(delete(heals).where(heals.c.id == heal, heals.c.tokens == 0))
         if state := _state(db, row.monitor):
-            _update_monitor(db, state, verdict, now, revision)
+            update_monitor = _update_working_monitor if row.odd else _update_monitor
+            update_monitor(db, state, verdict, time.time(), revision)
         if verdict.new_script:
             lapse(db, row.skill, heals.c.id != heal)
         if verdict.status == "healed":
@@ -120,9 +139,7 @@ def _update_monitor(db: Connection, state: Row, verdict: Verdict, now: float, re
     is_news = not state["told_stale"] or (verdict.new_script and state["health"] != "waiting")
     log.info("%s: %s. %s", name, _WORDS[verdict.status], " ".join(verdict.reasons))
     if verdict.status == "healed":
-        undo = f"To undo it: wellworn rollback {shlex.quote(state['skill'])}"
-        body = [f"The site changed, and the skill was repaired by {verdict.healer}.", undo]
-        alert = Alert("heal", f"{name} was healed", "\n".join(body))
+        alert = _healed_alert(state, verdict)
         state.update(alerted_at=None, told_stale=0, reminders=0)
     elif state["health"] in ("healing", "stale", "waiting"):  # Else it has recovered meanwhile.
         state.update(health="waiting" if verdict.status == "proposed" else "stale")
@@ -135,11 +152,7 @@ def _update_monitor(db: Connection, state: Row, verdict: Verdict, now: float, re
         elif verdict.status == "declined":
             alert = stale_alert(state, now, verdict.reasons)
         elif is_news:
-            body = [
-                state["problem"],
-                *verdict.reasons,
-                f"To review the repair: wellworn approve {shlex.quote(name)} --show",
-            ]
+            body = [state["problem"], *verdict.reasons, _how_to_review(name)]
             state["told_stale"] = 1
             alert = noted_alert(
                 state, now, "proposal", f"{name} is stale, and a repair awaits approval", body
@@ -148,3 +161,27 @@ def _update_monitor(db: Connection, state: Row, verdict: Verdict, now: float, re
     if alert:
         outbox.post(db, state, alert, now)
     change_monitor(db, state["id"], revision=revision, **{column: state[column] for column in _STATE})
+
+
+def _update_working_monitor(db: Connection, state: Row, verdict: Verdict, now: float, revision: int) -> None:
+    """After a heal for odd records, which their run has told of: tell of a repair, and run a healed skill again."""
+    name = state["name"]
+    log.info("%s: %s. %s", name, _WORDS[verdict.status], " ".join(verdict.reasons))
+    if verdict.status == "healed":
+        outbox.post(db, state, _healed_alert(state, verdict), now)
+        change_monitor(db, state["id"], revision=revision, retry_at=now)
+    elif verdict.status == "proposed":
+        title = f"{name} withholds records, and a repair awaits approval"
+        outbox.post(
+            db, state, Alert("proposal", title, "\n".join([*verdict.reasons, _how_to_review(name)])), now
+        )
+
+
+def _healed_alert(state: Row, verdict: Verdict) -> Alert:
+    undo = f"To undo it: wellworn rollback {shlex.quote(state['skill'])}"
+    body = [f"The site changed, and the skill was repaired by {verdict.healer}.", undo]
+    return Alert("heal", f"{state['name']} was healed", "\n".join(body))
+
+
+def _how_to_review(name: str) -> str:
+    return f"To review the repair: wellworn approve {shlex.quote(name)} --show"

@@ -7,10 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...runtime import Failure, Outcome, Page, Record, Records, Workflow, load_workflow
+from ...compiler.verify import FOLDER
+from ...runtime import Failure, Outcome, Page, Workflow, load_workflow
+from ...runtime.document import items_of
 from ...runtime.fetch import Fetcher, Request, Response
+from ...runtime.runner import BASELINE, parse_baselines
 
 _LARGE = 2_000_000  # bytes
+
+
+def baselines_in(files: Mapping[str, bytes]) -> str:
+    """The baselines among a skill's files."""
+    return files[f"{FOLDER}/{BASELINE}"].decode()
 
 
 @dataclass(slots=True)
@@ -24,16 +32,20 @@ class PageRead:
 
 
 class ObservedRun:
-    """One run of `script` in place of the skill's own. `exchanges` are its requests, in order."""
+    """One run of `script` in place of the skill's own. `exchanges` are its requests, in order.
+
+    `baselines` is the content of a baseline.json to take the place of the skill's.
+    """
 
     def __init__(
-        self, skill: Path, script: str, fetcher: Fetcher, params: Mapping[str, object] | None = None
-    ) -> None:
+        self, skill: Path, script: str, fetcher: Fetcher, params: Mapping[str, object] | None = None,
+        baselines: str | None = None,
+    ) -> None:  # fmt: skip
         self.script, self._fetcher = script, fetcher
         self.workflow: Workflow = load_workflow(skill, script)
-        self.extractors = {
-            name: value for name, value in self.workflow.names.items() if isinstance(value, Record | Records)
-        }
+        if baselines is not None:
+            self.workflow.baselines = parse_baselines(baselines)
+        self.extractors = self.workflow.extractors
         self.reads: list[PageRead] = []
         self.exchanges: list[tuple[Request, Response]] = []
         for name, extractor in self.extractors.items():
@@ -52,11 +64,45 @@ class ObservedRun:
 
     @property
     def works(self) -> bool:
-        """Whether all is well, but perhaps for a few dead links, which are not the script's fault."""
+        """Whether all is well, but perhaps for a few dead links or odd records, which are not the script's fault."""
+        if self.outcome.reason == "odd-records":
+            records = sum(len(items_of(read.data)) for read in self.reads if read.data)
+            return records >= 3 * len(self.outcome.withheld)
         if self.outcome.reason != "linked-page":
             return self.outcome.status == "ok"
         names = [read.name for read in self.reads if read.data]
         return set(names) == set(self.extractors) and len(names) > 4 * len(self.outcome.problems)
+
+    @property
+    def gives_data(self) -> bool:
+        """Whether nothing is wrong beyond single records."""
+        return self.outcome.status == "ok" or self.outcome.reason == "odd-records"
+
+    @property
+    def unknown(self) -> list[str]:
+        """The fields that cost a record, and those that a lone record gave as null."""
+        outcome = self.outcome
+        nulls = outcome.nulls if isinstance(outcome.data, dict) else []
+        return list(dict.fromkeys(each.field for each in [*outcome.withheld, *nulls] if each.field))
+
+    @property
+    def failed(self) -> list[PageRead]:
+        """The reads that made the run stale."""
+        is_stale = self.outcome.status == "stale"
+        return [read for read in self.reads if is_stale and read.reason == "changed"]
+
+    @property
+    def odd(self) -> list[PageRead]:
+        """The reads of pages on which a record was withheld."""
+        urls = {record.url for record in self.outcome.withheld}
+        withheld = [read for read in self.reads if read.page.url in urls]
+        return withheld if self.outcome.reason == "odd-records" else []
+
+    @property
+    def lacking(self) -> list[PageRead]:
+        """The reads of one record that gave a null, with no words of the page in its place."""
+        urls = {null.url for null in self.outcome.nulls if null.words is None}
+        return [read for read in self.reads if read.page.url in urls and isinstance(read.data, dict)]
 
     @property
     def problem(self) -> str:

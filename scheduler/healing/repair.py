@@ -1,104 +1,202 @@
-"""Repairing a script with no model: run it, change what went stale, and run it again."""
+"""Repairing a script with no model: run it, change what broke, and run it again."""
 
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ...compiler import Declined, Evidence
-from ...compiler.induction.relearn import InsufficientEvidence, relearn
+from ...compiler.induction.records import has_same_layout, rebuilt
+from ...compiler.induction.relearn import InsufficientEvidence, Pages, Relearned, relearn, relearn_from
+from ...compiler.slice import count_on
 from ...compiler.trace import Replay
 from ...compiler.verify import script_hash
 from ...explorer.recording import Recorder
-from ...runtime import Page
+from ...runtime import Page, Record, Records, Row
 from ...runtime.document import objects_in
+from .answers import fields_of
 from .errors import NoRepair
-from .exclusions import with_leave_outs
+from .exclusions import with_leave_outs, without_other_kinds
 from .forms import with_form
-from .observed_run import ObservedRun
+from .observed_run import ObservedRun, PageRead
 from .paging import with_paging
+from .result import Params
 from .script_edits import with_extractor
 
 _ROUNDS = 8
 _PAGES = 3
 
 
-class Repairer:
-    """Repairs versions of one skill's script. Each page is fetched once, through `recorder`.
+class SavedPages:
+    """`before` is a skill's own script, run on the pages in its evidence, with the exclusions that those need."""
 
-    `before` is the skill's own script, run on the pages in its evidence, with the exclusions that those need.
-    """
-
-    def __init__(
-        self, skill: Path, script: str, evidence: Evidence, last_good: Any, recorder: Recorder
-    ) -> None:
-        self._skill, self._evidence, self._last_good, self._recorder = skill, evidence, last_good, recorder
-        self._doubts: dict[str, list[str]] = {}
+    def __init__(self, skill: Path, script: str, evidence: Evidence) -> None:
+        self.skill, self.trace = skill, evidence.trace
         self.before = ObservedRun(skill, script, Replay(evidence.trace))
         for _ in range(_ROUNDS):
             if (script := with_leave_outs(self.before, evidence.output)) == self.before.script:
                 break
             self.before = ObservedRun(skill, script, Replay(evidence.trace))
 
-    @property
-    def doubts(self) -> list[str]:
-        """What is not proved of the last repair."""
-        return [doubt for doubts in self._doubts.values() for doubt in doubts]
+    def read_by(self, name: str) -> list[Page]:
+        """The first few pages on which the run of this extractor gave data."""
+        with_data = [read.page.request for read in self.before.reads if read.name == name and read.data]
+        return [page for page in self.before.pages(name) if page.request in with_data][:_PAGES]
+
+    def like(self, name: str, page: Page) -> list[Page]:
+        """Those of the extractor's pages, with the siblings and earlier pages, that are laid out like this one."""
+        read = {self.trace.number_of(each.page.request): each.name for each in self.before.reads}
+        numbers = (n for n, fetch in enumerate(self.trace.fetches) if fetch.ok and read.get(n, name) == name)
+        return [own for own in map(self.trace.page, numbers) if has_same_layout(own, page)]
+
+
+@dataclass
+class Repairer:
+    """Makes one repair of a skill's script. Each page is fetched once, through `recorder`.
+
+    `values` are a person's word on the fields, and `review` is the run of a script that the agent has made.
+    With `mends_nulls`, it also looks for what a record lacks. Afterwards `doubts` has what is not proved, by
+    extractor, and `unmended` why something that does not stop the run is still wrong.
+    """
+
+    saved: SavedPages
+    recorder: Recorder
+    last_good: Any
+    params: Params | None = None
+    values: Sequence[Row] = ()
+    review: ObservedRun | None = None
+    mends_nulls: bool = True
+    doubts: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
+    unmended: NoRepair | None = None
+    _trouble: dict[str, dict[object, Page]] = field(default_factory=dict[str, dict[object, Page]])
 
     def repair(self, script: str) -> ObservedRun:
-        """The run of the first repaired script that is not stale, or whose page is gone. Raises `NoRepair`."""
-        failed_pages: dict[str, list[Page]] = {}
-        self._doubts = {}
+        """The run of the script when nothing more can be mended, or its page is gone. Raises `NoRepair` if stale."""
         for _ in range(_ROUNDS):
-            run = ObservedRun(self._skill, script, self._recorder)
+            run = ObservedRun(self.saved.skill, script, self.recorder, self.params)
             if run.outcome.status == "bug":
                 raise NoRepair(run.outcome.problems[0])
             if run.outcome.reason == "gone" or not run.exchanges:
                 return run
-            script = self._next_script(run, failed_pages)
+            script = self._next_script(run)
             run.free_trees()
             if script_hash(script) != script_hash(run.script):
                 continue
             if run.outcome.status == "stale":
-                raise NoRepair(run.problem)
+                raise NoRepair(run.problem, _named_in(run))
             return run
         raise NoRepair("each repair leads to another")
 
-    def _next_script(self, run: ObservedRun, failed_pages: dict[str, list[Page]]) -> str:
+    def _next_script(self, run: ObservedRun) -> str:
         """The run's script with one thing repaired, or as it is."""
-        if (script := with_leave_outs(run, self._last_good)) != run.script:
+        if (script := with_leave_outs(run, [self.last_good, list(self.values)])) != run.script:
             return script
-        failed = [read for read in run.reads if read.reason == "changed"]
-        if failed and run.outcome.status == "stale":
-            name = failed[0].name
-            failed_pages.setdefault(name, []).append(failed[0].page)
-            return self._relearned(run, name, failed_pages[name])
+        if run.failed:
+            return self._relearned(run, run.failed[0].name, run.failed[:1])
+        for name in dict.fromkeys(read.name for read in run.reads):
+            if name not in self._trouble and self._is_answered(name):
+                return self._relearned(
+                    run, name, [read for read in [*run.odd, *run.lacking] if read.name == name]
+                )
         try:
-            script = with_paging(run, self._recorder)
+            script = with_paging(run, self.recorder)
         except Declined as declined:
             raise NoRepair(str(declined).rstrip(".")) from None
-        if script != run.script or run.outcome.status != "stale":
+        if script != run.script:
             return script
-        if (script := with_form(run, self._evidence.trace)) != run.script:
+        return self._for_a_stale_run(run) if run.outcome.status == "stale" else self._for_single_values(run)
+
+    def _for_a_stale_run(self, run: ObservedRun) -> str:
+        """No one page failed: a form is lost, a field that may be missing is so everywhere, or the schema is broken."""
+        if (script := with_form(run, self.saved.trace)) != run.script:
             return script
-        # No one page failed: a field that may be missing is missing everywhere, or the schema is broken.
         for name in dict.fromkeys(read.name for read in run.reads):
             script = self._relearned(run, name, [])
             if script_hash(script) != script_hash(run.script):
                 break
         return script
 
-    def _relearned(self, run: ObservedRun, name: str, failed_pages: list[Page]) -> str:
+    def _for_single_values(self, run: ObservedRun) -> str:
+        """The script with an extractor relearned that withholds a record or lacks a value, if one can be."""
+        reads = [*run.odd, *(run.lacking if self.mends_nulls else ())]
+        for name in dict.fromkeys(read.name for read in reads):
+            own = [
+                read
+                for read in reads
+                if read.name == name and read.page.request not in self._trouble.get(name, ())
+            ]
+            try:
+                script = self._relearned(run, name, own[:_PAGES]) if own else run.script
+            except NoRepair as reason:
+                self.unmended = reason
+                continue
+            if script_hash(script) != script_hash(run.script):
+                return script
+        script, others = without_other_kinds(run)
+        if others:
+            self.doubts[""] = [f"{others[0]!r:.80} would be left out, and nothing says that it is no record"]
+            self._trouble.clear()
+        return script
+
+    def _is_answered(self, name: str) -> bool:
+        """Whether the person's values are for this extractor."""
+        own = dict(fields_of(self.saved.before.extractors[name]))
+        return any(own.keys() & row for row in self.values)
+
+    def _relearned(self, run: ObservedRun, name: str, in_trouble: Sequence[PageRead]) -> str:
         """The run's script with one extractor relearned. It starts from the skill's own, which reads the old pages."""
-        with_data = [read.page.request for read in self.before.reads if read.name == name and read.data]
-        old = [page for page in self.before.pages(name) if page.request in with_data][:_PAGES]
-        if not old:
+        trouble = self._trouble.setdefault(name, {})
+        trouble.update(
+            {read.page.request: Page(read.page.response, read.page.request) for read in in_trouble}
+        )
+        if not (old := self.saved.read_by(name)):
             raise NoRepair(f"the skill's evidence has no page that {name} reads")
-        new = {page.request: page for page in run.pages(name)[:_PAGES]}
-        for page in failed_pages:
-            new[page.request] = Page(page.response, page.request)
-        extractor = self.before.extractors[name]
+        pages = run.pages(name)
+        answered = [
+            max(pages, key=lambda page: count_on(page, row)) for row in self.values if self._is_answered(name)
+        ]
+        new = {page.request: page for page in [*pages[:_PAGES], *answered]} | trouble
+        extractor = self.saved.before.extractors[name]
+        if added := [each for each in run.extractors[name].exclusions if each not in extractor.checks]:
+            extractor = rebuilt(extractor, [*added, *extractor.checks])
         try:
-            relearned = relearn(extractor, old, list(new.values()), list(objects_in(self._last_good)))
+            alike = self.saved.like(name, pages[0])
+            relearned = self._search(run, name, extractor, Pages(old, list(new.values()), alike))
         except InsufficientEvidence as reason:
-            raise NoRepair(str(reason)) from None
-        self._doubts[name] = relearned.doubts
-        return with_extractor(run.script, name, self.before.script, extractor, relearned.extractor)
+            raise NoRepair(str(reason), reason.fields or _named_in(run), reason.gone) from None
+        if run.gives_data and _count(relearned.extractor, new.values()) < _count(extractor, new.values()):
+            raise NoRepair(run.problem if run.odd else "the repair would lose records", run.unknown)
+        self.doubts[name] = relearned.doubts
+        return with_extractor(run.script, name, self.saved.before.script, extractor, relearned.extractor)
+
+    def _search(self, run: ObservedRun, name: str, extractor: Record | Records, pages: Pages) -> Relearned:
+        if self.review is None:
+            return relearn(extractor, pages, list(objects_in(self.last_good)), self.values)
+        given = {read.page.url: read.data for read in self.review.reads if read.data}
+        for page in self._trouble[name].values():
+            if page.url not in given:
+                raise NoRepair(f"it did not read {page.url}")
+        read = [page for page in pages.new if page.url in given]
+        examples = [given[page.url] for page in read]
+        return relearn_from(extractor, Pages(pages.old, read, pages.alike), examples, _named_in(run))
+
+
+def _count(extractor: Record | Records, pages: Iterable[Page]) -> int:
+    """How many records a list finds on these pages, whether it can read them or not."""
+    return (
+        sum(len(extractor.scopes(page, page.root)) for page in pages) if isinstance(extractor, Records) else 0
+    )
+
+
+def _named_in(run: ObservedRun) -> list[str]:
+    """The fields that a run has found fault with."""
+    outcome = run.outcome
+    said = re.sub(r"https?://\S+", "", " ".join(outcome.problems))
+    faulted = {each.field for each in [*outcome.withheld, *outcome.nulls]}
+    names = dict.fromkeys(name for each in run.extractors.values() for name, _ in fields_of(each))
+    return [
+        name
+        for name in names
+        if name in faulted or re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", said)
+    ]

@@ -57,11 +57,13 @@ def install_version(skill: Path, files: Mapping[str, bytes]) -> None:
         shutil.rmtree(version)
 
 
-def rollback(skill: str | Path, *, force: bool = False) -> tuple[str, str]:
-    """Put back the version before the last heal. Gives the script that was there, and the one that is now."""
-    skill = folder_of(skill)
+def check_is_a_skill(skill: Path) -> None:
     if not (skill / SCRIPT).is_file():
         raise Usage(f"There is no skill at {skill}. Give the folder that holds its {SCRIPT}.")
+
+
+def restore_version(skill: Path, *, force: bool = False) -> tuple[str, str]:
+    """Put back the files from before the last heal. Gives the script that was there, and the one that is now."""
     with lock(skill):
         if not (versions := _versions(skill)):
             raise Usage(f"{skill} has no heal on this machine to undo. If it is committed, use git instead.")

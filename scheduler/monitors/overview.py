@@ -129,7 +129,7 @@ def settings_of(store: Store, name: str) -> Monitor:
 
 def totals(store: Store) -> Totals:
     """`tokens_today` are those of the last 24 hours."""
-    spent = select(func.coalesce(func.sum(heals.c.tokens), 0))
+    spent = select(func.coalesce(func.sum(heals.c.tokens), 0)).where(heals.c.monitor != "")
     states = select(_HEALTH.label("health")).subquery()
     with store.reading() as db:
         health: dict[str, int] = dict(

@@ -24,16 +24,15 @@ const HEALS = 5;
 
 const cost = ({ by, tokens }) =>
   [by && `by ${by}`, tokens ? plural(tokens, "token") : "with no model"].filter(Boolean).join(", ");
+const cause = ({ monitor }) => (monitor ? `For ${monitor}` : "On request");
 const effect = ({ data_diff }) => data_diff && h("code.snippet", data_diff);
 
 export function proposalCard(url, heal, then) {
-  const decide = (verb) => post(path`v1/monitors/${heal.monitor}/heals/${heal.id}/${verb}`);
+  const decide = (verb) => post(`${url}/heals/${heal.id}/${verb}`);
 
   async function approve() {
     try {
-      const done = await (heal.id ? decide("approve") : post(`${url}/heal`, { accept: true }));
-      if (done && done.status !== "healed")
-        throw new Error(`The repair was not used. ${done.reasons.join(" ") || "The skill works as it is."}`);
+      await decide("approve");
       toast("The repair is in use. It can be rolled back.");
     } finally {
       await then();
@@ -41,15 +40,15 @@ export function proposalCard(url, heal, then) {
   }
 
   const reject = () =>
-    confirm("Reject this repair?", "The monitor stays stale, and this repair is not proposed again.", "Reject", () =>
+    confirm("Reject this repair?", "The skill stays as it is, and this repair is not proposed again.", "Reject", () =>
       decide("reject").then(then),
     );
   const actions = h(
     "div.row",
-    heal.id && button("Reject", reject),
+    button("Reject", reject),
     button("Approve", approve, { look: "primary", symbol: "check" }),
   );
-  const found = heal.id && ["Found ", when(heal.started), ` ${cost(heal)}. `];
+  const found = ["Found ", when(heal.started), ` ${cost(heal)}. `];
   const about = h(
     "p",
     found,
@@ -118,7 +117,7 @@ export function versionsCard(url, { versions, heals }, then) {
       h(
         "li",
         h("div.between", pill(...ENDS[heal.status]), h("span.hint", when(heal.started))),
-        h("p.hint.under", heal.status === "declined" ? heal.reasons.join(" ") : `For ${heal.monitor}, ${cost(heal)}.`),
+        h("p.hint.under", heal.status === "declined" ? heal.reasons.join(" ") : `${cause(heal)}, ${cost(heal)}.`),
       ),
     );
   return [

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ... import scheduler
-from ...runtime.files import read_text
-from ...runtime.runner import SCRIPT
+from ...runtime import load_workflow
 from ...scheduler import Heal, script_diff
+from ...scheduler.healing.advice import advice
+from ...scheduler.healing.answers import records_from
 from ...scheduler.healing.diffs import data_diff
-from ...scheduler.healing.proposals import PROPOSAL
 from ..service import Served
 from .catalogue import NamedSkill, skill_named, skill_of_monitor
 from .request_limits import STRICT, Id
@@ -27,7 +27,7 @@ _SHOWN = 20
 class Repair:
     """`status` is running, healed, proposed, declined, not-stale, rejected, lapsed or rolled-back.
 
-    Only a monitor's heal has an `id`, by which it is approved. Another proposal is used by healing with `accept`.
+    A proposal is approved or rejected by its `id`. `monitor` is the one that set the heal off, if any did.
     """
 
     status: str
@@ -66,7 +66,9 @@ class Ask(BaseModel):
     agent: bool = False
     """If relearning fails, let the agent try, where the skill came from one. This spends tokens."""
     accept: bool = False
-    """Use a repair that would otherwise only be proposed."""
+    """Use the repair that was proposed, or with none, one that would be."""
+    values: list[Annotated[str, Field(max_length=10_000)]] = Field(default=[], max_length=100)
+    """FIELD=VALUE words, as for `wellworn heal`: what the page has now."""
 
 
 @router.get("/workflows/{name}/heals")
@@ -79,30 +81,19 @@ def list_heals(name: str, service: Served) -> Repairs:
             Earlier(each.number, each.replaced, each.script, script_diff(each.script, each.successor))
             for each in scheduler.versions(folder)
         ]
-        return Repairs(waiting[0] if waiting else _beside(folder), heals, versions)
+        return Repairs(waiting[0] if waiting else None, heals, versions)
 
 
 def _stored(skill: NamedSkill, *, waiting: bool = False) -> list[Heal]:
-    watching = skill.monitors(1)
-    return (
-        scheduler.heals(skill.service.store, watching[0].name, waiting=waiting, limit=_SHOWN)
-        if watching
-        else []
-    )
+    return scheduler.heals(skill.service.store, Path(skill.path), waiting=waiting, limit=_SHOWN)
 
 
 def _of_store(skill: NamedSkill, heal: Heal) -> Repair:
     changes = script_diff(heal.old_script, heal.new_script) if heal.old_script and heal.new_script else None
     return Repair(
-        heal.status, list(map(skill.masked, heal.reasons)), changes, heal.data_diff, heal.by, heal.id, heal.monitor,
-        heal.started, heal.tokens,
+        heal.status, list(map(skill.masked, heal.reasons)), changes, heal.data_diff, heal.by, heal.id,
+        heal.monitor or None, heal.started, heal.tokens,
     )  # fmt: skip
-
-
-def _beside(folder: Path) -> Repair | None:
-    if not (folder / PROPOSAL).is_file():
-        return None
-    return Repair("proposed", [], script_diff(read_text(folder / SCRIPT), read_text(folder / PROPOSAL)))
 
 
 @router.post("/workflows/{name}/heal")
@@ -112,7 +103,8 @@ def heal_workflow(name: str, service: Served, ask: Ask | None = None) -> Repair:
     While a repair by one of its monitors awaits approval, this is refused.
     """
     skill, ask, spent, store = skill_named(service, name), ask or Ask(), [0], service.store
-    if waiting := _stored(skill, waiting=True):
+    waiting = _stored(skill, waiting=True)
+    if waiting and waiting[0].monitor and not ask.values:
         raise HTTPException(409, f"Heal {waiting[0].id} awaits approval. Approve or reject that first.")
     monitors = skill.monitors(None)
     stale = [each.name for each in monitors if each.health in ("stale", "healing")]
@@ -120,7 +112,8 @@ def heal_workflow(name: str, service: Served, ask: Ask | None = None) -> Repair:
     if stale:
         first, good = scheduler.settings_of(store, stale[0]), scheduler.data_of(store, stale[0])
         options = {
-            "allowed": first.allowed, "params": first.params, "model": first.model, "last_good": good, "asked": False,
+            "allowed": first.allowed, "params": first.params, "model": first.model, "last_good": good,
+            "asked": bool(ask.values),
         }  # fmt: skip
     if any(scheduler.settings_of(store, each.name).approve for each in monitors):
         options["hold"] = "A monitor of this skill asks for heals to be approved."
@@ -131,12 +124,15 @@ def heal_workflow(name: str, service: Served, ask: Ask | None = None) -> Repair:
         enter(tokens)
 
     with service.agents if ask.agent else service.jobs, skill.opened() as folder:
-        done = scheduler.heal(folder, agent=ask.agent, accept=ask.accept, book=book, **options)
-    if done.status == "healed":
-        scheduler.run_soon(store, *stale)
+        values = records_from(load_workflow(folder), ask.values)
+        done = scheduler.heal(
+            skill.path, values=values, agent=ask.agent, accept=ask.accept, book=book, store=store, **options
+        )
     if not done.by:
-        problems = list(map(skill.masked, done.outcome.problems[:1]))
-        return Repair(done.status, [*problems, *map(skill.masked, done.reasons)], None, tokens=spent[-1])
+        said = [*done.outcome.problems[:1], *done.reasons]
+        if done.status == "declined":
+            said += advice(done, Path(skill.path))
+        return Repair(done.status, list(map(skill.masked, said)), None, tokens=spent[-1])
     return Repair(
         done.status, list(map(skill.masked, done.reasons)), script_diff(done.old_script, done.new_script),
         data_diff(done.old_data, done.outcome.data), done.by, tokens=spent[-1],
@@ -150,10 +146,23 @@ def roll_back_workflow(name: str, number: Id, service: Served) -> None:
     with skill.opened() as folder:
         if [version.number for version in scheduler.versions(folder)[:1]] != [number]:
             raise HTTPException(409, f"Version {number} is not the one before the last heal of {name}.")
-        if watching := skill.monitors(1):
-            scheduler.roll_back(service.store, watching[0].name)
-        else:
-            scheduler.rollback(folder)
+        scheduler.rollback(skill.path, store=service.store)
+
+
+@router.post("/workflows/{name}/heals/{heal}/approve", status_code=204)
+def approve_workflow_heal(name: str, heal: Id, service: Served) -> None:
+    """Use the very script that was proposed, if it still works on the site."""
+    skill = skill_named(service, name)
+    with service.jobs, skill.masking():
+        scheduler.approve(service.store, Path(skill.path), heal, list(service.settings.allow))
+
+
+@router.post("/workflows/{name}/heals/{heal}/reject", status_code=204)
+def reject_workflow_heal(name: str, heal: Id, service: Served) -> None:
+    """The skill stays as it is, and this repair is not proposed again."""
+    skill = skill_named(service, name)
+    with skill.masking():
+        scheduler.reject(service.store, Path(skill.path), heal)
 
 
 @router.post("/monitors/{name}/heals/{heal}/approve", status_code=204)

@@ -7,7 +7,7 @@ that `learn` ranks by. `lists` starts from the page's repeated structures, where
 
 from .checks import notes_on, with_checks
 from .coincidences import is_only_in_a_menu, of_other_records
-from .exclusions import with_exclusions
+from .exclusions import rebuilt, with_exclusions
 from .layouts import has_same_layout, with_new_markup
 from .learn import Choices, learn_pages, learn_record, learn_records
 from .learned import Ambiguity, Learned, Unread, is_whole
@@ -34,6 +34,7 @@ __all__ = [
     "learn_records",
     "notes_on",
     "of_other_records",
+    "rebuilt",
     "total_check",
     "with_checks",
     "with_exclusions",

@@ -23,7 +23,8 @@ from ...values import spread
 from ..features import NONE, F, Features
 from ..fields import Case, classes_of
 from ..ranker import ranked
-from .seeds import Seed, holders_in
+from .learn import learn_records
+from .seeds import Seed, cases_of, holders_in
 
 _LIKELIEST = 7
 _LARGEST = 3
@@ -74,6 +75,9 @@ def find_lists(
     structures = ranked([replace(each, features=features(each.cases)) for each in possible])
     largest = sorted(structures[_LIKELIEST:], key=lambda each: -_bulk(each.cases, 3 * usual))
     lists = [each.cases for each in structures[:_LIKELIEST] + largest[:_LARGEST]]
+    if len(seeds) > 1 and not any(_held(cases, seeds) > 1 for cases in lists[:1]):
+        learned = learn_records([replace(samples[0], value=rows[:4])], {})  # They may have no wrapper.
+        lists += [cases_of(learned.extractor.locator, samples)] if learned else []
     main = max((each.cases for each in structures if each.is_shown), key=_bulk, default=list[Case]())
     found: list[RecordList] = []
     for cases in lists:

@@ -8,7 +8,7 @@ from ...ground import Target
 from ..features import FAINT, F
 from ..fields import UNKNOWN, Case
 from .choice import InsufficientEvidence, choose_reading
-from .field_profile import FieldProfile, column
+from .field_profile import FieldProfile, column, says_none
 from .known_records import KnownRecords
 from .proof import FEWEST_RECORDS, doubt_about
 from .reading import Reading
@@ -34,22 +34,24 @@ class Assignment:
             own = [replace(case, value=row.get(name, UNKNOWN)) for case, row in pairs]
             self._fields[name] = Readings(profile, list(profiles.values()), own)
 
-    def readings(self, *, is_main: bool) -> dict[str, Reading]:
+    def readings(self, *, is_main: bool, is_known: bool) -> dict[str, Reading]:
         """A reading for each field, but for rare ones that these records lack. Raises `InsufficientEvidence`.
 
-        `is_main`: the scopes are the list that fills the page.
+        `is_main`: the scopes are the list that fills the page. `is_known`: a person has said that they are the records.
         """
         self._choose_all(by_shape=False)
         is_page = not self._cases[0].is_record
-        if is_page or self._chosen or (self._is_list and self._has_telling_shapes(is_main)):
+        if is_page or is_known or self._chosen or (self._is_list and self._has_telling_shapes(is_main)):
             self._choose_all(by_shape=True)
             for name in self._open():
                 self._fields[name].add_parts()
             self._choose_all(by_shape=True)
             self._choose_all(by_shape=True, guessing=True)
-        for name in self._open():
-            if not _may_lack(self._fields[name]):
-                raise InsufficientEvidence(self._problems[name], len(self._chosen))
+        if lost := [name for name in self._open() if not _may_lack(self._fields[name])]:
+            # Only where most of the record is found does a field's absence mean anything.
+            is_the_record = is_known or len(self._chosen) >= len(lost)
+            gone = [name for name in lost if is_the_record and _has_no_trace(self._fields[name])]
+            raise InsufficientEvidence(self._problems[lost[0]], len(self._chosen), lost, gone)
         return self._chosen
 
     @property
@@ -114,8 +116,15 @@ class Assignment:
         return count >= (1 if is_main else max(2, min(3, len(self._fields))))
 
 
+def _has_no_trace(field: Readings) -> bool:
+    """Whether nothing may be the field, and its own locators find nothing."""
+    return not field.all and not any(map(items_of, column(field.profile.field, field.cases)))
+
+
 def _may_lack(field: Readings) -> bool:
-    """Whether a field that was not found is a rare one, of which nothing shows that these records have it."""
+    """Whether a lost field is a rare one of which these records show nothing, or has words in its place."""
+    if all(map(says_none, column(field.profile.field, field.cases))):
+        return True
     profile, had = field.profile, [case for case in field.cases if case.items]
     if not profile.field.rare or len(had) > 1:
         return False

@@ -1,7 +1,6 @@
 """Choosing among a field's readings. A wrong heal is far worse than none, so a choice needs evidence and a lead."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ....runtime.locators import Column, Filled
 from ...ground import Target, area_of
@@ -21,12 +20,15 @@ _WELL_NAMED = 0.5
 class InsufficientEvidence(Exception):
     """The new page does not show clearly enough where the data is. The message says what is lacking.
 
-    `found` counts the fields that were clear, since the attempt that got furthest explains most.
+    `found` counts the fields that were clear, since the attempt that got furthest explains most. `fields` are
+    those that were not, and `gone` those of them of which the page has no trace.
     """
 
-    def __init__(self, message: str, found: int = 0) -> None:
+    def __init__(
+        self, message: str, found: int = 0, fields: Sequence[str] = (), gone: Sequence[str] = ()
+    ) -> None:
         super().__init__(message)
-        self.found = found
+        self.found, self.fields, self.gone = found, fields, gone
 
 
 def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_shape: bool) -> Reading:
@@ -45,7 +47,10 @@ def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_sha
     if rivals := ranking.rivals or [other for other in readings if _casts_doubt(profile, other, best)]:
         raise _undecided(profile, best, rivals[0])
     _check_is_whole(profile, best)
-    return best if profile.may_be_missing else _completed(profile, best, possible)
+    agreeing = [each for each in possible if speaks_for_itself(each) and not each.contradicts(best)]
+    return (
+        best if profile.may_be_missing else min([best, *agreeing], key=lambda each: each.values.count(None))
+    )
 
 
 def _is_rival(best: Reading, other: Reading) -> bool:
@@ -97,34 +102,13 @@ def _may_replace(profile: FieldProfile, other: Reading, best: Reading) -> bool:
 
 
 def _check_is_whole(profile: FieldProfile, best: Reading) -> None:
-    """Raise if it is an amount that only the markup has, or may be one piece of a value that was put together."""
+    """Raise if it is an amount or a yes or no that only the markup has, or may be one piece of the value."""
     name, sample, old = profile.name, best.sample, profile.field.locators[0]
-    if profile.shape.is_amount and F.not_shown in best.features:
+    if (profile.shape.is_amount or profile.kind == "boolean") and F.not_shown in best.features:
         raise InsufficientEvidence(f"{name} is {sample} in the markup, and the page does not show that")
     is_proved = F.remembered in best.features or any(each.locator == old for each in best.candidates)
     if isinstance(old, Filled) and not is_proved:
         raise InsufficientEvidence(f"{name} was put together from pieces, and {sample} may be only one")
-
-
-def _completed(profile: FieldProfile, best: Reading, readings: Sequence[Reading]) -> Reading:
-    """The best reading, or one that agrees with it and also has the records that it misses, such as those on sale."""
-    fuller = [other for other in readings if _fills_gaps(profile, other, best)]
-    fewest = min((other.values.count(None) for other in fuller), default=0)
-    fullest = [other for other in fuller if other.values.count(None) == fewest]
-    if not (ranking := rank(fullest, Reading.contradicts, FAINT)):
-        return best
-    if ranking.rivals:
-        raise _undecided(profile, ranking.best, ranking.rivals[0])
-    return replace(ranking.best, features=best.features)
-
-
-def _fills_gaps(profile: FieldProfile, other: Reading, best: Reading) -> bool:
-    """Whether it has all that the best reading has, and in its gaps what could be the field's."""
-    pairs = list(zip(other.values, best.values, strict=True))
-    added = [value for value, own in pairs if own is None and value is not None]
-    if other.values.count(None) >= best.values.count(None) or other.contradicts(best):
-        return False
-    return profile.field.many or profile.shape.allows(added)
 
 
 def _undecided(profile: FieldProfile, one: Reading, other: Reading) -> InsufficientEvidence:

@@ -1,7 +1,8 @@
 """New examples for a record or a list: the values that the new pages hold."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ....runtime import Field, Record, Records, Row
@@ -16,17 +17,28 @@ from ....runtime.document import (
 from ....runtime.extract import Doubt
 from ...values import spread
 from ..features import NONE, Features
-from ..fields import Case
-from ..ranker import rank, ranked
+from ..fields import UNKNOWN, Case, are_weak
+from ..ranker import rank
 from ..records import find_lists, is_required
+from .added_words import without_added_words
+from .answers import answered_column, inner_answers, is_gone, places_of
 from .assignment import Assignment
 from .choice import InsufficientEvidence
-from .field_profile import FieldProfile, key_of
+from .field_profile import FieldProfile, column, key_of
+from .gaps import fill_gaps
 from .known_records import KnownRecords
-from .reading import Reading
 
 _SAMPLE = 16
-_MOST_LOCATORS = 8
+
+
+@dataclass
+class _Found:
+    """A row for each of some scopes, with the mean evidence for a field. The rest is as in `ExampleFinder`."""
+
+    rows: list[Row]
+    features: Features = NONE
+    doubts: list[str] = field(default_factory=list[str])
+    located: dict[Field, Field] = field(default_factory=dict[Field, Field])
 
 
 @dataclass(frozen=True)
@@ -35,10 +47,13 @@ class _List:
 
     cases: list[Case]
     rows: set[str]
-    features: Features
+    found: _Found
     is_minor: bool
     is_known: bool  # whether it has a last good record
-    doubts: list[str]
+
+    @property
+    def features(self) -> Features:
+        return self.found.features
 
 
 def records_in(records: Records, samples: Sequence[Case]) -> list[Case]:
@@ -49,17 +64,26 @@ def records_in(records: Records, samples: Sequence[Case]) -> list[Case]:
 
 
 class ExampleFinder:
-    """For one extractor, given the scopes that it used to read and the last good records.
+    """For one extractor, given the scopes that it used to read, the last good records and a person's answers.
 
-    `doubts` say which of the examples that it has found are guesses.
+    `doubts` say which of the examples that it has found are guesses. `located` has a new field for each old one
+    whose values are so weak that a search for them would find other places too.
     """
 
-    def __init__(self, extractor: Record | Records, old: Sequence[Case], last_good: Sequence[Row]) -> None:
+    def __init__(
+        self,
+        extractor: Record | Records,
+        old: Sequence[Case],
+        last_good: Sequence[Row],
+        answers: Sequence[Row],
+    ) -> None:
         self._extractor = extractor
         if isinstance(extractor, Records):
             old = records_in(extractor, old)
         self._old = old
         self.doubts: list[str] = []
+        self.located: dict[Field, Field] = {}
+        self._answers = [own for row in answers if (own := {n: row[n] for n in row if n in extractor.fields})]
         rows = [row for row in last_good if row.keys() & extractor.fields.keys()]
         if not rows:
             read = (extractor.rows(case.page, [case.scope])[0] for case in old)
@@ -71,36 +95,70 @@ class ExampleFinder:
             if isinstance(member, Field):
                 self._profiles[name] = FieldProfile(name, member, old)
             else:
-                self._nested[name] = ExampleFinder(
-                    member, old, list(objects_in([row.get(name) for row in rows]))
-                )
+                inner = list(objects_in([row.get(name) for row in rows]))
+                self._nested[name] = ExampleFinder(member, old, inner, inner_answers(answers, name))
 
     def examples(self, samples: Sequence[Case]) -> list[Any]:
         """For each sample its record, or its list of records. Raises `InsufficientEvidence`."""
         if isinstance(self._extractor, Record):
-            rows, _, self.doubts = self._rows(samples)
-            return rows
-        best = self._best_list(self._extractor, samples)
-        self.doubts = best.doubts
-        return [[case.value for case in best.cases if _is_in(case, sample)] for sample in samples]
+            found = self._rows(samples)
+            examples: list[Any] = [
+                {n: v for n, v in row.items() if not isinstance(v, Doubt)} for row in found.rows
+            ]
+        else:
+            best = self._best_list(self._extractor, samples)
+            found = best.found
+            examples = [[case.value for case in best.cases if _is_in(case, sample)] for sample in samples]
+        self.doubts, self.located = found.doubts, found.located
+        return examples
 
-    def _rows(self, cases: Sequence[Case], *, is_main: bool = False) -> tuple[list[Row], Features, list[str]]:
-        """A row for each case, the mean evidence for a field, and the doubts about the fields."""
+    def _rows(self, cases: Sequence[Case], *, is_main: bool = False) -> _Found:
+        found, profiles = _Found([]), list(self._profiles.values())
+        answers = places_of(self._answers, profiles, cases) if self._answers else {}
+        given = [each for each in profiles if any(each.name in row for row in self._answers)]
+        columns = {each.name: answered_column(each, cases, answers) for each in given}
+        searched = {name: profile for name, profile in self._profiles.items() if name not in columns}
         some: list[Case] = spread(list(cases), _SAMPLE)
-        columns: dict[str, list[Any]] = {name: [None] * len(cases) for name in self._profiles}
-        features, assignment = NONE, Assignment(self._profiles, some, self._known)
-        for name, reading in assignment.readings(is_main=is_main).items():
-            is_all = len(some) == len(cases)
-            columns[name] = (
-                reading.values if is_all else _column(self._profiles[name], reading, cases, self._known)
+        assignment = Assignment(searched, some, self._known)
+        readings = assignment.readings(is_main=is_main, is_known=bool(answers))
+        found.doubts += assignment.doubts
+        for name, reading in readings.items():
+            profile = searched[name]
+            # A reading's own values do not tell a doubt from an absence.
+            is_whole = len(some) == len(cases) and (None not in reading.values or not reading.candidates)
+            columns[name] = list(reading.values) if is_whole else reading.on(profile, cases)
+            found.features += reading.features * (1 / len(profiles))
+            if are_weak(columns[name]) and (located := reading.as_field(profile)):
+                found.located[profile.field] = located
+        if readings:
+            found.doubts += self._complete([searched[name] for name in readings], cases, columns)
+        for name, finder in self._nested.items():
+            columns[name] = finder.examples(cases)
+            found.doubts += finder.doubts
+            found.located |= finder.located
+        for place in range(len(cases)):
+            found.rows.append(
+                {n: columns[n][place] if n in columns else None for n in self._extractor.fields}
             )
-            features += reading.features * (1 / len(self._profiles))
-        columns |= {name: finder.examples(cases) for name, finder in self._nested.items()}
-        rows = [
-            {name: columns[name][place] for name in self._extractor.fields} for place in range(len(cases))
-        ]
-        inner = [doubt for finder in self._nested.values() for doubt in finder.doubts]
-        return rows, features, assignment.doubts + inner
+        return found
+
+    def _complete(
+        self, read: list[FieldProfile], cases: Sequence[Case], columns: dict[str, list[Any]]
+    ) -> list[str]:
+        """Fill the gaps in these fields' columns, and take the design's words out of them. Gives the doubts."""
+        doubts: list[str] = []
+        rows = [self._known.row_for(case) or {} for case in cases]
+        for profile in read:
+            own = [
+                replace(case, value=row.get(profile.name, UNKNOWN))
+                for case, row in zip(cases, rows, strict=True)
+            ]
+            doubts += fill_gaps(profile, list(self._profiles.values()), own, columns)
+            is_new = columns[profile.name] != column(profile.field, cases)
+            columns[profile.name], doubt = without_added_words(profile, own, columns[profile.name])
+            if doubt and is_new:
+                doubts.append(doubt)
+        return doubts
 
     def _best_list(self, records: Records, samples: Sequence[Case]) -> _List:
         found = self._lists(records, samples)
@@ -171,20 +229,22 @@ class ExampleFinder:
         return not around.isdisjoint(_scopes(cases)) or to.is_known
 
     def _list(self, records: Records, cases: list[Case], is_main: bool, is_minor: bool) -> _List:
-        rows, features, doubts = self._rows(cases, is_main=is_main)
-        whole = _whole_records(records, cases, rows)
+        found = self._rows(cases, is_main=is_main)
+        whole = _whole_records(
+            records, cases, found.rows, [n for n in records.fields if is_gone(n, self._answers)]
+        )
         if not whole:
             raise InsufficientEvidence("the page has no list with all of the fields")
         if len(whole) == 1 < len(self._old) and not self._has_known(whole):
-            doubts.append("the list has become one record, which is none of the remembered ones")
+            found.doubts.append("the list has become one record, which is none of the remembered ones")
         self._check_no_header(whole)
         keys = {repr(list(map(key_of, case.fields.values()))) for case in whole}
-        return _List(whole, keys, features, is_minor, self._has_known(whole), doubts)
+        return _List(whole, keys, found, is_minor, bool(self._answers) or self._has_known(whole))
 
     def _check_no_header(self, records: list[Case]) -> None:
         """Raise if the first record has words where the others have figures, and is not a known one."""
         for name, profile in self._profiles.items():
-            first, *rest = (any(map(str.isdigit, str(case.value[name] or 0))) for case in records)
+            first, *rest = (any(map(str.isdigit, str(case.value.get(name) or 0))) for case in records)
             if profile.shape.is_figure and not first and any(rest) and not self._has_known(records[:1]):
                 raise InsufficientEvidence(
                     f"the first record may be a header, as its {name} has no figure", len(self._profiles)
@@ -199,29 +259,25 @@ class ExampleFinder:
                 raise InsufficientEvidence(f"the record {min(outside)!r:.60} stands outside the list")
 
 
-def _whole_records(records: Records, cases: list[Case], rows: list[Row]) -> list[Case]:
-    """The cases that have every required field, each with its row. Raises if another has most of the fields."""
-    required = {name for name, member in records.fields.items() if is_required(member)}
+def _whole_records(records: Records, cases: list[Case], rows: list[Row], gone: list[str]) -> list[Case]:
+    """The cases that have most of the fields, each with its row, in which a value that was not read is left open.
+
+    Raises if many of them lack a field that all had, other than those that are `gone`.
+    """
+    required = {name for name, member in records.fields.items() if is_required(member)}.difference(gone)
     whole: list[Case] = []
+    lacking = Counter[str]()
     for case, row in zip(cases, rows, strict=True):
         clear = {name: value for name, value in row.items() if not isinstance(value, Doubt | None)}
         own = clear.keys() & records.own_fields
-        if own and clear.keys() >= required:
-            whole.append(replace(case, value=dict.fromkeys(row) | clear))
-        elif len(own) > 1 and 2 * len(clear) >= len(row):
-            raise InsufficientEvidence(f"some records lack {min(required - clear.keys())}", len(row))
+        if own and (clear.keys() >= required or (len(own) > 1 and 2 * len(clear) >= len(row))):
+            absent = [name for name, value in row.items() if value is None and name not in required]
+            whole.append(replace(case, value=dict.fromkeys(absent) | clear))
+            lacking.update(required - clear.keys())
+    for name, count in lacking.most_common(1):
+        if 2 * count > len(whole):
+            raise InsufficientEvidence(f"most records lack {name}", len(records.fields), [name])
     return whole
-
-
-def _column(profile: FieldProfile, reading: Reading, cases: Sequence[Case], known: KnownRecords) -> list[Any]:
-    """The reading on all of a list, by the best of its locators that misses no known record, if there is one."""
-    columns: list[list[Any]] = []
-    for candidate in ranked(reading.candidates)[:_MOST_LOCATORS]:
-        columns.append(values := profile.read_by(candidate.locator, cases))
-        gaps = (case for case, value in zip(cases, values, strict=True) if isinstance(value, Doubt | None))
-        if profile.may_be_missing or not any(map(known.row_for, gaps)):
-            return values
-    return columns[0]
 
 
 def _regions(case: Case) -> frozenset[Region]:

@@ -1,28 +1,29 @@
-"""From new examples to a record or a list that reads them, changing no more than is needed."""
+"""Relearning a record or a list: from the values that the new pages hold to the extractor that reads them."""
 
-import copy
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from ....runtime import Field, Record, Records, Row
-from ....runtime.checks import Allow, Total
-from ....runtime.document import Document
-from ....runtime.readers import Choice, Number
-from ....runtime.runner import Member
-from ...ground import is_same
-from ...values import scalars_of, spread
+from ....runtime.checks import Total
+from ....runtime.document import Document, items_of
+from ....runtime.extract import Doubt
 from ..fields import Case
-from ..records import learn_record, learn_records, total_check, with_checks, with_exclusions
+from ..records import learn_records, total_check, with_checks
+from .answers import inner_answers, is_gone
 from .choice import InsufficientEvidence
 from .examples import ExampleFinder, records_in
-from .field_profile import column
+from .field_profile import FieldProfile, column
+from .members import Extractor, Rewriter, choices_of, is_intact
 
-Extractor = Record | Records
 
-_FEW = 3
-_MANY = 300
+@dataclass(frozen=True, slots=True)
+class Pages:
+    """The extractor read the `old` pages, and is to read the `new`. `alike` are saved ones in the new ones' layout."""
+
+    old: Sequence[Document]
+    new: Sequence[Document]
+    alike: Sequence[Document] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,125 +35,101 @@ class Relearned:
 
 
 def relearn(
-    extractor: Extractor, old: Sequence[Document], new: Sequence[Document], last_good: Sequence[Row]
+    extractor: Extractor, pages: Pages, last_good: Sequence[Row], answers: Sequence[Row] = ()
 ) -> Relearned:
-    """An extractor that reads on the `new` pages what this one reads on the `old`. Raises `InsufficientEvidence`.
+    """An extractor that reads on the new pages what this one reads on the old. Raises `InsufficientEvidence`.
 
-    Members that need no change stay the same objects.
+    `answers` are a person's word on some records of the new pages. Members that need no change stay the same objects.
     """
-    pages = [Case(page, page.root) for page in new]
-    finder = ExampleFinder(extractor, [Case(page, page.root) for page in old], last_good)
-    examples = finder.examples(pages)
-    samples = [replace(page, value=example) for page, example in zip(pages, examples, strict=True)]
+    samples = _whole(pages.new)
+    finder = ExampleFinder(extractor, _whole(pages.old), last_good, answers)
+    try:
+        examples = finder.examples(samples)
+    except InsufficientEvidence:
+        if not (examples := _list_with(extractor, samples, answers)):
+            raise
+    gone = _gone_fields(extractor, answers)
+    relearned = _reading(extractor, pages, examples, Rewriter(finder.located, gone))
+    return Relearned(relearned.extractor, finder.doubts + relearned.doubts)
+
+
+def relearn_from(
+    extractor: Extractor, pages: Pages, examples: Sequence[Any], broken: Collection[str]
+) -> Relearned:
+    """The same, given all that each new page holds. A field that works keeps its values, unless it is `broken`."""
+    is_list = isinstance(extractor, Records)
+    rows = [cast("list[Row]", items_of(example)) for example in examples]
+    fit = [isinstance(example, list) == is_list for example in examples]
+    if not (fit and all(fit) and all(row.keys() >= extractor.fields.keys() for some in rows for row in some)):
+        raise InsufficientEvidence("the values that were given are for other fields")
+    rows = [[{name: row[name] for name in extractor.fields} for row in some] for some in rows]
+    old, new = _scopes(extractor, pages.old), _scopes(extractor, pages.new)
+    flat = [row for some in rows for row in some]
+    for name, field in extractor.fields.items():
+        if (
+            isinstance(field, Field)
+            and name not in broken
+            and len(new) == len(flat)
+            and is_intact(field, new)
+        ):
+            values = column(field, new)
+            if FieldProfile(name, field, old).still_works(new) and not any(
+                isinstance(v, Doubt) for v in values
+            ):
+                for row, value in zip(flat, values, strict=True):
+                    row[name] = value
+    return _reading(extractor, pages, rows if is_list else [some[0] for some in rows], Rewriter({}, []))
+
+
+def _whole(pages: Sequence[Document]) -> list[Case]:
+    return [Case(page, page.root) for page in pages]
+
+
+def _scopes(extractor: Extractor, pages: Sequence[Document]) -> list[Case]:
+    return records_in(extractor, _whole(pages)) if isinstance(extractor, Records) else _whole(pages)
+
+
+def _gone_fields(extractor: Extractor, answers: Sequence[Row]) -> list[Field]:
+    gone: list[Field] = []
+    for name, member in extractor.fields.items():
+        if not isinstance(member, Field):
+            gone += _gone_fields(member, inner_answers(answers, name))
+        elif is_gone(name, answers):
+            gone.append(member)
+    return gone
+
+
+def _list_with(extractor: Extractor, samples: list[Case], answers: Sequence[Row]) -> list[Any]:
+    """Each page's records as `learn` finds them, if the answers have all fields; else nothing."""
+    whole = [
+        {name: row[name] for name in extractor.fields}
+        for row in answers
+        if row.keys() >= extractor.fields.keys()
+    ]
+    if not isinstance(extractor, Records) or not whole:
+        return []
+    first = max(
+        samples, key=lambda sample: sum(sample.area.has(value) for value in whole[0].values() if value)
+    )
+    examples = [replace(each, value=whole) if each is first else each for each in samples]
+    learned = learn_records(examples, choices_of(extractor))
+    if learned is None or learned.unread:
+        return []
+    return [learned.extractor.unchecked(sample.page, sample.scope) for sample in samples]
+
+
+def _reading(extractor: Extractor, pages: Pages, examples: Sequence[Any], rewriter: Rewriter) -> Relearned:
+    """The extractor that gives each new page's example, with the checks that go with it."""
+    samples = [
+        replace(page, value=example) for page, example in zip(_whole(pages.new), examples, strict=True)
+    ]
     if isinstance(extractor, Record):
-        record = Record(*extractor.exclusions, _members(extractor, samples))
-        return Relearned(with_checks(record, new), finder.doubts)
-    records = _records(extractor, samples)
+        record = Record(*extractor.exclusions, rewriter.members(extractor, samples, _whole(pages.alike)))
+        return Relearned(with_checks(record, pages.new), rewriter.doubts)
+    records = rewriter.records(extractor, samples, _whole(pages.alike))
     checks = [check for check in records.checks if not isinstance(check, Total)]
-    totals = _totals(extractor, records, new[0])
-    records = Records(records.locator, *checks, *totals, records.fields)
-    return Relearned(with_checks(records, new, vouched=False), finder.doubts)
-
-
-def _records(old: Records, samples: Sequence[Case]) -> Records:
-    """A list that gives just the samples' rows: by the old locator if that will do, else by a new one."""
-    rows: list[Row] = [row for sample in samples for row in sample.items]
-    if cases := _paired(old, samples, rows):
-        with suppress(InsufficientEvidence):
-            if _gives(records := Records(old.locator, *old.checks, _members(old, cases)), samples):
-                return records
-    allowed = [check for check in old.checks if isinstance(check, Allow)]
-    attempts = [samples]
-    if len(rows) > _MANY:  # A few records nearly always teach the same rule, and much sooner.
-        attempts.insert(0, [replace(sample, value=spread(sample.items, _FEW)) for sample in samples])
-    for examples in attempts:
-        if not (learned := learn_records(examples, _choices(old))):
-            continue
-        new = Records(learned.extractor.locator, *allowed, learned.extractor.fields)
-        new = with_exclusions(new, [sample.page for sample in samples if not sample.is_record])
-        if _gives(new, samples) and (cases := _paired(new, samples, rows)):
-            return Records(new.locator, *new.checks, _members(old, cases, new))
-    raise InsufficientEvidence("no rule was found that gives just the records")
-
-
-def _paired(records: Records, samples: Sequence[Case], rows: list[Row]) -> list[Case] | None:
-    """The list's scopes, each with its row, if it finds as many."""
-    cases = records_in(records, samples)
-    if len(cases) != len(rows):
-        cases = [case for case in cases if records.found_in(records.rows(case.page, [case.scope])[0])]
-    if len(cases) != len(rows):
-        return None
-    return [replace(case, value=row) for case, row in zip(cases, rows, strict=True)]
-
-
-def _gives(member: Member, cases: Sequence[Case]) -> bool:
-    """Whether it reads each case's value. Of a list's records, only the fields that it has are compared."""
-    if isinstance(member, Field):
-        pairs = zip(cases, column(member, cases), strict=True)
-        return all(is_same(case.value, value, case.page) for case, value in pairs)
-    for case in cases:
-        found, wanted = member.column("", case.page, [case.scope])[0], case.value
-        if isinstance(member, Records):
-            wanted = [{name: row[name] for name in member.fields} for row in wanted]
-        if len(found) != len(wanted) or not is_same(wanted, found, case.page):
-            return False
-    return True
-
-
-def _members(old: Extractor, cases: Sequence[Case], learned: Records | None = None) -> dict[str, Member]:
-    """The old members, with those relearned that do not give the cases' values. `learned` may have them already."""
-    members: dict[str, Member] = {}
-    for name, member in old.fields.items():
-        own = [replace(case, value=case.value[name]) for case in cases]
-        if _gives(member, own) and (not isinstance(member, Field) or _is_intact(member, own)):
-            members[name] = member
-        elif isinstance(member, Record):
-            members[name] = Record(_members(member, own))
-        elif isinstance(member, Records):
-            members[name] = _records(member, own)
-        else:
-            field = learned.fields.get(name) if learned else None
-            if field is None:
-                examples = [replace(case, value={name: case.value}) for case in own]
-                field = learn_record(examples, _choices(old)).extractor.fields.get(name)
-            members[name] = _in_place_of(member, field, own) if isinstance(field, Field) else member
-            if not _gives(members[name], own):
-                raise InsufficientEvidence(f"no rule was found that gives {name}")
-    return members
-
-
-def _is_intact(field: Field, cases: Sequence[Case]) -> bool:
-    """Whether every witness still finds something, or there is nothing to find."""
-    return not any(case.items for case in cases) or all(
-        any(locator.find(case.page, case.scope) for case in cases) for locator in field.locators
-    )
-
-
-def _in_place_of(old: Field, new: Field, cases: Sequence[Case]) -> Field:
-    """The new field, as optional as the old one so that the schema holds, and with no locator that spells a value."""
-    if isinstance(new.read, Number) and (
-        signs := {*new.read.positive} - {*getattr(old.read, "positive", ())}
-    ):
-        raise InsufficientEvidence(f"no remembered value says what the sign {min(signs)} means")
-    values = [value for case in cases for _, value in scalars_of(case.value)]
-    spelled = {repr(value) for value in values if isinstance(value, str) and len(value) > 3}
-    field = copy.copy(new)
-    field.locators = tuple(
-        locator
-        for locator in new.locators
-        if locator in old.locators or not any(value in repr(locator) for value in spelled)
-    )
-    field.optional, field.rare = old.optional, old.rare
-    field.blank = tuple(dict.fromkeys([*old.blank, *new.blank]))
-    return field if field.locators and column(field, cases) == column(new, cases) else old
-
-
-def _choices(extractor: Extractor) -> dict[str, list[Any]]:
-    """The values that each field of fixed choices may take."""
-    readers = {name: field.read for name, field in extractor.fields.items() if isinstance(field, Field)}
-    return {
-        name: list(reader.meanings.values()) for name, reader in readers.items() if isinstance(reader, Choice)
-    }
+    records = Records(records.locator, *checks, *_totals(extractor, records, pages.new[0]), records.fields)
+    return Relearned(with_checks(records, pages.new, vouched=False), rewriter.doubts)
 
 
 def _totals(old: Records, new: Records, page: Document) -> list[Total]:

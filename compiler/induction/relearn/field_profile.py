@@ -9,9 +9,9 @@ from typing import Any, cast
 
 from ....runtime import Field
 from ....runtime.document import Element, Region, is_furniture, items_of, lines_of, regions_of, text_of
-from ....runtime.extract import Doubt
+from ....runtime.extract import Absent, Doubt
 from ....runtime.locators import Above, Css, ElementLocator, Locator, OnPage
-from ....runtime.readers import Boolean, Date, Link, Number, Reader, comparison_key
+from ....runtime.readers import Boolean, Choice, Date, Link, Number, Reader, comparison_key
 from ...ground import Kind, Target, TextPlace
 from ...values import spread
 from ..features import HEAVY, F
@@ -33,6 +33,16 @@ def column(field: Field, cases: Sequence[Case]) -> list[Any]:
     """For each case the field's value, None, or a `Doubt`."""
     pages = groupby(cases, lambda case: case.page)
     return [value for page, some in pages for value in field.column("", page, [case.scope for case in some])]
+
+
+def says_none(value: object) -> bool:
+    """Whether the page has words in a value's place, such as "Sold out"."""
+    return isinstance(value, Absent) and value.words is not None
+
+
+def choices_in(field: Field) -> list[Any]:
+    """The values that the field may take, if they are fixed."""
+    return list(field.read.meanings.values()) if isinstance(field.read, Choice) else []
 
 
 def key_of(value: Any) -> object:
@@ -72,7 +82,7 @@ def reliability(candidate: Candidate) -> float:
 class FieldProfile:
     """`locators` are all that gave the value on the old pages, and not only the script's, each with its reliability.
 
-    `cases` are a few of the old scopes, each with its value.
+    `cases` are a few of the old scopes, each with its value. `lacking` is the share of them that had none.
     """
 
     def __init__(self, name: str, field: Field, cases: Sequence[Case]) -> None:
@@ -86,6 +96,7 @@ class FieldProfile:
             if value is not None and not isinstance(value, Doubt)
         ]
         self.cases: list[Case] = spread(filled, _CASES)
+        self.lacking = 1 - len(filled) / max(1, len(cases))
         self.values = [item for case in filled for item in items_of(case.value)]
         self.locators = dict.fromkeys(field.locators, 0.0)
         for locator, trust in self._old_locators():

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ....runtime.document import lines_of
 from ...ground import TextPlace
-from ..fields import UNKNOWN, Case, choose_field
+from ..fields import UNKNOWN, Case, are_weak, choose_field
 from ..ranker import Candidate
 from .field_profile import FieldProfile
 
@@ -16,7 +16,8 @@ _MOST_PARTS = 8
 
 def candidates_for_parts(profile: FieldProfile, cases: Sequence[Case]) -> Iterator[Candidate]:
     """The compiler's way to read each part of a text that may be the field, with that part as its one example."""
-    if any(case.items for case in cases):
+    # A remembered yes or no would teach the page's new words its old meaning.
+    if profile.kind != "boolean" and not are_weak(case.value for case in cases if case.items):
         yield from _compiled(
             profile, [case if case.items else replace(case, value=UNKNOWN) for case in cases]
         )
@@ -29,12 +30,11 @@ def candidates_for_parts(profile: FieldProfile, cases: Sequence[Case]) -> Iterat
 
 
 def _compiled(profile: FieldProfile, examples: list[Case]) -> Iterator[Candidate]:
-    if chosen := choose_field(profile.name, examples, hasty=True):
+    if chosen := choose_field(profile.name, examples, hasty=True, certain=True):
         locator = replace(chosen.field.locators[0], read=chosen.field.read)
-        is_same_unit = getattr(locator.read, "unit", None) == getattr(
-            profile.reader_for(locator), "unit", None
-        )
-        if is_same_unit:
+        old = profile.reader_for(locator)
+        has_new_signs = not {*getattr(locator.read, "positive", ())} <= {*getattr(old, "positive", ())}
+        if getattr(locator.read, "unit", None) == getattr(old, "unit", None) and not has_new_signs:
             yield Candidate(locator, chosen.features)
 
 

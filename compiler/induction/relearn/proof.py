@@ -1,11 +1,16 @@
 """Whether a reading is proved to be the field. One that is not is a guess, which a heal may only propose."""
 
+import re
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
-from ....runtime.locators import Column, Label
+from ....runtime.document import is_picture
+from ....runtime.extract import Doubt
+from ....runtime.locators import Column, Label, Meta
+from ...ground import AttrPlace
 from ..features import STRONG, F
 from ..fields import Case
-from .field_profile import FieldProfile
+from .field_profile import FieldProfile, column
 from .reading import Reading
 
 FEWEST_RECORDS = 3  # from which a column has a form
@@ -18,9 +23,41 @@ def speaks_for_itself(reading: Reading) -> bool:
 
 def doubt_about(profile: FieldProfile, reading: Reading, cases: Sequence[Case]) -> str | None:
     """Why the reading is only a guess, or None if it is proved. Each case's value is its last good one."""
+    if _is_a_card_for_sharing(profile, reading, cases[0]):
+        return f"{profile.name} is {reading.sample}, which the page only offers for sharing"
+    if _overrules_the_script(profile, reading, cases):
+        return f"{profile.name} can still be read as before, and the repair makes it {reading.sample}"
     if speaks_for_itself(reading) or _is_known_by_its_form(profile, reading, cases):
         return None
     return f"{profile.name} may be {reading.sample}, but no name and no remembered value says so"
+
+
+def _is_a_card_for_sharing(profile: FieldProfile, reading: Reading, case: Case) -> bool:
+    """Whether only <meta> tags name this picture, while the old pages also showed or declared theirs."""
+    if profile.kind != "link" or not all(isinstance(each.locator, Meta) for each in reading.candidates):
+        return False
+    was_used = any(
+        _is_used(old.items[0], old) for old in profile.cases if old.items and is_picture(old.items[0])
+    )
+    return was_used and F.remembered not in reading.features and not _is_used(reading.items[0], case)
+
+
+def _is_used(address: str, case: Case) -> bool:
+    """Whether the page has a file of this name, in any size, outside its <meta> tags."""
+    name = re.sub(r"(?:[-_@]\d+x\d*)?\.\w+\Z", "", urlsplit(address).path.rstrip("/").rpartition("/")[2])
+    for place, text in case.area.texts():
+        is_meta = isinstance(place, AttrPlace) and place.element.tag == "meta"
+        if not is_meta and re.search(rf"(?:/|%2F){re.escape(name)}(?![A-Za-z0-9])", str(text)):
+            return True
+    return False
+
+
+def _overrules_the_script(profile: FieldProfile, reading: Reading, cases: Sequence[Case]) -> bool:
+    """Whether the script's field works, and gives other values than these, which are not the remembered ones."""
+    if F.remembered in reading.features or not profile.still_works(cases):
+        return False
+    values = column(profile.field, cases)
+    return not any(isinstance(value, Doubt) for value in values) and reading.contradicts(Reading(values))
 
 
 def _is_known_by_its_form(profile: FieldProfile, reading: Reading, cases: Sequence[Case]) -> bool:

@@ -1,16 +1,21 @@
 """One way to read a field on a new page."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ....runtime import Field
 from ....runtime.document import items_of
+from ....runtime.extract import Doubt
 from ....runtime.locators import Css, Locator, Path
 from ..features import NONE, F, Features
-from ..ranker import Candidate
-from .field_profile import key_of
+from ..fields import Case
+from ..ranker import Candidate, ranked
+from .field_profile import FieldProfile, key_of
 
-TELLING = 4  # characters that are unlikely to be the same by chance
+_MOST_LOCATORS = 8
+_TELLING = 4  # characters that are unlikely to be the same by chance
 
 
 @dataclass(eq=False)
@@ -59,6 +64,23 @@ class Reading:
         """How like the old values it is shaped, from 0 to 1."""
         return self.features.amount(F.like_shape)
 
+    def on(self, profile: FieldProfile, cases: Sequence[Case]) -> list[Any]:
+        """What it gives in more cases than it was found in, by the best of the locators that leave the fewest gaps."""
+        columns: list[list[Any]] = []
+        for candidate in ranked(self.candidates)[:_MOST_LOCATORS]:
+            columns.append(profile.read_by(candidate.locator, cases))
+            if profile.may_be_missing or not _gaps(columns[-1]):
+                break
+        return min(columns, key=_gaps)
+
+    def as_field(self, profile: FieldProfile) -> Field | None:
+        """A field with its best locator, and the old one's format."""
+        best = ranked(self.candidates)
+        if not (locators := [each.locator for each in best if each.locator.is_shown == self.is_shown]):
+            return None
+        old = profile.field
+        return Field(replace(locators[0], read=None), read=locators[0].read or old.read, many=old.many)
+
     def contradicts(self, other: "Reading") -> bool:
         pairs = zip(self.values, other.values, strict=True)
         return any(a is not None and b is not None and key_of(a) != key_of(b) for a, b in pairs)
@@ -69,5 +91,9 @@ class Reading:
         return 2 * sum(a == b or _is_inside(b, a) for a, b in pairs) > len(pairs)
 
 
+def _gaps(values: list[Any]) -> int:
+    return sum(isinstance(value, Doubt | None) for value in values)
+
+
 def _is_inside(part: object, text: object) -> bool:
-    return isinstance(part, str) and isinstance(text, str) and len(part) >= TELLING and part in text
+    return isinstance(part, str) and isinstance(text, str) and len(part) >= _TELLING and part in text

@@ -8,14 +8,14 @@ from ....runtime.document import items_of
 from ....runtime.locators import Column, JsonLd, Label, Locator
 from ....runtime.readers import is_near_duplicate
 from ..features import NONE, F, Features
-from ..fields import Case
+from ..fields import Case, are_weak
 from ..ranker import Candidate, ranked
 from .field_profile import FieldProfile, are_blocks, elements_of, key_of, reliability
 from .main_text import main_text
 from .names import likeness, name_of
 from .parts import candidates_for_parts
 from .places import candidates, candidates_of, shown_like
-from .reading import TELLING, Reading
+from .reading import Reading
 from .value_shape import wording_of
 from .variants import clear_values, variants_of
 
@@ -163,8 +163,11 @@ def _is_copy(copy: Any, original: Any) -> bool:
 
 
 def _remembered(values: list[Any], cases: Sequence[Case]) -> float:
-    """The share of the known records that have their last good value. Values as short as "4" count half."""
+    """The share of the known records that have their last good value. One that any page may have counts for nothing."""
     pairs = [(value, case.value) for value, case in zip(values, cases, strict=True) if case.items]
-    same = [old for new, old in pairs if key_of(new) == key_of(old)]
-    is_telling = sum(len(text) for text in set(map(str, same))) >= TELLING
-    return len(same) / max(1, len(pairs)) / (1 if is_telling else 2)
+    same = [old for new, old in pairs if key_of(new) == key_of(old) or _is_reworded_list(old, new)]
+    return 0.0 if are_weak(same) else len(same) / len(pairs)
+
+
+def _is_reworded_list(old: Any, new: Any) -> bool:
+    return len(items_of(old)) > 1 and _is_copy(old, new)

@@ -10,10 +10,11 @@ from ....runtime.locators import ElementLocator, Exists, JsonLd, Locator
 from ....runtime.readers import Date, Number, Reader
 from ...ground import Target
 from ..fields import Case, readers_for
-from .field_profile import FieldProfile
+from .field_profile import FieldProfile, says_none
 from .value_shape import is_address
 
 _COVERAGE = 0.6  # of the things that may be records; the rest may be headings and advertisements
+_OWN_COVERAGE = 0.25  # by the script's own locator; the rest may have a second layout
 
 
 def variants_of(profile: FieldProfile, locator: Locator, cases: Sequence[Case]) -> Iterator[Locator]:
@@ -69,7 +70,9 @@ def clear_values(profile: FieldProfile, locator: Locator, cases: Sequence[Case])
     values = profile.read_by(locator, cases)
     clear = [None if isinstance(value, Doubt) else value for value in values]
     filled = [case for case, value in zip(cases, clear, strict=True) if value is not None]
-    is_enough = clear == values if profile.may_be_missing else len(filled) >= _COVERAGE * len(cases)
+    coverage = _OWN_COVERAGE if locator in profile.field.locators else _COVERAGE
+    is_clear = all(says_none(value) or not isinstance(value, Doubt) for value in values)
+    is_enough = is_clear if profile.may_be_missing else len(filled) >= coverage * len(cases)
     if not filled or not is_enough or (Exists() in locator.chain and not any(clear)):
         return None
     return None if _stands_apart(profile, locator, filled[0]) else clear

@@ -1,18 +1,21 @@
 """The agent is the last step, and is paid for only by choice and under caps."""
 
 import json
+import time
 
 import pytest
 from exploring import explore
 from model_servers import PROVIDERS
 from nursery import BIRCH, PLANTS, nameless_plant, new_plant, old_list, old_plant, only, page
 from scripted_model import format_output, scrape
+from sqlalchemy import insert
 
 from wellworn.compiler import Condition, Steps
 from wellworn.explorer import Given
 from wellworn.runtime import Missing
 from wellworn.scheduler import heal
 from wellworn.scheduler.healing import budget
+from wellworn.scheduler.store import tables
 
 CHEAPER = BIRCH | {"price": 39.25}
 BEYOND_RELEARNING = nameless_plant("<span>$39.25</span> <u>$4.95</u>")
@@ -92,13 +95,12 @@ def test_an_attempt_stops_at_its_tokens(site, model, explored, unchanged, monkey
     assert len(model.requests) <= 1
 
 
-def test_all_skills_share_the_days_tokens():
-    for number in range(5):
-        budget.reserve(f"skill-{number}")
-    with pytest.raises(budget.Spent, match="500,000"):
-        budget.reserve("another")
-    budget.settle("skill-0", 0)
-    assert budget.reserve("another") == 100_000
+def test_all_skills_share_the_days_tokens(site, model, explored, store, unchanged):
+    other = {"monitor": "", "skill": "x", "version": "x", "started": time.time(), "status": "declined"}
+    with store.writing() as db:
+        db.execute(insert(tables.heals), other | {"tokens": 400_001})
+    site["/birch"] = BEYOND_RELEARNING
+    assert ("500,000" in unchanged(explored).reasons[1], model.requests) == (True, [])
 
 
 def test_another_record_at_the_same_address_is_only_proposed(site, model, explored, unchanged, healed):
@@ -131,3 +133,24 @@ def test_the_skills_steps_outlast_the_agent(site, model, skill_of, healed, steps
     model.turns = [scrape(site.url("/trees")), format_output(rows[:3], **options)]
     assert healed(skill, model="openai:scripted") == [rows[place] for place in places]
     assert model.requests
+
+
+def test_the_agent_mends_the_broken_field_and_no_other(site, model, explored, healed):
+    before = (explored / "workflow.py").read_text().splitlines()
+    site["/birch"] = BEYOND_RELEARNING.replace("</main>", "<p>Our birch</p></main>")
+    model.turns = [scrape(site.url("/birch")), format_output(CHEAPER | {"name": "Our birch"})]
+    assert healed(explored) == CHEAPER
+    assert next(line for line in before if "name=" in line) in (explored / "workflow.py").read_text()
+
+
+def test_the_agent_confirms_a_guess(site, model, explored, healed):
+    site["/birch"] = nameless_plant("<span>$39.25</span>")
+    assert (healed(explored), bool(model.requests)) == (CHEAPER, True)
+
+
+def test_another_plan_is_only_proposed(site, model, explored, unchanged):
+    site["/birch"] = page('<h1>Silver birch</h1><a href="/facts">Facts</a>')
+    site["/facts"] = old_plant(CHEAPER)
+    model.turns = [scrape(site.url("/birch")), scrape(site.url("/facts")), format_output(CHEAPER)]
+    healing = unchanged(explored)
+    assert (healing.status, "a new script" in healing.reasons[0]) == ("proposed", True)

@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from loopback import Reply, in_turn, redirect
-from nursery import BIRCH, PLANTS, new_list, new_plant, old_list, old_plant, only, page
+from nursery import BIRCH, PLANTS, nameless_plant, new_list, new_plant, old_list, old_plant, only, page
 
 from wellworn.compiler import load_evidence, replay_evidence
 from wellworn.compiler.skill import files_in
 from wellworn.compiler.verify.evidence import is_edited
 from wellworn.explorer import Given, learn_more
 from wellworn.runtime import Usage, load_workflow
-from wellworn.scheduler import heal, rollback
+from wellworn.scheduler import Store, heal, heals, reject, rollback
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_heal_shows_both_diffs_and_rollback_undoes_it(site, plant_skill, wellwor
     assert (done.returncode, done.stdout) == (0, "")
     assert '-    price=Field(css(".price")' in done.stderr
     assert '+    price=Field(label("Price")' in done.stderr
-    assert "data.price was 48.5, and is 52" in done.stderr
+    assert "Silver birch: price 48.5 → 52" in done.stderr
     assert wellworn("rollback", plant_skill).returncode == 0
     assert files_in(plant_skill) == before
     assert wellworn("rollback", plant_skill).returncode == 64
@@ -260,3 +260,26 @@ def test_a_redirect_to_another_id_is_followed_for_the_same_record(site, skill_of
     assert unchanged(skill).exit_code == 2
     site["/item/2977"] = new_plant()
     assert healed(skill) == BIRCH
+
+
+def test_an_undone_repair_comes_back_by_no_route_unless_it_is_accepted(site, list_skill, healed, unchanged):
+    site["/trees"] = new_list()
+    healed(list_skill)
+    rollback(list_skill)
+    assert [unchanged(list_skill, asked=asked).status for asked in (False, True)] == ["proposed"] * 2
+    with Store() as store:
+        reject(store, list_skill)
+        assert unchanged(list_skill, asked=False).status == "declined"
+        assert [each.status for each in heals(store)] == ["declined", "rejected", "lapsed", "rolled-back"]
+    assert healed(list_skill, accept=True) == only(PLANTS, "name", "price")
+
+
+def test_accepting_uses_the_script_that_was_shown_or_none(site, plant_skill, unchanged):
+    site["/birch"] = nameless_plant("<span>$39.25</span>")
+    shown = unchanged(plant_skill).new_script
+    site["/birch"] = new_plant()
+    later = unchanged(plant_skill, accept=True, hold="Look first.")
+    assert (later.status, later.new_script != shown) == ("proposed", True)
+    site["/birch"] = new_plant(more="<p class='price'>$48.50</p>")
+    assert heal(plant_skill, accept=True).status == "healed"
+    assert (plant_skill / "workflow.py").read_text() == later.new_script

@@ -5,13 +5,15 @@ import time
 import pytest
 from loopback import Reply
 from scripted_model import format_output, scrape
-from sqlalchemy import insert, update
+from sqlalchemy import insert, select, update
 from stall import GOODS, listing, priced, redesigned, until
 
 from wellworn import scheduler as api
 from wellworn.explorer import Given, learn
 from wellworn.runtime import Partial
-from wellworn.scheduler.healing import monitored
+from wellworn.scheduler.healing import budget
+from wellworn.scheduler.healing.heal_records import take_due
+from wellworn.scheduler.healing.monitored import attempt
 from wellworn.scheduler.store import tables
 
 HOPELESS = "<!doctype html><main><h1>Goods</h1><p>Ask at the counter.</p></main>"
@@ -173,7 +175,7 @@ def test_the_agent_is_tried_once_a_day_and_then_given_up(
         paid.append(bool(break_site(HOPELESS).tokens))
         with store.writing() as db:
             db.execute(update(tables.heals).values(started=tables.heals.c.started - 43_300))
-    assert paid == [True, False] * monitored.AGENT_TRIES + [False] * 2
+    assert paid == [True, False] * budget.AGENT_TRIES + [False] * 2
 
 
 def test_all_monitors_share_the_days_tokens(store, watched, break_site, model):
@@ -188,7 +190,7 @@ def test_all_monitors_share_the_days_tokens(store, watched, break_site, model):
     }
     with store.writing() as db:
         db.execute(insert(tables.heals), spent)
-    assert ("500,000" in break_site(HOPELESS).reasons[-1], model.requests) == (True, [])
+    assert ("500,000" in break_site(HOPELESS).reasons[1], model.requests) == (True, [])
 
 
 def test_a_strangers_heal_reaches_no_private_address(site, store, watched):
@@ -196,3 +198,38 @@ def test_a_strangers_heal_reaches_no_private_address(site, store, watched):
     site.requests.clear()
     api.heal_now(store, "stall")
     assert (api.heals(store)[0].status, site.requests) == ("not-stale", [])
+
+
+def with_odd_price(words):
+    return listing().replace(f"{GOODS[1]['price']:.2f}", words, 1)
+
+
+def test_the_daemon_leaves_out_a_new_advertisement_at_once(site, store, watched, serve, inbox):
+    watched()
+    serve(listing())
+    site["/"] = listing([*GOODS, {"name": "Moss killer", "price": 5}]).replace(
+        "Moss killer", "Moss killer</X><small>Sponsored</small>"
+    )
+    api.run_soon(store, "stall")
+    api.Daemon(store).run_once()
+    assert ([heal.status for heal in api.heals(store)], api.runs(store, "stall")[0].status) == (
+        ["healed"],
+        "ok",
+    )
+
+
+def test_a_lasting_odd_record_gets_two_attempts_and_only_the_second_is_paid(store, watched, serve, model):
+    watched(model="openai:scripted")
+    serve(listing())
+    paid = []
+    for _ in range(6):
+        assert serve(with_odd_price("3.10 or 4.20")).reason == "odd-records"
+        with store.writing() as db:
+            due = db.scalars(select(tables.heals.c.id).where(tables.heals.c.status == "due")).all()
+        for number in due:
+            take_due(store, number)
+            attempt(store, number)
+            paid.append(bool(api.heals(store)[0].tokens))
+        with store.writing() as db:
+            db.execute(update(tables.heals).values(started=tables.heals.c.started - 43_300))
+    assert (paid, api.status(store, "stall").health) == ([False, True], "ok")

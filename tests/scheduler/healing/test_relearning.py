@@ -82,7 +82,8 @@ def test_a_field_that_still_works_keeps_its_source(site, plant_skill, healed):
     site["/birch"] = old_plant().replace('"price"', '"plant-price"')
     assert healed(plant_skill) == BIRCH
     after = (plant_skill / "workflow.py").read_text().splitlines()
-    assert [line.split("=")[0].strip() for line in after if line not in before] == ["price"]
+    changed = [line.split("=")[0].strip() for line in before if line not in after and "Field(" in line]
+    assert changed == ["price"]
 
 
 def test_headers_find_the_columns_of_records_that_are_all_new(site, list_skill, healed):

@@ -1,0 +1,284 @@
+"""The search for a repair, by the cheapest step first. It verifies what it finds, and installs nothing."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from ...compiler import Skill, Trace, load_evidence
+from ...compiler.emit import quoted, with_left_out
+from ...compiler.skill import MANUAL
+from ...compiler.verify import script_hash
+from ...explorer.recording import Recorder
+from ...runtime import Missing, Outcome, Usage, load_workflow
+from ...runtime.files import read_text
+from ...runtime.runner import SCHEMA, SCRIPT, is_url_parameter
+from .addresses import as_defaults
+from .agent import ask_agent
+from .budget import Budget
+from .errors import NoRepair
+from .evidence import renewed_evidence
+from .keys import check_no_new_key
+from .moved import new_addresses
+from .objections import about_the_certain_values, about_the_records
+from .observed_run import ObservedRun, baselines_in
+from .repair import Repairer, SavedPages
+from .result import Ask, Healer, Healing, Params
+from .same_records import has_same_records
+from .script_edits import loses_comments, with_defaults
+
+
+class Search:
+    """For one heal of one skill. With no `budget`, the agent is not asked.
+
+    `chosen` are the arguments that differ from the script's defaults. `found` is the run that is to be mended, and
+    `params` are its arguments, if they are not to become the defaults.
+    """
+
+    def __init__(self, skill: Path, ask: Ask, budget: Budget | None) -> None:
+        self.skill, self.ask, self.budget = skill, ask, budget
+        self.script = read_text(skill / SCRIPT)
+        self.workflow = load_workflow(skill, self.script)
+        self.arguments = self.workflow.arguments(ask.params)
+        self.chosen = {n: v for n, v in self.arguments.items() if v != self.workflow.defaults.get(n)}
+        self.evidence = load_evidence(skill)
+        self.good = self.evidence.output if ask.last_good is None else ask.last_good
+        given = [*self.arguments.items(), *self.workflow.defaults.items()]
+        self.urls = [str(value) for name, value in given if is_url_parameter(name)]
+        task = self.evidence.trace.task.model_copy(
+            update={"ignore_robots": self.workflow.ignore_robots, "rate": self.workflow.rate}
+        )
+        self.recorder = Recorder(Trace(task), self.urls, allowed=ask.allowed)
+        self.saved = SavedPages(skill, self.script, self.evidence)
+        self.learned_works, self.has_new_key = False, False
+        self.params: Params = {}
+        self.found = self.saved.before
+
+    def close(self) -> None:
+        self.recorder.close()
+
+    def run(self) -> Healing:
+        """Run the skill as it was learned and as it is asked for, and look for a repair if it needs one."""
+        asked = self.ask.asked
+        if self.workflow.writes and not asked:
+            why = (
+                "The skill changes something on the site, and a heal would run it again. Use `wellworn heal`."
+            )
+            return Healing("declined", Outcome("stale", "changed"), [why])
+        self.has_new_key = self._has_new_key()
+        learned = ObservedRun(self.skill, self.script, self.recorder)
+        given = ObservedRun(self.skill, self.script, self.recorder, self.chosen) if self.chosen else learned
+        self.found, self.learned_works = given, learned.gives_data
+        if (
+            asked
+            and given.outcome.status == "ok"
+            and self.learned_works
+            and self.saved.before.script != self.script
+        ):
+            # The saved pages have something to leave out, so the skill's test fails.
+            return self._repair_from(self.saved.before.script, "relearning", [])
+        if asked and given.gives_data and not self.learned_works:
+            self.found = learned
+        elif given.gives_data or (
+            self.ask.values and self.learned_works and given.outcome.reason == "changed"
+        ):
+            self.params = self.chosen
+            if not (self.ask.values or given.odd or (asked and given.lacking)):
+                return Healing("not-stale", given.outcome, unsettled=given.unknown, params=self.chosen)
+        elif given.outcome.status != "stale":
+            return Healing("not-stale", given.outcome)
+        elif learned.outcome.status != "stale" and (not asked or given.outcome.reason == "gone"):
+            return Healing("declined", given.outcome, [self._doubt_about_the_arguments()])
+        elif self.has_new_key:  # The skill is repaired as it was learned, so that the key stays out of it.
+            self.arguments, self.chosen, self.found = self.workflow.arguments({}), {}, learned
+        healing = self._first_repair(learned.outcome)
+        is_changed = learned.outcome.reason == given.outcome.reason == "changed"
+        is_general = healing.status == "declined" and is_changed
+        return replace(healing, found=self.found.outcome, is_general=is_general, params=self._shown_params)
+
+    @property
+    def _shown_params(self) -> Params:
+        return {} if self.has_new_key else self.chosen
+
+    def _doubt_about_the_arguments(self) -> str:
+        how = "still works" if self.learned_works else "cannot be checked now"
+        return f"The skill {how} as it was learned. Check the {' and '.join(self.chosen)} given."
+
+    def _has_new_key(self) -> bool:
+        """Whether the arguments hold a key that must not be stored. Raises `Usage` instead if a person asked."""
+        try:
+            check_no_new_key(self.evidence.trace, self.workflow, self.arguments, self.ask.public)
+        except Usage:
+            if self.ask.asked:
+                raise
+            return True
+        return False
+
+    def _first_repair(self, learned: Outcome) -> Healing:
+        """Try relearning. If that proves nothing, ask the agent; and if that fails too, fall back on a guess."""
+        guess, failure = None, None
+        for defaults in self._defaults_to_try(learned):
+            repairer = self._repairer()
+            try:
+                guess = self._mended(repairer, defaults, "relearning")
+            except NoRepair as reason:
+                failure = failure or reason
+                continue
+            if not any(repairer.doubts.values()):
+                return guess
+            break
+        reasons = [f"Relearning declined: {failure}."] if failure else []
+        if self.budget and self._is_for_the_agent():
+            try:
+                by_agent = self._by_agent(self.budget)
+                return guess if guess and by_agent.reasons else by_agent
+            except NoRepair as reason:
+                reasons.append(f"The agent made no repair: {reason}.")
+            except Missing:
+                if not guess:
+                    raise
+        if guess:
+            return guess
+        is_working = self.found.outcome.status == "ok" and not self.ask.values
+        healing = Healing(
+            "not-stale" if is_working else "declined", self.found.outcome, [] if is_working else reasons
+        )
+        return replace(healing, unsettled=failure.fields, gone=failure.gone) if failure else healing
+
+    def _is_for_the_agent(self) -> bool:
+        """Whether it may be asked. A null is not worth it unless a person names a model; nor are wrong arguments."""
+        if (
+            self.ask.values
+            or (self.has_new_key and self.params)
+            or (self.learned_works and not self.found.gives_data)
+        ):
+            return False
+        is_its_own = self.evidence.trace.task.author == "agent" and self.found.outcome.status != "ok"
+        return bool(self.ask.model) or is_its_own
+
+    def _repairer(self, review: ObservedRun | None = None) -> Repairer:
+        mends_nulls = self.ask.asked or not self.found.gives_data
+        return Repairer(
+            self.saved, self.recorder, self.good, self.params, self.ask.values, review, mends_nulls
+        )
+
+    def _defaults_to_try(self, learned: Outcome) -> Iterator[Params]:
+        """New defaults for the script: none; the user's; the addresses that its page may have moved to."""
+        if self.params or self.found.gives_data:
+            yield {}
+            return
+        if learned.status == "stale" and not (self.chosen and learned.reason == "gone"):
+            yield {}
+        if self.chosen:
+            yield self.chosen
+        elif learned.reason == "gone":
+            yield from ({"url": url} for url in self._moved_to())
+
+    def _moved_to(self) -> Iterator[str]:
+        """The addresses on the site that show the records of the page that is gone."""
+        if not self.saved.before.exchanges:
+            return
+        request, _ = self.saved.before.exchanges[0]
+        number = self.evidence.trace.number_of(request)
+        if number is None or request.url != self.arguments.get("url"):
+            return
+        for url in new_addresses(self.evidence.trace.page(number), self.good, self.recorder):
+            try:
+                run = self._repairer().repair(with_defaults(self.script, {"url": url}))
+            except NoRepair:
+                continue
+            if has_same_records(self.good, run.outcome.data):
+                yield url
+
+    def _mended(self, repairer: Repairer, defaults: Params, by: Healer) -> Healing:
+        """The repair that changes only what broke in the skill's own script. Raises `NoRepair`."""
+        run = repairer.repair(with_defaults(self.script, as_defaults(self.workflow, defaults)))
+        if not run.gives_data and not run.works:
+            if run.outcome.status == "stale":
+                raise NoRepair(run.problem)
+            return Healing("not-stale", run.outcome)
+        is_unchanged = script_hash(run.script) == script_hash(self.script)
+        if is_unchanged and self.ask.values and run.outcome.status == "ok":
+            return Healing("not-stale", run.outcome)
+        if is_unchanged or not run.works or (self.found.odd and not self._withholds_fewer(run)):
+            why = run.problem if run.outcome.problems else "no other place has the value"
+            raise repairer.unmended or NoRepair(why, run.unknown)
+        doubts = [f"It is not proved: {doubt}." for some in repairer.doubts.values() for doubt in some]
+        if self.found.gives_data and not self.ask.values:
+            doubts += about_the_certain_values(self.found, run)
+        return self._repair_from(run.script, by, doubts)
+
+    def _withholds_fewer(self, run: ObservedRun) -> bool:
+        return bool(self.ask.values) or len(run.outcome.withheld) < len(self.found.outcome.withheld)
+
+    def _by_agent(self, budget: Budget) -> Healing:
+        """The skill's own script, mended by what the agent has read. Failing that, the agent's skill as a proposal."""
+        found = self.found.outcome
+        made = ask_agent(self.skill, self.workflow, self.arguments, self.evidence, found, self.ask, budget)
+        own = load_workflow(self.skill, made.script)
+        if set(own.parameters) != set(self.workflow.parameters):
+            raise NoRepair("its script takes other parameters")
+        review = ObservedRun(self.skill, made.script, self.recorder, baselines=made.evidence.baselines)
+        defaults = {} if self.params else self.chosen
+        if found.reason == "gone":
+            defaults = {name: value for name, value in own.defaults.items() if is_url_parameter(name)}
+        try:
+            if (healing := self._mended(self._repairer(review), defaults, "the agent")).by:
+                return healing
+        except NoRepair:
+            pass
+        return self._whole_skill(made)
+
+    def _whole_skill(self, made: Skill) -> Healing:
+        # A skill from examples stays one, so that its next heal asks for a model again.
+        task = made.evidence.trace.task.model_copy(update={"author": self.evidence.trace.task.author})
+        made.evidence.trace.task = made.evidence.trace.events[0] = task
+        files = made.files(self.skill.resolve().name)
+        del files[SCHEMA]
+        run = self._verified(made.script, {}, baselines_in(files))
+        why = "It is a new script, and no repair of the skill's own: check that it still does the same task."
+        reasons = [why, *about_the_records(self.saved.before, run, self.evidence, self.good, by_agent=True)]
+        return Healing(
+            "proposed", run.outcome, reasons, "the agent", self.script, made.script, self.good, files
+        )
+
+    def _verified(self, script: str, params: Params, baselines: str | None = None) -> ObservedRun:
+        """A run on pages that are fetched anew, and that the repair was not fitted to. Paid ones are reused."""
+        with closing(self.recorder.new_fetcher()) as fetcher:
+            run = ObservedRun(self.skill, script, fetcher, params, baselines)
+        if not run.works:
+            raise NoRepair(f"the repair does not hold on fresh pages: {run.problem}")
+        return run
+
+    def _repair_from(self, script: str, by: Healer, doubts: list[str]) -> Healing:
+        """The verified repair with this script, with all the reasons why a person must look at it."""
+        run = self._verified(script, {})
+        given = self._verified(script, self.params) if self.params else run
+        is_edited = script_hash(self.script) != self.evidence.script_hash
+        reasons = list(doubts)
+        if is_edited or loses_comments(self.script, script):
+            reasons.append(f"{SCRIPT} has been edited.")
+        if not self.found.gives_data and not self.params:
+            reasons += about_the_records(
+                self.saved.before, run, self.evidence, self.good, by_agent=by == "the agent"
+            )
+            if self.learned_works:
+                reasons.append("The skill still works as it was learned.")
+        files = self._files(run, None if self.has_new_key or given is run else given, is_edited)
+        return Healing("proposed", given.outcome, reasons, by, self.script, script, self.good, files)
+
+    def _files(self, run: ObservedRun, other: ObservedRun | None, edited: bool) -> dict[str, bytes]:
+        """The skill's files after a repair: script, evidence, and SKILL.md if it is outdated."""
+        evidence = renewed_evidence(self.saved, run, other)
+        if edited:  # The edits are still in the script, so the next heal must spare them too.
+            evidence = replace(evidence, script_hash=self.evidence.script_hash)
+        files = {**evidence.files(), SCRIPT: run.script.encode()}
+        if (self.skill / MANUAL).is_file():
+            manual = with_left_out(written := read_text(self.skill / MANUAL), run.extractors.values())
+            for name, old in self.workflow.defaults.items():
+                manual = manual.replace(
+                    f"| {quoted(str(old))} |", f"| {quoted(str(run.workflow.defaults[name]))} |"
+                )
+            if manual != written:
+                files[MANUAL] = manual.encode()
+        return files
