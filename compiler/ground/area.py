@@ -19,7 +19,7 @@ from ...runtime.document import (
     per_page,
     text_of,
 )
-from ...runtime.readers import TOKEN, Raw, dates_in, value_of, zone_in
+from ...runtime.readers import Raw, dates_in, zone_in
 from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
 from .scripts import flight_sources, leaves, sources_in
 from .targets import ISO_DATE, Kind, Target
@@ -80,8 +80,6 @@ class Area:
         target = Target(value, self.kind_of(value))
         if (key := (target, type(value))) in self._found:
             return bool(self._found[key])
-        if target.kind == "number" and not target.amounts.isdisjoint(self._amounts):
-            return True
         return any(chain(self._in_text(target), self._in_attributes(target), self._in_json(target)))
 
     def _is_link(self, value: str) -> bool:
@@ -122,11 +120,6 @@ class Area:
         mute = {node for top in self.scope.iter_elements(NO_TEXT) for node in top.descendants}
         texts = (node for node in self.scope.descendants if isinstance(node, Text) and node not in mute)
         return [(node, text) for node in texts if (text := normalise(node.data))]
-
-    @cached_property
-    def _amounts(self) -> set[float | None]:
-        tokens = {token for node, _ in self.nodes for token in TOKEN.findall(node.data[:2_000])}
-        return {value_of(token, mark) for token in tokens for mark in ".,"}
 
     @cached_property
     def _flat(self) -> tuple[str, list[int]]:

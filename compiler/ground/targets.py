@@ -27,7 +27,6 @@ from ...runtime.readers import (
     common_meaning,
     dates_in,
     scaled_figures,
-    six_digits_apart,
     spelled_count,
     value_of,
     zone_in,
@@ -200,9 +199,6 @@ class Target:
             for language, calendar, order in product(languages_in(text), calendars_in(text), (None, "ymd")):
                 dates = dates_in(text, order, language, calendar)
                 yield from (date.span() for date, days in dates if not wanted.isdisjoint(days))
-        for digits in re.finditer(r"(?<!\d)\d{6}(?!\d)", text[:300]):
-            if any(self.value in days for _, days in dates_in(six_digits_apart(digits[0]), None, "en")):
-                yield digits.span()
 
     def _days(self, in_any_zone: bool) -> set[str]:
         """The date's day; or also those before and after it, which it may be in another time zone."""

@@ -4,7 +4,7 @@ from .booleans import Boolean, Choice, common_meaning
 from .calendars import Calendar
 from .comparison import comparison_key, is_cut_from, is_near_duplicate, word_overlap
 from .counts import is_same_noun, noun_counted, spelled_count
-from .dates import MONTH_NAME, Date, Order, dates_in, six_digits_apart, word_before
+from .dates import MONTH_NAME, Date, Order, dates_in, word_before
 from .decimal_marks import decimal_mark, decimal_mark_of, decimal_mark_of_currency
 from .figures import figures_in, is_beside_a_currency
 from .numbers import DecimalMark, Number, reads_prices, value_of
@@ -85,7 +85,6 @@ __all__ = [
     "shape_of",
     "sign_beside",
     "signs_against",
-    "six_digits_apart",
     "spelled_count",
     "usual_measure",
     "usual_shape",

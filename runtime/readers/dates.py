@@ -84,11 +84,6 @@ def word_before(date: re.Match[str]) -> str | None:
     return words[-1] if words else None
 
 
-def six_digits_apart(text: str) -> str:
-    """The text with 21.09.24 for 210924. Most such numbers are no date, so this is for a text that has no other."""
-    return re.sub(r"(?<!\d)(\d\d)(\d\d)(\d\d)(?!\d)", r"\1.\2.\3", text)
-
-
 @lru_cache(4096)
 def _read(text: str, how: Date) -> str | None:
     if not text.strip("-–— "):
@@ -118,7 +113,7 @@ def _read(text: str, how: Date) -> str | None:
 def _the_date(text: str, how: Date) -> tuple[re.Match[str], str, int]:
     """The date that is meant, the day that it is, and where the next other date begins."""
     if not (found := list(dates_in(text, how.order, how.language, how.calendar))):
-        text = _with_english_months(six_digits_apart(text) if how.order else text, how.language)
+        text = _with_english_months(text, how.language)
         found = list(dates_in(text, how.order, how.language, how.calendar))
     if not found:
         raise Unreadable("holds no date in the learned format")

@@ -191,7 +191,7 @@ def _spellings(texts: list[str], page: Document) -> list[Date]:
         [None, *(each for text in texts[:100] for each in calendars_in(text[:_LONGEST]))]
     )
     in_digits = any(
-        re.search(r"(?<![\d./-])\d\d? ?([./_-]) ?\d\d? ?\1 ?\d\d|(?<!\d)\d{4}(?:19|20)?\d\d(?!\d)", text)
+        re.search(r"(?<![\d./-])\d\d? ?([./_-]) ?\d\d? ?\1 ?\d\d|(?<!\d)\d{4}(?:19|20)\d\d(?!\d)", text)
         for text in texts
     )
     orders: list[Order | None] = [None]
