@@ -39,7 +39,9 @@ def check_values(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
 def texts_in_column(column: Column) -> list[str]:
     """The text of each value: "" for one that is none, and a list's items in one."""
     if column.field.many:
-        return [" ".join(map(str, items_of(value))) if type(value) is list else "" for value in column.values]
+        return [
+            "" if isinstance(value, Doubt) else " ".join(map(str, items_of(value))) for value in column.values
+        ]
     return [value if type(value) is str else "" for value in column.values]
 
 

@@ -12,6 +12,7 @@ from ....runtime.readers import (
     MONTH_NAME,
     TOKEN,
     Boolean,
+    Calendar,
     Date,
     DecimalMark,
     Link,
@@ -187,9 +188,9 @@ def _spellings(texts: list[str], page: Document) -> list[Date]:
     languages = dict.fromkeys(
         own + [language for text in texts[:100] for language in languages_in(text)] or ["en"]
     )
-    calendars = dict.fromkeys(
-        [None, *(each for text in texts[:100] for each in calendars_in(text[:_LONGEST]))]
-    )
+    calendars: list[Calendar | None] = [None]
+    for text in texts[:100]:
+        calendars += [each for each in calendars_in(text[:_LONGEST]) if each not in calendars]
     in_digits = any(
         re.search(r"(?<![\d./-])\d\d? ?([./_-]) ?\d\d? ?\1 ?\d\d|(?<!\d)\d{4}(?:19|20)\d\d(?!\d)", text)
         for text in texts
@@ -198,10 +199,13 @@ def _spellings(texts: list[str], page: Document) -> list[Date]:
     if in_digits:
         # Where the examples leave it open, the dates of one list are more likely days than months apart.
         either: list[Order] = ["dmy", "mdy"]
-        orders += [*sorted(either, key=lambda order: _months_in(texts, order)), "ymd"]
+        either.sort(key=lambda order: _months_in(texts, order))
+        orders = [None, *either, "ymd"]
     readers = [
         Date(order, language=language, calendar=calendar)
-        for calendar, order, language in product(calendars, orders, languages)
+        for calendar in calendars
+        for order in orders
+        for language in languages
     ]
     return readers if in_digits else [*readers, Date("unix")]
 
