@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ..document import ADVERT, Element, advert_label
 from ..extract import Extraction
 from ..lexicon.regions import ADVERT_LABELS
 from .baseline import Baseline
 from .finding import Finding, foreign
-from .structure import kind_of, part_of, parts_in
+from .structure import kind_of, part_of, parts_in, parts_of
 
 # What HTML, schema.org and the classes of blogs call a record's own topics.
 _TOPIC = (
@@ -39,15 +40,30 @@ def check_adverts(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
 def _paid(records: list[Element], labels: list[Element | None], baseline: Baseline) -> Iterator[int]:
     """The places of the records that are marked as paid for. One in which the word is data is not."""
     plain = [record for record, label in zip(records, labels, strict=True) if label is None]
-    usual = baseline.parts | parts_in(plain)
+    usual = baseline.parts | parts_in(record for record in plain if not record.matches(ADVERT))
     for place, (record, label) in enumerate(zip(records, labels, strict=True)):
         if label is None:
-            is_paid = record.matches(ADVERT)
+            is_paid = record.matches(ADVERT) and not _has_its_topic_as_a_class(record, usual)
         else:
-            is_usual = part_of(record, label) in usual and not label.matches(_BADGE)
-            is_paid = not (is_usual or _most_have(plain, label) or _is_a_topic(record, label))
+            is_paid = not (_is_data(record, label, usual) or _most_have(plain, label) or _is_a_topic(record, label))
         if is_paid:
             yield place
+
+
+def _is_data(record: Element, label: Element, usual: frozenset[str]) -> bool:
+    """Whether the label is all that stands in a part which the other records have, as a country's code is."""
+    if label.matches(_BADGE):
+        return False
+    around = takewhile(lambda each: each != record and each.text.strip() == label.text.strip(), label.ancestors)
+    holders = [label, *(() if label.matches("[class]") else around)]
+    return any(isinstance(each, Element) and part_of(record, each) in usual for each in holders)
+
+
+def _has_its_topic_as_a_class(record: Element, usual: frozenset[str]) -> bool:
+    """Whether the class that marks the record is also the text of a usual part."""
+    texts = {text.casefold() for part, text in parts_of(record) if part in usual}
+    marks = [name for name in (record.attr("class") or "").split() if Element("p", {"class": name}).matches(ADVERT)]
+    return bool(marks) and texts.issuperset(marks)
 
 
 def _most_have(records: list[Element], label: Element) -> bool:

@@ -8,12 +8,17 @@ from .unread import PartKind
 
 
 class LinkHolder(NamedTuple):
-    """The `kind` of element around a value's link, the length of its text on each side, and that text's digest."""
+    """The `kind` of element that holds a linked value, or "" if that is all of a cell or follows a label.
+
+    `before` and `after` are the lengths of its other text, and `around` is that text's digest. `classes` is the
+    digest of the link's.
+    """
 
     kind: str
-    before: int
-    after: int
-    around: str
+    before: int = 0
+    after: int = 0
+    around: str = ""
+    classes: str = ""
 
 
 class FieldBaseline(NamedTuple):

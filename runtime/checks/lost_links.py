@@ -1,10 +1,11 @@
 """A value that was a link's text, and stands in the same place with no link around it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from ..document import Document, Element, Text, children_of, text_of
+from ..document import Document, Element, Node, Text, children_of
 from ..extract import Field
 from ..locators import Column, Css, ElementLocator, Label
 from .baseline import LinkHolder
@@ -16,32 +17,37 @@ _FROM_THE_LINK_ON = r"(?:\A|\s*>\s*|\s+)a(?![\w-])(?!.*[\s>]a(?![\w-])).*\Z"
 
 def link_holder(page: Document, field: Field, scope: Any) -> LinkHolder | None:
     """Where a field's text would stand without its link, if it is the text of one."""
-    elements = field.shown.nodes(page, scope) if field.shown and not field.many else []
-    if len(elements) != 1 or (link := elements[0].closest("a")) is None or link == scope:
+    if (locator := field.shown) is None or field.many or len(elements := locator.nodes(page, scope)) != 1:
         return None
-    if link != elements[0]:
-        return LinkHolder(kind_of(elements[0]), 0, 0, digest(""))
-    if not isinstance(parent := link.parent, Element):
+    if (link := elements[0].closest("a")) is None or link == scope or not isinstance(link.parent, Element):
         return None
-    before = _bare_text(reversed(list(link.previous_siblings)))
-    after = _bare_text(link.next_siblings)
-    return LinkHolder(kind_of(parent), len(before), len(after), digest(before + after))
+    text = page.text(elements[0])
+    area = None if isinstance(locator, Css) else _around_the_link(locator)
+    if area and list(map(page.text, area.nodes(page, scope))) == [text]:
+        return LinkHolder("")
+    if inner := [each for each in link.select("*") if page.text(each) == text]:
+        return LinkHolder(kind_of(inner[0]))
+    before, after = _bare_text(reversed(list(link.previous_siblings))), _bare_text(link.next_siblings)
+    return LinkHolder(kind_of(link.parent), len(before), len(after), _digest(before + after), _classes(link))
 
 
 def unlinked_text(page: Document, field: Field, scope: Any, holder: LinkHolder) -> str | None:
     """The text that stands where the link stood, between the same words."""
     if (locator := field.shown) is None or locator.nodes(page, scope):
         return None
-    areas = _around_the_link(locator)
-    tops: list[Element] = areas.nodes(page, scope) if areas else [scope]
-    inner = (each for top in tops for each in (top, *top.select("*")) if isinstance(each, Element))
-    holders = [each for each in inner if kind_of(each) == holder.kind and page.shows(each, scope)]
+    area = _around_the_link(locator)
+    holders: list[Element] = area.nodes(page, scope) if area else [scope]
+    if holder.kind:
+        inner = (each for top in holders for each in (top, *top.select("*")) if isinstance(each, Element))
+        holders = [each for each in inner if kind_of(each) == holder.kind and page.shows(each, scope)]
     if len(holders) != 1:
         return None
-    text = _text_in(page, holders[0], getattr(locator, "selector", None) or "")
+    if named := [each for each in children_of(holders[0]) if holder.classes and _classes(each) == holder.classes]:
+        return page.text(named[0]) if len(named) == 1 else None
+    text = _text_in(page, holders[0]) if holder.kind else page.text(holders[0])
     end = len(text) - holder.after
     value = text[holder.before : end].strip()
-    is_in_place = end > holder.before and digest(text[: holder.before] + text[end:]) == holder.around
+    is_in_place = end > holder.before and _digest(text[: holder.before] + text[end:]) == holder.around
     return value if is_in_place and any(map(str.isalnum, value)) else None
 
 
@@ -59,16 +65,20 @@ def _is_whole(selector: str) -> bool:
     return selector.count("(") == selector.count(")") and selector[-1] not in "+~,"
 
 
-def _text_in(page: Document, holder: Element, selector: str) -> str:
-    """The holder's bare text; or that of the one element that has taken the link's place, or its class."""
+def _text_in(page: Document, holder: Element) -> str:
+    """The holder's bare text, with that of a plain element which may have taken the link's place."""
     children = [child for child in children_of(holder) if page.text(child)]
-    if len(children) == 1 and children[0].tag in ("span", "b", "strong", "em", "i"):
-        return page.text(holder)
-    classes = set(re.findall(r"\.([\w-]+)", selector.rpartition(" ")[2]))
-    if named := [child for child in children if classes & set((child.attr("class") or "").split())]:
-        return text_of(named[0]) if len(named) == 1 else ""
-    return _bare_text(holder.children)
+    is_plain = len(children) == 1 and children[0].matches(":is(span, b, strong, em, i):not([class])")
+    return page.text(holder) if is_plain else _bare_text(holder.children)
 
 
-def _bare_text(nodes: Any) -> str:
+def _classes(element: Element) -> str:
+    return _digest(element.attr("class") or "")
+
+
+def _digest(text: str) -> str:
+    return digest(text) if text else ""
+
+
+def _bare_text(nodes: Iterable[Node]) -> str:
     return " ".join("".join(node.data for node in nodes if isinstance(node, Text)).split())

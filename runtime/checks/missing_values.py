@@ -18,6 +18,7 @@ from .structure import digest, parts_in, parts_of
 from .unread import parts_shown
 
 _TOO_MANY_TO_LACK = 8  # An optional field that so many records all lack has probably moved.
+_FEW_PARTS = 4  # An error page has as many in common with any other: a heading, a paragraph, a link.
 _FEWEST_TO_COMPARE = 3  # records, for their all having words to say something about the field
 
 
@@ -126,8 +127,8 @@ def _lost_from_the_page(found: Extraction, absent: list[Finding], baseline: Base
     expected += len(
         {id(column.scopes) for column in found.columns if column.scopes} - {id(found.scopes)}
     )  # its lists
-    is_most = 2 * sum(finding.field not in signs for finding in lost) > expected
-    if is_most or _is_another_page(found, baseline, lacks_half=2 * len(lost) >= expected):
+    count = len(names - signs)  # A yes or no is often shown only while it holds.
+    if 2 * count > expected or _is_another_page(found, baseline, lacks_half=2 * count == expected):
         yield lost[0]._replace(kind="lost-field")
 
 
@@ -139,13 +140,12 @@ def _is_another_page(found: Extraction, baseline: Baseline, *, lacks_half: bool)
     parts = parts_shown(page, page.root, blocks_of(page))
     places = {part.place for part in parts}
     new, kept = places - baseline.parts, places & baseline.parts
-    if baseline.parts and len(new) > len(kept):
+    if baseline.parts and (len(new) > len(kept) or 4 * len(kept) < len(baseline.parts)):
         return True
     texts = {digest(value) for value in found.rows[0].values() if isinstance(value, str)}
-    if not lacks_half or not texts.isdisjoint(baseline.names):
+    if not texts.isdisjoint(baseline.names) or any(is_no_offer(p.text) for p in parts if p.place in new):
         return False
-    is_explained = any(is_no_offer(part.text) for part in parts if part.place in new)
-    return error_from_body(page) is not None or (bool(new) and len(kept) < 4 and not is_explained)
+    return error_from_body(page) is not None or (lacks_half and bool(new) and len(kept) < _FEW_PARTS)
 
 
 def _of_another_kind(found: Extraction, absent: list[Finding], baseline: Baseline) -> Iterator[Finding]:

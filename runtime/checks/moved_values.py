@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -56,7 +57,7 @@ class Search:
         shown = [locator for locator in column.field.locators if locator.is_shown]
         self._locators = alternatives([*shown, *column.field.locators][0])
         self._locator = self._locators[-1]
-        self._is_on_the_page = bool(column.filled_scopes)
+        self._filled = column.filled_scopes[:_SAMPLE]
         self.kinds = self._known.kinds or kinds_of(column)
         self._is_words = self.kinds[0] in ("text", "prose") and self._known.shape == "words"
 
@@ -67,7 +68,7 @@ class Search:
                 return why
         if words is not None and self.kinds[0] in ("text", "prose"):
             return None
-        if isinstance(self._locator, Label) and self._is_on_the_page and self.kinds != ("price",):
+        if isinstance(self._locator, Label) and self._lacks_the_label(self._locator, scope):
             # Other records still have the label, so a value under an unlike one is another fact.
             near = labels_near(scope, self._locator.text)
             return f"may stand under {near[0]!r}" if near else None
@@ -88,6 +89,11 @@ class Search:
         """What the field's own element says, where a step such as `.after` found nothing in it."""
         text = " ".join(self._own_texts(self._locator, scope)) if self._locator.is_shown else ""
         return text if text and len(text) <= LONGEST_TEXT and not re.search(r"\d", text) else None
+
+    def _lacks_the_label(self, label: Label, scope: Any) -> bool:
+        """Whether a record lacks the label of a fact that others on the page have. A price may stand under any."""
+        is_a_fact = bool(self._filled) and self.kinds != ("price",) and isinstance(scope, Node)
+        return is_a_fact and not replace(label, selector=None).nodes(self._page, scope)
 
     def _in_its_place(self, locator: Locator, scope: Any) -> str | None:
         """Why the place that the locator looks in may have the value in another form."""
@@ -148,7 +154,7 @@ class Search:
     def _usual(self) -> dict[PartKind, Counter[str]]:
         """The most unread parts in each place, of the learned records and of those here that have the value."""
         usual = {kind: Counter(self._baseline.unread.get(kind, {})) for kind in self.kinds}
-        for scope in self._column.filled_scopes[:_SAMPLE]:
+        for scope in self._filled:
             parts = unread_parts(self._page, scope, self._fields)
             for kind in self.kinds:
                 usual[kind] |= counts_of(parts, kind)

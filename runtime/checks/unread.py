@@ -129,23 +129,25 @@ def captions_in(text: str) -> frozenset[str]:
 def _own_parts(record: Element, element: Element, *, is_lone: bool) -> Iterator[Part]:
     for node in element.children:
         if isinstance(node, Text) and (text := " ".join(node.data.split())):
-            label = _label_of(element, text, is_lone=is_lone)
+            label = _label_of(element, node, text, is_lone=is_lone)
             place = part_of(record, element)
             yield Part(digest(place + label) if label else place, text, element)
     if address := element.attr("href") or element.attr("src") or element.attr("data-src"):
         yield Part(part_of(record, element), address.strip(), element, is_link=True)
 
 
-def _label_of(element: Element, text: str, *, is_lone: bool) -> str:
+def _label_of(element: Element, node: Text, text: str, *, is_lone: bool) -> str:
     """What names a fact, as all rows of facts have the same markup. In a list, a row's first cell is data."""
     if own := re.match(r"([^\W\d][^:：\d]{1,30})[:：] ?\S", text):
         return own[1]
-    holder = element.closest("td, dd") or element
-    before = next((node for node in holder.previous_siblings if isinstance(node, Element)), None)
-    if before is None or len(words := before.text.strip()) > _LONGEST_LABEL:
-        return ""
-    is_label = before.tag == "dt" or words.endswith((":", "：")) or (is_lone and before.tag == "th")
-    return words if is_label else ""
+    for holder in (node, element.closest("td, dd") or element):
+        before = next((each for each in holder.previous_siblings if each.text.strip()), None)
+        if before is None or len(words := before.text.strip()) > _LONGEST_LABEL:
+            continue
+        tag = before.tag if isinstance(before, Element) else None
+        if tag == "dt" or words.endswith((":", "：")) or (is_lone and tag == "th"):
+            return words
+    return ""
 
 
 def _json_parts(value: Any, path: str) -> Iterator[Part]:
