@@ -45,7 +45,9 @@ def _paid(records: list[Element], labels: list[Element | None], baseline: Baseli
         if label is None:
             is_paid = record.matches(ADVERT) and not _has_its_topic_as_a_class(record, usual)
         else:
-            is_paid = not (_is_data(record, label, usual) or _most_have(plain, label) or _is_a_topic(record, label))
+            is_paid = not (
+                _is_data(record, label, usual) or _most_have(plain, label) or _is_a_topic(record, label)
+            )
         if is_paid:
             yield place
 
@@ -54,7 +56,9 @@ def _is_data(record: Element, label: Element, usual: frozenset[str]) -> bool:
     """Whether the label is all that stands in a part which the other records have, as a country's code is."""
     if label.matches(_BADGE):
         return False
-    around = takewhile(lambda each: each != record and each.text.strip() == label.text.strip(), label.ancestors)
+    around = takewhile(
+        lambda each: each != record and each.text.strip() == label.text.strip(), label.ancestors
+    )
     holders = [label, *(() if label.matches("[class]") else around)]
     return any(isinstance(each, Element) and part_of(record, each) in usual for each in holders)
 
@@ -62,7 +66,9 @@ def _is_data(record: Element, label: Element, usual: frozenset[str]) -> bool:
 def _has_its_topic_as_a_class(record: Element, usual: frozenset[str]) -> bool:
     """Whether the class that marks the record is also the text of a usual part."""
     texts = {text.casefold() for part, text in parts_of(record) if part in usual}
-    marks = [name for name in (record.attr("class") or "").split() if Element("p", {"class": name}).matches(ADVERT)]
+    marks = [
+        name for name in (record.attr("class") or "").split() if Element("p", {"class": name}).matches(ADVERT)
+    ]
     return bool(marks) and texts.issuperset(marks)
 
 

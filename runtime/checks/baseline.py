@@ -10,14 +10,12 @@ from .unread import PartKind
 class LinkHolder(NamedTuple):
     """The `kind` of element that holds a linked value, or "" if that is all of a cell or follows a label.
 
-    `before` and `after` are the lengths of its other text, and `around` is that text's digest. `classes` is the
-    digest of the link's.
+    `before` and `after` are the digests of the words on each side of the link, and `classes` that of its classes.
     """
 
     kind: str
-    before: int = 0
-    after: int = 0
-    around: str = ""
+    before: str = ""
+    after: str = ""
     classes: str = ""
 
 
@@ -67,6 +65,9 @@ class Baseline(NamedTuple):
     unread: Mapping[str, Mapping[str, int]] = MappingProxyType({})
     names: frozenset[str] = frozenset()
     encodings: frozenset[str] = frozenset()
+    boxes: frozenset[str] = frozenset()  # the classes that only the element around a list's own has
+    scripts: int = 0  # the most on a page of a list
+    text_if_empty: int = 0  # the most characters that such a page's content would have with no records
 
     def of(self, name: str) -> FieldBaseline:
         """What is known of a field, which may be nothing."""

@@ -12,6 +12,7 @@ from ..readers import shape_of, usual_shape
 from .added_parts import inner_parts_of
 from .baseline import Baseline, FieldBaseline
 from .checklist import foreign_records
+from .emptied import box_classes, scripts_on, text_if_empty
 from .hidden_addresses import is_mail_address
 from .lookalikes import neighbours_of
 from .lost_links import link_holder
@@ -41,11 +42,15 @@ def baseline_from(pages: Sequence[Extraction], options: Options) -> Baseline:
     parts = frozenset[str]().union(*map(parts_in, records))
     beside = (other for found in pages for other in neighbours_of(found)[:_MOST_VALUES])
     fields = {column.name: _field(pages, place) for place, column in enumerate(pages[0].columns)}
+    listed = [found for found in pages if found.records and found.page.kind == "html"]
     return Baseline(
         fields=fields,
         kinds=frozenset(kind_of(record) for record in chain(*records) if isinstance(record, Element)),
         parts=parts if pages[0].locator else frozenset[str]().union(*map(_content, pages)),
         unread=_unread(pages, records, fields),
+        boxes=frozenset[str]().union(*map(box_classes, listed)),
+        scripts=max(map(scripts_on, listed), default=0),
+        text_if_empty=max(map(text_if_empty, listed), default=0),
         names=frozenset(name for found in pages for name in _names(found)),
         regions=frozenset[str]().union(*map(_regions, pages, records)),
         neighbours=frozenset(outline_of(other) for other in beside if not parts_in([other]) <= parts),

@@ -9,11 +9,13 @@ from .added_parts import check_added_parts
 from .adverts import check_adverts
 from .baseline import Baseline
 from .copies import check_copies
+from .emptied import has_been_emptied
 from .empty import check_no_records
 from .error_pages import check_payload, check_title
 from .finding import FOREIGN, Finding
 from .hidden_addresses import check_hidden_addresses
 from .labels import check_labels
+from .lagging_markup import check_lagging_markup
 from .list_links import check_list_links
 from .loading import check_loading
 from .lookalikes import check_lookalikes
@@ -56,7 +58,7 @@ _VALUES: Checklist = [
     (check_added_parts, None),
     (check_lost_locators, None),
 ]
-_RECORD: Checklist = [*_PAGE, *_VALUES, (check_surroundings, None)]
+_RECORD: Checklist = [*_PAGE, *_VALUES, (check_lagging_markup, None), (check_surroundings, None)]
 _LIST: Checklist = [
     *_PAGE,
     (check_payload, "error heading"),
@@ -78,7 +80,8 @@ def check_list(found: Extraction, options: Options, baseline: Baseline) -> Itera
     """The findings on a page of a list, as they are asked for."""
     yield from _findings(_LIST, found, options, baseline)
     if found.locator and not found.rows:
-        yield from check_no_records(found, says_empty=options.says_empty(found.page, found.locator))
+        is_empty = options.says_empty(found.page, found.locator) or has_been_emptied(found, baseline)
+        yield from check_no_records(found, says_empty=is_empty)
 
 
 def foreign_records(found: Extraction, options: Options, baseline: Baseline) -> list[Finding]:

@@ -11,6 +11,7 @@ from ..locators import Column, Css, ElementLocator, Label
 from .baseline import LinkHolder
 from .structure import digest, kind_of
 
+_WORD = r"\w+[:：]?|\S"
 # The last link in a selector, with what follows it.
 _FROM_THE_LINK_ON = r"(?:\A|\s*>\s*|\s+)a(?![\w-])(?!.*[\s>]a(?![\w-])).*\Z"
 
@@ -27,8 +28,11 @@ def link_holder(page: Document, field: Field, scope: Any) -> LinkHolder | None:
         return LinkHolder("")
     if inner := [each for each in link.select("*") if page.text(each) == text]:
         return LinkHolder(kind_of(inner[0]))
-    before, after = _bare_text(reversed(list(link.previous_siblings))), _bare_text(link.next_siblings)
-    return LinkHolder(kind_of(link.parent), len(before), len(after), _digest(before + after), _classes(link))
+    before = re.findall(_WORD, _bare_text(reversed(list(link.previous_siblings))))
+    after = re.findall(_WORD, _bare_text(link.next_siblings))
+    return LinkHolder(
+        kind_of(link.parent), _digest("".join(before[-1:])), _digest("".join(after[:1])), _classes(link)
+    )
 
 
 def unlinked_text(page: Document, field: Field, scope: Any, holder: LinkHolder) -> str | None:
@@ -42,13 +46,21 @@ def unlinked_text(page: Document, field: Field, scope: Any, holder: LinkHolder) 
         holders = [each for each in inner if kind_of(each) == holder.kind and page.shows(each, scope)]
     if len(holders) != 1:
         return None
-    if named := [each for each in children_of(holders[0]) if holder.classes and _classes(each) == holder.classes]:
+    if named := [
+        each for each in children_of(holders[0]) if holder.classes and _classes(each) == holder.classes
+    ]:
         return page.text(named[0]) if len(named) == 1 else None
     text = _text_in(page, holders[0]) if holder.kind else page.text(holders[0])
-    end = len(text) - holder.after
-    value = text[holder.before : end].strip()
-    is_in_place = end > holder.before and _digest(text[: holder.before] + text[end:]) == holder.around
-    return value if is_in_place and any(map(str.isalnum, value)) else None
+    words = list(re.finditer(_WORD, text))
+    starts = [word.end() for word in words if digest(word[0]) == holder.before] if holder.before else [0]
+    if len(starts) != 1:
+        return None
+    later = (word for word in words if word.start() > starts[0])
+    ends = (
+        [word.start() for word in later if digest(word[0]) == holder.after] if holder.after else [len(text)]
+    )
+    value = text[starts[0] : ends[0]].strip() if len(ends) == 1 else ""
+    return value if any(map(str.isalnum, value)) else None
 
 
 def _around_the_link(locator: ElementLocator) -> ElementLocator | None:

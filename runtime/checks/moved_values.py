@@ -28,6 +28,7 @@ from .unread import (
 )
 
 _SAMPLE = 20  # records that have the value
+_SHORTEST_PROSE = 25  # characters
 _BY_POSITION = r":(?:nth|first|last|only)-|[+~](?!=)"
 _STANDS_FOR_A_TEXT = "img, svg, canvas, script, iframe"
 
@@ -141,6 +142,8 @@ class Search:
     def _may_be_the_value(self, part: Part) -> bool:
         """A yes or no has moved if the same answer stands elsewhere. A button is the sign of another state."""
         read = self._column.field.read
+        if self.kinds == ("prose",) and len(part.text) < _SHORTEST_PROSE:
+            return False
         if not isinstance(read, Boolean):
             return not self._is_words or shape_of(part.text) == "words"
         if part.element and part.element.closest("button, a") and not isinstance(self._locator, Button):

@@ -1,5 +1,6 @@
 """Rows that read as whole records, and are the table's header once more, or its total."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
@@ -16,17 +17,32 @@ _OF_A_TOTAL = '[class*="total" i], [class*="sum" i], [class*="foot" i], [class*=
 def check_table_rows(found: Extraction, _: Baseline) -> Iterator[Finding]:
     """The repeated headers among a table's records, and the last one if it is a total."""
     rows = found.records
-    if len(rows) < 2 or rows[-1].tag != "tr":
+    if len(rows) < 2:
         return
-    table = rows[-1].closest("table")
+    if _adds_up(found) or (rows[-1].tag == "tr" and _is_total(rows[-1], rows[:-1])):
+        yield foreign(found, "total", len(rows) - 1, first_cell(rows[-1]))
+    table = rows[-1].closest("table") if rows[-1].tag == "tr" else None
     header = table.select_one("tr") if table else None
     firsts = [row[found.own_fields[0]] for row in found.rows]
     if header and any(words in firsts for words in header.stripped_strings) and header not in rows:
         for place, row in enumerate(rows):
             if text_of(row) == text_of(header):
                 yield foreign(found, "header", place, row)
-    if _is_total(rows[-1], rows[:-1]):
-        yield foreign(found, "total", len(rows) - 1, first_cell(rows[-1]))
+
+
+def _adds_up(found: Extraction) -> bool:
+    """Whether the last record's figure is the sum of the others', and that is too exact for chance."""
+    for column in found.top_columns:
+        *others, last = column.values
+        if type(last) not in (int, float) or not last:
+            continue
+        figures = [value for value in others if type(value) in (int, float) and value]
+        if len(figures) > 1 and math.isclose(sum(figures), last):
+            is_exact = len(figures) > 2 and len(re.sub(r"\D", "", f"{last:.9g}").strip("0")) > 2
+            rows = found.records
+            if is_exact or (_is_set_apart(rows[-1]) and not any(map(_is_set_apart, rows[-3:-1]))):
+                return True
+    return False
 
 
 def _is_total(row: Element, others: Sequence[Element]) -> bool:

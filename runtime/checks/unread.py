@@ -17,6 +17,7 @@ PartKind = Literal["text", "prose", "figure", "price", "link", "yes", "no"]
 LONGEST_TEXT = 100  # characters, above which a text is prose
 OF_OTHER_THINGS: tuple[Region, ...] = ("navigation", "suggestions", "comments", "advert", "notice", "pager")
 _LONGEST_LABEL = 40
+_LONGEST_BARE_ANSWER = 4  # "Yes" and "Nein" may answer any question.
 
 
 class Part(NamedTuple):
@@ -102,7 +103,7 @@ def is_of_kind(part: Part, kind: PartKind) -> bool:
     if kind == "link" or part.is_link:
         return kind == "link" and part.is_link
     if kind in ("yes", "no"):
-        return len(text) <= LONGEST_TEXT and common_meaning(text) is (kind == "yes")
+        return _LONGEST_BARE_ANSWER < len(text) <= LONGEST_TEXT and common_meaning(text) is (kind == "yes")
     if kind in ("text", "prose"):
         return any(map(str.isalnum, text)) and (kind == "prose" or len(text) <= LONGEST_TEXT)
     has_a_figure = re.search(r"\d", text) is not None

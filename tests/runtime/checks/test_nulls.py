@@ -1,9 +1,19 @@
 """A value that a page does not have is null. One that it may have elsewhere never is."""
 
-import pytest
-from learning import URL, Learned, declared, page
+from contextlib import suppress
 
-TEAS = [("Sencha", 12.5, "Uji"), ("Keemun", 9.25, "Anhui"), ("Assam", 7.75, "Dibrugarh"), ("Ceylon", 8.5, "Uva")]
+import pytest
+from learning import URL, Learned, declared, page, response
+
+from wellworn.runtime import Field, Page, Record, Stale, boolean, css, json_ld
+from wellworn.runtime.runner import baselines_of
+
+TEAS = [
+    ("Sencha", 12.5, "Uji"),
+    ("Keemun", 9.25, "Anhui"),
+    ("Assam", 7.75, "Dibrugarh"),
+    ("Ceylon", 8.5, "Uva"),
+]
 ROWS = [{"name": name, "price": price, "origin": origin} for name, price, origin in TEAS]
 MATE = {"name": "Mate", "price": 6.5, "origin": "Misiones"}
 
@@ -85,7 +95,9 @@ def test_a_schema_that_forbids_null_withholds_the_record():
 
 def test_a_value_that_is_found_by_its_position_is_not_null_when_a_neighbour_goes():
     def lines(*rows):
-        return "".join(f"<p class=job><b>{a}</b>{''.join(f'<span>{x}</span>' for x in rest)}</p>" for a, *rest in rows)
+        return "".join(
+            f"<p class=job><b>{a}</b>{''.join(f'<span>{x}</span>' for x in rest)}</p>" for a, *rest in rows
+        )
 
     rows = [("Cook", "Ironco", "Gdansk"), ("Clerk", "Acme", "Leeds"), ("Smith", "Borealis", "Oslo")]
     learned = Learned(lines(*rows), [dict(zip(("job", "firm", "city"), row, strict=True)) for row in rows])
@@ -95,9 +107,13 @@ def test_a_value_that_is_found_by_its_position_is_not_null_when_a_neighbour_goes
 def test_a_figure_that_leaves_its_line_is_null_and_one_that_is_reworded_is_not():
     def flats(last):
         facts = ["3 rooms, 2 baths, 80 m²", "2 rooms, 1 baths, 55 m²", "5 rooms, 3 baths, 140 m²", last]
-        return "".join(f"<div class=flat><h3>Flat {n}</h3><p>{x}</p></div>" for n, x in zip("ABCD", facts, strict=True))
+        return "".join(
+            f"<div class=flat><h3>Flat {n}</h3><p>{x}</p></div>" for n, x in zip("ABCD", facts, strict=True)
+        )
 
-    learned = Learned(flats("4 rooms, 2 baths, 99 m²"), [{"name": "Flat A", "area": 80}, {"name": "Flat B", "area": 55}])
+    learned = Learned(
+        flats("4 rooms, 2 baths, 99 m²"), [{"name": "Flat A", "area": 80}, {"name": "Flat B", "area": 55}]
+    )
     assert learned.gives(flats("4 rooms, 2 baths"))[-1] == {"name": "Flat D", "area": None}
     assert learned.on(flats("4 rooms, 1065 sq ft, 2 baths")).reason == "odd-records"
 
@@ -157,23 +173,31 @@ def offer(**more):
     return declared({"@type": "Product", "name": "Storm lamp", "offers": {"price": "40.00", **more}})
 
 
-@pytest.mark.parametrize(("shown", "price"), [("<p class=sum>Agotado</p>", None), ("", None), ("<u>$40</u>", 40)])
+@pytest.mark.parametrize(
+    ("shown", "price"), [("<p class=sum>Agotado</p>", None), ("", None), ("<u>$40</u>", 40)]
+)
 def test_markup_stands_in_only_for_a_price_that_is_still_shown(shown, price):
     learned = Learned(lamp(head=offer()), {"name": "Storm lamp", "price": 40})
     assert learned.gives(lamp(shown, head=offer()))["price"] == price
     assert learned.on(lamp("<u>$35.00</u>", head=offer())).status == "stale"
 
 
-@pytest.mark.parametrize("shown", ["<p class=state>Nicht mehr da</p>", "<p class=x>Sold out</p>", "<p class=x>없음</p>", ""])
+@pytest.mark.parametrize(
+    "shown", ["<p class=state>Nicht mehr da</p>", "<p class=x>Sold out</p>", "<p class=x>없음</p>", ""]
+)
 def test_stock_that_only_markup_still_claims_is_never_true(shown):
     head = offer(availability="https://schema.org/InStock")
-    learned = Learned(lamp("<p class=state>In stock</p>", head=head), {"name": "Storm lamp", "in_stock": True})
+    learned = Learned(
+        lamp("<p class=state>In stock</p>", head=head), {"name": "Storm lamp", "in_stock": True}
+    )
     outcome = learned.on(lamp(shown, head=head))
     assert outcome.data is None or outcome.data["in_stock"] is not True
 
 
 @pytest.mark.parametrize("fields", [{}, {"name": "Storm lamp"}])
-@pytest.mark.parametrize("later", ["<button>Add to basket</button>", "<p class=here>In stock</p>", "", "<p class=out>W drodze</p>"])
+@pytest.mark.parametrize(
+    "later", ["<button>Add to basket</button>", "<p class=here>In stock</p>", "", "<p class=out>W drodze</p>"]
+)
 def test_a_yes_or_no_whose_sign_has_gone_is_null(fields, later):
     learned = Learned(lamp("<p class=out>Out of stock</p>"), fields | {"in_stock": False})
     assert learned.gives(lamp(later))["in_stock"] in (True, None)
@@ -222,7 +246,10 @@ def test_a_text_that_loses_its_link_is_given(linked, bare):
 
 def test_a_cell_that_loses_its_link_is_given():
     def table(last):
-        cells = [f"<td>{name}<td><a href=/r/{origin}>{origin}</a> <sup class=note>map</sup>" for name, _, origin in TEAS]
+        cells = [
+            f"<td>{name}<td><a href=/r/{origin}>{origin}</a> <sup class=note>map</sup>"
+            for name, _, origin in TEAS
+        ]
         return f"<table><tr><th>Tea<th>Origin{''.join(f'<tr>{row}' for row in [*cells, *last])}</table>"
 
     learned = Learned(table([]), [{"name": name, "origin": origin} for name, _, origin in TEAS])
@@ -233,6 +260,56 @@ def test_a_cell_that_loses_its_link_is_given():
 def test_a_nested_list_loses_only_its_odd_record():
     learned = Learned(teas(), {"shop": "Teas", "teas": ROWS})
     outcome = learned.on(teas(tea(price=""), tea(price="<u>$5.00</u>")))
-    assert (outcome.reason, outcome.data) == ("odd-records", {"shop": "Teas", "teas": [*ROWS, MATE | {"price": None}]})
+    assert (outcome.reason, outcome.data) == (
+        "odd-records",
+        {"shop": "Teas", "teas": [*ROWS, MATE | {"price": None}]},
+    )
     assert (len(outcome.nulls), len(outcome.withheld)) == (1, 1)
     assert learned.on(teas(price="<u>$5.00</u>")).status == "stale"
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "<p class=state>Sold out</p>",
+        "<p class=state>Finns ej just nu</p>",
+        "<p class=state>In stock</p><b>Sold out</b>",
+    ],
+)
+def test_a_script_that_reads_only_markup_does_not_give_stock_against_the_page(shown):
+    head = offer(availability="https://schema.org/InStock")
+    first = lamp("<p class=state>In stock</p>", head=head)
+    record = Record(
+        name=Field(css("h1")), in_stock=Field(json_ld("Product", "offers.availability"), read=boolean())
+    )
+    baselines = baselines_of([record], [Page(response(first))])
+    assert record.on(Page(response(first), baselines=baselines))["in_stock"] is True
+    with suppress(Stale):
+        assert record.on(Page(response(lamp(shown, head=head)), baselines=baselines))["in_stock"] is None
+
+
+def test_a_list_that_the_site_leaves_out_is_empty_and_one_that_a_script_may_fill_is_not():
+    boxed = f"<h1>Teas</h1><div class=query><ul>{''.join(map(tea, ROWS))}</ul></div>"
+    learned, bare = Learned(boxed, ROWS[:3]), "<h1>Teas</h1><div class=query></div>"
+    assert learned.gives(bare) == []
+    assert learned.gives("<h1>Teas</h1><p>This shelf contains no teas.</p>") == []
+    moved = "".join(
+        f"<p>{row['name']} from {row['origin']}, in a tin of 100 g, for ${row['price']}</p>"
+        for row in ROWS * 2
+    )
+    for later in (
+        bare + "<script src=/app.js></script>",
+        bare.replace("></div", "><ul></ul></div"),
+        bare + moved,
+    ):
+        assert learned.on(later).status == "stale"
+
+
+def test_a_table_with_only_its_header_is_empty():
+    def table(rows, more=""):
+        cells = "".join(f"<tr><td>{row['name']}<td>{row['origin']}" for row in rows)
+        return f"<table{more}><tr><th>Tea<th>Origin{cells}</table>"
+
+    learned = Learned(table(ROWS), [{"name": name, "origin": origin} for name, _, origin in TEAS])
+    assert learned.gives(table([])) == []
+    assert learned.on(table([], " data-url=/rows.json")).status == "stale"

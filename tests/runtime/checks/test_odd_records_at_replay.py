@@ -6,18 +6,18 @@ from learning import Learned
 OARS = [("Ash oar", 80), ("Spruce oar", 120), ("Paddle", 45), ("Scull", 310)]
 ROWS = [{"name": name, "price": price} for name, price in OARS]
 SALES = [
-    "<p class=n>Korábban {old}</p><p class=k>{new}</p>",
-    "<p class=n>{old}</p><p class=k>Nyt vain {new}</p>",
-    "<p class=k>{new}</p><p class=n>{old}</p>",
-    "<p class=n>通常 {old}</p><div><span>特価</span><span>{new}</span></div>",
-    "<p class=n>{old}</p><p class=k>{new} (25% off)</p>",
-    "<p class=n>Ennen {old} nyt {new}</p>",
-    "<p class=n>{old}</p><p class=k><i>$</i><i>60</i></p>",
+    "<p class=amount>Korábban {old}</p><p class=bargain>{new}</p>",
+    "<p class=amount>{old}</p><p class=bargain>Nyt vain {new}</p>",
+    "<p class=bargain>{new}</p><p class=amount>{old}</p>",
+    "<p class=amount>通常 {old}</p><div><span>特価</span><span>{new}</span></div>",
+    "<p class=amount>{old}</p><p class=bargain>{new} (25% off)</p>",
+    "<p class=amount>Ennen {old} nyt {new}</p>",
+    "<p class=amount>{old}</p><p class=bargain><i>$</i><i>60</i></p>",
 ]
 
 
 def priced(price):
-    return f"<p class=n>${price}.00</p>"
+    return f"<p class=amount>${price}.00</p>"
 
 
 def oar(name, price, heading="h3"):
@@ -47,7 +47,7 @@ def test_a_former_price_is_never_given_whatever_its_words(lone, listed, sale):
 
 
 def test_a_former_price_that_was_lower_is_not_given(listed):
-    assert listed.on(oars(oar("Pole", "<p class=n>Korábban $60.00</p><p>$80.00</p>"))).reason == "odd-records"
+    assert listed.on(oars(oar("Pole", "<p class=amount>Korábban $60.00</p><p>$80.00</p>"))).reason == "odd-records"
 
 
 @pytest.mark.parametrize(
