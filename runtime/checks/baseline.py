@@ -37,6 +37,7 @@ class FieldBaseline(NamedTuple):
     captions: frozenset[str] = frozenset()
     states: frozenset[bool] = frozenset()
     link: LinkHolder | None = None
+    was_shown: bool = False  # as a price, on each page, though the script reads it from unseen markup
     inner_parts: frozenset[str] | None = None
     has_addresses: bool = False  # Each value was a mail address.
     currency: str | None = None

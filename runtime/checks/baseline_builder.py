@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from ..addresses import Turn
 from ..document import Document, Element, blocks_of, per_page, regions_of
-from ..extract import Column, Doubt, Extraction
-from ..readers import shape_of, usual_shape
+from ..extract import Column, Doubt, Extraction, has_figure, is_exact
+from ..readers import prices_in, shape_of, usual_shape
 from .added_parts import inner_parts_of
 from .baseline import Baseline, FieldBaseline
 from .checklist import foreign_records
 from .emptied import box_classes, scripts_on, text_if_empty
 from .hidden_addresses import is_mail_address
+from .lagging_markup import shows_figure
 from .lookalikes import neighbours_of
 from .lost_links import link_holder
 from .moved_values import kinds_of
@@ -24,6 +25,7 @@ from .structure import digest, kind_of, outline_of, parts_in, surroundings_of
 from .unread import Part, captions_in, counts_of, parts_shown, texts_read, unread_parts, without
 
 _MOST_VALUES = 50
+_LONGEST_PRICE = 60  # characters, with its words
 
 
 class _Sample(NamedTuple):
@@ -103,7 +105,33 @@ def _field(pages: Sequence[Extraction], place: int) -> FieldBaseline:
             part for found in pages for *_, part in skipped_blocks(found, found.columns[place])
         ),
     )
+    if places := _places_of_a_declared_price(samples):
+        return known._replace(kinds=("price",), places=places, was_shown=True)
     return _with_prices(known, samples) if known.kinds[0] in ("price", "figure") else known
+
+
+def _places_of_a_declared_price(samples: list[_Sample]) -> frozenset[str]:
+    """Where lone pages show the price that a field reads from their markup alone, if they all do."""
+    places = set[str]()
+    for found, column, scope in samples:
+        page, value = found.page, column.values[0]
+        if (
+            page.kind != "html"
+            or scope is not page.root
+            or any(each.is_shown for each in column.field.locators)
+        ):
+            return frozenset()
+        if isinstance(value, bool | list) or not is_exact(value) or not shows_figure(page, value):
+            return frozenset()
+        prices = (
+            part for part in _parts_of_page(page) if len(part.text) < _LONGEST_PRICE and not part.is_link
+        )
+        if not (
+            own := {part.place for part in prices if has_figure(part.text, value) and prices_in(part.text)}
+        ):
+            return frozenset()
+        places |= own
+    return frozenset(places)
 
 
 def _with_prices(known: FieldBaseline, samples: list[_Sample]) -> FieldBaseline:

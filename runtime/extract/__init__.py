@@ -4,9 +4,10 @@ from .exclusions import LeaveOut, introductions
 from .extraction import Cell, Column, Extraction
 from .extractor import Extractor, ListExtractor, Row, is_outside
 from .field import Field
+from .stand_ins import has_figure
 from .witnesses import Absent, Doubt, is_exact
 
 __all__ = [
     "Absent", "Cell", "Column", "Doubt", "Extraction", "Extractor", "Field", "LeaveOut", "ListExtractor", "Row",
-    "introductions", "is_exact", "is_outside",
+    "has_figure", "introductions", "is_exact", "is_outside",
 ]  # fmt: skip

@@ -37,7 +37,7 @@ def _is_still_shown(page: Document, scope: Node, value: Any, lost: list[Locator]
         day = str(value)[8:10].lstrip("0")
         return any(re.search(rf"(?<!\d)0?{day}(?!\d)", line) for line in _lines(page, scope))
     if is_exact(value) and not isinstance(read, Choice):
-        return _has_figure(" ".join(_lines(page, scope)), value)
+        return has_figure(" ".join(_lines(page, scope)), value)
     if not isinstance(read, Text):
         return True
     whole = not any(locator.chain or getattr(locator, "without", None) for locator in lost)
@@ -60,7 +60,7 @@ def _answers(lines: list[str], read: Boolean) -> set[bool]:
     return answers
 
 
-def _has_figure(text: str, value: object) -> bool:
+def has_figure(text: str, value: object) -> bool:
     """Whether the text has the value's digits, with any marks between them and any zeros for cents."""
     digits = re.sub(r"\D", "", re.sub(r"[.,]0+\b(?<!\d{3})|(?<=[.,]\d)0\b", "", str(value)))
     figure = r"\W{0,3}".join(digits)

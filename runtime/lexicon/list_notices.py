@@ -10,7 +10,8 @@ _THINGS = (
 NO_RESULTS = Phrases(
     en=rf"(?<![\d.,{SIGNS}])(?:no|0|zero) (?:\w+ ){{0,2}}(?:{_THINGS})|"
     r"no (?:\w+ ){1,3}(?:found|match\w*|yet|available|published|posted|issued|released|scheduled|today)|"
-    r"(?:contains|there are(?: currently)?) no \w+|nothing (?:was )?(?:found|here|to show|match\w*)|did(?: not|n't) match any|"
+    r"(?:contains|there are(?: currently)?) no \w+|"
+    r"nothing (?:was )?(?:found|here|to show|match\w*)|did(?: not|n't) match any|"
     r"(?:could(?: not|n't)|can't) find (?:any\w*|\w+ matching)|"
     "(?:category|collection|list|catalog(?:ue)?|shop|store) is (?:currently )?empty",
     de=r"(?:keine|0) (?:\w+ )?(?:ergebnisse|treffer|einträge|produkte|artikel|angebote)|nichts gefunden|"
@@ -33,7 +34,8 @@ NO_RESULTS = Phrases(
 )
 # With one of these, such a notice is about something other than the page's list.
 OTHER_LISTS = Phrases(
-    en=r"cart|basket|there are no (?:reviews|comments|ratings)|(?:wish|watch|compar\w+|shopping) ?list|no \w+ (?:needed|required)",
+    en=r"cart|basket|there are no (?:reviews|comments|ratings)|"
+    r"(?:wish|watch|compar\w+|shopping) ?list|no \w+ (?:needed|required)",
     de=r"\w*(?:bewertung|kommentar)\w*",
     fr="avis|commentaires?",
     nl=r"beoordeling\w*|geen reviews",
