@@ -23,7 +23,7 @@ from .selection import add_steps, parameter_for
 from .skill import Skill
 from .slice import Part, slice_trace
 from .trace import Drop, LoggedIn, Replay, SiteRate, Steps, Task, Trace, key_notes
-from .verify import as_learned, data_of, gather, loaded, verified
+from .verify import as_learned, data_of, gather, loaded, notes_on_withheld, verified
 
 
 def compile_trace(trace: Trace, *, final: bool = True) -> Skill | Need:
@@ -55,8 +55,15 @@ def _compiled(context: Context, shape: Shape, given: list[Part], attempt: Attemp
     context.notes += key_notes(trace.task)
     schema, script = _schema(trace, plan, results), emit_script(plan, trace.task)
     replay = Replay(trace, as_learned(plan.sources))
-    data = data_of(loaded(script, schema).run(fetcher=replay))
+    outcome = loaded(script, schema).run(fetcher=replay)
+    data = data_of(outcome)
     evidence = gather(trace, plan, parts, script, schema, replay.used)
+    if outcome.withheld:
+        outcome = loaded(script, schema, evidence.baselines).run(
+            fetcher=Replay(trace, as_learned(plan.sources))
+        )
+        data = data_of(outcome)
+        context.notes += notes_on_withheld(outcome)
     return Skill(plan, script, schema, evidence, data, context.notes, context.questions)
 
 

@@ -165,21 +165,24 @@ class Body:
 
     def _listed(self, reading: Reading, name: str, page: str, steps: Steps, top: int | None) -> Any:
         """The rows of the list `name` after these steps. Only the first `top` are needed."""
+        is_first_few = bool(top) and not steps.sort
         if (pages := reading.pages) is None:
-            return self._steps(Name(f"{name}.on({page})"), steps)
-        options = {
-            "next": pages.next, "size": pages.size, "decoys": pages.decoys, "end": pages.end,
-            "second": pages.second, "max_pages": self._task.max_pages,
-        }  # fmt: skip
-        self._assign("pages", call("run.pages", Name(page), **{k: v for k, v in options.items() if v}))
-        clauses = "row", "for page in pages", f"for row in {name}.on(page)"
-        if top and not steps.sort and self._task.max_pages != 1:  # The first few need only the first pages.
-            self._assign("rows", self._filtered(comprehension(*clauses, lazy=True), steps.where, lazy=True))
-            rest = steps.model_copy(update={"where": [], "top": None})
-            return self._steps(Name(f"list(islice(rows, {top}))"), rest)
-        if reading.detail and not (steps.sort or steps.top):  # Their own pages are read as the list comes in.
-            return self._filtered(comprehension(*clauses, lazy=True), steps.where, lazy=True)
-        return self._steps(comprehension(*clauses), steps)
+            rows: Any = Name(f"{name}.on({page})")
+            lazy = False
+        else:
+            options = {
+                "next": pages.next, "size": pages.size, "decoys": pages.decoys, "end": pages.end,
+                "second": pages.second, "max_pages": self._task.max_pages,
+            }  # fmt: skip
+            self._assign("pages", call("run.pages", Name(page), **{k: v for k, v in options.items() if v}))
+            # The first few need only the first pages, and records' own pages are read as the list comes in.
+            lazy = is_first_few or bool(reading.detail and not steps.sort)
+            rows = comprehension("row", "for page in pages", f"for row in {name}.on(page)", lazy=lazy)
+        rows, rest = self._filtered(rows, steps.where, lazy=lazy), steps.model_copy(update={"where": []})
+        if not is_first_few:
+            return self._steps(rows, rest)
+        self._assign("rows", rows)
+        return self._steps(call("run.first", _ROWS, top), rest.model_copy(update={"top": None}))
 
     def _with_detail(self, source: Source, reading: Reading, detail: Detail, rows: Any) -> Any:
         self._assign("rows", rows)

@@ -3,7 +3,7 @@
 from .changes import Change, changed_records
 from .difference import differences
 from .evidence import FOLDER, Evidence, gather, is_edited, load_evidence, replay_evidence, script_hash
-from .replay import as_learned, data_of, first_pages, loaded, replayed, verified
+from .replay import as_learned, data_of, first_pages, loaded, notes_on_withheld, replayed, verified
 
 __all__ = [
     "FOLDER",
@@ -18,6 +18,7 @@ __all__ = [
     "is_edited",
     "load_evidence",
     "loaded",
+    "notes_on_withheld",
     "replay_evidence",
     "replayed",
     "script_hash",

@@ -41,7 +41,7 @@ from ..trace import (
     swapped,
 )
 from .difference import differences
-from .replay import loaded, replayed
+from .replay import loaded, passes, replayed
 
 FOLDER = "evidence"
 _OUTPUT = "output.json"
@@ -108,14 +108,17 @@ def gather(
         kept.update(_other_pages(trace, reading.seen, kept, all_count=isinstance(reading.extractor, Record)))
         if reading.detail:
             kept.update(_other_pages(trace, reading.detail.seen, kept, all_count=False))
-    sample, numbers, output = _sample_that_replays(trace, plan, script, schema, kept, used)
+    sample, numbers, outcome = _sample_that_replays(trace, plan, script, schema, kept, used)
     for example in examples:
         sample.append(example.model_copy(update={"fetch": numbers[example.fetch]}))
     for event in [*_steps(trace, plan), *trace.all(Drop), *trace.all(LoggedIn), *trace.all(Confirm)]:
         sample.append(event)
     pages = [trace.page(number) for number in numbers if trace.fetches[number].ok]
     baselines = baselines_of(list(loaded(script, schema).extractors.values()), pages)
-    return Evidence(sample, output, script_hash(script), baselines_as_text(baselines))
+    text = baselines_as_text(baselines)
+    if outcome.withheld:  # With a baseline, a run can tell that a value is only absent.
+        outcome = loaded(script, schema, text).run(fetcher=Replay(sample))
+    return Evidence(sample, outcome.data, script_hash(script), text)
 
 
 def _other_pages(trace: Trace, seen: list[int], kept: set[int], *, all_count: bool) -> list[int]:
@@ -131,8 +134,8 @@ def _other_pages(trace: Trace, seen: list[int], kept: set[int], *, all_count: bo
 
 def _sample_that_replays(
     trace: Trace, plan: Plan, script: str, schema: Any, kept: set[int], used: Sequence[int]
-) -> tuple[Trace, dict[int, int], Any]:
-    """A trace of the `kept` pages and enough of the `used` ones, the number that each has there, and its data."""
+) -> tuple[Trace, dict[int, int], Outcome]:
+    """A trace of the `kept` pages and enough of the `used` ones, the number that each has there, and its run."""
     task = trace.task.model_copy(update={"rate": plan.rate or trace.task.rate})
     readable = [number for number in dict.fromkeys(used) if trace.fetches[number].ok]
     kept, rounds = set(kept), 0
@@ -141,8 +144,8 @@ def _sample_that_replays(
         sample, numbers = _sample(trace, task, kept, tokens)
         outcome, replay = replayed(script, schema, sample)
         left, rounds = [number for number in readable if number not in kept], rounds + 1
-        if not left or (rounds > _ROUNDS and outcome.status == "ok"):
-            return sample, numbers, outcome.data
+        if not left or (rounds > _ROUNDS and passes(outcome)):
+            return sample, numbers, outcome
         if rounds > _ROUNDS:  # A check needs more, such as a record that stands far down the list.
             kept.update(left[: len(kept)])
             continue
@@ -240,6 +243,10 @@ def replay_evidence(skill: Path) -> Outcome:
     workflow = load_workflow(skill)
     evidence = load_evidence(workflow.folder)
     outcome = workflow.run(fetcher=Replay(evidence.trace))
+    if outcome.reason == "odd-records" and outcome.data == evidence.output:
+        return Outcome(
+            data=outcome.data, nulls=outcome.nulls, withheld=outcome.withheld
+        )  # As when it was learned.
     if outcome.status == "ok" and outcome.data != evidence.output:
         outcome.fail(
             "stale",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
+from ...runtime.document import objects_in
 from ...runtime.fetch import Fetcher
 from ...runtime.outcome import Outcome
 from ...runtime.paging import Page
@@ -14,6 +15,8 @@ from ..needs import Declined
 from ..plan import Plan, Reading, Source
 from ..slice import Part
 from ..trace import Replay, Trace
+
+_RECORDS_FOR_AN_ODD_ONE = 4
 
 
 def loaded(script: str, schema: Any, baselines: str = "") -> Workflow:
@@ -37,14 +40,33 @@ def as_learned(sources: Sequence[Source]) -> dict[int, int | None]:
     return {**dict.fromkeys(number for detail in details for number in detail.lost), **routes}
 
 
+def passes(outcome: Outcome) -> bool:
+    """Whether a run on saved pages was ok, or only withheld a few of many records."""
+    if outcome.reason != "odd-records":
+        return outcome.status == "ok"
+    given = len(list(objects_in(outcome.data)))
+    return 0 < _RECORDS_FOR_AN_ODD_ONE * len(outcome.withheld) <= given
+
+
 def data_of(outcome: Outcome) -> Any:
-    """Raises `Declined` unless the run was ok."""
+    """Raises `Declined` unless the run `passes`."""
     if outcome.status == "bug":
         raise RuntimeError(outcome.problems[0])
-    if outcome.status != "ok":
-        advice = " Add that record as an example." if outcome.reason == "changed" else ""
+    if not passes(outcome):
+        advice = " Add that record as an example." if outcome.reason in ("changed", "odd-records") else ""
         raise Declined(f"The script does not pass its own checks: {outcome.problems[0]}{advice}")
     return outcome.data
+
+
+def notes_on_withheld(outcome: Outcome) -> list[str]:
+    """What the author should know of the records that the saved pages lack in the data."""
+    if not outcome.withheld:
+        return []
+    first, more = outcome.withheld[0], len(outcome.withheld) - 1
+    which = f"{first.shows[:60]!r} and {more} more are" if more else f"{first.shows[:60]!r} is"
+    return [
+        f"{which} withheld, so runs exit 1: {first.why} Add it as an example with `wellworn learn --add`."
+    ]
 
 
 def verified(trace: Trace, source: Source, reading: Reading, part: Part) -> Any:

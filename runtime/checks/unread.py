@@ -16,7 +16,6 @@ PartKind = Literal["text", "prose", "figure", "price", "link", "yes", "no"]
 
 LONGEST_TEXT = 100  # characters, above which a text is prose
 OF_OTHER_THINGS: tuple[Region, ...] = ("navigation", "suggestions", "comments", "advert", "notice", "pager")
-_REVIEWS = ":is(#reviews, .reviews):not(:has(h1))"
 _LONGEST_LABEL = 40
 _LONGEST_BARE_ANSWER = 4  # "Yes" and "Nein" may answer any question.
 
@@ -56,9 +55,7 @@ def unread_parts(
 ) -> list[Part]:
     """The parts less what the fields read. A page's other things are skipped, unless in one of these `regions`."""
     others: list[Region] = [region for region in OF_OTHER_THINGS if region not in regions]
-    skipped: list[Element] = []
-    if scope is page.root and page.kind == "html" and others:
-        skipped = [*blocks_of(page, *others), *page.root.select(_REVIEWS)]
+    skipped = blocks_of(page, *others) if scope is page.root and page.kind == "html" and others else []
     whole, cuts = texts_read(page, scope, fields)
     unread = (part for part in parts_shown(page, scope, skipped) if part.text not in whole)
     return [part._replace(text=without(part.text, cuts)) if cuts else part for part in unread]

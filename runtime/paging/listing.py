@@ -1,6 +1,7 @@
 """What a run has seen of one list, over all of its pages."""
 
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any, Literal
 
 import orjson
@@ -37,6 +38,7 @@ class Listing:
     blanks: int = 0  # pages in a row that had no records
     end: End | None = None
     failure: Failure | None = None  # of a later page. The earlier pages' records still stand.
+    rows: list[Any] = field(default_factory=list[Any])  # of the page that was read last, withheld or not
     nulls: list[NullValue] = field(default_factory=list[NullValue])
     withheld: list[WithheldRecord] = field(default_factory=list[WithheldRecord])
     # For a field, and whether it is optional: how many records could have had it, and how many did.
@@ -62,6 +64,12 @@ class Listing:
     def duplicates_in(self, reader: ListExtractor, found: Extraction) -> set[int]:
         """The places of the rows that `reader` found on a page, whose record has stood in the list before."""
         return self.duplicates.setdefault(reader, Duplicates()).places_in(found)
+
+    def forget_after(self, row: object) -> None:
+        """Forget the nulls and the withheld records that follow a row on the latest page."""
+        later = {id(other) for other in dropwhile(lambda other: other is not row, self.rows)} - {id(row)}
+        self.nulls = [null for null in self.nulls if id(null.record) not in later]
+        self.withheld = [each for each in self.withheld if id(each.record) not in later]
 
     def tally(self, name: str, values: list[Any], *, optional: bool = True) -> None:
         """Count how many of a field's values are there."""

@@ -134,6 +134,7 @@ class Records(_Checked, ListExtractor):
         nulls, odd = len(listing.nulls), len(listing.withheld)
         withheld = self._settle(page, found, judge(found, findings, _position_of(page), listing.records))
         self.fill_lists(found.rows)
+        listing.rows = found.rows
         rows = self.counted(page, found.rows)  # Those that are withheld have their places in the list too.
         if not rows:  # The page repeats an earlier one, whose odd values have been told.
             del listing.nulls[nulls:], listing.withheld[odd:]

@@ -7,6 +7,7 @@ from contextlib import closing
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
@@ -260,6 +261,14 @@ class Run:
             reason = "odd-records" if self.outcome.reason == "odd-records" else "incomplete"
             raise Partial("The result needs every record, so there is none.", reason)
         return list(rows)
+
+    def first(self, rows: Iterable[T], count: int) -> list[T]:
+        """A list's first rows, if no record before them is withheld. What is odd after them does not count."""
+        taken = list(islice(rows, count))
+        if taken and len(taken) == count:
+            for listing in self._listings:
+                listing.forget_after(taken[-1])
+        return self.whole(taken) if any(listing.withheld for listing in self._listings) else taken
 
     def having(self, rows: Iterable[Row], name: str) -> list[Row]:
         """The rows in which this field is not null, for a rank or a sum. The report names the others."""

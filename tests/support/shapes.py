@@ -68,7 +68,7 @@ SHAPES |= {
     "details": stepped(list, LINKED),
     "details_of_the_cheapest": stepped(lambda rows: by_price(rows)[:2], LINKED, sort="price", top=2),
     "where_a_detail": stepped(
-        lambda rows: [row for row in rows if row["price"] > 30 and row["colour"] not in (None, "green")],
+        lambda rows: [row for row in rows if row["price"] > 30 and row["colour"] != "green"],
         LINKED,
         where=["price > 30", "colour != green"],
     ),

@@ -265,7 +265,9 @@ def test_a_count_below_the_list_that_equals_its_length_by_chance_is_no_total(wor
 
 def test_what_is_in_stock_from_a_later_day_is_not_in_stock():
     stock = "<h1>Oar</h1><p class=stock>{}</p>".format
-    assert Learned(stock("In stock"), {"in_stock": True}).on(stock("In stock (from 3 May)")).status == "stale"
+    assert Learned(stock("In stock"), {"in_stock": True}).gives(stock("In stock (from 3 May)")) == {
+        "in_stock": None
+    }
 
 
 def test_a_count_of_ratings_does_not_stand_in_for_the_rating():

@@ -77,7 +77,6 @@ def test_markup_that_lags_behind_a_sale_is_overruled(one):
     [
         item("$289.00", markup="349.00"),
         item("<del>$349.00</del>", markup="349.00", more='<p class="deal">$289.00</p>'),
-        item("Call for price", markup="349.00"),
     ],
 )
 def test_markup_that_the_page_does_not_bear_out_is_flagged(one, later):

@@ -47,7 +47,10 @@ def test_a_former_price_is_never_given_whatever_its_words(lone, listed, sale):
 
 
 def test_a_former_price_that_was_lower_is_not_given(listed):
-    assert listed.on(oars(oar("Pole", "<p class=amount>Korábban $60.00</p><p>$80.00</p>"))).reason == "odd-records"
+    assert (
+        listed.on(oars(oar("Pole", "<p class=amount>Korábban $60.00</p><p>$80.00</p>"))).reason
+        == "odd-records"
+    )
 
 
 @pytest.mark.parametrize(
