@@ -6,6 +6,7 @@ CROSSES = "✗✘✕✖×❌"
 YES = Words(
     und="1, ✓, ✔, ✅",
     en="yes, y, true, on, open, in stock, ready to ship, available, available now, low stock, "
+    "limited stock, "
     "limited availability, add to cart, add to basket, add to bag, buy now",
     de="ja, auf Lager, lieferbar, sofort lieferbar, verfügbar, in den Warenkorb",
     fr="oui, en stock, disponible, ajouter au panier",
@@ -48,19 +49,11 @@ SOME_LEFT = Phrases(
     r"(?:left|remaining|in stock|available)\b(?: in stock)?(?: [-–—(].*|\W*)",
     de=r"nur noch (\d+)(?: stück)?(?: verfügbar| auf lager| übrig)?\W*",
 )
-# They mean yes or no only as all of a text.
-BARE = Words(
-    und="0, 1",
-    en="yes, y, true, on, open, no, n, false, off, closed",
-    de="ja, nein",
-    fr="oui, non",
-    es="sí, si",
-    pt="sim, não",
-    nl="nee",
-    pl="tak, nie",
-    ru="да, нет",
-    sv="slut",
+# They mean yes or no only as all of a text, or before a remark.
+ANSWERS = Words(
+    en="yes, no", de="ja, nein", fr="oui, non", es="sí", pt="sim, não", nl="nee", pl="tak, nie", ru="да, нет"
 )
+BARE = ANSWERS | Words(und="0, 1", en="y, true, on, open, n, false, off, closed", es="si", sv="slut")
 # They may be said of anything, as in "More colours available". So only `FILLERS` may stand beside them.
 VAGUE = Words(
     en="available, available now, unavailable, not available, currently unavailable, no longer available",
@@ -73,7 +66,7 @@ VAGUE = Words(
     pl="dostępny, niedostępny",
 )
 FILLERS = Words(
-    en="now, again, still, currently, temporarily, presently, longer, sorry, at, the, moment, time, "
+    en="now, yet, again, still, currently, temporarily, presently, longer, sorry, at, the, moment, time, "
     "online, immediately, today, this, item, product, is, it, for, to, order, "
     "delivery, dispatch, purchase, buy, only, units, items",
     de="wieder, derzeit, zurzeit, zur, zeit, momentan, leider, mehr, jetzt, sofort, noch, online, artikel, ist, stück",
@@ -131,7 +124,7 @@ FROM_A_TIME = Phrases(
 )
 # A remark with one of these is about sending the thing, and not about having it.
 DELIVERY = Phrases(
-    en=r"\bship|deliver|dispatch|\border\b|collect|returns",
+    en=r"\bship|deliver|dispatch|^order\b|collect|returns",
     de="versand|lieferung|lieferzeit",
     fr="expédi|livr",
     es="envío|entrega",

@@ -38,11 +38,17 @@ MAGNITUDES = Phrases(
 # The same after a currency's sign. Elsewhere they may be units.
 MAGNITUDES_OF_MONEY = Words(en="m, b, t, T, MM, mm, tn, trn, mln, Cr, L")
 # Marks of a direction. Japanese accounts write a loss with the triangle that elsewhere means a rise.
-RISES, FALLS = "▲△▴▵↑⇧⬆↗🔺", "▼▽▾▿↓⇩⬇↘🔻"
+RISES, FALLS = "▲△▴▵↑⇧⬆↗⏶🔺🔼", "▼▽▾▿↓⇩⬇↘⏷🔻🔽"
 # Before or after a figure, these may stand for its sign.
-DEBIT, CREDIT = Words(en="DR, Dr, dr, DB"), Words(en="CR, Cr, cr")
+DEBIT, CREDIT = Words(en="DR, Dr, dr, DB, Db"), Words(en="CR, Cr, cr")
 SIGNS_BEFORE = Phrases(
-    en="minus|down|loss|deficit", de="verlust", fr="moins", es="menos", ja="マイナス|赤字", zh="负|亏损"
+    en=r"minus|neg(?:ative|\.)|down|(?:loss|deficit)(?: of)?|debit",
+    und="ー|➖",
+    de="verlust",
+    fr="moins",
+    es="menos",
+    ja="マイナス|赤字",
+    zh="负|亏损",
 )
 # The same after an amount of money only, as in "12,00 S", and unlike in "1 credit".
 SIGNS_AFTER_MONEY = Phrases(

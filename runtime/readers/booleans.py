@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from ..document import Document, fold, words_in
 from ..lexicon.booleans import (
+    ANSWERS,
     BARE,
     CROSSES,
     DELIVERY,
@@ -24,7 +25,7 @@ from .reader import NoValue, Raw, Unreadable
 
 _LONGEST = 120  # characters of a text that says yes or no
 _MOST_OTHER_WORDS = 5  # in the clause of a known phrase
-_BETWEEN_CLAUSES = r"[,;:!()|·•、。，！（）：]|\.(?!\d)| [-–—] |[–—]|\bbut\b"
+_BETWEEN_CLAUSES = r"[,;:!()\[\]|·•、。，！（）：]|\.(?!\d)| [-–—] |[–—]|\bbut\b"
 _UNSPACED = "\u3040-\ud7af"  # Japanese, Chinese and Korean
 
 
@@ -40,14 +41,19 @@ def _meaning_of_phrases(text: str, phrases: tuple[tuple[str, bool], ...]) -> boo
     """What the known phrases in a short text say, if they agree and nothing takes it back."""
     if len(text) > _LONGEST or "?" in text:
         return None
-    clauses = [clause.strip() for clause in re.split(_BETWEEN_CLAUSES, text.casefold()) if clause.strip()]
+    text = re.sub(r"(?<=[^\W\d])-(?=[^\W\d]{2}\b|stock)", " ", text.casefold())
+    clauses = [clause.strip() for clause in re.split(_BETWEEN_CLAUSES, text) if clause.strip()]
     said = [_meaning_of_clause(clause, phrases) for clause in clauses]
-    if True not in said:
-        return False if False in said else None
-    if False in said:
+    if (answer := re.match(r"([^\W\d]{2,})\s?[,(\[]", text)) and answer[1] in ANSWERS:
+        said[0] = answer[1] in YES
+    if True not in said or False in said:
+        return False if False in said and True not in said else None
+    first = said.index(True)
+    if any(_has(HEDGES, clause) or _has(NEGATIONS, clause) for clause in clauses[:first]):
         return None
-    # A later clause may take a yes back, as in "In stock: no" and "In stock (from 5 March)".
-    for clause, meaning in zip(clauses, said, strict=True):
+    for clause, meaning in zip(clauses[first:], said[first:], strict=True):
+        if re.search(DELIVERY.pattern, clause):  # The rest is such as "Ships: Monday".
+            break
         if meaning is None and _takes_back(clause):
             return None
     return True
@@ -85,14 +91,13 @@ def _meaning_between(before: str, phrase: str, after: str, meaning: bool) -> boo
     return None if is_put_off or _has(NEGATIONS, after) else True
 
 
-def _takes_back(clause: str) -> bool:
-    """Whether a remark denies a yes, or puts it off. One on delivery, such as "ships on Monday", does neither."""
-    if re.search(DELIVERY.pattern, clause):
-        return False
-    is_a_time = re.match(rf"{FROM_A_TIME.pattern}\b|\d+[-./]\d|\d+ {FROM_A_TIME.pattern}\b|0\b", clause)
-    return bool(
-        is_a_time or _has(NEGATIONS, clause) or _has(HEDGES, clause) or _meanings().get(fold(clause)) is False
-    )
+def _takes_back(remark: str) -> bool:
+    """Whether a remark after a yes denies it or puts it off, as "no", "soon" and "from 5 March" do."""
+    if re.match(rf"{FROM_A_TIME.pattern}\b|\d+[-./]\d|\d+ {FROM_A_TIME.pattern}\b|0\b", remark):
+        return True
+    is_short = len(words_in(remark)) < 3
+    is_denied = _has(NEGATIONS, remark.removeprefix("no ")) or _meanings().get(fold(remark)) is False
+    return is_denied or (is_short and _has(HEDGES, remark))
 
 
 def _has(words: Phrases, text: str) -> bool:

@@ -128,11 +128,13 @@ def _the_date(text: str, how: Date) -> tuple[re.Match[str], str, int]:
 
 
 def _place_of_the_labelled(found: list[Found], label: str | None) -> int:
-    """Which of several dates has the label, or none. Words must set each apart from the one before it."""
+    """Which of several dates has the label, or none. One with no words before it must be a later one."""
     dates = [date for date, _ in found]
     labelled = [place for place, date in enumerate(dates) if word_before(date) == label]
     gaps = [one.string[one.end() : other.start()] for one, other in pairwise(dates)]
-    if len(labelled) != 1 or any(map(_joins, gaps)):
+    goes_back = any(min(one) > min(other) for (_, one), (_, other) in pairwise(found))
+    is_unnamed = not all(re.search(r"[^\W\d_]{2}", gap) for gap in gaps)
+    if len(labelled) != 1 or any(map(_joins, gaps)) or (is_unnamed and goes_back):
         raise Unreadable("holds several dates")
     return labelled[0]
 
@@ -140,8 +142,11 @@ def _place_of_the_labelled(found: list[Found], label: str | None) -> int:
 def _joins(gap: str) -> bool:
     """Whether the text between two dates makes them a span or a list, or the second a replacement."""
     words = re.sub(r"(?i)\b(?:[ap]\.?m|[a-z]{3,6}day|mon|tue|wed|thu|fri|sat|sun)\b|\(.\)|T(?=\d)", " ", gap)
-    if not re.search(r"[^\W\d_]{2}", words) or re.search(r"[→⇒~〜～]|->", gap):
+    if re.search(r"[→⇒~〜～]|->", gap):
         return True
+    if not re.search(r"[^\W\d_]{2}", words):
+        return not re.fullmatch(r"[\s\d:(\[·•|]*", words)
+    words = re.split(r", (?=[^\W\d])", words)[-1]
     return bool(JOINS_DATES.search(words) or JOINS_DATES.fullmatch(words.strip()))
 
 
@@ -151,7 +156,7 @@ def _spellings() -> re.Pattern[str]:
     month, of = rf"({MONTH_NAME})\.?", rf"(?:{OF.pattern} )?"
     day = rf"(\d{{1,2}})(?:{ORDINAL_SUFFIXES.pattern}|[º°.])?"
     clock = r" \d\d:\d\d:\d\d"
-    year = rf"((?:พ\.ศ\.? ?)?\d{{4}}|(?:(?<=[-/'])|(?<=\d, )|(?<=[ก-ฮ]\. )|(?=\d\d{clock}))\d\d)(?![\d:])"
+    year = rf"((?:พ\.ศ\.? ?)?\d{{4}}|(?:(?<=[-/'])|(?<=\d, )|(?<=[ก-ฮ]\. )|(?<=[ก-ฮ]\.)|(?=\d\d{clock}))\d\d)(?![\d:])"
     first = rf"((?<![A-Za-z]){ERA} ?(?:\d{{1,4}}|{FIRST_YEAR})|(?<!\d[./])(?<!\b[RHS])(?!\d+ ?- ?\d+/\d+/\d)\d{{1,4}})"
     restated = r"(?:\([^()]{2,8}\))?"  # as in 2026年(令和8年)3月15日
     return re.compile(

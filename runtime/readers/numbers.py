@@ -29,7 +29,7 @@ _BEFORE_RAISED_CENTS = r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(
 _SMALL_CENTS = r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z|\d \d{3}€\d\d\Z"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MAGNITUDE = rf"\s?(?:{MAGNITUDES.pattern}|[½¼¾⅓⅔])|[eE][-+]?\d|[{_SUPERSCRIPTS}]"
-_NARROW = str.maketrans("，．￥＄￡（）", ",.¥$£()")
+_NARROW = str.maketrans("，．￥＄￡（）", ",.¥$£()", "\u200e\u200f\u061c")
 _PLAIN_DIGITS = str.maketrans({"٫": ".", "٬": ",", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
 _GROUP_MARKS = {".": ",", ",": "."}
 _DIGITS_OF_A_FLOAT = 15
@@ -102,7 +102,7 @@ class Number:
         sign = sign_beside(before, figure.parts[0][0], after)
         if (qualifier := qualifier_in(text, self.unit)) != self.qualifier and not self._is_qualified(sign):
             raise Unreadable(f"says {qualifier!r}" if qualifier else f"no longer says {self.qualifier!r}")
-        self._check_scale(figure, before, after, sign, language)
+        self._check_scale(text, figure, sign, language)
         value = self._in_the_unit(figure.total(lambda digits: self._value(digits, after)), text, figure)
         if value >= 10 ** (_DIGITS_OF_AN_INTEGER if isinstance(value, int) else _DIGITS_OF_A_FLOAT):
             raise Unreadable("is too long for a number")
@@ -112,6 +112,13 @@ class Number:
         """The text without its remarks, and its one amount."""
         text = without_remarks(text, self.unit)
         figures = scaled_figures(text, language, short=self.scaled)
+        if (
+            is_currency(self.unit) and not self.scaled
+        ):  # Beside a currency, "Mio." is no unit. But "L" may be a size.
+            longer = scaled_figures(text, language)
+            figures = (
+                longer if all(len(scale.word) > 2 for each in longer for scale in each.scales) else figures
+            )
         figures = [figure for figure in figures if not _is_a_power_of_a_unit(text, figure)]
         if len(figures) == 2 and is_currency(self.unit):
             figures = _without_quantity(text, *figures)
@@ -134,13 +141,15 @@ class Number:
     def _is_qualified(self, sign: str | None) -> bool:
         return sign is not None and sign == self.qualifier
 
-    def _check_scale(
-        self, figure: Figure, before: str, after: str, sign: str | None, language: str | None
-    ) -> None:
+    def _check_scale(self, text: str, figure: Figure, sign: str | None, language: str | None) -> None:
         """Refuses a figure that a word may multiply, unless that was learned or can mean nothing else."""
-        may_begin_a_word = after[:1].isalpha() and not currency_in(after[:3])  # as 千 does in 千葉
-        if figure.scales and may_begin_a_word and not (self.scaled or self.unit):
-            raise Unreadable(f"may be scaled by {figure.scales[-1].word!r}")
+        before, after = text[: figure.start], text[figure.end :]
+        if figure.scales and not self.scaled:
+            last = figure.scales[-1]
+            is_apart = text[last.end - len(last.word) - 1].isspace()
+            begins_a_word = is_apart and after[:1].isalpha() and not currency_in(after[:3])  # as in "12 千葉"
+            if begins_a_word:
+                raise Unreadable(f"may be scaled by {last.word!r}")
         if not after or sign in (*self.negative, *self.positive):
             return
         magnitude = re.match(_MAGNITUDE, after)

@@ -34,16 +34,19 @@ def sign_beside(before: str, digits: str, after: str) -> str | None:
         return arrow[0]
     if before == "—":
         return before
-    if re.match(r"[-−](?!\w)|\s?[-−–－]\Z|\s?[^\s,.]{1,4}(?<![.,:])[-−]\Z", after):
+    if re.match(rf"[-−](?!\w)|\s?[{MINUS}]\Z|\s?[^\s,.]{{1,4}}(?<![.,:])[-−]\Z", after):
         return "-"
+    if not any(map(str.isalpha, before + after)) and "➖" not in before:
+        return None
     unit = rf"\s?(?:%|{KNOWN_CURRENCY})?\s?"
     word = None
-    if any(map(str.isalpha, before)):
-        word = re.search(rf"(?<![A-Za-z])({_ENTRY}|(?i:{SIGNS_BEFORE.pattern}))[.:]?{unit}\Z", before)
-    if not word and any(map(str.isalpha, after)):
+    if before:
+        word = re.search(rf"(?<![A-Za-z])({_ENTRY}|(?i:{SIGNS_BEFORE.pattern}))\.?{unit}\Z", before)
+    if not word and after:
         is_money = currency_in(before + after) or re.search(r"[.,]\d\d\Z", digits)
         words = f"{_ENTRY}|{SIGNS_AFTER_MONEY.pattern}" if is_money else _ENTRY
-        word = re.match(rf"{unit}\(?({words})\.?\)?\Z", after)
+        end = r"(?:\.?\)?\W*\Z|(?<=[rR])\b)" if is_money else r"\.?\)?\W*\Z"
+        word = re.match(rf"{unit}\(?({words}|(?<=\()(?i:{SIGNS_BEFORE.pattern})){end}", after)
     return word[1] if word else None
 
 

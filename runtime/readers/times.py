@@ -9,7 +9,8 @@ from .reader import Unreadable
 _CLOCK = r"(?<![\d+])(\d\d?):(\d\d)(?::(\d\d))?"
 _ZONE = (
     r"(?:[.,]\d+)?(?i:\s?[ap]\.?\s?m\b\.?| Uhr)?\s?\(?"
-    r"(?:(?:GMT|UTC) ?([-+−])(\d\d?)(?::?(\d\d))?|([-+−])(0\d|1[0-4])(?::?(00|30|45))?|(Z|UTC|[A-Z]{1,3}[TZ]|MSK))"
+    r"(?:(?:GMT|UTC) ?([-+−])(\d\d?)(?::?(\d\d))?|([-+−])(0\d|1[0-4])(?::?(00|30|45))?|"
+    r"(Z|[A-Z][a-z]+/[A-Z]\w+|(?:[A-Z][a-z]+ )+Time|(?![AP]M)[A-Z]{2,4}))"
     r"(?![\w:])"
 )
 
@@ -36,7 +37,8 @@ def zone_in(text: str) -> str | None:
     if name := zone[7]:
         return f"{ZONES[name]:+03}:00" if name in ZONES else name
     sign, hours, minutes = zone.group(1, 2, 3) if zone[1] else zone.group(4, 5, 6)
-    if zone[4] and sign != "+" and not clock[3] and text[clock.end()] == sign and ":" in zone[0]:
+    is_iso = clock[3] or text[: clock.start()].endswith("T")
+    if zone[4] and sign != "+" and not is_iso and text[clock.end()] == sign and ":" in zone[0]:
         return None  # The end of a span, as in 09:00-11:00.
     if int(hours) > 14 or int(minutes or 0) > 59:
         return zone[0].strip()

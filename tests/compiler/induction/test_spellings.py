@@ -175,3 +175,9 @@ def test_a_link_that_shows_its_address_gives_its_text():
 
     learned = Learned(files("a1.zip", "b2.zip", "c3.zip"), [{"file": "a1.zip"}])
     assert learned.gives(files("d4.zip", "old maps.zip")) == [{"file": "d4.zip"}, {"file": "old maps.zip"}]
+
+
+def test_a_zone_that_differs_on_the_learned_page_is_converted_there_too():
+    shown = ["03 Nov 2025 23:15:00 GMT", "04 Nov 2025 23:15:00 GMT", "05 Nov 2025 23:15:00 -0500"]
+    times = ["2025-11-03T23:15:00", "2025-11-04T23:15:00", "2025-11-06T04:15:00"]
+    assert Learned(feed(shown), rows(times[:2])).data == rows(times)

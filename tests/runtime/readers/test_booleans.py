@@ -37,6 +37,12 @@ from wellworn.runtime.readers import NoValue
             "残り3点 在庫あり",
         ],
         *["Auf Lager, Lieferzeit 1-2 Tage", "Nur noch 2 auf Lager", "In stock (10+)", "In stock: 12"],
+        *[
+            "In stock (can be backordered)",
+            "Sofort verfügbar, Lieferzeit: 1-3 Tage",
+            "Yes (since 2020)",
+            "Yes[1]",
+        ],
     ],
 )
 def test_yes(text):
@@ -61,6 +67,7 @@ def test_yes(text):
         ],
         *["This isn't available", "Leider ausverkauft", "Derzeit nicht auf Lager", "Ej i lager", "没有货"],
         *["Plus en stock", "Niet leverbaar", "Ikke på lager", "Tillfälligt slut", "Currently unavailable."],
+        *["No, sorry", "Out-of-stock item", "Not yet available"],
     ],
 )
 def test_no(text):
@@ -76,7 +83,13 @@ def test_no(text):
         *["In stock online, sold out in stores", "Is it in stock?", "No reviews yet", "Open box", "Ask us"],
         *["Bald wieder auf Lager", "Bientôt disponible", "Lieferbar ab Mai", "In stock at supplier"],
         *["Back in stock Friday", "Available on backorder", "Free delivery not available", "Sold out soon"],
-        *["In stock: 12 March", "2 sizes sold out", "Restocking: back in stock in a week"],
+        *[
+            "In stock: 12 March",
+            "2 sizes sold out",
+            "No. 5",
+            "In stock (pre-order)",
+            "Restocking: back in stock in a week",
+        ],
     ],
 )
 def test_other_words_are_no_value(text):

@@ -63,6 +63,7 @@ UTC, BERLIN, AS_GIVEN = (
         (UTC, "2025-11-03T01:15:00.250+05:30", "2025-11-02T19:45:00"),
         (UTC, "Nov 3, 2025, 9:15 pm (UTC+2)", "2025-11-03T19:15:00"),
         (UTC, "Mon Nov 3 21:15:00 -0300 2025", "2025-11-04T00:15:00"),
+        (UTC, "2025-11-03T09:00-08:00", "2025-11-03T17:00:00"),
         (UTC, "3 Nov 2025 09:00-11:00", "2025-11-03T09:00:00"),
         (BERLIN, "3 Nov 2025 21:15 MEZ", "2025-11-03T21:15:00"),
         (BERLIN, "3 Jun 2025 21:15 +0200", "2025-06-03T21:15:00+02:00"),
@@ -85,6 +86,8 @@ def test_a_zone_is_not_guessed(read, text):
     ("read", "text"),
     [
         (date(), "3 Nov 2025 (updated 9 Dec 2025)"),
+        (date(), "2025-11-03 · 2026-01-05"),
+        (date(), "3 Nov 2025 by Ann and Bo, due 9 Dec 2025"),
         (date(), "Monday, 3 November 2025 · closes 2026-01-05"),
         (date(label="filed"), "No. 7 filed 2025-11-03 by Ann 2026-01-05"),
         (date(label="due on"), "Sent on 1 Oct 2025, due on 3 Nov 2025"),

@@ -51,6 +51,7 @@ def is_unsure(read, text, page=None):
             "minus 71",
         ],
         *["(71) [1]", "(71)*", "71.00 CR."],
+        *["Debit 71.00", "71 (loss)", "ー71", "➖71", "71.00 Dr balance"],
     ],
 )
 def test_a_sign_that_was_not_learned_is_never_read_as_a_plain_positive(text):
@@ -94,6 +95,8 @@ def test_a_sign_is_read_if_it_was_learned_or_is_spelled_out(read, text, value):
         (SCALED, "₹1.25 Cr", 12_500_000),
         (SCALED, "Rs. 45 L", 4_500_000),
         (SCALED, "2 L", 2),
+        (PLAIN, "約1.2万人", 12_000),
+        (number(decimal=",", unit="€"), "1,2 Mio. €", 1_200_000),
         (number(decimal=".", unit="万"), "1億2,800万円", 12_800),
         (number(decimal=".", unit="million"), "$1.2 billion", 1200),
         (number(decimal=".", unit="m"), "5m", 5),
