@@ -106,6 +106,7 @@ class F:
 
     # What the page calls the place.
     other_name = Feature(STRONG)  # a list price, a maximum, or another field that is equal today
+    shared_place = Feature(HEAVY)  # the only place of two fields that are equal today
     one_state = Feature(STRONG)  # "sale" or "regular" is gone when a sale ends or begins
     unnamed = Feature(STRONG)  # nothing like the field's name, where any page may have the value
     opposite = Feature(DECISIVE)  # "Sold out" read as true is a badge that a style sheet hides

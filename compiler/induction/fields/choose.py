@@ -132,4 +132,8 @@ def _apart_from_twins(trial: Trial, readings: list[Reading]) -> list[Reading]:
     if not trial.twins:
         return readings
     own, theirs = places_of([trial.spec.name]), places_of(trial.twins)
+    if (
+        not own and len({reading.place for reading in readings}) == 1
+    ):  # A wider scope may have a place for each.
+        return [reading.plus(F.shared_place) for reading in readings]
     return [r.plus(F.other_name.when(r.place not in own and (own or r.place in theirs))) for r in readings]

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from ....runtime.lexicon.booleans import BARE
 from ....runtime.readers import common_meaning
 from ..features import F, Features
 
@@ -50,7 +51,7 @@ def class_features(name: str) -> Features | None:
         return None
     if _UTILITY.fullmatch(name):
         return F.plain_tag
-    features = F.readable_class + F.one_state.when(common_meaning(name) is not None)
+    features = F.readable_class + F.one_state.when(name not in BARE and common_meaning(name) is not None)
     return features + F.incidental.when(re.search(r"--|\d", name))  # A modifier, or one of a series.
 
 

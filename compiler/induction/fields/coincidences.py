@@ -80,10 +80,10 @@ def is_coincidence(trial: Trial, lead: int, place: Place) -> bool:
     case, spec, targets = trial.cases[lead], trial.spec, trial.targets[lead]
     if _may_be_an_entry(trial, lead, place) and is_in_a_menu(case.page, place.element):
         return True
-    if not trial.is_weak:
-        is_one_digit = spec.kind == "number" and not _has_two_digits(targets[0])
-        return is_one_digit and _is_in_a_code(case, place, targets[0]) and not is_named(case, place, spec)
-    if is_named(case, place, spec):
+    is_small = spec.kind == "number" and (trial.is_weak or not _has_two_digits(targets[0]))
+    if is_small and _is_in_a_code(case, place, targets[0]):
+        return trial.is_weak or not is_named(case, place, spec)
+    if not trial.is_weak or is_named(case, place, spec):
         return False
     if spec.kind == "boolean":
         return True
@@ -141,7 +141,12 @@ def _has_a_caption(case: Case, place: Place) -> bool:
 def _is_stray_word(case: Case, place: Place, target: Target) -> bool:
     """Whether it is only one word of a name, of running text or of something unseen, as "New" of "New arrivals"."""
     is_line = isinstance(place, TextPlace) and not place.element.closest("a, button, title, h1, h2, h3, h4")
+    is_own_name = isinstance(place, TextPlace) and (
+        place.element.closest("h1") or place.text.strip() in case.beside
+    )
     for before, after in _sides(case, place, target):
+        if is_own_name and not before:  # A product's name may begin with its brand.
+            return False
         is_among_words = re.search(r"[^\W\d][ _-]\Z", before) or re.match(_ANOTHER_WORD, after)
         if not is_among_words or (is_line and len(f"{before} {after}".split()) <= 2 * _MOST_WORDS_BESIDE):
             return False

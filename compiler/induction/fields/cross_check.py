@@ -1,16 +1,35 @@
 """What a field's other readings show about the best one, on the records that nobody labelled."""
 
+from ....runtime.extract import Doubt
 from ....runtime.locators import Css, ElementLocator, Label, Saying
+from ....runtime.readers import is_price
 from ..features import F
+from ..ranker import ranked
 from .trial import Reading, Trial
 
 
 def cross_checked(trial: Trial, readings: list[Reading]) -> list[Reading]:
     """The ranked readings. Where another shows the first to be wrong, all that give its values are doubtful."""
+    readings = _without_guesses(trial, readings)
     best = readings[0] if readings else None
     if best and any(_has_gaps(trial, best, other) or _slips(trial, best, other) for other in readings):
         return [reading.plus(F.doubtful.when(reading.values == best.values)) for reading in readings]
     return readings
+
+
+def _without_guesses(trial: Trial, readings: list[Reading]) -> list[Reading]:
+    """The same, but where the plainest reading finds several figures, counting does not settle which is meant."""
+    is_figure = trial.spec.kind == "number" or all(is_price(str(value)) for value in trial.given)
+    plain = min(readings, key=lambda reading: reading.prior, default=None)
+    if plain is None or not is_figure or plain.is_counted:
+        return readings
+    several = [index for index, value in enumerate(plain.values) if value == Doubt("several")]
+    guessing = (
+        each.is_counted and any(each.values[index] is not None for index in several) for each in readings
+    )
+    return ranked(
+        each.plus(F.doubtful.when(guesses)) for each, guesses in zip(readings, guessing, strict=True)
+    )
 
 
 def _apart(best: Reading, other: Reading) -> list[int]:

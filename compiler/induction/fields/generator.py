@@ -1,8 +1,9 @@
 """The one generator: from a place on a page to the locators that may find it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from ....runtime.document import (
     BLOCKS,
@@ -35,10 +36,15 @@ _MAY_HOLD_VALUES = frozenset({"header", "basket"})  # as a form that adds to the
 _MOST_PLACES = 14
 
 
-def candidates_for(case: Case, target: Target, spec: FieldSpec) -> Iterator[Candidate]:
-    """The locators for the likeliest places of a value in the case's scope."""
+def candidates_for(
+    case: Case, target: Target, spec: FieldSpec, is_unfit: Callable[[Place], bool] | None = None
+) -> Iterator[Candidate]:
+    """The locators for the likeliest places of a value in the case's scope, other than those that are unfit."""
     other_values = case.beside if case.is_record else []
-    for place in likeliest(case.page, case.area.places(target), target, spec.name):
+    places = case.area.places(target)
+    for place in likeliest(
+        case.page, list(filterfalse(is_unfit, places)) if is_unfit else places, target, spec.name
+    ):
         value = place.text.strip() if target.kind == "boolean" else str(target.value)
         for candidate in candidates_at(case, place, spec, value):
             if not (isinstance(candidate.locator, Label) and candidate.locator.text in other_values):

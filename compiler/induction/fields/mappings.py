@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ....runtime.document import fold, is_furniture
+from ....runtime.locators import Either
 from ....runtime.readers import Boolean, Choice, Raw, Reader, common_meaning
 from ...ground import AttrPlace, Place, TextPlace
 from ..features import F
@@ -13,6 +14,7 @@ from ..ranker import Candidate
 from .cases import Case, FieldSpec
 from .generator import candidates_at, place_name
 from .names import fits_name, is_opposite
+from .patterns import escaped
 from .place_names import is_named_only
 from .trial import Reading, Trial
 
@@ -95,13 +97,26 @@ def _readings(
 def _by_presence(
     trial: Trial, candidate: Candidate, texts: list[str | None], examples: list[Example]
 ) -> Iterator[Reading]:
-    """For a yes or no that is whether something is there, such as a badge."""
+    """For a yes or no that is whether something is there, such as a badge. Its words count, as they may change."""
     seen = {(text is not None, value) for text, value in examples}
-    for negated in (False, True):
-        if seen == {(True, not negated), (False, negated)}:
-            exists = replace(candidate, locator=candidate.locator.exists())
-            values = tuple((text is not None) != negated for text in texts)
-            yield trial.reading(exists, Boolean(negated=negated), values)
+    if seen not in ({(True, True), (False, False)}, {(True, False), (False, True)}):
+        return
+    locator, meaning = candidate.locator, (True, True) in seen
+    meanings = {text: meaning for text, _ in examples if text is not None}
+    if _for_all(list(filter(None, texts)), meanings, is_boolean=True):
+        locator = Either(locator, locator.exists())
+        reader = _boolean(meanings)
+        if reader(False) is meaning:  # That is what `exists` gives where there is nothing.
+            side = "false" if meaning else "true"
+            reader = replace(reader, **{side: (*getattr(reader, side), str(False))})
+    elif len(meanings) == 1:  # Other records have other badges in its place.
+        locator = locator.matching(f"^{escaped(min(meanings))}$").exists()
+        reader = Boolean(negated=not meaning)
+    else:
+        return
+    found = (locator.find(case.page, case.scope) for case in trial.cases)
+    values = tuple(trial.value(index, each, reader) for index, each in enumerate(found))
+    yield trial.reading(replace(candidate, locator=locator), reader, values)
 
 
 def _reader(

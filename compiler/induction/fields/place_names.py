@@ -13,7 +13,7 @@ from ....runtime.lexicon.field_names import (
     STATUS,
 )
 from ....runtime.locators import Column, Label
-from ....runtime.readers import common_meaning
+from ....runtime.readers import common_meaning, prices_in
 from ...ground import AttrPlace, JsonPlace, Place, TextPlace
 from ..features import F
 from .atoms import classes_of
@@ -40,7 +40,7 @@ def is_named(case: Case, place: Place, spec: FieldSpec) -> bool:
     if isinstance(place, AttrPlace) and not _carries_a_value(place):
         return False
     if spec.kind != "boolean":
-        return fits_name(spec.name, text.replace("#", " number "))
+        return fits_name(spec.name, f"{text.replace('#', ' number ')} {'price' if prices_in(text) else ''}")
     if isinstance(place, TextPlace) and (":" in text or len(text.split()) < 2):
         labels = labels_of(case.page, case.scope, place.element)
         if labels and not any(is_about(STATUS, label) for label in labels):  # as in "Gift wrap: available"

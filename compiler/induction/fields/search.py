@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 from ....runtime.document import Element
@@ -11,7 +12,7 @@ from ..features import STRONG, F
 from ..ranker import Candidate, ranked
 from .cases import Case
 from .chains import are_lines
-from .coincidences import borne_out
+from .coincidences import borne_out, is_coincidence
 from .fitting import fitted
 from .generator import candidates_for
 from .item_selectors import refined
@@ -79,7 +80,7 @@ class Search:
         # The next page may have "Ann Lee and Bo Li" in the same text.
         is_one_name = spec.many and len(targets) == 1 and is_name(targets[0])
         for target in dict.fromkeys([targets[0], max(targets, key=lambda t: len(t.normalised)), targets[-1]]):
-            for candidate in candidates_for(case, target, spec):
+            for candidate in candidates_for(case, target, spec, partial(is_coincidence, trial, lead)):
                 yield candidate.plus(F.shared_label.when(differs and F.unmarked_label in candidate.features))
                 if is_one_name and is_byline(f"{spec.name} {candidate.locator}"):
                     yield replace(candidate.plus(F.ready), locator=candidate.locator.split())

@@ -29,6 +29,7 @@ from ..features import NONE, STRONG, F
 from ..ranker import Candidate
 from .cases import Case
 from .names import is_a_copy
+from .selectors import SHORTEST_PROSE
 from .text_options import IN_UTC
 from .trial import Reading, Trial
 
@@ -96,10 +97,15 @@ def _tooltip(trial: Trial, best: Reading) -> Reading | None:
 
 
 def _has_a_veto(best: Reading, witness: Reading) -> bool:
-    """Whether a witness of a text has agreed over different values, or the best is no more than a guess."""
+    """Whether a witness of a text has agreed over different values, or the best may well be the wrong one.
+
+    That is so if it goes by no name, or is markup for a line that the page shows, since markup lags.
+    """
     is_a_list = any(isinstance(value, tuple) for value in witness.values)  # Its items are different values.
     is_a_guess = not any(each in best.features for each in _SURE_SIGNS)
-    return is_a_list or _values_agreed(witness) > 1 or is_a_guess
+    is_short = all(len(str(value)) < SHORTEST_PROSE for value in witness.values)
+    checks_markup = is_short and witness.locator.is_shown and not best.locator.is_shown
+    return is_a_list or _values_agreed(witness) > 1 or is_a_guess or checks_markup
 
 
 def _values_agreed(witness: Reading) -> int:
@@ -145,7 +151,7 @@ def _is_by_chance(trial: Trial, reading: Reading, best: Reading, is_figure: bool
     """Whether it may only happen to agree. One short value stands in many places, so it has to be named too."""
     locator, name = reading.locator, trial.spec.name
     is_named = name_likeness(name, str(locator)) > 0
-    if trial.twins and not is_named:
+    if trial.twins and not is_named and F.like_name in best.features:  # Else either may be the twin's.
         return True
     if (
         trial.spec.kind == "boolean"

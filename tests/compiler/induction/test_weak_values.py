@@ -197,3 +197,26 @@ def test_a_menus_current_entry_is_the_pages_topic():
         return story(menu, "")
 
     assert Learned(marked(0), {"topic": "Harbour works"}).gives(marked(2)) == {"topic": "Weather"}
+
+
+def cards(*badges):
+    names = ("Oar", "Main sail", "Tide clock", "Deck lamp", "Anchor")
+    each = (f'<b class="flag">{badge}</b>' if badge else "" for badge in badges)
+    return "".join(
+        f"<div class=card><h2>{name}</h2>{badge}</div>" for name, badge in zip(names, each, strict=True)
+    )
+
+
+def stocks(learned, content):
+    return [row["in_stock"] for row in learned.gives(content)]
+
+
+def test_a_badge_that_tells_by_being_there_is_read_by_its_words():
+    examples = [{"name": "Oar", "in_stock": True}, {"name": "Main sail", "in_stock": False}]
+    later = cards("", "Out of stock", "In stock", "Gift idea", "")
+    when_gone = Learned(cards("", "Sold out", "", "", ""), examples)
+    assert stocks(when_gone, later) == [True, False, True, None, True]
+    when_there = Learned(cards("In stock", "", "In stock", "", ""), examples)
+    assert stocks(when_there, later) == [False, False, True, None, False]
+    among_others = Learned(cards("", "Sold out", "Gift idea", "", ""), examples)
+    assert [row["in_stock"] for row in among_others.data] == [True, False, True, True, True]

@@ -64,3 +64,23 @@ def test_a_name_that_comes_to_be_cut_short_is_read_whole_from_its_tooltip(headin
     learned = Learned(shop("Ash oar", "Main sail", "Tide clock"), [{"name": "Ash oar", "metal": "Brass"}])
     later = ["Ash oar", "Folding anchor with ten metres of chain", "Tide clock"]
     assert [row["name"] for row in learned.gives(shop(*later))] == later
+
+
+def test_two_fields_that_are_equal_today_are_not_silently_read_from_one_place():
+    def thread(started, answered):
+        return f'<h1>Lost oar</h1><p class="one">{started}</p><p class="two">{answered}</p>'
+
+    learned = Learned(thread("3 May 2026", "3 May 2026"), {"started": "2026-05-03", "answered": "2026-05-03"})
+    assert learned.on(thread("3 May 2026", "9 May 2026")).status == "stale"
+
+
+def test_a_record_with_several_prices_does_not_teach_to_take_the_first():
+    def shop(*prices):
+        cards = (
+            f"<li><h2>Rope {n}</h2>{''.join(f'<b class=cost>${p}.25</b>' for p in own)}</li>"
+            for n, own in enumerate(prices)
+        )
+        return f"<ul>{''.join(cards)}</ul>"
+
+    learned = Learned(shop([12], [14], [5, 6, 7], [18], [20], [22]), [{"name": "Rope 0", "price": 12.25}])
+    assert [row["price"] for row in learned.data] == [12.25, 14.25, 18.25, 20.25, 22.25]
