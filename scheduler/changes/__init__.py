@@ -1,7 +1,7 @@
 """What changed between two runs' data, record by record."""
 
 from .amounts import amount, decimal_mark_in
-from .diff import paired
+from .diff import flattened, paired
 from .keys import Hints, Keys, title_of
 from .noise import ignoring_random_parts, minding, noise_in, renewed_fields
 from .notes import MOST_NOTED, Notes, Null, Withheld
@@ -24,7 +24,7 @@ __all__ = [
     "amount",
     "changes",
     "decimal_mark_in",
-    "held_among",
+    "flattened", "held_among",
     "ignoring_random_parts",
     "key_of",
     "minding",

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, cast
 
 from ...runtime.identity import Identifier, identifiers, may_be_a_serial
 from ...runtime.lexicon.identifiers import OWN_NAMES, POSITION_NAMES, TITLE_NAMES
@@ -215,4 +215,4 @@ def _is_whole(value: Any) -> bool:
 
 
 def _hashable(value: Any) -> Any:
-    return repr(value) if type(value) is list else value
+    return repr(cast("object", value)) if type(value) is list else value

@@ -16,6 +16,7 @@ from ..changes import (
     Pair,
     Withheld,
     changes,
+    flattened,
     held_among,
     ignoring_random_parts,
     key_of,
@@ -87,12 +88,9 @@ class _Comparer:
         result = self._result
         self._memory = Memory(unreached=None if result.reached_all else result.problems)
         self._before, self._hints = Notes(), hints_of(self._monitor.when)
-        if isinstance(self._new, list):  # A withheld record is there, and so is not new when it can be read.
-            rows = [row for row in cast("list[Any]", self._new) if row is not None]
-            for record, noted in zip(result.withheld, self._withheld, strict=True):
-                if noted.record and noted.field and rows and record["record"].keys() <= rows[0].keys():
-                    rows.append(record["record"])
-            self._new = rows
+        if not result.reached_all:
+            self._new = with_unreached_parts(None, self._new)
+        self._add_withheld()
         self._untold_withheld()
         self._newly_skipped()
         return self._comparison(self._pairs(None), [])
@@ -128,6 +126,14 @@ class _Comparer:
         if news.changes or news.withheld:
             found.alerts.insert(0, change_alert(self._monitor.name, self._job.number, news))
         return found
+
+    def _add_withheld(self) -> None:
+        """A record that the first run withholds is there, and so is not new when it can be read."""
+        rows = cast("list[Any]", self._new) if type(self._new) is list else []
+        fields = set(flattened(rows[0])) if rows else set[str]()
+        for record, noted in zip(self._result.withheld, self._withheld, strict=True):
+            if noted.record and noted.field and flattened(record["record"]).keys() <= fields:
+                rows.append(record["record"])
 
     def _pairs(self, old: Any) -> list[Pair]:
         return paired(old, self._new, self._monitor.key, self._ignore, self._hints)

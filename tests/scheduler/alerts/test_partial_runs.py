@@ -1,6 +1,8 @@
 """A monitor goes on alerting beside withheld records, unreached pages and nulls."""
 
+import itertools
 import json
+import random
 import time
 
 import pytest
@@ -233,3 +235,58 @@ def test_nulls_and_withheld_records_come_from_a_worker_process(site, store, skil
     )
     serve(listing(priced(800)))
     assert len(inbox.alerts) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_changes_that_are_told_add_up_to_the_site(store, tell, seed):
+    pick, shop = random.Random(seed), {f"Item {letter}": 10 for letter in "abcdefgh"}
+    believed = dict(shop)
+    for step in range(25):
+        rows = [{"name": name, "price": price} for name, price in shop.items()]
+        names = pick.sample(sorted(shop), 2)
+        partial = [odd([row for row in rows if row["name"] not in names], *names), cut_short(rows[:3])]
+        outcome = Outcome(data=rows) if step in (0, 24) else pick.choice([Outcome(data=rows), *partial])
+        run = add_run(store, "stall", outcome)
+        for change in diff(store, "stall", run.number).changes:
+            assert (change.label in shop, change.label in believed) == (
+                change.kind != "removed",
+                change.kind != "added",
+            )
+            believed[change.label] = change.record["price"]
+            if change.kind == "removed":
+                del believed[change.label]
+        if step < 24:
+            shop |= {names[0]: pick.randrange(20), f"New {chr(97 + step)}": 5}
+            del shop[pick.choice(sorted(shop))]
+    assert believed == shop
+
+
+def test_data_of_any_shape_can_be_partial(store, watched):
+    shapes = [
+        ["a", None],
+        [[1], 2],
+        5,
+        "text",
+        {"name": None, "rows": [{"name": "Oar"}]},
+        [],
+        {},
+        GOODS,
+        [None],
+    ]
+    nulls = [NullValue("name", "Unknown", "", {"name": None})]
+    for place, (old, new) in enumerate(itertools.pairwise(shapes)):
+        watched(name=(name := f"shape-{place}"))
+        for outcome in (
+            odd(old, "Oar", None),
+            cut_short(new),
+            odd(new, "Oar"),
+            cut_short(old),
+            Outcome(data=new),
+        ):
+            outcome.nulls = nulls
+            add_run(store, name, outcome)
+        assert (len(runs(store, name)), data_of(store, name), diff(store, name, 5, 4).new.status) == (
+            5,
+            new,
+            "ok",
+        )
