@@ -27,6 +27,8 @@ from .targets import ISO_DATE, Kind, Target
 _MOST_PLACES = 400  # of each kind
 _LONGEST_SKIP = 6  # text nodes inside a value that are not part of it
 _LINK_ATTRIBUTES = re.compile(r"href|src|url|link|action|poster|image|content")
+# A drawing's other attributes are its geometry, which has every small figure.
+_TELLING_IN_A_DRAWING = re.compile(r"href|label|title|^data-|^class$|^id$")
 _LAYOUT_ATTRIBUTES = frozenset(
     "style width height colspan rowspan tabindex viewbox d x y points fill stroke transform sizes role target "
     "cellpadding cellspacing border align valign loading type".split()
@@ -133,8 +135,11 @@ class Area:
         if not isinstance(self.scope, Node):
             return []
         found: list[tuple[Element, str, str]] = []
+        drawn = set(self.scope.select("svg, svg *")) if self.page.kind == "html" else set[Element]()
         for element in self.scope.iter_elements(include_self=True):
             for name in element.attrs:
+                if element in drawn and not _TELLING_IN_A_DRAWING.search(name):
+                    continue
                 text = (element.attr(name) or "").strip()
                 if text and (name not in _LAYOUT_ATTRIBUTES or self.page.kind == "xml" or "url(" in text):
                     found.append((element, name, text))

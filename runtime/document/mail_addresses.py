@@ -1,6 +1,5 @@
 """Puts back the mail addresses that a page hides from robots, as its script does for a visitor."""
 
-import base64
 from contextlib import suppress
 
 from .dom import Element, Node, Text
@@ -29,6 +28,8 @@ def _from_cloudflare(code: str) -> str:
 
 
 def _from_joomla(hidden: Element) -> Node:
+    import base64
+
     text, first, last = (
         base64.b64decode(hidden.attr(name) or "").decode() for name in ("text", "first", "last")
     )

@@ -26,7 +26,7 @@ from .reader import NoValue, Raw, Unreadable
 _LONGEST = 120  # characters of a text that says yes or no
 _MOST_OTHER_WORDS = 5  # in the clause of a known phrase
 _BETWEEN_CLAUSES = r"[,;:!()\[\]|·•、。，！（）：]|\.(?!\d)| [-–—] |[–—]|\bbut\b"
-_UNSPACED = "\u3040-\ud7af"  # Japanese, Chinese and Korean
+_LETTER = "[a-zß-ɏά-ӿ]"  # in lower case, of the scripts that put spaces between words
 
 
 def common_meaning(text: str) -> bool | None:
@@ -106,7 +106,7 @@ def _has(words: Phrases, text: str) -> bool:
 
 def _as_words(pattern: str) -> str:
     """A pattern that matches only whole words, in the scripts that put spaces between words."""
-    return rf"(?:(?<![^\W{_UNSPACED}])|(?=[{_UNSPACED}])){pattern}(?:(?![^\W{_UNSPACED}])|(?<=[{_UNSPACED}]))"
+    return rf"(?<!{_LETTER}){pattern}(?!{_LETTER})"
 
 
 def _phrases(true: Iterable[str], false: Iterable[str]) -> tuple[tuple[str, bool], ...]:

@@ -181,3 +181,9 @@ def test_a_zone_that_differs_on_the_learned_page_is_converted_there_too():
     shown = ["03 Nov 2025 23:15:00 GMT", "04 Nov 2025 23:15:00 GMT", "05 Nov 2025 23:15:00 -0500"]
     times = ["2025-11-03T23:15:00", "2025-11-04T23:15:00", "2025-11-06T04:15:00"]
     assert Learned(feed(shown), rows(times[:2])).data == rows(times)
+
+
+def test_a_figure_is_not_found_in_the_geometry_of_a_drawing():
+    drawing = "<svg><filter id=tint>" + "<feFuncA tableValues='1 1'/>" * 20 + "</filter></svg>"
+    learned = Learned(f"{drawing}<h2 class=replies-title>1 reply so far</h2>", {"replies": 1})
+    assert learned.gives(f"{drawing}<h2 class=replies-title>4 replies so far</h2>") == {"replies": 4}
