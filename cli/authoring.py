@@ -129,7 +129,7 @@ def tell_written(skill: Skill, folder: Path) -> None:
         say(f"note: {note}")
     for question in skill.questions:
         say(
-            f"note: {question} The skill gives the first. To settle it, put the right one in:\n"
+            f"note: {question} To settle it, put the right one in:\n"
             f"  wellworn learn --add --out {place} {_example_words(question)}"
         )
     data = skill.data

@@ -44,6 +44,14 @@ class Declined(Failure):
         self.invented = invented
 
 
+class Undecided(Declined):
+    """Two readings differ on too many records for a skill to keep both. A reply to a question may settle it."""
+
+    def __init__(self, questions: "Sequence[Question]") -> None:
+        super().__init__(f"{questions[0]} Add that record as an example, with the right value.")
+        self.questions = list(questions)
+
+
 class CutShort(Declined):
     """A browser could not follow a list, so what plain requests give may be only its start."""
 

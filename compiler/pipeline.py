@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from ..runtime.extract import DISAGREES
 from ..runtime.fetch import is_same_site, lowest_rate, origin_of
 from ..runtime.fetch.access import Login
 from .cheapest_route import Attempt, by_the_cheapest_route
@@ -16,7 +17,7 @@ from .emit import (
     site_name,
 )
 from .navigation import check_writes, parameters_used, route_to
-from .needs import Context, Declined, Need, NeedList, NeedPages
+from .needs import Context, Declined, Need, NeedList, NeedPages, Undecided
 from .plan import Plan, Shape
 from .readings import reading_of
 from .selection import add_steps, parameter_for
@@ -42,8 +43,18 @@ def compile_trace(trace: Trace, *, final: bool = True) -> Skill | Need:
 
 
 def _compiled(context: Context, shape: Shape, given: list[Part], attempt: Attempt | None = None) -> Skill:
-    trace = context.trace
     plan, parts = _planned(context, shape, given)
+    try:
+        return _skill(context, plan, parts, attempt)
+    except Declined as declined:
+        if context.questions and DISAGREES in str(declined):
+            raise Undecided(context.questions) from declined
+        raise
+
+
+def _skill(context: Context, plan: Plan, parts: list[Part], attempt: Attempt | None) -> Skill:
+    """The verified skill for a plan."""
+    trace = context.trace
     pairs = [(source, reading) for source in plan.sources for reading in source.readings]
     results = [verified(trace, *pair, part) for pair, part in zip(pairs, parts, strict=True)]
     if attempt:

@@ -135,7 +135,7 @@ class F:
     any_trouble = Feature(SLIGHT)  # one bad record in a long list still counts
     any_doubt = Feature(STRONG)  # and one in doubt would fail the first run
     missing_optional = Feature(STRONG)  # by the share of the records, like the rest
-    constant = Feature(FAIR)  # the same in all of them, so likely the site's
+    constant = Feature(FAIR)  # the same on every sibling page, so likely the site's
     odd_shape = Feature(HEAVY)
     missing = Feature(DECISIVE)
     doubtful = Feature(DECISIVE)

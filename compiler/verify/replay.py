@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from ...runtime.document import objects_in
+from ...runtime.extract import DISAGREES
 from ...runtime.fetch import Fetcher
 from ...runtime.outcome import Outcome
 from ...runtime.paging import Page
@@ -41,11 +42,12 @@ def as_learned(sources: Sequence[Source]) -> dict[int, int | None]:
 
 
 def passes(outcome: Outcome) -> bool:
-    """Whether a run on saved pages was ok, or only withheld a few of many records."""
+    """Whether a run on saved pages was ok, or only withheld a few of many records, or those on which rivals differ."""
     if outcome.reason != "odd-records":
         return outcome.status == "ok"
     given = len(list(objects_in(outcome.data)))
-    return 0 < _RECORDS_FOR_AN_ODD_ONE * len(outcome.withheld) <= given
+    odd = [record for record in outcome.withheld if DISAGREES not in record.why]
+    return bool(outcome.withheld and given) and _RECORDS_FOR_AN_ODD_ONE * len(odd) <= given
 
 
 def data_of(outcome: Outcome) -> Any:
@@ -60,7 +62,7 @@ def data_of(outcome: Outcome) -> Any:
 
 def notes_on_withheld(outcome: Outcome) -> list[str]:
     """What the author should know of the records that the saved pages lack in the data."""
-    if not outcome.withheld:
+    if all(DISAGREES in record.why for record in outcome.withheld):  # A question tells of those.
         return []
     first, more = outcome.withheld[0], len(outcome.withheld) - 1
     which = f"{first.shows[:60]!r} and {more} more are" if more else f"{first.shows[:60]!r} is"

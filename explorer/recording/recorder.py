@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, cast
 
-from ...compiler import Declined, Example, Need, NeedPages, Question, Skill, Trace, compile_trace
+from ...compiler import Declined, Example, Need, NeedPages, Question, Skill, Trace, Undecided, compile_trace
 from ...compiler.navigation import Unconfirmed, acts, follow
 from ...compiler.trace import Confirm, Credits, LoggedIn, RuledOut, SiteRate, key_refusal, keys_in
 from ...compiler.verify import first_pages
@@ -188,25 +188,29 @@ class Recorder:
                     raise
                 self._note(Confirm(what=unconfirmed.what), of)
                 continue
+            except Undecided as undecided:
+                if not self._answered(undecided.questions, ask, asked):
+                    raise
+                continue
             if not isinstance(result, Skill):
                 self.meet(result)
                 continue
             if ruled_out := self._tried(result):
                 self._note(ruled_out, of)
                 continue
-            if ask is None:
+            if not self._answered(result.questions, ask, asked):
                 return result
-            fresh = (
-                q for q in result.questions if (q.field, q.fetch) not in asked and len(asked) < _QUESTIONS
-            )
-            for question in fresh:
+        raise Declined("The site keeps leading to further pages. Limit them with --max-pages.")
+
+    def _answered(self, questions: list[Question], ask: Ask | None, asked: set[tuple[str, int]]) -> bool:
+        """Asks those that have not been `asked` until one gets a reply, and says whether one did."""
+        for question in questions:
+            if ask and (question.field, question.fetch) not in asked and len(asked) < _QUESTIONS:
                 asked.add((question.field, question.fetch))
                 if (choice := ask(question)) is not None:
                     self.reply(question, question.options[choice])
-                    break
-            else:
-                return result
-        raise Declined("The site keeps leading to further pages. Limit them with --max-pages.")
+                    return True
+        return False
 
     def _note(self, event: Confirm | RuledOut, view: Trace | None) -> None:
         self.trace.append(event)

@@ -134,5 +134,5 @@ def _sample(skill: Skill, rows: list[Any] | None) -> str:
     """The ends of the list, and what the compiler was unsure of."""
     ends = [skill.data] if rows is None else rows if len(rows) <= 3 else [rows[0], ..., rows[-1]]
     lines = ["..." if row is ... else json.dumps(row, ensure_ascii=False)[:_LINE] for row in ends]
-    doubts = [f"{question} The file has the first." for question in skill.questions[:2]]
+    doubts = [f"{question} The file has the first, or lacks that record." for question in skill.questions[:2]]
     return "\n".join([*lines, *doubts, *skill.notes[:2]])

@@ -5,9 +5,10 @@ from .extraction import Cell, Column, Extraction
 from .extractor import Extractor, ListExtractor, Row, is_outside
 from .field import Field
 from .stand_ins import has_figure
-from .witnesses import Absent, Doubt, is_exact
+from .witnesses import DISAGREES, Absent, Doubt, is_exact
 
 __all__ = [
+    "DISAGREES",
     "Absent", "Cell", "Column", "Doubt", "Extraction", "Extractor", "Field", "LeaveOut", "ListExtractor", "Row",
     "has_figure", "introductions", "is_exact", "is_outside",
 ]  # fmt: skip

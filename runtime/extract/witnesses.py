@@ -7,6 +7,8 @@ from typing import Any
 
 from ..readers import comparison_key, is_amount, is_cut_from, is_near_duplicate, is_price
 
+DISAGREES = "reads differently in different places"
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -80,7 +82,7 @@ def _winner(votes: list[dict[object, Any]], values: list[Any], *, exact: bool) -
     [(key, value)] = clear.items()
     dissent = [vote for vote in votes if key not in vote and (exact or not _has_a_copy(vote, value))]
     if dissent and (exact or 2 * len(dissent) >= len(votes)):
-        return Doubt(f"reads differently in different places ({_listed(values)})")
+        return Doubt(f"{DISAGREES} ({_listed(values)})")
     return _uncut(value, values) or next(vote[key] for vote in votes if key in vote)
 
 

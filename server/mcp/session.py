@@ -86,9 +86,7 @@ class Compile(FormatOutput):
         if (skill := context.skill) is None:
             return f"Error: no skill was written. {context.refusal}" if context.accepted else said
         skill.write(folder, replace=True)
-        doubts = (
-            f"{question} The skill gives the first; else add that record." for question in skill.questions
-        )
+        doubts = (f"{question} Add that record to settle it." for question in skill.questions)
         notes = "\n".join([*skill.notes, *context.notes, *doubts])
         command = f"wellworn run {shlex.quote(str(folder))}"
         lines = [f"Wrote {folder}. Replay it with the run tool, or `{command}`.", _shown(context, skill.data)]

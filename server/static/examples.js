@@ -83,7 +83,7 @@ export function examplesPane({ demo }, begun) {
         const learned = await post("v1/learn", asked);
         const answer = (answers, ask) =>
           learn(() => ({ ...asked, answers: [...(asked.answers ?? []), ...answers], ask }));
-        const doubts = learned.questions.map(({ text }) => `${text} The script gives the first.`);
+        const doubts = learned.questions.map(({ text }) => `${text} Add that record as an example to settle it.`);
         fill(output, learned.name ? resultOf({ ...learned, doubts }) : questionsCard(learned.questions, answer));
       } catch (error) {
         fill(output, refusal(error, asked?.public));

@@ -61,7 +61,7 @@ class Lesson(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Asked:
-    """The examples allow several readings of `field` at `url`, beside `record`. The skill gives the first."""
+    """The examples allow several readings of `field` at `url`, beside `record`."""
 
     text: str
     field: str

@@ -9,7 +9,7 @@ from typing import Any
 
 from ....runtime.document import name_likeness
 from ....runtime.extract import Field
-from ....runtime.readers import Raw
+from ....runtime.readers import Raw, comparison_key, is_near_duplicate
 from ...ground import Kind
 from ..features import F, Features
 from ..ranker import Ranking, rank
@@ -45,10 +45,12 @@ def choose_field(
     *,
     hasty: bool = False,
     certain: bool = False,
+    keep_rival: bool = False,
 ) -> Chosen | None:
     """The best way to read the field, or None if none gives every example.
 
     A `hasty` one may lack witnesses. Examples that are `certain` to be in their scopes need no name that fits.
+    With `keep_rival`, a close rival stays as the only witness, so that a record on which they differ is withheld.
     """
     if (trial := _trial_of(name, cases, certain)) is None or former_price_alone(trial):
         return None
@@ -61,9 +63,18 @@ def choose_field(
     best, rivals = ranking.best, ranking.rivals
     if words := shown_words(trial, best, ranking.ordered):
         best, rivals = words, []
-    field = build_field(trial, best, witnesses_for(trial, best, ranking.ordered))
+    kept = [rival for rival in rivals if keep_rival and _is_undecided(best, rival)][:1]
+    field = build_field(trial, best, kept or witnesses_for(trial, best, ranking.ordered))
     others = dict.fromkeys(rival.values for rival in rivals)
     return Chosen(field, best.features, best.is_counted, best.values, tuple(others))
+
+
+def _is_undecided(best: Reading, rival: Reading) -> bool:
+    """Whether they give different values, and the rival is more than a second choice for cutting the same text."""
+    pairs = (pair for pair in zip(best.values, rival.values, strict=True) if None not in pair)
+    differ = any(not is_near_duplicate(a, b) and comparison_key(a) != comparison_key(b) for a, b in pairs)
+    is_another_reading = rival.place != best.place or rival.reader != best.reader
+    return differ and F.any_doubt not in rival.features and (is_another_reading or rival.cost <= best.cost)
 
 
 def why_refused(name: str, cases: Sequence[Case]) -> str | None:

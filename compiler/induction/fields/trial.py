@@ -16,7 +16,7 @@ from .cases import UNKNOWN, Case, FieldSpec
 from .weak_values import are_weak
 
 _BEHAVIOUR = (F.any_trouble, F.any_doubt, F.missing_optional, F.constant, F.odd_shape, F.missing, F.doubtful)
-_CONSTANT_FROM = 3  # unlabelled records; fewer count for less
+_CONSTANT_FROM = 3  # other pages; fewer count for less
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -134,15 +134,12 @@ class Trial:
         return counts * (1 / len(self.unlabelled)) + F.any_trouble + F.any_doubt.when(doubtful)
 
     def _constancy(self, values: Sequence[Any]) -> Features:
-        """The features of giving one value everywhere. Most of a shop is in stock, so a yes or no may."""
+        """The features of giving one value on every page. Most of a shop is in stock, so a yes or no may."""
         if self.spec.kind == "boolean" or len(set(values)) > 1:
             return NONE
         own = {self.cases[index].page.url for index in self.labelled}
-        others = [
-            case
-            for case in self.cases
-            if case.value is UNKNOWN and (case.is_record or case.page.url not in own)
-        ]
+        pages = (self.cases[index].page for index in self.unlabelled if not self.cases[index].is_record)
+        others = [page for page in pages if page.url not in own]
         return F.constant * min(len(others), _CONSTANT_FROM)
 
 

@@ -66,7 +66,9 @@ def _learn_member(
         inner = learn_records(cases, choices, f"{name}.")
     elif not any(isinstance(item, list) for item in items):
         own_name = name.rpartition(".")[2]
-        if chosen := choose_field(own_name, cases, choices.get(own_name, ()), hasty=hasty):
+        if chosen := choose_field(
+            own_name, cases, choices.get(own_name, ()), hasty=hasty, keep_rival=not hasty
+        ):
             into.features += chosen.features
             into.picks_one |= chosen.picks_one
             into.ambiguities += _first_ambiguity(name, cases, chosen)

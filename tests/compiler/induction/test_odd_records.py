@@ -4,7 +4,7 @@ import pytest
 from learning import Learned
 from rulings import day, each, link, rulings, table, weekly
 
-from wellworn.compiler import Declined
+from wellworn.compiler import Declined, Undecided
 from wellworn.runtime import date
 from wellworn.runtime.document import is_same_name
 from wellworn.runtime.readers import Unreadable
@@ -286,6 +286,6 @@ def test_dates_that_are_not_on_the_page_are_not_learned_as_choices():
 
 def test_an_example_that_is_day_first_and_month_first_is_asked_about():
     rows = [{"name": row["name"], "date": f"2024-09-0{9 - n}"} for n, row in enumerate(FIRST)]
-    learned = Learned(each(rows, lambda r, _: f"<li><b>{r['name']}</b> {day(r, '%m/%d/%Y')}"), rows[:1])
-    assert learned.data == rows
-    assert [set(question.options) for question in learned.skill.questions] == [{"2024-09-08", "2024-08-09"}]
+    with pytest.raises(Undecided) as raised:
+        Learned(each(rows, lambda r, _: f"<li><b>{r['name']}</b> {day(r, '%m/%d/%Y')}"), rows[:1])
+    assert [set(question.options) for question in raised.value.questions] == [{"2024-09-08", "2024-08-09"}]

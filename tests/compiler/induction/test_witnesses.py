@@ -84,3 +84,23 @@ def test_a_record_with_several_prices_does_not_teach_to_take_the_first():
 
     learned = Learned(shop([12], [14], [5, 6, 7], [18], [20], [22]), [{"name": "Rope 0", "price": 12.25}])
     assert [row["price"] for row in learned.data] == [12.25, 14.25, 18.25, 20.25, 22.25]
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"), [(("$18.25",) * 2, ("$18.25", "$14.25")), (("Troy",) * 2, ("Troy", "Bath"))]
+)
+def test_close_rivals_are_both_kept_so_that_a_record_on_which_they_differ_is_withheld(usual, other):
+    def listing(*pairs):
+        return "".join(
+            f"<li><h2>Rope {n}</h2><p class=one>{a}</p><p class=two>{b}</p></li>"
+            for n, (a, b) in enumerate(pairs)
+        )
+
+    learned = Learned(listing(usual, usual, other), [{"name": "Rope 0", "fact": usual[0]}])
+    [question] = learned.skill.questions
+    assert set(question.options) == set(other)
+    outcome = learned.on(listing(usual, other, usual, usual))
+    assert (outcome.reason, [row["name"] for row in outcome.data]) == (
+        "odd-records",
+        ["Rope 0", "Rope 2", "Rope 3"],
+    )

@@ -11,7 +11,7 @@ import pytest
 from catalogue import cards, html, only
 from shapes import SHAPES
 
-from wellworn.compiler import replay_evidence
+from wellworn.compiler import Declined, replay_evidence
 from wellworn.explorer import Given, learn, learn_more
 from wellworn.runtime import load_workflow
 
@@ -150,3 +150,16 @@ def test_adding_does_not_overwrite_an_edit_unasked(shop, learned, wellworn):
     done = wellworn("learn", shop.site.url("/item/701"), "price=57.25", "--add", "--out", folder)
     assert (done.returncode, "--force" in done.stderr, script.read_text()) == (64, True, edited)
     assert json.loads(wellworn("run", folder).stdout) == shop.rows()[0]
+
+
+def test_readings_that_differ_on_most_records_need_an_answer(site):
+    prices = [(40.5, 40.5), (25.5, 19.5), (31.5, 28.5), (12.5, 10.5)]
+    cards = (
+        f"<li><h2>Vase {n}</h2><p class=one>{a}</p><p class=two>{b}</p></li>"
+        for n, (a, b) in enumerate(prices)
+    )
+    site["/vases"] = html(f"<ul>{''.join(cards)}</ul>", "Vases")
+    given = Given(site.url("/vases"), [{"name": "Vase 0", "price": 40.5}])
+    with pytest.raises(Declined, match=r"price could be .* Add that record"):
+        learn([given])
+    assert [row["price"] for row in learn([given], ask=picking(19.5)).data] == [40.5, 19.5, 28.5, 10.5]
