@@ -12,6 +12,7 @@ from ..locators import Button, ElementLocator, Label, Locator, Nth
 from ..locators import Column as ColumnLocator
 from ..readers import Boolean, Date, Link, Number, Unreadable, shape_of, usual_shape
 from .baseline import Baseline
+from .structure import digest, surroundings_of
 from .unread import (
     LONGEST_TEXT,
     Part,
@@ -80,15 +81,31 @@ class Search:
         parts = unread_parts(self._page, scope, self._fields, self._known.regions)
         if words is not None:  # The page's other copies of the value may lag behind these words.
             parts = [part for part in parts if part.place not in self._known.places]
-        for kind in self.kinds:
-            for part in new_parts(parts, kind, self._usual[kind]):
-                if self._may_be_the_value(part):
-                    return f"is not where it was, and may be {part.text!r:.60}"
-        return None
+        new = [part for kind in self.kinds for part in new_parts(parts, kind, self._usual[kind])]
+        if self.kinds[0] in ("text", "prose", "figure") and self._has_left_its_table(parts):
+            new = list(filter(self._may_be_a_fact, new))
+        part = next(filter(self._may_be_the_value, new), None)
+        return f"is not where it was, and may be {part.text!r:.60}" if part else None
+
+    def _has_left_its_table(self, parts: list[Part]) -> bool:
+        """Whether a lone page still has other facts where this one stood under its label."""
+        others = (surroundings_of(part.element) for part in parts if part.label and part.element)
+        return isinstance(self._locator, Label) and not self._known.surroundings.isdisjoint(others)
+
+    def _may_be_a_fact(self, part: Part) -> bool:
+        """Whether a part has a label, is a figure by itself, or is a text that the learned page had."""
+        is_a_figure = self.kinds == ("figure",) and shape_of(part.text) != "words"
+        return bool(part.label) or is_a_figure or digest(part.text) in self._baseline.names
 
     def words_in_its_place(self, scope: Any) -> str | None:
         """What the field's own element says, where a step such as `.after` found nothing in it."""
         text = " ".join(self._own_texts(self._locator, scope)) if self._locator.is_shown else ""
+        if not text and "yes" in self.kinds:  # The sign of another state may have taken its place.
+            parts = unread_parts(self._page, scope, self._fields, self._known.regions)
+            text = next(
+                (part.text for kind in self.kinds[1:] for part in new_parts(parts, kind, self._usual[kind])),
+                "",
+            )
         return text if text and len(text) <= LONGEST_TEXT and not re.search(r"\d", text) else None
 
     def _lacks_the_label(self, label: Label, scope: Any) -> bool:

@@ -27,6 +27,7 @@ class Part(NamedTuple):
     text: str
     element: Element | None = None
     is_link: bool = False
+    label: str = ""
 
 
 def parts_shown(page: Document, scope: Any, skipped: Iterable[Element] = ()) -> list[Part]:
@@ -132,7 +133,7 @@ def _own_parts(record: Element, element: Element, *, is_lone: bool) -> Iterator[
         if isinstance(node, Text) and (text := " ".join(node.data.split())):
             label = _label_of(element, node, text, is_lone=is_lone)
             place = part_of(record, element)
-            yield Part(digest(place + label) if label else place, text, element)
+            yield Part(digest(place + label) if label else place, text, element, label=label)
     if address := element.attr("href") or element.attr("src") or element.attr("data-src"):
         yield Part(part_of(record, element), address.strip(), element, is_link=True)
 

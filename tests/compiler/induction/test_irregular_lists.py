@@ -89,7 +89,7 @@ def test_adverts_that_the_examples_count_as_records_stay():
 @pytest.mark.parametrize("instead", ["", "<em>Sold out</em>"])
 def test_one_record_that_lacks_a_field_has_null(instead):
     outcome = Learned(grid(), GOODS[:3]).on(grid(extra=card(RADIO, price=instead)))
-    assert (outcome.exit_code, outcome.data) == (0, [*GOODS, {"name": RADIO["name"], "price": None}])
+    assert (outcome.exit_code, outcome.data) == (0, [*GOODS[:2], RADIO | {"price": None}, *GOODS[2:]])
 
 
 def test_a_value_that_may_have_moved_is_withheld():

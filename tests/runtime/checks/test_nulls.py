@@ -140,11 +140,14 @@ def test_a_page_that_lacks_one_fact_gives_the_others(form):
     assert learned.gives(boat(form, Length=None)) == BOAT | {"length": None}
     assert learned.gives(boat(form, Builder=None, Flag="Norway")) == BOAT | {"builder": None}
     assert learned.gives(boat(form, "<p class=note>Under refit</p>", Berths=None)) == BOAT | {"berths": None}
+    if form.startswith(("<table", "<dl")):
+        assert learned.gives(boat(form, "<p class=note>Sold</p>", Builder=None)) == BOAT | {"builder": None}
     assert learned.on(boat(form, Berths="unknown")).nulls[0].words == "unknown"
     for later in (
         boat(form, Length=None, Overall="12.5 m"),
         boat(form, Builder=None, Flag=None, Yard="Holm and Sons"),
         boat(form, "<p class=size>12.5 m</p>", Length=None),
+        boat(form, "<p class=yard>Holm and Sons</p>", Builder=None),
         boat(form, Builder=None, Length=None, Berths=None),
     ):
         assert learned.on(later).status == "stale"
