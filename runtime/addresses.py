@@ -84,8 +84,8 @@ class Turn(NamedTuple):
             while shared and (path[shared - 1 : shared + 1] + other_path[shared : shared + 1]).isalnum():
                 shared -= 1
             return cls(path[shared:], other_path[shared:], tuple(added))
-        places = [pair for pair in added if re.fullmatch(_PAGE_PARAMETER, pair[0])]
-        return cls(query=tuple(places or added))
+        turn = cls(query=tuple(added))
+        return cls(query=turn.places or turn.query)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -98,10 +98,14 @@ class Turn(NamedTuple):
         return f"{paths}?{urlencode(self.query)}" if self.query else paths
 
     @property
+    def places(self) -> tuple[tuple[str, str], ...]:
+        """The part of its query that says where in a list a page is."""
+        return tuple(pair for pair in self.query if re.fullmatch(_PAGE_PARAMETER, pair[0]))
+
+    @property
     def names_a_place(self) -> bool:
         """Whether it has a word such as "page" or "offset" for what changes."""
-        in_query = any(re.fullmatch(_PAGE_PARAMETER, name) for name, _ in self.query)
-        return in_query or re.search(_SURELY_PAGE_IN_PATH, f"/{self.new}") is not None
+        return bool(self.places) or re.search(_SURELY_PAGE_IN_PATH, f"/{self.new}") is not None
 
     @property
     def number(self) -> int | None:

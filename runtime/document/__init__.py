@@ -56,7 +56,7 @@ from .regions import (
     regions_of,
 )
 from .tables import Table, is_header_row, may_name_columns, says_total, table_of
-from .text_blocks import are_paragraphs, blocks_among
+from .text_blocks import are_paragraphs, blocks_after, blocks_among
 from .visibility import HIDDEN, Visibility
 
 __all__ = [
@@ -82,7 +82,7 @@ __all__ = [
     "XPath",
     "advert_label",
     "are_paragraphs", "are_related_words",
-    "blocks_among", "blocks_of",
+    "blocks_after", "blocks_among", "blocks_of",
     "children_of",
     "codec_of",
     "content_lines",

@@ -51,6 +51,25 @@ def blocks_among(page: Document, paragraphs: Sequence[Element]) -> list[Element]
     return blocks
 
 
+def blocks_after(page: Document, paragraph: Element) -> list[Element]:
+    """The blocks that go on with a lone paragraph's text: those that follow it, up to a heading or anything else."""
+    if paragraph.tag != "p" or not are_paragraphs(page, [paragraph]):
+        return []
+    blocks: list[Element] = []
+    for sibling in paragraph.next_siblings:
+        if not isinstance(sibling, Element) or not sibling.text.strip() or sibling.tag in NO_TEXT:
+            continue
+        is_alike = sibling.attr("class") == paragraph.attr("class") and are_paragraphs(page, [sibling])
+        is_a_box = (
+            sibling.tag == "div" and not sibling.select_one(_HEADINGS) and is_sentence(page.text(sibling))
+        )
+        if not (is_alike or is_a_box or sibling.tag in (*_OF_A_TEXT[1:], "figure")):
+            break
+        if _unread_parts(page, sibling, set(), regions_of(page, paragraph)):
+            blocks.append(sibling)
+    return blocks
+
+
 def _unread_parts(page: Document, block: Element, read: set[Element], usual: frozenset[str]) -> list[Element]:
     """The innermost items, rows and paragraphs of a block that have text of their own, and are not `read`."""
     if block in read or block.tag in NO_TEXT or block.matches(_NO_TEXT_OF_IT) or not page.shows(block):

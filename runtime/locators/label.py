@@ -10,6 +10,7 @@ from ..document import (
     Element,
     Node,
     Text,
+    blocks_after,
     is_same_name,
     labels_near,
     per_page,
@@ -28,6 +29,7 @@ class Label(ElementLocator):
 
     `selector` picks elements out of that. `spacers` is the number of cells between the label's and the value's.
     Where the label is missing, its plural or singular counts; and in a list, another wording of it.
+    With `blocks`, a paragraph is one value with the paragraphs, lists and boxes after it.
     """
 
     text: str
@@ -36,6 +38,12 @@ class Label(ElementLocator):
     spacers: int = 0
 
     def elements(self, page: Document, scope: Node) -> list[Element]:
+        found = self._after_the_label(page, scope)
+        if self.blocks and len(found) == 1 and (rest := blocks_after(page, found[0])):
+            return [page.gather([found[0], *rest])]
+        return found
+
+    def _after_the_label(self, page: Document, scope: Node) -> list[Element]:
         text = self.text
         for spelling in dict.fromkeys((text, text.upper(), text.capitalize(), text.title())):
             if labels := self._labels(page, scope, spelling):

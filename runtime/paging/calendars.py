@@ -15,7 +15,7 @@ _YEAR = r"/?(?:19|20)\d\d/?"
 
 def turns_a_calendar(turn: Turn) -> bool:
     """Whether an address changes by a date, or by a parameter that is named for a period."""
-    for name, value in turn.query:
+    for name, value in turn.places or turn.query:
         is_named = any(word in PERIODS for word in re.findall(r"[^\W\d_]+", name))
         if is_named or (re.fullmatch(_DATE, value) and not CURSOR.fullmatch(name)):
             return True

@@ -52,7 +52,7 @@ def says_next(control: Element) -> bool:
         control.attr("title"),
         picture.attr("alt") if picture else None,
     )
-    if any(map(_are_words_for_next, filter(None, names))):
+    if any(map(are_words_for_next, filter(None, names))):
         return True
     holder = control.parent if isinstance(control.parent, Element) else control
     marks = f"{control.attr('class')} {control.attr('id')} {holder.attr('class')}"
@@ -60,7 +60,7 @@ def says_next(control: Element) -> bool:
 
 
 @lru_cache(1024)
-def _are_words_for_next(text: str) -> bool:
+def are_words_for_next(text: str) -> bool:
     """Whether a text is a word for next, with nothing around it but signs, numbers and words such as "page"."""
     text = re.sub(r"(?<=\w) \(.*\)", "", text)  # It may say where that page begins.
     if len(text.split()) > 5 or text.strip() in NEXT:

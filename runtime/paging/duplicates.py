@@ -50,7 +50,12 @@ class Duplicates:
         firsts: dict[tuple[bytes, object], int] = {}
         for place, (entry, identity) in enumerate(zip(entries, _identities(entries), strict=True)):
             first = firsts.setdefault((entry.key, identity), place)
-            if identity and first < place >= start and (first < start or _are_alike(entries[first], entry)):
+            if not identity or first == place or place < start:
+                continue
+            is_repeated = (
+                first == place - 1 > start
+            )  # Two in a row, below the top, are neither pinned nor pushed.
+            if first < start or (not is_repeated and _are_alike(entries[first], entry)):
                 places.add(place - start)
         return places
 

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote, urldefrag, urlsplit
 
-from ..addresses import Turn, is_same_list, page_number_of
-from ..document import Element, is_harmless, text_of, words_in
+from ..addresses import Turn, counter_in, is_same_list, page_number_of
+from ..document import Element, is_harmless, leads_nowhere, text_of, words_in
 from ..fetch import Request, origin_of
 from ..lexicon.paging import NOT_A_PAGE
-from ..lexicon.parameters import LIMIT, OTHER_VIEW
+from ..lexicon.parameters import CURSOR, LIMIT, OTHER_VIEW
 from .calendars import names_a_month, turns_a_calendar
-from .controls import has_neighbour, number_in, says_next
+from .controls import are_words_for_next, has_neighbour, number_in, says_next
 from .neighbourhood import is_at_the_list, is_in_a_record, links_below
 from .next_link import header_link, next_url, onward_links
 from .page import Page
@@ -112,14 +112,17 @@ def _unmarked(page: Page, *, decoys: bool) -> Iterator[Lead]:
     """The links just below the list, in unknown words or none, whose address counts on or may hold a cursor."""
     counting: list[Lead] = []
     others: list[Lead] = []
-    for link in islice(links_below(page), _LINKS_SEEN):
-        url, words = urldefrag(page.absolute((link.attr("href") or "").strip())).url, text_of(link)
+    for link, address in islice(links_below(page), _LINKS_SEEN):
+        url, words = urldefrag(page.absolute(address)).url, text_of(link)
         if url == page.url or origin_of(url) != origin_of(page.url):
             continue
         is_as_before = words == page.listing.link_words  # Later pages also have links that lead back.
-        may_be_first = len(page.listing.pages) < 2 and not decoys
+        may_be_a_cursor = is_as_before or (len(page.listing.pages) < 2 and not decoys)
         counts_on = _counts_on(page, url)
-        may_lead_on = counts_on or ((is_as_before or may_be_first) and _may_hold_a_cursor(page, url))
+        if link.tag == "a" and not leads_nowhere(link.attr("href") or "#"):
+            may_lead_on = counts_on or (may_be_a_cursor and _may_hold_a_cursor(page, url))
+        else:  # A script may send its address anywhere.
+            may_lead_on = counts_on and is_same_list(page.url, url)
         if not may_lead_on or not (is_as_before or is_harmless(url)):
             continue
         if page.shows(link) and is_at_the_list(page, link) and not _is_no_pager(page, link, url):
@@ -134,10 +137,10 @@ def _is_no_pager(page: Page, link: Element | None, url: str) -> bool:
         return True
     if link is None or page.kind != "html":
         return False
-    words = " ".join([text_of(link), link.attr("aria-label") or "", link.attr("title") or ""]).partition("(")[
-        0
-    ]
-    if is_same_list(page.url, url) and page_number_of(url) == len(page.listing.pages) + 1:
+    said = (text_of(link), link.attr("aria-label") or "", link.attr("title") or "")
+    words = " ".join(said).partition("(")[0]  # A remark may name the next page's first record.
+    is_next_by_number = is_same_list(page.url, url) and page_number_of(url) == len(page.listing.pages) + 1
+    if is_next_by_number or are_words_for_next(words.strip()) or number_in(link) is not None:
         return False
     return NOT_A_PAGE.search(words) is not None or names_a_month(page, words)
 
@@ -167,7 +170,10 @@ def _may_hold_a_cursor(page: Page, url: str) -> bool:
     name = unquote(urlsplit(page.url).path).rstrip("/").rpartition("/")[2]
     is_own = not (turn.old or turn.new) or bool(name and name in unquote(urlsplit(url).query))
     if is_own and turn.names_a_place:
-        return turn.number is None or turn.number > page.listing.records // 2
+        is_an_offset = (counter_in(url) or ("",))[0] == "offset"
+        if is_an_offset and turn.number is not None:  # Pinned records do not count towards it.
+            return turn.number <= page.listing.records
+        return turn.number is None or any(CURSOR.fullmatch(name) for name, _ in turn.places)
     values = [value for _, value in turn.query] if is_own else [turn.new]
     is_beside = is_own or "/" not in turn.old + turn.new
     return is_beside and any(len(value) > 5 and any(map(str.isdigit, value)) for value in values)

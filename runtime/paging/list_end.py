@@ -47,8 +47,9 @@ def _first_of_several(page: Document, counts: Callable[[Element], bool]) -> str 
         return None
     for node in page.text_nodes(page.root, " 1"):
         said, holder = FIRST_OF_SEVERAL.search(" ".join(node.data.split())), node.parent
-        is_text = isinstance(holder, Element) and holder.tag not in (*NO_TEXT, "title")
-        if said and is_text and page.shows(holder) and counts(holder):
+        if not said or not isinstance(holder, Element) or holder.tag in (*NO_TEXT, "title"):
+            continue
+        if page.shows(holder) and counts(holder):
             return said[0]
     return None
 

@@ -22,6 +22,7 @@ class Listing:
 
     url: str
     records: int = 0
+    doubled: int = 0  # of those, how many stood for the second time
     latest: int = 0  # on the page that was read last
     claimed: int | None = None
     paged: bool = False
@@ -63,7 +64,14 @@ class Listing:
 
     def duplicates_in(self, reader: ListExtractor, found: Extraction) -> set[int]:
         """The places of the rows that `reader` found on a page, whose record has stood in the list before."""
-        return self.duplicates.setdefault(reader, Duplicates()).places_in(found)
+        places = self.duplicates.setdefault(reader, Duplicates()).places_in(found)
+        self.doubled += len(places)
+        return places
+
+    @property
+    def has_all_claimed(self) -> bool:
+        """Whether it has had as many different records as its pages claim."""
+        return 0 < (self.claimed or 0) <= self.records - self.doubled
 
     def forget_after(self, row: object) -> None:
         """Forget the nulls and the withheld records that follow a row on the latest page."""

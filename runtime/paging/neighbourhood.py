@@ -1,15 +1,17 @@
 """Where a control stands to a list's records. A page may have several lists, each with a pager."""
 
-from collections.abc import Iterator
-from itertools import takewhile
+import re
+from collections.abc import Container, Iterator
+from itertools import islice, takewhile
 
-from ..document import Document, Element, Node, per_page, regions_of
+from ..document import Document, Element, Node, leads_nowhere, per_page, regions_of
 from ..extract import ListExtractor
 from .page import Page
 
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _PAGERS = "nav, [role=navigation], [class*=pagin i], [class*=pager i]"
 _MAY_HOLD_A_PAGER = frozenset({"pager", "navigation", "filters"})
+_LEADING = "a, option, [onclick], [hx-get], [data-href], [data-url], [formaction]"
 _MOST_BLOCKS = 4  # after a list, among which its pager stands
 
 
@@ -48,7 +50,7 @@ def is_at_the_list(page: Page, element: Element) -> bool:
     return not _have_other_content(page, [block, *(before or after or [])], element)
 
 
-def _up_to(ends: set[Node], nodes: list[Node]) -> list[Node] | None:
+def _up_to(ends: Container[Node], nodes: list[Node]) -> list[Node] | None:
     """The nodes before the first of the `ends`, or None if none is among them."""
     return next((nodes[:place] for place, node in enumerate(nodes) if node in ends), None)
 
@@ -67,8 +69,8 @@ def _have_other_content(page: Page, blocks: list[Node], control: Element) -> boo
     return items > 1
 
 
-def links_below(page: Page) -> Iterator[Element]:
-    """The links that closely follow the last record, and are not a part of it."""
+def links_below(page: Page) -> Iterator[tuple[Element, str]]:
+    """The links and controls that closely follow the last record and are no part of it, each with its address."""
     if not (records := records_on(page)):
         return
     own = {link.attr("href") for link in records[-1].select("a")}
@@ -78,12 +80,22 @@ def links_below(page: Page) -> Iterator[Element]:
         before = set(page.place_of(records[-2]).ancestors)
         lineage = [node for node in lineage if node.parent in before]
     blocks = [block for node in lineage for block in node.next_siblings if isinstance(block, Element)]
-    for block in [block for block in blocks if block.matches("a[href], :has(a[href])")][:_MOST_BLOCKS]:
+    holders = (block for block in blocks if block.matches(f"{_LEADING}, :has({_LEADING})"))
+    for block in islice(holders, _MOST_BLOCKS):
         if block.matches("footer, aside"):
             continue
-        for link in [block] if block.tag == "a" else block.select("a[href]"):
-            if link.attr("href") not in own:
-                yield link
+        for control in [block] if block.matches(_LEADING) else block.select(_LEADING):
+            if (address := _address_in(control)) and address not in own:
+                yield control, address
+
+
+def _address_in(control: Element) -> str | None:
+    """Where a control leads: by its href, or by an address that it holds for a script."""
+    if not leads_nowhere(href := (control.attr("href") or "#").strip()):
+        return href
+    held = " ".join(f"'{control.attr(name)}'" for name in control.attrs)
+    found = re.search(r"""['"]((?:https?:)?[/?][^\s'"]+)""", held)
+    return found[1] if found else None
 
 
 def headings_around(page: Page) -> list[Element]:

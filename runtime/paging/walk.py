@@ -83,7 +83,7 @@ class Walk:
             raise RuntimeError("read each page's records before taking the next page")
         if not added and self._count > 1:
             self._check_end(page.request, end_shown(page, previous))
-        return not added or 0 < (listing.claimed or 0) <= listing.records
+        return not added or listing.has_all_claimed
 
     def _page_after(self, page: Page, previous: Page) -> Page | None:
         """The next page, or None at the list's end, at a limit, or where it cannot be had."""
@@ -173,8 +173,8 @@ class Walk:
     def _lost_page(self, page: Page, previous: Page) -> str | None:
         """The address of the page that used to come next, or would by its number, if it has new records."""
         listing = self._listing
-        is_all = listing.claimed is not None and listing.claimed <= listing.records
-        if is_all or not listing.latest or page.request.method != "GET" or page.request.via == "firecrawl":
+        may_ask = page.request.method == "GET" and page.request.via != "firecrawl"
+        if listing.has_all_claimed or not listing.latest or not may_ask:
             return None
         if self._count == 1:
             url = second_address(page, self._second) if self._size else None

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....runtime.document import Document, are_paragraphs, blocks_among
+from ....runtime.document import Document, are_paragraphs, blocks_after, blocks_among
 from ....runtime.locators import (
     After,
     Css,
     Joined,
+    Label,
     Locator,
     Split,
     Under,
@@ -80,14 +81,19 @@ def with_blocks(locator: Locator, cases: Sequence[Case], *, many: bool) -> Locat
 
     One whose examples leave out such a block stays as it is.
     """
-    if not isinstance(locator, Css | Under) or locator.attr or locator.lines or locator.hidden:
-        return locator
-    if not (many or any(isinstance(step, Joined) for step in locator.chain)):
+    if not isinstance(locator, Css | Under | Label) or locator.attr or locator.lines or locator.hidden:
         return locator
     texts = [(case.page, locator.nodes(case.page, case.scope)) for case in cases if case.items]
-    is_text = any(are_paragraphs(page, found) for page, found in texts)
-    is_all_read = not any(blocks_among(page, found) for page, found in texts)
-    return replace(locator, blocks=True) if is_text and is_all_read else locator
+    if not any(are_paragraphs(page, found) for page, found in texts):
+        return locator
+    if isinstance(locator, Label):
+        is_all = not (many or locator.chain) and all(
+            each.tag == "p" and not blocks_after(page, each) for page, found in texts for each in found
+        )
+    else:
+        is_whole = many or any(isinstance(step, Joined) for step in locator.chain)
+        is_all = is_whole and not any(blocks_among(page, found) for page, found in texts)
+    return replace(locator, blocks=True) if is_all else locator
 
 
 def first_of_several(target: Target) -> Target | None:

@@ -88,6 +88,23 @@ def test_each_text_of_a_list_keeps_its_own_blocks():
     assert [len(row["text"]) for row in rows] == [2, 3, 2]
 
 
+LONE = {
+    "under a heading": "<h1>Tour</h1><div><h2>About</h2></div>{}<div><h2>Prices</h2></div><p>Ask at the gate.</p>",
+    "in a wrapper": '<h1>Tour</h1><div class="about">{}</div><p>Ask at the gate.</p>',
+    "after a mark": '<h1>Tour</h1><div id="about"></div>{}<h2>Prices</h2><p>Ask at the gate.</p>',
+}
+
+
+@pytest.mark.parametrize("place", LONE)
+def test_one_paragraph_that_grows_is_whole_or_flagged(place):
+    learned = Learned(LONE[place].format(f"<p>{SHORT[0]}</p>"), {"about": SHORT[0]})
+    for block, parts in (GAINED | {f"<p>{SHORT[2]}</p>": SHORT[2:]}).items():
+        outcome = learned.on(LONE[place].format(f"<p>{SHORT[1]}</p>{block}"))
+        if outcome.status == "ok" and "<h3>" not in block:  # A heading opens another section.
+            assert all(part in outcome.data["about"] for part in [SHORT[1], *parts]), block
+            assert "gate" not in outcome.data["about"]
+
+
 def test_a_text_with_a_list_can_be_learned():
     block, items = next(iter(GAINED.items()))
     learned = Learned(story(*FIRST[:2], block, *FIRST[2:]), {"text": [*FIRST[:2], *items, *FIRST[2:]]})

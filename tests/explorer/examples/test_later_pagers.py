@@ -108,6 +108,39 @@ def test_such_a_pager_is_learned_too(shop, learned, address, look):
         assert is_whole(workflow, shop), count
 
 
+def listed(n, last, to, item):
+    return "".join(item(m, to(m)) for m in range(1, last + 1)) if last > 1 else ""
+
+
+# As programs build them. Each is a function of the page's number, the last one's, and the addresses.
+BUILT = {
+    "a menu in a menu": lambda n, last, to: f"""<div class="center page buttons"><div class="ui pagination menu">
+        {listed(n, last, to, lambda m, a: f'<a class="item{" active" * (m == n)}" href="{a}">{m}</a>')}
+        <a class="item" href="{to(last)}">Last</a></div></div>""",
+    "under a hidden heading": lambda n, last, to: f"""<nav><h2 class="sr">Posts navigation</h2>
+        {listed(n, last, to, lambda m, a: f'<a href="{a}"><span>Page </span>{m}</a>')}</nav>""",
+    "with other sizes": lambda n, last, to: f"""<span><ul>
+        {listed(n, last, to, lambda m, a: f'<li>{m}</li>' if m == n else f'<li><a href="{a}">{m}</a></li>')}</ul>
+        Per page: <a href="/wares?per_page=2">2</a>, <a href="/wares?per_page=50">50</a></span>""",
+    "after a heading": lambda n, last, to: f"<h3>Browse</h3>{LOOKS['brackets'](n, last, to)}",
+    "a menu to pick from": lambda n, last, to: f"""<select onchange="location=this.value">
+        {listed(n, last, to, lambda m, a: f'<option value="{a}">{m}</option>')}</select>""",
+    "a button with a handler": onward("""<button onclick="location.href='{}'"><i class="ico"></i></button>"""),
+    "a button that fetches": onward('<button hx-get="{}">Rhagor</button>'),
+}  # fmt: skip
+
+
+def test_pagers_as_programs_build_them(site, learned, monkeypatch):
+    shop = Shop(site, 3)
+    workflow = learned(serve(shop, "query", "rel"))
+    shop.stock(14)
+    for look, pager in BUILT.items():
+        monkeypatch.setitem(LOOKS, look, pager)
+        for address in ("query", "offset"):
+            serve(shop, address, look)
+            assert is_whole(workflow, shop), (look, address)
+
+
 def others(start):
     return cards([product(start + number) for number in range(3)])
 

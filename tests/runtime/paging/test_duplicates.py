@@ -52,6 +52,7 @@ TWICE = {
     "other links": ([[item("a", "/t/1"), item("a", "/t/2")], [item("a", "/t/3")]], "aaa"),
     "a link that others share": ([[by("a", "kim"), by("b", "kim"), by("a", "kim")]], "aba"),
     "a kind of link that others share": ([[by("a", "lee"), by("b", "kim"), by("c", "kim"), by("a", "lee")]], "abca"),
+    "twice in a row": ([linked("abbc")], "abbc"),
     "another day": ([[item("a", "/t/a", more="3 May"), item("a", "/t/a", more="9 May"), *linked("b")]], "aab"),
     "other ids": ([[item("a", "/t/a", marks='data-id="71"'), item("a", "/t/a", marks='data-id="75"')]], "aa"),
     "ids that count the rows": ([[item(n, marks=f'id="r{p}"') for p, n in enumerate(page)] for page in ("abc", "ab")], "abcab"),
