@@ -28,7 +28,7 @@ class Skill:
             return
         fields, examples = examples_of(task)
         try:
-            learn(examples).write(self.folder, replace=True)
+            learn(examples, fetcher="auto").write(self.folder, replace=True)
         except Declined as declined:
             self.refusal = str(declined)
         else:
