@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from typing import Any
 
 from sqlalchemy import Connection, select
 
@@ -80,6 +80,7 @@ class _Comparer:
         self._hints = hints_of(self._monitor.when, self._before.key)
         self._ignore: Collection[str] = self._monitor.ignore
         self._new, skipped = with_words(data, result.nulls)
+        self._is_a_list = isinstance(data, list)
         self._skipped = [Null.of(null) for null in skipped]
         self._withheld = [Withheld.of(record) for record in result.withheld]
         self._was_withheld: set[int] = set()  # the places of those that are known records
@@ -129,7 +130,7 @@ class _Comparer:
 
     def _add_withheld(self) -> None:
         """A record that the first run withholds is there, and so is not new when it can be read."""
-        rows = cast("list[Any]", self._new) if type(self._new) is list else []
+        rows: list[Any] = self._new if self._is_a_list else []
         fields = set(flattened(rows[0])) if rows else set[str]()
         for record, noted in zip(self._result.withheld, self._withheld, strict=True):
             if noted.record and noted.field and flattened(record["record"]).keys() <= fields:
