@@ -8,6 +8,7 @@ from .error_pages import error_from_body, error_from_payload, error_from_title
 from .finding import FOREIGN, Finding, text_shown
 from .labels import other_labels
 from .lookalikes import check_lookalikes
+from .lost_signs import lost_sign
 from .missed_records import check_missed_records
 from .missing_values import check_lost_field, is_no_offer
 from .options import Allow, Check, Options
@@ -57,6 +58,7 @@ __all__ = [
     "is_truncated",
     "judge",
     "leads_elsewhere",
+    "lost_sign",
     "offer_over",
     "other_labels",
     "repeats",

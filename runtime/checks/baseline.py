@@ -39,6 +39,7 @@ class FieldBaseline(NamedTuple):
     link: LinkHolder | None = None
     was_shown: bool = False  # as a price, on each page, though the script reads it from unseen markup
     inner_parts: frozenset[str] | None = None
+    signs_beside: frozenset[str] = frozenset()  # such as ▲ or 万, which the examples passed over
     has_addresses: bool = False  # Each value was a mail address.
     currency: str | None = None
     signs: int = 0

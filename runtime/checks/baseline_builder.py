@@ -17,6 +17,7 @@ from .hidden_addresses import is_mail_address
 from .lagging_markup import shows_figure
 from .lookalikes import neighbours_of
 from .lost_links import link_holder
+from .lost_signs import usual_signs
 from .moved_values import kinds_of
 from .options import Options
 from .second_prices import area_of, currency_of, prices_around
@@ -96,6 +97,7 @@ def _field(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         states=frozenset(value for value in filled if isinstance(value, bool)),
         link=links.pop() if len(links) == 1 else None,
         inner_parts=inner_parts_of([(found.page, found.columns[place]) for found in pages]),
+        signs_beside=usual_signs([(found.page, found.columns[place]) for found in pages]),
         has_addresses=bool(filled) and all(map(is_mail_address, filled)),
         shape=usual_shape(filled[:_MOST_VALUES]),
         filled=round(len(filled) / max(1, len(values)), 2),

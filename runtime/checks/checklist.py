@@ -20,6 +20,7 @@ from .list_links import check_list_links
 from .loading import check_loading
 from .lookalikes import check_lookalikes
 from .lost_locators import check_lost_locators
+from .lost_signs import check_lost_signs
 from .missed_records import check_missed_records
 from .missing_values import check_missing_values
 from .mojibake import check_mojibake
@@ -50,6 +51,7 @@ _FOREIGN_RECORDS: Checklist = [
 _VALUES: Checklist = [
     (check_values, None),
     (check_mojibake, None),
+    (check_lost_signs, None),
     (check_hidden_addresses, None),
     (check_missing_values, None),
     (check_second_prices, None),

@@ -21,6 +21,7 @@ from .dom import (
     without_entities,
 )
 from .folding import fold, normalise, words_in
+from .footnotes import marks_in
 from .former_prices import former_price_label, is_former_price, names_former_price
 from .json_values import FLIGHT, items_of, json_at, json_in, objects_in
 from .links import (
@@ -113,6 +114,7 @@ __all__ = [
     "likeliest_text",
     "lines_of",
     "main_paragraphs",
+    "marks_in",
     "may_name_columns",
     "meta_tags",
     "name_likeness",

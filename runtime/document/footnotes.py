@@ -37,6 +37,12 @@ def is_a_mark(element: Element) -> bool:
     return _ends_in_a_word(before) and (text[0].isdigit() or _is_explained(element, text))
 
 
+def marks_in(element: Element) -> list[Element]:
+    """The marks in an element, or the element itself if it is one."""
+    own = [element] if element.matches(MAYBE_MARKS) else []
+    return list(filter(is_a_mark, own or element.select(MAYBE_MARKS)))
+
+
 def without_typed_mark(text: str, element: Node) -> str:
     """The element's text without a mark that is typed at its end, as in "Italy†". But "A*" and "m²" keep theirs."""
     found = re.search(_TYPED, text) if len(text) < _LONGEST_NAME else None

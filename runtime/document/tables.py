@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from ..lexicon.tables import TOTAL
 from .document import Document, per_page
 from .dom import Element, children_of, text_of
 from .folding import fold
+from .footnotes import marks_in
 from .names import is_same_name
 
 _CELLS = ":scope > td, :scope > th"
@@ -54,10 +55,10 @@ class Table:
         return self._columns[name]
 
     def _find_column(self, name: str) -> tuple[int, Element] | None:
-        for is_same in (_is_spelled_alike, is_same_name):
+        for words, is_same in product((text_of, _without_marks), (_is_spelled_alike, is_same_name)):
             for row in self.top_rows():
                 cells = self.rows[row]
-                if named := {cell for cell in cells if cell and is_same(text_of(cell)[:200], name)}:
+                if named := {cell for cell in cells if cell and is_same(words(cell)[:200], name)}:
                     return (cells.index(named.pop()), row) if len(named) == 1 else None
         return None
 
@@ -132,6 +133,10 @@ def _opens_with_names(row: Element, record: Element) -> bool:
 def says_total(row: Element) -> bool:
     """Whether a row opens with a word such as "Total", and nothing else."""
     return TOTAL.fullmatch(next(row.stripped_strings, "").removesuffix(":")) is not None
+
+
+def _without_marks(cell: Element) -> str:
+    return text_of(cell, None, marks_in(cell))
 
 
 def _is_spelled_alike(one: str, other: str) -> bool:

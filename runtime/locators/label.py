@@ -13,6 +13,7 @@ from ..document import (
     blocks_after,
     is_same_name,
     labels_near,
+    marks_in,
     per_page,
     text_of,
 )
@@ -137,7 +138,7 @@ def _following(page: Document, label: Text, scope: Node) -> list[Element]:
         if (
             not isinstance(node, Element)
             or node.tag in ("tr", "li")
-            or _bare(text_of(node)) != _bare(label.text)
+            or _bare(text_of(node, None, marks_in(node))) != _bare(label.text)
         ):
             break
     return []
@@ -151,6 +152,8 @@ def _value_at(page: Document, node: Node, label: Node) -> list[Element] | None:
             _unless_a_label(page.gather([Text(words), *_rest_of_line(node.next_sibling)])) if words else None
         )
     if not isinstance(node, Element) or node.tag in NO_TEXT:
+        return None
+    if node.tag not in BLOCKS and [mark.text for mark in marks_in(node)] == [node.text]:
         return None
     if node.tag in ("td", "dd") or _is_left_blank(node, label):
         return _with_further_definitions(node)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from ....runtime import Field, Record, Records, Row
-from ....runtime.checks import Total
+from ....runtime.checks import Total, lost_sign
 from ....runtime.document import Document, items_of
 from ....runtime.extract import Doubt
+from ....runtime.readers import Number
 from ..fields import Case
 from ..records import learn_records, total_check, with_checks
 from .answers import inner_answers, is_gone
@@ -50,7 +51,24 @@ def relearn(
             raise
     gone = _gone_fields(extractor, answers)
     relearned = _reading(extractor, pages, examples, Rewriter(finder.located, gone))
+    if not answers:
+        _refuse_new_signs(extractor, relearned.extractor, pages)
     return Relearned(relearned.extractor, finder.doubts + relearned.doubts)
+
+
+def _refuse_new_signs(old: Extractor, new: Extractor, pages: Pages) -> None:
+    """Raises `InsufficientEvidence` if a figure is read as if it had not gained a sign or a scale."""
+
+    def signs(extractor: Extractor, name: str, on: Sequence[Document]) -> set[str]:
+        field = extractor.fields.get(name)
+        if not isinstance(field, Field) or not isinstance(field.read, Number):
+            return set()
+        lost = (lost_sign(case.page, field, case.scope) for case in _scopes(extractor, on))
+        return {*field.read.positive, *filter(None, lost)}
+
+    for name in new.fields:
+        if gained := signs(new, name, pages.new) - signs(old, name, pages.old):
+            raise InsufficientEvidence(f"no remembered value says what {min(gained)!r} does to {name}")
 
 
 def relearn_from(

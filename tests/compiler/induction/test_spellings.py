@@ -187,3 +187,28 @@ def test_a_figure_is_not_found_in_the_geometry_of_a_drawing():
     drawing = "<svg><filter id=tint>" + "<feFuncA tableValues='1 1'/>" * 20 + "</filter></svg>"
     learned = Learned(f"{drawing}<h2 class=replies-title>1 reply so far</h2>", {"replies": 1})
     assert learned.gives(f"{drawing}<h2 class=replies-title>4 replies so far</h2>") == {"replies": 4}
+
+
+@pytest.mark.parametrize(
+    "around", ["<i>△</i> {}", "<span>-</span>{}", "{} <abbr>CR</abbr>", "{} million", "{}<b>万</b>"]
+)
+def test_a_sign_or_scale_just_outside_the_figures_element_costs_its_record(around):
+    plain = [f"<span class=n>{value}</span>" for value in (710, 230, 45, 98)]
+    learned = Learned(listing(plain), rows([710, 230]))
+    script = learned.skill.script.replace('css(".v")', 'css(".n")')
+    outcome = learned.on(listing([*plain[:3], around.format(plain[3])]), script)
+    assert (outcome.reason, outcome.data) == ("odd-records", rows([710, 230, 45]))
+
+
+def test_an_arrow_beside_every_example_is_no_sign():
+    votes = [f"<a href=#up>▲</a> <span class=n>{value}</span>" for value in (710, 230, 45, 98)]
+    assert Learned(listing(votes[:3]), rows([710, 230])).gives(listing(votes)) == rows([710, 230, 45, 98])
+
+
+def test_a_header_or_a_label_may_gain_a_footnote():
+    mark, values = "<sup><a href=#n>[1]</a></sup>", [12.5, 48.1, 7.9]
+    assert Learned(table(values), rows(values[:2])).gives(
+        table(values).replace("Value", f"Value{mark}")
+    ) == rows(values)
+    facts = "<h1>Tarn</h1><table><tr><th>Area{}<td>12.5<tr><th>Depth<td>31</table>".format
+    assert Learned(facts(""), {"area": 12.5}).gives(facts(mark)) == {"area": 12.5}
