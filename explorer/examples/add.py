@@ -9,11 +9,11 @@ from urllib.parse import unquote_plus
 
 from ...compiler import Declined, Drop, Example, Fetch, Skill, Steps, Trace, load_evidence
 from ...compiler.induction.records import has_same_layout
-from ...compiler.slice import is_on
+from ...compiler.slice import holds_all, is_on
 from ...compiler.trace import Confirm, LoggedIn, check_no_key, check_no_key_among
 from ...compiler.values import rows_of, scalars_of
 from ...compiler.verify import is_edited
-from ...runtime import Record, Records, load_workflow
+from ...runtime import Page, Record, Records, Row, load_workflow
 from ...runtime.fetch import Request, origin_of
 from ...runtime.fetch.secrets import check_no_secret_in
 from ..recording import Ask, Recorder, Tell, new_trace, public_names
@@ -50,16 +50,12 @@ def learn_more(
         recorder.note_login(event.login)
     with closing(recorder):
         away, page_of = _not_on_their_page(old), opener(recorder)
-        is_list = _carry_over(old, trace, page_of, [value for _, value in away])
+        is_list = _carry_over(old, trace, page_of, [value for _, value in away], examples)
         former = Former(_extractors(skill), len(old.fetches), len(trace.all(Example)))
         for given in examples:
-            number, expected = page_of(_as_before(old, given.request), given.submit), given.expected
-            if isinstance(expected, list) or not is_list.get(origin_of(given.url)):
-                trace.append(Example(fetch=number, expected=expected))
-            elif set(expected) <= {name.partition(".")[0] for name, _ in away}:  # It is a record's own page.
-                trace.append(Example(fetch=number, expected=expected, reply=True))
-            else:
-                trace.append(Example(fetch=number, expected=[expected]))
+            number = page_of(_as_before(old, given.request), given.submit)
+            in_list = is_list.get(origin_of(given.url), False)
+            trace.append(_example(trace, number, given.expected, away, in_list=in_list))
         try:
             learned = with_kept_values(recorder, compiled(recorder, drop, ask), former)
         except Declined as declined:
@@ -76,6 +72,20 @@ def learn_more(
     elif old.task.author == "agent" and _outline(evidence.output) - _outline(learned.data) - set(drop):
         raise Declined("Examples alone cannot rebuild what the agent found for this skill. Explore it again.")
     return learned
+
+
+def _example(
+    trace: Trace, number: int, expected: Any, away: list[tuple[str, Any]], *, in_list: bool
+) -> Example:
+    """The example for a page. One record given for a skill that has a list is from the list, or from its own page."""
+    if isinstance(expected, list) or not in_list:
+        return Example(fetch=number, expected=expected)
+    linked = {name.partition(".")[0] for name, _ in away}
+    own = {name: value for name, value in expected.items() if name in linked}
+    lists = [trace.page(each.fetch) for each in trace.all(Example) if isinstance(each.expected, list)]
+    if own == expected or (own and not any(has_same_layout(trace.page(number), page) for page in lists)):
+        return Example(fetch=number, expected=own, reply=True)
+    return Example(fetch=number, expected=[expected])
 
 
 def _extractors(skill: Path) -> list[Record | Records]:
@@ -125,7 +135,9 @@ def _not_on_their_page(trace: Trace) -> list[tuple[str, Any]]:
     ]
 
 
-def _carry_over(old: Trace, trace: Trace, page_of: Open, away: list[Any]) -> dict[object, bool]:
+def _carry_over(
+    old: Trace, trace: Trace, page_of: Open, away: list[Any], added: Sequence[Given]
+) -> dict[object, bool]:
     """Copy the examples, the steps and the pages, under their numbers. For each site: whether it has a list."""
     examples = old.all(Example)
     trace.bodies |= old.bodies
@@ -142,10 +154,30 @@ def _carry_over(old: Trace, trace: Trace, page_of: Open, away: list[Any]) -> dic
             if is_list[site]:
                 trace.append(Example(fetch=_afresh(old, page_of, example.fetch), expected=[]))
         if example.expected:
-            trace.append(example)
+            trace.append(_brought_up_to_date(old, example, added))
     for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm)]:
         trace.append(event)
     return is_list
+
+
+def _brought_up_to_date(old: Trace, example: Example, added: Sequence[Given]) -> Example:
+    """A list's example, with the values that are given anew for a record's own page, which replaces the saved one."""
+    if not isinstance(example.expected, list):
+        return example
+    page, rows = old.page(example.fetch), rows_of(example.expected)
+    for given in added:
+        if isinstance(given.expected, dict) and (number := old.number_of(given.request)) is not None:
+            own = old.page(number)
+            rows = [_with_new_values(row, page, own, given.expected) for row in rows]
+    return example.model_copy(update={"expected": rows})
+
+
+def _with_new_values(row: Row, page: Page, own: Page, values: Row) -> Row:
+    """The row with these values, if `own` is its own page: the one that has what the list's page lacks."""
+    away = {name: value for name, value in row.items() if not holds_all(page, value)}
+    if not away or not holds_all(own, away):
+        return row
+    return row | {name: value for name, value in values.items() if name in away}
 
 
 def _is_earlier(old: Trace, number: int, away: list[Any]) -> bool:

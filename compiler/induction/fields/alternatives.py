@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....runtime.locators import Above, Column, Either, Label, Matching
-from ....runtime.readers import Text, reads_prices
+from ....runtime.readers import Number, Text, reads_prices
 from ..features import F
 from ..ranker import Candidate, ranked
 from .trial import Reading, Trial
@@ -52,7 +52,8 @@ def _goes_by_data(trial: Trial, reading: Reading) -> bool:
 def _followed(trial: Trial, first: Reading, others: list[Reading]) -> Iterator[Reading]:
     # A pattern that fits some examples, before a locator for the others, is fitted to those and to nothing else.
     is_patched = any(isinstance(step, Matching) for step in first.locator.chain)
-    for second in others:
+    for other in others:
+        second = _read_alike(trial, other, first) if other.right - first.right else other
         if first.reader == second.reader and second.right - first.right:
             values = tuple(b if a is None else a for a, b in zip(first.values, second.values, strict=True))
             features = (
@@ -60,3 +61,16 @@ def _followed(trial: Trial, first: Reading, others: list[Reading]) -> Iterator[R
             )
             either = Either(first.locator, second.locator)
             yield trial.reading(Candidate(either, features, first.place), first.reader, values)
+
+
+def _read_alike(trial: Trial, reading: Reading, model: Reading) -> Reading:
+    """The reading with the model's reader, if both read numbers. One odd text may have cost that one its unit."""
+    if (
+        reading.reader == model.reader
+        or not isinstance(reading.reader, Number)
+        or not isinstance(model.reader, Number)
+    ):
+        return reading
+    texts = (reading.locator.find(case.page, case.scope) for case in trial.cases)
+    values = tuple(trial.value(index, found, model.reader) for index, found in enumerate(texts))
+    return trial.reading(Candidate(reading.locator, reading.prior, reading.place), model.reader, values)

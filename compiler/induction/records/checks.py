@@ -24,6 +24,7 @@ from .exclusions import AnyExtractor, Examples, rebuilt, with_exclusions
 
 # These decide which things are records, so only a person's examples may turn them off.
 _VOUCHED_FOR = (Allow("lookalikes"), Allow("suggestions"))
+_MOST_BLOCKS = 3
 
 
 def with_checks(
@@ -88,16 +89,25 @@ def _empty(pages: Sequence[Extraction]) -> list[Empty]:
     filled = [found for found in pages if found.rows]
     if not filled or (page := filled[0].page).kind != "html":
         return []
-    empty = Empty(within=_block_around(page, filled[0].scopes[0]))
-    return [] if any(empty.is_announced(found.page) for found in filled) else [empty]
+    blocks = _blocks_around(page, filled[0].scopes[0])
+    silent = [
+        css for css in blocks if not any(Empty(within=css).is_announced(found.page) for found in filled)
+    ]
+    return [Empty(within=", ".join(silent))] if silent else []
 
 
-def _block_around(page: Document, record: object) -> str:
-    """The selector of the nearest element above a record's list that the page has just one of."""
+def _blocks_around(page: Document, record: object) -> list[str]:
+    """Selectors for the nearest elements above a record's list that the page has just one of.
+
+    There are several, as the innermost may go with the last record.
+    """
     above = ancestors_in(page.place_of(record), page.root) if isinstance(record, Element) else []
+    found: list[str] = []
     for holder in above[1:]:
         css = "main" if holder.tag == "main" else atoms(page, holder)[0].css
         is_named = holder.tag not in ("table", "tbody") and (css == "main" or css[0] in "#.")
         if is_named and len(page.root.select(css)) == 1:
-            return css
-    return "body"
+            found.append(css)
+        if len(found) == _MOST_BLOCKS or css == "main":
+            break
+    return found or ["body"]
