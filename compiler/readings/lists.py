@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from ...runtime.identity import identifiers
+from ...runtime.checks import Allow
+from ...runtime.identity import Identifier, identifiers
 from ...runtime.paging import Page, page_number_of
 from ...runtime.runner import Records, Row
 from ..ground import is_same, unmatched
@@ -177,4 +178,13 @@ def _with_checks(
         )
     given = [(trace.page(number), rows) for number, rows in examples]
     records = Records(records.locator, *filter(None, [total]), records.fields)
-    return with_checks(records, [trace.page(number) for number in seen], given)
+    records = with_checks(records, [trace.page(number) for number in seen], given)
+    if any(_has_a_link_twice(rows) for _, rows in examples):
+        return Records(records.locator, *dict.fromkeys([*records.checks, Allow("extras")]), records.fields)
+    return records
+
+
+def _has_a_link_twice(rows: list[Row]) -> bool:
+    """Whether the examples have a record twice that a run would give once, by its link or id."""
+    is_identified = any(kind <= Identifier.LINK for kind in identifiers(rows).values())
+    return is_identified and len(set(map(repr, rows))) < len(rows)

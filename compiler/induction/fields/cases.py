@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from ....runtime.document import Document, items_of
+from ....runtime.locators import Locator
 from ...ground import Area, Kind, Target, area_of
 
 UNKNOWN: Any = object()
@@ -62,3 +63,4 @@ class FieldSpec:
     name: str
     kind: Kind
     many: bool = False
+    taken: tuple[Locator, ...] = ()  # what the record's earlier fields are read by

@@ -9,6 +9,7 @@ from typing import Any
 
 from ....runtime.document import name_likeness
 from ....runtime.extract import Field
+from ....runtime.locators import Locator
 from ....runtime.readers import Raw, comparison_key, is_near_duplicate
 from ...ground import Kind
 from ..features import F, Features
@@ -46,13 +47,15 @@ def choose_field(
     hasty: bool = False,
     certain: bool = False,
     keep_rival: bool = False,
+    taken: Sequence[Locator] = (),
 ) -> Chosen | None:
     """The best way to read the field, or None if none gives every example.
 
     A `hasty` one may lack witnesses. Examples that are `certain` to be in their scopes need no name that fits.
     With `keep_rival`, a close rival stays as the only witness, so that a record on which they differ is withheld.
+    `taken` are the locators of the record's earlier fields.
     """
-    if (trial := _trial_of(name, cases, certain)) is None or former_price_alone(trial):
+    if (trial := _trial_of(name, cases, certain, taken)) is None or former_price_alone(trial):
         return None
     if (ranking := _ranking(trial, choices, hasty)) is None:
         return None
@@ -90,10 +93,10 @@ def why_refused(name: str, cases: Sequence[Case]) -> str | None:
     return why_by_chance(trial)
 
 
-def _trial_of(name: str, cases: Sequence[Case], certain: bool) -> Trial | None:
+def _trial_of(name: str, cases: Sequence[Case], certain: bool, taken: Sequence[Locator] = ()) -> Trial | None:
     if (kind := _kind_of(cases)) is None:
         return None
-    spec = FieldSpec(name, kind, many=any(isinstance(case.value, list) for case in cases))
+    spec = FieldSpec(name, kind, any(isinstance(case.value, list) for case in cases), tuple(taken))
     return Trial(cases, spec, certain=certain)
 
 
@@ -147,4 +150,5 @@ def _apart_from_twins(trial: Trial, readings: list[Reading]) -> list[Reading]:
         not own and len({reading.place for reading in readings}) == 1
     ):  # A wider scope may have a place for each.
         return [reading.plus(F.shared_place) for reading in readings]
+    theirs |= {reading.place for reading in readings if reading.locator in trial.spec.taken}
     return [r.plus(F.other_name.when(r.place not in own and (own or r.place in theirs))) for r in readings]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ....runtime.extract import Doubt, is_outside
+from ....runtime.extract import Doubt, Field, is_outside
 from ....runtime.readers import Raw
 from ....runtime.runner import Member, Record, Records, Row
 from ...ground import unmatched
@@ -66,8 +66,9 @@ def _learn_member(
         inner = learn_records(cases, choices, f"{name}.")
     elif not any(isinstance(item, list) for item in items):
         own_name = name.rpartition(".")[2]
+        taken = [each.locators[0] for each in into.extractor.fields.values() if isinstance(each, Field)]
         if chosen := choose_field(
-            own_name, cases, choices.get(own_name, ()), hasty=hasty, keep_rival=not hasty
+            own_name, cases, choices.get(own_name, ()), hasty=hasty, keep_rival=not hasty, taken=taken
         ):
             into.features += chosen.features
             into.picks_one |= chosen.picks_one

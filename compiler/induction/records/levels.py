@@ -1,5 +1,6 @@
 """Which of the things around an example are worth trying as its record."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ....runtime.document import Element
@@ -12,6 +13,7 @@ Level = list[Alignment]
 
 _MOST_LEVELS = 5
 _MOST_OF_A_KIND = 3
+_MOST_WRAPPERS = 2
 
 
 def levels_of(found: Sequence[Alignment]) -> list[Level]:
@@ -23,7 +25,20 @@ def levels_of(found: Sequence[Alignment]) -> list[Level]:
     ordered = sorted(levels.values(), key=lambda level: -round(level[0].inside, 1))
     if found and len(found[0].examples) == 1 and (innermost := _innermost(ordered)):
         return innermost
-    return ordered[:_MOST_LEVELS]
+    return _without_more_wrappers(ordered)[:_MOST_LEVELS]
+
+
+def _without_more_wrappers(levels: list[Level]) -> list[Level]:
+    """Of levels that only wrap one another, and so have the same text, the first few."""
+    seen: Counter[object] = Counter()
+    kept: list[Level] = []
+    for level in levels:
+        scopes = [case.scope for case in level[0].examples]
+        text = tuple("".join(s.text.split()) if isinstance(s, Element) else id(s) for s in scopes)
+        seen[text] += 1
+        if seen[text] <= _MOST_WRAPPERS:
+            kept.append(level)
+    return kept
 
 
 def _innermost(levels: list[Level]) -> list[Level]:

@@ -111,3 +111,26 @@ def test_a_row_is_the_record_though_its_cells_repeat():
     cells = "<tr><td>{n}<td class='rate day'>{p}<td class='rate day'>€9.00<td class=deposit>€1{i}.00"
     rows = [row | {"deposit": 11 + place} for place, row in enumerate(ROWS)]
     assert Learned(f"<table>{each(cells, BOATS)}</table>", rows[:3]).data == rows
+
+
+def test_two_fields_that_are_equal_in_the_examples_are_read_in_two_places():
+    days = [(3, 3), (4, 4), (5, 5), (6, 19), (7, 7), (8, 21)]
+    lines = (
+        f"<tr><td class=trip><a href=/t/{out}>{name}</a><small>2024-05-{out:02}</small><td class=x>2024-05-{back:02}"
+        for (name, _), (out, back) in zip(BOATS, days, strict=True)
+    )
+    rows = [
+        {"boat": name, "left": f"2024-05-{out:02}", "returned": f"2024-05-{back:02}"}
+        for (name, _), (out, back) in zip(BOATS, days, strict=True)
+    ]
+    data = Learned(f"<table>{''.join(lines)}</table>", rows[:3]).data
+    assert [{row["left"], row["returned"]} for row in data] == [
+        {row["left"], row["returned"]} for row in rows
+    ]
+
+
+def test_a_record_that_is_given_twice_stays_twice():
+    places = (0, 1, 1, 2)
+    cards = "".join(f"<li><a href=/b/{n}>{BOATS[n][0]}</a> <b>€{BOATS[n][1]:.2f}</b>" for n in places)
+    rows = [ROWS[n] | {"url": f"https://shop.example/b/{n}"} for n in places]
+    assert Learned(f"<ul>{cards}</ul>", rows[:3]).data == rows
