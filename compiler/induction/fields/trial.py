@@ -98,7 +98,7 @@ class Trial:
     def is_blank(self, index: int, text: Raw) -> bool:
         """Whether this is the page's way to give no value: words in place of a figure, or "N/A" for a null."""
         if re.search(r"\d", str(text)):
-            return False
+            return self.spec.kind in ("number", "date") and self.cases[index].value is None
         if self.spec.kind in ("number", "date"):
             return True
         if not self.has_nulls or self.spec.kind != "text" or text in self.given:

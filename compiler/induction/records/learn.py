@@ -147,6 +147,8 @@ def _best_locator(
         if not all(map(is_outside, draft.extractor.fields.values())):
             classifier = Classifier(Records(level[0].candidate.locator, draft.extractor.fields), examples)
             best = best_of([scored(alignment, classifier) for alignment in level], F.missed_records)
+            # A doubtful class speaks for another selector, not for a part of the record in its place.
+            best = replace(best, features=best.features.without(F.one_state))
             tried.append((best.plus(draft.features + F.value_outside * outside), draft))
     options = _with_sizes(tried)
     return best_of(options, F.shorter_list) if options else None
