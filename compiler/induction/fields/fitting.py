@@ -46,7 +46,7 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | N
             continue
         outputs = [through(chain, list(each)) for each in texts]
         is_matched = trial.spec.kind == "number" and any(isinstance(step, Matching) for step in chain)
-        if is_matched and any(map(drops_a_sign, texts, outputs)):
+        if is_matched and (any(map(drops_a_sign, texts, outputs)) or _picks_unasked(trial, chain, texts)):
             continue
         if (key := tuple(map(tuple, outputs))) not in seen:
             seen.add(key)
@@ -58,6 +58,12 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | N
     for reading in sorted(found, key=_merit):
         distinct.setdefault(reading.values, reading)
     return list(distinct.values())[:_FITS_KEPT]
+
+
+def _picks_unasked(trial: Trial, chain: Chain, texts: Texts) -> bool:
+    """Whether it takes the first of several figures, such as a range's, though no example has several."""
+    before = (through(chain[:-1], list(texts[index])) for index in trial.filled)
+    return isinstance(chain[-1], Nth) and all(len(found) < 2 for found in before)
 
 
 def _may_give(trial: Trial, lead: int, texts: list[Raw]) -> bool:

@@ -77,7 +77,9 @@ def test_on_a_records_own_page(site, learned, changed, names):
 def test_one_of_two_is_settled_at_a_time(site, learned):
     site["/"] = shelf(CARDS)
     workflow = learned(Given(site.url(), ROWS[:2]))
-    site["/"] = shelf([*CARDS, ODD["another place"][0], ODD["the first of a range"][0].replace("Chard", "Sorrel")])
+    site["/"] = shelf(
+        [*CARDS, ODD["another place"][0], ODD["the first of a range"][0].replace("Chard", "Sorrel")]
+    )
     outcome = added(workflow, site.url(), {"name": "Chard", "price": 2.1})
     assert (outcome.reason, outcome.data) == ("odd-records", [*ROWS, {"name": "Chard", "price": 2.1}])
     assert added(workflow, site.url(), {"name": "Sorrel", "price": None}).status == "ok"
