@@ -122,7 +122,9 @@ def _counters(trace: Trace, page: Page) -> Iterator[Guess]:
     named = _names_sent_there(trace, page.request)
     named += ["page" if names.CURRENT_PAGE.fullmatch(key) else key for key in echoed]
     hinted = names.COUNTERS_TO_TRY if any(_has(names.PAGED, key) for key in echoed) else ()
-    for name in dict.fromkeys([*named, *echoed, *hinted]):
+    # A run that has lost its pager asks for the page that used to come next.
+    asked = _names_sent_there(trace, page.request, by_the_author=False)
+    for name in dict.fromkeys([*named, *echoed, *hinted, *asked]):
         now = str(value_in(page.request, name) or echoed.get(name) or 0)
         if now.isdecimal():
             # p=1042 is as likely a product, and from=20 a price.
@@ -142,10 +144,14 @@ def counters_in(request: Request) -> Iterator[tuple[str, tuple[int, ...]]]:
             yield name, (0,)
 
 
-def _names_sent_there(trace: Trace, request: Request) -> list[str]:
-    """The names in this request, and in the author's other requests to its address."""
+def _names_sent_there(trace: Trace, request: Request, *, by_the_author: bool = True) -> list[str]:
+    """The names in this request, and in the other requests to its address: the author's, or all."""
     place = urlsplit(request.url)[:3]
-    fetches = (fetch for fetch in trace.fetches if fetch.source != "compiler" and fetch.via == request.via)
+    fetches = (
+        fetch
+        for fetch in trace.fetches
+        if fetch.via == request.via and not (by_the_author and fetch.source == "compiler")
+    )
     alike = [request, *(fetch.request for fetch in fetches if urlsplit(fetch.url)[:3] == place)]
     return [name for each in alike for name in _names_sent(each)]
 

@@ -6,18 +6,20 @@ Equal rows are one record only if a link or an id of its own says so.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 import orjson
 
 from ..addresses import is_of_a_visit
-from ..document import Element, is_placeholder_link, name_words, text_of
+from ..document import Element, is_placeholder_link, kind_of_link, name_words, text_of
 from ..extract import Extraction, Row
 from ..lexicon.identifiers import ID_NAMES
 from ..readers import Boolean, Number
 
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _NEARLY_ALL = 0.8
+_FEW = 4  # one record in so many
 
 Marks = dict[str, str]  # a record's links and ids, by their places in it
 
@@ -32,57 +34,72 @@ class Duplicates:
     """Remembers the first and the latest page that one extractor has read of a list."""
 
     def __init__(self) -> None:
-        self._pages: list[tuple[list[bytes], Extraction]] = []
+        self._pages: list[tuple[set[str], Extraction]] = []
 
     def places_in(self, found: Extraction) -> set[int]:
         """The places of the page's rows whose record has come before. Only on another page may its counts differ."""
-        keys, earlier = _keys(found), [each for each in self._pages if each[1].page is not found.page]
-        self._pages = [*earlier[:1], (keys, found)]
-        distinct = set(keys)
-        if len(distinct) == len(keys) and all(distinct.isdisjoint(others) for others, _ in earlier):
+        name = _lasting(found)[0]
+        values = set(map(str, map(itemgetter(name), found.rows)))
+        earlier = [each for each in self._pages if each[1].page is not found.page]
+        self._pages = [*earlier[:1], (values, found)]
+        if len(values) == len(found.rows) and all(values.isdisjoint(others) for others, _ in earlier):
             return set()
+        pages = [*(page for _, page in earlier), found]
         entries = [
             _Entry(*entry)
-            for some, page in [*earlier, (keys, found)]
-            for entry in zip(some, page.rows, page.scopes, strict=True)
+            for page in pages
+            for entry in zip(_keys(page), page.rows, page.scopes, strict=True)
         ]
-        start, places = len(entries) - len(keys), set[int]()
-        firsts: dict[tuple[bytes, object], int] = {}
-        for place, (entry, identity) in enumerate(zip(entries, _identities(entries), strict=True)):
-            first = firsts.setdefault((entry.key, identity), place)
-            if not identity or first == place or place < start:
-                continue
-            is_repeated = (
-                first == place - 1 > start
-            )  # Two in a row, below the top, are neither pinned nor pushed.
-            if first < start or (not is_repeated and _are_alike(entries[first], entry)):
-                places.add(place - start)
-        return places
+        if len({entry.key for entry in entries}) == len(entries):
+            return set()
+        return _later_ones(entries, len(entries) - len(found.rows))
 
 
-def _keys(found: Extraction) -> list[bytes]:
-    """Each row's own values, but for counts and switches, which may change between two requests."""
+def _later_ones(entries: list[_Entry], start: int) -> set[int]:
+    """The places on the latest page, which begins at `start`, of the records that an earlier entry has."""
+    firsts: dict[tuple[bytes, object], int] = {}
+    equal, recounted = set[int](), set[int]()
+    for place, (entry, identity) in enumerate(zip(entries, _identities(entries), strict=True)):
+        first = firsts.setdefault((entry.key, identity), place)
+        if not identity or first == place:
+            continue
+        if entries[first].row != entry.row:
+            recounted.add(place - start if first < start else -1)
+        # Two in a row, below the top of their page, are neither pinned nor pushed on.
+        elif first < start or (not first == place - 1 > start and _are_alike(entries[first], entry)):
+            equal.add(place - start)
+    # Where many have other figures, or two on one page do, a link names what the records are about.
+    if recounted and min(recounted) >= 0 and len(recounted) <= max(1, start // _FEW):
+        equal |= recounted
+    return {place for place in equal if place >= 0}
+
+
+def _lasting(found: Extraction) -> list[str]:
+    """The records' own fields, but for counts and switches, which may change between two requests."""
     fields = {column.name: column.field for column in found.columns}
     lasting = [
         name
         for name in found.own_fields
         if name not in fields or fields[name].is_price or not isinstance(fields[name].read, Number | Boolean)
     ]
-    columns = [[row[name] for row in found.rows] for name in lasting or found.own_fields]
-    return [orjson.dumps(values, default=repr) for values in zip(*columns, strict=True)]
+    return lasting or found.own_fields
+
+
+def _keys(found: Extraction) -> list[bytes]:
+    return [orjson.dumps(values, default=repr) for values in map(itemgetter(*_lasting(found)), found.rows)]
 
 
 def _are_alike(one: _Entry, other: _Entry) -> bool:
-    """Whether two records on one page have equal rows, and not each a figure of its own, such as another date."""
-    if one.row != other.row or not isinstance(one.scope, Element):
-        return one.row == other.row
+    """Whether two records on one page do not each show a figure of their own, such as another date."""
+    if not isinstance(one.scope, Element):
+        return True
     ours, theirs = (set(re.findall(r"\d+", text_of(entry.scope))) for entry in (one, other))
     return ours <= theirs or theirs <= ours
 
 
 def _identities(entries: Sequence[_Entry]) -> list[frozenset[str]]:
     """For each record its own links and ids: those of a place in which unlike records never agree."""
-    marks = [_marks(entry.scope) for entry in entries]
+    marks = [_marks(entry.scope, entry.row) for entry in entries]
     owners: dict[tuple[str, str], bytes] = {}
     shared: set[str] = set()
     for entry, own in zip(entries, marks, strict=True):
@@ -101,7 +118,7 @@ def _counts_the_rows(marks: list[str | None]) -> bool:
     )
 
 
-def _marks(scope: Any) -> Marks:
+def _marks(scope: Any, row: Row) -> Marks:
     if isinstance(scope, dict):
         values = {
             key: str(value) for key, value in cast("dict[str, Any]", scope).items() if value is not None
@@ -117,10 +134,13 @@ def _marks(scope: Any) -> Marks:
     links = [
         link for link in (scope, *scope.select("[href]")) if not is_placeholder_link(link.attr("href") or "#")
     ]
-    titles = [link for link in links if link.closest(_HEADINGS) or link.select_one(_HEADINGS)]
-    addresses = dict.fromkeys(_without_visit(link.attr("href") or "") for link in [*titles, *links])
-    in_a_feed = [text for part in scope.select("link, guid, id") if (text := part.text.strip())]
-    return marks | {f"link {place}": address for place, address in enumerate([*addresses, *in_a_feed])}
+    values = list(row.values())
+    titles = [link for link in links if link.closest(_HEADINGS) or text_of(link) in values]
+    addresses = [_without_visit(link.attr("href") or "") for link in [*titles, *links]]
+    addresses += [text for part in scope.select("link, guid, id") if (text := part.text.strip())]  # in a feed
+    for place, address in enumerate(dict.fromkeys(addresses)):
+        marks.setdefault(f"link {kind_of_link(address)}" if place else "link", address)
+    return marks
 
 
 def _without_visit(address: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 from urllib.parse import unquote, urldefrag, urlsplit
 
@@ -15,7 +15,7 @@ from ..lexicon.parameters import CURSOR, LIMIT, OTHER_VIEW
 from .calendars import names_a_month, turns_a_calendar
 from .controls import are_words_for_next, has_neighbour, number_in, says_next
 from .neighbourhood import is_at_the_list, is_in_a_record, links_below
-from .next_link import header_link, next_url, onward_links
+from .next_link import DOUBLE_ARROWS, header_link, next_url, onward_links
 from .page import Page
 
 _MOST_UNMARKED = 3
@@ -52,14 +52,20 @@ def request_like(page: Page, url: str) -> Request:
     return replace(request, via=page.request.via, actions=scrolls)
 
 
-def plain_links(page: Page) -> Iterator[tuple[Element | None, str]]:
-    """The links that plainly lead on, to an address that differs only in its place in the list."""
+def links_on(page: Page) -> Iterator[tuple[Element, str]]:
+    """The links that may lead on from this page of its list. They are looked for only when asked for."""
+    if page.kind != "json":
+        yield from onward_links(page, page.listing.records, len(page.listing.pages))
+
+
+def plain_links(page: Page, links: Iterable[tuple[Element, str]]) -> Iterator[tuple[Element | None, str]]:
+    """The Link header's address, or those of the links, that differ only in their place in the list."""
     header = header_link(page)
     if page.kind == "json" or (header and (page.kind != "html" or is_same_list(page.url, header))):
         if url := next_url(page):
             yield None, url
         return
-    for link, url in onward_links(page, page.listing.records, len(page.listing.pages)):
+    for link, url in links:
         if is_same_list(page.url, url):
             yield link, url
 
@@ -78,25 +84,28 @@ def nearest_first(page: Page, links: Iterable[tuple[Element | None, str]]) -> It
 
 def any_links(page: Page, *, decoys: bool) -> Iterator[Lead]:
     """Every link that may lead on, the likeliest first. With `decoys`, only those whose address says so."""
-    links = ((link, url) for link, url in plain_links(page) if not _is_no_pager(page, link, url))
+    onward, onward_again = tee(links_on(page))
+    links = ((link, url) for link, url in plain_links(page, onward) if not _is_no_pager(page, link, url))
     may_be_an_id = page_number_of(page.listing.url) > 1  # as in ?p=41
     for lead in nearest_first(page, links):
         yield lead._replace(proof=Proof.SAME_TITLE) if may_be_an_id else lead
     if page.kind != "html":
         return
-    for lead in _marked(page):
-        if not decoys or _is_a_place(page, lead.request.url):
-            yield lead
+    marked = [
+        lead for lead in _marked(page, onward_again) if not decoys or _is_a_place(page, lead.request.url)
+    ]
+    yield from (lead for lead in marked if lead.words not in DOUBLE_ARROWS)
     if page.request.via != "firecrawl":  # There, each try is paid for.
         yield from islice(_unmarked(page, decoys=decoys), _MOST_UNMARKED)
+    yield from (lead for lead in marked if lead.words in DOUBLE_ARROWS)
 
 
-def _marked(page: Page) -> Iterator[Lead]:
+def _marked(page: Page, links: Iterable[tuple[Element, str]]) -> Iterator[Lead]:
     """The links to other addresses of the site that say "next", or have the next page's number."""
     header = header_link(page)
     if header and origin_of(header) == origin_of(page.url) and not _is_no_pager(page, None, header):
         yield Lead(request_like(page, header), Proof.SAME_TITLE, _is_a_place(page, header))
-    for link, url in onward_links(page, page.listing.records, len(page.listing.pages)):
+    for link, url in links:
         is_marked = says_next(link) or has_neighbour(link) or not words_in(text_of(link))
         if not is_marked or origin_of(url) != origin_of(page.url) or _is_no_pager(page, link, url):
             continue

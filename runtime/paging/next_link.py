@@ -12,7 +12,7 @@ from ..lexicon.parameters import SURELY_HAS_MORE
 from .controls import controls_of, is_disabled, next_numbers, number_in, saying_next
 
 _ARROWS = frozenset({">", "›", "→", "❯", "▶", "►", "⟩"})
-_DOUBLE_ARROWS = frozenset({"»", ">>"})  # These often lead to the last page.
+DOUBLE_ARROWS = frozenset({"»", ">>"})  # These often lead to the last page.
 
 
 def next_url(page: Document) -> str | None:
@@ -51,17 +51,19 @@ def onward_links(page: Document, records: int = 0, pages: int = 1) -> Iterator[t
 def _candidates(page: Document, records: int, pages: int) -> Iterator[Element]:
     """The controls that say next; that have the next number; that are arrows; and whose address counts on."""
     controls, texts = controls_of(page)
-    yield from (each for each in saying_next(page) if each.text.strip() not in _ARROWS | _DOUBLE_ARROWS)
+    yield from (each for each in saying_next(page) if each.text.strip() not in _ARROWS | DOUBLE_ARROWS)
     yield from next_numbers(page)
-    following = _number_of(page.url, pages) + 1
-    for control, text in zip(controls, texts, strict=True):
-        if str(following) in text and number_in(control) == following:
-            yield control
-    for wanted in (_ARROWS, _DOUBLE_ARROWS):
-        if not wanted.isdisjoint(texts):
-            yield from (control for control, text in zip(controls, texts, strict=True) if text in wanted)
+    following = str(_number_of(page.url, pages) + 1)
+    if re.search(rf"(?<!\d){following}[\])|·,. ]*\n", "\n".join([*texts, ""])):
+        for control, text in zip(controls, texts, strict=True):
+            if following in text and str(number_in(control)) == following:
+                yield control
+    if not _ARROWS.isdisjoint(texts):
+        yield from (control for control, text in zip(controls, texts, strict=True) if text in _ARROWS)
     if counter_in(" ".join([control.attr("href") or "" for control in controls])):
         yield from (control for control in controls if _counts_on(page, control, records))
+    if not DOUBLE_ARROWS.isdisjoint(texts):
+        yield from (control for control, text in zip(controls, texts, strict=True) if text in DOUBLE_ARROWS)
 
 
 def _number_of(url: str, pages: int) -> int:

@@ -12,7 +12,7 @@ from ..locators import Css, ElementLocator, Locator
 from ..outcome import Partial, Stale
 from ..requests import submission, value_in, with_value
 from .controls import is_disabled, next_numbers, says_next
-from .leads import Lead, Proof, any_links, nearest_first, plain_links
+from .leads import Lead, Proof, any_links, links_on, nearest_first, plain_links
 from .neighbourhood import is_at_the_list
 from .next_link import next_url, signs_of_more
 from .page import Page
@@ -32,7 +32,7 @@ class NextLink:
         located = _located(self.locator, page) if self.locator else []
         if any(url == urldefrag(page.url).url for _, url in located[:1]):
             return
-        yield from nearest_first(page, chain(located, plain_links(page)))
+        yield from nearest_first(page, chain(located, plain_links(page, links_on(page))))
         if self.locator and not located and page.kind == "json" and next_url(page) is None:
             _check_the_end(page, self.locator)
 

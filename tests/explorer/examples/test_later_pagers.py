@@ -8,6 +8,8 @@ from loopback import Reply, redirect
 
 from wellworn.compiler import Declined
 from wellworn.explorer import Given, learn
+from wellworn.runtime import load_workflow
+from wellworn.scheduler.healing.heal import heal
 
 
 def code(number):
@@ -123,6 +125,7 @@ BUILT = {
         {listed(n, last, to, lambda m, a: f'<li>{m}</li>' if m == n else f'<li><a href="{a}">{m}</a></li>')}</ul>
         Per page: <a href="/wares?per_page=2">2</a>, <a href="/wares?per_page=50">50</a></span>""",
     "after a heading": lambda n, last, to: f"<h3>Browse</h3>{LOOKS['brackets'](n, last, to)}",
+    "beside a link to the last": lambda n, last, to: LOOKS["welsh"](n, last, to) + f'<a href="{to(last)}">»</a>',
     "a menu to pick from": lambda n, last, to: f"""<select onchange="location=this.value">
         {listed(n, last, to, lambda m, a: f'<option value="{a}">{m}</option>')}</select>""",
     "a button with a handler": onward("""<button onclick="location.href='{}'"><i class="ico"></i></button>"""),
@@ -136,7 +139,7 @@ def test_pagers_as_programs_build_them(site, learned, monkeypatch):
     shop.stock(14)
     for look, pager in BUILT.items():
         monkeypatch.setitem(LOOKS, look, pager)
-        for address in ("query", "offset"):
+        for address in ("query", "offset") if look.startswith("a ") else ("query", "offset", "segment"):
             serve(shop, address, look)
             assert is_whole(workflow, shop), (look, address)
 
@@ -204,6 +207,15 @@ def test_a_lost_pager_is_stale_while_the_next_page_is_there(shop, learned, addre
     assert workflow.run().status == "stale"
     shop.stock(SIZE)
     assert is_whole(workflow, shop)
+
+
+@pytest.mark.parametrize("address", ["query", "offset"])
+def test_a_heal_counts_the_pages_that_have_lost_their_pager(shop, learned, address):
+    workflow = learned(serve(shop, address, "rel"))
+    serve(shop, address, "none")
+    done = heal(workflow.folder, agent=False)
+    assert done.status == "healed", done.reasons
+    assert is_whole(load_workflow(workflow.folder), shop)
 
 
 @pytest.mark.parametrize("address", ["query", "offset", "segment", "file"])

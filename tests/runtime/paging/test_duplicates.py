@@ -42,6 +42,7 @@ def names(site, replay):
 ONCE = {
     "pinned above its page": ([linked("eab"), linked("cd"), linked("ef")], "eabcdf"),
     "pinned on its own page": ([[item("b", "/t/b", marks='class="top"', more="Pinned"), *linked("abc")]], "bac"),
+    "pinned with a link to all such": ([[item("e", "/t/e").replace(">", '><a href="/pins">📌</a>', 1), *linked("ab")], linked("cde")], "eabcd"),
     "pinned on every page": ([linked("zab"), linked("zcd"), linked("ze")], "zabcde"),
     "pushed on, with another count": ([linked("abc"), [item("c", "/t/c", seen=6), *linked("d")]], "abcd"),
     "with a session in its link": ([[item("a", "/t?n=1&sid=f0"), item("b", "/t?n=2&sid=f0")], [item("b", "/t?n=2"), item("c", "/t?n=3")]], "abc"),
@@ -53,6 +54,7 @@ TWICE = {
     "a link that others share": ([[by("a", "kim"), by("b", "kim"), by("a", "kim")]], "aba"),
     "a kind of link that others share": ([[by("a", "lee"), by("b", "kim"), by("c", "kim"), by("a", "lee")]], "abca"),
     "twice in a row": ([linked("abbc")], "abbc"),
+    "other figures of the same things": ([linked("ab"), [item("a", "/t/a", seen=8), item("b", "/t/b", seen=9)]], "abab"),
     "another day": ([[item("a", "/t/a", more="3 May"), item("a", "/t/a", more="9 May"), *linked("b")]], "aab"),
     "other ids": ([[item("a", "/t/a", marks='data-id="71"'), item("a", "/t/a", marks='data-id="75"')]], "aa"),
     "ids that count the rows": ([[item(n, marks=f'id="r{p}"') for p, n in enumerate(page)] for page in ("abc", "ab")], "abcab"),
