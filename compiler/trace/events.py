@@ -35,7 +35,8 @@ class BaseEvent(BaseModel):
 class Task(BaseEvent):
     """The first event. `json_schema` is the user's, if they gave one. `secrets` has each name's origin.
 
-    `public` are the names in addresses whose values are no secret, though they look like keys.
+    `public` are the names in addresses whose values are no secret, though they look like keys. `arguments` are
+    those with which a skill's saved pages were read, where a heal could not have the page of its defaults.
     """
 
     type: Literal["task"] = "task"
@@ -52,6 +53,7 @@ class Task(BaseEvent):
     fetcher: Picked = "auto"
     rate: Rate | None = None
     public: list[str] = []
+    arguments: dict[str, str] = {}
 
 
 class Fetch(BaseEvent):

@@ -142,7 +142,7 @@ def _sample_that_replays(
     while True:
         tokens = _tokens(trace, plan, kept)
         sample, numbers = _sample(trace, task, kept, tokens)
-        outcome, replay = replayed(script, schema, sample)
+        outcome, replay = replayed(script, schema, sample, task.arguments)
         left, rounds = [number for number in readable if number not in kept], rounds + 1
         if not left or (rounds > _ROUNDS and passes(outcome)):
             return sample, numbers, outcome
@@ -242,7 +242,7 @@ def replay_evidence(skill: Path) -> Outcome:
     """Replay the saved pages, offline. Data other than what they gave before is stale."""
     workflow = load_workflow(skill)
     evidence = load_evidence(workflow.folder)
-    outcome = workflow.run(fetcher=Replay(evidence.trace))
+    outcome = workflow.run(evidence.trace.task.arguments, fetcher=Replay(evidence.trace))
     if outcome.reason == "odd-records" and outcome.data == evidence.output:
         return Outcome(
             data=outcome.data, nulls=outcome.nulls, withheld=outcome.withheld

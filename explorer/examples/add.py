@@ -39,7 +39,7 @@ def learn_more(
     check_dropped(drop, [example.expected for example in (*old.all(Example), *examples)])
     urls = list(dict.fromkeys([*old.task.urls, *(example.url for example in examples)]))
     names = list(dict.fromkeys([*old.task.public, *public_names(public)]))
-    task = old.task.model_copy(update={"urls": urls, "public": names})
+    task = old.task.model_copy(update={"urls": urls, "public": names, "arguments": {}})
     check_no_secret_in(task.secrets, repr(examples))
     check_no_key(task, [example.url for example in examples], known=unquote_plus(" ".join(old.task.urls)))
     stored = unquote_plus(" ".join(f"{fetch.url} {fetch.request_body}" for fetch in old.fetches))

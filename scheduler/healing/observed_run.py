@@ -41,7 +41,7 @@ class ObservedRun:
         self, skill: Path, script: str, fetcher: Fetcher, params: Mapping[str, object] | None = None,
         baselines: str | None = None,
     ) -> None:  # fmt: skip
-        self.script, self._fetcher = script, fetcher
+        self.script, self._fetcher, self.params = script, fetcher, params or {}
         self.workflow: Workflow = load_workflow(skill, script)
         if baselines is not None:
             self.workflow.baselines = parse_baselines(baselines)

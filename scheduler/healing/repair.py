@@ -33,11 +33,11 @@ class SavedPages:
 
     def __init__(self, skill: Path, script: str, evidence: Evidence) -> None:
         self.skill, self.trace = skill, evidence.trace
-        self.before = ObservedRun(skill, script, Replay(evidence.trace))
+        self.before = ObservedRun(skill, script, Replay(evidence.trace), self.trace.task.arguments)
         for _ in range(_ROUNDS):
             if (script := with_leave_outs(self.before, evidence.output)) == self.before.script:
                 break
-            self.before = ObservedRun(skill, script, Replay(evidence.trace))
+            self.before = ObservedRun(skill, script, Replay(evidence.trace), self.trace.task.arguments)
 
     def read_by(self, name: str) -> list[Page]:
         """The first few pages on which the run of this extractor gave data."""

@@ -11,6 +11,8 @@ from ...compiler.skill import MANUAL
 from ...compiler.verify import script_hash
 from ...explorer.recording import Recorder
 from ...runtime import Missing, Outcome, Usage, load_workflow
+from ...runtime.document import kind_of_link
+from ...runtime.fetch import origin_text
 from ...runtime.files import read_text
 from ...runtime.runner import SCHEMA, SCRIPT, is_url_parameter
 from .addresses import as_defaults
@@ -50,7 +52,7 @@ class Search:
         )
         self.recorder = Recorder(Trace(task), self.urls, allowed=ask.allowed)
         self.saved = SavedPages(skill, self.script, self.evidence)
-        self.learned_works, self.has_new_key = False, False
+        self.learned_works = self.has_new_key = self.is_own_page_gone = False
         self.params: Params = {}
         self.found = self.saved.before
 
@@ -69,6 +71,7 @@ class Search:
         learned = ObservedRun(self.skill, self.script, self.recorder)
         given = ObservedRun(self.skill, self.script, self.recorder, self.chosen) if self.chosen else learned
         self.found, self.learned_works = given, learned.gives_data
+        self.is_own_page_gone = learned.outcome.reason == "gone" and not self.has_new_key
         if (
             asked
             and given.outcome.status == "ok"
@@ -89,12 +92,21 @@ class Search:
             return Healing("not-stale", given.outcome)
         elif learned.outcome.status != "stale" and (not asked or given.outcome.reason == "gone"):
             return Healing("declined", given.outcome, [self._doubt_about_the_arguments()])
+        elif not asked and self._is_another_page_of_its_kind(learned.outcome, given.outcome):
+            self.params = self.chosen
         elif self.has_new_key:  # The skill is repaired as it was learned, so that the key stays out of it.
             self.arguments, self.chosen, self.found = self.workflow.arguments({}), {}, learned
         healing = self._first_repair(learned.outcome)
         is_changed = learned.outcome.reason == given.outcome.reason == "changed"
         is_general = healing.status == "declined" and is_changed
         return replace(healing, found=self.found.outcome, is_general=is_general, params=self._shown_params)
+
+    def _is_another_page_of_its_kind(self, learned: Outcome, given: Outcome) -> bool:
+        """Whether the page that the skill was learned on is gone, and the given one has an address built like it."""
+        if (learned.reason, given.reason) != ("gone", "changed") or self.has_new_key:
+            return False
+        urls = [name for name in self.chosen if is_url_parameter(name)]
+        return all(_build(self.chosen[name]) == _build(self.workflow.defaults.get(name)) for name in urls)
 
     @property
     def _shown_params(self) -> Params:
@@ -252,8 +264,9 @@ class Search:
 
     def _repair_from(self, script: str, by: Healer, doubts: list[str]) -> Healing:
         """The verified repair with this script, with all the reasons why a person must look at it."""
-        run = self._verified(script, {})
-        given = self._verified(script, self.params) if self.params else run
+        run = given = self._verified(script, self.params)
+        if self.params and not self.is_own_page_gone:
+            run = self._verified(script, {})
         is_edited = script_hash(self.script) != self.evidence.script_hash
         reasons = list(doubts)
         if is_edited or loses_comments(self.script, script):
@@ -282,3 +295,7 @@ class Search:
             if manual != written:
                 files[MANUAL] = manual.encode()
         return files
+
+
+def _build(url: object) -> tuple[object, ...]:
+    return origin_text(str(url)), kind_of_link(str(url))

@@ -56,9 +56,15 @@ class Assignment:
 
     @property
     def doubts(self) -> list[str]:
-        """For each chosen reading that is a guess, why."""
-        pairs = ((self._fields[name], reading) for name, reading in self._chosen.items())
-        return list(filter(None, (doubt_about(field.profile, each, field.cases) for field, each in pairs)))
+        """Why a chosen reading is a guess; and which usual field may have moved with the others, unseen."""
+        doubts: list[str] = []
+        moved = sum(F.script_locator not in reading.features for reading in self._chosen.values())
+        for name, field in self._fields.items():
+            if name in self._chosen:
+                doubts += filter(None, [doubt_about(field.profile, self._chosen[name], field.cases)])
+            elif 2 * moved >= len(self._chosen) and field.profile.lacking < 0.5 and not _has_words(field):
+                doubts.append(f"{name} was not found, and may have moved as the other fields have")
+        return doubts
 
     def _open(self) -> list[str]:
         return [name for name in self._fields if name not in self._chosen]
@@ -116,14 +122,21 @@ class Assignment:
         return count >= (1 if is_main else max(2, min(3, len(self._fields))))
 
 
+def _has_words(field: Readings) -> bool:
+    """Whether the field's place has words such as "Sold out" in every case."""
+    return all(map(says_none, column(field.profile.field, field.cases)))
+
+
 def _has_no_trace(field: Readings) -> bool:
-    """Whether nothing may be the field, and its own locators find nothing."""
-    return not field.all and not any(map(items_of, column(field.profile.field, field.cases)))
+    """Whether nothing is named or shaped like the field, and its own locators find nothing."""
+    if any(each.naming or F.remembered in each.features or each.likeness >= _TELLING for each in field.all):
+        return False
+    return not any(map(items_of, column(field.profile.field, field.cases)))
 
 
 def _may_lack(field: Readings) -> bool:
     """Whether a lost field is a rare one of which these records show nothing, or has words in its place."""
-    if all(map(says_none, column(field.profile.field, field.cases))):
+    if _has_words(field):
         return True
     profile, had = field.profile, [case for case in field.cases if case.items]
     if not profile.field.rare or len(had) > 1:

@@ -10,6 +10,7 @@ from ....runtime.document import (
     Element,
     Region,
     is_header_row,
+    items_of,
     normalise,
     objects_in,
     regions_of,
@@ -154,6 +155,7 @@ class ExampleFinder:
                 for case, row in zip(cases, rows, strict=True)
             ]
             doubts += fill_gaps(profile, list(self._profiles.values()), own, columns)
+            _drop_other_fields_items(profile, read, columns)
             is_new = columns[profile.name] != column(profile.field, cases)
             columns[profile.name], doubt = without_added_words(profile, own, columns[profile.name])
             if doubt and is_new:
@@ -257,6 +259,30 @@ class ExampleFinder:
         for sample in samples:
             if outside := (self._known.identities_in(sample) & names) - inside:
                 raise InsufficientEvidence(f"the record {min(outside)!r:.60} stands outside the list")
+
+
+def _drop_other_fields_items(
+    profile: FieldProfile, read: list[FieldProfile], columns: dict[str, list[Any]]
+) -> None:
+    """Take another field's values out of a list that has come to hold them all, as tags may a post's categories."""
+    for other in read:
+        if (
+            other is profile
+            or not profile.field.many
+            or any(value in profile.values for value in other.values)
+        ):
+            continue
+        pairs = [
+            (place, items_of(own), items_of(theirs))
+            for place, (own, theirs) in enumerate(
+                zip(columns[profile.name], columns[other.name], strict=True)
+            )
+            if not isinstance(own, Doubt) and not isinstance(theirs, Doubt | None)
+        ]
+        has_them = all(item in own for _, own, theirs in pairs for item in theirs)
+        if has_them and any(len(own) > len(theirs) for _, own, theirs in pairs):
+            for place, own, theirs in pairs:
+                columns[profile.name][place] = [item for item in own if item not in theirs] or None
 
 
 def _whole_records(records: Records, cases: list[Case], rows: list[Row], gone: list[str]) -> list[Case]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ....runtime import Field, Record, Records, Row
 from ....runtime.checks import Allow
-from ....runtime.document import Element, normalise, text_of
+from ....runtime.document import Element, text_of
 from ....runtime.extract import Absent, Doubt
 from ....runtime.locators import Either, ElementLocator, Locator
 from ....runtime.runner import Member
@@ -169,9 +169,13 @@ def _caption(element: Element, case: Case) -> str:
             if isinstance(each, Element) and _build(each) == _build(part)
         ]
         if len(twins) > 1:
-            words = " ".join(re.findall(r"[^\W\d_]+", text_of(part).replace(text_of(element), "")))
-            return words if sum(normalise(words) in normalise(text_of(each)) for each in twins) == 1 else ""
+            words = _words_in(text_of(part).replace(text_of(element), ""))
+            return words if sum(words in _words_in(text_of(each)) for each in twins) == 1 else ""
     return ""
+
+
+def _words_in(text: str) -> str:
+    return " ".join(re.findall(r"[^\W\d_]+", text))
 
 
 def _build(element: Element) -> list[str]:

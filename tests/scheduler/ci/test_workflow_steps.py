@@ -263,3 +263,20 @@ def test_a_gateways_key_goes_only_with_its_address(hub, site, start, monkeypatch
     } & healing.keys() == set()  # They are not there, even empty.
     assert site.requests[-1].headers["User-Agent"] == "Shop watch"
     assert "OPENAI_BASE_URL" not in hub.environment_of("run")
+
+
+def test_a_new_advertisement_is_left_out_in_a_pull_request(hub, site, start):
+    run = start()
+    site["/list"] = cards(PRICES | {"Rust remover": 5}).replace(
+        "Rust remover", "Rust remover<small>Sponsored</small>", 1
+    )
+    job = run()
+    assert (job.passed, len(hub.pulls), data(hub, BRANCH)) == (True, 1, records()), job.log
+
+
+def test_odd_records_that_cannot_be_mended_are_not_tried_on_every_run(hub, site, start):
+    run = start("--model", "openai:scripted")
+    site["/list"] = cards().replace(f"{PRICES['Oak board']:.2f}", "3.10 or 4.20", 1)
+    jobs = [run(), run()]
+    assert [(job.passed, len(job.heals)) for job in jobs] == [(True, 1), (True, 0)], jobs[0].log
+    assert "--no-agent" in jobs[0].heals[0]

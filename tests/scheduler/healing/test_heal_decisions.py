@@ -283,3 +283,12 @@ def test_accepting_uses_the_script_that_was_shown_or_none(site, plant_skill, unc
     site["/birch"] = new_plant(more="<p class='price'>$48.50</p>")
     assert heal(plant_skill, accept=True).status == "healed"
     assert (plant_skill / "workflow.py").read_text() == later.new_script
+
+
+def test_a_run_on_another_page_heals_a_skill_whose_own_page_is_gone(site, plant_skill):
+    site.routes = {"/rose": new_plant(PLANTS[1])}
+    rose = {"url": site.url("/rose")}
+    assert heal(plant_skill, params=rose, asked=False).status == "healed"
+    workflow = load_workflow(plant_skill)
+    assert (workflow.run(rose).data, workflow.run().reason) == (PLANTS[1], "gone")
+    assert replay_evidence(plant_skill).problems == []
