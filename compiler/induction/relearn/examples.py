@@ -155,7 +155,9 @@ class ExampleFinder:
                 for case, row in zip(cases, rows, strict=True)
             ]
             doubts += fill_gaps(profile, list(self._profiles.values()), own, columns)
-            _drop_other_fields_items(profile, read, columns)
+            _drop_other_fields_items(
+                profile, [p for p in self._profiles.values() if p.name in columns], columns
+            )
             is_new = columns[profile.name] != column(profile.field, cases)
             columns[profile.name], doubt = without_added_words(profile, own, columns[profile.name])
             if doubt and is_new:

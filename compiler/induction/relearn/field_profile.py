@@ -203,7 +203,7 @@ class FieldProfile:
         candidates = list(candidates_for(first, target, self.spec))
         if self.is_outside:
             candidates += candidates_outside(first, target, self.spec)
-        own = {replace(locator, chain=(), read=None): locator for locator in self.field.locators}
+        own = {replace(locator, chain=(), read=None, veto=True): locator for locator in self.field.locators}
         for candidate in candidates:
             if locator := own.get(replace(candidate.locator, chain=())):
                 yield locator, reliability(candidate)

@@ -148,3 +148,17 @@ def test_a_heal_keeps_the_pages_of_the_same_layout_and_reads_them_too(site, lear
     assert [fetch.earlier for fetch in load_evidence(skill).trace.fetches] == [False, True]
     site["/"] = page(usual)
     assert load_workflow(skill).run().data == example
+
+
+def test_a_list_does_not_take_in_another_fields_values(site, learned):
+    def links(names, mark):
+        return "".join(f'<a class="{mark}" href="/{name}">{name}</a>' for name in names)
+
+    row = {"name": BOATS[0], "ports": ["Ellen", "Askaig"], "flags": ["Norway", "Malta"]}
+    skill = learned(
+        f"<h1>Grey Heron</h1><p>{links(row['ports'], 'port')}<p>{links(row['flags'], 'flag')}", row
+    )
+    row = {"name": BOATS[1], "ports": ["Oban", "Tarbert"], "flags": ["Cyprus", "Panama"]}
+    new = f'<h1>Marsh Tern</h1><div class="ports">{links(row["ports"], "flag")}</div>'
+    site["/"] = page(f'{new}<div class="more">{links(row["flags"], "flag")}</div>')
+    assert heal(skill, values=[{"ports": row["ports"]}]).outcome.data == row
