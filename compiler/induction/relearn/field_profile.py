@@ -69,6 +69,12 @@ def _is_by_tags(locator: Locator) -> bool:
     )
 
 
+def _bare(locator: Locator) -> Locator:
+    """Where the locator looks, without what it makes of that."""
+    bare = replace(locator, chain=(), read=None, veto=True)
+    return replace(bare, blocks=False) if isinstance(bare, ElementLocator) else bare
+
+
 def reliability(candidate: Candidate) -> float:
     """From 0 to 1: how much it says that this locator finds something. A key says much, and a bare tag nothing."""
     if candidate.positional or _is_by_tags(candidate.locator):
@@ -203,9 +209,9 @@ class FieldProfile:
         candidates = list(candidates_for(first, target, self.spec))
         if self.is_outside:
             candidates += candidates_outside(first, target, self.spec)
-        own = {replace(locator, chain=(), read=None, veto=True): locator for locator in self.field.locators}
+        own = {_bare(locator): locator for locator in self.field.locators}
         for candidate in candidates:
-            if locator := own.get(replace(candidate.locator, chain=())):
+            if locator := own.get(_bare(candidate.locator)):
                 yield locator, reliability(candidate)
         for candidate in ranked(candidates)[:_MOST_LOCATORS]:
             for chain in self.chains:
