@@ -20,7 +20,7 @@ class LinkHolder(NamedTuple):
 
 
 class FieldBaseline(NamedTuple):
-    """One field: the `shape` of most values, the share of records `filled`, and in a lone record where it stood.
+    """One field: the `shape` of most values, and in a lone record where it stood.
 
     `kinds` are the kinds of part that could be taken for it, `places` those of the parts that showed it, and
     `captions` what named the other values in its line. A yes or no has the `states` that were seen. A price has its
@@ -29,7 +29,6 @@ class FieldBaseline(NamedTuple):
     """
 
     shape: str | None = None
-    filled: float = 0.0
     surroundings: frozenset[str] = frozenset()
     regions: frozenset[str] = frozenset()
     kinds: tuple[PartKind, ...] = ()
@@ -37,6 +36,7 @@ class FieldBaseline(NamedTuple):
     captions: frozenset[str] = frozenset()
     states: frozenset[bool] = frozenset()
     link: LinkHolder | None = None
+    shortest: int = 0  # characters of its values
     was_shown: bool = False  # as a price, on each page, though the script reads it from unseen markup
     inner_parts: frozenset[str] | None = None
     signs_beside: frozenset[str] = frozenset()  # such as ▲ or 万, which the examples passed over

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..document import Element, Node, labels_near, text_of
 from ..extract import Column, Extraction
-from ..locators import Button, ElementLocator, Label, Locator, Nth
+from ..locators import Above, Button, ElementLocator, Label, Locator, Nth
 from ..locators import Column as ColumnLocator
 from ..readers import Boolean, Date, Link, Number, Unreadable, shape_of, usual_shape
 from .baseline import Baseline
@@ -65,6 +65,8 @@ class Search:
 
     def doubt(self, scope: Any, words: str | None) -> str | None:
         """Why the value may be in this record after all. `words` are what a reader found in its place."""
+        if isinstance(self._locator, Above):
+            return "stands outside its record, and was not found there"
         for locator in self._locators:
             if words is None and (why := self._in_its_place(locator, scope)):
                 return why
@@ -159,10 +161,10 @@ class Search:
     def _may_be_the_value(self, part: Part) -> bool:
         """A yes or no has moved if the same answer stands elsewhere. A button is the sign of another state."""
         read = self._column.field.read
-        if self.kinds == ("prose",) and len(part.text) < _SHORTEST_PROSE:
+        if self.kinds == ("prose",) and len(part.text) < min(_SHORTEST_PROSE, self._known.shortest / 2):
             return False
         if not isinstance(read, Boolean):
-            return not self._is_words or shape_of(part.text) == "words"
+            return not self._is_words or shape_of(part.text) not in ("amount", "date")
         if part.element and part.element.closest("button, a") and not isinstance(self._locator, Button):
             return False
         try:

@@ -25,7 +25,7 @@ def check_total(url: str, claimed: int | None, records: int) -> Iterator[Finding
     """The finding that a list had fewer records than it claimed."""
     if claimed is not None and records < claimed:
         message = f"{url} claims {claimed} records, and only {records} were there."
-        yield Finding("incomplete", f"{message} Try again later; if it stays so, learn the skill again.")
+        yield Finding("incomplete", f"{message} If the next run says the same, learn the skill again.")
 
 
 def _count(found: object) -> int | None:
