@@ -10,7 +10,7 @@ from ..document import Element, Node, labels_near, text_of
 from ..extract import Column, Extraction
 from ..locators import Above, Button, ElementLocator, Label, Locator, Nth
 from ..locators import Column as ColumnLocator
-from ..readers import Boolean, Date, Link, Number, Unreadable, shape_of, usual_shape
+from ..readers import Boolean, Date, Link, Number, Unreadable, is_price, shape_of, usual_shape
 from .baseline import Baseline
 from .structure import digest, surroundings_of
 from .unread import (
@@ -164,7 +164,7 @@ class Search:
         if self.kinds == ("prose",) and len(part.text) < min(_SHORTEST_PROSE, self._known.shortest / 2):
             return False
         if not isinstance(read, Boolean):
-            return not self._is_words or shape_of(part.text) not in ("amount", "date")
+            return not (self._is_words and (shape_of(part.text) == "date" or is_price(part.text)))
         if part.element and part.element.closest("button, a") and not isinstance(self._locator, Button):
             return False
         try:
