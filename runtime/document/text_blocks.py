@@ -72,7 +72,7 @@ def blocks_after(page: Document, paragraph: Element) -> list[Element]:
 
 def _unread_parts(page: Document, block: Element, read: set[Element], usual: frozenset[str]) -> list[Element]:
     """The innermost items, rows and paragraphs of a block that have text of their own, and are not `read`."""
-    if block in read or block.tag in NO_TEXT or block.matches(_NO_TEXT_OF_IT) or not page.shows(block):
+    if block in read or block.tag not in BLOCKS or block.matches(_NO_TEXT_OF_IT) or not page.shows(block):
         return []
     text = page.text(block)
     if regions_of(page, block) - usual - {"sidebar"} or not any(map(str.isalnum, text)):

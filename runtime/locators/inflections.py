@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 
@@ -20,9 +21,10 @@ def is_inflection(one: str, other: str) -> bool:
     return one == other or (stem >= _SHORTEST_STEM and is_short_enough)
 
 
-def _plain(word: str) -> str:
-    letters = unicodedata.normalize("NFD", word.casefold().removesuffix("(s)"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+@lru_cache(4096)
+def _plain(text: str) -> str:
+    """The text in lower case, without accents or a plural in brackets."""
+    return re.sub(r"[\u0300-\u036f]|\(s\)", "", unicodedata.normalize("NFD", text.casefold()))
 
 
 def inflected_in(text: str, phrase: str) -> re.Match[str] | None:
@@ -30,14 +32,11 @@ def inflected_in(text: str, phrase: str) -> re.Match[str] | None:
 
     Before a bare figure other than 1, another label is another thing: "Ratings: 212" is not "Rating: 4".
     """
-    if not (words := re.findall(_WORD, phrase)):
+    words, is_label = re.findall(_WORD, phrase), phrase.rstrip().endswith((":", "："))
+    if not words or not all(_plain(word)[:_SHORTEST_STEM] in _plain(text) for word in words):
         return None
-    gaps = [re.escape(gap).replace(":", " ?:") for gap in re.split(_WORD, phrase.rstrip())]
-    pattern = rf"(?<![^\W\d_])({_WORD}(?:\(s\))?)(?![^\W\d_])".join(gaps)
-    is_label = phrase.rstrip().endswith((":", "："))
-    for start in re.finditer(rf"(?={pattern})", text):
-        found = re.compile(pattern).match(text, start.start())
-        if found is None or not all(map(is_inflection, words, found.groups())):
+    for found in _pattern_like(phrase).finditer(text):
+        if not all(map(is_inflection, words, found.groups())):
             continue
         before, after = text[: found.start()].rstrip(), text[found.end() :].lstrip()
         if is_label and not re.match(r"(?!1(?:\s|\Z))[\d.,]+(?:\s|\Z)", after):
@@ -45,3 +44,15 @@ def inflected_in(text: str, phrase: str) -> re.Match[str] | None:
         if not is_label and (before[-1:].isdigit() or re.match(r"1\b(?![.,]\d)", after)):
             return found
     return None
+
+
+@lru_cache(256)
+def _pattern_like(phrase: str) -> re.Pattern[str]:
+    """A pattern for the phrase's signs and spaces, with a group for each word that begins as its own does."""
+
+    def part(found: re.Match[str]) -> str:
+        if found[1]:
+            return rf"(?<![^\W\d_])({found[1][0]}[^\W\d_]*+(?:\(s\))?)"
+        return re.escape(found[0]).replace(":", " ?:")
+
+    return re.compile(re.sub(rf"({_WORD})|.", part, phrase.rstrip()), re.IGNORECASE)

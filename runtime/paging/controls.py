@@ -100,7 +100,15 @@ def onward_controls(page: Document) -> list[Element]:
         if len(words := control.text.strip()) < 40 and control.matches(_CONTROLS) and page.shows(control):
             by_words.setdefault(words, []).append(control)
     found = [control for alike in by_words.values() if len(alike) <= 2 for control in alike]
-    return [control for control in found + next_numbers(page) if not is_beside_the_list(page, control)]
+    found = [control for control in found if not _only_jumps(page, control)] + next_numbers(page)
+    return [control for control in found if not is_beside_the_list(page, control)]
+
+
+def _only_jumps(page: Document, control: Element) -> bool:
+    """Whether it is a plain link to a place on its own page, such as a menu."""
+    address = control.attr("href") or ""
+    is_plain = address.startswith("#") and not any(name.startswith(("on", "data-")) for name in control.attrs)
+    return is_plain and any(each.attr("id") == address[1:] for each in page.root.select("[id]"))
 
 
 def next_numbers(page: Document) -> list[Element]:

@@ -166,6 +166,7 @@ NO_PAGERS = {
     "archive": ('<a href="/wares-2019">Old stock</a>', "/wares-2019", html(f"<h2>2019</h2>{others(20)}")),
     "another list here": (side_list("/wares?gpage=2"), "/wares?gpage=2", None),
     "another list elsewhere": (side_list("/book/page/2"), "/book/page/2", html(others(20), "Guest book")),
+    "a menu": ('<a href="#tools">More</a><p id="tools">Print</p>', "/tools", None),
     "an action": ('<a href="/wares?add-to-cart=2">+</a>', "/wares?add-to-cart=2", html(others(20))),
 }
 
