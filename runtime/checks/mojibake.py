@@ -52,5 +52,5 @@ def _is_mislabelled(page: Document) -> bool:
 
 def _has_raw_letters(page: Document, text: str) -> bool:
     """Whether some of its letters stand in the page as bytes, and not as entities, which any character set keeps."""
-    runs = re.findall(r"[^\0-\x7f]+", text)
-    return any(run.encode(page.encoding, errors="ignore") in page.response.body for run in runs)
+    letters = (letter.encode(page.encoding, errors="ignore") for letter in set(text) if not letter.isascii())
+    return any(letter and letter in page.response.body for letter in letters)

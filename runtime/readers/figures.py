@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from .prices import CURRENCY, current_price
 from .scales import scale_at
+from .signs import sign_beside
 
 _LONGEST_PRICE = 3_000  # characters; the time to read a text grows with the square of its length
 _FIGURES = r"\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
@@ -35,10 +36,12 @@ def _is_a_count(figures: re.Match[str]) -> bool:
 
 
 def _is_signed_or_scaled(figures: re.Match[str]) -> bool:
-    """Whether a minus or a magnitude belongs to them, which the figures alone would lose."""
+    """Whether a sign or a magnitude belongs to them, which the figures alone would lose."""
     before, after = figures.string[: figures.start()], figures.string[figures.end() :]
+    is_alone = not any(map(str.isdigit, before + after))  # Else an arrow may be that of a discount.
+    sign = is_alone and sign_beside(before, figures[0], after) not in (None, "-")
     is_scaled = scale_at(after) and not re.match(r" \w\b", after)  # A letter by itself may be a size.
-    return bool(re.fullmatch(rf"[-−]{CURRENCY}?|{CURRENCY}[-−]", before) or is_scaled)
+    return bool(re.fullmatch(rf"[-−]{CURRENCY}?|{CURRENCY}[-−]", before) or is_scaled or sign)
 
 
 def is_beside_a_currency(before: str, after: str) -> bool:

@@ -34,7 +34,7 @@ def sign_beside(before: str, digits: str, after: str) -> str | None:
         return arrow[0]
     if before == "—":
         return before
-    if re.match(rf"[-−](?!\w)|\s?[{MINUS}]\Z|\s?[^\s,.]{{1,4}}(?<![.,:])[-−]\Z", after):
+    if re.match(rf"[-−](?!\w)|\s?[{MINUS}]\Z|\s?[^\s,.]{{1,4}}(?<![.,:/=])[-−]\Z", after):
         return "-"
     if not any(map(str.isalpha, before + after)) and "➖" not in before:
         return None

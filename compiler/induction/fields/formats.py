@@ -190,7 +190,9 @@ def _spellings(texts: list[str], page: Document) -> list[Date]:
     )
     calendars: list[Calendar | None] = [None]
     for text in texts[:100]:
-        calendars += [each for each in calendars_in(text[:_LONGEST]) if each not in calendars]
+        for calendar in calendars_in(text[:_LONGEST]):
+            if calendar not in calendars:
+                calendars.append(calendar)
     in_digits = any(
         re.search(r"(?<![\d./-])\d\d? ?([./_-]) ?\d\d? ?\1 ?\d\d|(?<!\d)\d{4}(?:19|20)\d\d(?!\d)", text)
         for text in texts

@@ -142,3 +142,9 @@ def test_a_hidden_address_is_put_back(hidden):
 def test_a_placeholder_for_an_address_is_never_given(shown):
     outcome = Learned(listing(ADDRESSES), [{"mail": ADDRESSES[0]}]).on(listing([shown, *ADDRESSES[1:]]))
     assert (outcome.reason, outcome.data) == ("odd-records", [{"mail": address} for address in ADDRESSES[1:]])
+
+
+def test_entities_are_right_in_any_character_set():
+    html = listing(["Pier &rarr; gate", "Caf&eacute; hours", "Market day"]) + "<footer>©</footer>"
+    mislabelled = served(html, "utf-8", "iso-8859-1")
+    assert replayed(mislabelled, "Market day", mislabelled).status == "ok"

@@ -25,6 +25,12 @@ def test_redirects_are_followed(site, replay, status):
     assert site.visited[-1] == "/lamp?x=a%20b"
 
 
+def test_a_redirect_keeps_bytes_that_are_not_utf8(site, replay):
+    site["/"], site["/lamp"] = redirect("/lamp?q=caf\xe9"), item()
+    assert replay().data == LAMP
+    assert site.visited[-1].lower() == "/lamp?q=caf%e9"
+
+
 def test_a_redirect_loop_ends(site, replay):
     site["/"] = redirect("/")
     assert verdict(replay()) == (1, "limit")

@@ -6,7 +6,7 @@ from babel.numbers import format_compact_decimal, get_decimal_symbol
 from wellworn.runtime import number
 from wellworn.runtime.document import Document
 from wellworn.runtime.fetch import Response
-from wellworn.runtime.readers import NoValue, Unreadable
+from wellworn.runtime.readers import NoValue, Unreadable, figures_in
 
 PLAIN, DOLLARS, SCALED = number(decimal="."), number(decimal=".", unit="$"), number(decimal=".", scaled=True)
 
@@ -71,6 +71,7 @@ def test_a_sign_that_was_not_learned_is_never_read_as_a_plain_positive(text):
         (PLAIN, "▲ +7.1%", 7.1),
         (PLAIN, "－71", -71),
         (PLAIN, "1 credit", 1),
+        (PLAIN, "Rs. 499/-", 499),
         (PLAIN, "$500 down", 500),
         (PLAIN, "71 dB", 71),
         (PLAIN, "71 reviews →", 71),
@@ -177,3 +178,8 @@ def test_a_second_figure_that_may_be_the_value_is_not_passed_over(read, text):
 def test_words_with_no_figure_are_no_value(text):
     with pytest.raises(NoValue):
         DOLLARS(text)
+
+
+def test_a_price_as_text_does_not_lose_its_sign():
+    assert figures_in("$71.00 DR") == figures_in("▲¥710") == []
+    assert figures_in("₹710 ↓20%") == figures_in("Rs. 710/-") == ["710"]
