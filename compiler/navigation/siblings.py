@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl, unquote, urldefrag, urlsplit
 
-from ...runtime.document import SITE_FRAME, Element, content_lines, is_harmless, regions_of, text_of
+from ...runtime.document import (
+    BREADCRUMBS,
+    SITE_FRAME,
+    Element,
+    content_lines,
+    is_harmless,
+    regions_of,
+    text_of,
+)
 from ...runtime.fetch import Request, origin_of
 from ...runtime.paging import Page
 from ..induction.records import has_same_layout
@@ -22,10 +30,6 @@ _NO_SIBLING = (
     "[data-turbo-confirm], [onclick*=confirm], [hreflang]"
 )
 _NEIGHBOUR = "[rel~=prev], [rel~=next]"
-_BREADCRUMBS = (
-    ':is([class*="crumb" i], [id*="crumb" i], [aria-label*="crumb" i], [itemtype$=BreadcrumbList])'
-    ":not(body, :has(main, footer)) *, [rel~=up]"
-)
 
 
 def siblings_of(context: Context, numbers: Sequence[int]) -> list[int]:
@@ -95,7 +99,7 @@ def _pages_with_links(context: Context, number: int) -> Iterator[int]:
 def _addresses_above(page: Page) -> list[str]:
     """The links of a breadcrumb from its end, and then those to a folder of the page's address, the nearest first."""
     links, own = _links(page), _segments(page.url)
-    crumbs = [url for link, url in reversed(links) if link.matches(_BREADCRUMBS)]
+    crumbs = [url for link, url in reversed(links) if link.closest(f"{BREADCRUMBS}, [rel~=up]")]
     folders = [url for _, url in links if not urlsplit(url).query and _is_folder_of(url, own)]
     folders.sort(key=lambda url: -len(_segments(url)))
     return [url for url in dict.fromkeys(crumbs + folders) if url != page.url]

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any, cast
 from urllib.parse import unquote_plus
 
-from ...compiler import Declined, Drop, Example, Fetch, Skill, Steps, Trace, load_evidence
+from ...compiler import Declined, Example, Skill, Task, Trace, load_evidence
 from ...compiler.induction.records import has_same_layout
-from ...compiler.slice import holds_all, is_on
-from ...compiler.trace import Confirm, LoggedIn, check_no_key, check_no_key_among
-from ...compiler.values import rows_of, scalars_of
+from ...compiler.trace import LoggedIn, check_no_key, check_no_key_among
+from ...compiler.values import rows_of
 from ...compiler.verify import is_edited
-from ...runtime import Page, Record, Records, Row, load_workflow
+from ...runtime import Record, Records, Row, load_workflow
 from ...runtime.fetch import Request, origin_of
 from ...runtime.fetch.secrets import check_no_secret_in
 from ..recording import Ask, Recorder, Tell, new_trace, public_names
-from .fetching import Open, opener
+from .carry_over import carry_over, not_on_their_page
+from .fetching import opener
 from .given import Given
 from .kept_values import Former, with_kept_values
 from .learn import check_dropped, compiled
@@ -37,20 +37,13 @@ def learn_more(
     evidence = load_evidence(skill)
     old = evidence.trace
     check_dropped(drop, [example.expected for example in (*old.all(Example), *examples)])
-    urls = list(dict.fromkeys([*old.task.urls, *(example.url for example in examples)]))
-    names = list(dict.fromkeys([*old.task.public, *public_names(public)]))
-    task = old.task.model_copy(update={"urls": urls, "public": names, "arguments": {}})
-    check_no_secret_in(task.secrets, repr(examples))
-    check_no_key(task, [example.url for example in examples], known=unquote_plus(" ".join(old.task.urls)))
-    stored = unquote_plus(" ".join(f"{fetch.url} {fetch.request_body}" for fetch in old.fetches))
-    sent = [(name, value) for example in examples for name, value in example.sent if str(value) not in stored]
-    check_no_key_among(task, sent, "the request")
+    task = _task_with(old, examples, public)
     recorder = Recorder(trace := new_trace(task), tell=tell, confirm=confirm)
     for event in old.all(LoggedIn):
         recorder.note_login(event.login)
     with closing(recorder):
-        away, page_of = _not_on_their_page(old), opener(recorder)
-        is_list = _carry_over(old, trace, page_of, [value for _, value in away], examples)
+        away, page_of = not_on_their_page(old), opener(recorder)
+        is_list = carry_over(old, trace, page_of, [value for _, value in away], examples)
         former = Former(_extractors(skill), len(old.fetches), len(trace.all(Example)))
         for given in examples:
             number = page_of(_as_before(old, given.request), given.submit)
@@ -74,8 +67,21 @@ def learn_more(
     return learned
 
 
+def _task_with(old: Trace, examples: Sequence[Given], public: Sequence[str]) -> Task:
+    """The task with the examples' addresses. Raises `Usage` if an example would store a secret or a key."""
+    urls = list(dict.fromkeys([*old.task.urls, *(example.url for example in examples)]))
+    names = list(dict.fromkeys([*old.task.public, *public_names(public)]))
+    task = old.task.model_copy(update={"urls": urls, "public": names})
+    check_no_secret_in(task.secrets, repr(examples))
+    check_no_key(task, [example.url for example in examples], known=unquote_plus(" ".join(old.task.urls)))
+    stored = unquote_plus(" ".join(f"{fetch.url} {fetch.request_body}" for fetch in old.fetches))
+    sent = [(name, value) for example in examples for name, value in example.sent if str(value) not in stored]
+    check_no_key_among(task, sent, "the request")
+    return task
+
+
 def _example(
-    trace: Trace, number: int, expected: Any, away: list[tuple[str, Any]], *, in_list: bool
+    trace: Trace, number: int, expected: Row | list[Row], away: list[tuple[str, Any]], *, in_list: bool
 ) -> Example:
     """The example for a page. One record given for a skill that has a list is from the list, or from its own page."""
     if isinstance(expected, list) or not in_list:
@@ -123,92 +129,6 @@ def _as_before(old: Trace, request: Request) -> Request:
         if origin_of(known.url) == origin_of(request.url) and known.via != "http":
             return replace(known, url=request.url)
     return request
-
-
-def _not_on_their_page(trace: Trace) -> list[tuple[str, Any]]:
-    """The examples' fields and values that were found by following a link."""
-    return [
-        (name, value)
-        for example in trace.all(Example)
-        for name, value in scalars_of(example.expected)
-        if not isinstance(value, bool) and not is_on(trace.page(example.fetch), value)
-    ]
-
-
-def _carry_over(
-    old: Trace, trace: Trace, page_of: Open, away: list[Any], added: Sequence[Given]
-) -> dict[object, bool]:
-    """Copy the examples, the steps and the pages, under their numbers. For each site: whether it has a list."""
-    examples = old.all(Example)
-    trace.bodies |= old.bodies
-    for number, fetch in enumerate(old.fetches):
-        is_earlier = _is_earlier(old, number, away)
-        trace.append(
-            fetch.model_copy(update={"earlier": True, "source": "compiler"}) if is_earlier else fetch
-        )
-    is_list: dict[object, bool] = {}
-    for example in examples:
-        site = origin_of(old.fetches[example.fetch].url)
-        if site not in is_list and not example.reply:
-            is_list[site] = isinstance(example.expected, list)
-            if is_list[site]:
-                trace.append(Example(fetch=_afresh(old, page_of, example.fetch), expected=[]))
-        if example.expected:
-            trace.append(_brought_up_to_date(old, example, added))
-    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm)]:
-        trace.append(event)
-    return is_list
-
-
-def _brought_up_to_date(old: Trace, example: Example, added: Sequence[Given]) -> Example:
-    """A list's example, with the values that are given anew for a record's own page, which replaces the saved one."""
-    if not isinstance(example.expected, list):
-        return example
-    page, rows = old.page(example.fetch), rows_of(example.expected)
-    for given in added:
-        if isinstance(given.expected, dict) and (number := old.number_of(given.request)) is not None:
-            own = old.page(number)
-            rows = [_with_new_values(row, page, own, given.expected) for row in rows]
-    return example.model_copy(update={"expected": rows})
-
-
-def _with_new_values(row: Row, page: Page, own: Page, values: Row) -> Row:
-    """The row with these values, if `own` is its own page: the one that has what the list's page lacks."""
-    away = {name: value for name, value in row.items() if not holds_all(page, value)}
-    if not away or not holds_all(own, away):
-        return row
-    return row | {name: value for name, value in values.items() if name in away}
-
-
-def _is_earlier(old: Trace, number: int, away: list[Any]) -> bool:
-    """Whether a saved page is only to be learned from, so that what is at its address today is fetched again."""
-    fetch = old.fetches[number]
-    own = [example.expected for example in old.all(Example) if example.fetch == number]
-    if own and all(isinstance(expected, list) for expected in own):
-        first = next(
-            e for e in old.all(Example) if origin_of(old.fetches[e.fetch].url) == origin_of(fetch.url)
-        )
-        return fetch.source in ("user", "compiler") and (number != first.fetch or _is_refetched(old, number))
-    if own or fetch.source != "compiler":
-        return False
-    return fetch.earlier or not (fetch.ok and any(is_on(old.page(number), value) for value in away))
-
-
-def _is_refetched(trace: Trace, number: int) -> bool:
-    return _start(trace, number).source == "user"
-
-
-def _start(trace: Trace, number: int) -> Fetch:
-    """The fetch itself, or that of the form which it is the answer to."""
-    fetch = trace.fetches[number]
-    return trace.fetches[fetch.parent] if fetch.submitted is not None and fetch.parent is not None else fetch
-
-
-def _afresh(trace: Trace, page_of: Open, number: int) -> int:
-    """A list's first page as it is today, to go with the later ones, unless only an agent knew the way there."""
-    if not _is_refetched(trace, number):
-        return number
-    return page_of(_start(trace, number).request, trace.fetches[number].submitted)
 
 
 def _outline(data: Any) -> set[str]:

@@ -46,6 +46,7 @@ from .names import (
 )
 from .regions import (
     ADVERT,
+    BREADCRUMBS,
     SITE_FRAME,
     Region,
     advert_label,
@@ -63,6 +64,7 @@ from .visibility import HIDDEN, Visibility
 __all__ = [
     "ADVERT",
     "BLOCKS",
+    "BREADCRUMBS",
     "DOCUMENT_TYPES",
     "DOWNLOAD_TYPES",
     "FLIGHT",

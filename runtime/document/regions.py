@@ -31,6 +31,10 @@ ADVERT = (
     '.ad, .ads, .advert, .advertisement, .sponsored, .is-ad, .is-sponsored, [class*="--ad "], [class$="--ad"], '
     '[class*="--sponsored"], [data-sponsored=true], [data-ad=true]'
 )
+BREADCRUMBS = (
+    ':is([class*="crumb" i], [id*="crumb" i], [aria-label*="crumb" i], [itemtype$=BreadcrumbList])'
+    ":not(body, :has(main, footer))"
+)
 # As in HTML, a header or footer inside one of these is that part's own, and not the page's.
 _IN_A_PART = ":is(article, aside, main, nav, section, li) *"
 _SELECTORS: dict[Region, str] = {

@@ -63,13 +63,19 @@ def choose_field(
         wider = Trial(with_sales, trial.spec, certain=certain)
         if wider_ranking := _ranking(wider, choices, hasty):
             trial, ranking = wider, wider_ranking
-    best, rivals = ranking.best, ranking.rivals
+    best = ranking.best
+    rivals = [rival for rival in ranking.rivals if not _is_the_sites(rival, best)]
     if words := shown_words(trial, best, ranking.ordered):
         best, rivals = words, []
     kept = [rival for rival in rivals if keep_rival and _is_undecided(best, rival)][:1]
     field = build_field(trial, best, kept or witnesses_for(trial, best, ranking.ordered))
     others = dict.fromkeys(rival.values for rival in rivals)
     return Chosen(field, best.features, best.is_counted, best.values, tuple(others))
+
+
+def _is_the_sites(rival: Reading, best: Reading) -> bool:
+    """Whether the rival gives one value on several other pages, where the best reading varies."""
+    return rival.features.amount(F.constant) > 1 and F.constant not in best.features
 
 
 def _is_undecided(best: Reading, rival: Reading) -> bool:

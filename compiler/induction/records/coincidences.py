@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, cast
 
-from ....runtime.document import Document, Element, children_of, kind_of_link, leads_nowhere, text_of
+from ....runtime.document import (
+    BREADCRUMBS,
+    Document,
+    Element,
+    children_of,
+    kind_of_link,
+    leads_nowhere,
+    text_of,
+)
 from ....runtime.identity import Identifier, identifiers
 from ....runtime.readers import shape_of
 from ....runtime.runner import Row
@@ -13,7 +21,6 @@ from ..fields import classes_of
 
 _MOST_PLACES = 20
 _ENOUGH_RECORDS = 3
-_BREADCRUMBS = ':is([class*="crumb" i], [id*="crumb" i], [aria-label*="crumb" i]):not(body)'
 
 # The way down from one element to another: at each step a tag, and which of the children with that tag.
 Way = list[tuple[str, int]]
@@ -156,7 +163,7 @@ def _form(element: Element) -> str:
 
 def _is_menu_item(page: Document, link: Element) -> bool:
     href = link.attr("href") or ""
-    if link.closest(_BREADCRUMBS) or (href and not leads_nowhere(href) and page.absolute(href) == page.url):
+    if link.closest(BREADCRUMBS) or (href and not leads_nowhere(href) and page.absolute(href) == page.url):
         return False
     item = link
     while isinstance(parent := item.parent, Element) and text_of(parent) == text_of(link):
@@ -171,5 +178,5 @@ def _is_menu_item(page: Document, link: Element) -> bool:
 def _look(item: Element) -> object:
     """Equal for two items of a menu, unless one is marked as the current one."""
     parts = [item, *item.select("*")]
-    links = [kind_of_link(each.attr("href")) for each in parts if each.attr("href")]
+    links = [kind_of_link(href) for each in parts if (href := each.attr("href"))]
     return links, [(_kind(each), len(classes_of(each)), sorted(each.attrs)) for each in parts]

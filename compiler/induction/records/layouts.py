@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from typing import TypeVar
 
 from ....runtime.document import NO_TEXT, Document, Element, Node, blocks_of, per_page
 from ...ground import area_of
 from ..fields import classes_of
+
+AnyPage = TypeVar("AnyPage", bound=Document)
 
 _SHARED = 0.45
 
@@ -16,10 +19,10 @@ def has_same_layout(page: Document, other: Document) -> bool:
     return page.kind == other.kind and len(own & theirs) >= _SHARED * max(len(own), len(theirs), 1)
 
 
-def with_new_markup(pages: Iterable[Document], known: Iterable[Document]) -> list[Document]:
+def with_new_markup(pages: Iterable[AnyPage], known: Iterable[Document]) -> list[AnyPage]:
     """Those of the pages that have a part which no known page has, nor a page before them."""
     seen = set[str]().union(*map(_parts, known))
-    found: list[Document] = []
+    found: list[AnyPage] = []
     for page in pages:
         if not _parts(page) <= seen:
             found.append(page)

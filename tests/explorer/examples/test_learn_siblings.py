@@ -119,3 +119,31 @@ def test_one_page_at_most_reads_none(site):
     paths = [f"/books/{n}" for n in range(6)]
     learn([publish(site, paths, links(paths))], max_pages=1)
     assert site.visited == paths[:1]
+
+
+def lamp(name, offer, series):
+    promoted = '<div class="spotlight"><span class="series">Harbour lights</span></div>'
+    article = (
+        f'<article class="lamp"><h1>{name}</h1><em>{series}</em><div class="offer">{offer}</div></article>'
+    )
+    return page(promoted + article + links(f"/lamps/{n}" for n in range(4)))
+
+
+@pytest.fixture
+def lamps(site):
+    site["/lamps/0"] = lamp("Reed lamp", '<span class="cost">$40.50</span>', "Harbour lights")
+    site["/lamps/1"] = lamp("Iron lamp", '<span class="cost">$22.00</span>', "Forge works")
+    site["/lamps/2"] = lamp("Silk lamp", "<del>$60.00</del> <ins>$45.25</ins>", "Evening rooms")
+    site["/lamps/3"] = lamp("Clay lamp", '<span class="gone">Vergriffen</span>', "Kiln yard")
+    return Given(site.url("/lamps/0"), {"name": "Reed lamp", "series": "Harbour lights", "price": 40.5})
+
+
+@pytest.mark.parametrize(
+    ("number", "series", "price"),
+    [(1, "Forge works", 22), (2, "Evening rooms", 45.25), (3, "Kiln yard", None)],
+)
+def test_they_show_what_is_the_sites_and_what_other_states_there_are(
+    site, learned, lamps, number, series, price
+):
+    outcome = learned(lamps).run({"url": site.url(f"/lamps/{number}")})
+    assert (outcome.status, outcome.data["series"], outcome.data["price"]) == ("ok", series, price)
