@@ -27,14 +27,22 @@ def is_a_mark(element: Element) -> bool:
         return True
     if not re.fullmatch(_BARE_MARK, text):
         return False
-    link = element.closest("a") or element.select_one("a")
-    is_only_that = link is not None and link.text.strip() == text
-    if element.tag != "sup" or (link and is_only_that and "#" in (link.attr("href") or "")):
+    if element.tag != "sup" or _leads_to_a_note(element):
         return True
-    if before[-1].isdigit():  # Two figures there are cents, and one after a small number may be a power.
-        may_be_cents = len(text) == 2 and not re.search(r"[.,]\d\d?\Z", before)
-        return not may_be_cents and (text == "1" or bool(re.search(r"\d[.,]\d+\Z|\d{3}\Z", before)))
+    if before[-1].isdigit():
+        return _is_no_part_of_the_number(text, before)
     return _ends_in_a_word(before) and (text[0].isdigit() or _is_explained(element, text))
+
+
+def _leads_to_a_note(mark: Element) -> bool:
+    link = mark.closest("a") or mark.select_one("a")
+    return link is not None and link.text.strip() == mark.text.strip() and "#" in (link.attr("href") or "")
+
+
+def _is_no_part_of_the_number(raised: str, before: str) -> bool:
+    """Whether raised figures are neither the cents of the number before them, nor its power."""
+    may_be_cents = len(raised) == 2 and not re.search(r"[.,]\d\d?\Z", before)
+    return not may_be_cents and (raised == "1" or bool(re.search(r"\d[.,]\d+\Z|\d{3}\Z", before)))
 
 
 def marks_in(element: Element) -> list[Element]:

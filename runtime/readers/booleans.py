@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache
+from itertools import takewhile
 
 from ..document import Document, fold, words_in
 from ..lexicon.booleans import (
@@ -51,12 +52,15 @@ def _meaning_of_phrases(text: str, phrases: tuple[tuple[str, bool], ...]) -> boo
     first = said.index(True)
     if any(_has(HEDGES, clause) or _has(NEGATIONS, clause) for clause in clauses[:first]):
         return None
-    for clause, meaning in zip(clauses[first:], said[first:], strict=True):
-        if re.search(DELIVERY.pattern, clause):  # The rest is such as "Ships: Monday".
-            break
-        if meaning is None and _takes_back(clause):
-            return None
-    return True
+    remarks = [
+        clause for clause, meaning in zip(clauses[first:], said[first:], strict=True) if meaning is None
+    ]
+    return None if _is_taken_back(remarks) else True
+
+
+def _is_taken_back(remarks: list[str]) -> bool:
+    """Whether one takes a yes back, before they turn to delivery, as in "Ships: Monday"."""
+    return any(map(_takes_back, takewhile(lambda remark: not re.search(DELIVERY.pattern, remark), remarks)))
 
 
 def _meaning_of_clause(clause: str, phrases: tuple[tuple[str, bool], ...]) -> bool | None:

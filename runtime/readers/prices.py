@@ -6,6 +6,7 @@ from functools import cache
 
 from ..document import Document
 from ..lexicon.currencies import ABBREVIATIONS, CODES, IDEOGRAMS, SIGNS
+from ..lexicon.numbers import FALLS, RISES
 from ..lexicon.prices import (
     FORMER_PRICE,
     MULTIBUY,
@@ -37,7 +38,7 @@ _QUALIFIER_OF_A_PRICE = (
 _QUALIFIER_OF_A_COUNT = rf"(?i)\d ?({TIME_UNITS.pattern})s?\b|([<>≤≥]) ?\d"
 _NOT_THE_PRICE = (
     rf"(?i:\b(?:{FORMER_PRICE.pattern}|{REGULAR_PRICE.pattern}|{SAVINGS.pattern})\b):? ?(?:{PRICE})|"
-    rf"(?i:{SAVINGS.pattern} )?[-−(]?\d\d? ?%(?i: {OFF.pattern})?\)?"
+    rf"(?i:{SAVINGS.pattern} )?(?:[-−(]|[{RISES}{FALLS}] ?)?\d\d? ?%(?i: {OFF.pattern})?\)?"
 )
 _SEPARATORS = " ,.;|()"
 

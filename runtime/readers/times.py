@@ -7,12 +7,10 @@ from ..lexicon.dates import AFTERNOON, MORNING, ZONES
 from .reader import Unreadable
 
 _CLOCK = r"(?<![\d+])(\d\d?):(\d\d)(?::(\d\d))?"
-_ZONE = (
-    r"(?:[.,]\d+)?(?i:\s?[ap]\.?\s?m\b\.?| Uhr)?\s?\(?"
-    r"(?:(?:GMT|UTC) ?([-+−])(\d\d?)(?::?(\d\d))?|([-+−])(0\d|1[0-4])(?::?(00|30|45))?|"
-    r"(Z|[A-Z][a-z]+/[A-Z]\w+|(?:[A-Z][a-z]+ )+Time|(?![AP]M)[A-Z]{2,4}))"
-    r"(?![\w:])"
-)
+_AFTER_A_CLOCK = r"(?:[.,]\d+)?(?i:\s?[ap]\.?\s?m\b\.?| Uhr)?\s?\(?"
+_OFFSET = r"(?:(?:GMT|UTC) ?|(?=.\d\d))([-+−])(0?\d|1[0-4])(?::?(00|30|45))?(?![\w:])"
+_ZONE_NAME = r"(Z|[A-Z][a-z]+/[A-Z]\w+|(?:[A-Z][a-z]+ )+Time|(?![AP]M)[A-Z]{2,4}(?:[-+][\d:]+)?)(?![\w:])"
+_SPAN = r"(?<![T\d])\d\d?:\d\d[-−]\d\d:\d\d"  # as in 09:00-11:00
 
 
 def time_of_day(text: str) -> datetime.time:
@@ -31,19 +29,14 @@ def time_of_day(text: str) -> datetime.time:
 def zone_in(text: str) -> str | None:
     """The zone after the text's first time of day: an offset such as "+01:00", or a name that gives none."""
     clock = re.search(_CLOCK, text)
-    zone = clock and re.compile(_ZONE).match(text, clock.end())
-    if not clock or not zone:
+    if not clock or re.compile(_SPAN).match(text, clock.start()):
         return None
-    if name := zone[7]:
-        return f"{ZONES[name]:+03}:00" if name in ZONES else name
-    sign, hours, minutes = zone.group(1, 2, 3) if zone[1] else zone.group(4, 5, 6)
-    is_iso = clock[3] or text[: clock.start()].endswith("T")
-    if zone[4] and sign != "+" and not is_iso and text[clock.end()] == sign and ":" in zone[0]:
-        return None  # The end of a span, as in 09:00-11:00.
-    if int(hours) > 14 or int(minutes or 0) > 59:
-        return zone[0].strip()
-    offset = f"{int(hours):02}:{minutes or '00'}"
-    return ("+" if sign == "+" or offset == "00:00" else "-") + offset
+    if offset := re.match(_AFTER_A_CLOCK + _OFFSET, text[clock.end() :]):
+        size = f"{int(offset[2]):02}:{offset[3] or '00'}"
+        return ("+" if offset[1] == "+" or size == "00:00" else "-") + size
+    if named := re.match(_AFTER_A_CLOCK + _ZONE_NAME, text[clock.end() :]):
+        return f"{ZONES[named[1]]:+03}:00" if named[1] in ZONES else named[1]
+    return None
 
 
 def moment_of(timestamp: str) -> datetime.datetime:

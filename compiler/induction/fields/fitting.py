@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from math import inf
 
-from ....runtime.locators import Joined, Locator, Matching, Nth
+from ....runtime.locators import Joined, Locator, Matching, Nth, Step
 from ....runtime.readers import Date, Raw, Text
 from ..features import F
 from ..ranker import CLOSE, Candidate
@@ -45,8 +45,7 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | N
         if chain and isinstance(last := chain[-1], Joined) and not _may_join(trial, last, texts):
             continue
         outputs = [through(chain, list(each)) for each in texts]
-        is_matched = trial.spec.kind == "number" and any(isinstance(step, Matching) for step in chain)
-        if is_matched and (any(map(drops_a_sign, texts, outputs)) or _picks_unasked(trial, chain, texts)):
+        if trial.spec.kind == "number" and _loses_signs(chain, texts, outputs):
             continue
         if (key := tuple(map(tuple, outputs))) not in seen:
             seen.add(key)
@@ -64,6 +63,11 @@ def _picks_unasked(trial: Trial, chain: Chain, texts: Texts) -> bool:
     """Whether it takes the first of several figures, such as a range's, though no example has several."""
     before = (through(chain[:-1], list(texts[index])) for index in trial.filled)
     return isinstance(chain[-1], Nth) and all(len(found) < 2 for found in before)
+
+
+def _loses_signs(chain: Sequence[Step], texts: Texts, outputs: Texts) -> bool:
+    """Whether a pattern takes some record's figure without its sign."""
+    return any(isinstance(step, Matching) for step in chain) and any(map(drops_a_sign, texts, outputs))
 
 
 def _may_give(trial: Trial, lead: int, texts: list[Raw]) -> bool:

@@ -145,6 +145,7 @@ def test_a_short_scale_that_was_not_learned_is_refused():
         (PLAIN, "€30 (about $33)", 30),
         (DOLLARS, "$30 (approx. €27)", 30),
         (DOLLARS, "$30 (500 g)", 30),
+        (DOLLARS, "$30 ↓20%", 30),
         (number(decimal=".", unit="kg"), "3.2 kg (7 lb 1 oz)", 3.2),
         (number(decimal=".", unit="kg"), "7 lb (3.2 kg)", 3.2),
         (number(decimal=".", unit="kg"), "3.2 kg / 7 lb", 3.2),
