@@ -175,9 +175,12 @@ def _dates(texts: list[str], page: Document, example: str, examples: Sequence[Ex
     if "T" not in example:
         return [*plain]
     given = re.search(r"(?:Z|[-+]\d\d:\d\d)\Z", example)
-    stated = [zone for text, _ in examples if (zone := zone_in(text))]
-    # A time with an offset keeps the page's, unless the examples are in one of their own, such as Z.
-    zones = [None, given[0]] if given else [*stated[:1], None, "+00:00"]
+    stated = {zone_in(text) for text, _ in examples}
+    zones: list[str | None]
+    if given:  # The page's own offsets, unless the examples are in one of theirs, such as Z.
+        zones = [None] if given[0] in stated else [given[0]]
+    else:  # The page's own times, or those in UTC.
+        zones = [stated.pop() if len(stated) == 1 else None, "+00:00"]
     return [replace(each, time=True, offset=bool(given), zone=zone) for zone in zones for each in plain]
 
 

@@ -181,6 +181,19 @@ def test_a_zone_that_differs_on_the_learned_page_is_converted_there_too():
     shown = ["03 Nov 2025 23:15:00 GMT", "04 Nov 2025 23:15:00 GMT", "05 Nov 2025 23:15:00 -0500"]
     times = ["2025-11-03T23:15:00", "2025-11-04T23:15:00", "2025-11-06T04:15:00"]
     assert Learned(feed(shown), rows(times[:2])).data == rows(times)
+    times = ["2025-11-03T23:15:00+00:00", "2025-11-04T23:15:00+00:00", "2025-11-05T23:15:00-05:00"]
+    assert Learned(feed(shown), rows(times[:2])).data == rows(times)
+
+
+@pytest.mark.parametrize(
+    ("shown", "values"),
+    [
+        (["950", "870", "1.2k", "43"], [950, 870, 1200, 43]),
+        (["950", "870", "(120)", "43"], [950, 870, -120, 43]),
+    ],
+)
+def test_a_spelling_that_only_other_records_have_is_learned_if_it_is_plain(shown, values):
+    assert Learned(listing(shown), rows(values[:2])).data == rows(values)
 
 
 def test_a_figure_is_not_found_in_the_geometry_of_a_drawing():
