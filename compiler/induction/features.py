@@ -101,6 +101,7 @@ class F:
     incidental = Feature(FAIR)  # holds by chance, as that a page has only one <p>
     alternative = Feature(FAIR)  # each locator after the first, of several that take turns
     page_words = Feature(STRONG)  # goes by words or an id that may be this page's own data
+    past_a_caption = Feature(STRONG)  # counts to a figure that its own words would find
     unmarked_label = Feature(HEAVY)  # has no colon and no tag of a label, so it may be another value
     shared_label = Feature(-STRONG)  # but it stands before different values on several pages
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ....runtime.document import Document, Element, Node, name_likeness, normalise
 from ....runtime.locators import Css
-from ....runtime.readers import is_amount
+from ....runtime.readers import is_amount, is_price
 from ...ground import TextPlace
 from ..features import F
 from ..ranker import Candidate
@@ -30,7 +30,7 @@ def with_caption(element: Element, scope: Node) -> Element | None:
     own = normalise(element.text)
     for holder in ancestors_in(element, scope)[:2]:
         if len(whole := normalise(holder.text)) > len(own):
-            caption = _AFTER_A_FIGURE if is_amount(own) else _AFTER_A_TEXT
+            caption = _AFTER_A_FIGURE if is_amount(own) or is_price(element.text.strip()) else _AFTER_A_TEXT
             is_caption = whole.startswith(own) and re.fullmatch(caption, whole[len(own) :])
             return holder if is_caption and not holder.matches(":only-of-type") else None
     return None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeGuard
 
 from ....runtime.document import Element, regions_of
 from ....runtime.readers import currency_in
@@ -46,7 +45,7 @@ def why_by_chance(trial: Trial) -> str | None:
         return "no text of the page changes with it. Add examples, or give the page's own words as its value."
     if not places:
         return None
-    if _may_be_an_entry(trial, lead, place := places[0]) and is_in_a_menu(case.page, place.element):
+    if _is_a_menus(trial, lead, place := places[0]):
         return (
             f"{target.value!r} stands only in a menu of {case.page.url}, which other pages have too. "
             "Give the value as the page's own content has it, or leave the field out."
@@ -63,22 +62,27 @@ def _features_of(trial: Trial, lead: int, place: Place) -> Features | None:
         return None
     may_be_chance = trial.is_weak or trial.spec.kind == "boolean"
     features = F.unnamed.when(may_be_chance and not is_named(case, place, trial.spec))
-    is_one_link = _may_be_an_entry(trial, lead, place) and link_list_of(case.page, place.element)
-    return features + F.menu.when(is_one_link)
+    entry = _possible_entry(trial, lead, place)
+    return features + F.menu.when(entry and link_list_of(case.page, entry))
 
 
-def _may_be_an_entry(trial: Trial, lead: int, place: Place) -> TypeGuard[TextPlace]:
-    """Whether it is a text outside the record, and the examples have too few values to tell it from a menu's."""
+def _possible_entry(trial: Trial, lead: int, place: Place) -> Element | None:
+    """The place's element, if that is outside the record and the examples are too few to tell it from a menu's."""
     if not isinstance(place, TextPlace) or trial.spec.kind == "link" or len(trial.given) > 2:
-        return False
-    case = trial.cases[lead]
-    return not case.is_record or case.scope not in (place.element, *place.element.ancestors)
+        return None
+    case, element = trial.cases[lead], place.element
+    return None if case.is_record and case.scope in (element, *element.ancestors) else element
+
+
+def _is_a_menus(trial: Trial, lead: int, place: Place) -> bool:
+    entry = _possible_entry(trial, lead, place)
+    return entry is not None and is_in_a_menu(trial.cases[lead].page, entry)
 
 
 def is_coincidence(trial: Trial, lead: int, place: Place) -> bool:
     """Whether it is an entry of the site's menu, or has a weak value that nothing bears out."""
     case, spec, targets = trial.cases[lead], trial.spec, trial.targets[lead]
-    if _may_be_an_entry(trial, lead, place) and is_in_a_menu(case.page, place.element):
+    if _is_a_menus(trial, lead, place):
         return True
     is_small = spec.kind == "number" and (trial.is_weak or not _has_two_digits(targets[0]))
     if is_small and _is_in_a_code(case, place, targets[0]):

@@ -3,18 +3,29 @@
 from ....runtime.extract import Doubt
 from ....runtime.locators import Css, ElementLocator, Label, Saying
 from ....runtime.readers import is_price
-from ..features import F
+from ...ground import TextPlace
+from ..features import NONE, F, Features
 from ..ranker import ranked
+from .captions import with_caption
 from .trial import Reading, Trial
 
 
 def cross_checked(trial: Trial, readings: list[Reading]) -> list[Reading]:
     """The ranked readings. Where another shows the first to be wrong, all that give its values are doubtful."""
-    readings = _without_guesses(trial, readings)
+    readings = [each.plus(_past_a_caption(trial, each)) for each in readings]
+    readings = ranked(_without_guesses(trial, readings))
     best = readings[0] if readings else None
     if best and any(_has_gaps(trial, best, other) or _slips(trial, best, other) for other in readings):
         return [reading.plus(F.doubtful.when(reading.values == best.values)) for reading in readings]
     return readings
+
+
+def _past_a_caption(trial: Trial, reading: Reading) -> Features:
+    """The features of counting to a figure that its caption tells from its like, which may change places."""
+    if not reading.is_counted or not isinstance(place := reading.place, TextPlace):
+        return NONE
+    is_captioned = with_caption(place.element, trial.cases[trial.filled[0]].scope) is not None
+    return F.past_a_caption.when(is_captioned and any(map(str.isdigit, place.text)))
 
 
 def _without_guesses(trial: Trial, readings: list[Reading]) -> list[Reading]:
@@ -27,9 +38,7 @@ def _without_guesses(trial: Trial, readings: list[Reading]) -> list[Reading]:
     guessing = (
         each.is_counted and any(each.values[index] is not None for index in several) for each in readings
     )
-    return ranked(
-        each.plus(F.doubtful.when(guesses)) for each, guesses in zip(readings, guessing, strict=True)
-    )
+    return [each.plus(F.doubtful.when(guesses)) for each, guesses in zip(readings, guessing, strict=True)]
 
 
 def _apart(best: Reading, other: Reading) -> list[int]:

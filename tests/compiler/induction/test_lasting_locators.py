@@ -138,3 +138,11 @@ def test_a_row_is_told_by_the_code_that_the_fields_name_repeats():
 
     learned = Learned(table(("MGO1", 710, 765), ("MGO2", 688, 741)), {"mgo1_eur": 710})
     assert learned.gives(table(("LNG3", 540, 582), ("MGO1", 715, 770))) == {"mgo1_eur": 715}
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_price_is_told_by_its_caption_although_the_fields_name_is_not_in_it(first):
+    offers = ["<div><b>€61.50</b><i>for members</i></div>", "<div><b>€74.50</b><i>single ticket</i></div>"]
+    one, other = offers[first], offers[1 - first]
+    learned = Learned(f"<div class=offers>{one}{other}</div>", {"fare": 74.5})
+    assert learned.gives(f"<div class=offers>{other}{one}</div>") == {"fare": 74.5}
