@@ -36,8 +36,9 @@ def _cheapest(readings: list[Reading]) -> list[Reading]:
 
 
 def _is_safe(trial: Trial, reading: Reading) -> bool:
-    """Whether it gives nothing where it does not give the example."""
-    return all(reading.values[index] is None for index in trial.labelled - reading.right)
+    """Whether it finds nothing where it does not give the example."""
+    others = (trial.cases[index] for index in trial.labelled - reading.right)
+    return not any(reading.locator.find(case.page, case.scope) for case in others)
 
 
 def _goes_by_data(trial: Trial, reading: Reading) -> bool:

@@ -82,7 +82,7 @@ def _is_undecided(best: Reading, rival: Reading) -> bool:
     """Whether they give different values, and the rival is more than a second choice for cutting the same text."""
     pairs = (pair for pair in zip(best.values, rival.values, strict=True) if None not in pair)
     differ = any(not is_near_duplicate(a, b) and comparison_key(a) != comparison_key(b) for a, b in pairs)
-    is_another_reading = rival.place != best.place or rival.reader != best.reader
+    is_another_reading = rival.place != best.place or rival.locator == best.locator  # with another reader
     return differ and F.any_doubt not in rival.features and (is_another_reading or rival.cost <= best.cost)
 
 

@@ -32,8 +32,11 @@ def mapped(trial: Trial, choices: Sequence[Raw]) -> Iterator[Reading]:
         return
     for case in list({repr(case.value): case for case in cases}.values())[:3]:
         for place, text in _short_texts(case, trial.spec.name):
-            is_named = is_named_only(case, place, trial.spec) and is_a_statement(case, place)
-            yield from translations(trial, case, place, text, choices, is_named=is_named)
+            may_vary = is_a_statement(case, place) and text not in case.beside
+            is_named = may_vary and is_named_only(case, place, trial.spec)
+            # Few examples of a count go together with some other text by chance.
+            if is_named or (may_vary and trial.spec.kind != "number") or fold(text) == fold(str(case.value)):
+                yield from translations(trial, case, place, text, choices, is_named=is_named)
 
 
 def translations(
@@ -50,7 +53,7 @@ def translations(
 def is_a_statement(case: Case, place: Place) -> bool:
     """Whether its text may change with the value, as a label, a heading or a link of the site's does not."""
     if not isinstance(place, TextPlace):
-        return True
+        return not (isinstance(place, AttrPlace) and place.name == "href")
     is_fixed = place.text.rstrip().endswith((":", "：")) or place.element.closest(_FIXED_WORDS)
     return not is_fixed and (
         case.is_record or not is_furniture(case.page, place.element, but=("basket", "sidebar"))
@@ -129,8 +132,9 @@ def _reader(
     if all(_is_choice(value, choices) and fold(text) == fold(str(value)) for text, value in meanings.items()):
         return _for_all(texts, _all_spellings(meanings, texts, choices), is_boolean)
     are_allowed = is_boolean or set(meanings.values()) <= set(choices)
-    repeats_needed = 1 if is_named or len(texts) > len(examples) else 2
-    if (is_named and are_allowed) or _vary_together(meanings, len(texts) - len(meanings) >= repeats_needed):
+    repeats_needed = 1 if is_named or (is_boolean and len(texts) > len(examples)) else 2
+    repeats = (len(texts) if is_boolean else len(examples)) - len(meanings)
+    if (is_named and are_allowed) or _vary_together(meanings, repeats >= repeats_needed):
         return _for_all(texts, meanings, is_boolean)
     return None
 

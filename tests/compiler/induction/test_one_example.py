@@ -130,7 +130,7 @@ def test_steps_in_sections_keep_their_whole_text():
 def test_more_ways_to_say_whether_it_is_in_stock(words, meaning):
     learned = Learned('<p class="stock">In stock</p>', {"in_stock": True})
     assert learned.gives(f'<p class="stock">{words}</p>') == {"in_stock": meaning}
-    assert learned.on('<p class="stock">In stock (out of stock in stores)</p>').status == "stale"
+    assert learned.on('<p class="stock">In stock (out of stock in stores)</p>').data == {"in_stock": None}
 
 
 SALES = [

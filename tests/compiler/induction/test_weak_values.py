@@ -220,3 +220,17 @@ def test_a_badge_that_tells_by_being_there_is_read_by_its_words():
     assert stocks(when_there, later) == [False, False, True, None, False]
     among_others = Learned(cards("", "Sold out", "Gift idea", "", ""), examples)
     assert [row["in_stock"] for row in among_others.data] == [True, False, True, True, True]
+
+
+@pytest.mark.parametrize("values", [(3, 3, 0), (True, True, False)])
+def test_a_value_is_not_translated_from_a_name_that_goes_with_it_by_chance(values):
+    users = ("morag", "morag", "ivo", "ivo", "morag")
+    threads = "".join(
+        f'<li><h2>Thread {n}a</h2><a href="/u/{user}">{user}</a></li>'
+        for n, user in zip("ABCDE", users, strict=True)
+    )
+    with pytest.raises(Declined, match="answered"):
+        Learned(
+            threads,
+            [{"title": f"Thread {n}a", "answered": value} for n, value in zip("ABC", values, strict=True)],
+        )
