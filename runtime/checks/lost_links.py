@@ -39,28 +39,38 @@ def unlinked_text(page: Document, field: Field, scope: Any, holder: LinkHolder) 
     """The text that stands where the link stood, between the same words."""
     if (locator := field.shown) is None or locator.nodes(page, scope):
         return None
-    area = _around_the_link(locator)
-    holders: list[Element] = area.nodes(page, scope) if area else [scope]
-    if holder.kind:
-        inner = (each for top in holders for each in (top, *top.select("*")) if isinstance(each, Element))
-        holders = [each for each in inner if kind_of(each) == holder.kind and page.shows(each, scope)]
+    holders = _holders(page, locator, scope, holder.kind)
     if len(holders) != 1:
         return None
-    if named := [
-        each for each in children_of(holders[0]) if holder.classes and _classes(each) == holder.classes
-    ]:
-        return page.text(named[0]) if len(named) == 1 else None
-    text = _text_in(page, holders[0]) if holder.kind else page.text(holders[0])
+    if holder.classes and (
+        heirs := [each for each in children_of(holders[0]) if _classes(each) == holder.classes]
+    ):
+        return page.text(heirs[0]) if len(heirs) == 1 else None
+    text = _between(_text_in(page, holders[0]) if holder.kind else page.text(holders[0]), holder)
+    return text if any(map(str.isalnum, text)) else None
+
+
+def _holders(page: Document, locator: ElementLocator, scope: Any, kind: str) -> list[Element]:
+    """The elements of this kind in what was around the link; with no kind, that itself."""
+    area = _around_the_link(locator)
+    tops: list[Element] = area.nodes(page, scope) if area else [scope]
+    if not kind:
+        return tops
+    inner = [each for top in tops for each in top.select("*")]
+    inner += filter(Element.__instancecheck__, tops)
+    return [each for each in inner if kind_of(each) == kind and page.shows(each, scope)]
+
+
+def _between(text: str, holder: LinkHolder) -> str:
+    """What stands between the words that were on each side of the link, if each is there once."""
     words = list(re.finditer(_WORD, text))
     starts = [word.end() for word in words if digest(word[0]) == holder.before] if holder.before else [0]
     if len(starts) != 1:
-        return None
-    later = (word for word in words if word.start() > starts[0])
-    ends = (
-        [word.start() for word in later if digest(word[0]) == holder.after] if holder.after else [len(text)]
-    )
-    value = text[starts[0] : ends[0]].strip() if len(ends) == 1 else ""
-    return value if any(map(str.isalnum, value)) else None
+        return ""
+    if not holder.after:
+        return text[starts[0] :].strip()
+    ends = [word.start() for word in words if word.start() > starts[0] and digest(word[0]) == holder.after]
+    return text[starts[0] : ends[0]].strip() if len(ends) == 1 else ""
 
 
 def _around_the_link(locator: ElementLocator) -> ElementLocator | None:

@@ -124,9 +124,8 @@ def _lost_from_the_page(found: Extraction, absent: list[Finding], baseline: Base
     signs = {column.name for column in found.columns if isinstance(column.field.read, Boolean)}
     own = (column for column in found.columns if column.scopes is found.scopes)
     expected = sum(column.name in names or column.values[0] is not None for column in own)
-    expected += len(
-        {id(column.scopes) for column in found.columns if column.scopes} - {id(found.scopes)}
-    )  # its lists
+    lists = {id(column.scopes) for column in found.columns if column.scopes} - {id(found.scopes)}
+    expected += len(lists)
     count = len(names - signs)  # A yes or no is often shown only while it holds.
     if 2 * count > expected or _is_another_page(found, baseline, lacks_half=2 * count == expected):
         yield lost[0]._replace(kind="lost-field")

@@ -37,7 +37,7 @@ _STANDS_FOR_A_TEXT = "img, svg, canvas, script, iframe"
 def kinds_of(column: Column) -> tuple[PartKind, ...]:
     """The kinds of part that could be this field's value."""
     field = column.field
-    values = [value for value in column.values if isinstance(value, str | list)][:_SAMPLE]
+    values: list[object] = [value for value in column.values if type(value) in (str, list)][:_SAMPLE]
     if isinstance(field.read, Boolean):
         return ("text", "yes", "no")
     if isinstance(field.read, Link):
@@ -70,7 +70,7 @@ class Search:
         for locator in self._locators:
             if words is None and (why := self._in_its_place(locator, scope)):
                 return why
-        if words is not None and self.kinds[0] in ("text", "prose"):
+        if words is not None and self.kinds in (("text",), ("prose",)):
             return None
         if isinstance(self._locator, Label) and self._lacks_the_label(self._locator, scope):
             # Other records still have the label, so a value under an unlike one is another fact.
@@ -91,8 +91,12 @@ class Search:
 
     def _has_left_its_table(self, parts: list[Part]) -> bool:
         """Whether a lone page still has other facts where this one stood under its label."""
+        if not isinstance(self._locator, Label) or not self._known.surroundings:
+            return False
         others = (surroundings_of(part.element) for part in parts if part.label and part.element)
-        return isinstance(self._locator, Label) and not self._known.surroundings.isdisjoint(others)
+        labels = (field.shown for field in self._fields if isinstance(field.shown, Label))
+        is_read = any(label and label.nodes(self._page, self._page.root) for label in labels)
+        return is_read or not self._known.surroundings.isdisjoint(others)
 
     def _may_be_a_fact(self, part: Part) -> bool:
         """Whether a part has a label, is a figure by itself, or is a text that the learned page had."""
@@ -175,7 +179,9 @@ class Search:
     @cached_property
     def _usual(self) -> dict[PartKind, Counter[str]]:
         """The most unread parts in each place, of the learned records and of those here that have the value."""
-        usual = {kind: Counter(self._baseline.unread.get(kind, {})) for kind in self.kinds}
+        usual: dict[PartKind, Counter[str]] = {
+            kind: Counter(self._baseline.unread.get(kind, {})) for kind in self.kinds
+        }
         for scope in self._filled:
             parts = unread_parts(self._page, scope, self._fields)
             for kind in self.kinds:

@@ -50,8 +50,7 @@ def check_second_prices(found: Extraction, baseline: Baseline) -> Iterator[Findi
 
 def currency_of(page: Document, column: Column, scope: Any) -> str | None:
     """The currency in a field's element, or just beside a bare figure in it."""
-    elements = column.field.shown.nodes(page, scope) if column.field.shown and not column.field.many else []
-    for element in elements[:1]:
+    for element in _elements(page, column, scope):
         for holder in (element, element.parent or element):
             text = page.text(holder)
             if len(text) < _LONGEST and (prices := prices_in(text)):
@@ -65,7 +64,7 @@ def area_of(page: Document, column: Column, scope: Any) -> Element | None:
     """Where a second price counts: in the record, or on a page of its own, close around the first."""
     if scope is not page.root:
         return scope if isinstance(scope, Element) else None
-    for own in column.field.shown.nodes(page, scope)[:1] if column.field.shown else ():
+    for own in _elements(page, column, scope):
         text = own.text.strip()
         around = [each for each in own.ancestors if isinstance(each, Element) and each.tag != "html"]
         wider = [each for each in around[:8] if each.text.strip() != text][:_NEAR]
@@ -134,26 +133,34 @@ def _rival(
         return None
     beside = (other for other in found.columns if other.scopes is column.scopes and other.field.shown)
     read = {amount for other in beside for amount in _amounts(other, other.values[place], currency)}
-    has_words = any(_has_words(text_of(each), currency) for each in _elements(found.page, column, place))
+    has_words = any(
+        _has_words(text_of(each), currency) for each in _elements(found.page, column, column.scopes[place])
+    )
     amounts = {round(price.amount, 2) for price in prices}
     for price in new:
-        if price.is_struck or price.amount in read or round(own[0] + price.amount, 2) in amounts:
-            continue  # The last is the saving on a former price.
-        text = current_price(price.text)
-        if price.amount not in _amounts(column, text, currency):
-            continue  # Its words call it a former price or a saving.
-        if not _has_words(text, currency):
-            may_replace = price.amount < own[0] or has_words
-        else:
-            is_a_sale = (0 if has_words else _SMALLEST_SALE * own[0]) <= price.amount < own[0]
-            may_replace = is_a_sale and not (qualifier_in(text, currency) or CHARGES.search(text))
-        if may_replace:
+        is_a_saving = round(own[0] + price.amount, 2) in amounts
+        if price.is_struck or price.amount in read or is_a_saving:
+            continue
+        text = current_price(price.text)  # Its words may call it a former price.
+        is_current = price.amount in _amounts(column, text, currency)
+        if is_current and _may_replace(price._replace(text=text), own[0], currency, is_labelled=has_words):
             return price
     return None
 
 
-def _elements(page: Document, column: Column, place: int) -> list[Element]:
-    return column.field.shown.nodes(page, column.scopes[place])[:1] if column.field.shown else []
+def _may_replace(other: Price, own: float, currency: str, *, is_labelled: bool) -> bool:
+    """Whether another price may be what there is to pay. If the field's `is_labelled`, it may be so as former."""
+    if not _has_words(other.text, currency):
+        return other.amount < own or is_labelled
+    if qualifier_in(other.text, currency) or CHARGES.search(other.text):
+        return False
+    return other.amount < own and (is_labelled or other.amount >= _SMALLEST_SALE * own)
+
+
+def _elements(page: Document, column: Column, scope: Any) -> list[Element]:
+    """The element that shows a field's one value, if there is such."""
+    shown = column.field.shown
+    return shown.nodes(page, scope)[:1] if shown and not column.field.many else []
 
 
 def _has_words(text: str, currency: str) -> bool:

@@ -77,7 +77,7 @@ class Extraction(NamedTuple):
         """Where each of a column's values is kept."""
         cells = [Cell(place, row, row) for place, row in enumerate(self.rows)]
         for name in column.path[:-1]:
-            outer, cells = cells, []
+            outer, cells = cells, list[Cell]()
             for cell in outer:
                 if isinstance(inner := cell.row[name], list):
                     items = cast("list[Any]", inner)

@@ -21,40 +21,65 @@ def carry_out(verdict: Verdict, found: Extraction, page: Page) -> set[int]:
 
     Inside a lone record, a nested list loses its odd record. Inside a list, the outer record is withheld whole.
     """
-    columns = {column.name: column for column in found.columns}
-    cells = {name: found.cells(column) for name, column in columns.items()}
-
-    def cells_of(finding: Finding) -> list[Cell]:
-        if finding.field is None:
-            return [Cell(place, found.rows[place], found.rows[place]) for place in finding.records]
-        return [cells[finding.field][place] for place in finding.records]
-
+    table = _Table(found)
     for finding in (*verdict.unlinked, *verdict.absent, *verdict.odd):
-        for cell in cells_of(finding) if finding.field else ():
-            cell.row[columns[finding.field or ""].path[-1]] = finding.value
-    odd = list(verdict.odd)
-    for finding in verdict.absent:
-        column, [cell] = columns[finding.field or ""], cells_of(finding)
-        if not column.field.many and not page.allows_null(column.path[-1], cell.row.keys()):
-            odd.append(_with_advice(finding, column, cell.row, page.url))
-    withheld: dict[int, Cell] = {}
-    for finding in odd:
-        scopes = columns[finding.field].scopes if finding.field else found.scopes
-        for place, cell in zip(finding.records, cells_of(finding), strict=True):
-            record = _record_of(found, cell)
-            if id(record) not in withheld:
-                withheld[id(record)] = cell
-                shows = _shown(page, found.scopes[cell.place] if found.locator else scopes[place])
-                page.listing.withheld.append(
-                    WithheldRecord(finding.field, finding.message, shows, page.url, record)
-                )
+        table.set_values(finding)
+    forbidden = (table.forbidden_null(finding, page) for finding in verdict.absent)
+    odd = [*verdict.odd, *filter(None, forbidden)]
+    withheld = _note_withheld(odd, table, page)
     _note_missed(odd, found, page)
     for finding in verdict.absent:
-        [cell] = cells_of(finding)
+        [cell] = table.cells(finding)
         if id(_record_of(found, cell)) not in withheld:
             words = finding.words and finding.words[:_LONGEST_SHOWN]
             page.listing.nulls.append(NullValue(finding.field or "", words, page.url, found.rows[cell.place]))
     return _taken_out(found, list(withheld.values()))
+
+
+class _Table:
+    """A page's values, by the findings that are about them."""
+
+    def __init__(self, found: Extraction) -> None:
+        self.found = found
+        self._columns: dict[str | None, Column] = {column.name: column for column in found.columns}
+        self._cells = {name: found.cells(column) for name, column in self._columns.items()}
+        self._cells[None] = [Cell(place, row, row) for place, row in enumerate(found.rows)]
+
+    def cells(self, finding: Finding) -> list[Cell]:
+        return [self._cells[finding.field][place] for place in finding.records]
+
+    def set_values(self, finding: Finding) -> None:
+        """Put the finding's value, which is mostly None, in the place of those that it is about."""
+        if column := self._columns.get(finding.field):
+            for cell in self.cells(finding):
+                cell.row[column.path[-1]] = finding.value
+
+    def forbidden_null(self, finding: Finding, page: Page) -> Finding | None:
+        """The finding about an absent value, with advice, if the schema does not let that be null."""
+        column, [cell] = self._columns[finding.field], self.cells(finding)
+        if column.field.many or page.allows_null(column.path[-1], cell.row.keys()):
+            return None
+        return _with_advice(finding, column, cell.row, page.url)
+
+    def scope(self, finding: Finding, place: int) -> Any:
+        """What the record was read from that a finding at this place costs."""
+        if self.found.locator or finding.field is None:
+            return self.found.scopes[self._cells[finding.field][place].place]
+        return self._columns[finding.field].scopes[place]
+
+
+def _note_withheld(odd: list[Finding], table: _Table, page: Page) -> dict[int, Cell]:
+    """Name each record once that the findings cost. Returns a cell of each, by the record's id."""
+    withheld: dict[int, Cell] = {}
+    for finding in odd:
+        for place, cell in zip(finding.records, table.cells(finding), strict=True):
+            if id(record := _record_of(table.found, cell)) not in withheld:
+                withheld[id(record)] = cell
+                shows = _shown(page, table.scope(finding, place))
+                page.listing.withheld.append(
+                    WithheldRecord(finding.field, finding.message, shows, page.url, record)
+                )
+    return withheld
 
 
 def withhold_item(listing: Listing, item: object, failure: Failure, *, is_own: bool) -> None:

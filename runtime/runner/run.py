@@ -231,9 +231,9 @@ class Run:
             return [], failure if isinstance(failure, Stale) else None
         finally:
             _LISTINGS_OF_ITEM.reset(token)
-        for row in (item, *(null.record for listing in listings for null in listing.nulls)):
-            if isinstance(row, dict) and (row is not item or None in row.values()):
-                self._printed_as[id(row)] = row, result
+        self._printed_as[id(item)] = item, result
+        for listing in listings:
+            self._printed_as.update({id(null.record): (null.record, result) for null in listing.nulls})
         return [result], None
 
     def sites(self, *readers: Callable[[], R]) -> list[R | None]:

@@ -1,0 +1,141 @@
+"""Working out what one field was like on healthy pages."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ..document import Document, Element, per_page, regions_of
+from ..extract import Column, Doubt, Extraction, has_figure, is_exact
+from ..readers import prices_in, usual_shape
+from .added_parts import inner_parts_of
+from .baseline import FieldBaseline, LinkHolder
+from .hidden_addresses import is_mail_address
+from .lagging_markup import shows_figure
+from .lost_links import link_holder
+from .lost_signs import usual_signs
+from .moved_values import kinds_of
+from .second_prices import area_of, currency_of, prices_around
+from .skipped_text import skipped_blocks
+from .structure import surroundings_of
+from .unread import Part, captions_in, parts_shown, texts_read, without
+
+_MOST_VALUES = 50
+_LONGEST_PRICE = 60  # characters, with its words
+
+
+class _Sample(NamedTuple):
+    """One record that has a column's value."""
+
+    found: Extraction
+    column: Column
+    scope: Any
+
+
+def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
+    """The baseline of the column at this place."""
+    columns = [(found.page, found.columns[place]) for found in pages]
+    values = chain.from_iterable(column.values for _, column in columns)
+    filled = [value for value in values if value is not None and not isinstance(value, Doubt)]
+    shown = [(found.page, e) for found in pages for e in _elements(found, found.columns[place])]
+    samples = _samples(pages, place)
+    known = FieldBaseline(
+        kinds=kinds_of(pages[0].columns[place]._replace(values=filled)),
+        places=frozenset[str]().union(*map(_places, samples)),
+        captions=frozenset[str]().union(*map(_captions, samples)),
+        shortest=min(map(len, map(str, filled)), default=0),
+        states=frozenset(value for value in filled if isinstance(value, bool)),
+        link=_link(samples),
+        inner_parts=inner_parts_of(columns),
+        signs_beside=usual_signs(columns),
+        has_addresses=bool(filled) and all(map(is_mail_address, filled)),
+        shape=usual_shape(filled[:_MOST_VALUES]),
+        surroundings=frozenset(surroundings_of(element) for _, element in shown),
+        regions=frozenset(region for page, element in shown for region in regions_of(page, element)),
+        skipped=frozenset(
+            part for found in pages for *_, part in skipped_blocks(found, found.columns[place])
+        ),
+    )
+    places = [_places_of_a_declared_price(sample) for sample in samples]
+    if places and all(places):
+        return known._replace(kinds=("price",), places=frozenset[str]().union(*places), was_shown=True)
+    return _with_prices(known, samples) if known.kinds[0] in ("price", "figure") else known
+
+
+def _samples(pages: Sequence[Extraction], place: int) -> list[_Sample]:
+    samples: list[_Sample] = []
+    for found in pages:
+        column = found.columns[place]
+        samples += (_Sample(found, column, scope) for scope in column.filled_scopes[:_MOST_VALUES])
+    return samples[: 2 * _MOST_VALUES]
+
+
+def _link(samples: list[_Sample]) -> LinkHolder | None:
+    """What holds the link around a field's text, if that is alike in all records."""
+    holders = {link_holder(found.page, column.field, scope) for found, column, scope in samples}
+    return holders.pop() if len(holders) == 1 else None
+
+
+def _places_of_a_declared_price(sample: _Sample) -> set[str]:
+    """Where a lone page shows the price that a field reads from its markup alone."""
+    found, column, scope = sample
+    page, value = found.page, column.values[0]
+    is_declared = scope is page.root and not any(each.is_shown for each in column.field.locators)
+    if page.kind != "html" or not is_declared or isinstance(value, bool | list) or not is_exact(value):
+        return set()
+    prices = (part for part in _parts_of_page(page) if len(part.text) < _LONGEST_PRICE and not part.is_link)
+    places = {part.place for part in prices if has_figure(part.text, value) and prices_in(part.text)}
+    return places if places and shows_figure(page, value) else set()
+
+
+def _with_prices(known: FieldBaseline, samples: list[_Sample]) -> FieldBaseline:
+    """The baseline of a figure, with the prices around it if it is one."""
+    currencies = [currency_of(found.page, column, scope) for found, column, scope in samples]
+    if not currencies or not all(currencies) or (currency := max(currencies, key=currencies.count)) is None:
+        return known
+    most, signs = Counter[str](), list[int]()
+    for found, column, scope in samples:
+        prices = prices_around(found.page, column, scope, currency)
+        most |= Counter(price.place for price in prices if not price.is_struck)
+        area = area_of(found.page, column, scope)
+        signs.append(
+            min(area.text.count(currency), sum(not price.is_struck for price in prices)) if area else 0
+        )
+    return known._replace(
+        kinds=("price",), currency=currency, signs=min(signs), prices=dict(sorted(most.items()))
+    )
+
+
+def _places(sample: _Sample) -> set[str]:
+    """The places of the parts that show a field's value in one record."""
+    whole, cuts = texts_read(sample.found.page, sample.scope, [sample.column.field])
+    parts = _parts(sample.found.page, sample.scope)
+    return {part.place for part in parts if part.text in whole or without(part.text, cuts) != part.text}
+
+
+def _parts(page: Document, scope: Any) -> list[Part]:
+    return _parts_of_page(page) if scope is page.root else parts_shown(page, scope)
+
+
+@per_page
+def _parts_of_page(page: Document) -> list[Part]:
+    return parts_shown(page, page.root)
+
+
+def _captions(sample: _Sample) -> frozenset[str]:
+    """What names the other values in the line that a field is cut from."""
+    found, column, scope = sample
+    locator = column.field.shown or column.field.locators[0]
+    if not locator.chain or column.field.many:
+        return frozenset()
+    whole, cuts = texts_read(found.page, scope, found.fields_beside(column))
+    lines = (without(str(text), whole | cuts) for text in locator.contents(found.page, scope))
+    return captions_in(" | ".join(lines))
+
+
+def _elements(found: Extraction, column: Column) -> list[Element]:
+    """The first element that shows a field of a lone record. Later ones may be a comment's or a basket's."""
+    locator = column.field.shown
+    if found.locator or locator is None or column.scopes != [found.page.root]:
+        return []
+    return locator.nodes(found.page, found.page.root)[:1]
