@@ -34,21 +34,24 @@ def blocks_among(page: Document, paragraphs: Sequence[Element]) -> list[Element]
     parents = Counter(each.parent for each in paragraphs if each.tag in ("p", "div"))
     if not parents or not isinstance(holder := parents.most_common(1)[0][0], Element):
         return []
-    read, children = set(paragraphs), children_of(holder)
-    others = [child for child in children if child not in read and child.tag not in NO_TEXT]
+    read = set(paragraphs)
     tags = {each.tag for each in paragraphs if each.parent == holder}
-    unread = running_text([other for other in others if other.tag in tags and other.text.strip()])
-    if not others or len(unread) >= parents[holder]:
+    alike = [child for child in children_of(holder) if child.tag in tags and child not in read]
+    if len(running_text([each for each in alike if each.text.strip()])) >= parents[holder]:
         return []
+    blocks = [block for block in _span_of_text(holder, read) if block.tag not in tags]
+    return [part for block in blocks for part in _unread_parts(page, block, read, regions_of(page, holder))]
+
+
+def _span_of_text(holder: Element, read: set[Element]) -> list[Element]:
+    """The holder's children that are a part of the text. Beside a headline, only those at its paragraphs are."""
+    children = children_of(holder)
     places = [place for place, child in enumerate(children) if child in read]
-    # Beside a headline or a price, what comes before or after the text may be about other things.
-    is_all_text = len(places) > 1 and not holder.matches("body, :has(h1)")
-    blocks: list[Element] = []
-    for place, child in enumerate(children):
-        is_next_to_it = child.tag in _OF_A_TEXT and place in (places[0] - 1, places[-1] + 1)
-        if child.tag not in tags and (is_all_text or is_next_to_it or places[0] < place < places[-1]):
-            blocks += _unread_parts(page, child, read, regions_of(page, holder))
-    return blocks
+    if len(places) > 1 and not holder.matches("body, :has(h1)"):
+        return children
+    before, after = children[: places[0]][-1:], children[places[-1] + 1 :][:1]
+    within = children[places[0] : places[-1]]
+    return [*(each for each in before + after if each.tag in _OF_A_TEXT), *within]
 
 
 def blocks_after(page: Document, paragraph: Element) -> list[Element]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..addresses import Turn, is_same_list
+from ..addresses import Turn
+from ..checks import error_from_body, error_from_title, failure_of
 from ..document import Document, text_of, words_in
 from ..extract import Doubt
 from ..lexicon.paging import PAGE
@@ -11,6 +12,8 @@ from .calendars import names_a_month
 from .leads import Lead, Proof
 from .neighbourhood import headings_around
 from .page import Page
+
+FEWEST_NEW = 1 / 3  # of a page's records. The others may be pinned.
 
 _PLACE = rf"(?i)\W*(?:\b{PAGE.pattern}\W*\d+|\d+ ?[-–] ?\d+).*"
 _MOST_WORDS_ADDED = 4  # to a title, as in "page 2 of 9"
@@ -31,7 +34,25 @@ def _rows(page: Page) -> list[list[object]]:
     return [[row[name] for name in reader.own_fields] for row in reader.unchecked(page, page.root)]
 
 
-def is_of_the_list(lead: Lead, page: Page, first: Page, previous: Page) -> bool:
+def is_proved(lead: Lead, page: Page, first: Page, previous: Page, *, is_paged: bool) -> bool:
+    """Whether the lead's page goes on with the list. Raises the failure of a page that shows an error instead.
+
+    An empty page counts where one was surely promised, so that the run reports it.
+    """
+    share = share_of_new_records(page, [first, previous])
+    if share is None:
+        if error := error_from_title(page) or error_from_body(page):
+            raise failure_of(error)
+        is_named = lead.proof == Proof.SAME_TITLE and Turn.between(previous.url, page.url).names_a_place
+        return lead.promised and (is_paged or is_named) and _is_of_the_list(lead, page, first, previous)
+    if not share or (lead.proof == Proof.SAME_FRAME and share < FEWEST_NEW):
+        return False
+    if not (is_its_own := _is_of_the_list(lead, page, first, previous)) and lead.promised:
+        page.drift[f"{page.url} has another heading, so it is not read as the list's next page."] = None
+    return is_its_own
+
+
+def _is_of_the_list(lead: Lead, page: Page, first: Page, previous: Page) -> bool:
     """Whether the page has what the lead's `proof` asks for, beside new records."""
     if lead.proof < Proof.SAME_TITLE or page.kind != "html":
         return True
@@ -45,11 +66,6 @@ def is_of_the_list(lead: Lead, page: Page, first: Page, previous: Page) -> bool:
         return True
     is_larger = len(_rows(page)) > len(_rows(previous)) + 1
     return not (is_larger or _is_a_tab(lead, page, previous)) and _frame(first) == _frame(page)
-
-
-def continues(first: Document, page: Document) -> bool:
-    """Whether a page belongs to the first one's list. A manual's "next" leads to another chapter instead."""
-    return page.kind != "html" or is_same_list(first.url, page.url) or has_same_heading(first, page)
 
 
 def has_same_heading(first: Document, page: Document) -> bool:

@@ -131,16 +131,22 @@ def _marks(scope: Any, row: Row) -> Marks:
     # "pinned-12" is "post-12".
     ids = {name: scope.attr(name) or "" for name in scope.attrs if _names_an_id(name)}
     marks = {name: re.sub(r"\A\D+(?=\d+\Z)", "", value) for name, value in ids.items()}
-    links = [
-        link for link in (scope, *scope.select("[href]")) if not is_placeholder_link(link.attr("href") or "#")
-    ]
-    values = list(row.values())
-    titles = [link for link in links if link.closest(_HEADINGS) or text_of(link) in values]
-    addresses = [_without_visit(link.attr("href") or "") for link in [*titles, *links]]
-    addresses += [text for part in scope.select("link, guid, id") if (text := part.text.strip())]  # in a feed
-    for place, address in enumerate(dict.fromkeys(addresses)):
+    for place, address in enumerate(_addresses(scope, row)):
         marks.setdefault(f"link {kind_of_link(address)}" if place else "link", address)
     return marks
+
+
+def _addresses(record: Element, row: Row) -> list[str]:
+    """Where a record's links lead, its title's first. In a feed, its link and id."""
+    links = [
+        link
+        for link in (record, *record.select("[href]"))
+        if not is_placeholder_link(link.attr("href") or "#")
+    ]
+    links.sort(key=lambda link: not (link.closest(_HEADINGS) or text_of(link) in row.values()))
+    addresses = [_without_visit(link.attr("href") or "") for link in links]
+    addresses += filter(None, map(text_of, record.select("link, guid, id")))
+    return list(dict.fromkeys(addresses))
 
 
 def _without_visit(address: str) -> str:

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urldefrag, urlsplit
 from ..addresses import Turn, counter_in, is_same_list, page_number_of
 from ..document import Element, is_harmless, leads_nowhere, text_of, words_in
 from ..fetch import Request, origin_of
-from ..lexicon.paging import NOT_A_PAGE
+from ..lexicon.paging import LOAD_MORE_HINTS, NOT_A_PAGE
 from ..lexicon.parameters import CURSOR, LIMIT, OTHER_VIEW
 from .calendars import names_a_month, turns_a_calendar
 from .controls import are_words_for_next, has_neighbour, number_in, says_next
@@ -107,14 +107,20 @@ def _marked(page: Page, links: Iterable[tuple[Element, str]]) -> Iterator[Lead]:
         yield Lead(request_like(page, header), Proof.SAME_TITLE, _is_a_place(page, header))
     for link, url in links:
         is_marked = says_next(link) or has_neighbour(link) or not words_in(text_of(link))
-        if not is_marked or origin_of(url) != origin_of(page.url) or _is_no_pager(page, link, url):
-            continue
-        is_near, is_a_place = is_at_the_list(page, link), _is_a_place(page, url)
-        if not is_in_a_record(page, link) and (is_near or is_a_place) and not is_same_list(page.url, url):
-            promised = is_near and (is_a_place or (link.tag == "a" and number_in(link) is None))
-            proof = Proof.SAME_TITLE if is_near else Proof.SAME_FRAME
-            if promised or is_harmless(url):
-                yield Lead(request_like(page, url), proof, promised, text_of(link))
+        is_elsewhere = origin_of(url) == origin_of(page.url) and not is_same_list(page.url, url)
+        if is_marked and is_elsewhere and not (_is_no_pager(page, link, url) or is_in_a_record(page, link)):
+            yield from _lead_of(page, link, url)
+
+
+def _lead_of(page: Page, link: Element, url: str) -> Iterator[Lead]:
+    """The lead of a marked link, if it is worth trying. A number or "More" by itself promises no page."""
+    words, is_a_place = text_of(link), _is_a_place(page, url)
+    if not is_at_the_list(page, link):
+        if is_a_place and is_harmless(url):
+            yield Lead(request_like(page, url), Proof.SAME_FRAME, False, words)
+    elif is_a_place or is_harmless(url):
+        is_vague = link.tag != "a" or number_in(link) is not None or LOAD_MORE_HINTS.search(words)
+        yield Lead(request_like(page, url), Proof.SAME_TITLE, is_a_place or not is_vague, words)
 
 
 def _unmarked(page: Page, *, decoys: bool) -> Iterator[Lead]:

@@ -7,23 +7,22 @@ from urllib.parse import urlsplit
 
 from .. import limits
 from ..addresses import is_same_list, page_number_of
-from ..checks import check_redirect, error_from_body, error_from_title, failure_of
+from ..checks import check_redirect, failure_of
 from ..fetch import Request
 from ..lexicon.parameters import ABOUT_PAGING
 from ..outcome import Failure, Partial, Rejected, Stale
-from .continuation import continues, is_of_the_list, share_of_new_records
+from .continuation import is_proved
 from .infinite_scroll import scripted_more
-from .leads import Lead, Proof, request_like
+from .leads import Lead, request_like
 from .list_end import check_only_page, outside_lists, says_it_ends, sign_of_more
 from .listing import End, Listing
-from .lost_pages import address_after, second_address
+from .lost_pages import address_after, has_more, may_ask, second_address
 from .next_link import links_past, next_url, onward_links
 from .page import Page
 from .past_end import doubt_about, end_shown
 from .strategies import AnyNext, Cursor, NextLink, Offset, PageNumber, Paging, pressable
 
 _SHORTEST_PAGE = 10
-_FEWEST_NEW = 1 / 3  # of a page's records. The others may be pinned.
 _PASSING = ("down", "rate-limited", "bot-check", "cut-short")  # The page may be there on the next run.
 
 
@@ -122,7 +121,7 @@ class Walk:
             if is_same_list(first.url, request.url) and not is_same_list(first.url, page.url):
                 for finding in check_redirect(first.url, page):
                     raise failure_of(finding)
-            if lead.proof and not self._is_proved(lead, page, previous):
+            if lead.proof and not is_proved(lead, page, first, previous, is_paged=bool(self._size)):
                 self._listing.passed_over.append(request.url)
                 return None
         except (Partial, Stale) as failure:
@@ -141,23 +140,6 @@ class Walk:
         self._listing.link_words = lead.words
         return page
 
-    def _is_proved(self, lead: Lead, page: Page, previous: Page) -> bool:
-        """Whether the page goes on with the list. Raises the failure of a page that shows an error instead."""
-        share = share_of_new_records(page, [self._first, previous])
-        if share is None:
-            if error := error_from_title(page) or error_from_body(page):
-                raise failure_of(error)
-            # The run then reports that it has none.
-            is_expected = lead.promised and (self._size or lead.proof == Proof.SAME_TITLE)
-            return bool(is_expected) and is_of_the_list(lead, page, self._first, previous)
-        if share < _FEWEST_NEW if lead.proof == Proof.SAME_FRAME else not share:
-            return False
-        if is_of_the_list(lead, page, self._first, previous):
-            return True
-        if lead.promised:
-            page.drift[f"{page.url} has another heading, so it is not read as the list's next page."] = None
-        return False
-
     def _check_last_page(self, page: Page, previous: Page) -> None:
         """Raises `Stale` if the list goes on after a page from which nothing leads on."""
         listing, paging = self._listing, self._paging
@@ -172,25 +154,22 @@ class Walk:
 
     def _lost_page(self, page: Page, previous: Page) -> str | None:
         """The address of the page that used to come next, or would by its number, if it has new records."""
-        listing = self._listing
-        may_ask = page.request.method == "GET" and page.request.via != "firecrawl"
-        if listing.has_all_claimed or not listing.latest or not may_ask:
-            return None
         if self._count == 1:
             url = second_address(page, self._second) if self._size else None
         else:
             url = address_after(previous, page) if self._was_full and not says_it_ends(page) else None
-        if url is None or url in listing.passed_over or (request := request_like(page, url)) in self._visited:
+        if url is None or not may_ask(page, url) or (request := request_like(page, url)) in self._visited:
             return None
         try:
-            other = self._run.send(request, listing)
-            share = share_of_new_records(other, [self._first, previous, page]) or 0
+            return (
+                url
+                if has_more(self._run.send(request, self._listing), [self._first, previous, page])
+                else None
+            )
         except (Partial, Stale) as failure:
             if self._count == 1 and failure.reason in _PASSING:
                 raise
             return None
-        is_more = share >= _FEWEST_NEW and continues(self._first, other)
-        return url if is_more and end_shown(other, page) not in ("notice", "gone") else None
 
     def _stop(self, failure: Failure) -> None:
         self._listing.stopped = True

@@ -167,6 +167,8 @@ NO_PAGERS = {
     "another list here": (side_list("/wares?gpage=2"), "/wares?gpage=2", None),
     "another list elsewhere": (side_list("/book/page/2"), "/book/page/2", html(others(20), "Guest book")),
     "a menu": ('<a href="#tools">More</a><p id="tools">Print</p>', "/tools", None),
+    "a dead link to more": ('<a href="/about-us">More</a>', "/tools", None),
+    "a page about other things": ('<a href="/tools">More</a>', "/tools", html("<p>We mend tools.</p>")),
     "an action": ('<a href="/wares?add-to-cart=2">+</a>', "/wares?add-to-cart=2", html(others(20))),
 }
 
