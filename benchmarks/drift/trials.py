@@ -89,7 +89,7 @@ def trials(seeds: Iterable[int], scratch: Path, only: str = "") -> Iterator[Tria
 def _judged(skill: Path, truth: Any) -> tuple[str, str]:
     """With no `truth`, the page has lost the data, and any exit 0 is wrong."""
     outcome, verdict, notes = load_workflow(skill).run(), "right", list[str]()
-    if outcome.status == "stale":
+    if outcome.status == "stale" or outcome.reason == "odd-records":
         notes = [*outcome.problems, *heal(skill, agent=False).reasons]
         outcome, verdict = load_workflow(skill).run(), "healed"
     if outcome.status != "ok":

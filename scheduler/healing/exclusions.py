@@ -6,7 +6,7 @@ from ...compiler.induction.fields import exclusions
 from ...compiler.induction.records import rebuilt, with_exclusions
 from ...runtime import Records
 from ...runtime.checks import text_shown
-from ...runtime.document import objects_in
+from ...runtime.document import objects_in, regions_of
 from ...runtime.extract import LeaveOut
 from .observed_run import ObservedRun
 from .script_edits import with_extractor
@@ -28,9 +28,9 @@ def with_leave_outs(run: ObservedRun, last_good: Any) -> str:
 
 
 def without_other_kinds(run: ObservedRun) -> tuple[str, list[str]]:
-    """The run's script with a `leave_out` for the records of another kind in one list, and what those show.
+    """The run's script with a `leave_out` for the records of another kind in one list.
 
-    Nothing says what they are, so this is a guess.
+    Unless they stand among the page's suggestions, that is a guess, and what they show is given too.
     """
     shown = [record.shows for record in run.outcome.withheld if record.field is None]
     for read in run.odd:
@@ -41,8 +41,9 @@ def without_other_kinds(run: ObservedRun) -> tuple[str, list[str]]:
         others = [scope for scope in scopes if any(map(text_shown(scope).startswith, filter(None, shown)))]
         own = [scope for scope in scopes if scope not in others]
         if others and (marks := exclusions(page, page.root, own, others)):
-            new = rebuilt(records, [LeaveOut("records of another kind", ", ".join(marks)), *records.checks])
-            return with_extractor(run.script, read.name, run.script, records, new), list(
-                map(text_shown, others)
-            )
+            are_offers = all("suggestions" in regions_of(page, scope) for scope in others)
+            what = "suggestions" if are_offers else "records of another kind"
+            new = rebuilt(records, [LeaveOut(what, ", ".join(marks)), *records.checks])
+            script = with_extractor(run.script, read.name, run.script, records, new)
+            return script, [] if are_offers else list(map(text_shown, others))
     return run.script, []

@@ -136,6 +136,7 @@ class Repairer:
         script, others = without_other_kinds(run)
         if others:
             self.doubts[""] = [f"{others[0]!r:.80} would be left out, and nothing says that it is no record"]
+        if script != run.script:
             self._trouble.clear()
         return script
 

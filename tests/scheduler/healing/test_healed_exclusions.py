@@ -1,5 +1,7 @@
 """What turns up in a record's markup is flagged, and a heal names it in the script."""
 
+import json
+
 import pytest
 from nursery import BIRCH, PLANTS, old_list, old_plant, only, page
 
@@ -61,7 +63,7 @@ def test_a_heal_names_it_and_changes_nothing_else(site, list_skill, healed, late
 def test_from_the_command_line(site, list_skill, wellworn):
     site["/trees"] = with_item(ADVERT)
     done = wellworn("run", list_skill)
-    assert (done.returncode, done.stdout) == (2, "")
+    assert (done.returncode, json.loads(done.stdout)) == (1, ROWS)
     assert "'Loans" in done.stderr and "seems to be an advertisement" in done.stderr
     assert '+    leave_out("advertisements", ".sponsored"),' in wellworn("heal", list_skill).stderr
     assert wellworn("run", list_skill).returncode == 0
@@ -91,7 +93,7 @@ def unnamed(site, skill_of):
     (skill / "workflow.py").write_text(script)
     (skill / "evidence/script.sha256").write_text(script_hash(script))
     (skill / "evidence/baseline.json").unlink()
-    assert replay_evidence(skill).status == "stale"
+    assert load_workflow(skill).run().reason == "odd-records"
     return skill
 
 
