@@ -1,7 +1,7 @@
 """Running a script while noting which of its extractors read which pages."""
 
 import gc
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 from ...compiler.verify import FOLDER
 from ...runtime import Failure, Outcome, Page, Workflow, load_workflow
+from ...runtime.checks import Baseline
 from ...runtime.document import items_of
 from ...runtime.fetch import Fetcher, Request, Response
 from ...runtime.runner import BASELINE, parse_baselines
@@ -34,18 +35,21 @@ class PageRead:
 class ObservedRun:
     """One run of `script` in place of the skill's own. `exchanges` are its requests, in order.
 
-    `baselines` is the content of a baseline.json to take the place of the skill's.
+    `baselines` is the content of a baseline.json to take the place of the skill's. The saved pages say nothing of
+    those that the `redesigned` extractors read, so these have no baseline.
     """
 
     def __init__(
         self, skill: Path, script: str, fetcher: Fetcher, params: Mapping[str, object] | None = None,
-        baselines: str | None = None,
+        baselines: str | None = None, redesigned: Collection[str] = (),
     ) -> None:  # fmt: skip
         self.script, self._fetcher, self.params = script, fetcher, params or {}
         self.workflow: Workflow = load_workflow(skill, script)
         if baselines is not None:
             self.workflow.baselines = parse_baselines(baselines)
         self.extractors = self.workflow.extractors
+        for name in redesigned:
+            self.workflow.baselines[self.extractors[name].fingerprint] = Baseline()
         self.reads: list[PageRead] = []
         self.exchanges: list[tuple[Request, Response]] = []
         for name, extractor in self.extractors.items():

@@ -57,7 +57,8 @@ class Repairer:
 
     `values` are a person's word on the fields, and `review` is the run of a script that the agent has made.
     With `mends_nulls`, it also looks for what a record lacks. Afterwards `doubts` has what is not proved, by
-    extractor, and `unmended` why something that does not stop the run is still wrong.
+    extractor, and `unmended` why something that does not stop the run is still wrong. `redesigned` names the
+    extractors that were relearned for another layout.
     """
 
     saved: SavedPages
@@ -68,13 +69,14 @@ class Repairer:
     review: ObservedRun | None = None
     mends_nulls: bool = True
     doubts: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
+    redesigned: set[str] = field(default_factory=set[str])
     unmended: NoRepair | None = None
     _trouble: dict[str, dict[object, Page]] = field(default_factory=dict[str, dict[object, Page]])
 
     def repair(self, script: str) -> ObservedRun:
         """The run of the script when nothing more can be mended, or its page is gone. Raises `NoRepair` if stale."""
         for _ in range(_ROUNDS):
-            run = ObservedRun(self.saved.skill, script, self.recorder, self.params)
+            run = ObservedRun(self.saved.skill, script, self.recorder, self.params, None, self.redesigned)
             if run.outcome.status == "bug":
                 raise NoRepair(run.outcome.problems[0])
             if run.outcome.reason == "gone" or not run.exchanges:
@@ -169,6 +171,8 @@ class Repairer:
         if run.gives_data and _count(relearned.extractor, new.values()) < _count(extractor, new.values()):
             raise NoRepair(run.problem if run.odd else "the repair would lose records", run.unknown)
         self.doubts[name] = relearned.doubts
+        if not alike and relearned.extractor.fingerprint != extractor.fingerprint:
+            self.redesigned.add(name)
         return with_extractor(run.script, name, self.saved.before.script, extractor, relearned.extractor)
 
     def _search(self, run: ObservedRun, name: str, extractor: Record | Records, pages: Pages) -> Relearned:

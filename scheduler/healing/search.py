@@ -1,6 +1,6 @@
 """The search for a repair, by the cheapest step first. It verifies what it finds, and installs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -218,7 +218,7 @@ class Search:
         doubts = [f"It is not proved: {doubt}." for some in repairer.doubts.values() for doubt in some]
         if self.found.gives_data and not self.ask.values:
             doubts += about_the_certain_values(self.found, run)
-        return self._repair_from(run.script, by, doubts)
+        return self._repair_from(run.script, by, doubts, repairer.redesigned)
 
     def _withholds_fewer(self, run: ObservedRun) -> bool:
         return bool(self.ask.values) or len(run.outcome.withheld) < len(self.found.outcome.withheld)
@@ -254,19 +254,23 @@ class Search:
             "proposed", run.outcome, reasons, "the agent", self.script, made.script, self.good, files
         )
 
-    def _verified(self, script: str, params: Params, baselines: str | None = None) -> ObservedRun:
+    def _verified(
+        self, script: str, params: Params, baselines: str | None = None, redesigned: Collection[str] = ()
+    ) -> ObservedRun:
         """A run on pages that are fetched anew, and that the repair was not fitted to. Paid ones are reused."""
         with closing(self.recorder.new_fetcher()) as fetcher:
-            run = ObservedRun(self.skill, script, fetcher, params, baselines)
+            run = ObservedRun(self.skill, script, fetcher, params, baselines, redesigned)
         if not run.works:
             raise NoRepair(f"the repair does not hold on fresh pages: {run.problem}")
         return run
 
-    def _repair_from(self, script: str, by: Healer, doubts: list[str]) -> Healing:
+    def _repair_from(
+        self, script: str, by: Healer, doubts: list[str], redesigned: Collection[str] = ()
+    ) -> Healing:
         """The verified repair with this script, with all the reasons why a person must look at it."""
-        run = given = self._verified(script, self.params)
+        run = given = self._verified(script, self.params, None, redesigned)
         if self.params and not self.is_own_page_gone:
-            run = self._verified(script, {})
+            run = self._verified(script, {}, None, redesigned)
         is_edited = script_hash(self.script) != self.evidence.script_hash
         reasons = list(doubts)
         if is_edited or loses_comments(self.script, script):
