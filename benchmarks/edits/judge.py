@@ -1,7 +1,7 @@
 """Whether a run gave the truth."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from program import Either, Record
 
@@ -40,7 +40,7 @@ def judge(run: Run, truth: list[Record] | Record) -> tuple[Verdict, str]:
 def _as_list(data: Any) -> list[Record]:
     if data is None:
         return []
-    return data if isinstance(data, list) else [data]
+    return cast("list[Record]", data) if isinstance(data, list) else [data]
 
 
 def _wrong_fields(record: Record, truth: Record, run: Run) -> list[str]:
@@ -67,8 +67,10 @@ def _same(got: Any, value: Any) -> bool:
     if isinstance(value, Either):
         return _same(got, value.first) or _same(got, value.second)
     if isinstance(value, list):
-        items = [] if got is None else got
-        return isinstance(items, list) and len(items) == len(value) and all(map(_same, items, value))
+        if not isinstance(got, list):
+            return got is None and not value
+        items, wanted = cast("list[Any]", got), cast("list[Any]", value)
+        return len(items) == len(wanted) and all(map(_same, items, wanted))
     if isinstance(value, str):
         return isinstance(got, str) and got.split() == value.split()
     return got == value and isinstance(got, bool) == isinstance(value, bool)

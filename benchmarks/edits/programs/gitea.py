@@ -101,7 +101,7 @@ class Site(Program):
             "due": issue["due_date"] and issue["due_date"][:10],
             "comments": issue["comments"],
             "description": issue["body"].replace("\n- ", "\n") or Either(None, "No description provided."),
-            "assignees": [user["login"] for user in issue["assignees"] or []],
+            "assignee": issue["assignee"] and issue["assignee"]["login"],
             "pinned": issue["pin_order"] > 0,
         }
 
@@ -109,20 +109,20 @@ class Site(Program):
         url = f"{self.origin}/owner/tools/issues"
         listed = [r | {"comments": r["comments"] or Either(None, 0)} for r in records if r["open"]]
         return [
-            Task("issues", url, listed, "title url author labels milestone comments", "due assignees pinned"),
+            Task("issues", url, listed, "title url author labels milestone comments", "due assignee pinned"),
             Task(
                 "issue",
                 None,
                 records,
                 "title open author labels milestone due comments",
-                "description assignees pinned",
+                "description assignee pinned",
             ),
             Task(
                 "issues with details",
                 url,
                 listed,
                 "title number description",
-                "labels milestone due comments assignees pinned",
+                "labels milestone due comments assignee pinned",
             ),
         ]
 
