@@ -37,6 +37,7 @@ class FieldBaseline(NamedTuple):
     states: frozenset[bool] = frozenset()
     link: LinkHolder | None = None
     shortest: int = 0  # characters of its values
+    wording: frozenset[str] | None = None  # the words that all its figures stood among
     was_shown: bool = False  # as a price, on each page, though the script reads it from unseen markup
     inner_parts: frozenset[str] | None = None
     signs_beside: frozenset[str] = frozenset()  # such as ▲ or 万, which the examples passed over

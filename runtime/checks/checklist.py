@@ -35,6 +35,7 @@ from .surroundings import check_surroundings, doubt_about_place
 from .table_rows import check_table_rows
 from .truncated import check_truncation
 from .values import check_values
+from .wording import check_wording
 
 Checklist = Sequence[tuple[Callable[[Extraction, Baseline], Iterable[Finding]], Allowance | None]]
 
@@ -55,6 +56,7 @@ _VALUES: Checklist = [
     (check_hidden_addresses, None),
     (check_missing_values, None),
     (check_second_prices, None),
+    (check_wording, None),
     (check_sale_prices, None),
     (check_skipped_text, None),
     (check_added_parts, None),

@@ -19,6 +19,7 @@ from .second_prices import area_of, currency_of, prices_around
 from .skipped_text import skipped_blocks
 from .structure import surroundings_of
 from .unread import Part, captions_in, parts_shown, texts_read, without
+from .wording import usual_wording
 
 _MOST_VALUES = 50
 _LONGEST_PRICE = 60  # characters, with its words
@@ -44,6 +45,7 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         places=frozenset[str]().union(*map(_places, samples)),
         captions=frozenset[str]().union(*map(_captions, samples)),
         shortest=min(map(len, map(str, filled)), default=0),
+        wording=usual_wording(columns),
         states=frozenset(value for value in filled if isinstance(value, bool)),
         link=_link(samples),
         inner_parts=inner_parts_of(columns),

@@ -105,7 +105,11 @@ class Search:
 
     def words_in_its_place(self, scope: Any) -> str | None:
         """What the field's own element says, where a step such as `.after` found nothing in it."""
-        text = " ".join(self._own_texts(self._locator, scope)) if self._locator.is_shown else ""
+        text = (
+            " ".join(self._own_texts(self._locator, scope))
+            if isinstance(self._locator, ElementLocator)
+            else ""
+        )
         if not text and "yes" in self.kinds:  # The sign of another state may have taken its place.
             parts = unread_parts(self._page, scope, self._fields, self._known.regions)
             text = next(

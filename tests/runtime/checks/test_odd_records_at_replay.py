@@ -137,3 +137,17 @@ def test_a_card_that_is_built_otherwise_is_withheld(listed):
     card = "<section class=oar><h3>Join the club</h3><q>Row for less</q><a class=go href=/club>Join</a></section>"
     outcome = listed.on(oars(card))
     assert (outcome.reason, outcome.data, outcome.withheld[0].field) == ("odd-records", ROWS, None)
+
+
+@pytest.mark.parametrize(("old", "new"), [("80.00", "60.00"), ("80 kr", "60:-")])
+def test_a_former_price_is_not_given_where_the_new_one_has_no_currency(old, new):
+    learned = Learned(oar("Ash oar", f"<p class=amount>{old}</p>", "h1"), {"price": 80})
+    assert learned.on(oar("Ash oar", f"<p class=amount>Ord. {old}</p><b>{new}</b>", "h1")).status == "stale"
+    assert learned.gives(oar("Ash oar", f"<p class=amount>Nyt {old}</p>", "h1")) == {"price": 80}
+
+
+def test_a_count_in_other_words_may_count_something_else():
+    stock = "<h1>Ash oar</h1><p class=stock>{}</p>".format
+    learned = Learned(stock("Varastossa 41 kappaletta"), {"stock": 41})
+    assert learned.gives(stock("Enää 1 kappale")) == {"stock": 1}
+    assert learned.on(stock("Saapuu 3 viikon kuluttua")).status == "stale"
