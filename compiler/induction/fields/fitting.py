@@ -44,6 +44,8 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | N
             continue
         if chain and isinstance(last := chain[-1], Joined) and not _may_join(trial, last, texts):
             continue
+        if trial.spec.kind == "number" and _picks_unasked(trial, chain, texts):
+            continue
         outputs = [through(chain, list(each)) for each in texts]
         if trial.spec.kind == "number" and _loses_signs(chain, texts, outputs):
             continue
@@ -62,7 +64,8 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | N
 def _picks_unasked(trial: Trial, chain: Chain, texts: Texts) -> bool:
     """Whether it takes the first of several figures, such as a range's, though no example has several."""
     before = (through(chain[:-1], list(texts[index])) for index in trial.filled)
-    return isinstance(chain[-1], Nth) and all(len(found) < 2 for found in before)
+    is_matched = any(isinstance(step, Matching) for step in chain)
+    return is_matched and isinstance(chain[-1], Nth) and all(len(found) < 2 for found in before)
 
 
 def _loses_signs(chain: Sequence[Step], texts: Texts, outputs: Texts) -> bool:

@@ -113,7 +113,7 @@ def test_a_row_is_the_record_though_its_cells_repeat():
     assert Learned(f"<table>{each(cells, BOATS)}</table>", rows[:3]).data == rows
 
 
-def test_two_fields_that_are_equal_in_the_examples_are_read_in_two_places():
+def test_two_fields_that_are_equal_in_the_examples_are_withheld_where_they_part():
     days = [(3, 3), (4, 4), (5, 5), (6, 19), (7, 7), (8, 21)]
     lines = (
         f"<tr><td class=trip><a href=/t/{out}>{name}</a><small>2024-05-{out:02}</small><td class=x>2024-05-{back:02}"
@@ -123,10 +123,9 @@ def test_two_fields_that_are_equal_in_the_examples_are_read_in_two_places():
         {"boat": name, "left": f"2024-05-{out:02}", "returned": f"2024-05-{back:02}"}
         for (name, _), (out, back) in zip(BOATS, days, strict=True)
     ]
-    data = Learned(f"<table>{''.join(lines)}</table>", rows[:3]).data
-    assert [{row["left"], row["returned"]} for row in data] == [
-        {row["left"], row["returned"]} for row in rows
-    ]
+    learned = Learned(f"<table>{''.join(lines)}</table>", rows[:3])
+    assert learned.data == [row for row in rows if row["left"] == row["returned"]]
+    assert set(learned.skill.questions[0].options) == {"2024-05-06", "2024-05-19"}
 
 
 def test_a_record_that_is_given_twice_stays_twice():

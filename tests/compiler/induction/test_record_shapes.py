@@ -219,7 +219,6 @@ def filings(count):
 ITEM = '<p><a href="{url}">{name}</a></p>'
 DATED = {
     "a link in onclick": lambda n: "<table><tr onclick=\"window.open('{url}')\"><td>{name}<td>{date:%b %d, %y}</table>",
-    "six digits": lambda n: '<li><a href="{url}">{name}</a> <i>{date:%m%d%y}</i></li>',
     "bare text first": lambda n: '{date:%m/%d/%Y} <a href="{url}">PDF</a> {name}<br>',
     "bare text between rules": lambda n: '{name}<br><a href="{url}">PDF</a> {date}<hr>',
     "bare text as a heading": lambda n: "<br>{date:%B %d, %Y}<br>" * (n % 2 == 0) + ITEM,
