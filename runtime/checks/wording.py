@@ -42,7 +42,9 @@ def usual_wording(columns: Sequence[tuple[Document, Column]]) -> frozenset[str] 
 def _texts(page: Document, column: Column) -> list[tuple[int, str]]:
     """The shown text that each number was read from, after the place of its record."""
     locator = column.field.shown
-    if locator is None or locator.chain or not isinstance(locator.read or column.field.read, Number):
+    if locator is None or locator.chain or not isinstance(read := locator.read or column.field.read, Number):
+        return []
+    if read.scaled:  # Its words change with its size.
         return []
     if texts := locator.one_in_each(page, column.scopes):
         found = [[text] for text in texts]
