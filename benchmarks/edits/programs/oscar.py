@@ -64,7 +64,7 @@ class Site(Program):
             "price": None if stock.price is None else float(stock.price),
             "in_stock": count > 0,
             "available": count or Either(None, 0),
-            "upc": product.upc,
+            "upc": product.upc or None,
             "colour": getattr(product.attr, "colour", None),
             "description": text_of(product.description),
             "reviews": product.num_approved_reviews,
