@@ -1,6 +1,7 @@
 """What in an address says which page of a list it is."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 from typing import Literal, NamedTuple, Self
@@ -45,6 +46,7 @@ def without_page(path: str) -> str:
     return re.sub(_SURELY_PAGE_IN_PATH, "", re.sub(_FILE_ENDING, "", path))
 
 
+@lru_cache(256)
 def is_same_list(url: str, other: str) -> bool:
     """Whether two addresses differ, and in nothing but where in a list they are."""
     if url == other or origin_of(url) != origin_of(other):

@@ -1,9 +1,11 @@
 """A short text whose element has gained a part, such as a label or a badge, so that either may be the value."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 from ..document import Document, Element
 from ..extract import Column, Extraction
+from ..locators import ElementLocator
 from ..readers import Text
 from .baseline import Baseline
 from .finding import Finding, doubtful
@@ -43,11 +45,21 @@ def _are_prose(texts: list[str]) -> bool:
 
 def _elements_with_parts(page: Document, column: Column) -> Iterator[tuple[int, Element]]:
     """Each element that shows a value and has parts, after the place of its record."""
-    if (locator := column.field.shown) is None:
+    if (locator := column.field.shown) is None or _has_only_text(page, locator, column.scopes):
         return
     for place, scope in enumerate(column.scopes):
         if isinstance(column.values[place], str):
             yield from ((place, each) for each in locator.nodes(page, scope) if each.select_one(_PARTS))
+
+
+def _has_only_text(page: Document, locator: ElementLocator, scopes: list[Any]) -> bool:
+    """Whether each record has one element, with no parts. Nearly every column is settled here."""
+    if locator.blocks or not scopes or not isinstance(scopes[0], Element):
+        return False
+    try:
+        return not any(element.select_one(_PARTS) for element in locator.element_in_each(page, scopes))
+    except ValueError:
+        return False
 
 
 def _added_words(page: Document, element: Element, value: str, known: Collection[str]) -> str | None:

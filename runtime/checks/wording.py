@@ -21,7 +21,10 @@ def check_wording(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
         known = baseline.of(column.name)
         if known.wording is None or column.field.anywhere:
             continue
-        for place, text in _texts(found.page, column):
+        texts = _texts(found.page, column)
+        if _words(" ".join([text for _, text in texts])) <= known.wording:
+            continue  # Nearly every column is settled here.
+        for place, text in texts:
             words = _words(text)
             if words <= known.wording or common_meaning(text):
                 continue
@@ -55,7 +58,7 @@ def _texts(page: Document, column: Column) -> list[tuple[int, str]]:
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(map(digest, re.findall(_WORD, text.casefold())))
+    return frozenset(map(digest, set(re.findall(_WORD, text.casefold()))))
 
 
 def _new_lower_figure(found: Extraction, column: Column, place: int, baseline: Baseline) -> str | None:

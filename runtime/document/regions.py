@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..lexicon.regions import ADVERT_LABELS, PAGER_WORDS, SUGGESTION_HEADINGS
 from .document import Document, per_page
-from .dom import Element, Node, lines_of, text_of, texts_in
+from .dom import Element, Node, children_of, lines_of, text_of, texts_in
 from .folding import words_in
 
 Region = Literal[
@@ -58,7 +58,7 @@ _ANY_REGION = ", ".join(_SELECTORS.values())
 _MENUS = "header, footer, [class*=menu], [class*=gallery], [class*=filter]"
 _CONTENT = "main, [role=main], h1:not(:has(a[href='/']))"  # A heading that leads home is the site's logo.
 _HEADING = ":is(h2, h3, h4, h5, h6)"
-_HEADINGS_IN_IT = f":scope > {_HEADING}, :scope > :has(> {_HEADING}:only-child)"
+_HEADING_OR_WRAPPER = f"{_HEADING}, :has(> {_HEADING}:only-child)"
 
 
 @per_page
@@ -149,7 +149,7 @@ def _all_suggested(page: Document) -> list[Element]:
 def _suggested_in(page: Document, parent: Node) -> dict[Element, None]:
     """The children that stand under a heading such as "You may also like"."""
     blocks: dict[Element, None] = {}
-    for heading in parent.select(_HEADINGS_IN_IT):
+    for heading in [child for child in children_of(parent) if child.matches(_HEADING_OR_WRAPPER)]:
         if SUGGESTION_HEADINGS.fullmatch(text_of(heading)[:200]) and not heading.select_one("a[href]"):
             blocks.update(dict.fromkeys(_blocks_under(heading)))
     return blocks

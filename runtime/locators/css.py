@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from ..document import Document, Element, Node, meta_tags, running_text, text_of
+from ..document import Document, Element, Node, meta_tags, per_page, running_text, text_of
 from ..readers import Raw
 from .locator import ElementLocator, Locator
 
@@ -44,7 +44,13 @@ class Css(ElementLocator):
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
         if (selector := self.selector) == ":scope" or self.running_text or self.unless_all:
             return super().element_in_each(page, scopes)
-        return [only for scope in scopes for [only] in [scope.select(selector)]]
+        return _only_matches(page, selector, tuple(scopes))
+
+
+@per_page
+def _only_matches(page: Document, selector: str, scopes: tuple[Node, ...]) -> list[Element]:
+    """The one match in each scope. Several fields and checks ask for the same."""
+    return [only for scope in scopes for [only] in [scope.select(selector)]]
 
 
 def _length(elements: list[Element]) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ..addresses import Turn
 from ..checks import error_from_body, error_from_title, failure_of
-from ..document import Document, text_of, words_in
-from ..extract import Doubt
+from ..document import Document, per_page, text_of, words_in
+from ..extract import Doubt, ListExtractor
 from ..lexicon.paging import PAGE
 from .calendars import names_a_month
 from .leads import Lead, Proof
@@ -29,8 +29,12 @@ def share_of_new_records(page: Page, earlier: Sequence[Page]) -> float | None:
 
 
 def _rows(page: Page) -> list[list[object]]:
-    if (reader := page.listing.reader) is None:
-        return []
+    reader = page.listing.reader
+    return _rows_read_by(page, reader) if reader else []
+
+
+@per_page
+def _rows_read_by(page: Document, reader: ListExtractor) -> list[list[object]]:
     return [[row[name] for name in reader.own_fields] for row in reader.unchecked(page, page.root)]
 
 

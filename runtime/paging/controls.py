@@ -80,13 +80,13 @@ def controls_of(page: Document) -> tuple[list[Element], list[str]]:
 def saying_next(page: Document) -> list[Element]:
     """All of a page's links and buttons that `says_next` holds for."""
     controls, texts = controls_of(page)
-    named = set(page.root.select(f":is(link, {_CONTROLS}):is({_NAMED})")) if controls else set[Element]()
     # Most links have nothing but their words, and those have no word for next.
     words = list(filter(" ".join(texts).lower().__contains__, NEXT.words))
     return [
         control
         for control, text in zip(controls, texts, strict=True)
-        if (control in named or (words and any(map(text.lower().__contains__, words)))) and says_next(control)
+        if control.matches(_NAMED) or (words and any(map(text.lower().__contains__, words)))
+        if says_next(control)
     ]
 
 
