@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from ....runtime.document import Document, items_of
+from ....runtime.document import Document, Node, items_of
 from ....runtime.locators import Locator
 from ...ground import Area, Kind, Target, area_of
 
@@ -32,6 +32,12 @@ class Case:
     def twins(self) -> frozenset[str]:
         """The example's other fields that have this very value."""
         return frozenset(name for name, value in self.others.items() if value == self.value)
+
+    @property
+    def key(self) -> object:
+        """Equal for cases that say the same of one scope."""
+        scope = self.scope if isinstance(self.scope, Node) else id(self.scope)
+        return self.page, scope, repr(self.value), self.stranger, repr(self.others)
 
     @property
     def area(self) -> Area:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ....runtime.document import name_likeness
+from ....runtime.document import Document, name_likeness, per_page
 from ....runtime.extract import Field
 from ....runtime.locators import Locator
 from ....runtime.readers import Raw, comparison_key, is_near_duplicate
@@ -107,8 +107,19 @@ def _trial_of(name: str, cases: Sequence[Case], certain: bool, taken: Sequence[L
 
 
 def _ranking(trial: Trial, choices: Sequence[Raw], hasty: bool) -> Ranking[Reading] | None:
-    fitting = cross_checked(trial, best_first(_fitting(trial, choices, hasty)))
-    return rank(fitting, differ=lambda best, other: not agree(best, other))
+    """The readings that fit. A trace is compiled again after each fetch, and most of its trials recur."""
+    known = _rankings(trial.cases[0].page)
+    key = (trial.spec, trial.is_weak, repr(choices), hasty, *(case.key for case in trial.cases))
+    if key not in known:
+        fitting = cross_checked(trial, best_first(_fitting(trial, choices, hasty)))
+        # The trial is kept with it, so that no other scope gets the id of one of these.
+        known[key] = trial, rank(fitting, differ=lambda best, other: not agree(best, other))
+    return known[key][1]
+
+
+@per_page
+def _rankings(page: Document) -> dict[object, tuple[Trial, Ranking[Reading] | None]]:
+    return {}
 
 
 def _kind_of(cases: Sequence[Case]) -> Kind | None:

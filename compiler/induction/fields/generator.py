@@ -1,7 +1,7 @@
 """The one generator: from a place on a page to the locators that may find it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import filterfalse
 
@@ -13,6 +13,7 @@ from ....runtime.document import (
     is_furniture,
     name_likeness,
     normalise,
+    per_page,
     regions_of,
 )
 from ....runtime.locators import Button, Css, Label, PageUrl, parameters_of
@@ -57,13 +58,25 @@ def candidates_for(
 
 def candidates_at(case: Case, place: Place, spec: FieldSpec, value: str = "") -> Iterator[Candidate]:
     """The locators for one place in the case's scope. Classes that spell the `value` are not relied on."""
-    page, scope = case.page, case.scope
     if isinstance(place, JsonPlace):
-        found = in_json(page, place, spec)
-    elif isinstance(place, AttrPlace) and not case.is_record and (tag := _meta_name(place.element)):
-        found = in_meta(tag, spec)
-    else:
-        found = _in_element(page, scope, place, spec, value)
+        return _named(in_json(case.page, place, spec), place, spec)
+    if isinstance(place, AttrPlace) and not case.is_record and (tag := _meta_name(place.element)):
+        return _named(in_meta(tag, spec), place, spec)
+    known = _generated(case.page)
+    key = (case.scope, place, place.extras if isinstance(place, TextPlace) else (), spec, value)
+    if key not in known:
+        known[key] = list(_named(_in_element(case.page, case.scope, place, spec, value), place, spec))
+    return iter(known[key])
+
+
+@per_page
+def _generated(page: Document) -> dict[object, list[Candidate]]:
+    """The locators that have been made for a page's places. Each draft and each round asks for them again."""
+    return {}
+
+
+def _named(found: Iterable[Candidate], place: Place, spec: FieldSpec) -> Iterator[Candidate]:
+    """The candidates with their place, and with what their words say against the field's name."""
     for candidate in found:
         words = str(candidate.locator)
         named = F.copy.when(is_a_copy(spec.name, words)) + F.other_name.when(

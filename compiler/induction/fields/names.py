@@ -1,6 +1,7 @@
 """What a class, a key or a label says about the value that it names, beside what the field's name says."""
 
 from collections.abc import Container, Sequence
+from functools import lru_cache
 
 from ....runtime.document import Document, name_likeness, name_words, names_former_price, words_in
 from ....runtime.lexicon.dates import months, weekdays
@@ -26,6 +27,7 @@ def _adds_one_of(words: Container[str], field: str, text: str) -> bool:
     return any(word in words and word not in name_words(field) for word in name_words(text))
 
 
+@lru_cache(16384)
 def fits_name(field: str, text: str, related: Sequence[Container[str]] = RELATED_NAMES) -> bool:
     """Whether the text has a telling word of the field's name, the beginning of one, or a related word."""
     words = [word for word in name_words(field) if word not in EMPTY_NAME_WORDS] or name_words(field)
@@ -33,6 +35,7 @@ def fits_name(field: str, text: str, related: Sequence[Container[str]] = RELATED
     return any(_are_related(word, other, related) for word in words for other in others)
 
 
+@lru_cache(16384)
 def _are_related(word: str, other: str, related: Sequence[Container[str]]) -> bool:
     """Whether they are one word, as "beds" and "bedrooms" or "reply" and "replies" are, or name one thing."""
     ours, theirs = (each.removesuffix("s").removesuffix("ie").removesuffix("y") for each in (word, other))
@@ -50,6 +53,7 @@ def is_about(words: Container[str], text: str) -> bool:
     return _adds_one_of(words, "", text)
 
 
+@lru_cache(16384)
 def is_another_figure(field: str, text: str) -> bool:
     """Whether the text names a neighbour of the field, such as the list price beside the price."""
     if _adds_one_of(OTHER_FIGURES, field, text):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from ....runtime.document import Document, Element, Node, children_of, name_likeness, name_words, per_page
@@ -222,6 +223,7 @@ def _matches(page: Document, scope: Node, css: str) -> tuple[Element, ...]:
     return tuple(scope.select(css)[:200])
 
 
+@lru_cache(16384)
 def _likeness(name: str, css: str, unseen: bool) -> float:
     *context, last = css.split(" ")
     named = re.sub(r"\A[^.#\[]*", "", last)  # without the tag
