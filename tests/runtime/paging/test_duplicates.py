@@ -76,3 +76,13 @@ def test_records_in_json(names, key, expected):
     first = {"items": [{key: 7, "name": "a"}, {key: 4, "name": "b"}], "next": "/?page=2"}
     second = {"items": [{key: 4, "name": "b"}, {key: 9, "name": "c"}]}
     assert names(first, second, records="Records(path('items'), name=Field(path('name')))") == expected
+
+
+def test_a_script_may_change_its_rows_before_the_next_page_is_read(site, replay):
+    site["/"] = f'<html><body><ul>{"".join(linked("zab"))}</ul><a href="/?page=2">Next</a></body></html>'
+    site["/?page=2"] = f"<html><body><ul>{''.join(linked('zc'))}</ul></body></html>"
+    pages = "run.pages(run.get(url))"
+    outcome = replay(
+        f"rows = {RECORDS}\nreturn [row.pop('name') for page in {pages} for row in rows.on(page)]"
+    )
+    assert outcome.data == list("zabc")
