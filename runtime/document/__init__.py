@@ -38,6 +38,7 @@ from .main_text import is_prose, is_sentence, main_paragraphs, running_text
 from .names import (
     are_related_words,
     is_same_name,
+    is_short_name,
     label_words,
     labels_near,
     name_likeness,
@@ -105,6 +106,7 @@ __all__ = [
     "is_prose",
     "is_same_name",
     "is_sentence",
+    "is_short_name",
     "items_of",
     "json_at",
     "json_in",

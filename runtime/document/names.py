@@ -9,6 +9,7 @@ from ..lexicon.names import (
     NUMBER_WORDS,
     PLURALS_THAT_COUNT,
     PUBLICATION_WORDS,
+    TITLE_WORDS,
 )
 from ..lexicon.tables import SORT_HINTS
 from .dom import Node
@@ -68,6 +69,19 @@ def is_same_name(one: str, other: str) -> bool:
     if not shared or (len(shared) > 2 and ours != theirs):  # "USD to EUR" is not "EUR to USD".
         return False
     return not extra or (extra <= DATE_WORDS.words and shared <= PUBLICATION_WORDS.words)
+
+
+def is_short_name(one: str, other: str) -> bool:
+    """Whether one label is "Date" or "Title", and the other is such as "Date posted" or "Job title".
+
+    They are the same only where just one of them stands.
+    """
+    short, long = sorted((label_words(one), label_words(other)), key=len)
+    if len(short) != 1 or not set(short) < set(long):
+        return False
+    if short[0] in DATE_WORDS:
+        return set(long) - set(short) <= PUBLICATION_WORDS.words
+    return short[0] in TITLE_WORDS and long[1:] == short
 
 
 def labels_near(scope: Node, label: str) -> list[str]:

@@ -11,13 +11,14 @@ from .document import Document, per_page
 from .dom import Element, children_of, text_of
 from .folding import fold
 from .footnotes import marks_in
-from .names import is_same_name
+from .names import is_same_name, is_short_name
 
 _CELLS = ":scope > td, :scope > th"
 _NAMED_A_HEADER = "[class*=head i]"
 _TOP_ROWS = 6
 _WIDEST_SPAN = 1_000  # As in the HTML standard.
 _LONGEST_HEADER = 30
+_SHORTEST_RESPELLED = 12  # Two shorter headers that differ by a letter may be two words.
 
 
 class Table:
@@ -55,7 +56,9 @@ class Table:
         return self._columns[name]
 
     def _find_column(self, name: str) -> tuple[int, Element] | None:
-        for words, is_same in product((text_of, _without_marks), (_is_spelled_alike, is_same_name)):
+        for words, is_same in product(
+            (text_of, _without_marks), (_is_spelled_alike, _differs_by_a_letter, is_same_name, is_short_name)
+        ):
             for row in self.top_rows():
                 cells = self.rows[row]
                 if named := {cell for cell in cells if cell and is_same(words(cell)[:200], name)}:
@@ -141,6 +144,15 @@ def _without_marks(cell: Element) -> str:
 
 def _is_spelled_alike(one: str, other: str) -> bool:
     return fold(one) == fold(other)
+
+
+def _differs_by_a_letter(one: str, other: str) -> bool:
+    """Whether one of two long headers has a letter more, as after a typo is mended."""
+    short, long = sorted((fold(one), fold(other)), key=len)
+    if len(short) < _SHORTEST_RESPELLED or len(long) != len(short) + 1:
+        return False
+    letters = (place for place, letter in enumerate(long) if letter.isalpha() and letter.isascii())
+    return any(long[:place] + long[place + 1 :] == short for place in letters)
 
 
 def _spread(rows: list[Element]) -> dict[Element, list[Element | None]]:

@@ -12,6 +12,7 @@ from ..document import (
     Text,
     blocks_after,
     is_same_name,
+    is_short_name,
     labels_near,
     marks_in,
     per_page,
@@ -72,6 +73,10 @@ class Label(ElementLocator):
         values = self._values(page, scope, labels)
         return [value for value in values if not re.fullmatch(r"[\d.,]+", value.text.strip())]
 
+    def stands_on(self, page: Document) -> bool:
+        """Whether the page has this label, with a colon."""
+        return any(rest for _, rest in self._labels(page, page.root, self.text))
+
     def _labels(self, page: Document, scope: Node, text: str) -> list[tuple[Text, str]]:
         """The text nodes that begin with this label, each with its rest: nothing, or a colon and what follows."""
         found: list[tuple[Text, str]] = []
@@ -113,7 +118,11 @@ def _inflections(page: Document, label: str) -> list[str]:
 @per_page
 def _wordings(page: Document, label: str) -> list[str]:
     """The page's other labels that mean this one."""
-    return [other for other in labels_near(page.root, label) if is_same_name(other, label)]
+    near = labels_near(page.root, label)
+    short_or_long = [other for other in near if is_short_name(other, label)]
+    if len(short_or_long) == 1 and not Label(label).stands_on(page):
+        return short_or_long
+    return [other for other in near if is_same_name(other, label)]
 
 
 def is_spacer(cell: Node) -> bool:

@@ -125,8 +125,10 @@ def test_a_sibling_site_may_word_its_headers_otherwise():
         return f"<table><tr><th>{first}<th>{second}{rows}</table>"
 
     learned = Learned(table("Case No.", "Case Title", EARLY), only("name docket", EARLY))
-    assert learned.gives(table("Case Number", "CASE TITLES", LATE)) == only("name docket", LATE)
+    assert learned.gives(table("Case Number", "Title", LATE)) == only("name docket", LATE)
     assert learned.on(table("Case No.", "Judge Name", LATE)).status != "ok"
+    misspelled = Learned(table("Case No.", "Judgement against", EARLY), only("name docket", EARLY))
+    assert misspelled.gives(table("Case No.", "Judgment against", LATE)) == only("name docket", LATE)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from rulings import day, each, link, rulings, table, weekly
 
 from wellworn.compiler import Declined, Undecided
 from wellworn.runtime import date
-from wellworn.runtime.document import is_same_name
+from wellworn.runtime.document import is_same_name, is_short_name
 from wellworn.runtime.readers import Unreadable
 
 FIRST, LATER = rulings(1, 6), rulings(2, 7)
@@ -230,14 +230,15 @@ def test_a_badge_does_not_become_the_name():
 
 
 def test_headers_and_labels_may_be_reworded():
-    header = "<tr><th>DATES<th>NUMBER<th>Cases</tr>"
+    header = "<tr><th>Date filed<th>NUMBER<th>Cases</tr>"
     assert Learned(table(FIRST), FIRST).gives(table(LATER, header)) == LATER
-    sortable = "<tr><th>Date<span class=sr-only>Sort ascending</span><th>No.<th>Title</tr>"
+    sortable = "<tr><th>Date<span class=sr-only>Sort ascending</span><th>No.<th>Case title</tr>"
     assert (
         Learned(table(FIRST, "<tr><th>Date<th>No.<th>Title</tr>"), FIRST).gives(table(LATER, sortable))
         == LATER
     )
     learned = Learned(paragraphs(FIRST), FIRST)
+    assert learned.gives(paragraphs(LATER).replace("Date Posted:", "Date:")) == LATER
     assert learned.gives(paragraphs(LATER).replace("File:", "Files:", 1)) == LATER
 
 
@@ -247,6 +248,7 @@ def test_headers_and_labels_may_be_reworded():
 )
 def test_other_words_are_another_label(one, other):
     assert not is_same_name(one, other)
+    assert not is_short_name(one, other)
 
 
 def judged(rows, label="Judge"):

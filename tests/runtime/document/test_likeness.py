@@ -6,6 +6,7 @@ from wellworn.runtime.document import (
     file_type,
     fold,
     is_same_name,
+    is_short_name,
     kind_of_link,
     name_likeness,
     normalise,
@@ -41,6 +42,8 @@ def test_a_label_may_be_reworded_but_not_turned_round():
     assert is_same_name("Order No.", "ORDER NUMBERS")
     assert is_same_name("Posted", "Date posted")
     assert not is_same_name("USD to EUR", "EUR to USD")
+    assert is_short_name("Title", "Book title")
+    assert not is_short_name("Title", "Title holder")
 
 
 def test_addresses_that_are_built_alike_are_of_one_kind():
