@@ -29,6 +29,7 @@ def _report(results: list[Trial]) -> None:
         _line(kind, [trial for trial in results if trial.kind == kind])
     print()
     _line("all but changes of theme", [trial for trial in results if trial.kind != THEME])
+    _line("all with every field taught", [trial for trial in results if not trial.lacks_fields])
     _line("all", results)
 
 

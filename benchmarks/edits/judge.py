@@ -21,9 +21,12 @@ def judge(run: Run, truth: list[Record] | Record) -> tuple[Verdict, str]:
     """The run's verdict, and the reason. A wrong value is silent whatever the exit code: nothing says that it is."""
     got, wanted = _as_list(run.data), _as_list(truth)
     if run.report["status"] != "ok":
+        unmatched = list(wanted)
         for record in got:
-            if all(_wrong_fields(record, other, run) for other in wanted):
-                return "silent", f"a partial run printed {record}, which the site does not have"
+            same = next((other for other in unmatched if not _wrong_fields(record, other, run)), None)
+            if same is None:
+                return "silent", f"a partial run printed {record}, which the site does not have, or not twice"
+            unmatched.remove(same)
         return "flagged", f"{run.report['status']}: {' '.join(run.report['problems'])}"
     if len(got) != len(wanted) or isinstance(run.data, list) != isinstance(truth, list):
         return "silent", f"{len(got)} records, where the site has {len(wanted)}"
@@ -53,11 +56,16 @@ def _wrong_fields(record: Record, truth: Record, run: Run) -> list[str]:
 
 
 def _is_named_null(record: Record, field: str, truth: Record, run: Run) -> bool:
-    """Whether the report names this null, and it is a yes or no, or a figure that the page gives in words."""
+    """Whether this is a null that the report names, for a yes or no, or a figure that the page gives in words.
+
+    The programs write only 0 and 1 in words, as in "Free" and "One response".
+    """
+    if record.get(field) is not None:
+        return False
     for null in run.report.get("nulls", []):
         if null["field"] == field and null["record"] == record:
             words, value = null["words"] or "", truth.get(field)
-            is_in_words = isinstance(value, int | float) and bool(words) and not any(map(str.isdigit, words))
+            is_in_words = value in (0, 1) and bool(words) and not any(map(str.isdigit, words))
             return isinstance(value, bool) or is_in_words
     return False
 

@@ -1,5 +1,9 @@
 """A task's skill, used as a person would: learned from a few records, run, and healed with no model."""
 
+# pyright cannot follow an editable install's mapping of folders.
+# pyright: reportMissingImports=false, reportUnknownParameterType=false
+# pyright: reportUnknownArgumentType=false, reportUnknownMemberType=false, reportUnknownVariableType=false
+
 import json
 import subprocess
 import sys
@@ -31,6 +35,9 @@ class Skill:
             learn(examples, fetcher="auto").write(self.folder, replace=True)
         except Declined as declined:
             self.refusal = str(declined)
+        except Exception as error:
+            self.refusal = f"crashed: {error!r}"
+            print(f"Learning {task.name} {self.refusal}", file=sys.stderr)
         else:
             self.fields = fields
 
@@ -43,13 +50,15 @@ class Skill:
         """Runs the skill on this address, heals it if the run asks for that, and judges the result."""
         if not self.folder.exists():
             return "flagged", f"not learned: {self.refusal}"
-        outcome = load_workflow(self.folder).run({} if task.url else {"url": url})
-        verdict, why = judge(Run(outcome.data, outcome.report()), self.truth(task, url))
+        truth = self.truth(task, url)
+        try:
+            outcome = load_workflow(self.folder).run({} if task.url else {"url": url})
+        except Exception as error:
+            return "flagged", f"crashed: {error!r}"
+        verdict, why = judge(Run(outcome.data, outcome.report()), truth)
         if verdict == "silent" or not (outcome.status == "stale" or outcome.reason == "odd-records"):
             return verdict, why
-        verdict, why_still = judge(
-            self._run_with_heal([] if task.url else ["--url", url]), self.truth(task, url)
-        )
+        verdict, why_still = judge(self._run_with_heal([] if task.url else ["--url", url]), truth)
         if verdict == "right":
             return "healed", why
         return verdict, f"after `run --heal`: {why_still}"
@@ -59,7 +68,13 @@ class Skill:
         report.unlink(missing_ok=True)
         command = [sys.executable, "-m", "wellworn.cli", "run", self.folder, "--heal", "--report", report]
         done = subprocess.run([*command, *options], stdin=subprocess.DEVNULL, capture_output=True)
-        return Run(json.loads(done.stdout or "null"), json.loads(report.read_bytes()))
+        data = json.loads(done.stdout or "null")
+        if not report.exists():
+            return Run(data, {"status": "crashed", "problems": [done.stderr.decode()[-500:]]})
+        written = json.loads(report.read_bytes())
+        if done.returncode == 0:  # A script goes by the exit code, whatever the report says.
+            written["status"] = "ok"
+        return Run(data, written)
 
 
 def examples_of(task: Task) -> tuple[list[str], list[Given]]:

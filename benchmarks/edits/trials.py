@@ -20,12 +20,16 @@ _EDITS_A_FILLING = 25
 
 @dataclass(frozen=True)
 class Trial:
-    """One edit, with the worst verdict of the tasks whose pages it changed, and why any was not right."""
+    """One edit, with the worst verdict of the tasks whose pages it changed, and why any was not right.
+
+    `lacks_fields` says that one of these tasks was judged without a field, as no example showed it.
+    """
 
     program: str
     kind: str
     verdict: Verdict
     misses: list[str]
+    lacks_fields: bool
 
 
 def trials(program: str, seed: int, edits: int) -> list[Trial]:
@@ -51,29 +55,29 @@ def _endless_trials(program: str, site: Program) -> Iterator[Trial]:
             earlier, tasks = tasks, site.tasks(records)
             verdicts: list[Verdict] = []
             misses: list[str] = []
+            lacks_fields = False
             for skill, before, task in zip(skills, earlier, tasks, strict=True):
-                url = _changed_page(None if kind == THEME else before, task)
-                if url is None:
+                urls = _changed_pages(None if kind == THEME else before, task)
+                if not urls:
                     continue
-                verdict, why = skill.check(task, url)
+                lacks_fields |= skill.fields != task.fields.split()
+                checks = [skill.check(task, url) for url in urls]
+                verdict, why = max(checks, key=lambda check: VERDICTS.index(check[0]))
                 verdicts.append(verdict)
                 if verdict != "right":
                     misses.append(f"{verdict}, {task.name}: {why}")
                 if verdict in ("flagged", "silent"):  # So that one fault is not laid to the edits after it.
                     skill.learn(task)
             if verdicts:
-                yield Trial(program, kind, max(verdicts, key=VERDICTS.index), misses)
+                yield Trial(program, kind, max(verdicts, key=VERDICTS.index), misses, lacks_fields)
 
 
-def _changed_page(before: Task | None, task: Task) -> str | None:
-    """The address to run the task on, if its pages show something else than before. With no `before`, all do."""
+def _changed_pages(before: Task | None, task: Task) -> list[str]:
+    """The addresses to run the task on: those that show something else than before. With no `before`, all."""
     if task.url:
-        return task.url if before is None or _shown(before) != _shown(task) else None
+        return [task.url] if before is None or _shown(before) != _shown(task) else []
     known = [] if before is None else _shown(before)
-    for record, shown in zip(task.records, _shown(task), strict=True):
-        if shown not in known:
-            return record["url"]
-    return None
+    return [r["url"] for r, shown in zip(task.records, _shown(task), strict=True) if shown not in known]
 
 
 def _shown(task: Task) -> list[list[object]]:
