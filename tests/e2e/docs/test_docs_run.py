@@ -28,7 +28,7 @@ from wellworn.runtime import load_workflow
 
 # These are only parsed, by test_docs_references.py.
 NOT_RUN = re.compile(
-    r"(\w+=\w+ )*(docker|pip|pipx|uv|git|make|pytest|python benchmarks)\b"  # installs, and the project's upkeep
+    r"(\w+=\w+ )*(sudo|docker|pip|pipx|uv|git|make|pytest|python benchmarks)\b"  # installs, and the project's upkeep
     r"|wellworn (daemon(?!.*--once)|worker|serve|mcp|demo --serve)|python (app|examples/practice_shop)\.py"  # They never end.
     r"|wellworn rollback workflows/"  # shop.example does not change, so there is no heal to undo.
     r"|python3 -m venv|source "  # The tests' own environment is used.
