@@ -1,5 +1,8 @@
 """Serving a Django program from this process, whose ORM then makes the edits."""
 
+# Django has no types.
+# pyright: reportUnknownMemberType=false, reportUnknownVariableType=false
+
 import sys
 import threading
 from collections.abc import Callable, Generator
@@ -79,7 +82,8 @@ def django_server(folder: Path, urls: Callable[[], list[Any]], **own: Any) -> Ge
     module = sys.modules["site_urls"] = ModuleType("site_urls")
     vars(module)["urlpatterns"] = urls()
     call_command("migrate", run_syncdb=True, verbosity=0)
-    with make_server("127.0.0.1", 0, get_wsgi_application(), _Server, _Handler) as server:
+    application: Any = get_wsgi_application()
+    with make_server("127.0.0.1", 0, application, _Server, _Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

@@ -1,5 +1,9 @@
 """A search engine for Oscar's catalogue that lists all products. Haystack's own for the ORM gives no later pages."""
 
+# Haystack has no types, and only the benchmark's environment has it.
+# pyright: reportMissingImports=false, reportUntypedBaseClass=false
+# pyright: reportUnknownMemberType=false, reportUnknownVariableType=false
+
 import warnings
 from typing import Any
 

@@ -1,5 +1,9 @@
 """The forum django-machina, edited through its ORM."""
 
+# Django has no types, and only the benchmark's environment has the program.
+# pyright: reportAttributeAccessIssue=false, reportMissingImports=false
+# pyright: reportUnknownArgumentType=false, reportUnknownMemberType=false, reportUnknownVariableType=false
+
 from typing import Any
 
 import machina

@@ -1,5 +1,9 @@
 """The shop django-oscar, edited through its ORM."""
 
+# Django has no types, and only the benchmark's environment has the program.
+# pyright: reportAttributeAccessIssue=false, reportMissingImports=false
+# pyright: reportUnknownArgumentType=false, reportUnknownMemberType=false, reportUnknownVariableType=false
+
 import shutil
 from decimal import Decimal
 from pathlib import Path
