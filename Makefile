@@ -63,5 +63,6 @@ $(VENV)-edits/.installed: benchmarks/edits/requirements.txt pyproject.toml requi
 	$(PYTHON) -m venv "$(@D)"
 	"$(@D)/bin/python" -m pip install --quiet --disable-pip-version-check --constraint requirements.lock \
 		--editable . --requirement "$<"
+	"$(@D)/bin/python" -m pip install --quiet --disable-pip-version-check 'setuptools<81' # Trac imports pkg_resources.
 	micromamba create --quiet --yes --prefix "$(abspath $(@D))/gitea" --channel conda-forge gitea=1.25.5
 	@touch "$@"
