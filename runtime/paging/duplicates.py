@@ -41,7 +41,7 @@ class Duplicates:
         name = _lasting(found)[0]
         values = set(map(str, map(itemgetter(name), found.rows)))
         earlier = [each for each in self._pages if each[1].page is not found.page]
-        as_read = found._replace(rows=list(map(dict.copy, found.rows)))  # A script may change its rows.
+        as_read = found._replace(rows=[row.copy() for row in found.rows])  # A script may change its rows.
         self._pages = [*earlier[:1], (values, as_read)]
         if len(values) == len(found.rows) and all(values.isdisjoint(others) for others, _ in earlier):
             return set()
