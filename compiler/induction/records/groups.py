@@ -28,6 +28,8 @@ def is_group(outer: Scored, inner: Scored, *, picks_one: bool) -> bool:
         if isinstance(inner.locator, Runs):
             return share >= 1 and _may_be_a_list(outer.alignment.examples[0], own)
         return share >= 1 and _tags(inner) <= _WRAPPERS and around in own.ancestors
+    if share >= 1 and inner.whole >= outer.whole and _are_only_items(inner, outer):
+        return True
     if inner.whole <= outer.count or max(_held(outer, inner).values(), default=0) < 2:
         return False
     are_lines = isinstance(inner.locator, Parts | Runs) or _tags(inner) == {"tr"}
@@ -48,6 +50,14 @@ def is_part(inner: Scored, outer: Scored, *, picks_one: bool) -> bool:
     held = _held(outer, inner)
     has_several = all(held[found.scopes.index(scope)] > 1 for scope in found.examples)
     return has_several and (not picks_one or (_tags(outer) == {"tr"} and _are_cells(inner)))
+
+
+def _are_only_items(inner: Scored, outer: Scored) -> bool:
+    """Whether each example is the only item of a list in its outer scope. Such a list may come to have more."""
+    for own, around in zip(inner.alignment.examples, outer.alignment.examples, strict=True):
+        if not isinstance(around.scope, Element) or around.scope.select("li") != [own.scope]:
+            return False
+    return True
 
 
 def _are_cells(option: Scored) -> bool:

@@ -156,12 +156,14 @@ def _best_locator(
 
 def _with_sizes(tried: list[tuple[Scored, Learned[Record]]]) -> list[Scored]:
     """The options, with a feature for each whose scopes are parts of another's records, or groups of them."""
-    complete = [(option, draft) for option, draft in tried if not draft.unread]
+    # What no option reads may be on each record's own page.
+    fewest = min((len(draft.unread) for _, draft in tried), default=0)
+    complete = [(option, draft) for option, draft in tried if len(draft.unread) == fewest]
     sized: list[tuple[Scored, Learned[Record]]] = []
     for option, draft in tried:
         is_small = any(is_part(option, outer, picks_one=its.picks_one) for outer, its in complete)
         sized.append((option.plus(F.record_parts.when(is_small)), draft))
-    inner = [option for option, draft in sized if not draft.unread]
+    inner = [option for option, draft in sized if len(draft.unread) == fewest]
     return [
         option.plus(F.group.when(any(is_group(option, each, picks_one=draft.picks_one) for each in inner)))
         for option, draft in sized

@@ -29,14 +29,14 @@ def levels_of(found: Sequence[Alignment]) -> list[Level]:
 
 
 def _without_more_wrappers(levels: list[Level]) -> list[Level]:
-    """Of levels that only wrap one another, and so have the same text, the first few."""
+    """Of levels that only wrap one another, and so have the same text, the first few; and a list's items."""
     seen: Counter[object] = Counter()
     kept: list[Level] = []
     for level in levels:
         scopes = [case.scope for case in level[0].examples]
         text = tuple("".join(s.text.split()) if isinstance(s, Element) else id(s) for s in scopes)
         seen[text] += 1
-        if seen[text] <= _MOST_WRAPPERS:
+        if seen[text] <= _MOST_WRAPPERS or getattr(scopes[0], "tag", None) == "li":
             kept.append(level)
     return kept
 

@@ -257,3 +257,21 @@ def test_one_example_finds_its_row_inside_many_well_named_wrappers(grouped):
     for name in ("results", "form", "listing", "inner", "content", "middle", "outer", "container"):
         content = f'<div id="{name}">{content}</div><div><p>About the {name}</p></div>'
     assert Learned(content, rows[1:2]).data == rows
+
+
+def test_the_only_item_under_a_letter_is_the_record():
+    def index(*groups):
+        lists = ("".join(f'<li><a href="/g/{len(n)}{n[0]}">{n}</a></li>' for n in names) for names in groups)
+        sections = (
+            f'<div class="letter"><h3>{names[0][0]}</h3><ul>{items}</ul></div>'
+            for names, items in zip(groups, lists, strict=True)
+        )
+        return f'<h1>Index</h1><div class="index">{"".join(sections)}</div>'
+
+    def rows(*names):
+        return [{"name": name, "url": f"https://shop.example/g/{len(name)}{name[0]}"} for name in names]
+
+    names = ["Brass bell", "Chart case", "Deck brush", "Fog horn", "Oak cleat"]
+    learned = Learned(index(*([name] for name in names)), rows(*names[:3]))
+    later = index(["Brass bell", "Bilge pumps"], ["Chart case"], ["Fog horn"])
+    assert learned.gives(later) == rows("Brass bell", "Bilge pumps", "Chart case", "Fog horn")
