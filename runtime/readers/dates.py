@@ -147,6 +147,8 @@ def _joins(gap: str) -> bool:
     if not re.search(r"[^\W\d_]{2}", words):
         return not re.fullmatch(r"[\s\d:(\[·•|]*", words)
     words = re.split(r", (?=[^\W\d])", words)[-1]
+    # A short word that two more follow belongs to them, as in "mis à jour le".
+    words = re.sub(r"(?<=[^\W\d] )[^\W\d]{1,2}(?=(?: [^\W\d]+){2})", "", words)
     return bool(JOINS_DATES.search(words) or JOINS_DATES.fullmatch(words.strip()))
 
 

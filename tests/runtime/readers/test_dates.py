@@ -90,6 +90,8 @@ def test_a_zone_is_not_guessed(read, text):
         (date(), "3 Nov 2025 by Ann and Bo, due 9 Dec 2025"),
         (date(), "Monday, 3 November 2025 · closes 2026-01-05"),
         (date(label="filed"), "No. 7 filed 2025-11-03 by Ann 2026-01-05"),
+        (date(language="fr", label="publié le"), "Publié le 3 novembre 2025, mis à jour le 9 décembre 2025"),
+        (date(), "3 Nov 2025 (brought up to date on 9 Dec 2025)"),
         (date(label="due on"), "Sent on 1 Oct 2025, due on 3 Nov 2025"),
     ],
 )
@@ -114,6 +116,7 @@ def test_a_time_is_that_of_its_own_date():
             "2025年11月3日から2025年12月9日",
         ],
         *["Updated 9 Dec 2025, posted 3 Nov 2025", "3 Nov 2025 new date: 9 Dec 2025"],
+        *["3 Nov 2025, put off to the 9 Dec 2025", "3 Nov 2025 to the end of 9 Dec 2025"],
     ],
 )
 def test_a_span_or_a_replaced_date_is_refused(text):
