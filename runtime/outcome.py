@@ -25,7 +25,7 @@ PartialReason = Literal[
 ]  # fmt: skip
 StaleReason = Literal["changed", "gone"]
 
-_MOST_REPORTED = 100  # nulls, and withheld records
+MOST_REPORTED = 100  # nulls, and withheld records
 
 
 class Failure(Exception):
@@ -144,9 +144,9 @@ class Outcome:
             "reason": self.reason,
             "problems": self.problems,
             "drift": self.drift,
-            "nulls": [asdict(null) for null in self.nulls[:_MOST_REPORTED]],
+            "nulls": [asdict(null) for null in self.nulls[:MOST_REPORTED]],
             "null_count": len(self.nulls),
-            "withheld": [asdict(record) for record in self.withheld[:_MOST_REPORTED]],
+            "withheld": [asdict(record) for record in self.withheld[:MOST_REPORTED]],
             "withheld_count": len(self.withheld),
             "requests": self.requests,
             "seconds": round(self.seconds, 3),

@@ -11,7 +11,7 @@ from .baselines import (
     parse_baselines,
     stored_baselines,
 )
-from .odd_records import naming
+from .odd_records import naming, null_notes
 from .records import Member, Record, Records, Row
 from .run import Run
 from .workflow import (
@@ -50,6 +50,7 @@ __all__ = [
     "load_baselines",
     "load_workflow",
     "naming",
+    "null_notes",
     "output",
     "parse_baselines",
     "skill_folders",

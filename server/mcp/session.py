@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -30,8 +30,8 @@ from ...explorer.tools import (
     parsed,
     parts_of,
 )
-from ...runtime import Failure, Usage, load_workflow
-from ...runtime.runner import SCRIPT, is_url_parameter
+from ...runtime import Failure, Outcome, Usage, load_workflow
+from ...runtime.runner import SCRIPT, is_url_parameter, null_notes
 from ...runtime.runner.terminal import say
 
 _DEFAULT_TASK = "Collect the data."
@@ -126,12 +126,25 @@ class Run:
         lines = [status if outcome.status == "ok" else f"Error: {status}"]
         if outcome.problems:
             lines.append(as_untrusted("\n".join(outcome.problems[:5])))
-        if outcome.status == "stale":
+        if outcome.nulls or outcome.withheld:
+            lines += self._gaps(arguments.name, outcome)
+        if outcome.status == "stale" or outcome.reason == "odd-records":
             lines.append(f"Repair it with `wellworn heal {shlex.quote(str(folder))}`.")
         if outcome.data is not None:
             path = self._context.files.add(arguments.name, ".json", File(dumped(outcome.data), "user"))
             lines += [_shown(self._context, outcome.data), f"All of it is in {path}, for bash."]
         return "\n".join(lines)
+
+    def _gaps(self, name: str, outcome: Outcome) -> list[str]:
+        """Lines on the nulls and the withheld records, which are left in a file."""
+        gaps = {"nulls": list(map(asdict, outcome.nulls)), "withheld": list(map(asdict, outcome.withheld))}
+        path = self._context.files.add(f"{name}-gaps", ".json", File(dumped(gaps), "user"))
+        lines = [
+            f"nulls: {len(outcome.nulls)}, withheld: {len(outcome.withheld)}. They are listed in {path}."
+        ]
+        if outcome.nulls:
+            lines.append(as_untrusted("\n".join(null_notes(outcome))))
+        return lines
 
 
 class Session:

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -15,7 +15,7 @@ from ...compiler import load_evidence
 from ...compiler.verify import script_hash
 from ...runtime import Missing, Outcome, Usage, load_workflow
 from ...runtime.files import home, read_text
-from ...runtime.outcome import Status
+from ...runtime.outcome import MOST_REPORTED, NullValue, Status, WithheldRecord
 from ...runtime.runner import SCRIPT
 from ...runtime.runner.output import formatted
 from ...scheduler.monitors import came_from_agent
@@ -74,7 +74,10 @@ class Replay(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Replayed:
-    """`data` is None unless the status is ok or partial."""
+    """`data` is None unless the status is ok or partial.
+
+    `nulls` and `withheld` have the first hundred of those that the counts count.
+    """
 
     status: Status
     exit_code: int
@@ -82,15 +85,21 @@ class Replayed:
     data: Any
     problems: list[str]
     drift: list[str]
+    nulls: list[NullValue]
+    null_count: int
+    withheld: list[WithheldRecord]
+    withheld_count: int
     requests: int
     seconds: float
 
 
 def replayed(skill: NamedSkill, outcome: Outcome) -> Replayed:
+    withheld = [replace(each, why=skill.masked(each.why)) for each in outcome.withheld[:MOST_REPORTED]]
     return Replayed(
         outcome.status, outcome.exit_code, outcome.reason, outcome.data,
-        list(map(skill.masked, outcome.problems)),
-        list(map(skill.masked, outcome.drift)), outcome.requests, round(outcome.seconds, 3),
+        list(map(skill.masked, outcome.problems)), list(map(skill.masked, outcome.drift)),
+        outcome.nulls[:MOST_REPORTED], len(outcome.nulls), withheld, len(outcome.withheld),
+        outcome.requests, round(outcome.seconds, 3),
     )  # fmt: skip
 
 

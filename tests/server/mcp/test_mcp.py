@@ -59,6 +59,27 @@ def test_a_coding_agent_explores_compiles_and_runs(site, tmp_path, wellworn):
     assert json.loads(wellworn("run", "workflows/by-maker").stdout) == birch
 
 
+def test_a_run_names_its_nulls_and_withheld_records(site, tmp_path):
+    def stall(*prices):
+        names = ("Oak oar", "Tin cup", "Fog horn", "Sail twine")
+        items = (f"<li><h2>{n}</h2><b class=price>{p}</b></li>" for n, p in zip(names, prices, strict=True))
+        site["/"] = page(f"<ul class=goods>{''.join(items)}</ul>", "Stall")
+
+    async def conversation(_client, call):
+        stall("$61.50", "$4.25", "$19.75", "$7.10")
+        await call("scrape", url=site.url())
+        examples = [{"name": "Oak oar", "price": 61.5}, {"name": "Tin cup", "price": 4.25}]
+        await call("compile", name="stall", data=examples, only_examples=True)
+        stall("$61.50", "Sold out", "$19.75 $22.00", "$7.10")
+        answer = await call("run", True, name="stall")
+        assert "nulls: 1, withheld: 1" in answer
+        assert "says 'Sold out'" in answer
+        names = await call("bash", command="jq -c '[.[][].record.name]' stall-gaps.json")
+        assert '["Tin cup","Fog horn"]' in names
+
+    talk(tmp_path, ["--allow", site.origin], conversation)
+
+
 def test_the_client_stays_within_what_the_user_allowed(site, make_site, tmp_path):
     stock(site)
     stock(other := make_site())

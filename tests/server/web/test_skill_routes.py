@@ -79,6 +79,16 @@ def test_a_run_that_is_not_ok_says_so_in_either_format(api, shop):
     assert api.post("/v1/workflows/goods/replay", json={"format": "csv"}).status_code == 424
 
 
+def test_a_replay_names_its_nulls_and_withheld_records(api, shop):
+    learn(api, shop.url)
+    shop.site["/"] = shop.page(None).replace("$19.25", "Sold out").replace("$61.00", "$61.00 $70.00")
+    replayed = ok(api.post("/v1/workflows/goods/replay"))
+    [null], [withheld] = replayed["nulls"], replayed["withheld"]
+    assert (replayed["reason"], replayed["null_count"], replayed["withheld_count"]) == ("odd-records", 1, 1)
+    assert null == {"field": "price", "words": "Sold out", "url": shop.url, "record": replayed["data"][1]}
+    assert (withheld["field"], withheld["record"]["name"]) == ("price", "Oak oar")
+
+
 def test_a_heal_is_rolled_back_once(api, shop):
     script = learn(api, shop.url)["script"]
     assert ok(api.post("/v1/workflows/goods/heal"))["status"] == "not-stale"
