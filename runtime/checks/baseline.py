@@ -30,6 +30,7 @@ class FieldBaseline(NamedTuple):
 
     shape: str | None = None
     surroundings: frozenset[str] = frozenset()
+    boxes: frozenset[str] = frozenset()  # the nearest elements around it, each with its caption
     regions: frozenset[str] = frozenset()
     kinds: tuple[PartKind, ...] = ()
     places: frozenset[str] = frozenset()
@@ -67,6 +68,7 @@ class Baseline(NamedTuple):
     second_page: str | None = None
     unread: Mapping[str, Mapping[str, int]] = MappingProxyType({})
     names: frozenset[str] = frozenset()
+    titles: frozenset[str] = frozenset()  # each page's address, with its title and heading
     encodings: frozenset[str] = frozenset()
     boxes: frozenset[str] = frozenset()  # the classes that only the element around a list's own has
     scripts: int = 0  # the most on a page of a list

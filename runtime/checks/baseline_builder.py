@@ -15,6 +15,7 @@ from .emptied import box_classes, scripts_on, text_if_empty
 from .field_baseline import field_baseline
 from .lookalikes import neighbours_of
 from .options import Options
+from .redirects import title_at
 from .structure import digest, kind_of, outline_of, parts_in
 from .unread import PartKind, counts_of, parts_shown, unread_parts
 
@@ -39,6 +40,7 @@ def baseline_from(pages: Sequence[Extraction], options: Options) -> Baseline:
         scripts=max(map(scripts_on, listed), default=0),
         text_if_empty=max(map(text_if_empty, listed), default=0),
         names=frozenset(name for found in pages for name in _names(found)),
+        titles=frozenset(filter(None, (title_at(found.page.request.url, found.page) for found in pages))),
         regions=frozenset[str]().union(*map(_regions, pages, records)),
         neighbours=frozenset(outline_of(other) for other in beside if not parts_in([other]) <= parts),
         encodings=frozenset(found.page.encoding for found in pages),

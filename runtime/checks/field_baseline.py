@@ -10,6 +10,7 @@ from ..extract import Column, Doubt, Extraction, has_figure, is_exact
 from ..readers import prices_in, usual_shape
 from .added_parts import inner_parts_of
 from .baseline import FieldBaseline, LinkHolder
+from .empty_boxes import boxes_around
 from .hidden_addresses import is_mail_address
 from .lagging_markup import shows_figure
 from .lost_links import link_holder
@@ -53,6 +54,7 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         has_addresses=bool(filled) and all(map(is_mail_address, filled)),
         shape=usual_shape(filled[:_MOST_VALUES]),
         surroundings=frozenset(surroundings_of(element) for _, element in shown),
+        boxes=frozenset(box for _, element in shown for box in boxes_around(element)),
         regions=frozenset(region for page, element in shown for region in regions_of(page, element)),
         skipped=frozenset(
             part for found in pages for *_, part in skipped_blocks(found, found.columns[place])

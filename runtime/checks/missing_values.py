@@ -81,9 +81,10 @@ def _unlinked(found: Extraction, column: Column, place: int, text: str, search: 
 def _absent(found: Extraction, column: Column, place: int, absent: Absent | None, search: Search) -> Finding:
     name, scope, url = column.name, column.scopes[place], found.page.url
     words = absent.words if absent else None
-    if why := search.doubt(scope, words):
+    denial = search.denial(scope, words)
+    if not denial and (why := search.doubt(scope, words)):
         return doubtful(url, column, place, f"{why} ({_tried(column)})")
-    words = words or search.words_in_its_place(scope)
+    words = words or denial or search.words_in_its_place(scope)
     if words:
         message = f"{name} is {words!r:.60} on {url}."
     elif absent:

@@ -12,6 +12,7 @@ from ..locators import Above, Button, ElementLocator, Label, Locator, Nth
 from ..locators import Column as ColumnLocator
 from ..readers import Boolean, Date, Link, Number, Unreadable, is_price, shape_of, usual_shape
 from .baseline import Baseline
+from .empty_boxes import denial_in, is_denial
 from .structure import digest, surroundings_of
 from .unread import (
     LONGEST_TEXT,
@@ -62,6 +63,17 @@ class Search:
         self._filled = column.filled_scopes[:_SAMPLE]
         self.kinds = self._known.kinds or kinds_of(column)
         self._is_words = self.kinds[0] in ("text", "prose") and self._known.shape == "words"
+
+    def denial(self, scope: Any, words: str | None) -> str | None:
+        """The words with which the value's own place on a lone page says that there is none.
+
+        What is new elsewhere is then another thing. A price or a yes or no may still stand there.
+        """
+        if scope is not self._page.root or self.kinds == ("price",) or "yes" in self.kinds:
+            return None
+        if words and isinstance(self._locator, Label) and is_denial(words):
+            return words
+        return denial_in(self._page, self._known.boxes, self._column.name) if self._known.boxes else None
 
     def doubt(self, scope: Any, words: str | None) -> str | None:
         """Why the value may be in this record after all. `words` are what a reader found in its place."""

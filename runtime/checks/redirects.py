@@ -1,14 +1,16 @@
 """Whether a redirect leads to the page that was asked for, or to another thing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ..addresses import is_of_a_visit, taken_apart, without_page
-from ..document import Document, Element
+from ..document import Document, Element, regions_of
 from ..fetch import Request
+from .baseline import Baseline
 from .error_pages import error_from_body, error_from_title
 from .finding import Finding
+from .structure import digest
 
 _LOCALE = r"/[a-z]{2}([-_][A-Za-z]{2})?"
 _HOME = rf"({_LOCALE})?/?((index|home|default)(\.\w+)?)?"
@@ -16,9 +18,13 @@ _ID_KEY = r"(?i)(?:\w*[_-]id|(?:p|item|product|article)?id|sku)"
 _LONG_NUMBER = 5  # digits, from which a number in the middle of a slug is no size, model or year
 
 
-def check_redirect(asked: str, page: Document) -> Iterator[Finding]:
+def check_redirect(asked: str, page: Document, baselines: Iterable[Baseline] = ()) -> Iterator[Finding]:
     """The finding that an address redirects to another thing: an error page such as a login, or else it is gone."""
-    if not leads_elsewhere(asked, page.url) or _is_named_by(asked, page):
+    if (
+        not leads_elsewhere(asked, page.url)
+        or _is_named_by(asked, page)
+        or _has_moved(asked, page, baselines)
+    ):
         return
     if (error := error_from_title(page) or error_from_body(page)) and error.kind != "gone":
         yield error
@@ -70,6 +76,30 @@ def _is_named_by(url: str, page: Document) -> bool:
     heading = next(filter(None, map(root.select_one, ("h1", "h2", "title"))), None)
     names = {word for segment in _parts(url)[0][-1:] for word in _words(segment)}
     return heading is not None and names <= set(_words(heading.text.casefold()))
+
+
+def _has_moved(asked: str, page: Document, baselines: Iterable[Baseline]) -> bool:
+    """Whether the page has the title and heading that were learned at this address.
+
+    A page above it, a search or another id's page may have them too, on a site that gives all the same.
+    """
+    (path, query), (new_path, new_query) = _parts(asked), _parts(page.url)
+    is_above = path[: len(new_path)] == new_path
+    if is_above or new_query.keys() - query.keys() or (_has_id(asked) and _has_id(page.url)):
+        return False
+    title = title_at(asked, page)
+    return any(title in baseline.titles for baseline in baselines)
+
+
+def title_at(url: str, page: Document) -> str | None:
+    """The digest of an address with a page's title and heading. None if the only heading is the site's."""
+    if page.kind != "html":
+        return None
+    headings = [each for each in page.root.select("h1") if "header" not in regions_of(page, each)]
+    if not headings or not page.text(headings[0]):
+        return None
+    texts = [each.text.split() for each in (*page.root.select("head > title"), *headings)]
+    return digest(ascii([_parts(url), texts]))
 
 
 def _has_id(url: str) -> bool:

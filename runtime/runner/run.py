@@ -101,7 +101,7 @@ class Run:
             }
         page = self.send(_request(Request(url), fill, query, headers, encoding))
         if not redirects:
-            _stop_at(check_redirect(page.request.url, page))
+            _stop_at(check_redirect(page.request.url, page, page.baselines.values()))
         if search and fill and f"{{{search}}}" in url and not repeats(page, fill[search]):
             control = _request(Request(url), {**fill, search: NO_SUCH_THING}, query, headers, encoding)
             if other := self._if_it_answers(control):
@@ -122,7 +122,7 @@ class Run:
         _check_address(url)
         page = self.send(_request(Request(url, via=via, actions=actions), fill, None, None))
         if not redirects and not actions:
-            _stop_at(check_redirect(page.request.url, page))
+            _stop_at(check_redirect(page.request.url, page, page.baselines.values()))
         return page
 
     def log_in(

@@ -1,4 +1,5 @@
 import pytest
+from learning import URL, Learned
 from loopback import redirect
 from shop_pages import LAMP, item, verdict
 
@@ -66,3 +67,23 @@ def test_a_redirect_from_one_name_to_another_is_gone(site, replay):
     assert ((outcome := replay(url=site.url("/lamp"))).status, outcome.drift) == ("ok", [])
     site["/sale"] = item("Stool")
     assert verdict(replay(url=site.url("/lamp"))) == (2, "gone")
+
+
+def goods(heading):
+    items = (f"<li class=good><h2>{name}</h2></li>" for name in ("Oak oar", "Tin cup", "Fog horn"))
+    return f"<h1>{heading}</h1><ul>{''.join(items)}</ul>"
+
+
+@pytest.mark.parametrize(
+    ("path", "heading", "reason"),
+    [
+        ("/store/range", "What we sell", None),
+        ("/store/range", "Clearance", "gone"),
+        ("/find?q=all", "What we sell", "gone"),
+        ("/", "What we sell", "gone"),
+    ],
+)
+def test_a_learned_page_has_moved_if_it_keeps_its_heading(path, heading, reason):
+    learned = Learned(goods("What we sell"), [{"name": "Oak oar"}, {"name": "Tin cup"}])
+    outcome = learned.on(goods(heading), url=URL.replace("/goods", path))
+    assert (outcome.reason, outcome.data) == (reason, None if reason else learned.data)
