@@ -27,6 +27,7 @@ def _plain(text: str) -> str:
     return re.sub(r"[\u0300-\u036f]|\(s\)", "", unicodedata.normalize("NFD", text.casefold()))
 
 
+@lru_cache(1024)
 def inflected_in(text: str, phrase: str) -> re.Match[str] | None:
     """Where the text has the phrase in another number: as a unit after a figure, or as a label with its colon.
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..lexicon.numbers import RUPEE_SCALES, RUPEES, SCALES, SHORT_SCALES, scales_in
@@ -46,6 +46,7 @@ class Figure(NamedTuple):
         return round(total) if self.scales else total
 
 
+@lru_cache(1024)
 def scaled_figures(text: str, language: str | None = None, *, short: bool = True) -> list[Figure]:
     """The amounts in a text. Short forms such as "k" count only with `short`."""
     figures: list[Figure] = []

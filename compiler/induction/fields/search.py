@@ -125,9 +125,11 @@ class Search:
         case, most = trial.cases[lead], _MOST_MATCHES + 4 * len(trial.targets[lead])
         if isinstance(locator, Css) and len(locator.nodes(case.page, case.scope)) > 5 * most:
             return []
-        if not 0 < len(locator.find(case.page, case.scope)) <= most:
+        if not 0 < len(found := locator.find(case.page, case.scope)) <= most:
             return []
-        texts = tuple(tuple(locator.find(case.page, case.scope)) for case in trial.cases)
+        texts = tuple(
+            tuple(found if each is case else locator.find(each.page, each.scope)) for each in trial.cases
+        )
         key = texts, lead, type(locator), getattr(locator, "attr", None), are_lines(locator), locator.is_shown
         own = _own_text(candidate, case, len(texts[lead])) if trial.is_weak and not trial.spec.many else None
         if (key, own) not in self._fits:

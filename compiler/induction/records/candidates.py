@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import Any, cast
 
-from ....runtime.document import JSON_LD_SCRIPTS, Document, Element, Node, types_of
+from ....runtime.document import JSON_LD_SCRIPTS, Document, Element, Node, per_page, types_of
 from ....runtime.locators import Css, JsonLd, Parts, Runs
 from ...ground import JsonPlace, TextPlace
 from ..features import F
@@ -80,6 +80,7 @@ def _elements_like(page: Document, element: Element, scope: Node) -> Iterator[Ca
         yield Candidate(replace(found.locator, hidden=hidden), found.features + F.position)
 
 
+@per_page
 def _record_selectors(page: Document, element: Element, scope: Node) -> list[Selector]:
     found = selectors(page, element, scope, repeated=True)
     named = [selector for selector in found if not selector.positional][:_NAMED_SELECTORS]
