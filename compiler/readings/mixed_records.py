@@ -23,17 +23,24 @@ def check_listed(page: Document, rows: list[Row], records: Records | None) -> No
             continue
         if mixed := of_other_records(page, row):
             raise _mixed(page, row, *mixed)
-        # A record may have a menu of its own, such as its tags, but it is not named by one.
-        texts = [name for name, value in row.items() if isinstance(value, str)]
-        in_menus = [name for name in texts if is_only_in_a_menu(page, row[name])]
-        shared = [name for name in in_menus if all(other.get(name) == row[name] for other in rows)]
-        is_named_so = is_alone and in_menus == texts and len(row) > len(texts)
-        if names := [name for name in shared if name not in inside or is_named_so]:
+        if names := _menu_entries(page, row, rows, inside, is_alone=is_alone):
             raise Declined(
                 f"{names[0]}: {row[names[0]]!r:.80} is one entry of a menu on {page.url}, and nothing there ties it "
                 "to the example's other values. Learn from the page that the entry leads to, or leave the field out.",
                 names,
             )
+
+
+def _menu_entries(
+    page: Document, row: Row, rows: list[Row], inside: list[str], *, is_alone: bool
+) -> list[str]:
+    """The row's fields whose value all the rows share, and that stands only in a menu."""
+    texts = [name for name, value in row.items() if isinstance(value, str)]
+    in_menus = [name for name in texts if is_only_in_a_menu(page, row[name])]
+    shared = [name for name in in_menus if all(other.get(name) == row[name] for other in rows)]
+    # A record may have a menu of its own, such as its tags, but it is not named by one.
+    is_named_so = is_alone and in_menus == texts and len(row) > len(texts)
+    return [name for name in shared if name not in inside or is_named_so]
 
 
 def check_lone(page: Document, row: Row) -> None:

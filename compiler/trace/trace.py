@@ -86,8 +86,9 @@ class Trace:
     def record(self, request: Request, result: Response | Failure, **origin: Any) -> int:
         """Append a fetch, and give its number. `origin` is its `source`, `parent` and `submitted`."""
         outcome: dict[str, Any] = {}
-        for login in request.access.logins if request.access else ():
-            self.note_login(login)
+        if request.access:
+            for login in request.access.logins:
+                self.note_login(login)
         request = self.cookies.masked(request)
         if isinstance(result, Response):
             result = self.cookies.hidden(request, result)

@@ -59,7 +59,7 @@ def evaluate_conditions(conditions: Sequence[str], pairs: Sequence[Pair], marks:
         if has_fired := [text for text in conditions if _fires(parse(text), case)]:
             fired.conditions += [text for text in has_fired if text not in fired.conditions]
             fired.pairs.append(minding(_from_marks(case, moves), named))
-        elif any(name in named and now is None for name, (_, now) in pair.changed_fields().items()):
+        elif not named.isdisjoint(_emptied_fields(pair)):
             fired.nulls.append(pair)
         if pair.new is None:
             fired.marks[pair.key] = case.then or {}
@@ -67,6 +67,11 @@ def evaluate_conditions(conditions: Sequence[str], pairs: Sequence[Pair], marks:
             fired.marks[pair.key] = kept
     fired.marks = dict(list(fired.marks.items())[-max(MOST_MARKS, len(pairs)) :])
     return fired
+
+
+def _emptied_fields(pair: Pair) -> list[str]:
+    """The fields that have changed to null."""
+    return [name for name, (_, now) in pair.changed_fields().items() if now is None]
 
 
 class _ValueReader:

@@ -99,9 +99,9 @@ class Keys:
 
     def _better_number(self, key: Key) -> Key | None:
         """A number or code that finds as many records as a link or title does, and outlasts an edit to that."""
-        if any(self._kinds[name] == Identifier.ID for name in key):
+        if not self._new or any(self._kinds[name] == Identifier.ID for name in key):
             return None
-        for name in self._new[0] if self._new else ():
+        for name in self._new[0]:
             if name in POSITION_NAMES or name in self._hints.changing:
                 continue
             values = [value for side in self._column(name) for value in side]

@@ -80,6 +80,16 @@ class Search:
         ):
             # The saved pages have something to leave out, so the skill's test fails.
             return self._repair_from(self.saved.before.script, "relearning", [])
+        if unneeded := self._choose_run(learned, given):
+            return unneeded
+        healing = self._first_repair(learned.outcome)
+        is_changed = learned.outcome.reason == given.outcome.reason == "changed"
+        is_general = healing.status == "declined" and is_changed
+        return replace(healing, found=self.found.outcome, is_general=is_general, params=self._shown_params)
+
+    def _choose_run(self, learned: ObservedRun, given: ObservedRun) -> Healing | None:
+        """Settle which run is repaired, and with which arguments. Returns the result if neither is to be."""
+        asked = self.ask.asked
         if asked and given.gives_data and not self.learned_works:
             self.found = learned
         elif given.gives_data or (
@@ -96,10 +106,7 @@ class Search:
             self.params = self.chosen
         elif self.has_new_key:  # The skill is repaired as it was learned, so that the key stays out of it.
             self.arguments, self.chosen, self.found = self.workflow.arguments({}), {}, learned
-        healing = self._first_repair(learned.outcome)
-        is_changed = learned.outcome.reason == given.outcome.reason == "changed"
-        is_general = healing.status == "declined" and is_changed
-        return replace(healing, found=self.found.outcome, is_general=is_general, params=self._shown_params)
+        return None
 
     def _is_another_page_of_its_kind(self, learned: Outcome, given: Outcome) -> bool:
         """Whether the page that the skill was learned on is gone, and the given one has an address built like it."""

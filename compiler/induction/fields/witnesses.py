@@ -153,9 +153,8 @@ def _is_by_chance(trial: Trial, reading: Reading, best: Reading, is_figure: bool
     is_named = name_likeness(name, str(locator)) > 0
     if trial.twins and not is_named and F.like_name in best.features:  # Else either may be the twin's.
         return True
-    if (
-        trial.spec.kind == "boolean"
-    ):  # Two lines that say yes are two facts, unless they have changed together.
+    if trial.spec.kind == "boolean":
+        # Two lines that say yes are two facts, unless they have changed together.
         is_another_line = locator.is_shown and best.locator.is_shown
         return (is_another_line or F.unnamed in reading.features) and _times_changed(reading) < 2
     if F.unnamed in reading.features and F.unnamed not in best.features and _values_agreed(reading) < 2:
@@ -164,9 +163,13 @@ def _is_by_chance(trial: Trial, reading: Reading, best: Reading, is_figure: bool
         return False
     if reading.positional or F.attribute in reading.features or locator.chain not in ((), (Split(),)):
         return True
+    return name_likeness(name, str(best.locator)) > 0 and not (is_named or _is_its_heading(reading, best))
+
+
+def _is_its_heading(reading: Reading, best: Reading) -> bool:
+    """Whether it reads the main heading, and the best one the name that the page declares for its subject."""
     is_subject = isinstance(best.locator, JsonLd) and best.locator.keys in ("name", "headline")
-    is_its_heading = is_subject and locator.is_shown and re.search(r"\bh1\b", str(locator))
-    return name_likeness(name, str(best.locator)) > 0 and not (is_named or is_its_heading)
+    return is_subject and reading.locator.is_shown and bool(re.search(r"\bh1\b", str(reading.locator)))
 
 
 def _times_changed(reading: Reading) -> int:

@@ -77,8 +77,8 @@ def relearn_from(
     """The same, given all that each new page holds. A field that works keeps its values, unless it is `broken`."""
     is_list = isinstance(extractor, Records)
     rows = [cast("list[Row]", items_of(example)) for example in examples]
-    fit = [isinstance(example, list) == is_list for example in examples]
-    if not (fit and all(fit) and all(row.keys() >= extractor.fields.keys() for some in rows for row in some)):
+    are_of_its_kind = {isinstance(example, list) for example in examples} == {is_list}
+    if not (are_of_its_kind and all(row.keys() >= extractor.fields.keys() for some in rows for row in some)):
         raise InsufficientEvidence("the values that were given are for other fields")
     rows = [[{name: row[name] for name in extractor.fields} for row in some] for some in rows]
     old, new = _scopes(extractor, pages.old), _scopes(extractor, pages.new)
@@ -88,15 +88,18 @@ def relearn_from(
             isinstance(field, Field)
             and name not in broken
             and len(new) == len(flat)
-            and is_intact(field, new)
+            and _works(name, field, old, new)
         ):
-            values = column(field, new)
-            if FieldProfile(name, field, old).still_works(new) and not any(
-                isinstance(v, Doubt) for v in values
-            ):
-                for row, value in zip(flat, values, strict=True):
-                    row[name] = value
+            for row, value in zip(flat, column(field, new), strict=True):
+                row[name] = value
     return _reading(extractor, pages, rows if is_list else [some[0] for some in rows], Rewriter({}, []))
+
+
+def _works(name: str, field: Field, old: list[Case], new: list[Case]) -> bool:
+    """Whether the field reads clear values in the new scopes, which are like those in the old ones."""
+    if not is_intact(field, new) or any(isinstance(value, Doubt) for value in column(field, new)):
+        return False
+    return FieldProfile(name, field, old).still_works(new)
 
 
 def _whole(pages: Sequence[Document]) -> list[Case]:
