@@ -21,19 +21,28 @@ def main_paragraphs(page: Document) -> list[Element]:
         return []
     return [
         paragraph
-        for paragraph in running_text(block.select("p"))
+        for paragraph in running_text(page, block.select("p"))
         if page.shows(paragraph)
         and page.text(paragraph)
         and regions_of(page, paragraph) <= regions_of(page, block)
     ]
 
 
-def running_text(paragraphs: Sequence[Element]) -> list[Element]:
+def running_text(page: Document, paragraphs: Sequence[Element]) -> list[Element]:
     """Those that are no caption or aside, and do not only lead elsewhere as "Read more: LINK" does."""
-    around = {paragraph: paragraph.closest(_INSETS) for paragraph in paragraphs}
-    # What holds the headline is the story, although its class may be "has-caption".
-    insets = {inset for inset in set(around.values()) if inset is not None and not inset.select_one("h1")}
-    return [each for each in paragraphs if around[each] not in insets and not _is_teaser(each)]
+    return [paragraph for paragraph in paragraphs if _is_running_text(page, paragraph)]
+
+
+@per_page
+def _is_running_text(page: Document, paragraph: Element) -> bool:
+    inset = paragraph.closest(_INSETS)
+    return (inset is None or _holds_the_headline(page, inset)) and not _is_teaser(paragraph)
+
+
+@per_page
+def _holds_the_headline(page: Document, inset: Element) -> bool:
+    """Whether it has the <h1>. Then it is the story, although its class may be "has-caption"."""
+    return inset.select_one("h1") is not None
 
 
 def _is_teaser(paragraph: Element) -> bool:

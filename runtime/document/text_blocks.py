@@ -37,7 +37,7 @@ def blocks_among(page: Document, paragraphs: Sequence[Element]) -> list[Element]
     read = set(paragraphs)
     tags = {each.tag for each in paragraphs if each.parent == holder}
     alike = [child for child in children_of(holder) if child.tag in tags and child not in read]
-    if len(running_text([each for each in alike if each.text.strip()])) >= parents[holder]:
+    if len(running_text(page, [each for each in alike if each.text.strip()])) >= parents[holder]:
         return []
     blocks = [block for block in _span_of_text(holder, read) if block.tag not in tags]
     return [part for block in blocks for part in _unread_parts(page, block, read, regions_of(page, holder))]

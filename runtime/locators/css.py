@@ -28,18 +28,18 @@ class Css(ElementLocator):
         if self.selector == ":scope" and isinstance(scope, Element):
             is_in_a_link = self.attr == "href" and scope.attr("href") is None
             return [(is_in_a_link and scope.closest("a[href]")) or scope]
-        found = self._select(scope, self.selector)
+        found = self._select(page, scope, self.selector)
         holder, is_child, own = self.selector.rpartition(" > ")
         if self.running_text and is_child and "," not in self.selector:
-            deeper = self._select(scope, f"{holder} {own}")
+            deeper = self._select(page, scope, f"{holder} {own}")
             return deeper if _length(deeper) > 2 * _length(found) else found
         return found
 
-    def _select(self, scope: Node, selector: str) -> list[Element]:
+    def _select(self, page: Document, scope: Node, selector: str) -> list[Element]:
         found = scope.select(selector)
         if self.unless_all:
             found = [element for element in found if not is_all(element, self.unless_all)]
-        return running_text(found) if self.running_text else found
+        return running_text(page, found) if self.running_text else found
 
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
         if (selector := self.selector) == ":scope" or self.running_text or self.unless_all:

@@ -27,15 +27,15 @@ def _plain(text: str) -> str:
     return re.sub(r"[\u0300-\u036f]|\(s\)", "", unicodedata.normalize("NFD", text.casefold()))
 
 
-@lru_cache(1024)
+@lru_cache(4096)
 def inflected_in(text: str, phrase: str) -> re.Match[str] | None:
     """Where the text has the phrase in another number: as a unit after a figure, or as a label with its colon.
 
     Before a bare figure other than 1, another label is another thing: "Ratings: 212" is not "Rating: 4".
     """
-    words, is_label = re.findall(_WORD, phrase), phrase.rstrip().endswith((":", "："))
-    if not words or not all(_plain(word)[:_SHORTEST_STEM] in _plain(text) for word in words):
+    if not (stems := _stems(phrase)) or not all(map(_plain(text).__contains__, stems)):
         return None
+    words, is_label = re.findall(_WORD, phrase), phrase.rstrip().endswith((":", "："))
     for found in _pattern_like(phrase).finditer(text):
         if not all(map(is_inflection, words, found.groups())):
             continue
@@ -45,6 +45,12 @@ def inflected_in(text: str, phrase: str) -> re.Match[str] | None:
         if not is_label and (before[-1:].isdigit() or re.match(r"1\b(?![.,]\d)", after)):
             return found
     return None
+
+
+@lru_cache(1024)
+def _stems(phrase: str) -> list[str]:
+    """The beginnings of the phrase's words, which no inflection changes."""
+    return [_plain(word)[:_SHORTEST_STEM] for word in re.findall(_WORD, phrase)]
 
 
 @lru_cache(256)

@@ -59,7 +59,7 @@ def _paragraphs(page: Document) -> list[Element]:
         return []
     usual = lengths.most_common(1)[0][0]
     found: list[Element] = []
-    for paragraph in running_text(page.root.select("p")):
+    for paragraph in running_text(page, page.root.select("p")):
         is_alike = _markup(paragraph) == usual and (any(usual) or paragraph in main)
         if is_alike and page.shows(paragraph) and page.text(paragraph) and not is_furniture(page, paragraph):
             found.append(paragraph)
