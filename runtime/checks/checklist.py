@@ -30,6 +30,7 @@ from .sale_prices import check_sale_prices, sale_prices
 from .second_prices import check_second_prices
 from .short_rows import check_short_rows
 from .skipped_text import check_skipped_text
+from .stock import check_sold_out
 from .suggestions import check_suggestions
 from .surroundings import check_surroundings, doubt_about_place
 from .table_rows import check_table_rows
@@ -55,6 +56,7 @@ _VALUES: Checklist = [
     (check_lost_signs, None),
     (check_hidden_addresses, None),
     (check_missing_values, None),
+    (check_sold_out, None),
     (check_second_prices, None),
     (check_wording, None),
     (check_sale_prices, None),

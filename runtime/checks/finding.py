@@ -19,7 +19,7 @@ Kind = Literal[
     "no-records",
     "doubtful-value",
     "absent-value",  # A record lacks it, and has nothing new that may hold it.
-    "unlinked-value",  # It stands in its place, with no link around it.
+    "moved-value",  # It stands plainly in the record, but outside its link or its usual element.
     "lost-column",  # No record on this page of a list has the field.
     "lost-field",
     "lost-locator",  # The field's witnesses stood in.

@@ -14,6 +14,7 @@ from .error_pages import error_from_body
 from .finding import Finding, doubtful, quoted
 from .lost_links import unlinked_text
 from .moved_values import Search
+from .stock import moved_stock
 from .structure import digest, parts_in, parts_of
 from .unread import parts_shown
 
@@ -66,7 +67,8 @@ def _in_column(found: Extraction, column: Column, baseline: Baseline) -> Iterato
         elif value is None and holder and (text := unlinked_text(found.page, field, scope, holder)):
             yield _unlinked(found, column, place, text, search)
         elif value is None or isinstance(value, Absent):
-            yield _absent(found, column, place, value, search)
+            moved = None if value and value.words else moved_stock(found, column, place, baseline)
+            yield moved or _absent(found, column, place, value, search)
 
 
 def _unlinked(found: Extraction, column: Column, place: int, text: str, search: Search) -> Finding:
@@ -75,7 +77,7 @@ def _unlinked(found: Extraction, column: Column, place: int, text: str, search: 
         return _absent(found, column, place, Absent("has no value", text), search)
     if value is None or isinstance(value, Doubt):
         return doubtful(found.page.url, column, place, f"was not found in {text!r:.60}")
-    return Finding("unlinked-value", f"{column.name} has no link.", column.name, (place,), value=value)
+    return Finding("moved-value", f"{column.name} has no link.", column.name, (place,), value=value)
 
 
 def _absent(found: Extraction, column: Column, place: int, absent: Absent | None, search: Search) -> Finding:
@@ -100,7 +102,7 @@ def _tried(column: Column) -> str:
 
 def _lost_from_all(found: Extraction, column: Column, findings: list[Finding]) -> Iterator[Finding]:
     """The finding that no record of a list has the field, unless they all say why."""
-    lacking = [finding for finding in findings if finding.kind != "unlinked-value"]
+    lacking = [finding for finding in findings if finding.kind != "moved-value"]
     said = [finding.words for finding in lacking if finding.words]
     if len(lacking) < len(column.values) or not lacking:
         return

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, cast
 from ..document import NO_TEXT, Document, Element, Node, Region, Text, blocks_of
 from ..extract import Field
 from ..locators import Either, ElementLocator, Label, Locator
-from ..readers import common_meaning, is_amount, prices_in
+from ..readers import common_meaning, is_amount, prices_in, stock_meaning
 from .structure import digest, part_of
 
 # What a part may be taken for. A price is a figure too, and a figure is a text.
@@ -104,7 +104,8 @@ def is_of_kind(part: Part, kind: PartKind) -> bool:
     if kind == "link" or part.is_link:
         return kind == "link" and part.is_link
     if kind in ("yes", "no"):
-        return _LONGEST_BARE_ANSWER < len(text) <= LONGEST_TEXT and common_meaning(text) is (kind == "yes")
+        meaning = common_meaning if len(text) > _LONGEST_BARE_ANSWER else stock_meaning
+        return len(text) <= LONGEST_TEXT and meaning(text) is (kind == "yes")
     if kind in ("text", "prose"):
         return any(map(str.isalnum, text)) and (kind == "prose" or len(text) <= LONGEST_TEXT)
     has_a_figure = re.search(r"\d", text) is not None

@@ -17,13 +17,13 @@ _COST_A_RECORD: frozenset[Kind] = frozenset({"doubtful-value", "doubtful-record"
 class Verdict(NamedTuple):
     """With a `failure`, none of the page's rows stands. Else the findings are sorted by what they cost.
 
-    `odd` ones cost their records, `absent` values are null, and `unlinked` ones are given.
+    `odd` ones cost their records, `absent` values are null, and `moved` ones are given.
     """
 
     failure: Failure | None = None
     odd: Sequence[Finding] = ()
     absent: Sequence[Finding] = ()
-    unlinked: Sequence[Finding] = ()
+    moved: Sequence[Finding] = ()
     drift: Sequence[str] = ()
 
 
@@ -40,14 +40,14 @@ def judge(
     found: Extraction, findings: Iterable[Finding], position: Position = "first", earlier: int = 0
 ) -> Verdict:
     """The verdict on one page, whose list has had `earlier` records. It stops at a finding that stops the page."""
-    odd, absent, unlinked, drift = list[Finding](), list[Finding](), list[Finding](), list[str]()
+    odd, absent, moved, drift = list[Finding](), list[Finding](), list[Finding](), list[str]()
     for finding in findings:
         if finding.kind == "lost-locator":
             drift.append(finding.message)
         elif finding.kind == "absent-value":
             absent.append(finding)
-        elif finding.kind == "unlinked-value":
-            unlinked.append(finding)
+        elif finding.kind == "moved-value":
+            moved.append(finding)
         elif finding.kind in _COST_A_RECORD:
             odd.append(finding)
             if len(finding.records) == len(found.rows) > 1 and not earlier:
@@ -58,7 +58,7 @@ def judge(
             return Verdict(failure_of(_explained(found, finding)))
     if odd and _are_most(found, odd, earlier):
         return Verdict(failure_of(_explained(found, odd[0])), odd)
-    return Verdict(None, odd, absent, unlinked, drift)
+    return Verdict(None, odd, absent, moved, drift)
 
 
 def _are_most(found: Extraction, odd: list[Finding], earlier: int) -> bool:

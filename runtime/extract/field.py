@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any, Self, cast
 
 from ..document import Document, Node, text_of
-from ..locators import Css, ElementLocator, Locator
+from ..locators import Button, Css, ElementLocator, Locator
 from ..readers import Link, Measure, NoValue, Number, Raw, Reader, Shape, Text, Unreadable, reads_prices
-from .stand_ins import doubt_about_stand_in
+from .stand_ins import doubt_about_stand_in, lost_button
 from .witnesses import Absent, Doubt, agreed
 
 _TEXT = Text()
@@ -123,14 +123,17 @@ class Field:
             list(zip(self.locators, readings, strict=True)),
             partial(self._struck_out, page, scope),
         )
-        shown = [value for locator, reading in pairs if locator.is_shown for value in reading]
+        lines = [pairs[0], *(pair for pair in pairs[1:] if not isinstance(pair[0], Button))]
+        shown = [value for locator, reading in lines if locator.is_shown for value in reading]
         if shown and all(isinstance(value, Absent) for value in shown):
-            return shown[0]  # Markup that still has a value has fallen behind.
+            return shown[0]  # Markup or a button that still has a value has fallen behind.
         value = agreed(readings, struck_out)
         if isinstance(value, Doubt) and readings[0]:
             value = agreed([readings[0], *(own for locator, own in pairs[1:] if locator.veto)], struck_out)
         if value is None or isinstance(value, Doubt):
             return value
+        if absent := lost_button(value, pairs, self.read):
+            return absent
         if not all(readings):
             found = [locator for locator, reading in pairs if reading]
             value = doubt_about_stand_in(page, scope, value, self.locators, found, self.read) or value

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from ..document import Document, Node, blocks_of, lines_of, words_in
-from ..locators import Locator
+from ..locators import Button, Locator
 from ..readers import Boolean, Choice, Date, Reader, Text, Unreadable, comparison_key
 from .witnesses import Absent, Doubt, is_exact
 
@@ -26,6 +26,16 @@ def doubt_about_stand_in(
         return Absent(f"is gone from {lost[0]}, and only unseen markup says {value!r:.60}")
     if len(found) == 1 and len(locators) > 2:
         return Doubt(f"is left only in {found[0]}, which nothing else bears out")
+    return None
+
+
+def lost_button(value: Any, readings: Sequence[tuple[Locator, list[Any]]], read: Reader) -> Absent | None:
+    """Why words that only the site uses do not say yes by themselves: their witness, a button, has stopped doing so."""
+    if not isinstance(read, Boolean) or not (read.true or read.false) or value is read.negated:
+        return None
+    for locator, reading in readings[1:]:
+        if isinstance(locator, Button) and value not in reading:
+            return Absent(f"has lost its sign {locator}")
     return None
 
 

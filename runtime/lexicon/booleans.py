@@ -8,7 +8,7 @@ YES = Words(
     en="yes, y, true, on, open, in stock, ready to ship, available, available now, low stock, "
     "limited stock, "
     "limited availability, add to cart, add to basket, add to bag, buy now",
-    de="ja, auf Lager, lieferbar, sofort lieferbar, verfügbar, in den Warenkorb",
+    de="ja, auf Lager, vorrätig, lieferbar, sofort lieferbar, verfügbar, in den Warenkorb",
     fr="oui, en stock, disponible, ajouter au panier",
     es="sí, si, añadir al carrito",
     it="disponibile",
@@ -19,7 +19,7 @@ YES = Words(
     pl="tak, dostępny",
     cs="skladem",
     ru="да, в наличии",
-    ja="在庫あり, 在庫有り",
+    ja="在庫あり, 在庫有り, カートに入れる, カートに追加",
     zh="有货, 有貨, 现货",
     ko="재고 있음",
 )
@@ -27,7 +27,7 @@ NO = Words(
     und=f"0, {', '.join(CROSSES)}",
     en="no, n, false, off, closed, out of stock, sold out, not in stock, unavailable, not available, "
     "currently unavailable, no longer available, temporarily out of stock, discontinued",
-    de="nein, ausverkauft, nicht auf Lager, nicht lieferbar, nicht verfügbar",
+    de="nein, ausverkauft, vergriffen, nicht auf Lager, nicht lieferbar, nicht verfügbar",
     fr="non, épuisé, rupture de stock, en rupture de stock, indisponible",
     es="agotado, no disponible, sin stock",
     it="esaurito, non disponibile",
@@ -39,7 +39,7 @@ NO = Words(
     pl="nie, niedostępny",
     cs="vyprodáno",
     ru="нет, нет в наличии",
-    ja="在庫なし, 売り切れ, 在庫切れ, 品切れ",
+    ja="在庫なし, 売り切れ, 在庫切れ, 品切れ, 完売",
     zh="缺货, 无货, 缺貨, 售罄",
     ko="품절, 일시품절, 재고 없음",
 )

@@ -26,7 +26,7 @@ BYLINE_LEADS = Phrases(
     es="(?:escrito )?por", it="di", nl="door", sv="av", da="af",
 )  # fmt: skip
 # A yes-or-no field with such a word is true where the page says "Sold out".
-NEGATIVE = Phrases(en=r"out|no|not|sold|off|closed|(?:un|dis)\w*")
+NEGATIVE = Phrases(en=r"out|no|not|sold|off|closed|un\w*|dis(?!po)\w*", fr="rupture")
 
 # The keys that say what kind of thing an object of a JSON list holds.
 KIND_KEYS = Words(
@@ -53,8 +53,9 @@ SYNONYMS = (
 AVAILABILITY = Words(
     en="stock, instock, outofstock, available, availability, unavailable, avail, sold, soldout, inventory, buyable, "
     "purchasable, orderable, saleable, salable",
-    de="lager, lieferbar, lieferstatus, lieferbarkeit, verfügbar, verfuegbar, verfügbarkeit, vorrätig, ausverkauft",
-    fr="disponible, disponibilité, dispo, indisponible, épuisé",
+    de="lager, lieferbar, lieferstatus, lieferbarkeit, verfügbar, verfuegbar, verfügbarkeit, vorrätig, ausverkauft, "
+    "vorraetig, vergriffen, bestellbar, erhältlich",
+    fr="disponible, disponibilité, dispo, indisponible, épuisé, epuise, rupture",
     es="disponibilidad, existencias, agotado",
     it="disponibile, disponibilità, esaurito",
     pt="estoque, disponível, disponibilidade, esgotado, indisponível",
@@ -65,7 +66,7 @@ AVAILABILITY = Words(
     pl="dostępny, dostępność, niedostępny",
     cs="skladem, dostupnost, vyprodáno",
     ru="наличие, наличии",
-    ja="在庫, 在庫あり, 在庫なし, 売り切れ",
+    ja="在庫, 在庫あり, 在庫なし, 在庫切れ, 在庫状況, 売り切れ, 品切れ",
     zh="库存, 有货, 缺货, 无货",
 )
 # A line with such a name says how its thing stands, which may be whether it can be bought.

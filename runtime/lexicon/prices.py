@@ -35,6 +35,17 @@ PRICE_QUALIFIERS = Phrases(
     und="usd|cad|aud|nzd|mxn|sgd|hkd",
 )
 PER_WHAT = Words(en="mo, month, yr, year, week, day, hour, hr, lb, oz", de="monat, jahr, stunde", und="kg")
+# What a unit price is for, beside the units of measure; and what may stand before one.
+PIECES = Words(
+    en="piece, pc, item, unit, each, ea, count, ct, litre, liter, metre, meter",
+    de="stück, stk, st, kilogramm, gramm",
+    fr="pièce, unité, mètre, kilo",
+    es="unidad, ud, litro",
+    it="pezzo, pz",
+    nl="stuk",
+    ja="個, 本, 枚",
+)
+UNIT_PRICE = Words(en="unit price", de="grundpreis, entspricht", fr="soit, prix unitaire", ja="単価")
 MULTIBUY = Phrases(en=r"(?:\d+|two|three) (for|x)")
 TIME_UNITS = Words(en="minute, hour, day, week, month")
 PER = Words(en="per, a, an", de="pro")

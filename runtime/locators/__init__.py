@@ -2,7 +2,7 @@
 
 from .above import GROUP_HEADINGS, Above
 from .column import Column
-from .css import Button, Css, Meta, Saying, is_all
+from .css import DISABLED, Button, Css, Meta, Saying, button_of, is_all
 from .dated import DAY_IN_FIGURES, Dated, days_in, years_in
 from .embedded import Embedded
 from .filled import Filled
@@ -39,6 +39,7 @@ __all__ = [
     "ANY_HEADING",
     "COLONS",
     "DAY_IN_FIGURES",
+    "DISABLED",
     "GROUP_HEADINGS",
     "HEADINGS",
     "LONGEST_NOTE",
@@ -81,6 +82,7 @@ __all__ = [
     "Unnumbered",
     "Unwrapped",
     "WithoutHeadings",
+    "button_of",
     "days_in",
     "enclosing",
     "is_all",

@@ -8,6 +8,9 @@ from ..document import Document, Element, Node, meta_tags, per_page, running_tex
 from ..readers import Raw
 from .locator import ElementLocator, Locator
 
+# A link cannot have the attribute.
+DISABLED = "[disabled], a.disabled, a[aria-disabled=true]"
+
 
 @dataclass(frozen=True)
 class Css(ElementLocator):
@@ -66,10 +69,18 @@ class Button(Css):
     """A button's words, or "unavailable" while it is disabled: "Add to cart" often stays on a sold-out page."""
 
     def contents(self, page: Document, scope: Any) -> list[Raw]:
-        return ["unavailable" if b.matches("[disabled]") else page.text(b) for b in self.nodes(page, scope)]
+        return ["unavailable" if b.matches(DISABLED) else page.text(b) for b in self.nodes(page, scope)]
 
     def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
         return Locator.one_in_each(self, page, scopes)
+
+
+def button_of(page: Document, element: Element) -> Element | None:
+    """The button that holds the element, or the link that says just what it does."""
+    if button := element.closest("button"):
+        return button
+    link = element.closest("a")
+    return link if link and page.text(link) == page.text(element) else None
 
 
 @dataclass(frozen=True)

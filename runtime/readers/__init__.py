@@ -1,6 +1,6 @@
 """Readers turn what a locator found into the field's value, or refuse to guess."""
 
-from .booleans import Boolean, Choice, common_meaning
+from .booleans import Boolean, Choice, common_meaning, stock_meaning
 from .calendars import Calendar
 from .comparison import comparison_key, is_cut_from, is_near_duplicate, word_overlap
 from .counts import is_same_noun, noun_counted, spelled_count
@@ -86,6 +86,7 @@ __all__ = [
     "sign_beside",
     "signs_against",
     "spelled_count",
+    "stock_meaning",
     "usual_measure",
     "usual_shape",
     "value_of",

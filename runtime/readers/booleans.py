@@ -37,6 +37,13 @@ def common_meaning(text: str) -> bool | None:
     return _meaning_of_phrases(text, _common_phrases())
 
 
+def stock_meaning(text: str) -> bool | None:
+    """Whether a phrase such as "Add to cart" says that a thing can be had. A bare yes or no answers anything."""
+    if len(text) > _LONGEST or all(word in BARE for word in words_in(text)):
+        return None
+    return common_meaning(text)
+
+
 @lru_cache(1024)
 def _meaning_of_phrases(text: str, phrases: tuple[tuple[str, bool], ...]) -> bool | None:
     """What the known phrases in a short text say, if they agree and nothing takes it back."""

@@ -6,17 +6,19 @@ from functools import cache
 
 from ..document import Document
 from ..lexicon.currencies import ABBREVIATIONS, CODES, IDEOGRAMS, SIGNS
-from ..lexicon.numbers import FALLS, RISES
+from ..lexicon.numbers import FALLS, RISES, UNITS
 from ..lexicon.prices import (
     FORMER_PRICE,
     MULTIBUY,
     OFF,
     PER,
     PER_WHAT,
+    PIECES,
     PRICE_QUALIFIERS,
     REGULAR_PRICE,
     SAVINGS,
     TIME_UNITS,
+    UNIT_PRICE,
     UP_TO,
 )
 from .reader import Raw, Unreadable
@@ -36,7 +38,15 @@ _QUALIFIER_OF_A_PRICE = (
 )
 # A bound is no value.
 _QUALIFIER_OF_A_COUNT = rf"(?i)\d ?({TIME_UNITS.pattern})s?\b|([<>≤≥]) ?\d"
+_MEASURES = "|".join(units.pattern for measure, units in UNITS.items() if measure != "duration")
+_SO_MUCH = rf"(?:\d[\d.,]* ?)?(?i:{_MEASURES}|{PIECES.pattern})\.?"
+# All that the brackets hold, as in "(€0.95 / 100 g)" and "(1 kg = 9,50 €)". Other words may make it the price to pay.
+_UNIT_PRICE = (
+    rf"[(\[](?i:{UNIT_PRICE.pattern}:? ?|= ?)?"
+    rf"(?:(?:{PRICE})\*? ?(?:/ ?|(?i:{PER.pattern}) ){_SO_MUCH}|{_SO_MUCH} ?= ?(?:{PRICE})\*?)[)\]]"
+)
 _NOT_THE_PRICE = (
+    rf"{_UNIT_PRICE}|"
     rf"(?i:\b(?:{FORMER_PRICE.pattern}|{REGULAR_PRICE.pattern}|{SAVINGS.pattern})\b):? ?(?:{PRICE})|"
     rf"(?i:{SAVINGS.pattern} )?(?:[-−(]|[{RISES}{FALLS}] ?)?\d\d? ?%(?i: {OFF.pattern})?\)?"
 )
@@ -73,7 +83,7 @@ def qualifier_in(text: str, unit: str | None) -> str | None:
 
 
 def current_price(text: str) -> str:
-    """The text without a former price, a saving or a percentage, if another price is left."""
+    """The text without a former price, a unit price, a saving or a percentage, if another price is left."""
     rest = " ".join(re.sub(_NOT_THE_PRICE, " ", text).split()).strip(_SEPARATORS)
     half = len(rest) // 2
     if rest[:half].strip() == rest[half:].strip() and re.search(PRICE, rest[:half]):
@@ -87,6 +97,8 @@ class Money:
 
     def __call__(self, raw: Raw, _page: Document | None = None, /) -> str:
         text = str(raw)
+        if text.count("(") == 1 and is_price(rest := re.sub(_UNIT_PRICE, "", text).strip()):
+            return rest
         if not (prices := list(re.finditer(PRICE, text))):
             return text
         first, *others = prices

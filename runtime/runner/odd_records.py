@@ -22,7 +22,7 @@ def carry_out(verdict: Verdict, found: Extraction, page: Page) -> set[int]:
     Inside a lone record, a nested list loses its odd record. Inside a list, the outer record is withheld whole.
     """
     table = _Table(found)
-    for finding in (*verdict.unlinked, *verdict.absent, *verdict.odd):
+    for finding in (*verdict.moved, *verdict.absent, *verdict.odd):
         table.set_values(finding)
     forbidden = (table.forbidden_null(finding, page) for finding in verdict.absent)
     odd = [*verdict.odd, *filter(None, forbidden)]

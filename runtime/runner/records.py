@@ -57,7 +57,7 @@ class _Checked:
 
     def _settle(self, page: Page, found: Extraction, verdict: Verdict) -> set[int]:
         """Carry out the verdict, and tell the run of the page. Returns the places of the withheld rows."""
-        has_findings = verdict.odd or verdict.absent or verdict.unlinked
+        has_findings = verdict.odd or verdict.absent or verdict.moved
         withheld = carry_out(verdict, found, page) if has_findings else set[int]()
         if verdict.failure:
             raise verdict.failure

@@ -22,7 +22,7 @@ from .cross_check import cross_checked
 from .mappings import mapped
 from .sales import former_price_alone, with_prices_to_pay
 from .search import Search
-from .shown_words import shown_words
+from .shown_words import shown_words, with_its_button
 from .templates import from_pieces
 from .trial import Reading, Trial, best_first
 from .witnesses import agree, witnesses_for
@@ -68,7 +68,10 @@ def choose_field(
     if words := shown_words(trial, best, ranking.ordered):
         best, rivals = words, []
     kept = [rival for rival in rivals if keep_rival and _is_undecided(best, rival)][:1]
-    field = build_field(trial, best, kept or witnesses_for(trial, best, ranking.ordered))
+    witnesses = kept or witnesses_for(trial, best, ranking.ordered)
+    field = build_field(
+        trial, best, with_its_button(best, ranking.ordered, witnesses) if words else witnesses
+    )
     others = dict.fromkeys(rival.values for rival in rivals)
     return Chosen(field, best.features, best.is_counted, best.values, tuple(others))
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ....runtime.document import Element, regions_of
-from ....runtime.readers import currency_in
+from ....runtime.locators import DISABLED
+from ....runtime.readers import currency_in, stock_meaning
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace
 from ..features import NONE, F, Features
 from ..ranker import Candidate
 from .cases import Case
 from .menus import is_in_a_menu, link_list_of
+from .names import value_in_stock
 from .place_names import is_named, labels_of
 from .trial import Trial
 
@@ -75,8 +77,22 @@ def _possible_entry(trial: Trial, lead: int, place: Place) -> Element | None:
 
 
 def _is_a_menus(trial: Trial, lead: int, place: Place) -> bool:
-    entry = _possible_entry(trial, lead, place)
-    return entry is not None and is_in_a_menu(trial.cases[lead].page, entry)
+    """Whether it is in a list of links around the content, or in one that repeats a link of the content's own."""
+    case, entry = trial.cases[lead], _possible_entry(trial, lead, place)
+    if entry is None or link_list_of(case.page, entry) is None:
+        return False
+    if is_in_a_menu(case.page, entry):
+        return True
+    target = trial.targets[lead][0]
+    return not trial.spec.many and any(_stands_alone(case, each, target) for each in case.area.places(target))
+
+
+def _stands_alone(case: Case, place: Place, target: Target) -> bool:
+    """Whether the value is all of an element of the content, which is in no list of links."""
+    if not isinstance(place, TextPlace) or not target.equals(place.text.strip(), case.page):
+        return False
+    is_content = case.page.shows(place.element) and _regions_apart(case, place) <= {"header"}
+    return is_content and link_list_of(case.page, place.element) is None
 
 
 def is_coincidence(trial: Trial, lead: int, place: Place) -> bool:
@@ -87,16 +103,31 @@ def is_coincidence(trial: Trial, lead: int, place: Place) -> bool:
     is_small = spec.kind == "number" and (trial.is_weak or not _has_two_digits(targets[0]))
     if is_small and _is_in_a_code(case, place, targets[0]):
         return trial.is_weak or not is_named(case, place, spec)
+    if spec.kind == "boolean" and _is_another_stock(trial, case, place):
+        return True
     if not trial.is_weak or is_named(case, place, spec):
         return False
-    if spec.kind == "boolean":
+    if spec.kind == "boolean" or not _regions_apart(case, place).isdisjoint(_OF_OTHER_THINGS):
         return True
-    if not isinstance(place, JsonPlace):
-        regions = regions_of(case.page, place.element) - regions_of(case.page, case.scope)
-        if not regions.isdisjoint(_OF_OTHER_THINGS):
-            return True
     is_figure = any(map(str.isdigit, str(targets[0].value)))
     return (_is_stray_figure if is_figure else _is_stray_word)(case, place, targets[0])
+
+
+def _is_another_stock(trial: Trial, case: Case, place: Place) -> bool:
+    """Whether it is a suggested product's, or says the opposite of the example, as a button left on a page does."""
+    if "suggestions" in _regions_apart(case, place):
+        return True
+    in_stock = value_in_stock(trial.spec.name)
+    if in_stock is None or not isinstance(place, TextPlace) or place.element.closest(DISABLED):
+        return False
+    return trial.is_weak and stock_meaning(place.text.strip()) is (case.value != in_stock)
+
+
+def _regions_apart(case: Case, place: Place) -> frozenset[str]:
+    """The regions that the place stands in, and its record does not."""
+    if isinstance(place, JsonPlace):
+        return frozenset()
+    return regions_of(case.page, place.element) - regions_of(case.page, case.scope)
 
 
 def _sides(case: Case, place: Place, target: Target) -> list[tuple[str, str]]:

@@ -16,7 +16,7 @@ from ....runtime.document import (
     per_page,
     regions_of,
 )
-from ....runtime.locators import Button, Css, Label, PageUrl, parameters_of
+from ....runtime.locators import Button, Css, Label, PageUrl, button_of, parameters_of
 from ....runtime.readers import prices_in
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace
 from ..features import F, Features
@@ -153,7 +153,7 @@ def _in_element(
 def _holders(page: Document, scope: Node, place: TextPlace | AttrPlace, spec: FieldSpec) -> list[Element]:
     """The elements from which the place may be read, from the inside out."""
     holders = same_text(page, place, scope)
-    if spec.kind == "boolean" and (button := place.element.closest("button")) and button in holders:
+    if spec.kind == "boolean" and (button := button_of(page, place.element)) and button in holders:
         return [button]
     if spec.many and (items := [each for each in holders if each.tag in ("a", "li", "p")]):
         return holders[: holders.index(items[-1]) + 1]  # What holds one item today holds two tomorrow.
@@ -165,7 +165,7 @@ def _place_features(page: Document, scope: Node, place: TextPlace | AttrPlace, s
     element = place.element
     regions = regions_of(page, element) - regions_of(page, scope) - _MAY_HOLD_VALUES
     in_furniture = regions - {"carousel"} if spec.kind == "link" else regions  # A gallery is a carousel.
-    is_button = spec.kind == "boolean" and element.closest("button")  # It says less than a line of text does.
+    is_button = spec.kind == "boolean" and button_of(page, element)  # It says less than a line does.
     features = F.furniture.when(in_furniture) + F.incidental.when(is_button)
     return features + F.copy.when(_is_copy(page, scope, place, spec))
 
@@ -186,7 +186,9 @@ def _is_copy(page: Document, scope: Node, place: TextPlace | AttrPlace, spec: Fi
 def _by_css(
     page: Document, scope: Node, place: TextPlace | AttrPlace, element: Element, spec: FieldSpec, value: str
 ) -> Iterator[Candidate]:
-    is_button = spec.kind == "boolean" and element.tag == "button" and isinstance(place, TextPlace)
+    is_button = (
+        spec.kind == "boolean" and element == button_of(page, element) and isinstance(place, TextPlace)
+    )
     is_paragraph = spec.many and is_among_paragraphs(element)
     is_price = scope is page.root and _is_in_a_price(page, element)
     is_unseen = page.kind == "html" and (element.tag == "title" or _is_in_data(place))

@@ -13,7 +13,7 @@ from ..features import F
 from ..ranker import Candidate
 from .cases import Case, FieldSpec
 from .generator import candidates_at, place_name
-from .names import fits_name, is_opposite
+from .names import fits_name, is_opposite, value_in_stock
 from .patterns import escaped
 from .place_names import is_named_only
 from .trial import Reading, Trial
@@ -93,6 +93,9 @@ def _readings(
     if is_boolean and (says_it or len(examples) > 3):
         yield from _by_presence(trial, candidate, texts, examples)
     if reader := _reader(examples, list(filter(None, texts)), choices, is_boolean, is_named):
+        if isinstance(reader, Boolean) and all(common_meaning(text or "") is None for text, _ in examples):
+            # Only the name tells what the common words will mean.
+            reader = replace(reader, negated=value_in_stock(trial.spec.name) is False)
         candidate = candidate.plus(F.opposite.when(is_opposite(trial.spec.name, reader)))
         yield trial.reading(candidate, reader, tuple(t and reader(t, trial.cases[0].page) for t in texts))
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from ....runtime.document import Document, name_likeness, name_words, names_former_price, words_in
 from ....runtime.lexicon.dates import months, weekdays
 from ....runtime.lexicon.field_names import (
+    AVAILABILITY,
     BYLINE,
     COPIES,
     EMPTY_NAME_WORDS,
@@ -18,7 +19,7 @@ from ....runtime.lexicon.field_names import (
     RELATED_NAMES,
 )
 from ....runtime.lexicon.prices import SALE_PRICE_NAMES
-from ....runtime.readers import Boolean, Reader
+from ....runtime.readers import Boolean, Reader, stock_meaning
 from ...ground import language_of
 
 
@@ -98,6 +99,15 @@ def is_byline(text: str) -> bool:
 
 def is_opposite(field: str, reader: Reader) -> bool:
     """Whether the reader takes "Sold out" for true, although the field's name does not ask for that."""
-    return (
-        isinstance(reader, Boolean) and reader.negated and not any(map(NEGATIVE.fullmatch, name_words(field)))
-    )
+    return isinstance(reader, Boolean) and reader.negated and not _is_negative(field)
+
+
+def value_in_stock(field: str) -> bool | None:
+    """What a field that is named for stock and for nothing else is, while its thing can be bought."""
+    words = [word for word in name_words(field) if word not in EMPTY_NAME_WORDS]
+    return not _is_negative(field) if words and all(word in AVAILABILITY for word in words) else None
+
+
+def _is_negative(field: str) -> bool:
+    words = name_words(field)
+    return any(map(NEGATIVE.fullmatch, words)) or stock_meaning(" ".join(words)) is False

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ....runtime.document import Document, Element, Node, name_words, per_page, words_in
-from ....runtime.lexicon.booleans import BARE
 from ....runtime.lexicon.field_names import (
     AVAILABILITY,
     EMPTY_NAME_WORDS,
@@ -13,7 +12,7 @@ from ....runtime.lexicon.field_names import (
     STATUS,
 )
 from ....runtime.locators import Column, Label
-from ....runtime.readers import common_meaning, prices_in
+from ....runtime.readers import prices_in, stock_meaning
 from ...ground import AttrPlace, JsonPlace, Place, TextPlace
 from ..features import F
 from .atoms import classes_of
@@ -45,7 +44,7 @@ def is_named(case: Case, place: Place, spec: FieldSpec) -> bool:
         labels = labels_of(case.page, case.scope, place.element)
         if labels and not any(is_about(STATUS, label) for label in labels):  # as in "Gift wrap: available"
             return False
-    return _fits(spec, text) or (is_about(AVAILABILITY, spec.name) and _is_a_stock_phrase(text))
+    return _fits(spec, text) or (is_about(AVAILABILITY, spec.name) and stock_meaning(text) is not None)
 
 
 def is_named_only(case: Case, place: Place, spec: FieldSpec) -> bool:
@@ -62,11 +61,6 @@ def _fits(spec: FieldSpec, name: str) -> bool:
     return fits_name(spec.name, name, (AVAILABILITY,) if spec.kind == "boolean" else RELATED_NAMES)
 
 
-def _is_a_stock_phrase(text: str) -> bool:
-    """Whether it is a known phrase such as "Add to cart", and not a bare yes or no."""
-    return common_meaning(text) is not None and any(word not in BARE for word in words_in(text))
-
-
 def _carries_a_value(place: AttrPlace) -> bool:
     """Whether the attribute holds what its element is about, as `content` does and `aria-hidden` does not."""
     return place.name in _VALUE_ATTRIBUTES
@@ -79,6 +73,8 @@ def names_of(case: Case, place: Place) -> list[str]:
     if isinstance(place, AttrPlace) and not _carries_a_value(place):
         return [place.name]
     page, element = case.page, place.element
+    if isinstance(place, AttrPlace) and place.name == "class" and element == case.scope:
+        return list(classes_of(element))  # What a whole record holds does not name its class.
     return [*labels_of(page, case.scope, element), *_names_around(page, case.scope, element)]
 
 

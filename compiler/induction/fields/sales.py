@@ -46,11 +46,13 @@ def former_price_alone(trial: Trial) -> Sale | None:
         if not (target.amounts or is_price(str(target.value))):
             continue
         shown = [place for place in case.area.places(target) if isinstance(place, TextPlace)]
-        if not shown or not all(_is_former(case, place.element) for place in shown):
+        others = [place.element for place in shown if not _is_former(case, place.element)]
+        if len(others) == len(shown):
             continue
         for sale in list(_sales_in(case)) or _sales_in(replace(case, scope=case.page.root)):
             is_taken = any(_is_in(value, sale.live, case) for value in case.others.values())
-            if _is_in(target.value, sale.former, case) and not is_taken:
+            are_copies = all(sale.holder in (each, *each.ancestors) for each in others)  # for screen readers
+            if _is_in(target.value, sale.former, case) and are_copies and not is_taken:
                 return sale
     return None
 
@@ -122,12 +124,13 @@ def _sales_in(case: Case) -> Iterator[Sale]:
     for former in every:
         if not _is_former(case, former):
             continue
+        old = prices_in(text_of(former))[0]
         for holder in islice(former.ancestors, _NEAR):
             live = [each for each in every if holder in (each, *each.ancestors) and _is_to_pay(case, each)]
-            prices = {price for each in live for price in prices_in(case.page.text(each))}
+            prices = {price for each in live for price in prices_in(case.page.text(each))} - {old}
             if len(prices) == 1 and isinstance(holder, Element) and holder not in holders:
                 holders.add(holder)
-                yield Sale(prices_in(text_of(former))[0], min(prices), holder)
+                yield Sale(old, min(prices), holder)
             if prices or holder == case.scope:
                 break
 

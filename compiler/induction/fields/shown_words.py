@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from ....runtime.document import is_furniture
+from ....runtime.document import Document, is_furniture
 from ....runtime.lexicon.field_names import AVAILABILITY, STATUS
-from ....runtime.readers import prices_in
+from ....runtime.lexicon.prices import FREE
+from ....runtime.locators import Button, button_of
+from ....runtime.readers import Boolean, prices_in
 from ...ground import TextPlace
 from ..features import F
 from .cases import UNKNOWN, Case
@@ -23,7 +25,8 @@ _MOST_TEXTS = 400
 
 def shown_words(trial: Trial, best: Reading, fitting: list[Reading]) -> Reading | None:
     """The reading of the words that say what the best does, if that reads no words itself and the page has some."""
-    if trial.spec.kind != "boolean" or trial.cases[0].page.kind != "html" or _reads_words(best):
+    page = trial.cases[0].page
+    if trial.spec.kind != "boolean" or page.kind != "html" or _reads_words(page, best):
         return None
     # On the other pages, the markup says what their words mean.
     cases = [
@@ -32,19 +35,32 @@ def shown_words(trial: Trial, best: Reading, fitting: list[Reading]) -> Reading 
     ]
     told = Trial(cases, trial.spec)
     known = (each for each in fitting if F.unnamed not in each.features)
-    for readings in (known, mapped(told, ()), _beside_the_price(told, trial.filled[0])):
-        for reading in best_first(each for each in readings if each.fits and _reads_words(each)):
+    # A button goes when its thing sells out, while a line such as "Tax included" stays.
+    guessed = _beside_the_price(told, trial.filled[0], named_only=bool(_buttons(fitting)))
+    for readings in (known, mapped(told, ()), guessed):
+        for reading in best_first(each for each in readings if each.fits and _reads_words(page, each)):
             if agree(best, reading) and F.opposite not in reading.features:
                 return replace(reading, right=trial.labelled)
     return None
 
 
-def _reads_words(reading: Reading) -> bool:
-    is_a_button = isinstance(reading.place, TextPlace) and reading.place.element.closest("button") is not None
-    return reading.locator.is_shown and not is_a_button
+def with_its_button(words: Reading, fitting: list[Reading], witnesses: list[Reading]) -> list[Reading]:
+    """The witnesses, and a button such as "Add to cart" if the words are the site's own and may tell something else."""
+    is_a_guess = isinstance(words.reader, Boolean) and bool(words.reader.true or words.reader.false)
+    buttons = (each for each in _buttons(fitting) if is_a_guess and agree(words, each))
+    return [*witnesses, *islice(buttons, 1)]
 
 
-def _beside_the_price(trial: Trial, lead: int) -> Iterator[Reading]:
+def _buttons(fitting: list[Reading]) -> list[Reading]:
+    return [each for each in fitting if isinstance(each.locator, Button) and F.unnamed not in each.features]
+
+
+def _reads_words(page: Document, reading: Reading) -> bool:
+    place = reading.place
+    return reading.locator.is_shown and not (isinstance(place, TextPlace) and button_of(page, place.element))
+
+
+def _beside_the_price(trial: Trial, lead: int, *, named_only: bool) -> Iterator[Reading]:
     """The readings of a line that is named as a status, or else follows a price, where shops say what is in stock."""
     case = trial.cases[lead]
     if not is_about(AVAILABILITY, trial.spec.name):
@@ -54,8 +70,8 @@ def _beside_the_price(trial: Trial, lead: int) -> Iterator[Reading]:
     following = [
         place for before, place in pairwise(lines) if prices_in(before.text) and _is_a_phrase(place.text)
     ]
-    for place in (named or following[:1])[:_MOST_PLACES]:
-        if is_a_statement(case, place) and not prices_in(place.text):
+    for place in named[:_MOST_PLACES] if named or named_only else following[:1]:
+        if is_a_statement(case, place) and not prices_in(place.text) and not FREE.search(place.text):
             yield from translations(trial, case, place, place.text.strip(), (), is_named=True)
 
 

@@ -1,0 +1,97 @@
+"""A record that says outside its field's element whether it is in stock, as themes do once a thing sells out."""
+
+from collections.abc import Container, Iterator
+from typing import Any
+
+from ..document import Document, Element, Node, name_words
+from ..extract import Column, Extraction
+from ..lexicon.booleans import NO
+from ..lexicon.field_names import AVAILABILITY
+from ..locators import DISABLED, button_of
+from ..readers import Boolean, common_meaning, stock_meaning
+from .baseline import Baseline
+from .finding import Finding, doubtful
+from .unread import Part, new_parts, unread_parts
+
+_OF_A_VARIANT = "select, label, [role=radio], [role=option]"
+
+
+def check_sold_out(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
+    """Each record that says that it is sold out, beside a sign such as "Add to cart" that its field still reads."""
+    for column in found.top_columns:
+        if not isinstance(read := column.field.read, Boolean) or not baseline.page_sizes:
+            continue
+        places = [place for place, value in enumerate(column.values) if value is (not read.negated)]
+        denials = {
+            place: _denials(found, column, column.scopes[place])
+            for place in places
+            if _may_stay(found.page, column, place)
+        }
+        # One that all records have, and had, is hidden by a style sheet.
+        known = baseline.unread.get("no", {}) if all(denials.values()) else {}
+        for place, parts in denials.items():
+            for part in new_parts(parts, "no", known)[:1]:
+                if found.locator and part.text in NO:
+                    yield _said_by(part, column, place, read)
+                else:
+                    why = (
+                        f"is {not read.negated} by {column.field.shown}, and the page says {part.text!r:.60}"
+                    )
+                    yield doubtful(found.page.url, column, place, why)
+
+
+def moved_stock(found: Extraction, column: Column, place: int, baseline: Baseline) -> Finding | None:
+    """The value of a record that lacks its field's element, if its new phrases about stock agree."""
+    read, scope = column.field.read, column.scopes[place]
+    if not isinstance(read, Boolean) or not isinstance(scope, Node) or not baseline.page_sizes:
+        return None
+    if not _is_named_for_stock(column):
+        return None
+    parts = _statements(found, column, scope, baseline.of(column.name).regions)
+    yes, no = (new_parts(parts, kind, baseline.unread.get(kind, {})) for kind in ("yes", "no"))
+    if bool(yes) == bool(no):
+        return None
+    said, states = _said_by((yes or no)[0], column, place, read), baseline.of(column.name).states
+    is_as_before = said.value in states if yes else states == {said.value}
+    return None if is_as_before and not column.filled_scopes else said  # Then the layout has changed.
+
+
+def _said_by(part: Part, column: Column, place: int, read: Boolean) -> Finding:
+    message = f"{column.name} is told by {part.text!r:.60}."
+    return Finding("moved-value", message, column.name, (place,), value=read(part.text))
+
+
+def _is_named_for_stock(column: Column) -> bool:
+    return any(word in AVAILABILITY for word in name_words(f"{column.name} {column.field.shown}"))
+
+
+def _may_stay(page: Document, column: Column, place: int) -> bool:
+    """Whether the field reads what may stay when a thing sells out: a button, or words that are only the site's."""
+    shown = column.field.shown
+    elements = shown.nodes(page, column.scopes[place]) if shown else []
+    if not elements:
+        return False
+    if common_meaning(text := page.text(elements[0])) is None:
+        return _is_named_for_stock(column)
+    return bool(button_of(page, elements[0]) and stock_meaning(text))
+
+
+def _denials(found: Extraction, column: Column, scope: Node) -> list[Part]:
+    if not any(stock_meaning(text) is False for text in scope.stripped_strings):
+        return []
+    return [part for part in _statements(found, column, scope) if stock_meaning(part.text) is False]
+
+
+def _statements(found: Extraction, column: Column, scope: Any, regions: Container[str] = ()) -> list[Part]:
+    """The unread phrases about the stock of the record itself."""
+    parts = unread_parts(found.page, scope, found.fields_beside(column), regions)
+    said = (part for part in parts if not part.is_link and stock_meaning(part.text) is not None)
+    return [part for part in said if part.element and _counts(found.page, part.element, part)]
+
+
+def _counts(page: Document, element: Element, part: Part) -> bool:
+    """Whether it shows, and is neither one variant's, nor a yes on a disabled button, nor another fact."""
+    if part.label and not any(word in AVAILABILITY for word in name_words(part.label)):
+        return False
+    is_void = stock_meaning(part.text) and element.closest(f"{DISABLED}, .disabled")
+    return page.shows(element) and not is_void and not element.closest(_OF_A_VARIANT)
