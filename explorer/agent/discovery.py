@@ -1,8 +1,9 @@
-"""Asking an OpenAI-compatible server what it runs. Its address says nothing: one on loopback may be a gateway."""
+"""Asking an OpenAI-compatible server what it runs. Its host says nothing: one on loopback may be a gateway."""
 
 import re
 from dataclasses import dataclass
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 from openai import APIError, AsyncOpenAI
 
@@ -24,10 +25,15 @@ class ServedModel:
 
 
 async def discover(client: AsyncOpenAI, model: str, context: int | None) -> ServedModel:
-    """Makes no request that costs tokens. `context` is the user's own figure. Raises the SDK's errors."""
+    """Makes no request that costs tokens. `context` is the user's own figure. Raises the SDK's errors.
+
+    Under a path of its own stands a gateway, which may pass any request on as a turn, so it is asked nothing.
+    """
     client = client.with_options(timeout=_SECONDS)
     base = str(client.base_url).rstrip("/")
     root = base.removesuffix("/v1")
+    if urlsplit(root).path:
+        return ServedModel(context)
     running = await _get(client, f"{root}/api/ps")
     if "models" in running:
         shown = await client.post(f"{root}/api/show", body={"model": model}, cast_to=object)
@@ -57,7 +63,7 @@ def _from_list(model: str, listed: object, context: int | None) -> ServedModel:
     entry = next((each for each in entries if each.get("id") == model), dict[str, Any]())
     if not entry and len(entries) == 1 and entries[0].get("owned_by") == "llamacpp":
         entry = entries[0]  # It answers to any name.
-    # As llama.cpp, vLLM and OpenRouter give it.
+    # As llama.cpp, vLLM and others give it.
     stated = (
         _as_dict(entry.get("meta")).get("n_ctx") or entry.get("max_model_len") or entry.get("context_length")
     )

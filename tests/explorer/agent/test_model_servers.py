@@ -133,6 +133,13 @@ def test_a_context_in_the_list_of_models_is_kept_to(url, script, listed):
     assert "earlier turns were cut" in model.requests[-1]["messages"][1]["content"]
 
 
+def test_a_gateway_under_a_path_is_sent_only_turns(url, model, monkeypatch):
+    model.site["/team/v1/chat/completions"] = model.site.routes["/v1/chat/completions"]
+    monkeypatch.setenv("OPENAI_BASE_URL", model.site.url("/team/v1"))
+    explored(url)
+    assert {request.path for request in model.site.requests} == {"/team/v1/chat/completions"}
+
+
 @pytest.mark.parametrize("provider", ["ollama"])
 class TestOllama:
     @pytest.mark.parametrize(
