@@ -64,7 +64,7 @@ def choose_field(
         if wider_ranking := _ranking(wider, choices, hasty):
             trial, ranking = wider, wider_ranking
     best = ranking.best
-    rivals = [rival for rival in ranking.rivals if not _is_the_sites(rival, best)]
+    rivals = [rival for rival in ranking.rivals if not _is_outweighed(rival, best)]
     if words := shown_words(trial, best, ranking.ordered):
         best, rivals = words, []
     kept = [rival for rival in rivals if keep_rival and _is_undecided(best, rival)][:1]
@@ -76,8 +76,10 @@ def choose_field(
     return Chosen(field, best.features, best.is_counted, best.values, tuple(others))
 
 
-def _is_the_sites(rival: Reading, best: Reading) -> bool:
-    """Whether the rival gives one value on several other pages, where the best reading varies."""
+def _is_outweighed(rival: Reading, best: Reading) -> bool:
+    """Whether only the best bears the field's whole name, or only the rival is the same on several other pages."""
+    if best.features.amount(F.like_name) >= 1 > rival.features.amount(F.like_name):
+        return True
     return rival.features.amount(F.constant) > 1 and F.constant not in best.features
 
 

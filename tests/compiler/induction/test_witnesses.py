@@ -104,3 +104,17 @@ def test_close_rivals_are_both_kept_so_that_a_record_on_which_they_differ_is_wit
         "odd-records",
         ["Rope 0", "Rope 2", "Rope 3"],
     )
+
+
+def test_a_column_that_bears_the_fields_name_has_no_rival_in_one_that_equals_it_so_far():
+    def table(*rows):
+        cells = "".join(f"<tr><td>{name}</td><td>{due}</td><td>{paid}</td></tr>" for name, due, paid in rows)
+        return f"<table><tr><th>Client</th><th>Due date</th><th>Date paid</th></tr>{cells}</table>"
+
+    rows = [
+        (name, f"2026-03-1{day}", f"2026-03-1{day}")
+        for day, name in enumerate(["Ash", "Birch", "Elm", "Fir"])
+    ]
+    rows += [("Oak", "2026-03-20", "2026-03-27"), ("Yew", "2026-03-21", "2026-03-21")]
+    wanted = [{"client": name, "due_date": due} for name, due, _ in rows]
+    assert Learned(table(*rows), wanted[:3]).gives(table(*rows)) == wanted
