@@ -63,9 +63,9 @@ def _classes(element: Element) -> set[str]:
 def _has_only_a_header(found: Extraction) -> bool:
     """Whether a table has the header of each column that is read, and no other row."""
     locators = (locator for column in found.columns for locator in column.field.locators)
-    headers = {locator.header for locator in locators if isinstance(locator, Column)}
+    headers = {(locator.header, locator.under) for locator in locators if isinstance(locator, Column)}
     tables = [table_of(found.page, table) for table in found.page.root.select("table")] if headers else []
-    own = [table.element for table in tables if all(table.column(header) for header in headers)]
+    own = [table.element for table in tables if all(table.column(*header) for header in headers)]
     return bool(own) and all(len(each.select("tr")) == 1 and not _is_to_be_filled(each) for each in own)
 
 

@@ -31,7 +31,7 @@ class Table:
         self.rows: dict[Element, list[Element | None]] = (
             _spread(rows) if self._has_spans else {row: [*row.select(_CELLS)] for row in rows}
         )
-        self._columns: dict[str, tuple[int, Element] | None] = {}
+        self._columns: dict[tuple[str, str | None], tuple[int, Element] | None] = {}
 
     def top_rows(self) -> list[Element]:
         """The rows in which a column's name is looked for."""
@@ -49,34 +49,46 @@ class Table:
             return marked
         return rows[0] if rows and not any(map(str.isdigit, rows[0].text)) else None
 
-    def column(self, name: str) -> tuple[int, Element] | None:
-        """The position of the one column with this name, and the row that names it."""
-        if name not in self._columns:
-            self._columns[name] = self._find_column(name)
-        return self._columns[name]
+    def column(self, name: str, under: str | None = None) -> tuple[int, Element] | None:
+        """The position of the one column with this name, and the row that names it.
 
-    def _find_column(self, name: str) -> tuple[int, Element] | None:
+        With `under`, only the columns that this header spans are looked at.
+        """
+        if (name, under) not in self._columns:
+            self._columns[name, under] = self._find_column(name, under)
+        return self._columns[name, under]
+
+    def _find_column(self, name: str, under: str | None) -> tuple[int, Element] | None:
+        span = slice(None)
+        if under is not None:
+            if (group := self.column(under)) is None:
+                return None
+            span = self._span_of(*group)
         for words, is_same in product(
             (text_of, _without_marks), (_is_spelled_alike, _differs_by_a_letter, is_same_name, is_short_name)
         ):
             for row in self.top_rows():
                 cells = self.rows[row]
-                if named := {cell for cell in cells if cell and is_same(words(cell)[:200], name)}:
+                if named := {cell for cell in cells[span] if cell and is_same(words(cell)[:200], name)}:
                     return (cells.index(named.pop()), row) if len(named) == 1 else None
         return None
 
-    def cells(self, row: Element, name: str) -> list[Element]:
+    def _span_of(self, place: int, row: Element) -> slice:
+        """The positions of the cell that starts at this place."""
+        cells = self.rows[row]
+        return slice(place, place + cells.count(cells[place]))
+
+    def cells(self, row: Element, name: str, under: str | None = None) -> list[Element]:
         """The row's cells in the column with this name: several, if its header spans several.
 
         A cell that spans columns stands in each, unless it spans the row.
         """
-        cells, column = self.rows.get(row, []), self.column(name)
+        cells, column = self.rows.get(row, []), self.column(name, under)
         spans_the_row = len(cells) > 1 and cells[0] == cells[-1]
         if column is None or row == column[1] or spans_the_row:
             return []
-        place, headers = column[0], self.rows[column[1]]
-        under = filter(None, dict.fromkeys(cells[place : place + headers.count(headers[place])]))
-        return [cell for cell in under if cell.tag != "th" or not _is_spelled_alike(text_of(cell), name)]
+        below = filter(None, dict.fromkeys(cells[self._span_of(*column)]))
+        return [cell for cell in below if cell.tag != "th" or not _is_spelled_alike(text_of(cell), name)]
 
     def own_cells(self, place: int) -> list[Element]:
         """The cells below the header that stand in the column at this place, and in no other."""

@@ -15,6 +15,7 @@ class Column(ElementLocator):
     """The cell under the header `header`: of the record's row, or of every row inside the scope.
 
     `selector` picks elements out of the cell, past any empty link.
+    `under` is the header above `header`, where several columns have that name.
     `row` keeps to the rows that have a cell with this text.
     A record's table may go on from an earlier one that is built alike, and have no header of its own.
     """
@@ -22,6 +23,7 @@ class Column(ElementLocator):
     header: str
     selector: str | None = None
     _: KW_ONLY
+    under: str | None = None
     row: str | None = None
 
     def elements(self, page: Document, scope: Node) -> list[Element]:
@@ -34,15 +36,16 @@ class Column(ElementLocator):
         for row in rows:
             if (self.row is None or self.row in _texts_in(page, row)) and (element := row.closest("table")):
                 table = table_of(page, element)
-                if is_record and table.column(self.header) is None:
+                if is_record and table.column(self.header, self.under) is None:
                     cells += self._continued(page, table, row)
                 else:
-                    cells += _cells(page, table, row, self.header)
+                    cells += _cells(page, table, row, self.header, self.under)
         return _in_use(inside(cells, self.selector))
 
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
         """The same, with the column looked up once where the records are the rows of one plain table."""
-        table = scopes[0].closest("table") if isinstance(scopes[0], Element) and self.row is None else None
+        is_plain = self.row is None and self.under is None
+        table = scopes[0].closest("table") if isinstance(scopes[0], Element) and is_plain else None
         cells = table_of(page, table).plain_cells(scopes, self.header) if table else None
         if cells is None:
             return super().element_in_each(page, scopes)
@@ -52,28 +55,28 @@ class Column(ElementLocator):
 
     def has_a_place(self, page: Document, scope: Node) -> bool:
         """Whether the scope's row is whole: it has a cell under the header, if only one that reaches in."""
-        if Column(self.header).nodes(page, scope):
+        if Column(self.header, under=self.under).nodes(page, scope):
             return True
         row = page.place_of(scope) if isinstance(scope, Element) else None
         if row is None or (element := row.closest("table")) is None:
             return False
         table = table_of(page, element)
-        return bool(table.cells(row, self.header)) and len(table.rows[row]) == table.width
+        return bool(table.cells(row, self.header, self.under)) and len(table.rows[row]) == table.width
 
     def _continued(self, page: Document, table: Table, row: Element) -> list[Element]:
         """The row's cell, in a table that goes on from an earlier one."""
-        place, cells = _earlier_column(page, table, self.header), table.rows.get(row, [])
+        place, cells = _earlier_column(page, table, self.header, self.under), table.rows.get(row, [])
         if place is None or row == table.header or len(set(cells)) != table.width:
             return []
         return list(filter(None, cells[place : place + 1]))
 
 
-def _cells(page: Document, table: Table, row: Element, name: str) -> list[Element]:
+def _cells(page: Document, table: Table, row: Element, name: str, under: str | None) -> list[Element]:
     """The row's cells in a column. One that reaches in from the left counts if it holds the column's kind of value.
 
     The row's first cell is its name, or a heading, however far it reaches.
     """
-    cells, column = table.cells(row, name), table.column(name)
+    cells, column = table.cells(row, name, under), table.column(name, under)
     if not cells or column is None or (start := table.rows[row].index(cells[0])) >= column[0]:
         return cells
     kind = _kind_of([page.text(cells[0])])
@@ -96,7 +99,7 @@ def _texts_in(page: Document, row: Element) -> set[str]:
 
 
 @per_page
-def _earlier_column(page: Document, table: Table, name: str) -> int | None:
+def _earlier_column(page: Document, table: Table, name: str, under: str | None) -> int | None:
     """The column's position in an earlier table that is built like this one, unless this one calls it otherwise."""
     around = set(table.element.ancestors)  # A table in one of the list's cells is a pager or a layout.
     for element in page.root.select("table"):
@@ -105,7 +108,7 @@ def _earlier_column(page: Document, table: Table, name: str) -> int | None:
         if element in around or element.attr("class") != table.element.attr("class"):
             continue
         earlier = table_of(page, element)
-        if earlier.width == table.width and (column := earlier.column(name)):
+        if earlier.width == table.width and (column := earlier.column(name, under)):
             own = table.rows[table.header][column[0] : column[0] + 1] if table.header else None
             if own is None or any(cell and fold(name) in fold(text_of(cell)) for cell in own):
                 return column[0]

@@ -6,6 +6,7 @@ from ....runtime.document import text_of
 from ....runtime.locators import (
     After,
     Before,
+    Column,
     Css,
     ElementLocator,
     Embedded,
@@ -117,6 +118,8 @@ def _is_data(marker: str, others: list[str]) -> bool:
 
 def _would_slip(locator: Locator, case: Case) -> bool:
     """Whether counting the texts found would give a neighbour's value when one is empty or one is added."""
+    if isinstance(locator, Column) and case.is_record and locator.selector is None:
+        return len(locator.nodes(case.page, case.scope)) > 1  # Its header spans several cells.
     if not isinstance(locator, Css) or not case.is_record or locator.lines:
         return locator in _CELLS
     kinds = {element.attr("class") for element in locator.nodes(case.page, case.scope)}

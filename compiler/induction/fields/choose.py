@@ -13,7 +13,7 @@ from ....runtime.locators import Locator
 from ....runtime.readers import Raw, comparison_key, is_near_duplicate
 from ...ground import Kind
 from ..features import F, Features
-from ..ranker import Ranking, rank
+from ..ranker import Ranking, rank, ranked
 from .alternatives import alternatives
 from .build import build_field
 from .cases import Case, FieldSpec
@@ -117,6 +117,7 @@ def _ranking(trial: Trial, choices: Sequence[Raw], hasty: bool) -> Ranking[Readi
     key = (trial.spec, trial.is_weak, repr(choices), hasty, *(case.key for case in trial.cases))
     if key not in known:
         fitting = cross_checked(trial, best_first(_fitting(trial, choices, hasty)))
+        fitting = _without_other_fields_places(trial, fitting)
         # The trial is kept with it, so that no other scope gets the id of one of these.
         known[key] = trial, rank(fitting, differ=lambda best, other: not agree(best, other))
     return known[key][1]
@@ -125,6 +126,26 @@ def _ranking(trial: Trial, choices: Sequence[Raw], hasty: bool) -> Ranking[Readi
 @per_page
 def _rankings(page: Document) -> dict[object, tuple[Trial, Ranking[Reading] | None]]:
     return {}
+
+
+def _without_other_fields_places(trial: Trial, readings: list[Reading]) -> list[Reading]:
+    """The readings, less those of shown texts in a part that bears another field's name, unless the best is there.
+
+    The name under a topic's "last post" is its author's only until someone replies.
+    """
+
+    def places_of(name: str) -> set[object]:
+        return {each.place for each in shown if name_likeness(name, str(each.locator)) == 1}
+
+    shown = [reading for reading in readings if reading.locator.is_shown]
+    if not shown or not (best := ranked(readings)[0]).locator.is_shown:
+        return readings
+    theirs = set[object]()
+    for places in map(places_of, trial.cases[trial.filled[0]].others):
+        if best.place not in places:
+            theirs |= places
+    theirs -= places_of(trial.spec.name)
+    return [reading for reading in readings if reading.place not in theirs]
 
 
 def _kind_of(cases: Sequence[Case]) -> Kind | None:

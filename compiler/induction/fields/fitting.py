@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import islice
 from math import inf
 
-from ....runtime.locators import Joined, Locator, Matching, Nth, Step
+from ....runtime.locators import ElementLocator, Joined, Locator, Matching, Nth, Step
 from ....runtime.readers import Date, Raw, Text
 from ..features import F
 from ..ranker import CLOSE, Candidate
+from .cases import Case
 from .chains import chains_for, data_beside, is_sound
 from .cuts import through
 from .formats import drops_a_sign, readers_for
@@ -42,7 +43,7 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | N
             continue
         if own is not None and not _comes_from(own, chain, list(texts[lead])):
             continue
-        if chain and isinstance(last := chain[-1], Joined) and not _may_join(trial, last, texts):
+        if chain and isinstance(last := chain[-1], Joined) and not _may_join(trial, locator, last, texts):
             continue
         if trial.spec.kind == "number" and _picks_unasked(trial, chain, texts):
             continue
@@ -87,11 +88,22 @@ def _comes_from(own: int, chain: Chain, texts: list[Raw]) -> bool:
     return not any(through(chain, [text]) for place, text in enumerate(texts) if place != own)
 
 
-def _may_join(trial: Trial, step: Joined, texts: Texts) -> bool:
-    """Whether an example has several texts, or another record has several sentences where they have one."""
+def _may_join(trial: Trial, locator: Locator, step: Joined, texts: Texts) -> bool:
+    """Whether an example has several texts, or another record has several paragraphs where they have one."""
     several = [index for index, found in enumerate(texts) if len(found) > 1]
+    if not trial.labelled.isdisjoint(several):
+        return True
     are_prose = all(str(text).endswith((".", "!", "?")) for found in texts for text in found)
-    return not trial.labelled.isdisjoint(several) or (bool(several) and are_prose and step == Joined())
+    if not (several and are_prose and step == Joined()):
+        return False
+    return all(_finds_one_text(locator, trial.cases[index]) for index in several)
+
+
+def _finds_one_text(locator: Locator, case: Case) -> bool:
+    """Whether its matches stand side by side, as a text's paragraphs do and the posts of a thread do not."""
+    if not isinstance(locator, ElementLocator):
+        return True
+    return len({element.parent for element in locator.nodes(case.page, case.scope)}) == 1
 
 
 def _read(trial: Trial, candidate: Candidate, outputs: list[list[Raw]], lead: int) -> Iterator[Reading]:

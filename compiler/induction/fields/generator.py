@@ -10,6 +10,7 @@ from ....runtime.document import (
     Document,
     Element,
     Node,
+    blocks_of,
     is_furniture,
     name_likeness,
     normalise,
@@ -34,7 +35,10 @@ ONLY_TAGS = re.compile(r"(?!.*h1|title|header |hgroup )[a-z0-9 >]+(?::not\(\[cla
 
 _STYLING = ":is(font, span[style], b, strong, u, small, nobr):not([class])"
 _MAY_HOLD_VALUES = frozenset({"header", "basket"})  # as a form that adds to the basket does
+# What a page declares about a video or a recording that it only embeds.
+_OF_MEDIA = ":is([itemtype$=VideoObject], [itemtype$=AudioObject]):not(:has(h1)) > meta"
 _MOST_PLACES = 14
+_FEWEST_WORDS = 5  # of a sentence
 
 
 def candidates_for(
@@ -165,15 +169,26 @@ def _place_features(page: Document, scope: Node, place: TextPlace | AttrPlace, s
     element = place.element
     regions = regions_of(page, element) - regions_of(page, scope) - _MAY_HOLD_VALUES
     in_furniture = regions - {"carousel"} if spec.kind == "link" else regions  # A gallery is a carousel.
+    if isinstance(place, TextPlace) and _is_the_opening_post(page, element):
+        in_furniture -= {"comments"}
     is_button = spec.kind == "boolean" and button_of(page, element)  # It says less than a line does.
     features = F.furniture.when(in_furniture) + F.incidental.when(is_button)
+    features += F.hidden.when(isinstance(place, TextPlace) and _is_styled_away(element))
+    features += F.other_name.when(scope is page.root and element.matches(_OF_MEDIA))
     return features + F.copy.when(_is_copy(page, scope, place, spec))
 
 
+def _is_the_opening_post(page: Document, element: Element) -> bool:
+    """Whether it is a sentence of the first comment. A thread's own text is marked up as its replies are."""
+    if "comments" not in regions_of(page, element) or len(element.text.split()) < _FEWEST_WORDS:
+        return False
+    return not set(blocks_of(page, "comments")[:1]).isdisjoint((element, *element.ancestors))
+
+
 def _is_copy(page: Document, scope: Node, place: TextPlace | AttrPlace, spec: FieldSpec) -> bool:
-    """Whether it is an address in a link's words, or a record's value in an address or for a script."""
+    """Whether it is an address in a link's words, or a value in an address or kept for a script."""
     if isinstance(place, TextPlace):
-        return spec.kind == "link" and page.kind == "html"
+        return page.kind == "html" and (spec.kind == "link" or _is_styled_away(place.element))
     if spec.kind == "number" and place.name in ("href", "src"):
         return True
     if scope is page.root:
@@ -181,6 +196,11 @@ def _is_copy(page: Document, scope: Node, place: TextPlace | AttrPlace, spec: Fi
     if spec.kind == "link":
         return _is_in_data(place) and place.element.tag != "img"
     return spec.kind == "text" and (_is_in_data(place) or place.name in ("href", "src"))
+
+
+def _is_styled_away(element: Element) -> bool:
+    """Whether it has a style sheet's class for hiding, under a short prefix, as "is-hidden" and "tw-hidden" are."""
+    return re.search(r"(?<!\S)[a-z]{1,2}-hidden(?!\S)", element.attr("class") or "") is not None
 
 
 def _by_css(
@@ -222,7 +242,9 @@ def _lone_by_chance(page: Document, scope: Node, css: str) -> Features:
         return F.incidental.when(page.kind == "html" and ONLY_TAGS.fullmatch(css))
     # The last run of a group also holds the next group's heading, often in the tag that a run starts with.
     starts_a_run = isinstance(scope, Element) and scope in page.anchors and css == page.anchors[scope].tag
-    return F.incidental if starts_a_run else F.lone_link.when(css == "a")
+    if starts_a_run:
+        return F.incidental
+    return F.lone_link.when(css == "a") + F.longer.when(css == "span")  # Any class of its own says more.
 
 
 def _is_in_a_price(page: Document, element: Element) -> bool:

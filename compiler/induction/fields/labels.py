@@ -110,13 +110,17 @@ def _by_column(page: Document, element: Element, scope: Node, name: str) -> Iter
     if not isinstance(row, Element) or own not in (cells := grid.rows.get(row, [])):
         return
     key = _row_name(cells, own, name) if scope is page.root else ""
-    for header in _headers(page, grid, row, own, name):
-        features = F.column_header + F.like_name * name_likeness(name, header)
+    headers = list(dict.fromkeys(_headers(page, grid, row, own, name)))
+    for level, header in enumerate(headers):
+        # Several columns may have one name, each under another header.
+        under = headers[level - 1] if level and grid.column(header) is None else None
+        column = Column(header, under=under)
+        features = F.column_header + F.like_name * name_likeness(name, f"{under or ''} {header}".strip())
         features += F.unmarked_label.when(not re.search(r"\w", header))
-        yield from _narrowed(page, Column(header), features, element, cell)
+        yield from _narrowed(page, column, features, element, cell)
         if 0 < len(key) < _LONGEST_LABEL:
             row_features = F.label + (F.like_name if fold(key) in fold(name) else _wording(name, key))
-            yield from _narrowed(page, Column(header, row=key), features + row_features, element, cell)
+            yield from _narrowed(page, replace(column, row=key), features + row_features, element, cell)
 
 
 def _row_name(cells: list[Element | None], own: Element, name: str) -> str:

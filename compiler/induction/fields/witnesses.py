@@ -101,11 +101,18 @@ def _has_a_veto(best: Reading, witness: Reading) -> bool:
 
     That is so if it goes by no name, or is markup for a line that the page shows, since markup lags.
     """
+    if best.locator.is_shown and _is_a_summary(witness.locator):
+        return False
     is_a_list = any(isinstance(value, tuple) for value in witness.values)  # Its items are different values.
     is_a_guess = not any(each in best.features for each in _SURE_SIGNS)
     is_short = all(len(str(value)) < SHORTEST_PROSE for value in witness.values)
     checks_markup = is_short and witness.locator.is_shown and not best.locator.is_shown
     return is_a_list or _values_agreed(witness) > 1 or is_a_guess or checks_markup
+
+
+def _is_a_summary(locator: Locator) -> bool:
+    """Whether it reads a description for search engines, which equals a text only while that is short and plain."""
+    return isinstance(locator, Meta) and locator.name.endswith("description")
 
 
 def _values_agreed(witness: Reading) -> int:

@@ -1,0 +1,104 @@
+"""Of several places that have an example's value, the one that is learned goes on having it."""
+
+from learning import Learned, page
+
+FIRST = "The kettle leaks at the spout after a week."
+LATER = "The lid rattles when the water boils."
+
+
+def test_a_threads_text_is_read_where_it_is_shown():
+    def thread(source, shown):
+        return page(
+            f'<h1>Kettle</h1><div class="comment"><div class="rendered">{shown}</div>'
+            f'<div class="source is-hidden">{source}</div></div>',
+            f'<meta property="og:description" content="{source}">',
+        )
+
+    learned = Learned(thread(FIRST, f"<p>{FIRST}</p>"), {"title": "Kettle", "description": FIRST})
+    later = thread(
+        "See [the manual](/m) for **more** on this.",
+        '<p>See <a href="/m">the manual</a> for more on this.</p>',
+    )
+    assert learned.gives(later)["description"] == "See the manual for more on this."
+
+
+def test_the_posts_of_a_thread_are_not_joined_to_one_text():
+    def threads(*posts):
+        cards = (
+            f'<article class="thread"><h2>Thread {name}</h2>'
+            + "".join(f'<section><div class="said">{text}</div></section>' for text in texts)
+            + "</article>"
+            for name, texts in zip(("one", "two", "three", "four"), posts, strict=True)
+        )
+        return "".join(cards)
+
+    content = threads([FIRST], [LATER], ["The handle is loose.", "Mine is too."], ["It is blue."])
+    learned = Learned(content, [{"name": "Thread one", "text": FIRST}, {"name": "Thread two", "text": LATER}])
+    assert learned.data[2]["text"] == "The handle is loose."
+
+
+def test_a_repeated_column_name_is_told_by_the_header_above_it():
+    def rates(names, *rows):
+        head = "".join(f"<th>{name}</th>" for name in names * 2)
+        body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+        return (
+            '<table><thead><tr><th rowspan="2">Currency</th><th colspan="2">We buy</th><th colspan="2">We sell</th>'
+            f"</tr><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        )
+
+    rows = [
+        ("Euro", 1.11, 1.12, 1.13, 1.14),
+        ("Krona", 2.11, 2.12, 2.13, 2.14),
+        ("Yen", 3.11, 3.12, 3.13, 3.14),
+    ]
+    examples = [{"currency": "Euro", "rate": 1.14}, {"currency": "Krona", "rate": 2.14}]
+    learned = Learned(rates(["Card", "Cash"], *rows), examples)
+    assert [row["rate"] for row in learned.gives(rates(["Cash", "Card"], *rows))] == [1.13, 2.13, 3.13]
+
+
+def test_a_name_in_another_fields_part_is_no_witness():
+    def topics(*repliers):
+        rows = zip(("Kettles", "Spouts", "Lids"), ("ann", "bo", "cy"), repliers, strict=True)
+        return "".join(
+            f'<div class="topic"><h2>{title}</h2><p class="opened"><a href="/u/{by}">{by}</a></p>'
+            f'<p class="last-reply"><a href="/u/{last}">{last}</a> <time>2026-03-0{day}</time></p></div>'
+            for day, (title, by, last) in enumerate(rows, 1)
+        )
+
+    examples = [
+        {"title": "Kettles", "starter": "ann", "last_reply": "2026-03-01"},
+        {"title": "Spouts", "starter": "bo", "last_reply": "2026-03-02"},
+    ]
+    learned = Learned(topics("ann", "bo", "cy"), examples)
+    assert [row["starter"] for row in learned.gives(topics("ann", "dee", "cy"))] == ["ann", "bo", "cy"]
+
+
+def test_a_tag_is_not_confused_with_a_title_that_loses_its_link():
+    jobs = {"Payroll Analyst": "Finance", "Brand Designer": "Design", "Data Steward": "Platform"}
+
+    def listing(closed=None):
+        cards = []
+        for number, (role, team) in enumerate(jobs.items()):
+            title = f'<a class="font-bold" href="/jobs/{number}">{role}</a>'
+            if role == closed:
+                title = f'<span class="font-bold">{role}</span>'
+            cards.append(
+                f'<li><div class="grow">{title}<p>Remote</p></div><div><span class="px-2">{team}</span></div></li>'
+            )
+        return f'<ul class="jobs">{"".join(cards)}</ul>'
+
+    rows = [{"role": role, "team": team} for role, team in jobs.items()]
+    assert Learned(listing(), rows[:2]).gives(listing(closed="Brand Designer")) == rows
+
+
+def test_an_embedded_videos_name_is_not_the_pages_title():
+    def recipe(dish, video):
+        return (
+            f'<h2 class="dish">{dish}</h2><div itemscope itemtype="https://schema.org/VideoObject">'
+            f'<meta itemprop="name" content="{video}"></div>'
+        )
+
+    learned = Learned(
+        recipe("Lentil and Leek Soup", "Lentil and Leek Soup"), {"title": "Lentil and Leek Soup"}
+    )
+    assert learned.gives(recipe("Flatbread", "flatbread_final_v2")) == {"title": "Flatbread"}
