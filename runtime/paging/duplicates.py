@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple, cast
+from weakref import WeakKeyDictionary
 
 import orjson
 
 from ..addresses import is_of_a_visit
-from ..document import Element, is_placeholder_link, kind_of_link, name_words, text_of
+from ..document import Document, Element, is_placeholder_link, kind_of_link, name_words, text_of
 from ..extract import Extraction, Row
 from ..lexicon.identifiers import ID_NAMES
 from ..readers import Boolean, Number
@@ -30,27 +31,38 @@ class _Entry(NamedTuple):
     scope: Any
 
 
+class _Read(NamedTuple):
+    """A page's records, with the names of their lasting fields and the values of the first of these."""
+
+    rows: list[Row]
+    scopes: list[Any]
+    lasting: list[str]
+    values: set[str]
+
+    def entries(self) -> list[_Entry]:
+        keys = (orjson.dumps(values, default=repr) for values in map(itemgetter(*self.lasting), self.rows))
+        return [_Entry(*entry) for entry in zip(keys, self.rows, self.scopes, strict=True)]
+
+
 class Duplicates:
-    """Remembers the first and the latest page that one extractor has read of a list."""
+    """Remembers the first and the latest page that one extractor has read of a list, while its walk has them."""
 
     def __init__(self) -> None:
-        self._pages: list[tuple[set[str], Extraction]] = []
+        self._pages = WeakKeyDictionary[Document, _Read]()  # A run keeps its listings to its end.
 
     def places_in(self, found: Extraction) -> set[int]:
         """The places of the page's rows whose record has come before. Only on another page may its counts differ."""
-        name = _lasting(found)[0]
-        values = set(map(str, map(itemgetter(name), found.rows)))
-        earlier = [each for each in self._pages if each[1].page is not found.page]
-        as_read = found._replace(rows=[row.copy() for row in found.rows])  # A script may change its rows.
-        self._pages = [*earlier[:1], (values, as_read)]
-        if len(values) == len(found.rows) and all(values.isdisjoint(others) for others, _ in earlier):
+        lasting = _lasting(found)
+        values = set(map(str, map(itemgetter(lasting[0]), found.rows)))
+        rows = [row.copy() for row in found.rows]  # A script may change its rows.
+        latest = _Read(rows, found.scopes, lasting, values)
+        earlier = {page: read for page, read in self._pages.items() if page is not found.page}
+        for page in list(earlier)[1:]:
+            del self._pages[page]
+        self._pages[found.page] = latest
+        if len(values) == len(rows) and all(values.isdisjoint(read.values) for read in earlier.values()):
             return set()
-        pages = [*(page for _, page in earlier), found]
-        entries = [
-            _Entry(*entry)
-            for page in pages
-            for entry in zip(_keys(page), page.rows, page.scopes, strict=True)
-        ]
+        entries = [entry for read in (*earlier.values(), latest) for entry in read.entries()]
         if len({entry.key for entry in entries}) == len(entries):
             return set()
         return _later_ones(entries, len(entries) - len(found.rows))
@@ -84,10 +96,6 @@ def _lasting(found: Extraction) -> list[str]:
         if name not in fields or fields[name].is_price or not isinstance(fields[name].read, Number | Boolean)
     ]
     return lasting or found.own_fields
-
-
-def _keys(found: Extraction) -> list[bytes]:
-    return [orjson.dumps(values, default=repr) for values in map(itemgetter(*_lasting(found)), found.rows)]
 
 
 def _are_alike(one: _Entry, other: _Entry) -> bool:

@@ -86,3 +86,17 @@ def test_a_script_may_change_its_rows_before_the_next_page_is_read(site, replay)
         f"rows = {RECORDS}\nreturn [row.pop('name') for page in {pages} for row in rows.on(page)]"
     )
     assert outcome.data == list("zabc")
+
+
+def test_a_run_lets_go_of_the_pages_of_a_list_that_it_has_read(site, replay):
+    site["/"] = f"<html><body><ul>{''.join(linked('ab'))}</ul></body></html>"
+    outcome = replay(
+        f"""
+        import weakref
+        rows, first = {RECORDS}, run.get(url)
+        read, kept = [row for page in run.pages(first) for row in rows.on(page)], weakref.ref(first)
+        del first
+        return {{"records": len(read), "is_kept": kept() is not None}}
+        """
+    )
+    assert outcome.data == {"records": 2, "is_kept": False}
