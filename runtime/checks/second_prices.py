@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 from ..document import Document, Element, regions_of, text_of
 from ..extract import Column, Extraction
 from ..lexicon.prices import CHARGES
-from ..readers import Number, Unreadable, currency_in, current_price, prices_in, qualifier_in
+from ..readers import (
+    Number,
+    Unreadable,
+    currency_in,
+    current_price,
+    prices_in,
+    qualifier_in,
+    without_unit_price,
+)
 from .baseline import Baseline
 from .finding import Finding, doubtful
 from .structure import part_of
@@ -141,8 +149,8 @@ def _rival(
         is_a_saving = round(own[0] + price.amount, 2) in amounts
         if price.is_struck or price.amount in read or is_a_saving:
             continue
-        text = current_price(price.text)  # Its words may call it a former price.
-        is_current = price.amount in _amounts(column, text, currency)
+        text = without_unit_price(current_price(price.text))  # Its words may call it a former price.
+        is_current = bool(text) and price.amount in _amounts(column, text, currency)
         if is_current and _may_replace(price._replace(text=text), own[0], currency, is_labelled=has_words):
             return price
     return None

@@ -123,7 +123,7 @@ class Field:
             list(zip(self.locators, readings, strict=True)),
             partial(self._struck_out, page, scope),
         )
-        lines = [pairs[0], *(pair for pair in pairs[1:] if not isinstance(pair[0], Button))]
+        lines = [pair for pair in pairs if pair[0].is_shown and not isinstance(pair[0], Button)] or pairs
         shown = [value for locator, reading in lines if locator.is_shown for value in reading]
         if shown and all(isinstance(value, Absent) for value in shown):
             return shown[0]  # Markup or a button that still has a value has fallen behind.

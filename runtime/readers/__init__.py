@@ -18,6 +18,7 @@ from .prices import (
     is_price,
     prices_in,
     qualifier_in,
+    without_unit_price,
 )
 from .reader import Link, NoValue, Raw, Reader, Text, Unreadable
 from .scales import TOKEN, Figure, scale_at, scaled_figures
@@ -90,6 +91,7 @@ __all__ = [
     "usual_measure",
     "usual_shape",
     "value_of",
+    "without_unit_price",
     "word_before",
     "word_overlap",
     "zone_in",

@@ -74,6 +74,11 @@ def is_price(text: str) -> bool:
     return bool(re.fullmatch(PRICE, text) and currency_in(text))
 
 
+def without_unit_price(text: str) -> str:
+    """The text without a price for each piece or measure that stands in brackets."""
+    return re.sub(_UNIT_PRICE, "", text).strip() if "(" in text or "[" in text else text
+
+
 def qualifier_in(text: str, unit: str | None) -> str | None:
     """A word that makes the number something other than a plain price or count, such as "save" or "month"."""
     for found in re.finditer(_QUALIFIER_OF_A_PRICE if is_currency(unit) else _QUALIFIER_OF_A_COUNT, text):
@@ -97,7 +102,7 @@ class Money:
 
     def __call__(self, raw: Raw, _page: Document | None = None, /) -> str:
         text = str(raw)
-        if text.count("(") == 1 and is_price(rest := re.sub(_UNIT_PRICE, "", text).strip()):
+        if (rest := without_unit_price(text)) != text and is_price(rest):
             return rest
         if not (prices := list(re.finditer(PRICE, text))):
             return text

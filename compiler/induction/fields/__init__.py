@@ -3,6 +3,7 @@
 from .atoms import Selector, atoms, attribute, classes_of, identifier
 from .cases import UNKNOWN, Case, FieldSpec
 from .choose import Chosen, choose_field, why_refused
+from .coincidences import without_coincidences
 from .formats import readers_for
 from .generator import candidates_at, candidates_for, place_name
 from .item_selectors import exclusions, marks_of
@@ -16,5 +17,5 @@ __all__ = [
     "UNKNOWN", "Case", "Chosen", "FieldSpec", "Selector", "ancestors_in", "are_weak", "atoms", "attribute",
     "candidates_above", "candidates_at", "candidates_for", "candidates_outside", "choose_field", "classes_of",
     "exclusions", "identifier", "is_data_key", "is_weak", "json_candidate", "marks_of", "member", "place_name",
-    "readers_for", "selectors", "under_heading", "why_refused",
+    "readers_for", "selectors", "under_heading", "why_refused", "without_coincidences",
 ]  # fmt: skip

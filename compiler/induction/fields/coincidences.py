@@ -1,7 +1,7 @@
 """The places that have an example's value only by chance, and that no locator may go by."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ....runtime.document import Element, regions_of
 from ....runtime.locators import DISABLED
@@ -9,7 +9,7 @@ from ....runtime.readers import currency_in, stock_meaning
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace
 from ..features import NONE, F, Features
 from ..ranker import Candidate
-from .cases import Case
+from .cases import Case, FieldSpec
 from .menus import is_in_a_menu, link_list_of
 from .names import value_in_stock
 from .place_names import is_named, labels_of
@@ -28,6 +28,18 @@ def borne_out(trial: Trial, lead: int, candidates: Iterable[Candidate]) -> Itera
             judged[place] = _features_of(trial, lead, place) if isinstance(place, Place) else NONE
         if (features := judged[place]) is not None:
             yield candidate.plus(features)
+
+
+def without_coincidences(
+    cases: Sequence[Case], spec: FieldSpec, candidates: list[Candidate]
+) -> list[Candidate]:
+    """The candidates for the first case's value whose place is no coincidence."""
+    trial = Trial(cases, spec)
+    return [
+        each
+        for each in candidates
+        if not (isinstance(each.place, Place) and is_coincidence(trial, 0, each.place))
+    ]
 
 
 def why_by_chance(trial: Trial) -> str | None:

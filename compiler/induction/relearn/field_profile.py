@@ -15,7 +15,7 @@ from ....runtime.readers import Boolean, Choice, Date, Link, Number, Reader, com
 from ...ground import Kind, Target, TextPlace
 from ...values import spread
 from ..features import HEAVY, F
-from ..fields import Case, FieldSpec, candidates_for, candidates_outside, readers_for
+from ..fields import Case, FieldSpec, candidates_for, candidates_outside, readers_for, without_coincidences
 from ..ranker import Candidate, ranked
 from .names import HEADING, VALUE_KEYS, likeness, name_of, synonyms_of, telling_words
 from .value_shape import ValueShape
@@ -213,6 +213,8 @@ class FieldProfile:
         for candidate in candidates:
             if locator := own.get(_bare(candidate.locator)):
                 yield locator, reliability(candidate)
+        if self.kind == "boolean":  # Any other yes on the old page gave the value too.
+            candidates = without_coincidences(self.cases, self.spec, candidates)
         for candidate in ranked(candidates)[:_MOST_LOCATORS]:
             for chain in self.chains:
                 locator = replace(candidate.locator.then(*chain), read=self.reader_for(candidate.locator))

@@ -96,3 +96,17 @@ def test_a_struck_price_is_refused_although_a_note_repeats_it():
     sale = "<p class=sale><del>39,90 €</del> <span class=note>Vorher stand hier 39,90 €</span> <ins>29,90 €</ins></p>"
     with pytest.raises(Declined, match="former price"):
         Learned(f"<h1>Storm lamp</h1>{sale}", {"name": "Storm lamp", "preis": 39.9})
+
+
+def test_markup_does_not_outlast_the_link_that_bore_it_out():
+    head = declared({"@type": "Product", "offers": {"availability": "https://schema.org/InStock"}})
+    learned = Learned(product(CART, head=head), {"name": "Storm lamp", "in_stock": True})
+    assert learned.gives(product('<a class="buy" href="/p">Read more</a>', head=head))["in_stock"] is None
+
+
+@pytest.mark.parametrize(("remark", "status"), [("($2.30 / item)", "ok"), ("($9.20)", "partial")])
+def test_a_unit_price_in_an_element_of_its_own_is_no_second_price(remark, status):
+    learned = Learned(
+        cards(*[""] * 5), [{"name": NAMES[0], "price": 11.5}, {"name": NAMES[1], "price": 12.5}]
+    )
+    assert learned.on(cards(f" <small>{remark}</small>", *[""] * 4)).status == status
