@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ....runtime.document import items_of
+from ....runtime.lexicon.booleans import BARE, VAGUE
 from ....runtime.locators import Column, JsonLd, Label, Locator
 from ....runtime.readers import is_near_duplicate
 from ..features import NONE, F, Features
@@ -80,13 +81,22 @@ class Readings:
         """Enter the candidate in the reading that it gives, if it gives one."""
         if (locator := candidate.locator) not in self._values:
             self._values[locator] = clear_values(self.profile, locator, self.cases)
-        if (values := self._values[locator]) is None:
+        if (values := self._values[locator]) is None or self._is_any_answer(candidate):
             return None
         reading = self._found.setdefault(tuple(map(key_of, values)), Reading(values))
         if all(candidate.cost < other.cost for other in reading.candidates):
             reading.values = values  # They may differ in case or punctuation.
         reading.candidates.append(candidate)
         return reading
+
+    def _is_any_answer(self, candidate: Candidate) -> bool:
+        """Whether it reads a bare yes or no that nothing names. That would pass for the shown form of any markup."""
+        locator, case = candidate.locator, self.cases[0]
+        if self.profile.kind != "boolean" or case.is_record or candidate.features.terms:
+            return False
+        texts = [str(text) for text in locator.find(case.page, case.scope)]
+        is_bare = all(text in BARE or text in VAGUE or not text[:1].isalpha() for text in texts)
+        return is_bare and locator not in self.profile.field.locators
 
     def _merge_copies(self) -> None:
         """Let a shortened or decorated copy in the markup speak for the text that the page shows."""

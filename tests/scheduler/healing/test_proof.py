@@ -60,6 +60,18 @@ def test_markup_alone_does_not_keep_a_yes_that_the_page_showed(site, learned):
     assert data is None or data["in_stock"] is not True
 
 
+@pytest.mark.parametrize("fact", ["Yes", "Available"])
+def test_another_facts_yes_does_not_bear_out_markup_that_lags(site, learned, fact):
+    offer = {"@type": "Offer", "availability": "https://schema.org/InStock"}
+    head = f'<script type="application/ld+json">{json.dumps({"@type": "Product", "offers": offer})}</script>'
+    body = (
+        f'<h1>Grey Heron</h1><p class="stock">{{}}</p><table><tr><th>Trailer</th><td>{fact}</td></tr></table>'
+    )
+    skill = learned(body.format("In stock"), {"name": BOATS[0], "in_stock": True}, head)
+    data = after_a_heal(site, skill, body.format("Sold out"), head)
+    assert data is None or data["in_stock"] is False
+
+
 @pytest.mark.parametrize(
     ("field", "old", "new"),
     [
