@@ -103,6 +103,7 @@ def _tell(healing: "Healing", skill: Path, asked: bool) -> None:
 
 
 def _ending(healing: "Healing", skill: Path) -> str:
+    from ..scheduler.healing.advice import heal_command
     from ..scheduler.healing.proposals import PROPOSAL
 
     place, outcome = shlex.quote(str(skill)), healing.outcome
@@ -110,7 +111,13 @@ def _ending(healing: "Healing", skill: Path) -> str:
         undo = f"`wellworn rollback {place}` undoes that."
         return f"Healed {skill} by {healing.by}, and verified it on fresh pages. {undo}"
     if healing.status == "proposed":
-        return f"So the repair is only proposed, in {skill / PROPOSAL}. To use it: wellworn heal {place} --accept"
+        accept, answer = (heal_command(healing, skill, word) for word in ("--accept", "FIELD=VALUE"))
+        return (
+            f"So the repair is only proposed, in {skill / PROPOSAL}. To use it: {accept}\n"
+            f"If a value is wrong or missing, give it instead: {answer}"
+        )
+    if healing.status == "declined" and healing.is_held_back:
+        return f"{skill} is unchanged. To look at it now: {heal_command(healing, skill)}"
     if healing.status == "declined":
         afresh = " Check the page in a browser; `learn --force` or `explore --force` starts afresh."
         return f"{skill} is unchanged." + ("" if healing.unsettled or healing.exit_code == 1 else afresh)

@@ -61,6 +61,7 @@ def guesses(trace: Trace, first: int, records: Records) -> Iterator[Guess]:
     elif page.kind == "xml" and page.root.select_one("feed, rss"):
         yield Guess(Css("link[rel=next], atom\\:link[rel=next]", attr="href"), "certain")
     yield from _counters(trace, page)
+    yield from _counters_in_the_path(trace, page)
     if page.kind == "json":
         yield from _after_the_last_id(page, records)
 
@@ -133,6 +134,15 @@ def _counters(trace: Trace, page: Page) -> Iterator[Guess]:
                 yield Guess(PageNumber(name, first=0 if echoed.get(name) == 0 else 1), certainty)
             elif names.OFFSET.fullmatch(name):
                 yield Guess(Offset(name), certainty)
+
+
+def _counters_in_the_path(trace: Trace, page: Page) -> Iterator[Guess]:
+    """A page number at the end of the path, if the second page has been asked for in that way."""
+    ending = rf"(?i)/{names.PAGE_IN_AN_ADDRESS.pattern}[/_=-]?2(?:/|\.[a-z]+)?\Z"
+    for fetch in trace.fetches:
+        found = re.search(ending, urlsplit(fetch.url).path)
+        if found and (paging := PageNumber(found[0])).after(page).url == fetch.url:
+            yield Guess(paging, "unknown")
 
 
 def counters_in(request: Request) -> Iterator[tuple[str, tuple[int, ...]]]:

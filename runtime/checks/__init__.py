@@ -16,6 +16,7 @@ from .redirects import check_redirect, leads_elsewhere, sent_home
 from .sale_prices import SALE_PRICE_NAME
 from .search import NO_SUCH_THING, check_search, repeats
 from .short_rows import PROMOTION
+from .skipped_text import check_skipped_text
 from .suggestions import check_suggestions, offer_over
 from .surroundings import foreign_items
 from .total import Total, check_total
@@ -45,6 +46,7 @@ __all__ = [
     "check_record",
     "check_redirect",
     "check_search",
+    "check_skipped_text",
     "check_suggestions",
     "check_total",
     "error_from_body",

@@ -33,10 +33,15 @@ def name_likeness(wanted: str, name: str) -> float:
 
 
 def _is_alike(word: str, other: str) -> bool:
-    word, other = word.removesuffix("s"), other.removesuffix("s")
+    word, other = _singular(word), _singular(other)
     if min(len(word), len(other)) < _SHORTEST_STEM:
         return word == other
     return word in other or word.startswith(other)
+
+
+def _singular(word: str) -> str:
+    """The word without a plural's ending. "Categories" and "category" end alike, as do "movies" and "movie"."""
+    return re.sub(r"ie\Z", "y", word.removesuffix("s"))
 
 
 def stem_of_word(word: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
-from urllib.parse import urldefrag
+from urllib.parse import urldefrag, urlsplit
 
 from ..document import Document, Element
 from ..fetch import Request, origin_of
@@ -12,7 +12,7 @@ from ..locators import Css, ElementLocator, Locator
 from ..outcome import Partial, Stale
 from ..requests import submission, value_in, with_value
 from .controls import is_disabled, next_numbers, says_next
-from .leads import Lead, Proof, any_links, links_on, nearest_first, plain_links
+from .leads import Lead, Proof, any_links, links_on, nearest_first, plain_links, request_like
 from .neighbourhood import is_at_the_list
 from .next_link import next_url, signs_of_more
 from .page import Page
@@ -135,7 +135,10 @@ def pressable(page: Document, pages_read: int = 1) -> list[Element]:
 
 @dataclass(frozen=True)
 class PageNumber:
-    """Counts the parameter `name` up from `first`, until a page is empty. A full page has `size` records."""
+    """Counts the parameter `name` up from `first`, until a page is empty. A full page has `size` records.
+
+    Where the number is in the path, `name` is how the second page's path ends, such as "/page/2/".
+    """
 
     name: str
     _: KW_ONLY
@@ -143,7 +146,16 @@ class PageNumber:
     size: int | None = None
 
     def after(self, page: Page) -> Request:
-        return _counted_up(page, self.name, self.first, 1)
+        if not self.name.startswith("/"):
+            return _counted_up(page, self.name, self.first, 1)
+        parts = urlsplit(page.url)
+        before, _, after = self.name.rpartition("2")
+        ending = rf"{re.escape(before)}(\d+){re.escape(after.rstrip('/'))}/?\Z"
+        if now := re.search(ending, parts.path):
+            path = f"{parts.path[: now.start()]}{before}{int(now[1]) + 1}{after}"
+        else:
+            path = parts.path.rstrip("/") + self.name
+        return request_like(page, parts._replace(path=path, fragment="").geturl())
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,8 @@ def heal(
         if found and found.reason == "odd-records":
             odd = note_of((record.field, record.shows) for record in found.withheld)
         if odd and not history.is_due(odd):
-            return Healing("declined", cast("Outcome", found), ["No repair was found lately."], found=found)
+            why = "A repair awaits approval." if history.waiting else "A heal has tried such records lately."
+            return Healing("declined", cast("Outcome", found), [why], found=found, is_held_back=True)
         number = number or history.begin(odd)
         budget = Budget(store, number, asked, book or TokenUsage().counter()) if agent else None
         try:
@@ -105,7 +106,10 @@ def _install_or_propose(
     """Install a verified repair, or only propose it if anything speaks against it."""
     if not accept and not ask.asked and history.has_rejected(repair.new_script):
         why = "The only repair found is the one that was rejected."
-        return Healing("declined", repair.found or repair.outcome, [why], found=repair.found)
+        return Healing(
+            "declined", repair.found or repair.outcome, [why], found=repair.found, params=repair.params,
+            is_held_back=True,
+        )  # fmt: skip
     is_answered = bool(ask.values)
     held = hold or (None if is_answered else history.hold(repair.new_script, asked=ask.asked))
     reasons = [] if accept else [*repair.reasons, *filter(None, [held])]

@@ -23,6 +23,7 @@ from .observed_run import ObservedRun, PageRead
 from .paging import with_paging
 from .result import Params
 from .script_edits import with_extractor
+from .text_blocks import doubts_about_blocks, with_blocks
 
 _ROUNDS = 8
 _PAGES = 3
@@ -94,6 +95,8 @@ class Repairer:
         """The run's script with one thing repaired, or as it is."""
         if (script := with_leave_outs(run, [self.last_good, list(self.values)])) != run.script:
             return script
+        if (script := self._with_whole_texts(run)) != run.script:
+            return script
         if run.failed:
             return self._relearned(run, run.failed[0].name, run.failed[:1])
         for name in dict.fromkeys(read.name for read in run.reads):
@@ -108,6 +111,15 @@ class Repairer:
         if script != run.script:
             return script
         return self._for_a_stale_run(run) if run.outcome.status == "stale" else self._for_single_values(run)
+
+    def _with_whole_texts(self, run: ObservedRun) -> str:
+        """The script with one extractor made to read the blocks that its texts have gained, or as it is."""
+        for name in dict.fromkeys(read.name for read in [*run.failed, *run.odd]):
+            if not self._is_answered(name) and (new := with_blocks(run, name)):
+                old = run.extractors[name]
+                self.doubts[f"{name} blocks"] = list(doubts_about_blocks(old, new, self.saved.read_by(name)))
+                return with_extractor(run.script, name, run.script, old, new)
+        return run.script
 
     def _for_a_stale_run(self, run: ObservedRun) -> str:
         """No one page failed: a form is lost, a field that may be missing is so everywhere, or the schema is broken."""

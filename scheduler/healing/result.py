@@ -31,7 +31,8 @@ class Healing:
 
     `found` is the run of the skill as it was. `unsettled` are the fields whose values a person could give, and
     `gone` those that seem to have left the site, both for these `params`. `files` are a repair's. `is_general`
-    says that the skill is stale whatever its parameters.
+    says that the skill is stale whatever its parameters, and `is_held_back` that a heal which a person asks for
+    would do more.
     """
 
     status: Literal["healed", "proposed", "declined", "not-stale"]
@@ -43,6 +44,7 @@ class Healing:
     old_data: Any = None
     files: dict[str, bytes] = field(default_factory=dict[str, bytes], repr=False)
     is_general: bool = False
+    is_held_back: bool = False
     found: Outcome | None = None
     unsettled: list[str] = field(default_factory=list[str])
     gone: list[str] = field(default_factory=list[str])

@@ -146,7 +146,7 @@ class Search:
             if not any(repairer.doubts.values()):
                 return guess
             break
-        reasons = [f"Relearning declined: {failure}."] if failure else []
+        reasons = [f"Relearning declined: {self._without_repeating(failure)}."] if failure else []
         if self.budget and self._is_for_the_agent():
             try:
                 by_agent = self._by_agent(self.budget)
@@ -163,6 +163,11 @@ class Search:
             "not-stale" if is_working else "declined", self.found.outcome, [] if is_working else reasons
         )
         return replace(healing, unsettled=failure.fields, gone=failure.gone) if failure else healing
+
+    def _without_repeating(self, failure: NoRepair) -> str:
+        """Why there is no repair, in other words than those of the run, which are shown beside it."""
+        is_the_runs = self.found.outcome.problems and str(failure) == self.found.problem
+        return "no other way to read the page settles it" if is_the_runs else str(failure)
 
     def _is_for_the_agent(self) -> bool:
         """Whether it may be asked. A null is not worth it unless a person names a model; nor are wrong arguments."""

@@ -51,7 +51,8 @@ class Assignment:
             # Only where most of the record is found does a field's absence mean anything.
             is_the_record = is_known or len(self._chosen) >= len(lost)
             gone = [name for name in lost if is_the_record and _has_no_trace(self._fields[name])]
-            raise InsufficientEvidence(self._problems[lost[0]], len(self._chosen), lost, gone)
+            why = f"nothing on the page looks like {lost[0]}" if lost[0] in gone else self._problems[lost[0]]
+            raise InsufficientEvidence(why, len(self._chosen), lost, gone)
         return self._chosen
 
     @property

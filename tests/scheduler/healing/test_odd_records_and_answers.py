@@ -6,6 +6,7 @@ import shlex
 import pytest
 from nursery import BIRCH, PLANTS, nameless_plant, old_list, old_plant, only, page
 
+from wellworn.compiler.verify import script_hash
 from wellworn.explorer import Given
 from wellworn.runtime import load_workflow
 from wellworn.scheduler import heal
@@ -142,3 +143,39 @@ def test_a_person_says_what_new_words_for_yes_mean(site, skill_of):
     assert load_workflow(skill).run().data["in_stock"] is True
     site["/"] = page(body.format("Sold out"))
     assert load_workflow(skill).run().data["in_stock"] is False
+
+
+CARE = ["Plant it in autumn, while the soil is still warm.", "Water it deeply through its first two summers."]
+STEPS = "<ul><li>Dig a square hole.</li><li>Stake it low.</li></ul>"
+BOX = '<div class="offer">Delivery is free on every order this month.</div>'
+
+
+def guide(blocks=""):
+    return page(f'<h1>Silver birch</h1><div class="care"><p>{CARE[0]}</p>{blocks}<p>{CARE[1]}</p></div>')
+
+
+def test_a_text_that_gains_a_list_comes_to_read_it(site, skill_of, healed):
+    site["/"] = guide()
+    skill = skill_of(Given(site.url(), {"name": "Silver birch", "care": CARE}))
+    script = skill / "workflow.py"
+    script.write_text(script.read_text().replace(", blocks=True", ""))
+    (skill / "evidence" / "script.sha256").write_text(script_hash(script.read_text()))
+    site["/"] = guide(STEPS)
+    assert healed(skill)["care"] == [CARE[0], "Dig a square hole.", "Stake it low.", CARE[1]]
+
+
+def test_reading_a_block_that_the_example_left_out_is_only_proposed(site, skill_of, unchanged, healed):
+    site["/"] = guide(BOX)
+    skill = skill_of(Given(site.url(), {"name": "Silver birch", "care": CARE}))
+    site["/"] = guide(BOX + STEPS)
+    proposal = unchanged(skill)
+    assert (proposal.status, "its example leaves out" in proposal.reasons[0]) == ("proposed", True)
+    assert "Stake it low." in healed(skill, accept=True)["care"]
+
+
+def test_a_proposal_for_another_page_is_accepted_by_the_command_that_it_names(site, plant_skill, wellworn):
+    site.routes = {"/maple": nameless_plant("<span>$39.25</span>", "Field maple")}
+    said = wellworn("run", plant_skill, "--heal", "--url", site.url("/maple")).stderr
+    [line] = [line for line in said.splitlines() if "To use it" in line]
+    assert wellworn(*command_in(line)).returncode == 0
+    assert load_workflow(plant_skill).run({"url": site.url("/maple")}).data["price"] == 39.25

@@ -103,3 +103,18 @@ def test_the_dates_that_leave_no_doubt_settle_the_order_of_the_others(site, skil
     shown = [row | {"date": f"03/{day:02}/2024"} for day, row in zip(days, new, strict=True)]
     site["/notices"] = page(each(shown, CARD.replace("</p>", '</p><span class="date">{date}</span>')))
     assert healed(skill) == new
+
+
+@pytest.mark.parametrize("control", ["", "<button>Load more</button>"])
+def test_a_lost_pager_whose_pages_are_in_the_path(site, skill_of, healed, control):
+    paths = ["/trees/", "/trees/page/2/", "/trees/page/3/"]
+    for n, (path, following) in enumerate(zip(paths, [*paths[1:], None], strict=True)):
+        site[path] = old_list(
+            PLANTS[2 * n : 2 * n + 2], f'<a rel="next" href="{following}">Next</a>' if following else ""
+        )
+    skill = skill_of(Given(site.url("/trees/"), only(PLANTS[:2], "name", "price")))
+    for n, path in enumerate(paths):
+        site[path] = old_list(PLANTS[2 * n : 2 * n + 2], control if n < 2 else "")
+    assert healed(skill) == only(PLANTS, "name", "price")
+    later = load_workflow(skill).run({"url": site.url(paths[1])})
+    assert later.data == only(PLANTS[2:], "name", "price")

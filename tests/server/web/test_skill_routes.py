@@ -114,6 +114,56 @@ def test_a_heal_heeds_a_monitor_that_asks_for_approval(api, shop):
     assert (ok(api.get("/v1/workflows/goods/heals"))["proposal"], run(api)["status"]) == (None, "ok")
 
 
+@pytest.fixture
+def proposal(api, shop):
+    """The address of a repair that awaits approval."""
+    learn(api, shop.url)
+    watch(api, approve=True)
+    shop.design = "table"
+    ok(api.post("/v1/workflows/goods/heal"))
+    return f"/v1/workflows/goods/heals/{ok(api.get('/v1/workflows/goods/heals'))['proposal']['id']}"
+
+
+def statuses(api):
+    return [heal["status"] for heal in ok(api.get("/v1/workflows/goods/heals"))["heals"]]
+
+
+def test_a_proposal_is_approved_once_by_its_own_number(api, shop, proposal):
+    assert api.post("/v1/workflows/goods/heals/99/approve").status_code == 409
+    assert api.post(proposal.replace("goods", "other") + "/approve").status_code == 404
+    assert [api.post(f"{proposal}/approve").status_code for _ in range(2)] == [204, 409]
+    assert (statuses(api), ok(api.post("/v1/workflows/goods/replay"))["data"]) == (["healed"], shop.rows)
+
+
+def test_a_rejected_proposal_changes_nothing_and_cannot_be_approved(api, proposal):
+    assert api.post("/v1/workflows/goods/heals/99/reject").status_code == 409
+    assert [api.post(f"{proposal}/{verb}").status_code for verb in ("reject", "approve")] == [204, 409]
+    assert (statuses(api), ok(api.post("/v1/workflows/goods/replay"))["status"]) == (["rejected"], "stale")
+    assert not (api.workflows / "goods" / "workflow.proposed.py").exists()
+
+
+def test_a_proposal_that_no_longer_fits_the_site_lapses(api, shop, proposal):
+    shop.design = "story"
+    refused = api.post(f"{proposal}/approve")
+    assert (refused.status_code, "no longer fits" in refused.text, statuses(api)) == (409, True, ["lapsed"])
+
+
+def test_values_settle_a_heal_that_declined(api, site):
+    site["/"] = '<title>Oar</title><main><h1>Oak oar</h1><p class="price">$61.00</p></main>'
+    learn(api, site.url(), {"name": "Oak oar", "price": 61.0})
+    site["/"] = (
+        '<title>Oar</title><main><h1>Oak oar</h1><p class="q">$55.50</p><p class="z">$58.25</p></main>'
+    )
+    heal = "/v1/workflows/goods/heal"
+    declined = ok(api.post(heal))
+    assert (declined["status"], declined["reasons"][-1].endswith("price=VALUE")) == ("declined", True)
+    for wrong in ("colour=red", "price=cheap", "price"):
+        assert api.post(heal, json={"values": [wrong]}).status_code == 400
+    assert ok(api.post(heal, json={"values": ["price=7"]}))["status"] == "declined"
+    assert ok(api.post(heal, json={"values": ["price=58.25"]}))["status"] == "healed"
+    assert ok(api.post("/v1/workflows/goods/replay"))["data"] == {"name": "Oak oar", "price": 58.25}
+
+
 def test_a_heal_for_a_stale_monitor_starts_from_its_last_good_data(api, shop):
     learn(api, shop.url)
     watch(api, heal=False)
