@@ -7,6 +7,7 @@ from .coincidences import without_coincidences
 from .formats import readers_for
 from .generator import candidates_at, candidates_for, place_name
 from .item_selectors import exclusions, marks_of
+from .items import wraps_one_link
 from .json_paths import is_data_key, json_candidate, member
 from .labels import under_heading
 from .outside import candidates_above, candidates_outside
@@ -14,8 +15,33 @@ from .selectors import ancestors_in, selectors
 from .weak_values import are_weak, is_weak
 
 __all__ = [
-    "UNKNOWN", "Case", "Chosen", "FieldSpec", "Selector", "ancestors_in", "are_weak", "atoms", "attribute",
-    "candidates_above", "candidates_at", "candidates_for", "candidates_outside", "choose_field", "classes_of",
-    "exclusions", "identifier", "is_data_key", "is_weak", "json_candidate", "marks_of", "member", "place_name",
-    "readers_for", "selectors", "under_heading", "why_refused", "without_coincidences",
+    "UNKNOWN",
+    "Case",
+    "Chosen",
+    "FieldSpec",
+    "Selector",
+    "ancestors_in",
+    "are_weak",
+    "atoms",
+    "attribute",
+    "candidates_above",
+    "candidates_at",
+    "candidates_for",
+    "candidates_outside",
+    "choose_field",
+    "classes_of",
+    "exclusions",
+    "identifier",
+    "is_data_key",
+    "is_weak",
+    "json_candidate",
+    "marks_of",
+    "member",
+    "place_name",
+    "readers_for",
+    "selectors",
+    "under_heading",
+    "why_refused",
+    "without_coincidences",
+    "wraps_one_link",
 ]  # fmt: skip

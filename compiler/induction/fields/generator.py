@@ -26,6 +26,7 @@ from .atoms import Selector, atoms, identifier
 from .captions import captioned
 from .cases import Case, FieldSpec
 from .declared import in_json, in_meta
+from .items import wraps_one_link
 from .labels import labelled
 from .names import is_a_copy, is_another_figure, is_of_a_state
 from .selectors import ancestors_in, by_any_class, distinct, is_among_paragraphs, selectors
@@ -148,7 +149,10 @@ def _in_element(
         options = options_for(page, scope, place, holder)
         for candidate in labelled(page, holder, scope, spec):
             # A label leads to one block, and a longer list may have several.
-            labels_a_list = spec.many and is_block and isinstance(candidate.locator, Label)
+            labels_a_list = spec.many and (
+                (is_block and isinstance(candidate.locator, Label))
+                or wraps_one_link(page, scope, candidate.locator)
+            )
             yield from with_options(candidate.plus(features + F.page_words.when(labels_a_list)), options)
         for candidate in _by_css(page, scope, place, holder, spec, value):
             yield from with_options(candidate.plus(features), options)

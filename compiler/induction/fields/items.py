@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....runtime.document import Document, are_paragraphs, blocks_after, blocks_among
+from ....runtime.document import Document, Node, are_paragraphs, blocks_after, blocks_among
 from ....runtime.locators import (
     After,
     Css,
+    ElementLocator,
     Joined,
     Label,
     Locator,
@@ -94,6 +95,15 @@ def with_blocks(locator: Locator, cases: Sequence[Case], *, many: bool) -> Locat
         is_whole = many or any(isinstance(step, Joined) for step in locator.chain)
         is_all = is_whole and not any(blocks_among(page, found) for page, found in texts)
     return replace(locator, blocks=True) if is_all else locator
+
+
+def wraps_one_link(page: Document, scope: Node, locator: Locator) -> bool:
+    """Whether it finds just one element around a link, and so would give two links as one item."""
+    found = locator.nodes(page, scope) if isinstance(locator, ElementLocator) and not locator.chain else []
+    if len(found) != 1 or found[0].tag in ("a", "li"):
+        return False
+    link = found[0].select_one("a")
+    return link is not None and page.text(link) == page.text(found[0])
 
 
 def first_of_several(target: Target) -> Target | None:

@@ -129,7 +129,7 @@ class ExampleFinder:
             is_whole = len(some) == len(cases) and (None not in reading.values or not reading.candidates)
             columns[name] = list(reading.values) if is_whole else reading.on(profile, cases)
             found.features += reading.features * (1 / len(profiles))
-            if are_weak(columns[name]) and (located := reading.as_field(profile)):
+            if are_weak(columns[name]) and (located := reading.as_field(profile, some)):
                 found.located[profile.field] = located
         if readings:
             found.doubts += self._complete([searched[name] for name in readings], cases, columns)

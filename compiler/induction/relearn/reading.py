@@ -10,7 +10,7 @@ from ....runtime.document import items_of
 from ....runtime.extract import Doubt
 from ....runtime.locators import Css, Locator, Path
 from ..features import NONE, F, Features
-from ..fields import Case
+from ..fields import Case, wraps_one_link
 from ..ranker import Candidate, ranked
 from .field_profile import FieldProfile, key_of
 
@@ -73,12 +73,14 @@ class Reading:
                 break
         return min(columns, key=_gaps)
 
-    def as_field(self, profile: FieldProfile) -> Field | None:
-        """A field with its best locator, and the old one's format."""
+    def as_field(self, profile: FieldProfile, cases: Sequence[Case]) -> Field | None:
+        """A field with its best locator, and the old one's format. None if that would join a list's items."""
         best = ranked(self.candidates)
         if not (locators := [each.locator for each in best if each.locator.is_shown == self.is_shown]):
             return None
         old = profile.field
+        if old.many and any(wraps_one_link(case.page, case.scope, locators[0]) for case in cases):
+            return None
         return Field(replace(locators[0], read=None), read=locators[0].read or old.read, many=old.many)
 
     def contradicts(self, other: "Reading") -> bool:

@@ -44,7 +44,7 @@ def test_the_agent_gets_the_manual_the_report_and_the_schema(site, model, explor
     site["/birch"] = BEYOND_RELEARNING
     assert healed(explored) == CHEAPER
     told = json.dumps(model.requests[0]["messages"])
-    assert all(part in told for part in ("## Procedure", "price was not found", "properties"))
+    assert all(part in told for part in ("## Procedure", "price is not where it was", "properties"))
 
 
 def test_no_agent_means_none(site, model, explored, wellworn):

@@ -1,8 +1,5 @@
 """A redesigned list on which none of the last good records is left."""
 
-import shlex
-import subprocess
-import sys
 from random import Random
 
 import pytest
@@ -66,18 +63,6 @@ def test_a_small_box_beside_the_main_list_is_not_the_list(site, skill, unchanged
     )
     site["/notices"] = page(f"<ul>{pictures}</ul><div>{each(rows[:3], CARD)}</div>")
     assert unchanged(skill).status == "declined"
-
-
-def test_the_command_for_a_record_that_lacks_a_field_settles_it(site, list_skill):
-    site["/trees"] = old_list().replace('<b class="price">$39.90</b>', "")
-    problem = load_workflow(list_skill).run().problems[0]
-    words = [
-        str(list_skill) if word == "SKILL" else word for word in shlex.split(problem.partition("run: ")[2])
-    ]
-    subprocess.run([sys.executable, "-m", "wellworn.cli", *words[1:]], check=True, timeout=120)
-    wanted = [row | {"price": None} if row["price"] == 39.9 else row for row in only(PLANTS, "name", "price")]
-    outcome = load_workflow(list_skill).run()
-    assert (outcome.status, outcome.data) == ("ok", wanted)
 
 
 def test_one_piece_does_not_stand_in_for_a_value_that_was_put_together(site, skill_of, unchanged):

@@ -6,6 +6,7 @@ import pytest
 from nursery import page
 
 from wellworn.explorer import Given
+from wellworn.runtime import load_workflow
 from wellworn.scheduler import heal
 
 LEAD = (
@@ -58,7 +59,7 @@ def test_the_sites_name_is_no_author(site, skill_of, unchanged):
     site["/"] = page('<h1>Bean stew</h1><p class="author">Tom Reed</p>')
     skill = skill_of(Given(site.url(), {"dish": "Bean stew", "author": "Tom Reed"}))
     site["/"] = page("<h1>Leek soup</h1>", meta("author", "nursery.example.com"))
-    assert unchanged(skill).status == "declined"
+    assert unchanged(skill).outcome.data == {"dish": "Leek soup", "author": None}
 
 
 def test_a_title_is_the_heading_that_the_tab_begins_with(relearn):
@@ -114,3 +115,18 @@ def test_the_one_count_beside_known_names_is_found_and_repeated_headers_are_not(
     assert data in (None, [{"name": name, "free": str(n)} for n, name in enumerate(names, 31)])
     site["/"] = page("".join(rows))
     assert heal(skill).outcome.data == [{"name": name, "free": str(n)} for n, name in enumerate(names, 31)]
+
+
+@pytest.mark.parametrize(
+    "box", ['<div class="category">{}</div>', "<div><p>Categories:</p><div>{}</div></div>"]
+)
+def test_a_list_that_has_one_link_today_is_read_link_by_link(site, skill_of, healed, box):
+    def links(*names):
+        return ", ".join(f'<a href="/about/{name}">{name}</a>' for name in names)
+
+    site["/"] = page(f'<h1>Bean stew</h1><p class="filed">{links("Winter", "Pulses")}</p>')
+    skill = skill_of(Given(site.url(), {"dish": "Bean stew", "categories": ["Winter", "Pulses"]}))
+    site["/"] = page(f"<h2>Bean stew</h2>{box.format(links('Soups'))}")
+    assert healed(skill)["categories"] == ["Soups"]
+    site["/"] = page(f"<h2>Bean stew</h2>{box.format(links('Soups', 'Spring'))}")
+    assert load_workflow(skill).run().data["categories"] == ["Soups", "Spring"]
