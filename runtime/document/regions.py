@@ -125,7 +125,7 @@ def _own_regions(page: Document, element: Element) -> list[Region]:
     if page.kind != "html":
         return []
     regions: list[Region] = []
-    if element.matches(_ANY_REGION) and not _holds_the_content(element):
+    if page.index.matches_any([element], _ANY_REGION) and not _holds_the_content(element):
         regions = [region for region, selector in _SELECTORS.items() if element.matches(selector)]
     if element.parent is not None and element in _suggested_in(page, element.parent):
         regions.append("suggestions")

@@ -60,8 +60,7 @@ def _candidates(page: Document, records: int, pages: int) -> Iterator[Element]:
                 yield control
     if not _ARROWS.isdisjoint(texts):
         yield from (control for control, text in zip(controls, texts, strict=True) if text in _ARROWS)
-    if counter_in(" ".join([control.attr("href") or "" for control in controls])):
-        yield from (control for control in controls if _counts_on(page, control, records))
+    yield from _counting_on(page, controls, records)
     if not DOUBLE_ARROWS.isdisjoint(texts):
         yield from (control for control, text in zip(controls, texts, strict=True) if text in DOUBLE_ARROWS)
 
@@ -70,6 +69,15 @@ def _number_of(url: str, pages: int) -> int:
     """A page's number: by the pages that have been read, unless its address names a later one."""
     counter = counter_in(url)
     return max(1, pages) if counter and counter[0] == "offset" else max(pages, page_number_of(url))
+
+
+def _counting_on(page: Document, controls: list[Element], records: int) -> list[Element]:
+    """The controls that `_counts_on` holds for. Few addresses even have one of its two figures."""
+    number, offset = str(page_number_of(page.url) + 1), str(records)
+    likely = [
+        each for each in controls if number in (address := each.attr("href") or "") or offset in address
+    ]
+    return [control for control in likely if _counts_on(page, control, records)]
 
 
 def _counts_on(page: Document, link: Element, records: int) -> bool:
