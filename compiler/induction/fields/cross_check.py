@@ -8,16 +8,25 @@ from ..features import NONE, F, Features
 from ..ranker import ranked
 from .captions import with_caption
 from .trial import Reading, Trial
+from .witnesses import is_a_summary
 
 
 def cross_checked(trial: Trial, readings: list[Reading]) -> list[Reading]:
     """The ranked readings. Where another shows the first to be wrong, all that give its values are doubtful."""
-    readings = [each.plus(_past_a_caption(trial, each)) for each in readings]
+    readings = [each.plus(_past_a_caption(trial, each)) for each in _shown_before_summaries(readings)]
     readings = ranked(_without_guesses(trial, readings))
     best = readings[0] if readings else None
     if best and any(_has_gaps(trial, best, other) or _slips(trial, best, other) for other in readings):
         return [reading.plus(F.doubtful.when(reading.values == best.values)) for reading in readings]
     return readings
+
+
+def _shown_before_summaries(readings: list[Reading]) -> list[Reading]:
+    """The same, but a description for search engines that would lead is a copy if an element shows that text."""
+    if not readings or not is_a_summary(readings[0].locator):
+        return readings
+    is_shown = any(each.locator.is_shown and not (each.positional or each.locator.chain) for each in readings)
+    return [each.plus(F.copy.when(is_shown and is_a_summary(each.locator))) for each in readings]
 
 
 def _past_a_caption(trial: Trial, reading: Reading) -> Features:

@@ -101,7 +101,7 @@ def _has_a_veto(best: Reading, witness: Reading) -> bool:
 
     That is so if it goes by no name, or is markup for a line that the page shows, since markup lags.
     """
-    if best.locator.is_shown and _is_a_summary(witness.locator):
+    if best.locator.is_shown and is_a_summary(witness.locator):
         return False
     is_a_list = any(isinstance(value, tuple) for value in witness.values)  # Its items are different values.
     is_a_guess = not any(each in best.features for each in _SURE_SIGNS)
@@ -110,7 +110,7 @@ def _has_a_veto(best: Reading, witness: Reading) -> bool:
     return is_a_list or _values_agreed(witness) > 1 or is_a_guess or checks_markup
 
 
-def _is_a_summary(locator: Locator) -> bool:
+def is_a_summary(locator: Locator) -> bool:
     """Whether it reads a description for search engines, which equals a text only while that is short and plain."""
     return isinstance(locator, Meta) and locator.name.endswith("description")
 

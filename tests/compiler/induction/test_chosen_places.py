@@ -22,6 +22,15 @@ def test_a_threads_text_is_read_where_it_is_shown():
     assert learned.gives(later)["description"] == "See the manual for more on this."
 
 
+def test_a_shown_text_leads_its_description_for_search_engines():
+    def notice(text):
+        head = f'<meta name="description" content="{text[:50]}">'
+        return page(f'<h1>Kettle</h1><section class="notice"><p>{text}</p></section>', head)
+
+    learned = Learned(notice(FIRST), {"description": FIRST})
+    assert learned.gives(notice(f"{LATER} {FIRST}")) == {"description": f"{LATER} {FIRST}"}
+
+
 def test_the_posts_of_a_thread_are_not_joined_to_one_text():
     def threads(*posts):
         cards = (
