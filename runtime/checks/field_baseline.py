@@ -60,6 +60,11 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
             part for found in pages for *_, part in skipped_blocks(found, found.columns[place])
         ),
     )
+    return _as_a_price(known, samples)
+
+
+def _as_a_price(known: FieldBaseline, samples: list[_Sample]) -> FieldBaseline:
+    """The baseline with what is known of the prices around the field, if it may be one."""
     places = [_places_of_a_declared_price(sample) for sample in samples]
     if places and all(places):
         return known._replace(kinds=("price",), places=frozenset[str]().union(*places), was_shown=True)

@@ -119,12 +119,8 @@ class Field:
 
     def _value(self, page: Document, scope: Any, readings: list[list[Any]]) -> Any:
         """One scope's value, from each locator's reading there."""
-        pairs, struck_out = (
-            list(zip(self.locators, readings, strict=True)),
-            partial(self._struck_out, page, scope),
-        )
-        lines = [pair for pair in pairs if pair[0].is_shown and not isinstance(pair[0], Button)] or pairs
-        shown = [value for locator, reading in lines if locator.is_shown for value in reading]
+        pairs = list(zip(self.locators, readings, strict=True))
+        shown, struck_out = _shown_values(pairs), partial(self._struck_out, page, scope)
         if shown and all(isinstance(value, Absent) for value in shown):
             return shown[0]  # Markup or a button that still has a value has fallen behind.
         value = agreed(readings, struck_out)
@@ -194,6 +190,12 @@ class Field:
         return [
             value for each in locators if not each.attr for value in self.readings(each, page, [scope])[0]
         ]
+
+
+def _shown_values(pairs: list[tuple[Locator, list[Any]]]) -> list[Any]:
+    """What the locators read in shown text. Buttons count only where no other locator reads such."""
+    lines = [pair for pair in pairs if pair[0].is_shown and not isinstance(pair[0], Button)] or pairs
+    return [value for locator, reading in lines if locator.is_shown for value in reading]
 
 
 def _after_steps(locator: Locator, texts: list[Raw]) -> list[Raw]:

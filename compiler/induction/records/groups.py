@@ -23,11 +23,8 @@ def is_group(outer: Scored, inner: Scored, *, picks_one: bool) -> bool:
     if inner.alignment is outer.alignment or F.record_parts in inner.features:
         return False
     share = inner.alignment.inside / max(outer.alignment.inside, 0.01)
-    if outer.count == inner.count == 1:  # The outer may be the list itself, which has one record today.
-        around, own = (option.alignment.examples[0].scope for option in (outer, inner))
-        if isinstance(inner.locator, Runs):
-            return share >= 1 and _may_be_a_list(outer.alignment.examples[0], own)
-        return share >= 1 and _tags(inner) <= _WRAPPERS and around in own.ancestors
+    if outer.count == inner.count == 1:
+        return share >= 1 and _is_a_list_of_one(outer, inner)
     if share >= 1 and inner.whole >= outer.whole and _are_only_items(inner, outer):
         return True
     if inner.whole <= outer.count or max(_held(outer, inner).values(), default=0) < 2:
@@ -37,6 +34,14 @@ def is_group(outer: Scored, inner: Scored, *, picks_one: bool) -> bool:
         return share > 0.5 or are_lines or outer.count == 1
     # That a few records have a second link does not make each link a record.
     return 0.5 < share < 1 and not (_tags(inner) == {"a"} and 2 * inner.count < 3 * outer.count)
+
+
+def _is_a_list_of_one(outer: Scored, inner: Scored) -> bool:
+    """Whether the outer's one scope may be the list itself, which has one record today."""
+    around, own = (option.alignment.examples[0] for option in (outer, inner))
+    if isinstance(inner.locator, Runs):
+        return _may_be_a_list(around, own.scope)
+    return _tags(inner) <= _WRAPPERS and around.scope in own.scope.ancestors
 
 
 def is_part(inner: Scored, outer: Scored, *, picks_one: bool) -> bool:
