@@ -1,5 +1,7 @@
 """wellworn approve"""
 
+import shlex
+
 import click
 
 from ..runtime import Usage
@@ -40,5 +42,6 @@ def command(name: str | None, show: bool, rejected: bool) -> int:
     )
     if not show:
         approve(store, name, heal.id)
-        say(f"{heal.skill} is healed, and was verified on fresh pages. `wellworn rollback` undoes that.")
+        undo = f"`wellworn rollback {shlex.quote(heal.skill)}` undoes that."
+        say(f"{heal.skill} is healed, and was verified on fresh pages. {undo}")
     return 0
