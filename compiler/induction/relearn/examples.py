@@ -34,9 +34,13 @@ _SAMPLE = 16
 
 @dataclass
 class _Found:
-    """A row for each of some scopes, with the mean evidence for a field. The rest is as in `ExampleFinder`."""
+    """A row for each of some scopes, with the mean evidence for a field. The rest is as in `ExampleFinder`.
+
+    `are_pieces`: most fields that stood in a record are read from outside these scopes.
+    """
 
     rows: list[Row]
+    are_pieces: bool = False
     features: Features = NONE
     doubts: list[str] = field(default_factory=list[str])
     located: dict[Field, Field] = field(default_factory=dict[Field, Field])
@@ -123,6 +127,10 @@ class ExampleFinder:
         assignment = Assignment(searched, some, self._known)
         readings = assignment.readings(is_main=is_main, is_known=bool(answers))
         found.doubts += assignment.doubts
+        moved_out = [
+            name for name, each in readings.items() if each.is_outside and not searched[name].is_outside
+        ]
+        found.are_pieces = 2 * len(moved_out) > len(profiles)
         for name, reading in readings.items():
             profile = searched[name]
             # A reading's own values do not tell a doubt from an absence.
@@ -166,6 +174,7 @@ class ExampleFinder:
 
     def _best_list(self, records: Records, samples: Sequence[Case]) -> _List:
         found = self._lists(records, samples)
+        found = [one for one in found if not one.found.are_pieces] or found
         whole = [one for one in found if not any(one.rows < other.rows for other in found)]
         ranking = rank(sorted(whole, key=lambda one: -len(one.cases)), _is_another_list)
         assert ranking is not None

@@ -8,7 +8,7 @@ from typing import Any
 from ....runtime import Field
 from ....runtime.document import items_of
 from ....runtime.extract import Doubt
-from ....runtime.locators import Css, Locator, Path
+from ....runtime.locators import Above, Css, Locator, Path
 from ..features import NONE, F, Features
 from ..fields import Case, wraps_one_link
 from ..ranker import Candidate, ranked
@@ -49,6 +49,11 @@ class Reading:
     def is_shown(self) -> bool:
         """Whether a visitor sees it. Where the records are JSON, that is all there is to see."""
         return self.shown is not None or all(isinstance(each.locator, Path) for each in self.candidates)
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether it is only found before a record, and not in it."""
+        return bool(self.candidates) and all(isinstance(each.locator, Above) for each in self.candidates)
 
     @property
     def items(self) -> list[Any]:

@@ -103,3 +103,13 @@ def test_a_lost_pager_whose_pages_are_in_the_path(site, skill_of, healed, contro
     assert healed(skill) == only(PLANTS, "name", "price")
     later = load_workflow(skill).run({"url": site.url(paths[1])})
     assert later.data == only(PLANTS[2:], "name", "price")
+
+
+def test_a_records_lines_are_not_taken_for_the_records(site, skill_of, healed):
+    rows = [plant | {"code": f"TR-9{n}373"} for n, plant in enumerate(only(PLANTS, "name", "price"))]
+    cells = each(rows, "<tr><td>{name}</td><td>${price:.2f}</td><td>{code}</td></tr>")
+    site["/"] = page(f"<table><tr><th>Item</th><th>Price</th><th>Item no.</th></tr>{cells}</table>")
+    skill = skill_of(Given(site.url(), rows[:2]))
+    card = '<li class="entry"><h3 class="title">{name}</h3><span class="amount">${price:.2f}</span><span class="code">{code}</span></li>'
+    site["/"] = page(f"<ul>{each(rows, card)}</ul>")
+    assert healed(skill) == rows
