@@ -29,9 +29,11 @@ def test_a_struck_out_price_with_one_decimal_is_sent_back(site, script):
     assert "price only struck out" in model.heard[-1]
 
 
-def test_the_user_is_told_if_the_model_holds_to_it(sale, script):
+def test_no_skill_is_made_if_the_model_holds_to_it(sale, script):
     script(scrape(sale), *[format_output({"price": 1484.9})] * 2)
-    assert "price only struck out" in explored(sale).gaps[0]
+    result = explored(sale)
+    assert result.skill is None
+    assert "is a former price" in result.problem
 
 
 def test_a_former_price_may_be_struck_out(sale, script):

@@ -90,7 +90,7 @@ def test_a_folder_is_replaced_only_if_it_is_a_skill_and_that_is_asked_for(shop, 
 
 @pytest.fixture
 def trace(shop, home):
-    learn([Given(shop.site.url("/item/700"), shop.rows()[0])])
+    learn([Given(shop.site.url("/item/700"), shop.rows()[0])], max_pages=1)
     return next((home / "traces").iterdir())
 
 

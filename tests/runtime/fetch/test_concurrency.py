@@ -44,9 +44,11 @@ def test_a_linked_page_that_fails_is_left_out(site, replay, status):
     assert (outcome.exit_code, outcome.data) == (1, ["a", "c"])
 
 
-def test_a_linked_page_that_changed_is_stale_and_ends_the_others(site, replay):
-    site["/robots.txt"], site["/0"] = "", "<h1>Lamp</h1>"
-    site["*"] = lambda request: site.closed.wait() and item()
+def test_linked_pages_that_changed_are_stale_and_end_the_others(site, replay):
+    site["/robots.txt"] = ""
+    site["*"] = lambda request: (
+        "<h1>Lamp</h1>" if int(request.path[1:]) < 20 else site.closed.wait() and item()
+    )
     outcome = replay(f"return {EACH.format(200)}")
     assert (*verdict(outcome), outcome.data) == (2, "changed", None)
     site["/"] = item()
