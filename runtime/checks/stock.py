@@ -28,7 +28,7 @@ def check_sold_out(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
             if _may_stay(found.page, column, place)
         }
         # One that all records have, and had, is hidden by a style sheet.
-        known = baseline.unread.get("no", {}) if all(denials.values()) else {}
+        known = baseline.unread.get("no", {}) if all(denials.values()) else dict[str, int]()
         for place, parts in denials.items():
             for part in new_parts(parts, "no", known)[:1]:
                 if found.locator and part.text in NO:
@@ -52,7 +52,7 @@ def moved_stock(found: Extraction, column: Column, place: int, baseline: Baselin
     if bool(yes) == bool(no):
         return None
     said, states = _said_by((yes or no)[0], column, place, read), baseline.of(column.name).states
-    is_as_before = said.value in states if yes else states == {said.value}
+    is_as_before = said.value in states if yes else list(states) == [said.value]
     return None if is_as_before and not column.filled_scopes else said  # Then the layout has changed.
 
 
