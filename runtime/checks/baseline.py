@@ -36,6 +36,7 @@ class FieldBaseline(NamedTuple):
     places: frozenset[str] = frozenset()
     captions: frozenset[str] = frozenset()
     states: frozenset[bool] = frozenset()
+    was_undenied: bool = False  # A record had "Add to cart", and no "Sold out" beside it.
     link: LinkHolder | None = None
     shortest: int = 0  # characters of its values
     wording: frozenset[str] | None = None  # the words that all its figures stood among

@@ -18,6 +18,7 @@ from .lost_signs import usual_signs
 from .moved_values import kinds_of
 from .second_prices import area_of, currency_of, prices_around
 from .skipped_text import skipped_blocks
+from .stock import is_ever_undenied
 from .structure import surroundings_of
 from .unread import Part, captions_in, parts_shown, texts_read, without
 from .wording import usual_wording
@@ -48,6 +49,7 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         shortest=min(map(len, map(str, filled)), default=0),
         wording=usual_wording(columns),
         states=frozenset(value for value in filled if isinstance(value, bool)),
+        was_undenied=any(is_ever_undenied(found, found.columns[place]) for found in pages),
         link=_link(samples),
         inner_parts=inner_parts_of(columns),
         signs_beside=usual_signs(columns),

@@ -19,18 +19,11 @@ _OF_A_VARIANT = "select, label, [role=radio], [role=option]"
 def check_sold_out(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
     """Each record that says that it is sold out, beside a sign such as "Add to cart" that its field still reads."""
     for column in found.top_columns:
-        if not isinstance(read := column.field.read, Boolean) or not baseline.page_sizes:
+        if not isinstance(read := column.field.read, Boolean) or not baseline.of(column.name).was_undenied:
             continue
-        places = [place for place, value in enumerate(column.values) if value is (not read.negated)]
-        denials = {
-            place: _denials(found, column, column.scopes[place])
-            for place in places
-            if _may_stay(found.page, column, place)
-        }
-        # One that all records have, and had, is hidden by a style sheet.
-        known = baseline.unread.get("no", {}) if all(denials.values()) else dict[str, int]()
-        for place, parts in denials.items():
-            for part in new_parts(parts, "no", known)[:1]:
+        known = dict[str, int]() if found.locator else baseline.unread.get("no", {})
+        for place in _in_stock(found.page, column):
+            for part in new_parts(_denials(found, column, column.scopes[place]), "no", known)[:1]:
                 if found.locator and part.text in NO:
                     yield _said_by(part, column, place, read)
                 else:
@@ -38,6 +31,19 @@ def check_sold_out(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
                         f"is {not read.negated} by {column.field.shown}, and the page says {part.text!r:.60}"
                     )
                     yield doubtful(found.page.url, column, place, why)
+
+
+def is_ever_undenied(found: Extraction, column: Column) -> bool:
+    """Whether some record that is in stock has no "Sold out". One that they all have is hidden by a style sheet."""
+    return any(not _denials(found, column, column.scopes[place]) for place in _in_stock(found.page, column))
+
+
+def _in_stock(page: Document, column: Column) -> Iterator[int]:
+    """The places of the records that are in stock by a sign that may stay."""
+    if isinstance(read := column.field.read, Boolean):
+        for place, value in enumerate(column.values):
+            if isinstance(value, bool) and value != read.negated and _may_stay(page, column, place):
+                yield place
 
 
 def moved_stock(found: Extraction, column: Column, place: int, baseline: Baseline) -> Finding | None:
@@ -68,7 +74,7 @@ def _is_named_for_stock(column: Column) -> bool:
 def _may_stay(page: Document, column: Column, place: int) -> bool:
     """Whether the field reads what may stay when a thing sells out: a button, or words that are only the site's."""
     shown = column.field.shown
-    elements = shown.nodes(page, column.scopes[place]) if shown else []
+    elements = shown.nodes(page, column.scopes[place]) if shown and page.kind == "html" else []
     if not elements:
         return False
     if common_meaning(text := page.text(elements[0])) is None:

@@ -9,7 +9,7 @@ from ....runtime.document import Document, is_furniture
 from ....runtime.lexicon.field_names import AVAILABILITY, STATUS
 from ....runtime.lexicon.prices import FREE
 from ....runtime.locators import Button, button_of
-from ....runtime.readers import Boolean, prices_in
+from ....runtime.readers import Boolean, prices_in, stock_meaning
 from ...ground import TextPlace
 from ..features import F
 from .cases import UNKNOWN, Case
@@ -24,9 +24,13 @@ _MOST_TEXTS = 400
 
 
 def shown_words(trial: Trial, best: Reading, fitting: list[Reading]) -> Reading | None:
-    """The reading of the words that say what the best does, if that reads no words itself and the page has some."""
+    """The reading of the words that say what the best does, if the page has some that tell it more surely."""
     page = trial.cases[0].page
-    if trial.spec.kind != "boolean" or page.kind != "html" or _reads_words(page, best):
+    if trial.spec.kind != "boolean" or page.kind != "html":
+        return None
+    if button := _button_that_has_changed(best, fitting):
+        return button
+    if _reads_words(page, best):
         return None
     # On the other pages, the markup says what their words mean.
     cases = [
@@ -49,6 +53,17 @@ def with_its_button(words: Reading, fitting: list[Reading], witnesses: list[Read
     is_a_guess = isinstance(words.reader, Boolean) and bool(words.reader.true or words.reader.false)
     buttons = (each for each in _buttons(fitting) if is_a_guess and agree(words, each))
     return [*witnesses, *islice(buttons, 1)]
+
+
+def _button_that_has_changed(best: Reading, fitting: list[Reading]) -> Reading | None:
+    """The button that itself says "Sold out", if the best never varies. Themes keep a hidden badge on every page."""
+    if len(set(best.values)) > 1 or not best.locator.is_shown:
+        return None
+    for button in _buttons(fitting):
+        says_no = isinstance(button.place, TextPlace) and stock_meaning(button.place.text.strip()) is False
+        if says_no and button.values == best.values and not button.is_counted:
+            return button
+    return None
 
 
 def _buttons(fitting: list[Reading]) -> list[Reading]:

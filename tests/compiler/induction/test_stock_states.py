@@ -110,3 +110,23 @@ def test_a_unit_price_in_an_element_of_its_own_is_no_second_price(remark, status
         cards(*[""] * 5), [{"name": NAMES[0], "price": 11.5}, {"name": NAMES[1], "price": 12.5}]
     )
     assert learned.on(cards(f" <small>{remark}</small>", *[""] * 4)).status == status
+
+
+def test_a_badge_that_some_learned_cards_had_counts_when_all_have_it():
+    badge = f"<b class=flag>Sold out</b>{CART}"
+    learned = Learned(
+        cards(CART, CART, badge, CART, badge), [{"name": n, "in_stock": True} for n in NAMES[:2]]
+    )
+    assert [row["in_stock"] for row in learned.gives(cards(*[badge] * 5))] == [False] * 5
+
+
+def test_a_badge_that_all_learned_cards_had_says_nothing():
+    badge = "<b class=flag>Sold out</b>"
+    after = f"<p class=on-sale>{badge}</p><button class=buy>Add to cart</button>"
+    assert stock_in_a_list(f"{badge}<button class=buy>Add to cart</button>", after) == [True] * 5
+
+
+def test_a_page_comes_back_although_its_badge_stays():
+    badge = '<span class="badge-sold-out">Sold out</span>'
+    learned = Learned(product(f"{badge}<button class=buy disabled>Sold out</button>"), {"in_stock": False})
+    assert learned.gives(product(f"{badge}<button class=buy>Add to cart</button>")) == {"in_stock": True}
