@@ -22,6 +22,7 @@ Kind = Literal[
     "moved-value",  # It stands plainly in the record, but outside its link or its usual element.
     "lost-column",  # No record on this page of a list has the field.
     "lost-field",
+    "lost-values",  # A page that is built as before lacks most of its one record.
     "lost-locator",  # The field's witnesses stood in.
     "ignored-search",
 ]

@@ -34,7 +34,8 @@ def check_missing_values(found: Extraction, baseline: Baseline) -> Iterator[Find
             top += findings if column.scopes is found.scopes else []
     absent = [finding for finding in top if finding.kind == "absent-value"]
     if found.locator is None and not top and all(value in (None, []) for value in found.rows[0].values()):
-        yield Finding("lost-field", f"None of the fields was found on {found.page.url}.")
+        kind = "lost-field" if _is_another_page(found, baseline, lacks_half=True) else "lost-values"
+        yield Finding(kind, f"None of the fields was found on {found.page.url}.")
     elif found.locator is None:
         yield from _lost_from_the_page(found, absent, baseline)
     elif absent:
@@ -109,7 +110,7 @@ def _lost_from_all(found: Extraction, column: Column, findings: list[Finding]) -
     name, url = column.name, found.page.url
     if said and LOG_IN.search(said[0]):
         yield Finding("logged-out", f"{name} is {said[0]!r:.60} on {url}, which asks for a login.", name)
-    elif column.scopes == [found.page.root]:
+    elif column.scopes == [found.page.root] or _are_a_few_blanks(found, column):
         return
     elif not said:
         yield Finding("lost-column", f"{name} was not found on {url} ({_tried(column)}).", name)
@@ -117,6 +118,17 @@ def _lost_from_all(found: Extraction, column: Column, findings: list[Finding]) -
         yield Finding(
             "lost-column", f"{name} has no value in any record on {url}, only {said[0]!r:.60}.", name
         )
+
+
+def _are_a_few_blanks(found: Extraction, column: Column) -> bool:
+    """Whether a list has too few records to tell, and each still has the field's element, with nothing in it."""
+    locator = column.field.shown
+    if locator is None or len(column.scopes) >= _FEWEST_TO_COMPARE:
+        return False
+    return all(
+        locator.nodes(found.page, scope) and not locator.contents(found.page, scope)
+        for scope in column.scopes
+    )
 
 
 def _lost_from_the_page(found: Extraction, absent: list[Finding], baseline: Baseline) -> Iterator[Finding]:
@@ -130,8 +142,10 @@ def _lost_from_the_page(found: Extraction, absent: list[Finding], baseline: Base
     lists = {id(column.scopes) for column in found.columns if column.scopes} - {id(found.scopes)}
     expected += len(lists)
     count = len(names - signs)  # A yes or no is often shown only while it holds.
-    if 2 * count > expected or _is_another_page(found, baseline, lacks_half=2 * count == expected):
+    if _is_another_page(found, baseline, lacks_half=2 * count >= expected):
         yield lost[0]._replace(kind="lost-field")
+    elif 2 * count > expected:
+        yield lost[0]._replace(kind="lost-values")
 
 
 def _is_another_page(found: Extraction, baseline: Baseline, *, lacks_half: bool) -> bool:

@@ -25,6 +25,7 @@ class Verdict(NamedTuple):
     absent: Sequence[Finding] = ()
     moved: Sequence[Finding] = ()
     drift: Sequence[str] = ()
+    sparse: Failure | None = None  # It lacks most values, which is a failure if most pages of its kind do.
 
 
 def failure_of(finding: Finding) -> Failure:
@@ -37,9 +38,14 @@ def failure_of(finding: Finding) -> Failure:
 
 
 def judge(
-    found: Extraction, findings: Iterable[Finding], position: Position = "first", earlier: int = 0
-) -> Verdict:
-    """The verdict on one page, whose list has had `earlier` records. It stops at a finding that stops the page."""
+    found: Extraction, findings: Iterable[Finding], position: Position = "first", earlier: int = 0,
+    *, is_detail: bool = False,
+) -> Verdict:  # fmt: skip
+    """The verdict on one page, whose list has had `earlier` records. It stops at a finding that stops the page.
+
+    A page that `is_detail` has only a part of its record, and the list has the rest.
+    """
+    sparse = None
     odd, absent, moved, drift = list[Finding](), list[Finding](), list[Finding](), list[str]()
     for finding in findings:
         if finding.kind == "lost-locator":
@@ -52,13 +58,15 @@ def judge(
             odd.append(finding)
             if len(finding.records) == len(found.rows) > 1 and not earlier:
                 break
+        elif finding.kind == "lost-values" and is_detail:
+            sparse = failure_of(finding)
         elif finding.kind == "no-records" and position != "first":
             return Verdict(_failure_of_later_page(found, position))
         elif finding.kind != "lost-column" or not earlier:
             return Verdict(failure_of(_explained(found, finding)))
     if odd and _are_most(found, odd, earlier):
         return Verdict(failure_of(_explained(found, odd[0])), odd)
-    return Verdict(None, odd, absent, moved, drift)
+    return Verdict(None, odd, absent, moved, drift, sparse)
 
 
 def _are_most(found: Extraction, odd: list[Finding], earlier: int) -> bool:

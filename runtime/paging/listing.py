@@ -26,6 +26,8 @@ class Listing:
     latest: int = 0  # on the page that was read last
     claimed: int | None = None
     paged: bool = False
+    is_detail: bool = False  # It is the own page of another list's record.
+    sparse: Failure | None = None  # If so, and it lacks most of its values.
     reader: ListExtractor | None = None  # of its records
     pages: list[Request] = field(default_factory=list[Request])
     duplicates: dict[ListExtractor, Duplicates] = field(default_factory=dict[ListExtractor, Duplicates])

@@ -82,7 +82,8 @@ class Record(_Checked, Extractor):
         """The page's record. Raises a `Failure` unless it passes every check."""
         found = self.extract(page)
         findings = chain(check_record(found, self.options, self._baseline(page)), self._check_lists(found))
-        verdict = judge(found, findings)
+        verdict = judge(found, findings, is_detail=page.listing.is_detail)
+        page.listing.sparse = verdict.sparse
         if self._settle(page, found, verdict):
             raise Partial(page.listing.withheld[-1].why, "odd-records")
         lost = {finding.field for finding in verdict.absent if not is_no_offer(finding.words or "")}

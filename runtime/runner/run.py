@@ -48,6 +48,7 @@ _MOST_PROBLEMS = 100  # about withheld records
 _ENOUGH_TO_TELL = 20  # records' own pages, by which it shows whether most of them have changed
 # The pages that have been fetched for the item in hand of `Run.each`. Each greenlet has its own.
 _LISTINGS_OF_ITEM = ContextVar[list[Listing]]("listings of an item")
+_ITEM = ContextVar[object]("item in hand")
 
 
 class Run:
@@ -182,6 +183,7 @@ class Run:
         if listing is None:
             self._listings.append(page.listing)
             _LISTINGS_OF_ITEM.get([]).append(page.listing)
+            page.listing.is_detail = isinstance(_ITEM.get(None), dict)
         return page
 
     def pages(
@@ -205,20 +207,23 @@ class Run:
 
         If the pages of most items have changed, the run is stale.
         """
-        loop, results, changed = current_loop(), list[R](), list[Failure]()
+        loop, results, changed, sound = current_loop(), list[R](), list[Failure](), 0
         with closing(loop.ahead(items)) as coming:  # A list's later pages are fetched meanwhile.
             for given, failure in loop.overlap(partial(self._read_item, read), coming, self._width):
                 results += given
-                changed += filter(None, [failure])
-                if len(changed) > max(len(results), _ENOUGH_TO_TELL // 2):
+                if failure:
+                    changed.append(failure)
+                else:
+                    sound += len(given)
+                if len(changed) > max(sound, _ENOUGH_TO_TELL // 2):
                     break
-        if len(changed) > len(results):
+        if len(changed) > sound:
             raise changed[0]
         return results
 
     def _read_item(self, read: Callable[[T], R], item: T) -> tuple[list[R], Failure | None]:
         """The item's result, if it has one; and the failure of its page, if that has changed."""
-        token = _LISTINGS_OF_ITEM.set(listings := list[Listing]())
+        token, item_token = _LISTINGS_OF_ITEM.set(listings := list[Listing]()), _ITEM.set(item)
         try:
             result = read(item)
         except (Partial, Stale) as failure:
@@ -231,10 +236,11 @@ class Run:
             return [], failure if isinstance(failure, Stale) else None
         finally:
             _LISTINGS_OF_ITEM.reset(token)
+            _ITEM.reset(item_token)
         self._printed_as[id(item)] = item, result
         for listing in listings:
             self._printed_as.update({id(null.record): (null.record, result) for null in listing.nulls})
-        return [result], None
+        return [result], next((listing.sparse for listing in listings if listing.sparse), None)
 
     def sites(self, *readers: Callable[[], R]) -> list[R | None]:
         """Call each function at once. One whose site is down or whose page is gone gives None, as partial."""

@@ -104,6 +104,27 @@ def test_records_own_pages_cost_a_value_or_a_record_and_only_most_are_stale(lear
         assert workflow.run().status == "stale"
 
 
+def test_a_records_own_page_may_lack_all_that_is_read_there_unless_most_do(learned, site, tmp_path):
+    rows = [ROWS[n] | {"maker": f"{MAKERS[n]} workshop"} for n in range(8)]
+    learned(Given(site.url("/flutes"), rows[:3]))
+    workflow = load_workflow(tmp_path / "skill")
+    serve(site, makers={5: ""})
+    outcome = workflow.run()
+    assert (outcome.exit_code, outcome.data) == (0, [*rows[:5], rows[5] | {"maker": None}, *rows[6:]])
+    serve(site, makers=dict.fromkeys(range(5), ""))
+    assert workflow.run().status == "stale"
+
+
+@pytest.mark.parametrize(
+    ("left", "price", "code"), [(1, "<b class=amount> </b>", 0), (1, "", 2), (3, "<b class=amount> </b>", 2)]
+)
+def test_a_blank_in_a_list_of_one_or_two_is_no_lost_field(learned, site, tmp_path, left, price, code):
+    learned()
+    site["/flutes"] = page(f"<ul>{''.join(card(n, price) for n in range(left))}</ul>")
+    del site["/flutes?page=2"]
+    assert load_workflow(tmp_path / "skill").run().exit_code == code
+
+
 @pytest.mark.parametrize(
     ("steps", "data"),
     [
