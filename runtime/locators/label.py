@@ -59,9 +59,10 @@ class Label(ElementLocator):
         """The words after "Authors:" for "Author". Before a figure, "Ratings:" is another thing than "Rating:"."""
         values: list[Element] = []
         for other in _inflections(page, self.text):
-            labels = [(node, rest) for node, rest in self._labels(page, scope, other) if rest]
+            found = self._labels(page, scope, other)
+            labels = [(node, rest) for node, rest in found if rest or _has_a_colon_after(node)]
             if other.endswith("(s)"):
-                return self._values(page, scope, self._labels(page, scope, other))
+                return self._values(page, scope, found)
             for value in self._values(page, scope, labels):
                 if (said := value.text.strip())[:1].isalpha() or said == "1":
                     values.append(value)
@@ -102,6 +103,12 @@ class Label(ElementLocator):
             else:
                 values += _following(page, node, scope)
         return values
+
+
+def _has_a_colon_after(label: Text) -> bool:
+    """Whether a colon follows the label's own element, as in `<b>Tags</b>:`."""
+    following = label.parent and label.parent.next_sibling
+    return isinstance(following, Text) and following.data.lstrip().startswith((":", "："))
 
 
 @per_page

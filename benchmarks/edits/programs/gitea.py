@@ -106,7 +106,8 @@ class Site(Program):
         }
 
     def tasks(self, records: list[Record]) -> list[Task]:
-        url = f"{self.origin}/owner/tools/issues"
+        # With no state, it shows the closed issues once none is open.
+        url = f"{self.origin}/owner/tools/issues?state=open"
         listed = [r | {"comments": r["comments"] or Either(None, 0)} for r in records if r["open"]]
         return [
             Task("issues", url, listed, "title url author labels milestone comments", "due assignee pinned"),

@@ -9,7 +9,7 @@ from typing import Any
 
 from ....runtime.document import Document, name_likeness, per_page
 from ....runtime.extract import Field
-from ....runtime.locators import Locator
+from ....runtime.locators import Embedded, Locator, Nth, Path
 from ....runtime.readers import Raw, comparison_key, is_near_duplicate
 from ...ground import Kind
 from ..features import F, Features
@@ -169,11 +169,21 @@ def _fitting(trial: Trial, choices: Sequence[Raw], hasty: bool) -> list[Reading]
     tried = _apart_from_twins(trial, Search(trial, hasty).run())
     fitting = [reading for reading in tried if reading.fits]
     if trial.spec.many:
+        if all(len(targets) < 2 for targets in trial.targets):  # One item today is not the first item.
+            fitting = [reading for reading in fitting if not _picks_an_item(reading)] or fitting
         return fitting + alternatives(trial, tried, _lowest_cost(fitting))
     if (kind != "date" and not fitting) or (kind == "boolean" and _lowest_cost(fitting) > F.position.cost):
         fitting += mapped(trial, choices)
     fitting += alternatives(trial, tried, _lowest_cost(fitting))
     return fitting or from_pieces(trial)
+
+
+def _picks_an_item(reading: Reading) -> bool:
+    """Whether it ends by taking one of a list's items."""
+    locator = reading.locator
+    if isinstance(locator, Embedded | Path) and re.search(r"\[-?\d+]\Z", locator.expression):
+        return True
+    return any(isinstance(step, Nth) for step in locator.chain)
 
 
 def _lowest_cost(readings: list[Reading]) -> float:

@@ -38,13 +38,23 @@ def labelled(page: Document, element: Element, scope: Node, spec: FieldSpec) -> 
         return
     yield from _by_column(page, element, scope, spec.name)
     yield from _by_own_label(page, element, spec.name)
-    yield from _by_label_before(page, element, scope, spec.name)
+    for candidate in _by_label_before(page, element, scope, spec.name):
+        yield _to_its_items(page, scope, candidate) if spec.many else candidate
     if spec.many:
         yield from under_heading(page, element, scope, spec.name)
     elif scope is not page.root:
         yield from _by_link_text(page, element, spec.name)
         yield from _by_icon(page, element, scope, spec.name)
         yield from _by_own_link(page, element, scope, spec.name)
+
+
+def _to_its_items(page: Document, scope: Node, candidate: Candidate) -> Candidate:
+    """A label that leads to a list of one item, made to lead to the items."""
+    label = candidate.locator
+    if not isinstance(label, Label) or label.selector:
+        return candidate
+    has_one_item = [len(found.select("li")) for found in label.nodes(page, scope)] == [1]
+    return replace(candidate, locator=replace(label, selector="li")) if has_one_item else candidate
 
 
 def _by_link_text(page: Document, link: Element, name: str) -> Iterator[Candidate]:

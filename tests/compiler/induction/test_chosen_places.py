@@ -1,5 +1,7 @@
 """Of several places that have an example's value, the one that is learned goes on having it."""
 
+import json
+
 from learning import Learned, page
 
 FIRST = "The kettle leaks at the spout after a week."
@@ -111,3 +113,13 @@ def test_an_embedded_videos_name_is_not_the_pages_title():
         recipe("Lentil and Leek Soup", "Lentil and Leek Soup"), {"title": "Lentil and Leek Soup"}
     )
     assert learned.gives(recipe("Flatbread", "flatbread_final_v2")) == {"title": "Flatbread"}
+
+
+def test_a_list_that_has_one_item_today_gives_all_once_it_has_more():
+    def recipe(label, *tags):
+        items = "".join(f'<li><a href="/tag/{tag}">{tag}</a></li>' for tag in tags)
+        script = f"<script>window.state = {json.dumps({'topics': tags})};</script>"
+        return f'<h1>Rye bread</h1><div><a href="/tags">{label}</a>: <ul>{items}</ul></div>{script}'
+
+    learned = Learned(recipe("Topic", "Sourdough"), {"name": "Rye bread", "topics": ["Sourdough"]})
+    assert learned.gives(recipe("Topics", "Sourdough", "Winter"))["topics"] == ["Sourdough", "Winter"]
