@@ -114,7 +114,14 @@ def _trial_of(name: str, cases: Sequence[Case], certain: bool, taken: Sequence[L
 def _ranking(trial: Trial, choices: Sequence[Raw], hasty: bool) -> Ranking[Reading] | None:
     """The readings that fit. A trace is compiled again after each fetch, and most of its trials recur."""
     known = _rankings(trial.cases[0].page)
-    key = (trial.spec, trial.is_weak, repr(choices), hasty, *(case.key for case in trial.cases))
+    key = (
+        trial.spec,
+        trial.is_weak,
+        trial.is_small,
+        repr(choices),
+        hasty,
+        *(case.key for case in trial.cases),
+    )
     if key not in known:
         fitting = cross_checked(trial, best_first(_fitting(trial, choices, hasty)))
         fitting = _without_other_fields_places(trial, fitting)

@@ -13,7 +13,8 @@ from .cases import Case, FieldSpec
 from .menus import is_in_a_menu, link_list_of
 from .names import value_in_stock
 from .place_names import is_named, labels_of
-from .trial import Trial
+from .trial import Reading, Trial
+from .weak_values import are_weak
 
 _OF_OTHER_THINGS = ("footer", "advert", "suggestions", "basket", "notice", "pager")
 _ANOTHER_WORD = r"(?! [a-z]{1,4} [A-Z])[ _-][^\W\d]"  # but not as in "Emma by Jane Austen"
@@ -28,6 +29,19 @@ def borne_out(trial: Trial, lead: int, candidates: Iterable[Candidate]) -> Itera
             judged[place] = _features_of(trial, lead, place) if isinstance(place, Place) else NONE
         if (features := judged[place]) is not None:
             yield candidate.plus(features)
+
+
+def fits_by_chance(trial: Trial, lead: int, place: object, reading: Reading) -> bool:
+    """Whether all that it gives of the examples is one digit, from a place that is not named for the field.
+
+    Such places can be found for each example in turn: "v2.0" for a count of 2, and a form's value for 1.
+    """
+    if reading.fits or trial.spec.kind != "number" or not isinstance(place, Place):
+        return False
+    if _has_two_digits(trial.targets[lead][0]) or not are_weak(reading.values[i] for i in reading.right):
+        return False
+    is_bare_figure = any(map(str.isdigit, place.text)) and not currency_in(place.text)
+    return is_bare_figure and not is_named(trial.cases[lead], place, trial.spec)
 
 
 def without_coincidences(
@@ -74,7 +88,7 @@ def _features_of(trial: Trial, lead: int, place: Place) -> Features | None:
     case = trial.cases[lead]
     if is_coincidence(trial, lead, place):
         return None
-    may_be_chance = trial.is_weak or trial.spec.kind == "boolean"
+    may_be_chance = trial.is_weak or trial.is_small or trial.spec.kind == "boolean"
     features = F.unnamed.when(may_be_chance and not is_named(case, place, trial.spec))
     entry = _possible_entry(trial, lead, place)
     return features + F.menu.when(entry and link_list_of(case.page, entry))

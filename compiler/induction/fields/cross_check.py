@@ -14,7 +14,7 @@ from .witnesses import is_a_summary
 def cross_checked(trial: Trial, readings: list[Reading]) -> list[Reading]:
     """The ranked readings. Where another shows the first to be wrong, all that give its values are doubtful."""
     readings = [each.plus(_past_a_caption(trial, each)) for each in _shown_before_summaries(readings)]
-    readings = ranked(_without_guesses(trial, readings))
+    readings = ranked(_without_guesses(trial, _named_counts_first(trial, readings)))
     best = readings[0] if readings else None
     if best and any(_has_gaps(trial, best, other) or _slips(trial, best, other) for other in readings):
         return [reading.plus(F.doubtful.when(reading.values == best.values)) for reading in readings]
@@ -27,6 +27,13 @@ def _shown_before_summaries(readings: list[Reading]) -> list[Reading]:
         return readings
     is_shown = any(each.locator.is_shown and not (each.positional or each.locator.chain) for each in readings)
     return [each.plus(F.copy.when(is_shown and is_a_summary(each.locator))) for each in readings]
+
+
+def _named_counts_first(trial: Trial, readings: list[Reading]) -> list[Reading]:
+    """The same, but where a place that is named for a small count gives it, the others count something else."""
+    if not trial.is_small or all(F.unnamed in each.features or each.is_counted for each in readings):
+        return readings
+    return [each.plus(F.other_name.when(F.unnamed in each.features)) for each in readings]
 
 
 def _past_a_caption(trial: Trial, reading: Reading) -> Features:
@@ -69,12 +76,15 @@ def _has_gaps(trial: Trial, best: Reading, other: Reading) -> bool:
 
 
 def _slips(trial: Trial, best: Reading, other: Reading) -> bool:
-    """Whether counting gives a neighbour's value in a few records, in which the other finds none."""
+    """Whether counting gives a neighbour's value in records in which the other finds none.
+
+    These must be few, unless the other's label is the field's name.
+    """
     apart = _apart(best, other)
-    if not best.is_counted or not 0 < 2 * len(apart) < len(best.values):
+    if not best.is_counted or not apart or any(other.values[index] is not None for index in apart):
         return False
-    if any(other.values[index] is not None for index in apart):
-        return False
+    if 2 * len(apart) >= len(best.values):
+        return _goes_by_a_label(other) and other.features.amount(F.like_name) >= 1
     return _goes_by_a_label(other) or all(trial.is_odd(index, best.values[index]) for index in apart)
 
 
@@ -84,4 +94,4 @@ def _goes_by_a_label(reading: Reading) -> bool:
     is_labelled = isinstance(locator, Label | Saying) or (
         isinstance(locator, Css) and ":has(> ." in locator.selector
     )
-    return is_labelled and reading.prior < F.position and not reading.is_counted
+    return is_labelled and reading.prior.without(F.unnamed) < F.position and not reading.is_counted

@@ -12,7 +12,7 @@ from ..features import STRONG, F
 from ..ranker import Candidate, ranked
 from .cases import Case
 from .chains import are_lines
-from .coincidences import borne_out, is_coincidence
+from .coincidences import borne_out, fits_by_chance, is_coincidence
 from .fitting import fitted
 from .generator import candidates_for
 from .item_selectors import refined
@@ -98,6 +98,8 @@ class Search:
                 continue
             self._tried[candidate.locator] = candidate.cost
             for fit in self._fits_of(candidate, lead):
+                if fits_by_chance(self._trial, lead, candidate.place, fit):
+                    continue
                 locator, features = (
                     candidate.locator.then(*fit.locator.chain),
                     candidate.features + fit.features,
@@ -131,7 +133,8 @@ class Search:
             tuple(found if each is case else locator.find(each.page, each.scope)) for each in trial.cases
         )
         key = texts, lead, type(locator), getattr(locator, "attr", None), are_lines(locator), locator.is_shown
-        own = _own_text(candidate, case, len(texts[lead])) if trial.is_weak and not trial.spec.many else None
+        may_be_chance = (trial.is_weak or trial.is_small) and not trial.spec.many
+        own = _own_text(candidate, case, len(texts[lead])) if may_be_chance else None
         if (key, own) not in self._fits:
             self._fits[key, own] = fitted(trial, locator, texts, lead, own)
         return self._fits[key, own]

@@ -13,7 +13,7 @@ from ....runtime.readers import Raw, Reader, Unreadable, is_price, shape_of
 from ..features import NONE, F, Features
 from ..ranker import Candidate, ranked
 from .cases import UNKNOWN, Case, FieldSpec
-from .weak_values import are_weak
+from .weak_values import are_small_counts, are_weak
 
 _BEHAVIOUR = (F.any_trouble, F.any_doubt, F.missing_optional, F.constant, F.odd_shape, F.missing, F.doubtful)
 _CONSTANT_FROM = 3  # other pages; fewer count for less
@@ -56,6 +56,7 @@ class Trial:
         self.given = {target.value for targets in self.targets for target in targets}
         self.has_nulls = len(self.filled) < len(self.labelled)
         self.is_weak = not certain and are_weak(cases[index].value for index in self.filled)
+        self.is_small = not certain and spec.kind == "number" and are_small_counts(self.given)
         self._shapes = set(map(_fine_shape, self.given))
 
     @property

@@ -8,6 +8,7 @@ from ....runtime.document import normalise
 from ....runtime.readers import common_meaning
 
 _MOST_FIGURES = 2
+_MOST_CHANCE_COUNTS = 3
 _LONGEST_WORD = 8  # letters
 
 
@@ -29,3 +30,9 @@ def are_weak(values: Iterable[object]) -> bool:
     """Whether a place that gives these values, one for each record, may do so by chance: they are one weak value."""
     distinct = {repr(value): value for value in values if value is not None}
     return len(distinct) < 2 and all(map(is_weak, distinct.values()))
+
+
+def are_small_counts(values: Iterable[object]) -> bool:
+    """Whether they are a few numbers of one digit, which another count on the same pages may equal by chance."""
+    distinct = {str(value).removesuffix(".0") for value in values if value is not None}
+    return 0 < len(distinct) <= _MOST_CHANCE_COUNTS and all(re.fullmatch(r"\d", each) for each in distinct)

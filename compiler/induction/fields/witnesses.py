@@ -32,6 +32,7 @@ from .names import is_a_copy
 from .selectors import SHORTEST_PROSE
 from .text_options import IN_UTC
 from .trial import Reading, Trial
+from .weak_values import are_small_counts
 
 WITNESS_MARGIN = STRONG
 
@@ -164,7 +165,8 @@ def _is_by_chance(trial: Trial, reading: Reading, best: Reading, is_figure: bool
         # Two lines that say yes are two facts, unless they have changed together.
         is_another_line = locator.is_shown and best.locator.is_shown
         return (is_another_line or F.unnamed in reading.features) and _times_changed(reading) < 2
-    if F.unnamed in reading.features and F.unnamed not in best.features and _values_agreed(reading) < 2:
+    is_unproven = _values_agreed(reading) < 2 or are_small_counts(reading.values)
+    if F.unnamed in reading.features and F.unnamed not in best.features and is_unproven:
         return True
     if is_figure or not _is_one_short_text(trial):
         return False
