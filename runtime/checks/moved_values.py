@@ -31,7 +31,6 @@ from .unread import (
 
 _SAMPLE = 20  # records that have the value
 _SHORTEST_PROSE = 25  # characters
-_BY_POSITION = r":(?:nth|first|last|only)-|[+~](?!=)"
 _STANDS_FOR_A_TEXT = "img, svg, canvas, script, iframe"
 
 
@@ -209,7 +208,7 @@ def _is_counted(locator: Locator, *, has_elements: bool) -> bool:
     """Whether the locator missed by counting: among elements that are there, or in its selector."""
     if has_elements:
         return any(isinstance(step, Nth) for step in locator.chain)
-    return bool(re.search(_BY_POSITION, getattr(locator, "selector", None) or ""))
+    return locator.selects_by_position
 
 
 def _is_a_placeholder(element: Element) -> bool:

@@ -23,6 +23,7 @@ from .dom import (
 from .folding import fold, normalise, words_in
 from .footnotes import marks_in
 from .former_prices import former_price_label, is_former_price, names_former_price
+from .inflections import inflected_in, is_inflection
 from .json_values import FLIGHT, items_of, json_at, json_in, objects_in
 from .links import (
     DOCUMENT_TYPES,
@@ -85,8 +86,11 @@ __all__ = [
     "Visibility",
     "XPath",
     "advert_label",
-    "are_paragraphs", "are_related_words",
-    "blocks_after", "blocks_among", "blocks_of",
+    "are_paragraphs",
+    "are_related_words",
+    "blocks_after",
+    "blocks_among",
+    "blocks_of",
     "children_of",
     "codec_of",
     "content_lines",
@@ -94,11 +98,13 @@ __all__ = [
     "fold",
     "for_requests",
     "former_price_label",
+    "inflected_in",
     "is_beside_the_list",
     "is_former_price",
     "is_furniture",
     "is_harmless",
     "is_header_row",
+    "is_inflection",
     "is_pager",
     "is_picture",
     "is_placeholder_link",

@@ -11,6 +11,7 @@ from ..document import (
     Node,
     Text,
     blocks_after,
+    is_inflection,
     is_same_name,
     is_short_name,
     labels_near,
@@ -18,7 +19,6 @@ from ..document import (
     per_page,
     text_of,
 )
-from .inflections import is_inflection
 from .locator import ElementLocator, inside
 
 COLONS = ":： "

@@ -20,6 +20,7 @@ from ..document import (
 from ..readers import Raw, Reader
 from . import steps
 
+_BY_POSITION = r":(?:nth|first|last|only)-|[+~](?!=)"
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _PLACEHOLDER = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
@@ -40,6 +41,11 @@ class Locator:
     def is_shown(self) -> bool:
         """Whether it reads text that a visitor sees."""
         return False
+
+    @property
+    def selects_by_position(self) -> bool:
+        """Whether it has a selector that counts elements, or goes by their neighbours."""
+        return bool(re.search(_BY_POSITION, getattr(self, "selector", None) or ""))
 
     def nodes(self, page: Document, scope: Any) -> list[Any]:
         """The elements or JSON values found, in page order."""

@@ -4,10 +4,9 @@ import re
 from dataclasses import KW_ONLY, dataclass
 from urllib.parse import parse_qsl, quote
 
-from ..document import lines_of, parse_fragment, text_of
+from ..document import inflected_in, lines_of, parse_fragment, text_of
 from ..lexicon.lists import AND, AND_OR_PART_OF_A_NAME, LEADING_WORDS, LINKING_WORDS, NAME_SUFFIXES
 from ..readers import Raw, figures_in
-from .inflections import inflected_in
 
 LONGEST_NOTE = 120
 

@@ -16,9 +16,9 @@ from ..addresses import is_of_a_visit
 from ..document import Document, Element, is_placeholder_link, kind_of_link, name_words, text_of
 from ..extract import Extraction, Row
 from ..lexicon.identifiers import ID_NAMES
+from ..locators import ANY_HEADING
 from ..readers import Boolean, Number
 
-_HEADINGS = "h1, h2, h3, h4, h5, h6"
 _NEARLY_ALL = 0.8
 _FEW = 4  # one record in so many
 
@@ -152,7 +152,7 @@ def _addresses(record: Element, row: Row) -> list[str]:
         for link in (record, *record.select("[href]"))
         if not is_placeholder_link(link.attr("href") or "#")
     ]
-    links.sort(key=lambda link: not (link.closest(_HEADINGS) or text_of(link) in row.values()))
+    links.sort(key=lambda link: not (link.closest(ANY_HEADING) or text_of(link) in row.values()))
     addresses = [_without_visit(link.attr("href") or "") for link in links]
     addresses += filter(None, map(text_of, record.select("link, guid, id")))
     return list(dict.fromkeys(addresses))

@@ -6,9 +6,9 @@ from itertools import islice, takewhile
 
 from ..document import Document, Element, Node, leads_nowhere, per_page, regions_of
 from ..extract import ListExtractor
+from ..locators import ANY_HEADING
 from .page import Page
 
-_HEADINGS = "h1, h2, h3, h4, h5, h6"
 _PAGERS = "nav, [role=navigation], [class*=pagin i], [class*=pager i]"
 _MAY_HOLD_A_PAGER = frozenset({"pager", "navigation", "filters"})
 _LEADING = "a, option, [onclick], [hx-get], [data-href], [data-url], [formaction]"
@@ -61,11 +61,11 @@ def _have_other_content(page: Page, blocks: list[Node], control: Element) -> boo
     for block in blocks:
         if not isinstance(block, Element):
             continue
-        selector = f"{_HEADINGS}, li, tr, article"
+        selector = f"{ANY_HEADING}, li, tr, article"
         for part in [block] if block.matches(selector) else block.select(selector):
             is_of_a_pager = part in around or part.closest(_PAGERS) or (row and part.parent == row)
             if not is_of_a_pager and page.shows(part):
-                items += 2 if part.matches(_HEADINGS) else 1
+                items += 2 if part.matches(ANY_HEADING) else 1
     return items > 1
 
 
@@ -103,5 +103,5 @@ def headings_around(page: Page) -> list[Element]:
     places = [page.place_of(record) for record in records_on(page)]
     shared = set(places[-1].ancestors) if places else set[Node]()
     block = next((node for node in places[0].ancestors if node in shared), None) if places else None
-    headings = page.root.select(f"{_HEADINGS}, caption")
+    headings = page.root.select(f"{ANY_HEADING}, caption")
     return [each for each in headings if block not in each.ancestors and not each.closest(_PAGERS)]

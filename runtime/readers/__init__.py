@@ -3,7 +3,7 @@
 from .booleans import Boolean, Choice, common_meaning, stock_meaning
 from .calendars import Calendar
 from .comparison import comparison_key, is_cut_from, is_near_duplicate, word_overlap
-from .counts import is_same_noun, noun_counted, spelled_count
+from .counts import noun_counted, spelled_count
 from .dates import MONTH_NAME, Date, Order, dates_in, word_before
 from .decimal_marks import decimal_mark, decimal_mark_of, decimal_mark_of_currency
 from .figures import figures_in, is_beside_a_currency
@@ -75,7 +75,6 @@ __all__ = [
     "is_near_duplicate",
     "is_price",
     "is_quantity",
-    "is_same_noun",
     "mask_of",
     "noun_counted",
     "prices_in",

@@ -2,10 +2,10 @@
 
 import re
 
+from ..document import is_inflection
 from ..lexicon.numbers import COUNT_WORDS, UNITS
 
 _START = r"([^\W\d]+|\d[\d.,]*)\s([^\W\d]{3,})"
-_SHORTEST_STEM = 3
 
 
 def noun_counted(text: str) -> str | None:
@@ -22,18 +22,12 @@ def spelled_count(text: str) -> tuple[int, str] | None:
     return (count, start[1]) if start and (count := _count(start[1])) is not None else None
 
 
-def is_same_noun(one: str, other: str) -> bool:
-    """Whether two words differ only in their endings, as "reply" and "replies" do."""
-    short, long = sorted((one.casefold(), other.casefold()), key=len)
-    return long.startswith(short[: max(_SHORTEST_STEM, len(short) - 1)]) and len(long) - len(short) < 3
-
-
 def count_of(noun: str, text: str) -> str | None:
     """If the text begins with its one count of this noun: that count in digits and the noun, without what follows."""
     start = re.match(_START, text)
-    if not start or not is_same_noun(noun, start[2]):
+    if not start or not is_inflection(noun, start[2]):
         return None
-    if any(is_same_noun(noun, other) for other in re.findall(r"\d\s([^\W\d]+)", text[start.end() :])):
+    if any(is_inflection(noun, other) for other in re.findall(r"\d\s([^\W\d]+)", text[start.end() :])):
         return None
     return start[0] if (count := _count(start[1])) is None else f"{count} {start[2]}"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from ....runtime.document import Document
+from ....runtime.document import Document, is_inflection
 from ....runtime.locators import ElementLocator, Locator
 from ....runtime.readers import (
     KNOWN_CURRENCY,
@@ -27,7 +27,6 @@ from ....runtime.readers import (
     decimal_mark_of,
     decimal_mark_of_currency,
     is_price,
-    is_same_noun,
     noun_counted,
     qualifier_in,
     scaled_figures,
@@ -133,7 +132,7 @@ def _noun(examples: Sequence[Example], page: Document) -> str | None:
     nouns = [noun_counted(text) or "" for text, _ in examples]
     if not nouns or not all(nouns) or any(_is_scaled(text, page, short=True) for text, _ in examples):
         return None
-    return nouns[0] if all(is_same_noun(nouns[0], noun) for noun in nouns) else None
+    return nouns[0] if all(is_inflection(nouns[0], noun) for noun in nouns) else None
 
 
 def _signs(examples: Sequence[Example], texts: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:

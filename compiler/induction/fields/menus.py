@@ -2,10 +2,9 @@
 
 from itertools import islice
 
-from ....runtime.document import Document, Element, children_of, per_page, regions_of, words_in
+from ....runtime.document import BREADCRUMBS, Document, Element, children_of, per_page, regions_of, words_in
 
 _CURRENT = "[aria-current], .active, .selected, [class*=current]"
-_BREADCRUMBS = '[class*="crumb" i], [id*="crumb" i], [aria-label*="crumb" i], [itemtype$=BreadcrumbList]'
 _AROUND_THE_CONTENT = ("navigation", "header", "footer", "sidebar", "filters")
 _FEWEST_LINKS = 3
 
@@ -13,7 +12,7 @@ _FEWEST_LINKS = 3
 @per_page
 def link_list_of(page: Document, element: Element) -> Element | None:
     """The list of links of which the element is in one, unless that is marked as current, or they are breadcrumbs."""
-    if page.kind != "html" or element.closest(_BREADCRUMBS):
+    if page.kind != "html" or element.closest(BREADCRUMBS):
         return None
     item = element.closest("li") or element.closest("a")
     if item is None or not isinstance(item.parent, Element) or item.parent.tag == "ol":

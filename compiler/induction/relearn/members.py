@@ -11,7 +11,7 @@ from ....runtime import Field, Record, Records, Row
 from ....runtime.checks import Allow
 from ....runtime.document import Element, text_of
 from ....runtime.extract import Absent, Doubt
-from ....runtime.locators import Either, ElementLocator, Locator
+from ....runtime.locators import Either, ElementLocator
 from ....runtime.runner import Member
 from ...ground import is_same
 from ...values import scalars_of, spread
@@ -27,7 +27,6 @@ Extractor = Record | Records
 _FEW = 3
 _MANY = 300
 _EARLIER = 12
-_BY_POSITION = r":(?:nth|first|last)-| \+ "
 
 
 class Rewriter:
@@ -122,7 +121,7 @@ def _for_both(name: str, old: Field, new: Field, cases: list[Case], earlier: lis
     both = [*cases, *earlier]
     by_turns = copy.copy(new)
     first, second = new.locators[0], old.locators[0]
-    if first != second and first.read == second.read and not _is_counted(second):
+    if first != second and first.read == second.read and not second.selects_by_position:
         either = Either(replace(first, read=None), replace(second, read=None))
         by_turns.locators = (replace(either, read=first.read), *new.locators[1:])
     if new is not old and _gives(by_turns, both):
@@ -131,10 +130,6 @@ def _for_both(name: str, old: Field, new: Field, cases: list[Case], earlier: lis
     if chosen is None or F.position in chosen.features or (new.shown and not chosen.field.shown):
         return None
     return field if _gives(field := _in_place_of(old, chosen.field, both), both) else None
-
-
-def _is_counted(locator: Locator) -> bool:
-    return bool(re.search(_BY_POSITION, getattr(locator, "selector", None) or ""))
 
 
 def _misread(name: str, field: Field, earlier: list[Case]) -> str | None:
@@ -148,7 +143,7 @@ def _misread(name: str, field: Field, earlier: list[Case]) -> str | None:
 def _doubt_about_position(name: str, field: Field, cases: list[Case]) -> str | None:
     """That the field counts its way to one of several like values, although each has words of its own beside it."""
     shown = [each for each in field.locators if isinstance(each, ElementLocator)]
-    if not shown or not all(map(_is_counted, shown)):
+    if not shown or not all(each.selects_by_position for each in shown):
         return None
     captions = {
         _caption(element, case) for case in cases[:_EARLIER] for element in elements_of(shown[0], [case])
