@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import fork_server
 import pytest
 from loopback import Site
 from scripted_model import ScriptedModel
@@ -24,11 +25,15 @@ SETTINGS = (
 )
 
 
+def is_setting(name):
+    return name.startswith(SETTINGS) or name.lower().endswith("_proxy")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """$WELLWORN_HOME, empty. No test sees the developer's history, keys or proxy."""
     for name in list(os.environ):
-        if name.startswith(SETTINGS) or name.lower().endswith("_proxy"):
+        if is_setting(name):
             monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WELLWORN_HOME", str(folder))
@@ -100,10 +105,20 @@ def python(tmp_path):
     return run
 
 
+@pytest.fixture(scope="session")
+def forked_cli():
+    """Python's arguments that do what `-m wellworn.cli` does, in a fork of a process that has the imports done."""
+    with fork_server.started({name: os.environ[name] for name in os.environ if not is_setting(name)}) as args:
+        yield args
+
+
 @pytest.fixture
-def wellworn(python):
-    """Runs the command line: `wellworn("run", skill, env={...}).returncode`."""
-    return lambda *args, **options: python("-m", "wellworn.cli", *args, **options)
+def wellworn(python, forked_cli):
+    """Runs the command line: `wellworn("run", skill, env={...}).returncode`.
+
+    To test imports, start-up or a $PYTHON... variable, use `python("-m", "wellworn.cli", ...)`.
+    """
+    return lambda *args, **options: python(*forked_cli, *args, **options)
 
 
 @pytest.hookimpl(wrapper=True)

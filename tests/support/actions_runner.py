@@ -43,7 +43,7 @@ WELLWORN = """#!/usr/bin/env bash
 echo "$* token=${{GH_TOKEN:-}} key=${{OPENAI_API_KEY:-}}" >> "$PULLS.calls"
 env > "$PULLS.$1.env"
 [[ ! -e $PULLS.before ]] || source "$PULLS.before"
-exec {python} -m wellworn.cli "$@"
+exec {command} "$@"
 """
 
 
@@ -75,7 +75,7 @@ class Job:
 class GitHub:
     """`clone` is the user's own checkout, and `origin` the repository on the server."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, forked_cli):
         self.folder, self.origin, self.clone = folder, folder / "origin.git", folder / "clone"
         self.secrets, self.variables = {}, {}
         self.set_visibility("public")
@@ -86,7 +86,7 @@ class GitHub:
         (folder / "bin").mkdir()
         programs = {
             "gh": GH,
-            "wellworn": WELLWORN.format(python=shlex.quote(sys.executable)),
+            "wellworn": WELLWORN.format(command=shlex.join([sys.executable, *forked_cli])),
             "python": '#!/bin/sh\nif [ "$1" = -m ]; then echo "python $*"; else echo LIST; fi\n',
             "sleep": "#!/bin/sh\n",
         }

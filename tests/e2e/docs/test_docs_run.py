@@ -8,6 +8,7 @@ differs is rewritten.
 import io
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -35,7 +36,7 @@ NOT_RUN = re.compile(
     r"|export (\w+=\.\.\.|WELLWORN_(TOKEN|BROKER|DATABASE)=)"  # The stand-ins' are set.
 )
 SHELL = """set -euo pipefail
-wellworn() { "$PYTHON" -m wellworn.cli "$@"; }
+wellworn() { "$PYTHON" FORKED_CLI "$@"; }
 python() { "$PYTHON" "$@"; }
 curl() { command curl --fail-with-body "$@"; }
 """
@@ -68,9 +69,10 @@ def outside(make_site, monkeypatch):
 class Reader:
     """Follows one page."""
 
-    def __init__(self, page, folder, shop, practice, make_site, monkeypatch):
+    def __init__(self, page, folder, shop, practice, make_site, monkeypatch, forked_cli):
         self.page, self.folder, self.make_site, self.monkeypatch = page, folder, make_site, monkeypatch
         self.shop, self.practice, self.python_so_far = shop, practice, {}
+        self.preamble = SHELL.replace("FORKED_CLI", shlex.join(forked_cli))
         self.swaps = {
             re.escape(PRACTICE): practice.removeprefix("http://"),
             r"https://(shop|saas)\.example": shop.origin,
@@ -131,7 +133,7 @@ class Reader:
                     Path(file).write_text(code, "utf-8")
 
     def shell(self, code):
-        script = SHELL + "\n".join(line for line in commands_in(code) if not NOT_RUN.match(line))
+        script = self.preamble + "\n".join(line for line in commands_in(code) if not NOT_RUN.match(line))
         done = subprocess.run(
             ["bash", "-c", script],
             input="",
@@ -170,9 +172,9 @@ def skip_without_programs(code):
 
 
 @pytest.fixture
-def reader(tmp_path, shop, make_site, monkeypatch):
+def reader(tmp_path, shop, make_site, monkeypatch, forked_cli):
     with open_practice_shop() as practice:
-        yield lambda page: Reader(page, tmp_path, shop, practice, make_site, monkeypatch)
+        yield lambda page: Reader(page, tmp_path, shop, practice, make_site, monkeypatch, forked_cli)
 
 
 def has_code(page):

@@ -19,8 +19,8 @@ BLANK = "<html><body><main><h1>Our story</h1><p>We now make furniture to order.<
 
 
 @pytest.fixture
-def hub(tmp_path, site):
-    hub = GitHub(tmp_path)
+def hub(tmp_path, site, forked_cli):
+    hub = GitHub(tmp_path, forked_cli)
     add_skill(site, hub.clone / "workflows/shop")
     return hub
 

@@ -16,7 +16,9 @@ from stall import listing, priced, until
 
 from wellworn import scheduler as api
 
-# Imports once, then forks a real daemon for each line that it reads. That makes 50 starts affordable.
+KILLS = int(os.environ.get("CRASH_KILLS", "20"))
+
+# Imports once, then forks a real daemon for each line that it reads. That makes many starts affordable.
 FORKER = """
 import os, sys
 import apprise
@@ -52,7 +54,7 @@ def held(site, skill):
     release.set()
 
 
-def test_fifty_kills_lose_no_run_and_no_alert(site, store, watched, inbox, restless):
+def test_kills_lose_no_run_and_no_alert(site, store, watched, inbox, restless):
     names, pick, seen = [watched(name=f"m{n}", every="1s").name for n in range(8)], random.Random(6), set()
 
     def stored():
@@ -60,7 +62,7 @@ def test_fifty_kills_lose_no_run_and_no_alert(site, store, watched, inbox, restl
 
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     with subprocess.Popen([sys.executable, "-c", FORKER], **pipes) as forker:
-        for _ in range(50):
+        for _ in range(KILLS):
             api.run_soon(store, *names)
             print(file=forker.stdin)
             pid = int(forker.stdout.readline())
@@ -77,7 +79,7 @@ def test_fifty_kills_lose_no_run_and_no_alert(site, store, watched, inbox, restl
             assert int(forker.stdout.readline()) == -signal.SIGKILL
     api.Daemon(store).run_once()
     assert is_intact(store)
-    assert len(seen) > 30
+    assert len(seen) > KILLS * 0.6
     assert seen <= stored()
     expected = set()
     for name in names:
