@@ -48,8 +48,8 @@ class Locator:
         return bool(re.search(_BY_POSITION, getattr(self, "selector", None) or ""))
 
     def nodes(self, page: Document, scope: Any) -> list[Any]:
-        """The elements or JSON values found, in page order."""
-        raise NotImplementedError
+        """The elements or JSON values found, in page order. A locator that only passes on texts has none."""
+        return []
 
     def values(self, page: Document, scope: Any) -> list[Any]:
         """What the nodes stand for as a field's values."""
