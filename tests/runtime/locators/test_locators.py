@@ -147,3 +147,8 @@ def test_feeds(charset, encoding):
 def test_a_feed_that_is_cut_short_or_pulls_in_a_file_is_refused(body):
     with pytest.raises(Partial):
         Records(css("item"), title=Field(css(":scope"))).on(page(body, "application/xml"))
+
+
+def test_a_locator_that_passes_on_texts_has_no_elements():
+    cup, shared = page("<h1>Tin cup</h1>"), on_page(css("h1"))
+    assert (shared.find(cup, cup.root), shared.nodes(cup, cup.root)) == (["Tin cup"], [])
