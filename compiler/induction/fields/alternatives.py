@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from ....runtime.locators import Above, Column, Either, Label, Matching
+from ....runtime.locators import Above, Column, Either, Label, Matching, OnPage
 from ....runtime.readers import Number, Text, reads_prices
 from ..features import F
 from ..ranker import Candidate, ranked
 from .trial import Reading, Trial
+from .weak_values import are_weak
 
 _MOST_TURNS = 3
 _MOST_STARTS = 30
@@ -14,7 +15,9 @@ _MOST_STARTS = 30
 
 def alternatives(trial: Trial, tried: list[Reading], to_beat: float) -> list[Reading]:
     """The fewest locators that give every example by turns, and cost less than `to_beat`."""
-    partial = ranked(each for each in tried if not each.fits and not _goes_by_data(trial, each))
+    partial = ranked(
+        each for each in tried if not (each.fits or _goes_by_data(trial, each) or _is_weak_and_shared(each))
+    )
     rest, starts = _cheapest(partial), partial
     for _ in range(_MOST_TURNS - 1):
         safe = _cheapest(
@@ -48,6 +51,11 @@ def _goes_by_data(trial: Trial, reading: Reading) -> bool:
             return any(anchor in trial.cases[index].beside for index in reading.right)
         case _:
             return False
+
+
+def _is_weak_and_shared(reading: Reading) -> bool:
+    """Whether it takes a weak value from outside the records, as a basket's total of 0 for a thing that is free."""
+    return isinstance(reading.locator, OnPage) and are_weak(reading.values[index] for index in reading.right)
 
 
 def _followed(trial: Trial, first: Reading, others: list[Reading]) -> Iterator[Reading]:

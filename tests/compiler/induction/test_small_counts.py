@@ -1,6 +1,9 @@
 """Counts of one digit, which other places on the same pages equal by chance."""
 
+import pytest
 from learning import Learned
+
+from wellworn.compiler import Declined
 
 
 def ticket(title, replies, release=None, people=None, form=""):
@@ -50,3 +53,21 @@ def test_a_count_that_most_records_lack_is_not_found_by_counting_links():
     )
     page = tickets(*(row(number, *each) for number, each in enumerate(replies.items(), 11)))
     assert Learned(page, records(Leak=2, Rust=1, Dent=1)).data == records(**replies)
+
+
+def test_a_price_of_nought_is_not_read_from_the_basket():
+    def shop(*prices):
+        names = ["Rowan", "Hazel", "Larch", "Alder"]
+        pairs = zip(names, prices, strict=True)
+        cards = "".join(
+            f'<li class="tree"><h3>{name}</h3><p class="cost">{price}</p></li>' for name, price in pairs
+        )
+        return f"<p><b>Order sum:</b> £0.00</p><ul>{cards}</ul>"
+
+    rows = [
+        {"name": "Rowan", "price": 12.5},
+        {"name": "Hazel", "price": 0},
+        {"name": "Larch", "price": 31.25},
+    ]
+    with pytest.raises(Declined, match="price"):
+        Learned(shop("£12.50", "Free", "£31.25", "£18.00"), rows)
