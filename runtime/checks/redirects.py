@@ -99,7 +99,8 @@ def title_at(url: str, page: Document) -> str | None:
     if not headings or not page.text(headings[0]):
         return None
     texts = [each.text.split() for each in (*page.root.select("head > title"), *headings)]
-    return digest(ascii([_parts(url), texts]))
+    path, query = _parts(url)
+    return digest(ascii([path, sorted(query.items()), texts]))
 
 
 def _has_id(url: str) -> bool:
