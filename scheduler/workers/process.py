@@ -43,7 +43,9 @@ class _Worker:
             if self._deadlines:
                 loop.sleep(_POLL_SECONDS)
             else:
-                select.select([channel.end], [channel.end] if channel.unsent else [], [], HUNG_SECONDS)
+                waiting = select.poll()  # `select.select` takes no descriptor above 1023.
+                waiting.register(channel.end, select.POLLIN | (select.POLLOUT if channel.unsent else 0))
+                waiting.poll(HUNG_SECONDS * 1000)
             for message in channel.take():
                 self._start(Job(**message))
 

@@ -56,9 +56,10 @@ def test_the_tab_key(shell, env, tmp_path):
 
     def enter(keys):
         os.write(screen, f"{keys}; echo $((6 * 7))done\n".encode())
-        shown = b""
+        shown, waiting = b"", select.poll()
+        waiting.register(screen, select.POLLIN)
         while b"42done" not in shown:
-            assert select.select([screen], [], [], 60)[0], shown
+            assert waiting.poll(60_000), shown
             shown += os.read(screen, 4096)
 
     try:
