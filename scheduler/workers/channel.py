@@ -1,5 +1,6 @@
 """Lines of JSON between the daemon and a worker. Neither end ever waits for the other."""
 
+import select
 import socket
 from contextlib import suppress
 from typing import Any
@@ -19,6 +20,11 @@ class Channel:
 
     def put(self, message: object) -> None:
         self.unsent += orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE)
+
+    @property
+    def events(self) -> int:
+        """What to poll its end for: a message, and room for what is unsent."""
+        return select.POLLIN | (select.POLLOUT if self.unsent else 0)
 
     def flush(self) -> None:
         with suppress(OSError):  # It is full, or the other end has gone, which `take` will find.

@@ -89,9 +89,7 @@ class Pool:
         poll = select.poll()
         for process in self._processes:
             process.channel.flush()
-            poll.register(
-                process.channel.end, select.POLLIN | (select.POLLOUT if process.channel.unsent else 0)
-            )
+            poll.register(process.channel.end, process.channel.events)
         poll.poll(seconds * 1_000)
         # While this process was busy or asleep, it would not have heard the others.
         now = time.monotonic()

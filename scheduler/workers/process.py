@@ -44,7 +44,7 @@ class _Worker:
                 loop.sleep(_POLL_SECONDS)
             else:
                 waiting = select.poll()  # `select.select` takes no descriptor above 1023.
-                waiting.register(channel.end, select.POLLIN | (select.POLLOUT if channel.unsent else 0))
+                waiting.register(channel.end, channel.events)
                 waiting.poll(HUNG_SECONDS * 1000)
             for message in channel.take():
                 self._start(Job(**message))
