@@ -41,6 +41,26 @@ def counter_in(address: str) -> tuple[Literal["page", "offset"], str] | None:
     return "offset" if found[1] else "page", found[2]
 
 
+def counts_on(url: str, other: str, pages: int, records: int, latest: int = 0) -> bool:
+    """Whether the other address differs by a figure, under any name, that is the next page's number or offset.
+
+    So many `pages` and `records` have been read, the `latest` of them at `url`.
+    """
+    here, there = Turn.between(other, url).number, Turn.between(url, other).number
+    if counter := counter_in(other):
+        counted, there = counter[0], int(counter[1][:9])
+        if counted == "page":
+            return there == page_number_of(url) + 1
+        if there == records > 0:
+            return True
+    if there is None:
+        return False
+    if here is None:
+        return there in (2, records, records + 1) and there > 1
+    is_a_page = here in (max(1, pages) - 1, max(1, pages)) and there == here + 1
+    return is_a_page or (there - here == latest > 1)
+
+
 def without_page(path: str) -> str:
     """The path without its file's ending, and without what can only be a page's number."""
     return re.sub(_SURELY_PAGE_IN_PATH, "", re.sub(_FILE_ENDING, "", path))

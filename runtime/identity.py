@@ -53,12 +53,20 @@ def may_be_a_serial(name: str, values: Sequence[Any]) -> bool:
     if name in POSITION_NAMES or not all(re.fullmatch(r"\S*\d\S*", str(value)) for value in values):
         return False
     is_spelled_so = all(re.fullmatch(r"(?:#|[A-Z]{2,10}-)\d[\d-]*", str(value)) for value in values)
-    return is_spelled_so or "".join(name_words(name)[-1:]) in CODE_NAMES
+    return is_spelled_so or _last_word(name) in CODE_NAMES
+
+
+def names_an_id(name: str) -> bool:
+    """Whether a field, an attribute or a parameter of this name holds an id."""
+    return _last_word(name) in ID_NAMES
+
+
+def _last_word(name: str) -> str:
+    return "".join(name_words(name)[-1:])
 
 
 def _kind_of(name: str, values: list[Any]) -> Identifier | None:
-    last_word = "".join(name_words(name)[-1:])
-    if last_word in ID_NAMES:
+    if names_an_id(name):
         return Identifier.ID
     texts = [value for value in values[:50] if isinstance(value, str)]
     if texts and all(text.startswith(("http://", "https://")) for text in texts):
@@ -67,7 +75,7 @@ def _kind_of(name: str, values: list[Any]) -> Identifier | None:
         return Identifier.DATE
     if 2 * sum(not is_quantity(text) for text in texts) > len(texts):
         return Identifier.NAME
-    return Identifier.CODE if _is_code(last_word, values) else None
+    return Identifier.CODE if _is_code(_last_word(name), values) else None
 
 
 def _is_code(last_word: str, values: list[Any]) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..document import BLOCKS, Document, Element, Node, per_page
 from ..extract import Column, Doubt, Extraction, Field
-from ..lexicon.numbers import CREDIT, DEBIT, FALLS, RISES, SCALES, SHORT_SCALES
+from ..lexicon.numbers import CREDIT, DEBIT, FALLS, MINUS, RISES, SCALES, SHORT_SCALES
 from ..readers import TOKEN, Number, scale_at, sign_beside
 from .baseline import Baseline
 from .finding import Finding, doubtful
@@ -44,7 +44,7 @@ def _has_one_apart(page: Document) -> bool:
 def _apart() -> re.Pattern[str]:
     alone = "|".join(words.pattern for words in (DEBIT, CREDIT, *SHORT_SCALES.values())).lower()
     scales = "|".join(words.pattern for words in SCALES.values())
-    return re.compile(rf"\n(?:[-−{RISES}{FALLS}]\n|\(?(?:{alone})[.)]?\s|{scales})")
+    return re.compile(rf"\n(?:[{MINUS}{RISES}{FALLS}]\n|\(?(?:{alone})[.)]?\s|{scales})")
 
 
 def usual_signs(columns: Sequence[tuple[Document, Column]]) -> frozenset[str]:
@@ -73,7 +73,7 @@ def lost_sign(page: Document, field: Field, scope: Any) -> str | None:
     if figure.end() == len(read) and (scale := scale_at(after)) and (len(scale.word) > 1 or after[0] != " "):
         return scale.word
     if re.fullmatch(r"\W{0,2}", read[: figure.start()]):
-        if re.search(r"(?<![\w-])[-−]\Z", before):
+        if re.search(rf"(?<![\w-])[{MINUS}]\Z", before):
             return "-"
         if (sign := sign_beside(before.strip()[-1:], "", "")) and sign != "—":
             return sign

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from ..addresses import is_of_a_visit, taken_apart, without_page
 from ..document import Document, Element, regions_of
 from ..fetch import Request
+from ..identity import names_an_id
 from .baseline import Baseline
 from .error_pages import error_from_body, error_from_title
 from .finding import Finding
@@ -14,7 +15,6 @@ from .structure import digest
 
 _LOCALE = r"/[a-z]{2}([-_][A-Za-z]{2})?"
 _HOME = rf"({_LOCALE})?/?((index|home|default)(\.\w+)?)?"
-_ID_KEY = r"(?i)(?:\w*[_-]id|(?:p|item|product|article)?id|sku)"
 _LONG_NUMBER = 5  # digits, from which a number in the middle of a slug is no size, model or year
 
 
@@ -49,7 +49,7 @@ def leads_elsewhere(asked: str, landed: str) -> bool:
         return False
     (path, query), (new_path, new_query) = _parts(asked), _parts(landed)
     kept = _words_of(new_path, new_query)
-    if ids := [value for key, value in query.items() if _names_an_id(key)]:
+    if ids := _ids_in(query):
         return kept.isdisjoint(ids)
     if not path:
         return False
@@ -105,11 +105,11 @@ def title_at(url: str, page: Document) -> str | None:
 
 def _has_id(url: str) -> bool:
     path, query = _parts(url)
-    return any(map(_id_in, path[-2:])) or any(map(_names_an_id, query))
+    return any(map(_id_in, path[-2:])) or bool(_ids_in(query))
 
 
-def _names_an_id(parameter: str) -> bool:
-    return bool(re.fullmatch(_ID_KEY, parameter)) and not is_of_a_visit(parameter)
+def _ids_in(query: dict[str, str]) -> list[str]:
+    return [value for key, value in query.items() if names_an_id(key) and not is_of_a_visit(key)]
 
 
 def _parts(url: str) -> tuple[list[str], dict[str, str]]:

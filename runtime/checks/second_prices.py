@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..document import Document, Element, regions_of, text_of
+from ..document import OTHER_THINGS, SITE_FRAME, Document, Element, regions_of, text_of
 from ..extract import Column, Extraction
 from ..lexicon.prices import CHARGES
 from ..readers import (
@@ -21,7 +21,6 @@ from ..readers import (
 from .baseline import Baseline
 from .finding import Finding, doubtful
 from .structure import part_of
-from .unread import OF_OTHER_THINGS
 
 _NEAR = 2  # levels from a page's price up to an element that holds its sale price too
 _LONGEST = 120  # characters of a price with its words
@@ -117,7 +116,7 @@ def _is_another_things(page: Document, area: Element, element: Element, scope: A
     if scope is not page.root:
         return False
     regions = regions_of(page, element) - regions_of(page, area)
-    return not regions.isdisjoint((*OF_OTHER_THINGS, "sidebar", "header", "footer", "carousel"))
+    return not regions.isdisjoint((*OTHER_THINGS, *SITE_FRAME, "sidebar", "carousel"))
 
 
 def _amounts(column: Column, value: Any, currency: str) -> list[float]:

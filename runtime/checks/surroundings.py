@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ..document import Document, Element, blocks_of, former_price_label, regions_of
+from ..document import OTHER_THINGS, Document, Element, blocks_of, former_price_label, regions_of
 from ..extract import Column, Extraction, Field
 from ..lexicon.prices import BUYING, CHARGES
 from ..locators import Css, Label
@@ -14,7 +14,6 @@ from .baseline import Baseline, FieldBaseline
 from .finding import Finding, doubtful, quoted
 from .structure import surroundings_of
 
-_OF_OTHER_THINGS = frozenset({"suggestions", "sidebar", "basket", "comments"})
 _LONGEST_CARD = 200  # characters
 _MOST_COMPARED = 20
 
@@ -61,7 +60,7 @@ def _doubt_about_new_place(
     page: Document, sample: list[Element], known: FieldBaseline, *, is_price: bool
 ) -> str | None:
     # With no baseline, the page's own value may as well have been in a sidebar.
-    suspect = _OF_OTHER_THINGS - known.regions if known.surroundings else {"suggestions"}
+    suspect = {*OTHER_THINGS, "sidebar", "basket"} - known.regions if known.surroundings else {"suggestions"}
     if regions := frozenset[str].intersection(*(regions_of(page, each) for each in sample)) & suspect:
         return f"stands only among the page's {min(regions)}"
     if is_price and all(_is_on_a_card(page, element) for element in sample):

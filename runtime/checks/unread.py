@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple, cast
 
-from ..document import NO_TEXT, Document, Element, Node, Region, Text, blocks_of
+from ..document import NO_TEXT, OTHER_THINGS, Document, Element, Node, Region, Text, blocks_of
 from ..extract import Field
 from ..locators import Either, ElementLocator, Label, Locator
 from ..readers import common_meaning, is_amount, prices_in, stock_meaning
@@ -15,7 +15,6 @@ from .structure import digest, part_of
 PartKind = Literal["text", "prose", "figure", "price", "link", "yes", "no"]
 
 LONGEST_TEXT = 100  # characters, above which a text is prose
-OF_OTHER_THINGS: tuple[Region, ...] = ("navigation", "suggestions", "comments", "advert", "notice", "pager")
 _LONGEST_LABEL = 40
 _LONGEST_BARE_ANSWER = 4  # "Yes" and "Nein" may answer any question.
 
@@ -55,7 +54,7 @@ def unread_parts(
     page: Document, scope: Any, fields: Iterable[Field], regions: Container[str] = ()
 ) -> list[Part]:
     """The parts less what the fields read. A page's other things are skipped, unless in one of these `regions`."""
-    others: list[Region] = [region for region in OF_OTHER_THINGS if region not in regions]
+    others: list[Region] = [region for region in ("navigation", *OTHER_THINGS) if region not in regions]
     skipped = blocks_of(page, *others) if scope is page.root and page.kind == "html" and others else []
     whole, cuts = texts_read(page, scope, fields)
     unread = (part for part in parts_shown(page, scope, skipped) if part.text not in whole)

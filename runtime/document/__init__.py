@@ -11,6 +11,7 @@ from .dom import (
     Node,
     Text,
     XPath,
+    are_nested,
     children_of,
     likeliest_text,
     lines_of,
@@ -21,7 +22,7 @@ from .dom import (
     without_entities,
 )
 from .folding import fold, normalise, words_in
-from .footnotes import marks_in
+from .footnotes import marks_in, without_marks_on_figures
 from .former_prices import former_price_label, is_former_price, names_former_price
 from .inflections import inflected_in, is_inflection
 from .json_values import FLIGHT, items_of, json_at, json_in, objects_in
@@ -49,6 +50,9 @@ from .names import (
 from .regions import (
     ADVERT,
     BREADCRUMBS,
+    CURRENT,
+    CURRENT_MARKS,
+    OTHER_THINGS,
     SITE_FRAME,
     Region,
     advert_label,
@@ -67,6 +71,8 @@ __all__ = [
     "ADVERT",
     "BLOCKS",
     "BREADCRUMBS",
+    "CURRENT",
+    "CURRENT_MARKS",
     "DOCUMENT_TYPES",
     "DOWNLOAD_TYPES",
     "FLIGHT",
@@ -74,6 +80,7 @@ __all__ = [
     "JSON_LD_SCRIPTS",
     "NAMING_KEYS",
     "NO_TEXT",
+    "OTHER_THINGS",
     "SITE_FRAME",
     "Document",
     "Element",
@@ -86,6 +93,7 @@ __all__ = [
     "Visibility",
     "XPath",
     "advert_label",
+    "are_nested",
     "are_paragraphs",
     "are_related_words",
     "blocks_after",
@@ -144,5 +152,6 @@ __all__ = [
     "texts_of",
     "types_of",
     "without_entities",
+    "without_marks_on_figures",
     "words_in",
 ]  # fmt: skip

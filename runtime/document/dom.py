@@ -1,7 +1,7 @@
 """Markup as a tree, and the text that a reader sees in it. No other module imports turbohtml."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import cast
 
 from turbohtml import Document, Element, Markdown, Node, Text, XPath, parse, parse_fragment
@@ -43,6 +43,13 @@ def likeliest_text(raw: bytes) -> str:
 def without_entities(text: str) -> str:
     """The text with "&" for "&amp;". What looks like a tag stays, and so does the "&copy=1" of an address."""
     return re.sub(r"&#?\w+;", lambda entity: parse_fragment(entity[0]).text, text)
+
+
+def are_nested(scopes: Iterable[object]) -> bool:
+    """Whether one of these holds another, as the row of a table that lays out the page holds a list's rows."""
+    elements = {scope for scope in scopes if isinstance(scope, Element)}
+    parents = {element.parent for element in elements if element.parent}
+    return any(not elements.isdisjoint((parent, *parent.ancestors)) for parent in parents)
 
 
 def children_of(node: Node) -> list[Element]:

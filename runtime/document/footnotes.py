@@ -14,6 +14,10 @@ _NAME = rf"(?:(?i:{NOTE_WORDS.pattern})\.? ?)?(?:\d{{1,3}}|[a-z])"
 _PLAIN_MARK = rf"(?:\[(?:{_NAME}|[a-z ]{{8,30}}\??)\]|\({_NAME}\)|\d\d?\)|[*†‡§¶※]{{1,3}}\d?|[, ])+"
 _BARE_MARK = rf"{_NAME}(?:[,–-] ?{_NAME})*"
 _TYPED = r"(?P<word>[^\W\d_]*)[.)]?(?P<mark> ?[†‡]{1,2}|\*{1,3}|(?: ?\[(?:\d\d?|[a-z])\])+|[¹²³⁴⁵⁶⁷⁸⁹])\Z"
+_TYPED_ON_A_FIGURE = (
+    r"(?<=\S)\s?\[(?:[^\W\d]{1,4}\.? ?)?\d{1,3}\]|(?<=\d)\(\d\)|\s?[*※]\d(?![\d.,])|(?<=[\d%)])¹\)?(?!\w)|"
+    r"(?:(?<=[.,]\d)|(?<=\d{3})|(?<=[.,]\d\d)|(?<=%))[²³⁴⁵⁶⁷⁸⁹]\)?(?!\w)"
+)
 _LONGEST_NAME = 50  # characters. In a longer text, a typed mark is part of what its writer says.
 _SHORTEST_WORD = 4  # letters. A shorter one may be a unit or a variable, as in km² and mc².
 
@@ -65,6 +69,11 @@ def without_typed_mark(text: str, element: Node) -> str:
     is_in_a_table = element.closest("td, th, dd") is not None
     is_plainly_one = word[0].isupper() and " " not in found["mark"] and (mark[0] != "*" or is_in_a_table)
     return rest if is_plainly_one or _is_explained(element, mark) else text
+
+
+def without_marks_on_figures(text: str) -> str:
+    """The text without the marks that are typed after its figures, as in "1,204[3]" and "12.5²"."""
+    return re.sub(_TYPED_ON_A_FIGURE, "", text)
 
 
 def _ends_in_a_word(text: str) -> bool:

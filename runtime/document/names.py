@@ -41,6 +41,8 @@ def _is_alike(word: str, other: str) -> bool:
 
 def _singular(word: str) -> str:
     """The word without a plural's ending. "Categories" and "category" end alike, as do "movies" and "movie"."""
+    if len(word) <= 2 or word in PLURALS_THAT_COUNT:
+        return word
     return re.sub(r"ie\Z", "y", word.removesuffix("s"))
 
 
@@ -61,7 +63,7 @@ def label_words(label: str) -> tuple[str, ...]:
     text = re.sub(rf"\(s\)|{SORT_HINTS.pattern}\Z", "", label.casefold())
     words: list[str] = []
     for word in re.findall(r"n°|#|[^\W_]+|[^\w\s.:：▲▼↑↓]", text):
-        singular = word.removesuffix("s") if len(word) > 2 and word not in PLURALS_THAT_COUNT else word
+        singular = _singular(word)
         if singular not in FILLERS:
             words.append("#" if singular in NUMBER_WORDS else singular)
     return tuple(words)

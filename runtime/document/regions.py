@@ -15,6 +15,11 @@ Region = Literal[
 
 # What every page of a site has, whatever it is about.
 SITE_FRAME: tuple[Region, ...] = ("navigation", "header", "footer")
+# What tells of something other than the page's own subject, even where it stands amid the content.
+OTHER_THINGS: tuple[Region, ...] = ("suggestions", "comments", "advert", "notice", "pager")
+# How a menu, a pager or a set of tabs marks the item that the visitor is at.
+CURRENT_MARKS = ("[aria-current]", ".selected", ".active", "[class*=current]")
+CURRENT = ", ".join(CURRENT_MARKS)
 
 
 def _named(*names: str) -> str:

@@ -2,7 +2,10 @@
 
 from .table import Words
 
-ID_NAMES = Words(en="id, ticker, symbol", und="uuid, guid, sku, isbn, asin, ean, gtin, doi")
+ID_NAMES = Words(
+    en="id, pid, itemid, productid, articleid, ticker, symbol",
+    und="uuid, guid, sku, isbn, asin, ean, gtin, doi",
+)
 CODE_NAMES = Words(en="code, number, num, no, ref, reference, key, slug", de="nr, nummer", es="numero")
 # Whole names of a column that counts the rows, if its figures are small.
 POSITION_NAMES = Words(en="no, rank, position, place, row, row_number, line_number", de="nr")

@@ -38,6 +38,8 @@ MAGNITUDES = Phrases(
 # The same after a currency's sign. Elsewhere they may be units.
 MAGNITUDES_OF_MONEY = Words(en="m, b, t, T, MM, mm, tn, trn, mln, Cr, L")
 # Marks of a direction. Japanese accounts write a loss with the triangle that elsewhere means a rise.
+MINUS = "-−"
+DASHES = f"{MINUS}–‒‑‐﹣－"  # Each is a minus where it touches a figure.
 RISES, FALLS = "▲△▴▵↑⇧⬆↗⏶🔺🔼", "▼▽▾▿↓⇩⬇↘⏷🔻🔽"
 # Before or after a figure, these may stand for its sign.
 DEBIT, CREDIT = Words(en="DR, Dr, dr, DB, Db"), Words(en="CR, Cr, cr")

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ..document import (
+    CURRENT,
     Document,
     Element,
     blocks_of,
@@ -18,7 +19,6 @@ _CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
 _NAMED = "[rel], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, :has(img[alt])"
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
 _LONGEST_NUMBER = 16  # characters
-_CURRENT = "[aria-current], .active, .current, .selected"
 
 
 def is_disabled(control: Element) -> bool:
@@ -122,6 +122,6 @@ def _after_the_current(pager: Element) -> Element | None:
     live = {
         number: each for each, number in numbers.items() if each.matches(_CONTROLS) and not is_disabled(each)
     }
-    current = [number for each, number in numbers.items() if each.matches(_CURRENT)]
+    current = [number for each, number in numbers.items() if each.matches(CURRENT)]
     current = current or [number for number in numbers.values() if number not in live]
     return live.get(current[0] + 1) if current else None

@@ -13,9 +13,9 @@ from weakref import WeakKeyDictionary
 import orjson
 
 from ..addresses import is_of_a_visit
-from ..document import Document, Element, is_placeholder_link, kind_of_link, name_words, text_of
+from ..document import Document, Element, is_placeholder_link, kind_of_link, text_of
 from ..extract import Extraction, Row
-from ..lexicon.identifiers import ID_NAMES
+from ..identity import names_an_id
 from ..locators import ANY_HEADING
 from ..readers import Boolean, Number
 
@@ -133,12 +133,12 @@ def _marks(scope: Any, row: Row) -> Marks:
             key: str(value) for key, value in cast("dict[str, Any]", scope).items() if value is not None
         }
         return {
-            key: value for key, value in values.items() if _names_an_id(key) or re.match("https?://", value)
+            key: value for key, value in values.items() if names_an_id(key) or re.match("https?://", value)
         }
     if not isinstance(scope, Element):
         return {}
     # "pinned-12" is "post-12".
-    ids = {name: scope.attr(name) or "" for name in scope.attrs if _names_an_id(name)}
+    ids = {name: scope.attr(name) or "" for name in scope.attrs if names_an_id(name)}
     marks = {name: re.sub(r"\A\D+(?=\d+\Z)", "", value) for name, value in ids.items()}
     for place, address in enumerate(_addresses(scope, row)):
         marks.setdefault(f"link {kind_of_link(address)}" if place else "link", address)
@@ -162,7 +162,3 @@ def _without_visit(address: str) -> str:
     """The address without the parameters that track a visitor."""
     path, *pairs = re.split(r"[?&]|(?=#)", address)
     return "&".join([path, *(pair for pair in pairs if not is_of_a_visit(pair.partition("=")[0]))])
-
-
-def _names_an_id(name: str) -> bool:
-    return "".join(name_words(name)[-1:]) in ID_NAMES

@@ -7,7 +7,7 @@ from itertools import islice, tee
 from typing import NamedTuple
 from urllib.parse import unquote, urldefrag, urlsplit
 
-from ..addresses import Turn, counter_in, is_same_list, page_number_of
+from ..addresses import Turn, counter_in, counts_on, is_same_list, page_number_of
 from ..document import Element, is_harmless, leads_nowhere, text_of, words_in
 from ..fetch import Request, origin_of
 from ..lexicon.paging import LOAD_MORE_HINTS, NOT_A_PAGE
@@ -133,16 +133,16 @@ def _unmarked(page: Page, *, decoys: bool) -> Iterator[Lead]:
             continue
         is_as_before = words == page.listing.link_words  # Later pages also have links that lead back.
         may_be_a_cursor = is_as_before or (len(page.listing.pages) < 2 and not decoys)
-        counts_on = _counts_on(page, url)
+        is_next = _is_next_by_its_figure(page, url)
         if link.tag == "a" and not leads_nowhere(link.attr("href") or "#"):
-            may_lead_on = counts_on or (may_be_a_cursor and _may_hold_a_cursor(page, url))
+            may_lead_on = is_next or (may_be_a_cursor and _may_hold_a_cursor(page, url))
         else:  # A script may send its address anywhere.
-            may_lead_on = counts_on and is_same_list(page.url, url)
+            may_lead_on = is_next and is_same_list(page.url, url)
         if not may_lead_on or not (is_as_before or is_harmless(url)):
             continue
         if page.shows(link) and is_at_the_list(page, link) and not _is_no_pager(page, link, url):
             lead = Lead(request_like(page, url), Proof.SAME_FRAME, False, words)
-            (counting if counts_on else others).append(lead)
+            (counting if is_next else others).append(lead)
     yield from counting + others
 
 
@@ -162,19 +162,14 @@ def _is_no_pager(page: Page, link: Element | None, url: str) -> bool:
 
 def _is_a_place(page: Page, url: str) -> bool:
     """Whether the address says that it is a later place in a list."""
-    return Turn.between(page.url, url).names_a_place or _counts_on(page, url)
+    return Turn.between(page.url, url).names_a_place or _is_next_by_its_figure(page, url)
 
 
-def _counts_on(page: Page, url: str) -> bool:
-    """Whether the address differs by a figure, under any name, that is the next page's number or offset."""
-    turn, listing = Turn.between(page.url, url), page.listing
-    if turn.number is None or _is_another_view(turn):
+def _is_next_by_its_figure(page: Page, url: str) -> bool:
+    listing = page.listing
+    if _is_another_view(Turn.between(page.url, url)):
         return False
-    here, count = Turn.between(url, page.url).number, max(1, len(listing.pages))
-    if here is None:
-        return turn.number in (2, listing.records, listing.records + 1) and turn.number > 1
-    is_a_page = here in (count - 1, count) and turn.number == here + 1
-    return is_a_page or (turn.number - here == listing.latest > 1)
+    return counts_on(page.url, url, len(listing.pages), listing.records, listing.latest)
 
 
 def _may_hold_a_cursor(page: Page, url: str) -> bool:

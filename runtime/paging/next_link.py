@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 from urllib.parse import urldefrag
 
-from ..addresses import counter_in, is_same_list, page_number_of
+from ..addresses import counter_in, counts_on, is_same_list, page_number_of
 from ..document import Document, Element, is_beside_the_list
 from ..fetch import origin_of
 from ..lexicon.parameters import SURELY_HAS_MORE
@@ -60,7 +60,7 @@ def _candidates(page: Document, records: int, pages: int) -> Iterator[Element]:
                 yield control
     if not _ARROWS.isdisjoint(texts):
         yield from (control for control, text in zip(controls, texts, strict=True) if text in _ARROWS)
-    yield from _counting_on(page, controls, records)
+    yield from _counting_on(page, controls, records, pages)
     if not DOUBLE_ARROWS.isdisjoint(texts):
         yield from (control for control, text in zip(controls, texts, strict=True) if text in DOUBLE_ARROWS)
 
@@ -71,23 +71,17 @@ def _number_of(url: str, pages: int) -> int:
     return max(1, pages) if counter and counter[0] == "offset" else max(pages, page_number_of(url))
 
 
-def _counting_on(page: Document, controls: list[Element], records: int) -> list[Element]:
-    """The controls that `_counts_on` holds for. Few addresses even have one of its two figures."""
+def _counting_on(page: Document, controls: list[Element], records: int, pages: int) -> Iterator[Element]:
+    """The links, whatever their words, that name the next page or record of this list by a plain word."""
     number, offset = str(page_number_of(page.url) + 1), str(records)
-    likely = [
-        each for each in controls if number in (address := each.attr("href") or "") or offset in address
-    ]
-    return [control for control in likely if _counts_on(page, control, records)]
-
-
-def _counts_on(page: Document, link: Element, records: int) -> bool:
-    """Whether a link, whatever its words, names the next page's number or the next record's offset."""
-    if not (counter := counter_in(address := link.attr("href") or "")):
-        return False
-    counted, figures = counter
-    expected = records if counted == "offset" else page_number_of(page.url) + 1
-    counts_on = figures == str(expected) != "0" and is_same_list(page.url, page.absolute(address))
-    return counts_on and not is_beside_the_list(page, link)
+    for link in controls:
+        address = link.attr("href") or ""
+        if (number not in address and offset not in address) or not counter_in(address):
+            continue
+        url = page.absolute(address)
+        is_next = is_same_list(page.url, url) and counts_on(page.url, url, pages, records)
+        if is_next and not is_beside_the_list(page, link):
+            yield link
 
 
 def links_past(page: Document, number: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from ..lexicon.numbers import MINUS
 from .prices import CURRENCY, current_price
 from .scales import scale_at
 from .signs import sign_beside
@@ -41,7 +42,7 @@ def _is_signed_or_scaled(figures: re.Match[str]) -> bool:
     is_alone = not any(map(str.isdigit, before + after))  # Else an arrow may be that of a discount.
     sign = is_alone and sign_beside(before, figures[0], after) not in (None, "-")
     is_scaled = scale_at(after) and not re.match(r" \w\b", after)  # A letter by itself may be a size.
-    return bool(re.fullmatch(rf"[-−]{CURRENCY}?|{CURRENCY}[-−]", before) or is_scaled or sign)
+    return bool(re.fullmatch(rf"[{MINUS}]{CURRENCY}?|{CURRENCY}[{MINUS}]", before) or is_scaled or sign)
 
 
 def is_beside_a_currency(before: str, after: str) -> bool:

@@ -13,14 +13,14 @@ import orjson
 from ..document import Document
 from ..lexicon.currencies import SIGNS
 from ..lexicon.lists import AND, OR
-from ..lexicon.numbers import COUNTED_THINGS, MAGNITUDES, MAGNITUDES_OF_MONEY
+from ..lexicon.numbers import COUNTED_THINGS, DASHES, MAGNITUDES, MAGNITUDES_OF_MONEY
 from ..lexicon.prices import QUANTITY, UP_TO
 from .counts import count_of
 from .prices import Money, currency_in, current_price, is_currency, prices_in, qualifier_in
 from .reader import NoValue, Raw, Unreadable
 from .remarks import has_unit, without_remarks
 from .scales import Figure, scale_at, scaled_figures
-from .signs import MINUS, has_a_minus, is_bracketed, sign_beside
+from .signs import has_a_minus, is_bracketed, sign_beside
 
 DecimalMark = Literal[".", ","]
 
@@ -88,7 +88,7 @@ class Number:
         return numbers if len(numbers) == len(texts) else None
 
     def _read(self, text: str, page: Document | None) -> int | float | None:
-        if not text.strip(f"{MINUS}— "):
+        if not text.strip(f"{DASHES}— "):
             return None
         if self.of and not self.qualifier:
             text = count_of(self.of, text) or text

@@ -6,7 +6,7 @@ from functools import cache
 
 from ..document import Document
 from ..lexicon.currencies import ABBREVIATIONS, CODES, IDEOGRAMS, SIGNS
-from ..lexicon.numbers import FALLS, RISES, UNITS
+from ..lexicon.numbers import FALLS, MINUS, RISES, UNITS
 from ..lexicon.prices import (
     FORMER_PRICE,
     MULTIBUY,
@@ -48,7 +48,7 @@ _UNIT_PRICE = (
 _NOT_THE_PRICE = (
     rf"{_UNIT_PRICE}|"
     rf"(?i:\b(?:{FORMER_PRICE.pattern}|{REGULAR_PRICE.pattern}|{SAVINGS.pattern})\b):? ?(?:{PRICE})|"
-    rf"(?i:{SAVINGS.pattern} )?(?:[-−(]|[{RISES}{FALLS}] ?)?\d\d? ?%(?i: {OFF.pattern})?\)?"
+    rf"(?i:{SAVINGS.pattern} )?(?:[{MINUS}(]|[{RISES}{FALLS}] ?)?\d\d? ?%(?i: {OFF.pattern})?\)?"
 )
 _SEPARATORS = " ,.;|()"
 

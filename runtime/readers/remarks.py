@@ -2,14 +2,11 @@
 
 import re
 
+from ..document import without_marks_on_figures
 from ..lexicon.numbers import UNITS
 from ..lexicon.prices import MULTIBUY, NOW, PER
 from .prices import currency_in, is_currency
 
-_MARKS = (
-    r"(?<=\S)\s?\[(?:[^\W\d]{1,4}\.? ?)?\d{1,3}\]|(?<=\d)\(\d\)|\s?[*※]\d(?![\d.,])|(?<=[\d%)])¹\)?(?!\w)|"
-    r"(?:(?<=[.,]\d)|(?<=\d{3})|(?<=[.,]\d\d)|(?<=%))[²³⁴⁵⁶⁷⁸⁹]\)?(?!\w)"
-)
 _IN_BRACKETS = r"\s?[(\[][^()\[\]]*\d[^()\[\]]*[)\]]"
 _BETWEEN_EQUALS = r"\s?[/|≈=~]\s?(?=\D{0,4}\d)"
 # It replaces the figure, or says what that is for.
@@ -19,7 +16,7 @@ _YEAR = r"\W*(?:[^\W\d]+\.? ){0,3}(?:19|20)\d\d(?: [^\W\d]+)?\W*"
 
 def without_remarks(text: str, unit: str | None) -> str:
     """The text without the figures that only comment on its own. `unit` is that of the figure that is wanted."""
-    if _has_digits(unmarked := re.sub(_MARKS, "", text)):
+    if _has_digits(unmarked := without_marks_on_figures(text)):
         text = unmarked
     half = len(text) // 2
     if (

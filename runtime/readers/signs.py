@@ -3,14 +3,12 @@
 import re
 
 from ..lexicon.currencies import SIGNS
-from ..lexicon.numbers import CREDIT, DEBIT, FALLS, RISES, SIGNS_AFTER_MONEY, SIGNS_BEFORE
+from ..lexicon.numbers import CREDIT, DASHES, DEBIT, FALLS, MINUS, RISES, SIGNS_AFTER_MONEY, SIGNS_BEFORE
 from .prices import CURRENCY, KNOWN_CURRENCY, currency_in
 
-MINUS = "-−–‒‑‐﹣－"
-
 _NEGATIVE = (
-    rf"(?:(?<!\w)[{MINUS}](?:(?:{CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{CURRENCY}[{MINUS}]|"
-    rf"^[{RISES}{FALLS} ]*(?:[-−]\s{CURRENCY}?|[{SIGNS}]\s?[-−])\s?)\Z"
+    rf"(?:(?<!\w)[{DASHES}](?:(?:{CURRENCY}|[^\W\d]{{1,3}}[./]?)\s?)?|{CURRENCY}[{DASHES}]|"
+    rf"^[{RISES}{FALLS} ]*(?:[{MINUS}]\s{CURRENCY}?|[{SIGNS}]\s?[{MINUS}])\s?)\Z"
 )
 # As accountants write it: (349), ($349), $(349), (349) USD, (349 kr). Not as in "(349 reviews)".
 _BRACKETED = r"[^\d()]{0,4}\([^\d()]{0,4}\d[^()]*(?<=\d)[^\d()]{0,4}\)[^\d()]{0,4}"
@@ -20,7 +18,7 @@ _ENTRY = f"(?:{DEBIT.pattern}|{CREDIT.pattern})"
 
 def has_a_minus(before: str) -> bool:
     """Whether the text before a figure ends in its minus."""
-    return any(minus in before for minus in MINUS) and bool(re.search(_NEGATIVE, before))
+    return any(minus in before for minus in DASHES) and bool(re.search(_NEGATIVE, before))
 
 
 def is_bracketed(text: str) -> bool:
@@ -34,7 +32,7 @@ def sign_beside(before: str, digits: str, after: str) -> str | None:
         return arrow[0]
     if before == "—":
         return before
-    if re.match(rf"[-−](?!\w)|\s?[{MINUS}]\Z|\s?[^\s,.]{{1,4}}(?<![.,:/=])[-−]\Z", after):
+    if re.match(rf"[{MINUS}](?!\w)|\s?[{DASHES}]\Z|\s?[^\s,.]{{1,4}}(?<![.,:/=])[{MINUS}]\Z", after):
         return "-"
     if not any(map(str.isalpha, before + after)) and "➖" not in before:
         return None

@@ -1,6 +1,6 @@
 """Learning one field: from places on a page to locators, and from those that fit the examples to the best."""
 
-from .atoms import Selector, atoms, attribute, classes_of, identifier
+from .atoms import Selector, atoms, attribute, classes_of, identifier, tag_and_class
 from .cases import UNKNOWN, Case, FieldSpec
 from .choose import Chosen, choose_field, why_refused
 from .coincidences import without_coincidences
@@ -10,6 +10,7 @@ from .item_selectors import exclusions, marks_of
 from .items import wraps_one_link
 from .json_paths import is_data_key, json_candidate, member
 from .labels import under_heading
+from .menus import link_list_of
 from .outside import candidates_above, candidates_outside
 from .selectors import ancestors_in, selectors
 from .weak_values import are_weak, is_weak
@@ -35,11 +36,13 @@ __all__ = [
     "is_data_key",
     "is_weak",
     "json_candidate",
+    "link_list_of",
     "marks_of",
     "member",
     "place_name",
     "readers_for",
     "selectors",
+    "tag_and_class",
     "under_heading",
     "why_refused",
     "without_coincidences",

@@ -158,3 +158,8 @@ def _by_address(href: str) -> Iterator[Selector]:
         r"/[A-Za-z_-]{3,}/(?=[^/])|[A-Za-z_]{3,}\.(?:php|aspx?|jsp|cfm)|\A(?:mailto|tel):", path or href
     ):
         yield Selector("a" + attribute("href", folder[0], "*="), F.telling_tag + F.longer)
+
+
+def tag_and_class(element: Element) -> str:
+    """An element's tag and first class, without figures, which are often an id."""
+    return ".".join([element.tag, *(re.sub(r"\d+", "", name) for name in classes_of(element)[:1])])

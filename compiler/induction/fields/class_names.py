@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ....runtime.lexicon.booleans import BARE
+from ....runtime.random_text import is_hash
 from ....runtime.readers import common_meaning
 from ..features import F, Features
 
@@ -27,17 +28,6 @@ _STATE = re.compile(
     r"(?:un)?available|success|danger|warning|green|red)"
 )
 _LONGEST_NAME = 70
-
-
-def is_hash(part: str) -> bool:
-    """Whether a part of a name looks random: letters and digits by turns, mixed case, or no vowels."""
-    if len(part) < 5:
-        return False
-    changes = len(re.findall(r"[a-zA-Z]\d|\d[a-zA-Z]", part))
-    humps = len(re.findall(r"[a-z][A-Z]|[A-Z]{2}[a-z]", part))
-    if changes > 1 or (changes and (part[0].isdigit() or humps)):
-        return True
-    return 4 * humps >= len(part) or bool(re.search(r"[^aeiouy\d]{6}", part.lower()))
 
 
 @lru_cache(8192)

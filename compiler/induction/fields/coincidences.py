@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ....runtime.document import Element, regions_of
+from ....runtime.document import OTHER_THINGS, Element, regions_of
 from ....runtime.locators import DISABLED
 from ....runtime.readers import currency_in, stock_meaning
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace
@@ -16,7 +16,6 @@ from .place_names import is_named, labels_of
 from .trial import Reading, Trial
 from .weak_values import are_weak
 
-_OF_OTHER_THINGS = ("footer", "advert", "suggestions", "basket", "notice", "pager")
 _ANOTHER_WORD = r"(?! [a-z]{1,4} [A-Z])[ _-][^\W\d]"  # but not as in "Emma by Jane Austen"
 _MOST_WORDS_BESIDE = 6  # more are running text
 
@@ -133,7 +132,9 @@ def is_coincidence(trial: Trial, lead: int, place: Place) -> bool:
         return True
     if not trial.is_weak or is_named(case, place, spec):
         return False
-    if spec.kind == "boolean" or not _regions_apart(case, place).isdisjoint(_OF_OTHER_THINGS):
+    if spec.kind == "boolean" or not _regions_apart(case, place).isdisjoint(
+        (*OTHER_THINGS, "footer", "basket")
+    ):
         return True
     is_figure = any(map(str.isdigit, str(targets[0].value)))
     return (_is_stray_figure if is_figure else _is_stray_word)(case, place, targets[0])

@@ -8,6 +8,7 @@ from ....runtime.document import Document, normalise
 from ....runtime.extract import is_exact
 from ....runtime.lexicon.currencies import SIGNS
 from ....runtime.lexicon.lists import AND
+from ....runtime.lexicon.numbers import MINUS
 from ....runtime.locators import (
     After,
     Amount,
@@ -107,8 +108,10 @@ def cuts_of(raw: Raw, target: Target, page: Document) -> Chains:
         if not before.strip() and not after.strip():
             yield (), features
             continue
-        if target.kind == "number" and (not before.strip(f"-− {SIGNS}") or before[-1] != "-"):
-            before = re.sub(rf"[-−]?[{SIGNS}]?[-−]?\Z", "", before)  # The sign and the currency stay.
+        if target.kind == "number" and (not before.strip(f"{MINUS} {SIGNS}") or before[-1] != "-"):
+            before = re.sub(
+                rf"[{MINUS}]?[{SIGNS}]?[{MINUS}]?\Z", "", before
+            )  # The sign and the currency stay.
         features += F.leftover.when(len(before + after) > len(value)) * _words(f"{before} {after}")
         for chain, more in (
             *_at_markers(before, value, after, target),

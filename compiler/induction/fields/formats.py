@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from ....runtime.document import Document, is_inflection
+from ....runtime.lexicon.numbers import MINUS
 from ....runtime.locators import ElementLocator, Locator
 from ....runtime.readers import (
     KNOWN_CURRENCY,
@@ -45,7 +46,7 @@ _SYMBOLS = (
     r"[mck]?m[²³23]?|[mkµ]?g|lbs?|oz|[mc]?[lL]|[KMGT]i?B|[kM]?Wh?|"
     r"sq\.? ?(?:ft|mi?|km)|ft|mi|ha|kcal|kJ|min|h|%|°[CF]"
 )
-_WITH_A_UNIT = rf"({KNOWN_CURRENCY}) ?[-−]?\d|\d ?({KNOWN_CURRENCY}|{_SYMBOLS})(?![^\W\d])"
+_WITH_A_UNIT = rf"({KNOWN_CURRENCY}) ?[{MINUS}]?\d|\d ?({KNOWN_CURRENCY}|{_SYMBOLS})(?![^\W\d])"
 _LONGEST = 200  # characters of a text that say how it is written
 
 
@@ -73,7 +74,7 @@ def drops_a_sign(found: Sequence[Raw], kept: Sequence[Raw]) -> bool:
     for text, part in product(map(str, found), map(str, kept)):
         before, is_in_it, after = text.partition(part)
         if is_in_it and TOKEN.fullmatch(part):
-            is_signed = sign_beside(before[-3:], part, "") or re.search(r"(?<!\w)[-−]\W?\Z", before)
+            is_signed = sign_beside(before[-3:], part, "") or re.search(rf"(?<!\w)[{MINUS}]\W?\Z", before)
             is_last = not TOKEN.search(after)
             if is_signed or (is_last and sign_beside("", part, after)):
                 return True
@@ -140,7 +141,7 @@ def _signs(examples: Sequence[Example], texts: list[str]) -> tuple[tuple[str, ..
     negative: dict[str, None] = {}
     positive: dict[str, None] = {}
     for text, value in examples:
-        if (sign := _sign_in(text)) and value and not re.search(r"[-−+]\D{0,4}\d", text):
+        if (sign := _sign_in(text)) and value and not re.search(rf"[{MINUS}+]\D{{0,4}}\d", text):
             if float(value) < 0:
                 negative[sign] = None
             elif abs(float(value)) in (value_of(t, mark) for t in TOKEN.findall(text) for mark in ".,"):

@@ -16,12 +16,12 @@ from ....runtime.lexicon.field_names import (
 )
 from ....runtime.lexicon.identifiers import IDENTIFYING_KEYS
 from ....runtime.locators import Either, Embedded, Locator, Path
+from ....runtime.random_text import is_hash
 from ...ground import JsonPlace, JsonSource, Keys
 from ..features import NONE, F, Features
 from ..ranker import Candidate
 from .atoms import atoms, identifier
 from .cases import FieldSpec
-from .class_names import is_hash
 
 Expression = tuple[str, Features]
 

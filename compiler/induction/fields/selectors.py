@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 
-from ....runtime.document import Document, Element, Node, children_of, name_likeness, name_words, per_page
+from ....runtime.document import (
+    CURRENT_MARKS,
+    Document,
+    Element,
+    Node,
+    children_of,
+    name_likeness,
+    name_words,
+    per_page,
+)
 from ..features import F
 from ..ranker import ranked
 from .atoms import Selector, atoms, classes_of, identifier
@@ -14,10 +23,7 @@ from .names import likeness_of_unseen
 
 SHORTEST_PROSE = 100
 
-_CHOSEN = (
-    "[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", "[aria-current]", ".selected", ".active",
-    "[class*=current]",
-)  # fmt: skip
+_CHOSEN = ("[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", *CURRENT_MARKS)
 _COUNTED = re.compile(r":nth-of-type\(\d+\)\Z")
 _PLAIN_SPAN = "span:not([class])"
 _MOST_CLASSES = 3

@@ -5,19 +5,16 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from ....runtime.document import (
-    BREADCRUMBS,
     Document,
     Element,
     children_of,
-    kind_of_link,
-    leads_nowhere,
     text_of,
 )
 from ....runtime.identity import Identifier, identifiers
 from ....runtime.readers import shape_of
 from ....runtime.runner import Row
 from ...ground import JsonPlace, Place, Target, area_of
-from ..fields import classes_of
+from ..fields import link_list_of, tag_and_class
 
 _MOST_PLACES = 20
 _ENOUGH_RECORDS = 3
@@ -42,7 +39,7 @@ def is_only_in_a_menu(page: Document, value: Any) -> bool:
     """Whether a text stands nowhere but among links to other pages, and nothing sets it apart from them."""
     places = [place for place in _places(page, value) if not isinstance(place, JsonPlace)]
     links = [place.element.closest("a[href], option") for place in places]
-    return bool(links) and all(link and _is_menu_item(page, link) for link in links)
+    return bool(links) and all(link and link_list_of(page, link) is not None for link in links)
 
 
 def _places(page: Document, value: Any) -> list[Place]:
@@ -103,9 +100,17 @@ def _in_two_records(name: Element, value: Element) -> bool:
     one, other = above_name[depth], above_value[depth]
     name_way, value_way = _way(above_name[depth:]), _way(above_value[depth:])
     siblings = children_of(above_name[depth - 1])
-    names = [each for each in siblings if _kind(each) == _kind(one) and _has_like(each, name_way, name)]
-    values = [each for each in siblings if _kind(each) == _kind(other) and _has_like(each, value_way, value)]
-    if _kind(one) != _kind(other):
+    names = [
+        each
+        for each in siblings
+        if tag_and_class(each) == tag_and_class(one) and _has_like(each, name_way, name)
+    ]
+    values = [
+        each
+        for each in siblings
+        if tag_and_class(each) == tag_and_class(other) and _has_like(each, value_way, value)
+    ]
+    if tag_and_class(one) != tag_and_class(other):
         return _are_in_two_runs(siblings, one, other, names, values)
     # One line with a name and a figure is like another. A table of facts has each value in the same place.
     is_one_place = _common_length(name_way, value_way) == min(len(name_way), len(value_way))
@@ -128,10 +133,6 @@ def _are_in_two_runs(
     return takes_turns and turns[0] != turns[1] and names.index(one) != values.index(other)
 
 
-def _kind(element: Element) -> tuple[str, str]:
-    return element.tag, re.sub(r"\d+", "", "".join(classes_of(element)[:1]))
-
-
 def _way(lineage: list[Element]) -> Way:
     return [(each.tag, sum(1 for _ in _earlier_of_its_tag(each))) for each in lineage[1:]]
 
@@ -150,7 +151,11 @@ def _has_like(start: Element, way: Way, model: Element) -> bool:
             return False
         start = alike[place]
     text, own = text_of(start), text_of(model)
-    if _kind(start) != _kind(model) or bool(text) != bool(own) or shape_of(text) != shape_of(own):
+    if (
+        tag_and_class(start) != tag_and_class(model)
+        or bool(text) != bool(own)
+        or shape_of(text) != shape_of(own)
+    ):
         return False
     return shape_of(own) != "amount" or _form(start) == _form(model)
 
@@ -159,24 +164,3 @@ def _form(element: Element) -> str:
     """Its text with one sign for each run of words, and one for each figure."""
     text = re.sub(r"\d(?:[\d.,]*\d)?", "9", text_of(element))
     return re.sub(r"[^\W\d]+(?:[ '’-][^\W\d]+)*", "a", text)
-
-
-def _is_menu_item(page: Document, link: Element) -> bool:
-    href = link.attr("href") or ""
-    if link.closest(BREADCRUMBS) or (href and not leads_nowhere(href) and page.absolute(href) == page.url):
-        return False
-    item = link
-    while isinstance(parent := item.parent, Element) and text_of(parent) == text_of(link):
-        item = parent
-    if not isinstance(parent, Element) or item.tag == "td":
-        return False
-    entries = [each for each in children_of(parent) if text_of(each)]
-    alike = [each for each in entries if _look(each) == _look(item)]
-    return len(alike) > 1 and 2 * len(alike) > len(entries)
-
-
-def _look(item: Element) -> object:
-    """Equal for two items of a menu, unless one is marked as the current one."""
-    parts = [item, *item.select("*")]
-    links = [kind_of_link(href) for each in parts if (href := each.attr("href"))]
-    return links, [(_kind(each), len(classes_of(each)), sorted(each.attrs)) for each in parts]

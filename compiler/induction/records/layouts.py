@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ....runtime.document import NO_TEXT, Document, Element, Node, blocks_of, per_page
 from ...ground import area_of
-from ..fields import classes_of
+from ..fields import tag_and_class
 
 AnyPage = TypeVar("AnyPage", bound=Document)
 
@@ -41,15 +41,10 @@ def _parts(page: Document) -> set[str]:
     pending: list[Node] = [page.root.select_one("body") or page.root]
     while pending:
         parent = pending.pop()
+        # The class of <body> names the page.
+        above = tag_and_class(parent) if isinstance(parent, Element) and parent.tag != "body" else ""
         for child in parent.children:
             if isinstance(child, Element) and child.tag not in NO_TEXT and child not in regions:
-                parts.add(_kind(child) if child.attr("class") else f"{_kind(parent)} > {child.tag}")
+                parts.add(tag_and_class(child) if child.attr("class") else f"{above} > {child.tag}")
                 pending.append(child)
     return parts
-
-
-def _kind(node: Node) -> str:
-    """An element's tag and first class, without figures, which are often an id. The body's class names the page."""
-    if not isinstance(node, Element) or node.tag == "body":
-        return ""
-    return ".".join([node.tag, *(re.sub(r"\d+", "", name) for name in classes_of(node)[:1])])

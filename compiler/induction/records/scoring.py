@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
 
-from ....runtime.document import Element, file_type
+from ....runtime.document import Element, are_nested, file_type
 from ....runtime.locators import Locator
 from ....runtime.readers import shape_of
 from ..features import F, Feature, Features
@@ -73,14 +72,8 @@ def _features_in(found: Matches, records: list[Item]) -> Features:
     return (
         F.just_the_examples.when(len(records) == given >= MANY_EXAMPLES)
         + F.stray.when(len(records) != given and not all(item.is_in_list for item in records))
-        + F.stray.when(_are_nested(found.scopes))
+        + F.stray.when(are_nested(found.scopes))
     )
-
-
-def _are_nested(scopes: list[Any]) -> bool:
-    """Whether one match holds another, as a row of a layout table holds the list's rows."""
-    elements = {scope for scope in scopes if isinstance(scope, Element)}
-    return bool(elements) and any(not elements.isdisjoint(scope.ancestors) for scope in scopes[:_SAMPLE])
 
 
 def _are_parts(records: list[Item], examples: list[Item]) -> bool:

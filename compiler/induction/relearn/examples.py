@@ -9,6 +9,7 @@ from ....runtime import Field, Record, Records, Row
 from ....runtime.document import (
     Element,
     Region,
+    are_nested,
     is_header_row,
     items_of,
     normalise,
@@ -122,25 +123,7 @@ class ExampleFinder:
         answers = places_of(self._answers, profiles, cases) if self._answers else {}
         given = [each for each in profiles if any(each.name in row for row in self._answers)]
         columns = {each.name: answered_column(each, cases, answers) for each in given}
-        searched = {name: profile for name, profile in self._profiles.items() if name not in columns}
-        some: list[Case] = spread(list(cases), _SAMPLE)
-        assignment = Assignment(searched, some, self._known)
-        readings = assignment.readings(is_main=is_main, is_known=bool(answers))
-        found.doubts += assignment.doubts
-        moved_out = [
-            name for name, each in readings.items() if each.is_outside and not searched[name].is_outside
-        ]
-        found.are_pieces = 2 * len(moved_out) > len(profiles)
-        for name, reading in readings.items():
-            profile = searched[name]
-            # A reading's own values do not tell a doubt from an absence.
-            is_whole = len(some) == len(cases) and (None not in reading.values or not reading.candidates)
-            columns[name] = list(reading.values) if is_whole else reading.on(profile, cases)
-            found.features += reading.features * (1 / len(profiles))
-            if are_weak(columns[name]) and (located := reading.as_field(profile, some)):
-                found.located[profile.field] = located
-        if readings:
-            found.doubts += self._complete([searched[name] for name in readings], cases, columns)
+        self._search(cases, columns, found, is_main=is_main, is_known=bool(answers))
         for name, finder in self._nested.items():
             columns[name] = finder.examples(cases)
             found.doubts += finder.doubts
@@ -150,6 +133,36 @@ class ExampleFinder:
                 {n: columns[n][place] if n in columns else None for n in self._extractor.fields}
             )
         return found
+
+    def _search(
+        self,
+        cases: Sequence[Case],
+        columns: dict[str, list[Any]],
+        found: _Found,
+        *,
+        is_main: bool,
+        is_known: bool,
+    ) -> None:
+        """Add a column for each field that has none, and to `found` the evidence for them."""
+        searched = {name: profile for name, profile in self._profiles.items() if name not in columns}
+        some: list[Case] = spread(list(cases), _SAMPLE)
+        assignment = Assignment(searched, some, self._known)
+        readings = assignment.readings(is_main=is_main, is_known=is_known)
+        found.doubts += assignment.doubts
+        moved_out = [
+            name for name, each in readings.items() if each.is_outside and not searched[name].is_outside
+        ]
+        found.are_pieces = 2 * len(moved_out) > len(self._profiles)
+        for name, reading in readings.items():
+            profile = searched[name]
+            # A reading's own values do not tell a doubt from an absence.
+            is_whole = len(some) == len(cases) and (None not in reading.values or not reading.candidates)
+            columns[name] = list(reading.values) if is_whole else reading.on(profile, cases)
+            found.features += reading.features * (1 / len(self._profiles))
+            if are_weak(columns[name]) and (located := reading.as_field(profile, some)):
+                found.located[profile.field] = located
+        if readings:
+            found.doubts += self._complete([searched[name] for name in readings], cases, columns)
 
     def _complete(
         self, read: list[FieldProfile], cases: Sequence[Case], columns: dict[str, list[Any]]
@@ -211,7 +224,7 @@ class ExampleFinder:
         before = _regions(self._old[0]) if self._old else frozenset[Region]()
         old = [case for case in records_in(records, samples) if _regions(case) <= before]
         options = [(one.cases, one.is_main, one.is_minor) for one in proposed]
-        if not old or (_are_nested(old) and not _are_nested(self._old)):
+        if not old or (are_nested(_scopes(old)) and not are_nested(_scopes(self._old))):
             return options
         same = [option for option in options if _scopes(option[0]) == _scopes(old)]
         return (same[:1] or [(old, False, False)]) + [option for option in options if option not in same]
@@ -341,12 +354,6 @@ def _lineage(case: Case) -> list[object]:
 
 def _scopes(cases: Sequence[Case]) -> set[object]:
     return {_lineage(case)[0] for case in cases}
-
-
-def _are_nested(cases: Sequence[Case]) -> bool:
-    """Whether one of them stands in another, as a table's rows do in the row of a table that lays out the page."""
-    scopes = _scopes(cases)
-    return any(scopes.intersection(_lineage(case)[1:]) for case in cases)
 
 
 def _is_in(case: Case, sample: Case) -> bool:
