@@ -1,7 +1,7 @@
 """The trace format, and the compiler that turns a trace into a skill."""
 
 from .emit import check_parameter_name, read_schema, schema_problems
-from .needs import Declined, Need, NeedList, NeedPages, Question, Undecided
+from .needs import Declined, Doubt, Need, NeedList, NeedPages, Question, Undecided, Unsettled
 from .pipeline import compile_trace
 from .skill import Skill, check_destination
 from .slice import check_grounded
@@ -13,10 +13,12 @@ from .trace import (
     Drop,
     Example,
     Fetch,
+    Fixed,
     Found,
     Reported,
     Steps,
     Task,
+    Through,
     Tokens,
     Trace,
     load_trace,
@@ -24,8 +26,8 @@ from .trace import (
 from .verify import Evidence, load_evidence, replay_evidence
 
 __all__ = [
-    "Answer", "Called", "Condition", "Credits", "Declined", "Drop", "Evidence", "Example", "Fetch", "Found", "Need",
-    "NeedList", "NeedPages", "Question", "Reported", "Skill", "Steps", "Task", "Tokens", "Trace", "Undecided",
-    "check_destination", "check_grounded", "check_parameter_name", "compile_trace", "load_evidence", "load_trace",
-    "read_schema", "replay_evidence", "schema_problems",
+    "Answer", "Called", "Condition", "Credits", "Declined", "Doubt", "Drop", "Evidence", "Example", "Fetch", "Fixed",
+    "Found", "Need", "NeedList", "NeedPages", "Question", "Reported", "Skill", "Steps", "Task", "Through", "Tokens",
+    "Trace", "Undecided", "Unsettled", "check_destination", "check_grounded", "check_parameter_name",
+    "compile_trace", "load_evidence", "load_trace", "read_schema", "replay_evidence", "schema_problems",
 ]  # fmt: skip

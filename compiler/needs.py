@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from ..runtime.fetch import Request
 from ..runtime.locators import Locator
@@ -78,6 +78,36 @@ class Question:
         return f"{self.field} could be {options}{hint if self.in_list else ''} on {self.url}."
 
 
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Something that the skill may have wrong on later days. `remedy` says how a model's tool call settles it.
+
+    frozen: it repeats a choice that was made from today's list. incomplete: it reads only some of a list's links.
+    guess: it goes by one of several rules that give the answer. `fetch` is the number of the list's page.
+    """
+
+    kind: Literal["frozen", "incomplete", "guess"]
+    text: str
+    remedy: str = ""
+    fetch: int | None = None
+
+    @property
+    def blocks(self) -> bool:
+        """Whether no skill is written until it is settled."""
+        return self.kind != "guess"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Unsettled(Declined):
+    """The skill gives today's data, and these doubts keep it from being written."""
+
+    def __init__(self, doubts: Sequence[Doubt]) -> None:
+        super().__init__("\n".join(f"{doubt.text} {doubt.remedy}".rstrip() for doubt in doubts))
+        self.doubts = list(doubts)
+
+
 @dataclass
 class Context:
     """What the passes share. When `final`, nothing more will be fetched, so they make do with the trace."""
@@ -86,6 +116,7 @@ class Context:
     final: bool
     notes: list[str] = field(default_factory=list[str])
     questions: list[Question] = field(default_factory=list[Question])
+    doubts: list[Doubt] = field(default_factory=list[Doubt])
     # For the first pages of lists, how they go on, where a browser has shown that.
     paging: dict[int, Paging | None] = field(default_factory=dict[int, Paging | None])
 

@@ -75,7 +75,9 @@ def _skill(context: Context, plan: Plan, parts: list[Part], attempt: Attempt | N
         )
         data = data_of(outcome)
         context.notes += notes_on_withheld(outcome)
-    return Skill(plan, script, schema, evidence, data, context.notes, context.questions)
+    return Skill(
+        plan, script, schema, evidence, data, context.notes, context.questions, doubts=context.doubts
+    )
 
 
 def for_task(skill: Skill, task: Task) -> Skill | None:
@@ -105,7 +107,7 @@ def _logins(trace: Trace, plan: Plan) -> list[Login]:
 def _rate(trace: Trace, plan: Plan) -> str | None:
     """The lowest of the user's rate and those of the sites that are read."""
     numbers = [hop.fetch for hop in plan.hops]
-    numbers += [number for reading in plan.readings if reading.detail for number in reading.detail.examples]
+    numbers += [number for follow in plan.follows for number in follow.examples]
     fetches = [trace.fetches[number] for number in numbers]
     urls = [url for fetch in fetches for url in (fetch.url, fetch.final_url) if url]
     noted = [site.rate for site in trace.all(SiteRate) if any(is_same_site(site.url, url) for url in urls)]

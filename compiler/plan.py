@@ -1,5 +1,6 @@
 """The program that the passes work out, before it is written as a script."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -39,21 +40,29 @@ class Hop:
 
 
 @dataclass(slots=True)
-class Detail:
-    """Fields on the page that each record links to. The field `link` is in the data only if `shown`.
+class Follow:
+    """What is read on the page that each record's field `link` leads to.
 
-    `examples` are the numbers of the pages that they were learned from, and `lost` of those that failed.
-    `redirects` says that the links lead on to other addresses.
+    A record's fields join the row. A list with a key is nested in it, and one with none gives a row for each of its
+    records. `hidden` are the row's fields that only pick or follow it, and `after` is done to the joined rows.
+
+    `examples` are the numbers of the pages that the readings were learned from, and `unread` of those that failed
+    or that a filter passes over. `redirects` says that the links lead on to other addresses.
     """
 
-    record: Record
     link: str
-    shown: bool
-    examples: list[int]
-    lost: list[int]
+    readings: list["Reading"]
+    hidden: list[str] = field(default_factory=list[str])
+    after: Steps | None = None
+    examples: list[int] = field(default_factory=list[int])
+    unread: list[int] = field(default_factory=list[int])
     redirects: bool = False
     via: Via = "http"
-    seen: list[int] = field(default_factory=list[int])  # as a reading's
+
+    @property
+    def flattened(self) -> "Reading | None":
+        """The list that gives a row for each of its records."""
+        return next((each for each in self.readings if each.is_list and each.key is None), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,13 +78,16 @@ class Pages:
 
 @dataclass(slots=True)
 class Reading:
-    """What is read where a route ends. `key` is its place in the data, if that is an object of several."""
+    """What is read on a page, and then done: `pages`, `steps` and `follow`, in that order.
+
+    `key` is its place in the data, if that is an object of several.
+    """
 
     extractor: Record | Records
     key: str | None = None
     pages: Pages | None = None
-    detail: Detail | None = None
     steps: Steps | None = None
+    follow: Follow | None = None
     # The data is one record of the list: the first that is left after the steps.
     single: bool = False
     # The numbers of all the pages that the extractor was learned on, the examples' first.
@@ -86,10 +98,27 @@ class Reading:
         return isinstance(self.extractor, Records) and not self.single
 
     @property
+    def last_steps(self) -> Steps | None:
+        """The steps that give its result."""
+        return self.follow.after if self.follow else self.steps
+
+    @property
+    def own_names(self) -> list[str]:
+        """The fields in the data that its own extractor reads."""
+        return [name for name in self.extractor.fields if not self.follow or name not in self.follow.hidden]
+
+    @property
     def field_names(self) -> list[str]:
-        detail = self.detail
-        own = [name for name in self.extractor.fields if not detail or detail.shown or name != detail.link]
-        return own + list(detail.record.fields if detail else ())
+        names = self.own_names
+        for inner in self.follow.readings if self.follow else ():
+            names += inner.field_names if inner.key is None else [inner.key]
+        return names
+
+    def levels(self) -> Iterator["Reading"]:
+        """It, and all that its links lead to."""
+        yield self
+        for inner in self.follow.readings if self.follow else ():
+            yield from inner.levels()
 
 
 @dataclass(slots=True)
@@ -114,6 +143,7 @@ class Plan:
     shape: Shape
     sources: list[Source]
     steps: Steps | None = None  # over the records of all sources
+    stated: Steps | None = None  # as they were given or inferred, before each went to its list
     logins: list[Login] = field(default_factory=list[Login])
     writes: list[str] = field(default_factory=list[str])  # what the user has allowed, in words
     rate: str | None = None
@@ -125,17 +155,24 @@ class Plan:
         return [hop for source in self.sources for hop in source.hops]
 
     @property
-    def all_steps(self) -> list[Steps]:
-        return list(filter(None, [self.steps, *(reading.steps for reading in self.readings)]))
-
-    @property
     def readings(self) -> list[Reading]:
+        """Those on the pages where the routes end."""
         return [reading for source in self.sources for reading in source.readings]
 
     @property
+    def all_readings(self) -> list[Reading]:
+        return [level for reading in self.readings for level in reading.levels()]
+
+    @property
+    def follows(self) -> list[Follow]:
+        return [reading.follow for reading in self.all_readings if reading.follow]
+
+    @property
+    def all_steps(self) -> list[Steps]:
+        before = (reading.steps for reading in self.all_readings)
+        return list(filter(None, [self.steps, *before, *(follow.after for follow in self.follows)]))
+
+    @property
     def extractors(self) -> list[tuple[Record | Records, list[int]]]:
-        """Each reading's extractor and each detail's, with the numbers of the pages that it was learned on."""
-        details = [
-            (reading.detail.record, reading.detail.seen) for reading in self.readings if reading.detail
-        ]
-        return [*((reading.extractor, reading.seen) for reading in self.readings), *details]
+        """Each reading's extractor, with the numbers of the pages that it was learned on."""
+        return [(reading.extractor, reading.seen) for reading in self.all_readings]

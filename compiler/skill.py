@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..runtime.outcome import Usage
 from ..runtime.runner import SCHEMA, SCRIPT
 from ..runtime.runner.output import as_json
 from .emit import describe
-from .needs import Question
+from .needs import Doubt, Question, Unsettled
 from .plan import Plan
 from .verify import FOLDER, Evidence
 
@@ -20,7 +20,7 @@ MANUAL = "SKILL.md"
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """`data` is what the script gave on the trace's pages. `notes` and `questions` are for its author."""
+    """`data` is what the script gave on the trace's pages. `notes`, `questions` and `doubts` are for its author."""
 
     plan: Plan
     script: str
@@ -29,6 +29,12 @@ class Skill:
     data: Any
     notes: list[str]
     questions: list[Question]
+    doubts: list[Doubt] = field(default_factory=list[Doubt], kw_only=True)
+
+    def check_settled(self) -> None:
+        """Raises `Unsettled` while a doubt would leave the skill frozen or incomplete."""
+        if blocking := [doubt for doubt in self.doubts if doubt.blocks]:
+            raise Unsettled(blocking)
 
     def files(self, name: str) -> dict[str, bytes]:
         manual = describe(self.plan, self.evidence.trace.task, name)
@@ -40,6 +46,7 @@ class Skill:
         }
 
     def write(self, folder: str | Path, *, replace: bool = False) -> None:
+        self.check_settled()
         check_destination(folder := Path(folder), replace=replace)
         install(folder, self.files(folder.resolve().name))
 

@@ -2,6 +2,7 @@
 
 from .literals import Name, call, expression
 from .names import check_parameter_name, site_name
+from .procedure import procedure, quoted
 from .schema import (
     DIALECT,
     aggregate_name,
@@ -13,11 +14,11 @@ from .schema import (
     schema_without,
 )
 from .script import emit_script, import_line, secrets_used, templates
-from .skill_md import describe, quoted, skill_name, with_left_out, words_for
+from .skill_md import describe, skill_name, with_left_out, words_for
 
 __all__ = [
     "DIALECT", "Name", "aggregate_name", "call", "check_parameter_name", "describe", "emit_script",
-    "enums_of", "expression", "import_line", "quoted", "read_schema", "schema_from", "schema_of",
+    "enums_of", "expression", "import_line", "procedure", "quoted", "read_schema", "schema_from", "schema_of",
     "schema_problems", "schema_without", "secrets_used", "site_name", "skill_name", "templates",
     "with_left_out", "words_for",
 ]  # fmt: skip

@@ -8,12 +8,12 @@ from typing import Any, cast
 
 from ...runtime.extract import Field
 from ...runtime.fetch.actions import Fill, Select
-from ...runtime.runner import Record, Records
-from ..plan import Carried, Detail, Hop, Param, Plan, Reading, Source
+from ...runtime.runner import Record, Records, Row
+from ..plan import Carried, Follow, Hop, Param, Plan, Reading, Source
 from ..selection import parameter_for
 from ..trace import Condition, Steps, Task
 from .literals import Name, call, comprehension, expression, literal
-from .names import constant_name
+from .names import constant_name, free_name
 from .schema import aggregate_name
 
 _ROWS = Name("rows")
@@ -27,6 +27,7 @@ class Body:
         self._indent = 4
         self.lines: list[str] = []
         self.constants: dict[str, Record | Records] = {}
+        self._functions: set[str] = set()
         self.kinds: dict[str, str] = {}
         for login in plan.logins:
             how = [dict(login.fields)] if login.fields else login.actions
@@ -40,7 +41,7 @@ class Body:
     @property
     def returns(self) -> str:
         plan, reading = self._plan, self._plan.readings[0]
-        steps = plan.steps or reading.steps
+        steps = plan.steps or reading.last_steps
         listed = plan.shape == "list" or (plan.shape == "one" and reading.is_list)
         if plan.shape == "value":
             return "object"
@@ -146,20 +147,24 @@ class Body:
 
     # Records
 
-    def _reading(self, source: Source, reading: Reading, page: str) -> Any:
+    def _reading(self, source: Source, reading: Reading, page: str, *, is_linked: bool = False) -> Any:
         if isinstance(reading.extractor, Record):
-            return Name(f"{self._constant(source, 'record', reading.extractor)}.on({page})")
-        name = self._constant(source, reading.key or "records", reading.extractor)
-        steps = reading.steps or Steps()
-        early, late = _split(steps, reading.detail)
-        top = early.top or (1 if reading.single and not late.where and not late.sort else None)
-        rows = self._listed(reading, name, page, early, top)
-        if reading.detail:
-            rows = self._steps(self._with_detail(source, reading, reading.detail, rows), late)
+            name = self._constant(source, "detail" if is_linked else "record", reading.extractor)
+            return Name(f"{name}.on({page})")
+        name = self._constant(source, reading.key or ("items" if is_linked else "records"), reading.extractor)
+        steps, follow = reading.steps or Steps(), reading.follow
+        late = follow.after if follow and follow.after else Steps()
+        top = steps.top or (1 if reading.single and not late.where and not late.sort else None)
+        rows = self._listed(
+            reading, name, page, steps.model_copy(update={"top": top}) if follow else steps, top
+        )
+        if follow:
+            rows = self._steps(self._followed(source, reading, follow, rows), late)
         if not reading.single:
             return rows
         self._assign("rows", rows)
-        with self._block("if not rows:" if steps.sort else "if not run.whole(rows):"):
+        is_checked = (late if follow else steps).sort
+        with self._block("if not rows:" if is_checked else "if not run.whole(rows):"):
             self._statement("raise ", call("Stale", "The list no longer has the record.", "gone"))
         return Name("rows[0]")
 
@@ -176,7 +181,7 @@ class Body:
             }  # fmt: skip
             self._assign("pages", call("run.pages", Name(page), **{k: v for k, v in options.items() if v}))
             # The first few need only the first pages, and records' own pages are read as the list comes in.
-            lazy = is_first_few or bool(reading.detail and not steps.sort)
+            lazy = is_first_few or bool(reading.follow and not steps.sort)
             rows = comprehension("row", "for page in pages", f"for row in {name}.on(page)", lazy=lazy)
         rows, rest = self._filtered(rows, steps.where, lazy=lazy), steps.model_copy(update={"where": []})
         if not is_first_few:
@@ -184,22 +189,69 @@ class Body:
         self._assign("rows", rows)
         return self._steps(call("run.first", _ROWS, top), rest.model_copy(update={"top": None}))
 
-    def _with_detail(self, source: Source, reading: Reading, detail: Detail, rows: Any) -> Any:
+    def _followed(self, source: Source, reading: Reading, follow: Follow, rows: Any) -> Any:
+        """The rows, each with what its link leads to."""
         self._assign("rows", rows)
-        record = self._constant(source, "detail", detail.record)
-        function, link = "with_" + record.lower().removeprefix(f"{source.name}_"), literal(detail.link)
+        last = follow.readings[-1]
+        words = last.key or ("items" if follow.flattened else "detail")
+        function = free_name(f"with_{constant_name(words, ()).lower()}", self._functions)
+        self._functions.add(function)
         self._line()
-        with self._block(f"def {function}(row: Row) -> Row:"):
-            self._line(f"address = row[{link}]" if detail.shown else f"address = row.pop({link})")
-            if _may_lack(reading, detail.link):
-                with self._block("if address is None:"):
-                    self._line(f"return row | dict.fromkeys({record}.fields)")
-            options = ", redirects=True" if detail.redirects else ""
-            options += ', via="firecrawl"' if detail.via == "firecrawl" else ""
-            verb = "get" if detail.via == "http" else "render"
-            self._line(f"return row | {record}.on(run.{verb}(address{options}))")
+        with self._block(f"def {function}(row: Row) -> {'list[Row]' if follow.flattened else 'Row'}:"):
+            own = self._address(reading, follow)
+            self._return(self._linked(source, follow, own))
         self._line()
-        return call("run.each", _ROWS, Name(function))
+        results = call("run.each", _ROWS, Name(function))
+        return call("run.flatten", results) if follow.flattened else results
+
+    def _address(self, reading: Reading, follow: Follow) -> str | None:
+        """Takes a row's address. Gives the expression for its fields that are in the data, if any is."""
+        link, kept = literal(follow.link), reading.own_names
+        pops = bool(kept) and follow.hidden == [follow.link]
+        self._line(f"address = row.pop({link})" if pops else f"address = row[{link}]")
+        own = "row" if kept else None
+        if kept and follow.hidden and not pops:
+            self._assign(own := "data", {name: Name(f"row[{literal(name)}]") for name in kept})
+        if _may_lack(reading, follow.link):
+            with self._block("if address is None:"):
+                blanks: Row = {}
+                for inner in follow.readings:
+                    blanks |= {inner.key: []} if inner.key else dict.fromkeys(inner.field_names)
+                self._statement(
+                    f"return {own} | " if own and not follow.flattened else "return ",
+                    [] if follow.flattened else blanks,
+                )
+        return own
+
+    def _linked(self, source: Source, follow: Follow, own: str | None) -> Any:
+        """What the page at `address` gives, joined with the fields `own`."""
+        options = ", redirects=True" if follow.redirects else ""
+        options += ', via="firecrawl"' if follow.via == "firecrawl" else ""
+        page = f"run.{'get' if follow.via == 'http' else 'render'}(address{options})"
+        if len(follow.readings) > 1 or isinstance(follow.readings[0].extractor, Records):
+            name = "first" if any(inner.pages for inner in follow.readings) else "page"
+            self._line(f"{name} = {page}")
+            page = name
+        joined = [own] if own else []
+        for inner in follow.readings:
+            if len(joined) > 1:
+                self._line(f"data = {' | '.join(joined)}")
+                joined = ["data"]
+            value = self._reading(source, inner, page, is_linked=True)
+            if inner is follow.flattened:
+                if not joined:
+                    return value
+                self._assign("rows", value)
+                return call("run.join", Name(joined[0]), _ROWS)
+            if inner.key is None:
+                joined.append(value.source)
+            else:
+                self._assign("rows", value)
+                joined.append(f"{{{literal(inner.key)}: rows}}")
+                if inner is not follow.readings[-1]:
+                    self._line(f"data = {' | '.join(joined)}")
+                    joined = ["data"]
+        return Name(" | ".join(joined))
 
     # Filters, ranks and sums
 
@@ -248,7 +300,7 @@ class Body:
     def _tests(self, condition: Condition) -> list[str]:
         value, other = f"row[{literal(condition.field)}]", literal(condition.value)
         if isinstance(condition.value, bool):
-            return [f"if {value} is {condition.value == (condition.operator == '==')}"]
+            return [f"if {value} is {'' if condition.operator == '==' else 'not '}{condition.value}"]
         if name := parameter_for(condition, self._task.params):
             other = self._filled(Param(name, "str" if isinstance(condition.value, str) else "float")).source
         test = (
@@ -265,15 +317,3 @@ def _may_lack(reading: Reading, name: str) -> bool:
     """Whether the script says that some records have no such value."""
     field = reading.extractor.fields[name]
     return isinstance(field, Field) and (field.optional or field.rare)
-
-
-def _split(steps: Steps, detail: Detail | None) -> tuple[Steps, Steps]:
-    """The steps before and after the detail pages are read, so that only the pages of kept records are fetched."""
-    if detail is None:
-        return steps, Steps()
-    linked = detail.record.fields
-    late = [condition for condition in steps.where if condition.field in linked]
-    if not (late or steps.aggregate or steps.sort in linked):
-        return steps, Steps()
-    early = [condition for condition in steps.where if condition.field not in linked]
-    return Steps(where=early), steps.model_copy(update={"where": late})

@@ -36,13 +36,15 @@ def schema_of(plan: Plan, data: Any) -> Schema:
                 fields |= _row(reading, records)["properties"]
             else:
                 rows = [_row(other, records) for other in readings if other.key == reading.key]
-                fields[reading.key] = _after(reading.steps, _any_of(rows))
+                fields[reading.key] = _after(reading.last_steps, _any_of(rows))
         schema = _object(fields)
     elif plan.shape == "value":
         schema = next(iter(_row(readings[0], records)["properties"].values()))
     else:
         one = readings[0].single or isinstance(readings[0].extractor, Record)
-        schema = _row(readings[0], records) if one else _after(readings[0].steps, _row(readings[0], records))
+        schema = (
+            _row(readings[0], records) if one else _after(readings[0].last_steps, _row(readings[0], records))
+        )
     return {"$schema": DIALECT, **schema}
 
 
@@ -72,12 +74,25 @@ def _object(fields: Schema) -> Schema:
 
 
 def _row(reading: Reading, records: list[Row]) -> Schema:
-    members = dict(reading.extractor.fields)
-    if detail := reading.detail:
-        members |= detail.record.fields
-        if not detail.shown:
-            del members[detail.link]
-    return _record(members, records, is_listed=isinstance(reading.extractor, Records))
+    """A row has the fields of the reading and of the pages that its link leads to, and their nested lists."""
+    members: dict[str, Member] = {}
+    nested: Schema = {}
+    for level in _joined(reading):
+        if level.key is None or level is reading:
+            members |= {name: level.extractor.fields[name] for name in level.own_names}
+        else:
+            nested[level.key] = _after(level.last_steps, _row(level, records))
+    fields = (
+        _record(members, records, is_listed=isinstance(reading.extractor, Records))["properties"] | nested
+    )
+    return _object({name: fields[name] for name in reading.field_names})
+
+
+def _joined(reading: Reading) -> Iterator[Reading]:
+    """The readings that give a row's own members."""
+    yield reading
+    for inner in reading.follow.readings if reading.follow else ():
+        yield from _joined(inner) if inner.key is None else [inner]
 
 
 def _record(members: Mapping[str, Member], records: list[Row], *, is_listed: bool) -> Schema:

@@ -13,7 +13,7 @@ from ..induction.fields import UNKNOWN, Case
 from ..induction.records import Choices, Learned, Unread, cases_of, learn_pages, with_checks
 from ..navigation import detail_link, earlier_pages
 from ..needs import Context, Declined
-from ..plan import Detail
+from ..plan import Follow, Reading
 from ..values import scalars_of, spread
 from .messages import note_gaps
 from .questions import ask, replies
@@ -46,7 +46,7 @@ def with_details(
     given: list[Row],
     choices: Choices,
     link: str,
-) -> tuple[Records, Detail | None, list[Unread]]:
+) -> tuple[Records, Follow | None, list[Unread]]:
     """The list's own fields, those that are on each record's page, and those that are on neither.
 
     `link` names the link to that page, if it is none of the fields.
@@ -95,7 +95,7 @@ def _name_of_link(fields: dict[str, Member], link: Field, cases: list[Case]) -> 
 
 def _detail(
     context: Context, found: Learned[Record], linked: _Linked, link: str, given: list[Row], *, shown: bool
-) -> Detail:
+) -> Follow:
     numbers = [*linked.known, *linked.unknown]
     pages = [context.trace.page(number) for number in numbers]
     record = with_checks(Record(found.extractor.fields), pages)
@@ -103,7 +103,16 @@ def _detail(
     note_gaps(context, [record.rows(page, [page.root])[0] for page in pages], given)
     fetches = [context.trace.fetches[number] for number in numbers]
     redirects = any(fetch.redirects for fetch in fetches)
-    return Detail(record, link, shown, list(linked.known), linked.lost, redirects, fetches[0].via, numbers)
+    return Follow(
+        link,
+        [Reading(record, seen=numbers)],
+        [] if shown else [link],
+        None,
+        list(linked.known),
+        linked.lost,
+        redirects,
+        fetches[0].via,
+    )
 
 
 def _linked(

@@ -62,7 +62,7 @@ def _finished(
     if trace.task.max_pages != 1 or has_details:
         records, detail, unread = with_details(context, learned, pages, given, choices, link)
     elsewhere = {field.name for field in unread if field.value is not None}
-    elsewhere.update(detail.record.fields if detail else ())
+    elsewhere.update(detail.readings[0].field_names if detail else ())
     for number, rows in examples:
         check_listed(trace.page(number), without_fields(rows, elsewhere), records)
     refuse_unread([on_nearest_page(context, field, pages[0]) for field in unread])
@@ -73,7 +73,7 @@ def _finished(
     checked = _with_checks(context, records, pages, walked, examples)
     note_doubts(context, checked, trace.page(examples[0][0]), examples[0][1])
     is_paged = trace.task.max_pages != 1 or checked.claims_a_total
-    return Reading(checked, pages=walked.how if is_paged else None, detail=detail, seen=pages)
+    return Reading(checked, pages=walked.how if is_paged else None, follow=detail, seen=pages)
 
 
 def _first_guess(

@@ -33,13 +33,17 @@ def parse_condition(text: str) -> Condition:
     field, sign, given = found.groups()
     value = given[1:-1] if re.fullmatch("'.*'", given) else parse_value(given)
     if value is None:
-        raise Usage(f"{text!r} compares with null. Records that lack the field never pass a condition.")
+        raise Usage(
+            f"{text!r} compares with null. Records that lack the field pass only a condition with !=."
+        )
     return Condition(field=field, operator=cast("Any", "==" if sign == "=" else sign), value=value)
 
 
 def holds(condition: Condition, row: Row) -> bool:
     value = row[condition.field]
-    return value is not None and _OPERATORS[condition.operator](value, condition.value)
+    if value is None:
+        return condition.operator == "!="
+    return _OPERATORS[condition.operator](value, condition.value)
 
 
 def parameter_for(condition: Condition, params: Mapping[str, str]) -> str | None:

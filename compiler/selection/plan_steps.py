@@ -11,6 +11,7 @@ from ..slice import Part
 from ..trace import Answer, Steps
 from ..values import rows_of
 from .inference import infer_steps
+from .placing import place_steps
 from .steps import check_steps, in_words, unmet_wishes
 
 
@@ -20,12 +21,14 @@ def add_steps(context: Context, plan: Plan, parts: Sequence[Part], results: Sequ
     lists = [each for each in zip(plan.readings, parts, results, strict=True) if each[0].is_list]
     if given and given[-1] != Steps():
         _add_given(plan, given[-1], results)
+        plan.stated = given[-1]
     for reading, part, rows in lists:
-        if is_answer and not given:
-            reading.steps = _explain(context, part, rows)
+        if is_answer and not given and (steps := _explain(context, part, rows)):
+            place_steps(reading, steps, rows)
+            plan.stated = plan.stated or (None if part.single else steps)
         reading.single = part.single
     if is_answer and not given:
-        for words in dict.fromkeys(map(in_words, plan.all_steps)):
+        for words in dict.fromkeys(in_words(steps) for steps in plan.all_steps if steps != Steps()):
             context.notes.append(
                 f"Inferred from the task and the answer: {words or 'keep the first 1'}. Check that this is meant."
             )
@@ -42,8 +45,7 @@ def _add_given(plan: Plan, steps: Steps, results: Sequence[Any]) -> None:
             check_steps(steps, rows_of(result))
     elif len(lists) == 1:
         [(reading, rows)] = lists
-        reading.steps = steps
-        check_steps(steps, rows)
+        place_steps(reading, steps, rows)
     else:
         raise Declined("Filters, ranks and sums need one list of records. Give the examples as a list.")
 

@@ -8,6 +8,8 @@ from .events import (
     Drop,
     Example,
     Fetch,
+    Fixed,
+    Listed,
     LoggedIn,
     Picked,
     Route,
@@ -15,6 +17,7 @@ from .events import (
     SiteRate,
     Steps,
     Task,
+    Through,
 )
 from .keys import check_no_key, check_no_key_among, key_names, key_notes, key_refusal, keys_among, keys_in
 from .substitution import replaced, swapped
@@ -30,7 +33,9 @@ __all__ = [
     "Drop",
     "Example",
     "Fetch",
+    "Fixed",
     "Found",
+    "Listed",
     "LoggedIn",
     "Picked",
     "Replay",
@@ -40,6 +45,7 @@ __all__ = [
     "SiteRate",
     "Steps",
     "Task",
+    "Through",
     "Tokens",
     "Trace",
     "check_no_key",

@@ -182,6 +182,30 @@ class Steps(BaseEvent):
     called: str | None = None  # the figure's key in the data, if the user chose one
 
 
+class Listed(BaseEvent):
+    """A list on page number `fetch`, whose links each run follows: those of the records that `steps` leave.
+
+    `record` has values of the one that leads to the examples. They are in the data only if the examples have them too.
+    """
+
+    fetch: Annotated[int, Field(ge=0)]
+    record: dict[str, Any] = {}
+    steps: Steps = Steps()
+
+
+class Through(BaseEvent):
+    """The lists that lead to the examples' pages, the outermost first. A later event replaces an earlier one."""
+
+    type: Literal["through"] = "through"
+    lists: list[Listed] = []
+
+
+class Fixed(BaseEvent):
+    """The reviewer's word that the pages and records which were picked from lists are meant for good."""
+
+    type: Literal["fixed"] = "fixed"
+
+
 class Answer(BaseEvent):
     """The agent's data. The last one counts."""
 

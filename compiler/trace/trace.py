@@ -30,11 +30,13 @@ from .events import (
     Drop,
     Example,
     Fetch,
+    Fixed,
     LoggedIn,
     RuledOut,
     SiteRate,
     Steps,
     Task,
+    Through,
 )
 
 FILE = "trace.jsonl"
@@ -43,7 +45,21 @@ FILE = "trace.jsonl"
 _KEPT_HEADERS = ("content-type", "link")
 
 
-Event = Task | Fetch | Example | Steps | Answer | Drop | LoggedIn | SiteRate | RuledOut | Confirm | AgentEvent
+Event = (
+    Task
+    | Fetch
+    | Example
+    | Steps
+    | Through
+    | Fixed
+    | Answer
+    | Drop
+    | LoggedIn
+    | SiteRate
+    | RuledOut
+    | Confirm
+    | AgentEvent
+)
 E = TypeVar("E", bound=BaseEvent)
 
 _EVENTS: dict[str, type[Event]] = {kind.model_fields["type"].default: kind for kind in Event.__args__}
@@ -230,14 +246,20 @@ def _extended(trace: Trace | None, event: Event, folder: Path) -> Trace:
         return Trace(event)
     if trace is None or isinstance(event, Task):
         raise ValueError("a trace has one task, on its first line")
-    earlier = (
-        event.parent if isinstance(event, Fetch) else event.fetch if isinstance(event, Example) else None
-    )
-    if earlier is not None and (earlier >= len(trace.fetches) or not trace.fetches[earlier].ok):
-        raise ValueError(f"it refers to fetch {earlier}, and there is no such page before it")
+    for earlier in _pages_named(event):
+        if earlier >= len(trace.fetches) or not trace.fetches[earlier].ok:
+            raise ValueError(f"it refers to fetch {earlier}, and there is no such page before it")
     if isinstance(event, Fetch) and event.body and event.body not in trace.bodies:
         trace.bodies[event.body] = gzip.decompress((folder / _stored(event.body)).read_bytes())
         if hashlib.sha256(trace.bodies[event.body]).hexdigest() != event.body:
             raise ValueError(f"{_stored(event.body)} has been changed")
     trace.append(event)
     return trace
+
+
+def _pages_named(event: Event) -> list[int]:
+    if isinstance(event, Fetch):
+        return [] if event.parent is None else [event.parent]
+    if isinstance(event, Through):
+        return [listed.fetch for listed in event.lists]
+    return [event.fetch] if isinstance(event, Example) else []

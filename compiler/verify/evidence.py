@@ -102,12 +102,11 @@ def gather(
     examples = _examples(trace, parts)
     kept = {hop.fetch for source in plan.sources for hop in source.hops}
     kept.update(example.fetch for example in examples)
-    for reading in plan.readings:
-        kept.update(reading.detail.examples[:_LINKED_PAGES] if reading.detail else ())
-    for reading in plan.readings:
-        kept.update(_other_pages(trace, reading.seen, kept, all_count=isinstance(reading.extractor, Record)))
-        if reading.detail:
-            kept.update(_other_pages(trace, reading.detail.seen, kept, all_count=False))
+    for follow in plan.follows:
+        kept.update(follow.examples[:_LINKED_PAGES])
+    for reading in plan.all_readings:
+        is_lone = isinstance(reading.extractor, Record) and any(reading is top for top in plan.readings)
+        kept.update(_other_pages(trace, reading.seen, kept, all_count=is_lone))
     sample, numbers, outcome = _sample_that_replays(trace, plan, script, schema, kept, used)
     for example in examples:
         sample.append(example.model_copy(update={"fetch": numbers[example.fetch]}))
@@ -158,8 +157,7 @@ def _sample_that_replays(
 
 def _steps(trace: Trace, plan: Plan) -> list[Steps]:
     """The steps that were asked for, or else those that were inferred."""
-    found = [plan.steps, *(reading.steps for reading in plan.readings if not reading.single)]
-    return trace.all(Steps)[-1:] or list(filter(None, found))[:1]
+    return trace.all(Steps)[-1:] or list(filter(None, [plan.stated]))
 
 
 def _tokens(trace: Trace, plan: Plan, kept: set[int]) -> list[str]:

@@ -35,10 +35,9 @@ def replayed(
 
 
 def as_learned(sources: Sequence[Source]) -> dict[int, int | None]:
-    """For `Replay`: the pages that the routes were learned on, and not the records' own pages that were gone."""
-    details = [reading.detail for source in sources for reading in source.readings if reading.detail]
-    routes = {hop.fetch: hop.fetch for source in sources for hop in source.hops}
-    return {**dict.fromkeys(number for detail in details for number in detail.lost), **routes}
+    """For `Replay`: the pages that the routes were learned on, and not the linked pages that were left unread."""
+    unread = [number for follow in Plan("one", list(sources)).follows for number in follow.unread]
+    return {**dict.fromkeys(unread), **{hop.fetch: hop.fetch for source in sources for hop in source.hops}}
 
 
 def passes(outcome: Outcome) -> bool:

@@ -72,7 +72,7 @@ def _whole_list(skill: Skill, in_browser: Callable[[], Skill], sign: Sign, trace
             problem += " For its first page alone, add --max-pages 1."
         raise Declined(problem) from None
     # The top three of a longer list may be the same today, and not tomorrow.
-    stepped = skill.plan.steps or any(reading.steps for reading in skill.plan.readings)
+    stepped = bool(skill.plan.all_steps)
     return found if found.data != skill.data or stepped or found.plan.will_scroll else skill
 
 

@@ -135,13 +135,13 @@ class FormatOutput:
         events: list[AnswerEvent] = []
 
         def in_browser() -> Skill:
-            [reading, *others], number = skill.plan.readings, skill.plan.sources[0].hops[-1].fetch
+            others, number = skill.plan.readings[1:], skill.plan.sources[0].hops[-1].fetch
             if others or lists_in(data) != [data] or trace.all(Answer) or trace.all(Example):
                 raise Declined("Give the list to extract to have that checked.")
             rows = [row for row in data if holds_all(trace.page(number), row)][:_EXAMPLES] or data[:_EXAMPLES]
             events[:] = (
                 Example(fetch=rendered_again(context, number), expected=rows),
-                reading.steps or Steps(),
+                skill.plan.stated or Steps(),
             )
             return self._skill(view_of(trace, trace.task, events))
 

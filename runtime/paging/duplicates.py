@@ -15,7 +15,7 @@ import orjson
 from ..addresses import is_of_a_visit
 from ..document import Document, Element, is_placeholder_link, kind_of_link, text_of
 from ..extract import Extraction, Row
-from ..identity import names_an_id
+from ..identity import Identifier, identifiers, identifying_fields, names_an_id
 from ..locators import ANY_HEADING
 from ..readers import Boolean, Number
 
@@ -42,6 +42,25 @@ class _Read(NamedTuple):
     def entries(self) -> list[_Entry]:
         keys = (orjson.dumps(values, default=repr) for values in map(itemgetter(*self.lasting), self.rows))
         return [_Entry(*entry) for entry in zip(keys, self.rows, self.scopes, strict=True)]
+
+
+def joined_once(lists: Sequence[Sequence[Row]]) -> list[Row]:
+    """The rows of several lists, without those that an earlier list had, if a link or an id tells rows apart."""
+    marks = [[orjson.dumps(row, default=repr) for row in rows] for rows in lists]
+    distinct = list(
+        {
+            mark: row for pair in zip(marks, lists, strict=True) for mark, row in zip(*pair, strict=True)
+        }.values()
+    )
+    kinds = identifiers(distinct)
+    keys = [name for name in identifying_fields(distinct) if kinds[name] <= Identifier.LINK]
+    joined, seen = list[Row](), set[bytes]()
+    for own, rows in zip(marks, lists, strict=True):
+        for mark, row in zip(own, rows, strict=True):
+            if mark not in seen or all(row.get(name) is None for name in keys):
+                joined.append(row)
+        seen.update(own)
+    return joined
 
 
 class Duplicates:

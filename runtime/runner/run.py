@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from contextvars import ContextVar
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 from urllib.parse import parse_qsl, urlsplit
 
 from .. import limits
@@ -30,7 +30,7 @@ from ..extract import Row
 from ..fetch import Fetcher, NotRecorded, Request, current_loop, origin_of
 from ..locators import Css, Locator
 from ..outcome import Failure, NullValue, Outcome, Partial, Rejected, Stale, failure_of_status
-from ..paging import End, Listing, NextLink, Page, Paging, Walk
+from ..paging import End, Listing, NextLink, Page, Paging, Walk, joined_once
 from ..requests import default_button, filled, form_request, json_request, submission, with_query
 from .nullable import Nullable
 from .odd_records import withhold_item
@@ -46,9 +46,25 @@ Values = Mapping[str, object]
 
 _MOST_PROBLEMS = 100  # about withheld records
 _ENOUGH_TO_TELL = 20  # records' own pages, by which it shows whether most of them have changed
-# The pages that have been fetched for the item in hand of `Run.each`. Each greenlet has its own.
-_LISTINGS_OF_ITEM = ContextVar[list[Listing]]("listings of an item")
-_ITEM = ContextVar[object]("item in hand")
+
+
+@dataclass(slots=True)
+class _Item:
+    """An item of `Run.each` while it is read. `outer` is the item whose pages listed it."""
+
+    value: object
+    outer: "_Item | None"
+    own: list[Listing] = field(default_factory=list[Listing])  # of the pages that were fetched for it
+    listings: list[Listing] = field(default_factory=list[Listing])  # those, and its inner items'
+    has_failed: bool = False  # whether a page failed, for it or for an inner item
+
+    def with_outer(self) -> Iterator["_Item"]:
+        yield self
+        if self.outer:
+            yield from self.outer.with_outer()
+
+
+_IN_HAND = ContextVar[_Item | None]("item in hand", default=None)  # Each greenlet has its own.
 
 
 class Run:
@@ -182,8 +198,11 @@ class Run:
             raise failure_of(finding)
         if listing is None:
             self._listings.append(page.listing)
-            _LISTINGS_OF_ITEM.get([]).append(page.listing)
-            page.listing.is_detail = isinstance(_ITEM.get(None), dict)
+            if item := _IN_HAND.get():
+                item.own.append(page.listing)
+                page.listing.is_detail = isinstance(item.value, dict)
+                for each in item.with_outer():
+                    each.listings.append(page.listing)
         return page
 
     def pages(
@@ -208,8 +227,9 @@ class Run:
         If the pages of most items have changed, the run is stale.
         """
         loop, results, changed, sound = current_loop(), list[R](), list[Failure](), 0
-        with closing(loop.ahead(items)) as coming:  # A list's later pages are fetched meanwhile.
-            for given, failure in loop.overlap(partial(self._read_item, read), coming, self._width):
+        outer = _IN_HAND.get()
+        with closing(loop.ahead(_made_for(outer, items))) as coming:  # Later pages are fetched meanwhile.
+            for given, failure in loop.overlap(partial(self._read_item, read, outer), coming, self._width):
                 results += given
                 if failure:
                     changed.append(failure)
@@ -221,26 +241,40 @@ class Run:
             raise changed[0]
         return results
 
-    def _read_item(self, read: Callable[[T], R], item: T) -> tuple[list[R], Failure | None]:
+    def _read_item(
+        self, read: Callable[[T], R], outer: _Item | None, value: T
+    ) -> tuple[list[R], Failure | None]:
         """The item's result, if it has one; and the failure of its page, if that has changed."""
-        token, item_token = _LISTINGS_OF_ITEM.set(listings := list[Listing]()), _ITEM.set(item)
+        token = _IN_HAND.set(item := _Item(value, outer))
         try:
-            result = read(item)
+            result = read(value)
         except (Partial, Stale) as failure:
             if failure.reason not in ("changed", "odd-records") or isinstance(failure, Rejected):
                 self.note_linked(failure)
                 return [], None
-            withhold_item(
-                listings[-1] if listings else self._listings[0], item, failure, is_own=bool(listings)
-            )
+            listing = (item.own or (outer and outer.own) or self._listings[:1])[-1]
+            withhold_item(listing, value, failure, is_own=bool(item.own) and listing.reader is None)
+            listing.stopped |= bool(item.own)
             return [], failure if isinstance(failure, Stale) else None
         finally:
-            _LISTINGS_OF_ITEM.reset(token)
-            _ITEM.reset(item_token)
-        self._printed_as[id(item)] = item, result
-        for listing in listings:
-            self._printed_as.update({id(null.record): (null.record, result) for null in listing.nulls})
-        return [result], next((listing.sparse for listing in listings if listing.sparse), None)
+            _IN_HAND.reset(token)
+        self._printed_as[id(value)] = value, result
+        for listing in item.own:
+            if listing.reader is None:  # A list's records stay rows of their own.
+                self._printed_as.update({id(null.record): (null.record, result) for null in listing.nulls})
+        return [result], next((listing.sparse for listing in item.own if listing.sparse), None)
+
+    def join(self, outer: Row, rows: Iterable[Row]) -> list[Row]:
+        """The rows of a linked list, each after the fields of the record that led to it."""
+        pairs = [(row, outer | row) for row in rows]
+        self._printed_as.update({id(row): (row, joined) for row, joined in pairs})
+        for listing in self._listings_in_hand if _IN_HAND.get() else ():
+            listing.withheld[:] = [replace(each, record=outer | each.record) for each in listing.withheld]
+        return [joined for _, joined in pairs]
+
+    def flatten(self, lists: Iterable[Sequence[Row]]) -> list[Row]:
+        """The lists' rows as one list. A row that an earlier list had is left out if its link or id says it is one."""
+        return joined_once(list(lists))
 
     def sites(self, *readers: Callable[[], R]) -> list[R | None]:
         """Call each function at once. One whose site is down or whose page is gone gives None, as partial."""
@@ -262,19 +296,30 @@ class Run:
 
     def whole(self, rows: Sequence[T]) -> list[T]:
         """The rows, if none is missing. A rank or a sum over a part of them would be wrong."""
-        self._check_listings()
-        if self.outcome.status != "ok":
-            reason = "odd-records" if self.outcome.reason == "odd-records" else "incomplete"
+        if item := _IN_HAND.get():  # Other items' pages neither count nor are all read yet.
+            self._check_totals(item.listings)
+            is_odd = any(listing.withheld for listing in item.listings)
+            has_gaps = is_odd or item.has_failed
+        else:
+            self._check_listings()
+            has_gaps, is_odd = self.outcome.status != "ok", self.outcome.reason == "odd-records"
+        if has_gaps:
+            reason = "odd-records" if is_odd else "incomplete"
             raise Partial("The result needs every record, so there is none.", reason)
         return list(rows)
 
     def first(self, rows: Iterable[T], count: int) -> list[T]:
         """A list's first rows, if no record before them is withheld. What is odd after them does not count."""
-        taken = list(islice(rows, count))
+        taken, listings = list(islice(rows, count)), self._listings_in_hand
         if taken and len(taken) == count:
-            for listing in self._listings:
+            for listing in listings:
                 listing.forget_after(taken[-1])
-        return self.whole(taken) if any(listing.withheld for listing in self._listings) else taken
+        return self.whole(taken) if any(listing.withheld for listing in listings) else taken
+
+    @property
+    def _listings_in_hand(self) -> list[Listing]:
+        """Those of the item that `each` is reading, or else all."""
+        return item.listings if (item := _IN_HAND.get()) else self._listings
 
     def having(self, rows: Iterable[Row], name: str) -> list[Row]:
         """The rows in which this field is not null, for a rank or a sum. The report names the others."""
@@ -292,14 +337,23 @@ class Run:
         """The values that are null so far, each with its row as it is printed."""
         nulls = [null for listing in self._listings for null in listing.nulls]
         for place, null in enumerate(nulls):
-            _, printed = self._printed_as.get(id(null.record), (None, None))
-            if isinstance(printed, dict):
-                nulls[place] = replace(null, record=printed)
+            nulls[place] = replace(null, record=self._as_printed(null.record))
         named = {(null.field, id(null.record)) for null in nulls}
         skipped = [(name, row) for name, row in self._skipped if (name, id(row)) not in named]
         return nulls + [NullValue(name, None, self._listings[0].url, row) for name, row in skipped]
 
+    def _as_printed(self, row: Row) -> Row:
+        """The row with what each level of links has added to it."""
+        _, printed = self._printed_as.get(id(row), (row, row))
+        return (
+            self._as_printed(cast("Row", printed))
+            if isinstance(printed, dict) and printed is not row
+            else row
+        )
+
     def note(self, failure: Failure) -> None:
+        for item in in_hand.with_outer() if (in_hand := _IN_HAND.get()) else ():
+            item.has_failed = True
         if failure.reason == "odd-records":
             self._note_withheld()
             if any(record.why == str(failure) for record in self.outcome.withheld):
@@ -325,13 +379,8 @@ class Run:
     def _check_listings(self) -> None:
         """Note what each list lacks, and each field that no record of the run had."""
         records, filled = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
+        self._check_totals(self._listings)
         for listing in self._listings:
-            if listing.failure:
-                self.note_linked(listing.failure)
-            if not listing.stopped:
-                self._note_all(
-                    check_total(listing.url, listing.claimed, listing.records + len(listing.withheld))
-                )
             for key, (could, did) in listing.filled.items():
                 records[key] += could
                 filled[key] += did
@@ -339,6 +388,15 @@ class Run:
             url = self._listings[0].url
             self._note_all(check_lost_field(url, name, count, filled[name, optional], optional=optional))
         self._note_withheld()
+
+    def _check_totals(self, listings: Iterable[Listing]) -> None:
+        for listing in listings:
+            if listing.failure:
+                self.note_linked(listing.failure)
+            if not listing.stopped:
+                self._note_all(
+                    check_total(listing.url, listing.claimed, listing.records + len(listing.withheld))
+                )
 
     def _note_withheld(self) -> None:
         withheld = [record for listing in self._listings for record in listing.withheld]
@@ -353,6 +411,12 @@ class Run:
     def _note_all(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             self.note(failure_of(finding))
+
+
+def _made_for(item: _Item | None, items: Iterable[T]) -> Iterator[T]:
+    """The items. The greenlet that makes them does so on behalf of `item`."""
+    _IN_HAND.set(item)
+    yield from items
 
 
 def _check_address(url: object) -> None:

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ...compiler import Declined, Drop, Evidence, Example, Steps, Trace
 from ...compiler.navigation import route_to
-from ...compiler.plan import Detail, Plan, Reading, Source
+from ...compiler.plan import Follow, Plan, Reading, Source
 from ...compiler.slice import Part
 from ...compiler.trace import Confirm
 from ...compiler.verify import changed_records, gather
@@ -94,7 +94,7 @@ def _plan(trace: Trace, parts: list[Part], run: ObservedRun) -> Plan:
     ]
     for source in plan.sources[:1]:
         source.readings.append(
-            Reading(Record(), detail=Detail(Record(), "", False, sorted(set(linked) - starts), lost=[]))
+            Reading(Record(), follow=Follow("", [], examples=sorted(set(linked) - starts)))
         )
     return plan
 
