@@ -4,9 +4,10 @@ from .area import Area, area_of
 from .compare import is_same, pairing, unmatched
 from .nearest import nearest_text
 from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
-from .targets import Kind, Target, calendars_in, language_of, languages_in
+from .scripts import leaves
+from .targets import ISO_DATE, Kind, Target, calendars_in, language_of, languages_in
 
 __all__ = [
-    "Area", "AttrPlace", "JsonPlace", "JsonSource", "Keys", "Kind", "Place", "Target", "TextPlace", "area_of",
+    "ISO_DATE", "leaves", "Area", "AttrPlace", "JsonPlace", "JsonSource", "Keys", "Kind", "Place", "Target", "TextPlace", "area_of",
     "calendars_in", "is_same", "language_of", "languages_in", "nearest_text", "pairing", "unmatched",
 ]  # fmt: skip

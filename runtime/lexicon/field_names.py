@@ -36,6 +36,11 @@ KEY_AND_VALUE = Phrases(en="(?:key|name|label) value")
 # These lists are in no order that lasts. In others, such as results or releases, the first may be what is meant.
 UNORDERED_LISTS = Words(en="variants, variations, skus, options, sizes, models, plans, editions")
 
+# Figures with such a name are spelled like numbers, and count nothing.
+UNCOUNTED = Words(en="zip, postcode, postal, phone, tel, fax, version, docket, case, model", de="plz, telefon")
+# The usual name for each of these tags of RSS, Atom and sitemaps.
+FEED_NAMES = {"url": Words(und="link, loc"), "date": Words(und="pub_date, published, lastmod")}
+
 # What a page shows in place of a text that it does not have.
 NO_VALUE = Phrases(en="n/?a|none|null|unknown|tb[ad]", und=r"[-–—.?]*")
 

@@ -3,6 +3,7 @@
 from .atoms import Selector, atoms, attribute, classes_of, identifier, tag_and_class
 from .cases import UNKNOWN, Case, FieldSpec
 from .choose import Chosen, choose_field, why_refused
+from .class_names import is_lasting_class, is_readable_class
 from .coincidences import without_coincidences
 from .formats import readers_for
 from .generator import candidates_at, candidates_for, place_name
@@ -34,6 +35,8 @@ __all__ = [
     "exclusions",
     "identifier",
     "is_data_key",
+    "is_lasting_class",
+    "is_readable_class",
     "is_weak",
     "json_candidate",
     "link_list_of",

@@ -45,6 +45,16 @@ def class_features(name: str) -> Features | None:
     return features + F.incidental.when(re.search(r"--|\d", name))  # A modifier, or one of a series.
 
 
+def is_lasting_class(name: str) -> bool:
+    """Whether the same element of another record is likely to have the class too."""
+    return class_features(name) is not None
+
+
+def is_readable_class(name: str) -> bool:
+    """Whether the class says what its element holds."""
+    return F.readable_class in (class_features(name) or F.plain_tag)
+
+
 def stem_of(name: str) -> str | None:
     """The readable part of a generated class: `Price_amount__` of `Price_amount__x7Kq2`."""
     stem = re.fullmatch(r"(.+[^_]___?)[\w-]{5}", name) or re.fullmatch(

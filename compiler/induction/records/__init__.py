@@ -11,7 +11,7 @@ from .exclusions import rebuilt, with_exclusions
 from .layouts import has_same_layout, with_new_markup
 from .learn import Choices, learn_pages, learn_record, learn_records
 from .learned import Ambiguity, Learned, Unread, is_whole
-from .lists import RecordList, find_lists
+from .lists import RecordList, Structure, find_lists, find_structures
 from .seeds import cases_of
 from .totals import claimed_total, total_check
 from .unlabelled import is_required
@@ -21,10 +21,12 @@ __all__ = [
     "Choices",
     "Learned",
     "RecordList",
+    "Structure",
     "Unread",
     "cases_of",
     "claimed_total",
     "find_lists",
+    "find_structures",
     "has_same_layout",
     "is_only_in_a_menu",
     "is_required",

@@ -46,7 +46,7 @@ class RecordList:
 
 
 @dataclass(slots=True)
-class _Structure:
+class Structure:
     """Things of one kind. Those in a page's script are not shown."""
 
     is_shown: bool
@@ -71,7 +71,7 @@ def find_lists(
         fit = (min(size, usual) / max(size, usual)) ** 2 * (min(len(cases), enough) / enough) ** 0.5
         return F.known_records * min(_held(cases, seeds), _ENOUGH_KNOWN) + F.unlike_old_list * (1 - fit)
 
-    possible = [each for each in _structures(samples, old) if not (old and _is_layout(each.cases, usual))]
+    possible = [each for each in find_structures(samples, old) if not (old and _is_layout(each.cases, usual))]
     structures = ranked([replace(each, features=features(each.cases)) for each in possible])
     largest = sorted(structures[_LIKELIEST:], key=lambda each: -_bulk(each.cases, 3 * usual))
     lists = [each.cases for each in structures[:_LIKELIEST] + largest[:_LARGEST]]
@@ -127,14 +127,15 @@ def _held(cases: list[Case], seeds: list[Seed]) -> int:
     return sum(holding.count(place) == 1 for place in holding)
 
 
-def _structures(samples: Sequence[Case], old: Sequence[Case]) -> list[_Structure]:
+def find_structures(samples: Sequence[Case], old: Sequence[Case] = ()) -> list[Structure]:
+    """Everything that the samples have of one kind, outside their menus, in no order."""
     regions: set[Region] = {"carousel", "pager", "filters"}  # These words also name what is around a list.
     if old and isinstance(old[0].scope, Node):
         regions |= regions_of(old[0].page, old[0].scope)
-    found: dict[object, _Structure] = {}
+    found: dict[object, Structure] = {}
     for sample in samples:
         for kind, scope, is_shown in [*_elements(sample, regions), *_objects(sample)]:
-            found.setdefault(kind, _Structure(is_shown, [])).cases.append(Case(sample.page, scope))
+            found.setdefault(kind, Structure(is_shown, [])).cases.append(Case(sample.page, scope))
     distinct = {tuple(id(case.scope) for case in each.cases): each for each in found.values()}
     # A script has many a short list that no visitor sees.
     return [each for each in distinct.values() if len(each.cases) > 2 or each.is_shown]

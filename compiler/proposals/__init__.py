@@ -1,0 +1,12 @@
+"""What a page is about, with no examples: its lists, or its one product, job, event or article.
+
+A proposal is only a set of examples for the learner. `slots` aligns the records that `find_structures` finds,
+`values` types each slot and `naming` names it; `lists` and `subjects` make proposals, and `ranking` orders them.
+`examples` picks the rows to learn from, and leaves out the columns that the learner does not bear out.
+"""
+
+from .examples import Lesson, lesson_for
+from .proposal import Column, Proposal
+from .ranking import proposals_for
+
+__all__ = ["Column", "Lesson", "Proposal", "lesson_for", "proposals_for"]

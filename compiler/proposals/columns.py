@@ -1,0 +1,100 @@
+"""From aligned records to the columns that are worth having."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...runtime.document import Document, is_former_price, names_former_price, normalise
+from ...runtime.identity import identifiers
+from ..ground import TextPlace
+from ..induction.fields import classes_of
+from .naming import names_for
+from .proposal import Column, Proposal, Subject
+from .slots import Slot
+from .values import Typed, typed
+
+_FEWEST = 0.3  # of the records have a column with no label
+_MOST_UNLABELLED = 8
+_MOST_COLUMNS = 30
+_LONGEST = 2_000  # characters of a value
+FIRST_COLUMNS = ("title", "url", "price", "date", "image")
+
+
+def useful_columns(page: Document, slots: Sequence[Slot], count: int) -> list[Typed]:
+    """The typed slots of `count` records, without fixed words, copies, and prices that are not to pay."""
+    columns = [column for slot in slots if (column := typed(page, slot)).values]
+    if page.kind == "html":
+        columns = _with_prices_to_pay(page, columns)
+    kept: list[Typed] = []
+    for column in columns:
+        if _tells_something(column, count) and not any(_repeats(column, other) for other in kept):
+            kept = [other for other in kept if not _repeats(other, column)] + [column]
+    return kept
+
+
+def proposal_of(page: Document, subject: Subject, scopes: Sequence[Any], found: Sequence[Typed]) -> Proposal:
+    """The proposal with these columns: those that every list has first, and no more than can be taken in."""
+    named = dict(zip(names_for(page, found), found, strict=True))
+    is_labelled = 2 * sum(bool(column.slot.label) for column in found) >= len(found)
+    first = [name for name in FIRST_COLUMNS if name in named and not is_labelled]
+    others = [name for name in named if name not in first]
+    unlabelled = [name for name in others if not named[name].slot.label and name not in FIRST_COLUMNS]
+    unlabelled.sort(key=lambda name: (named[name].kind == "link", -len(named[name].values)))
+    names = [*first, *(name for name in others if name not in unlabelled[_MOST_UNLABELLED - len(first) :])]
+    kept = sorted(names, key=lambda name: named[name].distinct < 2)[:_MOST_COLUMNS]
+    columns = [_column(name, named[name], len(scopes)) for name in names if name in kept]
+    return Proposal(page, subject, scopes, columns, [name for name in names if name not in kept])
+
+
+def _column(name: str, found: Typed, count: int) -> Column:
+    places = [found.slot.cells[number].place if number in found.values else None for number in range(count)]
+    return Column(name, found.kind, [found.values.get(number) for number in range(count)], places)
+
+
+def _tells_something(column: Typed, count: int) -> bool:
+    """Whether it is data, and not such as "Read more" or a badge that few records have."""
+    slot = column.slot
+    if any(len(str(value)) > _LONGEST for value in column.values.values()):
+        return False
+    if len(column.values) < _FEWEST * count and not (slot.label and slot.holds == "text"):
+        return False
+    if column.distinct > 1 or count == 1:
+        return True
+    is_a_control = any(each.tag == "a" or each.select_one("a, button") for each in slot.around[:1])
+    is_a_value = column.kind in ("date", "boolean") or column.is_price
+    return slot.holds == "text" and (is_a_value or (bool(slot.label) and not is_a_control))
+
+
+def _repeats(column: Typed, other: Typed) -> bool:
+    """Whether the other column says all that this one does. Two labelled values may be equal by chance."""
+    if column.kind != other.kind or (column.slot.label and other.slot.label and column.slot.holds == "text"):
+        return False
+    return all(normalise(str(value)) == normalise(str(other.values.get(n))) for n, value in column.values.items())
+
+
+def _with_prices_to_pay(page: Document, columns: list[Typed]) -> list[Typed]:
+    """Takes former prices out of the unlabelled price columns, and joins those that no record has two of.
+
+    So the price of a record on sale comes to stand with the others', although its markup is another.
+    """
+    prices = [column for column in columns if column.is_price and not column.slot.label and column.kind == "number"]
+    for number in {number for column in prices for number in column.values}:
+        own = [column for column in prices if number in column.values]
+        lowest = min(column.values[number] for column in own)
+        for column in own:
+            if _is_former(page, column, number, is_dearer=column.values[number] > lowest):
+                del column.values[number]
+    for place, column in enumerate(prices):
+        for other in prices[place + 1 :]:
+            if column.values and column.values.keys().isdisjoint(other.values):
+                column.slot.cells |= {number: other.slot.cells[number] for number in other.values}
+                column.values |= other.values
+                other.values = {}
+    return [column for column in columns if column.values]
+
+
+def _is_former(page: Document, column: Typed, number: int, *, is_dearer: bool) -> bool:
+    place = column.slot.cells[number].place
+    if not isinstance(place, TextPlace):
+        return False
+    names = [name for each in (place.element, *column.slot.around[1:2]) for name in classes_of(each)]
+    return is_former_price(page, place.element) or (is_dearer and any(map(names_former_price, names)))

@@ -1,0 +1,128 @@
+"""The examples that teach the learner a proposal, and the columns that it does not bear out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...runtime.document import normalise
+from ...runtime.extract import Absent, Doubt
+from ...runtime.runner import Records, Row
+from ..ground import is_same
+from ..induction.fields import Case
+from ..induction.records import Learned, learn_records
+from ..values import spread
+from .proposal import Proposal
+
+_EXAMPLES = 4
+_ROUNDS = 3
+_ADDED = 3  # examples in a round
+_UNREAD = "no one rule reads it in every record"
+_MISREAD = "its rule reads something else in some records"
+
+
+@dataclass(slots=True)
+class Lesson:
+    """`expected` is the example to learn from. `left_out` says why, for each column that it lacks."""
+
+    expected: Row | list[Row]
+    left_out: dict[str, str] = field(default_factory=dict[str, str])
+
+
+def lesson_for(proposal: Proposal) -> Lesson:
+    """A few of a list's rows, and those that the learner gets wrong without them; or a lone record as it is."""
+    rows = proposal.rows
+    if proposal.subject != "list":
+        return Lesson(rows[0])
+    examples = {place: _filled(rows[place]) for place in _telling(rows)}
+    left_out: dict[str, str] = {}
+    for rounds_left in reversed(range(_ROUNDS)):
+        expected = _expected(examples, left_out)
+        learned = learn_records([Case(proposal.page, proposal.page.root, expected)], {}) if any(expected) else None
+        if learned is None:
+            break
+        left_out |= {unread.name: _UNREAD for unread in learned.unread}
+        mistakes = _mistakes(proposal, rows, learned)
+        new = {place: names for place, names in mistakes.items() if not names <= examples.get(place, {}).keys()}
+        if not new or not rounds_left:
+            left_out |= dict.fromkeys(_unreliable(proposal, rows, learned), _MISREAD)
+            break
+        for place in spread(list({frozenset(names): place for place, names in new.items()}.values()), _ADDED + 1):
+            examples[place] = _filled(rows[place]) | {name: rows[place][name] for name in new[place]}
+    return Lesson(_expected(examples, left_out), left_out)
+
+
+def _filled(row: Row) -> Row:
+    return {name: value for name, value in row.items() if value is not None}
+
+
+def _expected(examples: dict[int, Row], left_out: dict[str, str]) -> list[Row]:
+    rows = ({n: value for n, value in examples[place].items() if n not in left_out} for place in sorted(examples))
+    return sorted(rows, key=lambda row: -len(row))  # The first one's order is that of the columns.
+
+
+def _telling(rows: Sequence[Row]) -> list[int]:
+    """Some rows of the usual kind from all over the list, and one for each column that those lack."""
+    kinds = [frozenset(_filled(row)) for row in rows]
+    usual = {name for name, count in Counter(name for kind in kinds for name in kind).items() if 2 * count > len(rows)}
+    distinct = {repr(rows[place]): place for place in reversed(range(len(rows)))}
+    whole = [place for place in sorted(distinct.values()) if usual <= kinds[place]]
+    chosen = whole[:: max(1, -(-len(whole) // _EXAMPLES))]
+    for name in rows[0]:
+        if not any(name in kinds[place] for place in chosen):
+            chosen += [place for place, kind in enumerate(kinds) if name in kind][:2]
+    return chosen
+
+
+def _pairs(proposal: Proposal, rows: list[Row], learned: Learned[Records]) -> dict[int, Row]:
+    """What the learner reads for each of the proposed rows that it finds, by the column that tells most of them apart."""
+    page = proposal.page
+    read = learned.extractor.unchecked(page, page.root)
+    best: dict[int, Row] = {}
+    for name in learned.extractor.fields:
+        counts = Counter(str(row[name]) for row in rows)
+        by_value = {str(row[name]): row for row in read if row[name] is not None}
+        keys = ((place, str(row[name])) for place, row in enumerate(rows))
+        found = {place: by_value[key] for place, key in keys if counts[key] == 1 and key in by_value}
+        best = max(best, found, key=len)
+    is_in_step = len(read) == len(rows) and all(read[place] is row for place, row in best.items())
+    return dict(enumerate(read)) if is_in_step else best
+
+
+def _mistakes(proposal: Proposal, rows: list[Row], learned: Learned[Records]) -> dict[int, set[str]]:
+    """For each row, the columns that the learner misses, misreads or is unsure of."""
+    pairs, found = _pairs(proposal, rows, learned), dict[int, set[str]]()
+    unsure = [(each.name, learned.extractor.rows(each.page, [each.scope])[0]) for each in learned.ambiguities]
+    for place, read in pairs.items():
+        row = rows[place]
+        names = {name for name in read if _is_wrong(proposal, row, name, read[name])}
+        names |= {name for name in read if _is_null(read[name]) and row[name] is not None}
+        names |= {name for name, other in unsure if other == read}
+        if names:
+            found[place] = names
+    return found
+
+
+def _unreliable(proposal: Proposal, rows: list[Row], learned: Learned[Records]) -> list[str]:
+    pairs = _pairs(proposal, rows, learned).items()
+    return [
+        name
+        for name in learned.extractor.fields
+        if any(_is_wrong(proposal, rows[place], name, read[name]) for place, read in pairs)
+    ]
+
+
+def _is_null(value: Any) -> bool:
+    return value is None or value == [] or isinstance(value, Absent)
+
+
+def _is_wrong(proposal: Proposal, row: Row, name: str, read: Any) -> bool:
+    """Whether the value is in doubt, is not the proposed one, or is another column's where this one has none."""
+    if _is_null(read) or isinstance(read, Doubt):
+        return not _is_null(read)
+    if row[name] is None:
+        return any(is_same(value, read, proposal.page) for value in _filled(row).values())
+    if is_same(row[name], read, proposal.page):
+        return False
+    ours, theirs = normalise(str(row[name])), normalise(str(read))
+    return not (isinstance(read, str) and not read.startswith("http") and (ours in theirs or theirs in ours))

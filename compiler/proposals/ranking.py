@@ -1,0 +1,67 @@
+"""Which proposal comes first: the page's own subject, or its main list."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, cast
+
+from ...runtime.document import Document, Node, is_prose, main_paragraphs
+from ..ground import leaves
+from .columns import proposal_of, useful_columns
+from .lists import Listed, lists_on
+from .proposal import Proposal
+from .slots import slots_in_json
+from .subjects import subject_of
+
+_MOST_LISTS = 5
+_LIGHTEST = 0.05  # of the weightiest list
+_WRAPPED = 0.6  # of the values in JSON are in its list, where the rest only wraps that
+
+
+def proposals_for(page: Document) -> Iterator[Proposal]:
+    """What the page may be about, the likeliest first. Each is worked out when it is asked for."""
+    lists = [listed for listed in lists_on(page) if not _is_the_text(listed)]
+    lists = [listed for listed in lists[:_MOST_LISTS] if listed.weight > _LIGHTEST * lists[0].weight]
+    subject = _subject(page, lists)
+    is_first = subject is not None and (not lists or _goes_before(subject, lists[0]))
+    listed = (proposal for each in lists if (proposal := each.proposal()).columns)
+    yield from islice(listed, 0 if is_first else 1)
+    yield from [subject] if subject else []
+    yield from listed
+
+
+def _is_the_text(listed: Listed) -> bool:
+    """Whether the records are only the paragraphs or sections of a running text."""
+    paragraphs, elements = main_paragraphs(listed.page), listed.elements
+    own = [paragraph for paragraph in paragraphs if paragraph in elements]
+    return 2 * len(own) > len(listed.records) and is_prose([each.text for each in own])
+
+
+def _subject(page: Document, lists: list[Listed]) -> Proposal | None:
+    if page.kind == "html":
+        return subject_of(page, {element for listed in lists for element in listed.elements})
+    if page.kind != "json" or not isinstance(page.root, dict | list):
+        return None
+    record: Any = page.root
+    while isinstance(record, dict | list) and len(record) == 1:  # It only wraps the record.
+        inner = next(iter(record.values() if isinstance(record, dict) else record))
+        if not isinstance(inner, dict | list):
+            break
+        record = inner
+    columns = useful_columns(page, slots_in_json([record]), 1)
+    return proposal_of(page, "record", [record], columns) if columns else None
+
+
+def _goes_before(subject: Proposal, listed: Listed) -> bool:
+    """Whether the page is about its subject, and the list only goes with that."""
+    if subject.subject == "record":
+        return _count(listed.records) < _WRAPPED * _count([subject.page.root]) and len(subject.columns) > len(
+            listed.proposal().columns
+        )
+    if subject.subject != "article" or not listed.is_shown:
+        return True
+    text = sum(len(paragraph) for paragraph in subject.rows[0]["text"])
+    return text > sum(len(" ".join(element.text.split())) for element in listed.elements) / 2
+
+
+def _count(values: Any) -> int:
+    return sum(1 for value in values for _ in leaves(value))

@@ -1,0 +1,203 @@
+"""Aligning records: the places that hold the same thing in each of them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import median
+from typing import Any, Literal
+
+from ...runtime.document import BLOCKS, Element, is_placeholder_link, leads_nowhere, parse_fragment, text_of
+from ...runtime.readers import is_price, shape_of
+from ..ground import AttrPlace, JsonPlace, JsonSource, Place, TextPlace, leaves
+from .pieces import Piece, with_labels
+
+Group = dict[int, Piece]  # by the record's number
+
+_MOST = 0.8
+_FEWEST = 0.2  # of the records, for a slot with no label
+_PROSE = 60  # characters of bare text
+_DEEPEST = 40
+_BLOCKS = ", ".join(sorted(BLOCKS))
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")  # `src` may be a placeholder for the others.
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """What one record has in a slot: a text, a JSON value, or a list of those."""
+
+    raw: Any
+    place: Place
+
+
+@dataclass(slots=True)
+class Slot:
+    """`cells` are by the record's number. `label` is what the page calls it: a header, a label, a tag or keys."""
+
+    holds: Literal["text", "link", "image"]
+    cells: dict[int, Cell]
+    label: str | None = None
+    # The elements around its first cell, from the inside out, up to the record.
+    around: list[Element] = field(default_factory=list[Element])
+
+
+def slots_in_json(records: Sequence[Any]) -> list[Slot]:
+    """A slot for each path of keys. A list of plain values is one value, and a list of objects is passed over."""
+    slots: dict[tuple[str, ...], Slot] = {}
+    for number, record in enumerate(records):
+        source = JsonSource(record)
+        for keys, raw in leaves(record):
+            names = tuple(key for key in keys if isinstance(key, str))
+            if not names or keys[: len(names)] != names or len(keys) > len(names) + 1 or raw == "":
+                continue
+            cells = slots.setdefault(names, Slot("text", {}, " ".join(names))).cells
+            if len(keys) == len(names):
+                cells[number] = Cell(raw, JsonPlace(source, keys))
+            else:
+                cells.setdefault(number, Cell([], JsonPlace(source, keys))).raw.append(raw)
+    return [slots[names] for names in sorted(slots, key=len)]
+
+
+def slots_in(records: Sequence[Piece]) -> list[Slot]:
+    """The slots of records in HTML or XML, in the order in which they stand."""
+    group = dict(enumerate(records))
+    outer = {n: link for n, piece in group.items() if (link := piece.element.closest("a[href]"))}
+    found = [_addresses("link", outer, None, []), *_slots(group, None, [], len(records))]
+    return [slot for slot in found if slot.cells]
+
+
+def _slots(group: Group, label: str | None, around: list[Element], total: int) -> Iterator[Slot]:
+    first = next(iter(group.values()))
+    around = around if first.is_line else [first.element, *around]
+    if first.page.kind == "xml":
+        yield from _attributes(group, label, around)
+    elif not first.is_line:
+        own = {number: piece.element for number, piece in group.items()}
+        yield _addresses("link", {n: each for n, each in own.items() if each.tag == "a"}, label, around)
+        yield _addresses("image", {n: each for n, each in own.items() if each.tag == "img"}, label, around)
+    children = _aligned(group)
+    if len(around) > _DEEPEST or _is_one_value(group, children, is_record=len(around) == 1 and not first.is_line):
+        yield from _as_one_value(group, label, around)
+        return
+    caption: str | None = None
+    for key, child in children.items():
+        own_label = next((piece.label for piece in child.values() if piece.label), None)
+        if not own_label and len(child) < max(_FEWEST * total, min(2, total)):
+            continue
+        name = own_label or caption or label
+        if first.page.kind == "xml" and label and own_label:
+            name = f"{label} {own_label}"
+        if items := _items(group, key, child):
+            if key[1] == 0:
+                yield from _as_a_list(items, name, around)
+            continue
+        yield from _slots(child, name, around, total)
+        caption = _caption(child) if len(children) == 2 else None
+
+
+def _aligned(group: Group) -> dict[tuple[object, int], Group]:
+    """The parts of these pieces, by their label or mark, and by how many like them stand before."""
+    rows = dict(zip(group, with_labels([piece.parts for piece in group.values()]), strict=True))
+    # What fills a place alone is one thing, whether it is a link, bare text, or in another state's class.
+    alone = Counter(row[0].mark for row in rows.values() if len(row) == 1 and not row[0].label)
+    children: dict[tuple[object, int], Group] = {}
+    for number, row in sorted(rows.items(), key=lambda item: -len(item[1])):
+        seen = Counter[object]()
+        for part in row:
+            mark = part.label or part.mark
+            if len(row) == 1 and not part.label and part.position is None:
+                mark = alone.most_common(1)[0][0]
+            children.setdefault((mark, seen[mark]), {})[number] = part
+            seen[mark] += 1
+    return {key: dict(sorted(child.items())) for key, child in children.items()}
+
+
+def _is_one_value(group: Group, children: dict[tuple[object, int], Group], *, is_record: bool) -> bool:
+    """Whether the pieces are each one text, although they may hold emphasis, links or line breaks."""
+    pieces = [piece for piece in group.values() if piece.text]
+    if not children or (len(children) == 1 and all(p.is_line for c in children.values() for p in c.values())):
+        return True
+    if is_record or not pieces or pieces[0].page.kind == "xml":
+        return False
+    if 2 * sum(_is_a_figure(piece.text) for piece in pieces) > len(pieces):
+        return True
+    parts = [child for child in children.values() if any(piece.text for piece in child.values())]
+    if len(parts) > 1 and any(piece.label not in (None, pieces[0].label) for c in parts for piece in c.values()):
+        return False
+    bare = median(sum(len(part.text) for part in piece.parts if part.is_line) for piece in pieces)
+    if bare > _PROSE and not any(piece.element.select_one(_BLOCKS) for piece in pieces):
+        return True
+    is_regular = any(sum(not p.is_line for p in child.values()) >= _MOST * len(pieces) for child in parts)
+    return not is_regular and (bare > 0 or pieces[0].position is not None)
+
+
+def _is_a_figure(text: str) -> bool:
+    return is_price(text) or (shape_of(text) == "date" and len(text.split()) < 4 and ":" not in text)
+
+
+def _as_one_value(group: Group, label: str | None, around: list[Element]) -> Iterator[Slot]:
+    """The pieces' text, and the first link and picture in them."""
+    cells = {n: Cell(text, TextPlace(piece.element)) for n, piece in group.items() if (text := _value(piece, label))}
+    yield Slot("text", cells, label, around)
+    elements = {number: piece.element for number, piece in group.items() if not piece.is_line}
+    for holds, selector in (("link", "a[href]"), ("image", "img")):
+        inner = {n: found for n, element in elements.items() if (found := element.select_one(selector))}
+        yield _addresses(holds, inner, label, around)
+
+
+def _value(piece: Piece, label: str | None) -> str:
+    if piece.page.kind == "xml" and "</" in piece.text:  # A feed's description is often HTML.
+        return text_of(parse_fragment(piece.text))
+    opening = piece.opening_label
+    text = opening[1] if opening and opening[0] == label else piece.text
+    return text.strip(" ,;|·•").removeprefix(". ").removeprefix("- ").removeprefix("– ") if piece.is_line else text
+
+
+def _addresses(holds: Literal["link", "image"], elements: dict[int, Element], label: str | None, around: list[Element]) -> Slot:
+    cells: dict[int, Cell] = {}
+    for number, element in elements.items():
+        for name in ("href",) if holds == "link" else _SOURCES:
+            address = (element.attr(name) or "").strip()
+            if address and not leads_nowhere(address) and not is_placeholder_link(address):
+                cells[number] = Cell(address, AttrPlace(element, name))
+                break
+    return Slot(holds, cells, label, around)
+
+
+def _attributes(group: Group, label: str | None, around: list[Element]) -> Iterator[Slot]:
+    """The attributes of XML elements, of which those with a text of their own only describe that."""
+    slots: dict[str, Slot] = {}
+    for number, piece in group.items():
+        for name in piece.element.attrs if piece.parts or not piece.text else ():
+            if (text := piece.element.attr(name)) and not name.startswith("xmlns"):
+                own = label if name in ("href", "url", "term") and label else f"{label or ''} {name}".strip()
+                slots.setdefault(name, Slot("text", {}, own, around)).cells[number] = Cell(text, AttrPlace(piece.element, name))
+    yield from slots.values()
+
+
+def _items(group: Group, key: tuple[object, int], child: Group) -> dict[int, list[Piece]]:
+    """Each record's like pieces, if they are the items of a list, such as its tags: short, and varying in number."""
+    first = next(iter(child.values()))
+    is_item = first.page.kind == "xml" or (first.element.tag in ("a", "li") and not first.label)
+    if first.is_line or not is_item:
+        return {}
+    items = {n: [part for part in piece.parts if part.mark == first.mark] for n, piece in group.items()}
+    counts = Counter(len(own) for own in items.values() if own)
+    if max(counts.values(), default=0) >= (1 if first.page.kind == "xml" else _MOST) * counts.total():
+        return {}
+    are_plain = all(item.text and len(item.parts) < 2 and not item.opening_label for own in items.values() for item in own)
+    return {number: own for number, own in items.items() if own} if are_plain else {}
+
+
+def _as_a_list(items: dict[int, list[Piece]], label: str | None, around: list[Element]) -> Iterator[Slot]:
+    firsts = {number: own[0] for number, own in items.items()}
+    for slot in _as_one_value(firsts, label, [next(iter(firsts.values())).element, *around]):
+        if slot.holds == "text":
+            slot.cells = {n: replace(cell, raw=[item.text for item in items[n]]) for n, cell in slot.cells.items()}
+        yield slot
+
+
+def _caption(group: Group) -> str | None:
+    """The few words that these pieces all say, which name the piece after them."""
+    texts = {piece.text for piece in group.values()}
+    text = texts.pop() if len(texts) == 1 and len(group) > 1 else ""
+    return text if 0 < len(text.split()) < 4 and len(text) > 2 and not any(map(str.isdigit, text)) else None
