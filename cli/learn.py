@@ -1,7 +1,7 @@
 """wellworn learn"""
 
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -9,7 +9,7 @@ from ..compiler import Declined, Steps, check_destination
 from ..compiler.selection import parse_condition
 from ..compiler.trace import Picked
 from ..compiler.verify import is_edited
-from ..explorer import learn, learn_more, read_examples
+from ..explorer import Given, learn, learn_more, read_examples
 from ..explorer.examples import from_pairs
 from ..runtime import Usage
 from ..runtime.fetch.secrets import declared
@@ -24,6 +24,9 @@ from .authoring import (
     tell_declined,
     tell_written,
 )
+
+if TYPE_CHECKING:
+    from ..compiler.proposals import Choose
 
 
 @click.command("learn")
@@ -49,26 +52,29 @@ def command(
     secret: tuple[str, ...], yes: bool, login: str | None, user: str | None, headers: dict[str, str],
     rate: str | None, public: tuple[str, ...],
 ) -> int:  # fmt: skip
-    """Learn a skill from a few values as the page shows them. It needs no model and no key.
+    """Learn a skill from a page's address, or from a few values that it shows. It needs no model and no key.
 
     \b
+      wellworn learn https://shop.example/all
       wellworn learn https://shop.example/p/1 name='Copper kettle' price=349.50
       wellworn learn https://shop.example/all name='Copper kettle' price=349.50 --all
+
+    With no values, it proposes what the page is about: its main list, or its product, job, event or article.
 
     A number is read as a number, and 2026-03-25 as a date, however the page spells them. To keep digits as
     text, put double quotes inside the single ones: sku='"1042"'.
     """
     if (url is None) == (examples is None):
         raise Usage(
-            "Give either a URL with FIELD=VALUE pairs, or --examples FILE. See `wellworn learn --help`."
+            "Give either a URL, with any FIELD=VALUE pairs, or --examples FILE. See `wellworn learn --help`."
         )
     steps = _steps(where, sort, top, aggregate)
-    given = (
-        read_examples(examples)
-        if examples
-        else [from_pairs(url or "", values, as_list=as_list or bool(steps))]
-    )
-    folder = out or default_folder(given[0].url)
+    given: list[Given] = []
+    if examples:
+        given = read_examples(examples)
+    elif url and (values or add):
+        given = [from_pairs(url, values, as_list=as_list or bool(steps))]
+    folder = out or default_folder(url or given[0].url)
     try:
         if add:
             if any([steps, param, max_pages, ignore_robots, rate, secret, login, headers, fetcher != "auto"]):
@@ -83,7 +89,8 @@ def command(
         else:
             check_destination(folder, replace=force)
             skill = learn(
-                given, params=pairs(param, "--param"), steps=steps, drop=drop, max_pages=max_pages,
+                given or url or "", choose=None if given else _chooser(only_lists=as_list),
+                params=pairs(param, "--param"), steps=steps, drop=drop, max_pages=max_pages,
                 ignore_robots=ignore_robots, fetcher=fetcher, secrets=declared(secret), login=login, user=user,
                 headers=headers, public=public, rate=rate, confirm=confirmer(yes), ask=ask_on_terminal, tell=say,
             )  # fmt: skip
@@ -92,6 +99,12 @@ def command(
     skill.write(folder, replace=force or add)
     tell_written(skill, folder)
     return 0
+
+
+def _chooser(*, only_lists: bool) -> "Choose":
+    from .proposals import choose
+
+    return lambda proposals: choose(each for each in proposals if each.subject == "list" or not only_lists)
 
 
 def _steps(where: tuple[str, ...], sort: str | None, top: int | None, aggregate: str | None) -> Steps | None:

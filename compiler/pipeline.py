@@ -75,8 +75,17 @@ def _skill(context: Context, plan: Plan, parts: list[Part], attempt: Attempt | N
         )
         data = data_of(outcome)
         context.notes += notes_on_withheld(outcome)
+    withheld = frozenset(record.field for record in outcome.withheld if record.field)
     return Skill(
-        plan, script, schema, evidence, data, context.notes, context.questions, doubts=context.doubts
+        plan,
+        script,
+        schema,
+        evidence,
+        data,
+        context.notes,
+        context.questions,
+        doubts=context.doubts,
+        withheld=withheld,
     )
 
 

@@ -30,6 +30,8 @@ class Skill:
     notes: list[str]
     questions: list[Question]
     doubts: list[Doubt] = field(default_factory=list[Doubt], kw_only=True)
+    # The fields for which a record of the trace's pages is withheld.
+    withheld: frozenset[str] = field(default=frozenset(), kw_only=True)
 
     def check_settled(self) -> None:
         """Raises `Unsettled` while a doubt would leave the skill frozen or incomplete."""

@@ -8,6 +8,23 @@ from .scripts import leaves
 from .targets import ISO_DATE, Kind, Target, calendars_in, language_of, languages_in
 
 __all__ = [
-    "ISO_DATE", "leaves", "Area", "AttrPlace", "JsonPlace", "JsonSource", "Keys", "Kind", "Place", "Target", "TextPlace", "area_of",
-    "calendars_in", "is_same", "language_of", "languages_in", "nearest_text", "pairing", "unmatched",
+    "ISO_DATE",
+    "Area",
+    "AttrPlace",
+    "JsonPlace",
+    "JsonSource",
+    "Keys",
+    "Kind",
+    "Place",
+    "Target",
+    "TextPlace",
+    "area_of",
+    "calendars_in",
+    "is_same",
+    "language_of",
+    "languages_in",
+    "leaves",
+    "nearest_text",
+    "pairing",
+    "unmatched",
 ]  # fmt: skip

@@ -6,7 +6,7 @@ A proposal is only a set of examples for the learner. `slots` aligns the records
 """
 
 from .examples import Lesson, lesson_for
-from .proposal import Column, Proposal
+from .proposal import Choose, Column, Proposal
 from .ranking import proposals_for
 
-__all__ = ["Column", "Lesson", "Proposal", "lesson_for", "proposals_for"]
+__all__ = ["Choose", "Column", "Lesson", "Proposal", "lesson_for", "proposals_for"]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...runtime.document import Document, is_former_price, names_former_price, normalise
-from ...runtime.identity import identifiers
 from ..ground import TextPlace
 from ..induction.fields import classes_of
 from .naming import names_for
@@ -68,7 +67,9 @@ def _repeats(column: Typed, other: Typed) -> bool:
     """Whether the other column says all that this one does. Two labelled values may be equal by chance."""
     if column.kind != other.kind or (column.slot.label and other.slot.label and column.slot.holds == "text"):
         return False
-    return all(normalise(str(value)) == normalise(str(other.values.get(n))) for n, value in column.values.items())
+    return all(
+        normalise(str(value)) == normalise(str(other.values.get(n))) for n, value in column.values.items()
+    )
 
 
 def _with_prices_to_pay(page: Document, columns: list[Typed]) -> list[Typed]:
@@ -76,7 +77,9 @@ def _with_prices_to_pay(page: Document, columns: list[Typed]) -> list[Typed]:
 
     So the price of a record on sale comes to stand with the others', although its markup is another.
     """
-    prices = [column for column in columns if column.is_price and not column.slot.label and column.kind == "number"]
+    prices = [
+        column for column in columns if column.is_price and not column.slot.label and column.kind == "number"
+    ]
     for number in {number for column in prices for number in column.values}:
         own = [column for column in prices if number in column.values]
         lowest = min(column.values[number] for column in own)

@@ -11,7 +11,7 @@ from ...runtime.runner import Records, Row
 from ..ground import is_same
 from ..induction.fields import Case
 from ..induction.records import Learned, learn_records
-from ..values import spread
+from ..values import rows_of, spread, without_fields
 from .proposal import Proposal
 
 _EXAMPLES = 4
@@ -27,29 +27,54 @@ class Lesson:
 
     expected: Row | list[Row]
     left_out: dict[str, str] = field(default_factory=dict[str, str])
+    surplus: Sequence[str] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for row in rows_of(self.expected) for name in row))
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [
+            f"{name} is left out: {why}. To have it, give its value with `wellworn learn --add`."
+            for name, why in self.left_out.items()
+        ]
+        if self.surplus:
+            notes.append(f"Only the first columns are taken, and not {', '.join(self.surplus):.300}.")
+        return notes
+
+    def leave_out(self, names: Sequence[str], why: str) -> None:
+        self.left_out |= dict.fromkeys(names, why)
+        self.expected = without_fields(self.expected, set(names))
 
 
 def lesson_for(proposal: Proposal) -> Lesson:
     """A few of a list's rows, and those that the learner gets wrong without them; or a lone record as it is."""
     rows = proposal.rows
     if proposal.subject != "list":
-        return Lesson(rows[0])
+        return Lesson(rows[0], surplus=proposal.surplus)
     examples = {place: _filled(rows[place]) for place in _telling(rows)}
     left_out: dict[str, str] = {}
     for rounds_left in reversed(range(_ROUNDS)):
         expected = _expected(examples, left_out)
-        learned = learn_records([Case(proposal.page, proposal.page.root, expected)], {}) if any(expected) else None
+        learned = (
+            learn_records([Case(proposal.page, proposal.page.root, expected)], {}) if any(expected) else None
+        )
         if learned is None:
             break
         left_out |= {unread.name: _UNREAD for unread in learned.unread}
         mistakes = _mistakes(proposal, rows, learned)
-        new = {place: names for place, names in mistakes.items() if not names <= examples.get(place, {}).keys()}
+        new = {
+            place: names for place, names in mistakes.items() if not names <= examples.get(place, {}).keys()
+        }
         if not new or not rounds_left:
             left_out |= dict.fromkeys(_unreliable(proposal, rows, learned), _MISREAD)
             break
-        for place in spread(list({frozenset(names): place for place, names in new.items()}.values()), _ADDED + 1):
+        for place in spread(
+            list({frozenset(names): place for place, names in new.items()}.values()), _ADDED + 1
+        ):
             examples[place] = _filled(rows[place]) | {name: rows[place][name] for name in new[place]}
-    return Lesson(_expected(examples, left_out), left_out)
+    return Lesson(_expected(examples, left_out), left_out, proposal.surplus)
 
 
 def _filled(row: Row) -> Row:
@@ -57,14 +82,20 @@ def _filled(row: Row) -> Row:
 
 
 def _expected(examples: dict[int, Row], left_out: dict[str, str]) -> list[Row]:
-    rows = ({n: value for n, value in examples[place].items() if n not in left_out} for place in sorted(examples))
+    rows = (
+        {n: value for n, value in examples[place].items() if n not in left_out} for place in sorted(examples)
+    )
     return sorted(rows, key=lambda row: -len(row))  # The first one's order is that of the columns.
 
 
 def _telling(rows: Sequence[Row]) -> list[int]:
     """Some rows of the usual kind from all over the list, and one for each column that those lack."""
     kinds = [frozenset(_filled(row)) for row in rows]
-    usual = {name for name, count in Counter(name for kind in kinds for name in kind).items() if 2 * count > len(rows)}
+    usual = {
+        name
+        for name, count in Counter(name for kind in kinds for name in kind).items()
+        if 2 * count > len(rows)
+    }
     distinct = {repr(rows[place]): place for place in reversed(range(len(rows)))}
     whole = [place for place in sorted(distinct.values()) if usual <= kinds[place]]
     chosen = whole[:: max(1, -(-len(whole) // _EXAMPLES))]

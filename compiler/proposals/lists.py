@@ -23,6 +23,7 @@ _TELLING_COLUMNS = 6
 _FULL_TEXT = 60  # characters, beyond which a value counts no more
 _BY_WIDTH = (0, 0.15, 0.4, 0.75, 0.9, 1)  # A menu has a text and a link; a record has more.
 _UNSEEN = 0.1  # A script has many a list that no visitor sees.
+_RECORD_BY_ITSELF = "table:has(th + th) tr, item, entry"
 _SAME = 0.7
 
 
@@ -50,7 +51,9 @@ def lists_on(page: Document) -> list[Listed]:
     """The page's lists, the weightiest first, without those that are parts or groups of a weightier one."""
     structures = find_structures([Case(page, page.root)])
     largest = sorted(structures, key=_size, reverse=True)[:_TRIED]
-    weighed = [_weighed(page, records, each.is_shown) for each in largest for records in _readings(page, each)]
+    weighed = [
+        _weighed(page, records, each.is_shown) for each in largest for records in _readings(page, each)
+    ]
     found: list[Listed] = []
     for listed in sorted(weighed, key=lambda each: -each.weight):
         if listed.weight and not any(_overlap(listed, other) for other in found):
@@ -61,38 +64,55 @@ def lists_on(page: Document) -> list[Listed]:
 def _size(structure: Structure) -> float:
     """A quick guess at how much the things tell, in which a few large blocks count for little."""
     sample = spread(structure.cases, 7)
-    lengths = sorted(len(" ".join(c.scope.text.split()) if isinstance(c.scope, Node) else str(c.scope)) for c in sample)
-    size = (len(structure.cases) - 1) * min(lengths[len(lengths) // 2], 400)
+    lengths = sorted(
+        len(" ".join(c.scope.text.split()) if isinstance(c.scope, Node) else str(c.scope)) for c in sample
+    )
+    size = (len(structure.cases) - 0.9) * min(lengths[len(lengths) // 2], 400)
     return size if structure.is_shown else size * _UNSEEN
 
 
 def _readings(page: Document, structure: Structure) -> Iterator[list[Any]]:
     """The things as records by themselves; and with the siblings up to the next one, if most have such."""
     scopes = [case.scope for case in structure.cases]
-    if len(scopes) < 2 or not isinstance(scopes[0], Element):
-        yield from [scopes] if len(scopes) > 1 else []
+    if not isinstance(scopes[0], Element):
+        yield scopes
         return
     elements = [each for each in scopes if not _is_no_record(page, each, scopes[-1])]
+    if not elements or (len(elements) == 1 and not elements[0].matches(_RECORD_BY_ITSELF)):
+        return
     yield [Piece(page, element) for element in elements]
     starts = set(scopes)
     runs = [Piece(page, element, _run_from(element, starts)) for element in elements]
-    if page.kind == "html" and 2 * sum(len(run.parts) > 1 for run in spread(runs, _SAMPLE)) > min(len(runs), _SAMPLE):
+    if page.kind == "html" and 2 * sum(len(run.parts) > 1 for run in spread(runs, _SAMPLE)) > min(
+        len(runs), _SAMPLE
+    ):
         yield runs
 
 
 def _is_no_record(page: Document, element: Element, other: Element) -> bool:
-    return element.tag == "tr" and (is_header_row(page, element, other) or says_total(element))
+    if element.tag == "tr":
+        return is_header_row(page, element, other) or says_total(element)
+    return element.tag == "select"
 
 
 def _run_from(start: Element, starts: set[Element]) -> tuple[Node, ...]:
     """The element and its siblings up to the next start; or itself, if none follows soon in a long row of siblings."""
     siblings = (node for node in start.next_siblings if isinstance(node, Element))
-    rest = list(islice(takewhile(lambda node: node not in starts and not is_pager(node), siblings), _LONGEST_RUN + 1))
-    return (start,) if len(rest) > _LONGEST_RUN or start.parent is None or not _has_its_like(start, starts) else (start, *rest)
+    rest = list(
+        islice(takewhile(lambda node: node not in starts and not is_pager(node), siblings), _LONGEST_RUN + 1)
+    )
+    return (
+        (start,)
+        if len(rest) > _LONGEST_RUN or start.parent is None or not _has_its_like(start, starts)
+        else (start, *rest)
+    )
 
 
 def _has_its_like(start: Element, starts: set[Element]) -> bool:
-    near = (*islice(start.next_siblings, 3 * _LONGEST_RUN), *islice(start.previous_siblings, 3 * _LONGEST_RUN))
+    near = (
+        *islice(start.next_siblings, 3 * _LONGEST_RUN),
+        *islice(start.previous_siblings, 3 * _LONGEST_RUN),
+    )
     return not starts.isdisjoint(near)
 
 
@@ -105,14 +125,15 @@ def _columns(page: Document, records: Sequence[Any]) -> list[Typed]:
 
 
 def _weighed(page: Document, records: list[Any], is_shown: bool) -> Listed:
-    sample = spread(records, _SAMPLE)
-    columns = _columns(page, sample) if len(sample) > 1 else []
+    sample, count = spread(records, _SAMPLE), len(records)
+    columns = [column for column in _columns(page, sample) if not column.slot.is_repeat]
     if not columns:
         return Listed(page, records, 0, is_shown)
     told = sum(sorted(map(_told, columns), reverse=True)[:_TELLING_COLUMNS]) / len(sample)
-    width = sum(len(column.values) / len(sample) for column in columns if column.distinct > 1)
-    count = len(records)
-    weight = told * count**0.75 * _BY_WIDTH[min(round(width), len(_BY_WIDTH) - 1)] * (count - 1) / (count + 1)
+    width = sum(len(column.values) / len(sample) for column in columns if column.distinct > 1 or count == 1)
+    weight = (
+        told * count**0.75 * _BY_WIDTH[min(round(width), len(_BY_WIDTH) - 1)] * (count - 0.9) / (count + 1)
+    )
     return Listed(page, records, weight if is_shown else weight * _UNSEEN, is_shown)
 
 
@@ -128,7 +149,7 @@ def _told(column: Typed) -> float:
 
 def _without_strays(page: Document, records: Sequence[Any]) -> list[Any]:
     """The records that have half of the columns that most have. The others are headings, notes or advertisements."""
-    usual = [slot for slot in _slots(records) if 2 * len(slot.cells) > len(records)]
+    usual = [slot for slot in _slots(records) if len(slot.cells) > _SAME * len(records)]
     counts = Counter(number for slot in usual for number in slot.cells)
     return [record for number, record in enumerate(records) if 2 * counts[number] >= len(usual)] or [*records]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...runtime.document import Document, Element, name_words, names_former_price
+from ...runtime.document import Document, Element, name_words
 from ...runtime.lexicon.field_names import FEED_NAMES, MARKUP_WORDS
 from ...runtime.lexicon.identifiers import TITLE_NAMES
 from ...runtime.readers import noun_counted, qualifier_in, shape_of
@@ -34,7 +34,9 @@ def names_for(page: Document, columns: Sequence[Typed]) -> list[str]:
 
 def as_name(words: str) -> str:
     """The words in snake case."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", words.replace("#", " number ").replace("%", " percent "))
+    spaced = re.sub(
+        r"(?<=[a-z])(?=[A-Z][a-z])", " ", words.replace("#", " number ").replace("%", " percent ")
+    )
     name = "_".join(re.findall(r"[^\W_]+", spaced.casefold())[:_MOST_WORDS])
     return name if not name or name.isidentifier() else f"column_{name}"
 
@@ -66,7 +68,9 @@ def _title(columns: Sequence[Typed]) -> Typed | None:
         is_long = _mean_length(column) > 2 * _DESCRIPTION
         return column.distinct * (1 + is_named + is_heading + is_linked / 2 - is_long / 2)
 
-    texts = [column for column in columns if column.kind == "text" and not column.is_price and _is_words(column)]
+    texts = [
+        column for column in columns if column.kind == "text" and not column.is_price and _is_words(column)
+    ]
     return max(texts, key=likelihood, default=None)
 
 
@@ -79,7 +83,11 @@ def _url(columns: Sequence[Typed], title: Typed | None) -> Typed | None:
     """The title's link, or else the first of those that differ most."""
     links = [column for column in columns if column.slot.holds == "link"]
     most = max((link.distinct for link in links), default=0)
-    own = [link for link in links if title and link.slot.around[:1] and link.slot.around[0] in title.slot.around[:-1]]
+    own = [
+        link
+        for link in links
+        if title and link.slot.around[:1] and link.slot.around[0] in title.slot.around[:-1]
+    ]
     return next((link for link in [*own, *links] if link.distinct > 0.7 * most), None)
 
 
@@ -108,14 +116,24 @@ def _own_name(page: Document, column: Typed) -> str:
     name = as_name(slot.label or "") or _markup_name(slot.around)
     if slot.holds != "text":
         ending = "url" if slot.holds == "link" else "image"
-        return f"{name}_{ending}" if name and not name.endswith(ending) else _BY_KIND["link"] if ending == "url" else ending
+        return (
+            f"{name}_{ending}"
+            if name and not name.endswith(ending)
+            else _BY_KIND["link"]
+            if ending == "url"
+            else ending
+        )
     if column.kind == "boolean":
         return "in_stock"
     if column.is_price and not slot.label:  # It is not known to be what there is to pay.
-        return name if name and name != "price" else as_name(f"amount {_qualifier(column) or ''}")
+        return name if name and name != "price" else as_name(f"price {_qualifier(column) or 'shown'}")
     if not name and column.kind == "number":
         name = as_name(noun_counted(first.raw) or "")
-    return name or ("description" if _mean_length(column) > _DESCRIPTION and column.kind == "text" else _BY_KIND[column.kind])
+    return name or (
+        "description"
+        if _mean_length(column) > _DESCRIPTION and column.kind == "text"
+        else _BY_KIND[column.kind]
+    )
 
 
 def _markup_name(around: Sequence[Element]) -> str:

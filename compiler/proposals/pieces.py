@@ -5,13 +5,24 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, zip_longest
 
-from ...runtime.document import BLOCKS, NO_TEXT, Document, Element, Node, Text, children_of, table_of
+from ...runtime.document import (
+    BLOCKS,
+    NO_TEXT,
+    Document,
+    Element,
+    Node,
+    Text,
+    children_of,
+    is_header_row,
+    per_page,
+    table_of,
+)
 from ..induction.fields import classes_of, is_lasting_class
 
 _EMPHASIS = frozenset("b i em strong u mark font span sup sub abbr code q wbr nobr small".split())
-_CONTROLS = frozenset("button select textarea input".split())
+_CONTROLS = frozenset("select textarea input".split())
 _LABELS = "dt, th, label"
 _LABEL = re.compile(r"([^\W\d][^:：\d]{0,38}?) ?[:：](?!\d|//)\s*(.*)", re.DOTALL)
 _LONGEST_LABEL = 40
@@ -97,18 +108,26 @@ class Piece:
             return []
         grid = table_of(self.page, table)
         cells = grid.rows.get(self.element, [])
-        headers = grid.rows[grid.header] if grid.header and grid.header != self.element else []
-        names = [self.page.text(header) if header else "" for header in headers]
-        if len(set(headers)) < 2:
-            names = []
-        counts = Counter(names)
+        names = _headers(self.page, table) if grid.header != self.element else []
         pieces: list[Piece] = []
         for place, cell in enumerate(cells):
             if cell and cells.index(cell) == place and self.page.shows(cell):
                 name = names[place] if place < len(names) and len(set(cells)) > 1 else ""
-                label = f"{name} {place + 1}" if name and counts[name] > 1 else name
-                pieces.append(Piece(self.page, cell, label=label or None, position=place))
+                pieces.append(Piece(self.page, cell, label=name or None, position=place))
         return pieces
+
+
+@per_page
+def _headers(page: Document, table: Element) -> list[str]:
+    """Each column's lowest header, after the one above it where several columns have the same."""
+    grid = table_of(page, table)
+    rows = [grid.rows[row] for row in grid.top_rows() if row == grid.header or is_header_row(page, row)]
+    stacks = [
+        list(dict.fromkeys(filter(None, (page.text(cell) for cell in cells if cell))))
+        for cells in zip_longest(*(row for row in rows if len(set(row)) > 1))
+    ]
+    counts = Counter(stack[-1] for stack in stacks if stack)
+    return [" ".join(stack[-2 if counts[stack[-1]] > 1 else -1 :]) if stack else "" for stack in stacks]
 
 
 def with_labels(rows: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
@@ -116,7 +135,7 @@ def with_labels(rows: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
     counts = Counter(p.opening_label[0] for row in rows for p in row if p.opening_label and not _is_title(p))
     labels = {label for label, count in counts.items() if count >= min(len(rows), max(2, len(rows) / 5))}
     labelled: list[list[Piece]] = []
-    for row in rows:
+    for row in _with_shared_headers(rows):
         labelled.append([])
         before: str | None = None
         for piece in row:
@@ -130,8 +149,19 @@ def with_labels(rows: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
     return labelled
 
 
+def _with_shared_headers(rows: Sequence[Sequence[Piece]]) -> Iterator[Sequence[Piece]]:
+    """The rows without a header that only their own table has among like tables, such as the name of its group."""
+    counts = Counter(piece.label for row in rows for piece in row if piece.position is not None)
+    for row in rows:
+        own = [piece for piece in row if piece.position is not None and 2 * counts[piece.label] <= len(rows)]
+        is_alike = len(own) == 1 and len(row) > 2
+        yield [replace(piece, label=None) if piece is own[0] else piece for piece in row] if is_alike else row
+
+
 def _is_title(piece: Piece) -> bool:
-    return piece.element.closest("h1, h2, h3, h4") is not None and bool(piece.opening_label and piece.opening_label[1])
+    return piece.element.closest("h1, h2, h3, h4") is not None and bool(
+        piece.opening_label and piece.opening_label[1]
+    )
 
 
 def _runs_on(node: Node) -> bool:
@@ -153,4 +183,6 @@ def _shows_something(piece: Piece) -> bool:
     if any(map(str.isalnum, piece.text)):
         return True
     element = piece.element
-    return not piece.is_line and (element.matches("a[href], img") or element.select_one("a[href], img") is not None)
+    return not piece.is_line and (
+        element.matches("a[href], img") or element.select_one("a[href], img") is not None
+    )

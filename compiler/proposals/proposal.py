@@ -1,6 +1,6 @@
 """A proposal: records on a page, with named and typed columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -83,3 +83,7 @@ class Proposal:
         for name in names:
             if name not in self.names:
                 raise Usage(f"There is no column called {name}. The columns are: {', '.join(self.names)}.")
+
+
+# Given the proposals, the best first: the one to learn, perhaps with other columns, or None for none of them.
+Choose = Callable[[Iterator[Proposal]], Proposal | None]

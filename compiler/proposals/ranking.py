@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, cast
 
-from ...runtime.document import Document, Node, is_prose, main_paragraphs
+from ...runtime.document import Document, is_prose, main_paragraphs
 from ..ground import leaves
 from .columns import proposal_of, useful_columns
 from .lists import Listed, lists_on
@@ -14,6 +14,8 @@ from .subjects import subject_of
 
 _MOST_LISTS = 5
 _LIGHTEST = 0.05  # of the weightiest list
+_CHARACTERS = 150  # of an article weigh as much as one of a list's weight
+_BESIDE = 8  # times less for a list that stands outside a dated article
 _WRAPPED = 0.6  # of the values in JSON are in its list, where the rest only wraps that
 
 
@@ -39,14 +41,13 @@ def _is_the_text(listed: Listed) -> bool:
 def _subject(page: Document, lists: list[Listed]) -> Proposal | None:
     if page.kind == "html":
         return subject_of(page, {element for listed in lists for element in listed.elements})
-    if page.kind != "json" or not isinstance(page.root, dict | list):
+    if page.kind != "json" or not isinstance(page.root, dict):
         return None
     record: Any = page.root
-    while isinstance(record, dict | list) and len(record) == 1:  # It only wraps the record.
-        inner = next(iter(record.values() if isinstance(record, dict) else record))
-        if not isinstance(inner, dict | list):
-            break
-        record = inner
+    while len(record) == 1 and isinstance(
+        inner := next(iter(record.values())), dict
+    ):  # It only wraps the record.
+        record = cast("Any", inner)
     columns = useful_columns(page, slots_in_json([record]), 1)
     return proposal_of(page, "record", [record], columns) if columns else None
 
@@ -54,13 +55,14 @@ def _subject(page: Document, lists: list[Listed]) -> Proposal | None:
 def _goes_before(subject: Proposal, listed: Listed) -> bool:
     """Whether the page is about its subject, and the list only goes with that."""
     if subject.subject == "record":
-        return _count(listed.records) < _WRAPPED * _count([subject.page.root]) and len(subject.columns) > len(
-            listed.proposal().columns
-        )
+        is_wrapper = _count(listed.records) >= _WRAPPED * _count(subject.scopes)
+        return not is_wrapper and len(subject.columns) > len(listed.proposal().columns)
     if subject.subject != "article" or not listed.is_shown:
         return True
-    text = sum(len(paragraph) for paragraph in subject.rows[0]["text"])
-    return text > sum(len(" ".join(element.text.split())) for element in listed.elements) / 2
+    [row], first = subject.rows, listed.records[0].element
+    story = main_paragraphs(subject.page)[0].closest("article") or main_paragraphs(subject.page)[0].parent
+    is_beside = "date" in row and story not in first.ancestors
+    return sum(map(len, row["text"])) > listed.weight * _CHARACTERS / (_BESIDE if is_beside else 1)
 
 
 def _count(values: Any) -> int:

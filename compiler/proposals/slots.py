@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any, Literal
 
 from ...runtime.document import BLOCKS, Element, is_placeholder_link, leads_nowhere, parse_fragment, text_of
-from ...runtime.readers import is_price, shape_of
+from ...runtime.readers import is_price, shape_of, stock_meaning
 from ..ground import AttrPlace, JsonPlace, JsonSource, Place, TextPlace, leaves
 from .pieces import Piece, with_labels
 
@@ -16,6 +16,8 @@ Group = dict[int, Piece]  # by the record's number
 _MOST = 0.8
 _FEWEST = 0.2  # of the records, for a slot with no label
 _PROSE = 60  # characters of bare text
+_CAPTION = 15  # characters of bare text
+_HIGHLIGHTS = ("b", "i", "em", "strong", "mark")
 _DEEPEST = 40
 _BLOCKS = ", ".join(sorted(BLOCKS))
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")  # `src` may be a placeholder for the others.
@@ -38,6 +40,9 @@ class Slot:
     label: str | None = None
     # The elements around its first cell, from the inside out, up to the record.
     around: list[Element] = field(default_factory=list[Element])
+    is_repeat: bool = (
+        False  # whether it is in a second link or item like one before it, as in a group of records
+    )
 
 
 def slots_in_json(records: Sequence[Any]) -> list[Slot]:
@@ -75,7 +80,9 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
         yield _addresses("link", {n: each for n, each in own.items() if each.tag == "a"}, label, around)
         yield _addresses("image", {n: each for n, each in own.items() if each.tag == "img"}, label, around)
     children = _aligned(group)
-    if len(around) > _DEEPEST or _is_one_value(group, children, is_record=len(around) == 1 and not first.is_line):
+    if len(around) > _DEEPEST or _is_one_value(
+        group, children, is_record=len(around) == 1 and not first.is_line
+    ):
         yield from _as_one_value(group, label, around)
         return
     caption: str | None = None
@@ -90,8 +97,18 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
             if key[1] == 0:
                 yield from _as_a_list(items, name, around)
             continue
-        yield from _slots(child, name, around, total)
-        caption = _caption(child) if len(children) == 2 else None
+        said = None if own_label or len(children) == 1 else _caption(child)
+        is_repeat = key[1] > 0 and not own_label and _is_an_entry(next(iter(child.values())))
+        for slot in _slots(child, name, around, total):
+            if not said or slot.holds != "text" or stock_meaning(said) is not None:
+                yield replace(slot, is_repeat=True) if is_repeat else slot
+        caption = said if len(children) == 2 and said != label else None
+
+
+def _is_an_entry(piece: Piece) -> bool:
+    element = piece.element
+    is_linked = element.tag in ("a", "li") or (len(piece.parts) > 0 and element.select_one("a") is not None)
+    return is_linked and not piece.is_line and piece.position is None
 
 
 def _aligned(group: Group) -> dict[tuple[object, int], Group]:
@@ -118,25 +135,38 @@ def _is_one_value(group: Group, children: dict[tuple[object, int], Group], *, is
         return True
     if is_record or not pieces or pieces[0].page.kind == "xml":
         return False
-    if 2 * sum(_is_a_figure(piece.text) for piece in pieces) > len(pieces):
+    if 2 * sum(_is_a_figure(piece) for piece in pieces) > len(pieces):
         return True
     parts = [child for child in children.values() if any(piece.text for piece in child.values())]
-    if len(parts) > 1 and any(piece.label not in (None, pieces[0].label) for c in parts for piece in c.values()):
+    if len(parts) > 1 and any(
+        piece.label not in (None, pieces[0].label) for c in parts for piece in c.values()
+    ):
         return False
     bare = median(sum(len(part.text) for part in piece.parts if part.is_line) for piece in pieces)
     if bare > _PROSE and not any(piece.element.select_one(_BLOCKS) for piece in pieces):
+        return True
+    is_highlighted = all(p.is_line or p.element.tag in _HIGHLIGHTS for child in parts for p in child.values())
+    if bare > _CAPTION and is_highlighted and not any(piece.element.select_one("br") for piece in pieces):
         return True
     is_regular = any(sum(not p.is_line for p in child.values()) >= _MOST * len(pieces) for child in parts)
     return not is_regular and (bare > 0 or pieces[0].position is not None)
 
 
-def _is_a_figure(text: str) -> bool:
-    return is_price(text) or (shape_of(text) == "date" and len(text.split()) < 4 and ":" not in text)
+def _is_a_figure(piece: Piece) -> bool:
+    """Whether it is a price or a date, which pages often spread over several elements."""
+    if is_price(piece.text):
+        return True
+    is_date = shape_of(piece.text) == "date" and len(piece.text.split()) < 4 and ":" not in piece.text
+    return is_date and not any(shape_of(part.text) == "date" for part in piece.parts)
 
 
 def _as_one_value(group: Group, label: str | None, around: list[Element]) -> Iterator[Slot]:
     """The pieces' text, and the first link and picture in them."""
-    cells = {n: Cell(text, TextPlace(piece.element)) for n, piece in group.items() if (text := _value(piece, label))}
+    cells = {
+        n: Cell(text, TextPlace(piece.element))
+        for n, piece in group.items()
+        if (text := _value(piece, label))
+    }
     yield Slot("text", cells, label, around)
     elements = {number: piece.element for number, piece in group.items() if not piece.is_line}
     for holds, selector in (("link", "a[href]"), ("image", "img")):
@@ -149,10 +179,16 @@ def _value(piece: Piece, label: str | None) -> str:
         return text_of(parse_fragment(piece.text))
     opening = piece.opening_label
     text = opening[1] if opening and opening[0] == label else piece.text
-    return text.strip(" ,;|·•").removeprefix(". ").removeprefix("- ").removeprefix("– ") if piece.is_line else text
+    return (
+        text.strip(" ,;|·•").removeprefix(". ").removeprefix("- ").removeprefix("– ")
+        if piece.is_line
+        else text
+    )
 
 
-def _addresses(holds: Literal["link", "image"], elements: dict[int, Element], label: str | None, around: list[Element]) -> Slot:
+def _addresses(
+    holds: Literal["link", "image"], elements: dict[int, Element], label: str | None, around: list[Element]
+) -> Slot:
     cells: dict[int, Cell] = {}
     for number, element in elements.items():
         for name in ("href",) if holds == "link" else _SOURCES:
@@ -170,7 +206,9 @@ def _attributes(group: Group, label: str | None, around: list[Element]) -> Itera
         for name in piece.element.attrs if piece.parts or not piece.text else ():
             if (text := piece.element.attr(name)) and not name.startswith("xmlns"):
                 own = label if name in ("href", "url", "term") and label else f"{label or ''} {name}".strip()
-                slots.setdefault(name, Slot("text", {}, own, around)).cells[number] = Cell(text, AttrPlace(piece.element, name))
+                slots.setdefault(name, Slot("text", {}, own, around)).cells[number] = Cell(
+                    text, AttrPlace(piece.element, name)
+                )
     yield from slots.values()
 
 
@@ -184,7 +222,9 @@ def _items(group: Group, key: tuple[object, int], child: Group) -> dict[int, lis
     counts = Counter(len(own) for own in items.values() if own)
     if max(counts.values(), default=0) >= (1 if first.page.kind == "xml" else _MOST) * counts.total():
         return {}
-    are_plain = all(item.text and len(item.parts) < 2 and not item.opening_label for own in items.values() for item in own)
+    are_plain = all(
+        item.text and len(item.parts) < 2 and not item.opening_label for own in items.values() for item in own
+    )
     return {number: own for number, own in items.items() if own} if are_plain else {}
 
 
@@ -192,7 +232,9 @@ def _as_a_list(items: dict[int, list[Piece]], label: str | None, around: list[El
     firsts = {number: own[0] for number, own in items.items()}
     for slot in _as_one_value(firsts, label, [next(iter(firsts.values())).element, *around]):
         if slot.holds == "text":
-            slot.cells = {n: replace(cell, raw=[item.text for item in items[n]]) for n, cell in slot.cells.items()}
+            slot.cells = {
+                n: replace(cell, raw=[item.text for item in items[n]]) for n, cell in slot.cells.items()
+            }
         yield slot
 
 

@@ -102,16 +102,26 @@ def _is_in(element: Element, listed: Container[Node]) -> bool:
 
 def _heading(page: Document) -> Element | None:
     """The <h1> that is most like the page's title, as a logo's is not."""
-    title = " ".join([*meta_tags(page).get("og:title", []), *map(page.text, page.root.select("head > title"))])
-    headings = [each for each in page.root.select("h1") if page.text(each) and not each.select_one("a[href='/']")]
-    return max(headings, key=lambda each: (page.shows(each), word_overlap(page.text(each), title)), default=None)
+    title = " ".join(
+        [*meta_tags(page).get("og:title", []), *map(page.text, page.root.select("head > title"))]
+    )
+    headings = [
+        each for each in page.root.select("h1") if page.text(each) and not each.select_one("a[href='/']")
+    ]
+    return max(
+        headings, key=lambda each: (page.shows(each), word_overlap(page.text(each), title)), default=None
+    )
 
 
 def _declared_subject(page: Document, heading: Element | None) -> tuple[Subject | None, Any]:
     """What the page declares itself to be, and the object in JSON-LD or the element with microdata that says so."""
     for subject, types in _TYPES.items():
         things: list[Any] = [
-            *(top for top in json_ld_in(page, page.root).tops if any(re.fullmatch(types, t) for t in types_of(top))),
+            *(
+                top
+                for top in json_ld_in(page, page.root).tops
+                if any(re.fullmatch(types, t) for t in types_of(top))
+            ),
             *(
                 each
                 for each in page.root.select("[itemtype]")
@@ -142,7 +152,9 @@ def _is_same_name(shown: str, declared: str) -> bool:
 
 def _title(page: Document, heading: Element | None, thing: Any) -> str | None:
     declared = next(_declared(page, thing, "name headline title =og:title"), None)
-    if heading and (not isinstance(thing, dict) or not declared or _is_same_name(page.text(heading), str(declared))):
+    if heading and (
+        not isinstance(thing, dict) or not declared or _is_same_name(page.text(heading), str(declared))
+    ):
         return page.text(heading)
     return _value(page, "", "text", iter([declared] if declared else []))
 
@@ -194,13 +206,19 @@ def _value(page: Document, name: str, kind: Kind, declared: Iterator[Any]) -> An
 
 def _price_after(page: Document, heading: Element, listed: Container[Node]) -> list[Element]:
     """The prices that stand soon after the heading, and are neither former ones nor those of other things."""
-    nodes = dropwhile(lambda node: heading not in node.ancestors, (n for n, _ in area_of(page, page.root).nodes))
+    nodes = dropwhile(
+        lambda node: heading not in node.ancestors, (n for n, _ in area_of(page, page.root).nodes)
+    )
     shown = (node for node in nodes if isinstance(node.parent, Element) and page.shows(node.parent))
     prices: dict[Element, None] = {}
     for node in islice(shown, _NEAR):
         around = [each for each in islice(node.ancestors, 2) if isinstance(each, Element)]
         price = next((each for each in reversed(around) if is_price(page.text(each))), None)
-        if price and not _is_in(price, listed) and not is_furniture(page, price, but=("basket", "sidebar", "header")):
+        if (
+            price
+            and not _is_in(price, listed)
+            and not is_furniture(page, price, but=("basket", "sidebar", "header"))
+        ):
             prices[price] = None
     live = [price for price in prices if not is_former_price(page, price)]
     return [price for price in live if not any(map(names_former_price, classes_of(price)))] or live
@@ -209,7 +227,10 @@ def _price_after(page: Document, heading: Element, listed: Container[Node]) -> l
 def _is_for_sale(page: Document, heading: Element | None) -> bool:
     """Whether the page has a button such as "Add to cart"."""
     buttons = page.root.select("button, input[type=submit]")
-    return any(common_meaning(page.text(each) or each.attr("value") or "") and len(each.text.split()) > 1 for each in buttons)
+    return any(
+        common_meaning(page.text(each) or each.attr("value") or "") and len(each.text.split()) > 1
+        for each in buttons
+    )
 
 
 def _price_to_pay(page: Document, declared: float | None, shown: Sequence[Element] | None) -> float | None:
@@ -221,7 +242,9 @@ def _price_to_pay(page: Document, declared: float | None, shown: Sequence[Elemen
             return declared
     for text in map(page.text, (shown or [])[:1]):
         try:
-            return cast("float", readers_for(Target(0, "number"), Css("*"), [text], page)[0](text, page)) or None
+            return (
+                cast("float", readers_for(Target(0, "number"), Css("*"), [text], page)[0](text, page)) or None
+            )
         except Unreadable:
             break
     return None
@@ -230,5 +253,9 @@ def _price_to_pay(page: Document, declared: float | None, shown: Sequence[Elemen
 def _column(page: Document, name: str, kind: Kind, value: Any) -> Column:
     first = cast("list[Any]", value)[0] if isinstance(value, list) else value
     places: list[Place] = [] if kind == "boolean" else area_of(page, page.root).places(Target(first, kind))
-    shown = [p for p in places if isinstance(p, TextPlace) and not p.element.closest("head") and not is_furniture(page, p.element)]
+    shown = [
+        p
+        for p in places
+        if isinstance(p, TextPlace) and not p.element.closest("head") and not is_furniture(page, p.element)
+    ]
     return Column(name, kind, [value], [next(iter(shown + places), None)])

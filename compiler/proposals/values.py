@@ -1,7 +1,7 @@
 """A slot's type, and its values in that type. What could be read in two ways stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,10 +23,12 @@ from ...runtime.readers import (
 )
 from ..ground import ISO_DATE, AttrPlace, Kind, Target, TextPlace, language_of, languages_in
 from ..induction.fields import classes_of, readers_for
+from ..values import spread
 from .slots import Cell, Slot
 
 _MOST = 0.7  # of a slot's texts must look like its type; the others may be such as "Sold out"
 _WORDS_BESIDE = 3
+_SAMPLE = 20
 _LONGEST = 60
 
 
@@ -75,12 +77,9 @@ def _as_json(slot: Slot, raws: dict[int, Any]) -> Typed:
     return Typed(slot, "text", raws if types == {list} else {})
 
 
-def _mostly(texts: dict[int, str], test: Any) -> bool:
-    allowed = len(texts) - _MOST * len(texts)
-    for text in texts.values():
-        if (allowed := allowed - (len(text) > _LONGEST or not test(text))) < 0:
-            return False
-    return True
+def _mostly(texts: dict[int, str], test: Callable[[str], bool]) -> bool:
+    sample = spread(list(texts.values()), _SAMPLE)
+    return sum(len(text) <= _LONGEST and test(text) for text in sample) >= _MOST * len(sample)
 
 
 def _dates(page: Document, slot: Slot, texts: dict[int, str]) -> Typed | None:
@@ -89,9 +88,13 @@ def _dates(page: Document, slot: Slot, texts: dict[int, str]) -> Typed | None:
     if page.kind != "html" and all(ISO_DATE.match(text) and "T" in text for text in texts.values()):
         return Typed(slot, "date", texts)
     has_times = all(re.search(r"\d:\d\d", text) for text in texts.values())
-    for example in ("2000-01-01T00:00:00+00:00", "2000-01-01T00:00:00", "2000-01-01")[0 if has_times else 2 :]:
+    for example in ("2000-01-01T00:00:00+00:00", "2000-01-01T00:00:00", "2000-01-01")[
+        0 if has_times else 2 :
+    ]:
         readers = readers_for(Target(example, "date"), Css("*"), list(texts.values()), page)
-        dated = [replace(each, zone=None) for each in readers if isinstance(each, Date) and each.order != "unix"]
+        dated = [
+            replace(each, zone=None) for each in readers if isinstance(each, Date) and each.order != "unix"
+        ]
         readings = [(each, read) for each in dated if (read := _read(page, each, texts))]
         if len(readings) > 1 and readings[0][0].order:  # Day first, or month first?
             readings = [each for each in readings if each[0].order in _orders(page, texts)]
@@ -114,11 +117,17 @@ def _is_a_date(page: Document, text: str) -> bool:
     """Whether it is a date with no more than a time and a few words."""
     if not re.search(r"\d.*\d", text):
         return False
-    for language in languages_in(text) + [*filter(None, [language_of(page)])]:
+    for language in [*languages_in(text), language_of(page) or "en"]:
         for date, _ in dates_in(text, None, language):
-            rest = re.sub(r"T?\d\d?:\d\d\S*(?: ?[AaPp]\.?[Mm]\.?)?(?: [-+]\d{4})?", "", text.replace(date[0], " "))
+            rest = re.sub(
+                r"T?\d\d?:\d\d\S*(?: ?[AaPp]\.?[Mm]\.?)?(?: [-+]\d{4})?", "", text.replace(date[0], " ")
+            )
             is_spelled_out = not date[0].isdigit() and not re.fullmatch(r"\d\d?-\d\d?-\d\d", date[0])
-            return is_spelled_out and not re.search(r"\d", rest) and len(re.findall(r"\w+", rest)) <= _WORDS_BESIDE
+            return (
+                is_spelled_out
+                and not re.search(r"\d", rest)
+                and len(re.findall(r"\w+", rest)) <= _WORDS_BESIDE
+            )
     return False
 
 

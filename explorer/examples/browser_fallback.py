@@ -78,7 +78,8 @@ def _whole_list(skill: Skill, in_browser: Callable[[], Skill], sign: Sign, trace
 
 def _may_show_more(trace: Trace) -> bool:
     """Whether a browser could show something that the examples' pages do not have."""
-    pages = [trace.page(example.fetch) for example in trace.all(Example)]
+    named = (number for number, fetch in enumerate(trace.fetches) if fetch.source == "user" and fetch.ok)
+    pages = map(trace.page, [example.fetch for example in trace.all(Example)] or named)
     plain = all(
         fetch.method == "GET" and not fetch.submitted for fetch in trace.fetches if fetch.source == "user"
     )

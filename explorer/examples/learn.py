@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...compiler import Declined, Drop, Example, Skill, Steps, Task, check_parameter_name
 from ...compiler.slice import holds_all
@@ -19,12 +19,17 @@ from .browser_fallback import with_browser_fallback
 from .fetching import LOG_IN, open_page, opener
 from .given import Given
 
+if TYPE_CHECKING:
+    from ...compiler.proposals import Choose
+
 _SCROLLS = 5  # in search of an example
 
 
 def learn(
-    examples: Sequence[Given],
+    examples: Sequence[Given] | str,
     *,
+    wanted: Sequence[str] = (),
+    choose: "Choose | None" = None,
     params: Mapping[str, str] | None = None,
     steps: Steps | None = None,
     drop: Sequence[str] = (),
@@ -44,9 +49,19 @@ def learn(
 ) -> Skill:
     """Fetch the examples' pages and compile them. Raises `Declined`, `Usage` for bad input, or `Missing`.
 
+    Given just an address, it learns what that page is about: the best proposal that has the `wanted` fields, or
+    the one that `choose` gives.
+
     `secrets` has the origin of each environment variable. `headers`, `login` and `user` are as in `Credentials`.
     `public` are names in the addresses whose values are no secret. `rate` is a limit such as "5/s".
     """
+    proposer = None
+    if isinstance(examples, str):
+        from .proposed import Proposer
+
+        examples, proposer, drop = [Given(examples, {})], Proposer(wanted, drop, choose, steps), ()
+    elif wanted or choose:
+        raise Usage("`wanted` and `choose` go with an address alone. Examples name their own fields.")
     if not examples:
         raise Usage("Give at least one example: an address, and some of the values there.")
     for name in params or ():
@@ -63,6 +78,8 @@ def learn(
         page_of = opener(recorder)
         for example in examples:
             request = _as_picked(recorder, example, in_browser)
+            if proposer:
+                return proposer.learn(recorder, page_of(request, None))
             number = _in_view(recorder, page_of(request, example.submit), example.expected)
             recorder.trace.append(Example(fetch=number, expected=example.expected))
         if steps:

@@ -37,9 +37,11 @@ KEY_AND_VALUE = Phrases(en="(?:key|name|label) value")
 UNORDERED_LISTS = Words(en="variants, variations, skus, options, sizes, models, plans, editions")
 
 # Figures with such a name are spelled like numbers, and count nothing.
-UNCOUNTED = Words(en="zip, postcode, postal, phone, tel, fax, version, docket, case, model", de="plz, telefon")
+UNCOUNTED = Words(
+    en="zip, postcode, postal, phone, tel, fax, version, docket, case, model", de="plz, telefon"
+)
 # The usual name for each of these tags of RSS, Atom and sitemaps.
-FEED_NAMES = {"url": Words(und="link, loc"), "date": Words(und="pub_date, published, lastmod")}
+FEED_NAMES = {"url": Words(und="link, loc"), "date": Words(und="pubdate, published, lastmod")}
 
 # What a page shows in place of a text that it does not have.
 NO_VALUE = Phrases(en="n/?a|none|null|unknown|tb[ad]", und=r"[-–—.?]*")
