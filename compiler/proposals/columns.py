@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...runtime.document import Document, is_former_price, names_former_price, normalise
+from ...runtime.document import (
+    DOCUMENT_TYPES,
+    Document,
+    file_type,
+    is_former_price,
+    names_former_price,
+    normalise,
+)
 from ..ground import TextPlace
 from ..induction.fields import classes_of
 from .naming import names_for
@@ -12,10 +19,10 @@ from .slots import Slot
 from .values import Typed, typed
 
 _FEWEST = 0.3  # of the records have a column with no label
-_MOST_UNLABELLED = 8
+_MOST_UNLABELLED = 5
 _MOST_COLUMNS = 30
 _LONGEST = 2_000  # characters of a value
-FIRST_COLUMNS = ("title", "url", "price", "date", "image")
+_USUAL = ("title", "url", "price", "date", "image")
 
 
 def useful_columns(page: Document, slots: Sequence[Slot], count: int) -> list[Typed]:
@@ -31,17 +38,28 @@ def useful_columns(page: Document, slots: Sequence[Slot], count: int) -> list[Ty
 
 
 def proposal_of(page: Document, subject: Subject, scopes: Sequence[Any], found: Sequence[Typed]) -> Proposal:
-    """The proposal with these columns: those that every list has first, and no more than can be taken in."""
+    """The proposal with these columns. In a card the usual ones come first, and in a table the page's order stays."""
     named = dict(zip(names_for(page, found), found, strict=True))
-    is_labelled = 2 * sum(bool(column.slot.label) for column in found) >= len(found)
-    first = [name for name in FIRST_COLUMNS if name in named and not is_labelled]
-    others = [name for name in named if name not in first]
-    unlabelled = [name for name in others if not named[name].slot.label and name not in FIRST_COLUMNS]
-    unlabelled.sort(key=lambda name: (named[name].kind == "link", -len(named[name].values)))
-    names = [*first, *(name for name in others if name not in unlabelled[_MOST_UNLABELLED - len(first) :])]
-    kept = sorted(names, key=lambda name: named[name].distinct < 2)[:_MOST_COLUMNS]
+    usual = [name for name in _USUAL if name in named]
+    others = [name for name in named if name not in usual and _is_worth_having(named[name])]
+    unlabelled = [name for name in others if not named[name].slot.label and not _is_in_a_table(named[name])]
+    unlabelled.sort(key=lambda name: -len(named[name].values))
+    names = [*usual, *(name for name in others if name not in unlabelled[_MOST_UNLABELLED:])]
+    if 2 * sum(bool(column.slot.label) for column in found) >= len(found):
+        names = [name for name in named if name in names]
+    kept = sorted(names, key=lambda name: (name not in usual, named[name].distinct < 2))[:_MOST_COLUMNS]
     columns = [_column(name, named[name], len(scopes)) for name in names if name in kept]
     return Proposal(page, subject, scopes, columns, [name for name in names if name not in kept])
+
+
+def _is_in_a_table(column: Typed) -> bool:
+    return column.slot.holds == "text" and [each.tag for each in column.slot.around] == ["td", "tr"]
+
+
+def _is_worth_having(column: Typed) -> bool:
+    """Whether it is no further link or picture, unless the page labels that or it leads to a document."""
+    is_a_document = file_type(str(next(iter(column.values.values())))) in DOCUMENT_TYPES
+    return column.slot.holds == "text" or bool(column.slot.label) or is_a_document
 
 
 def _column(name: str, found: Typed, count: int) -> Column:

@@ -16,7 +16,7 @@ from .proposal import Proposal
 
 _EXAMPLES = 4
 _ROUNDS = 3
-_ADDED = 3  # examples in a round
+_FOUND = 0.85  # If the learner finds fewer of the rows, those that it misses are no strays.
 _UNREAD = "no one rule reads it in every record"
 _MISREAD = "its rule reads something else in some records"
 
@@ -50,30 +50,32 @@ class Lesson:
 
 def lesson_for(proposal: Proposal) -> Lesson:
     """A few of a list's rows, and those that the learner gets wrong without them; or a lone record as it is."""
-    rows = proposal.rows
+    rows, page = proposal.rows, proposal.page
     if proposal.subject != "list":
         return Lesson(rows[0], surplus=proposal.surplus)
     examples = {place: _filled(rows[place]) for place in _telling(rows)}
     left_out: dict[str, str] = {}
     for rounds_left in reversed(range(_ROUNDS)):
         expected = _expected(examples, left_out)
-        learned = (
-            learn_records([Case(proposal.page, proposal.page.root, expected)], {}) if any(expected) else None
-        )
-        if learned is None:
+        if not any(expected) or (learned := learn_records([Case(page, page.root, expected)], {})) is None:
             break
         left_out |= {unread.name: _UNREAD for unread in learned.unread}
-        mistakes = _mistakes(proposal, rows, learned)
+        read = learned.extractor.unchecked(page, page.root)
+        pairs = _pairs(rows, read)
+        mistakes = _mistakes(proposal, rows, pairs, learned)
+        if len(read) < _FOUND * len(rows):
+            mistakes |= {place: set(_filled(row)) for place, row in enumerate(rows) if place not in pairs}
         new = {
-            place: names for place, names in mistakes.items() if not names <= examples.get(place, {}).keys()
+            frozenset(names): place
+            for place, names in mistakes.items()
+            if names - examples.get(place, {}).keys()
         }
         if not new or not rounds_left:
-            left_out |= dict.fromkeys(_unreliable(proposal, rows, learned), _MISREAD)
+            wrong = (n for at, row in pairs.items() for n in row if _is_wrong(proposal, rows[at], n, row[n]))
+            left_out |= dict.fromkeys(wrong, _MISREAD)
             break
-        for place in spread(
-            list({frozenset(names): place for place, names in new.items()}.values()), _ADDED + 1
-        ):
-            examples[place] = _filled(rows[place]) | {name: rows[place][name] for name in new[place]}
+        for names, place in spread(list(new.items()), _EXAMPLES):
+            examples[place] = _filled(rows[place]) | {name: rows[place][name] for name in sorted(names)}
     return Lesson(_expected(examples, left_out), left_out, proposal.surplus)
 
 
@@ -105,42 +107,30 @@ def _telling(rows: Sequence[Row]) -> list[int]:
     return chosen
 
 
-def _pairs(proposal: Proposal, rows: list[Row], learned: Learned[Records]) -> dict[int, Row]:
-    """What the learner reads for each of the proposed rows that it finds, by the column that tells most of them apart."""
-    page = proposal.page
-    read = learned.extractor.unchecked(page, page.root)
+def _pairs(rows: list[Row], read: list[Row]) -> dict[int, Row]:
+    """What the learner has read for each of the proposed rows, by the column that tells most of them apart."""
     best: dict[int, Row] = {}
-    for name in learned.extractor.fields:
-        counts = Counter(str(row[name]) for row in rows)
-        by_value = {str(row[name]): row for row in read if row[name] is not None}
-        keys = ((place, str(row[name])) for place, row in enumerate(rows))
-        found = {place: by_value[key] for place, key in keys if counts[key] == 1 and key in by_value}
+    for name in read[0] if read else ():
+        keys = [str(row[name]) for row in rows]
+        counts, by_key = Counter(keys), {str(row[name]): row for row in read if row[name] is not None}
+        found = {place: by_key[key] for place, key in enumerate(keys) if counts[key] == 1 and key in by_key}
         best = max(best, found, key=len)
     is_in_step = len(read) == len(rows) and all(read[place] is row for place, row in best.items())
     return dict(enumerate(read)) if is_in_step else best
 
 
-def _mistakes(proposal: Proposal, rows: list[Row], learned: Learned[Records]) -> dict[int, set[str]]:
+def _mistakes(
+    proposal: Proposal, rows: list[Row], pairs: dict[int, Row], learned: Learned[Records]
+) -> dict[int, set[str]]:
     """For each row, the columns that the learner misses, misreads or is unsure of."""
-    pairs, found = _pairs(proposal, rows, learned), dict[int, set[str]]()
     unsure = [(each.name, learned.extractor.rows(each.page, [each.scope])[0]) for each in learned.ambiguities]
+    found: dict[int, set[str]] = {}
     for place, read in pairs.items():
         row = rows[place]
         names = {name for name in read if _is_wrong(proposal, row, name, read[name])}
         names |= {name for name in read if _is_null(read[name]) and row[name] is not None}
-        names |= {name for name, other in unsure if other == read}
-        if names:
-            found[place] = names
+        found[place] = names | {name for name, other in unsure if other == read}
     return found
-
-
-def _unreliable(proposal: Proposal, rows: list[Row], learned: Learned[Records]) -> list[str]:
-    pairs = _pairs(proposal, rows, learned).items()
-    return [
-        name
-        for name in learned.extractor.fields
-        if any(_is_wrong(proposal, rows[place], name, read[name]) for place, read in pairs)
-    ]
 
 
 def _is_null(value: Any) -> bool:
@@ -153,7 +143,7 @@ def _is_wrong(proposal: Proposal, row: Row, name: str, read: Any) -> bool:
         return not _is_null(read)
     if row[name] is None:
         return any(is_same(value, read, proposal.page) for value in _filled(row).values())
-    if is_same(row[name], read, proposal.page):
+    if row[name] == read or is_same(row[name], read, proposal.page):
         return False
     ours, theirs = normalise(str(row[name])), normalise(str(read))
     return not (isinstance(read, str) and not read.startswith("http") and (ours in theirs or theirs in ours))

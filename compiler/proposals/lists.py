@@ -3,11 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, takewhile
 from typing import Any
 
-from ...runtime.document import Document, Element, Node, is_header_row, is_pager, says_total
-from ..induction.fields import Case
+from ...runtime.document import (
+    Document,
+    Element,
+    Node,
+    content_lines,
+    is_beside_the_list,
+    is_header_row,
+    is_pager,
+    normalise,
+    says_total,
+)
+from ..ground import area_of, leaves
+from ..induction.fields import Case, is_in_a_menu, is_weak
 from ..induction.records import Structure, find_structures
 from ..values import spread
 from .columns import proposal_of, useful_columns
@@ -24,10 +36,11 @@ _FULL_TEXT = 60  # characters, beyond which a value counts no more
 _BY_WIDTH = (0, 0.15, 0.4, 0.75, 0.9, 1)  # A menu has a text and a link; a record has more.
 _UNSEEN = 0.1  # A script has many a list that no visitor sees.
 _RECORD_BY_ITSELF = "table:has(th + th) tr, item, entry"
+_EMPTY_PAGE = 300  # characters
 _SAME = 0.7
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Listed:
     """Records, which are pieces of HTML or XML or objects in JSON, and the `weight` of what they tell."""
 
@@ -36,7 +49,7 @@ class Listed:
     weight: float
     is_shown: bool
 
-    @property
+    @cached_property
     def elements(self) -> set[Node]:
         pieces = (record for record in self.records if isinstance(record, Piece))
         return {node for piece in pieces for node in piece.nodes or [piece.element]}
@@ -75,18 +88,26 @@ def _readings(page: Document, structure: Structure) -> Iterator[list[Any]]:
     """The things as records by themselves; and with the siblings up to the next one, if most have such."""
     scopes = [case.scope for case in structure.cases]
     if not isinstance(scopes[0], Element):
-        yield scopes
+        yield from [scopes] if structure.is_shown or _is_content(page, scopes) else []
         return
     elements = [each for each in scopes if not _is_no_record(page, each, scopes[-1])]
     if not elements or (len(elements) == 1 and not elements[0].matches(_RECORD_BY_ITSELF)):
         return
     yield [Piece(page, element) for element in elements]
     starts = set(scopes)
-    runs = [Piece(page, element, _run_from(element, starts)) for element in elements]
-    if page.kind == "html" and 2 * sum(len(run.parts) > 1 for run in spread(runs, _SAMPLE)) > min(
-        len(runs), _SAMPLE
-    ):
-        yield runs
+    sample = [_run_from(element, starts) for element in spread(elements, _SAMPLE)]
+    if page.kind == "html" and 2 * sum(len(run) > 1 for run in sample) > len(sample):
+        yield [Piece(page, element, _run_from(element, starts)) for element in elements]
+
+
+def _is_content(page: Document, objects: Sequence[Any]) -> bool:
+    """Whether a script's list is the page's content: it shows some of its words, or waits for the script to."""
+    if sum(map(len, content_lines(page))) < _EMPTY_PAGE:
+        return True
+    shown = {text for _, text in area_of(page, page.root).nodes}
+    sample = spread(objects, _SAMPLE)
+    texts = ({normalise(raw) for _, raw in leaves(each) if isinstance(raw, str)} for each in sample)
+    return 2 * len({text for own in texts for text in own & shown if not is_weak(text)}) > len(sample)
 
 
 def _is_no_record(page: Document, element: Element, other: Element) -> bool:
@@ -96,24 +117,34 @@ def _is_no_record(page: Document, element: Element, other: Element) -> bool:
 
 
 def _run_from(start: Element, starts: set[Element]) -> tuple[Node, ...]:
-    """The element and its siblings up to the next start; or itself, if none follows soon in a long row of siblings."""
-    siblings = (node for node in start.next_siblings if isinstance(node, Element))
-    rest = list(
-        islice(takewhile(lambda node: node not in starts and not is_pager(node), siblings), _LONGEST_RUN + 1)
-    )
-    return (
-        (start,)
-        if len(rest) > _LONGEST_RUN or start.parent is None or not _has_its_like(start, starts)
-        else (start, *rest)
-    )
-
-
-def _has_its_like(start: Element, starts: set[Element]) -> bool:
+    """The element and its siblings up to the next start. It stands alone if they are many, or no start is near."""
     near = (
         *islice(start.next_siblings, 3 * _LONGEST_RUN),
         *islice(start.previous_siblings, 3 * _LONGEST_RUN),
     )
-    return not starts.isdisjoint(near)
+    if starts.isdisjoint(near):
+        return (start,)
+    siblings = (node for node in start.next_siblings if isinstance(node, Element))
+    own = takewhile(lambda node: node not in starts and not is_pager(node), siblings)
+    rest = list(islice(own, _LONGEST_RUN + 1))
+    return (start,) if len(rest) > _LONGEST_RUN else (start, *rest)
+
+
+def _is_a_menu(page: Document, records: Sequence[Any], columns: Sequence[Typed]) -> bool:
+    """Whether the records are only links of a few words, which stand in a menu or outside the page's content."""
+    texts = [column for column in columns if column.slot.holds == "text"]
+    if (
+        page.kind != "html"
+        or not isinstance(records[0], Piece)
+        or any(column.kind != "text" for column in texts)
+    ):
+        return False
+    elements = [record.element for record in records]
+    links = [link for each in elements if (link := each.closest("a") or each.select_one("a"))]
+    are_links = all(any(each.tag == "a" for each in column.slot.around) for column in texts) or len(texts) < 2
+    return are_links and 2 * sum(is_beside_the_list(page, a) or is_in_a_menu(page, a) for a in links) > len(
+        records
+    )
 
 
 def _slots(records: Sequence[Any]) -> list[Slot]:
@@ -125,16 +156,16 @@ def _columns(page: Document, records: Sequence[Any]) -> list[Typed]:
 
 
 def _weighed(page: Document, records: list[Any], is_shown: bool) -> Listed:
+    """The list's weight grows with what a record tells, with how many values it has, and less with their number."""
     sample, count = spread(records, _SAMPLE), len(records)
     columns = [column for column in _columns(page, sample) if not column.slot.is_repeat]
-    if not columns:
+    if not columns or _is_a_menu(page, sample, columns):
         return Listed(page, records, 0, is_shown)
     told = sum(sorted(map(_told, columns), reverse=True)[:_TELLING_COLUMNS]) / len(sample)
     width = sum(len(column.values) / len(sample) for column in columns if column.distinct > 1 or count == 1)
-    weight = (
-        told * count**0.75 * _BY_WIDTH[min(round(width), len(_BY_WIDTH) - 1)] * (count - 0.9) / (count + 1)
-    )
-    return Listed(page, records, weight if is_shown else weight * _UNSEEN, is_shown)
+    by_width = _BY_WIDTH[min(round(width), len(_BY_WIDTH) - 1)]
+    by_count = count**0.75 * (count - 0.9) / (count + 1)
+    return Listed(page, records, told * by_width * by_count * (1 if is_shown else _UNSEEN), is_shown)
 
 
 def _told(column: Typed) -> float:

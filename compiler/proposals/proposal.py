@@ -69,7 +69,7 @@ class Proposal:
         return replace(self, columns=columns)
 
     def having(self, wanted: Sequence[str]) -> "Proposal | None":
-        """The proposal with a column for each wanted name, which may be a synonym of its own. None if one is lacking."""
+        """The proposal with a column for each wanted name, perhaps by a synonym. None if it lacks one."""
         renamed: dict[str, str] = {}
         for name in (name for name in wanted if name not in self.names):
             alike = {name.casefold(), *(word for words in SYNONYMS if name in words for word in words)}

@@ -1,10 +1,10 @@
 """Which proposal comes first: the page's own subject, or its main list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, cast
+from typing import Any
 
-from ...runtime.document import Document, is_prose, main_paragraphs
+from ...runtime.document import Document, Element, is_prose, main_paragraphs
 from ..ground import leaves
 from .columns import proposal_of, useful_columns
 from .lists import Listed, lists_on
@@ -16,6 +16,9 @@ _MOST_LISTS = 5
 _LIGHTEST = 0.05  # of the weightiest list
 _CHARACTERS = 150  # of an article weigh as much as one of a list's weight
 _BESIDE = 8  # times less for a list that stands outside a dated article
+_SLIGHT = 0.5  # A list that weighs less may be the lines of a product's box.
+_LINKED_HEADING = ":is(h1, h2, h3, h4):has(a[href]:not([href^='#'])), a:has(h1, h2, h3, h4)"
+_MOSTLY = 0.6
 _WRAPPED = 0.6  # of the values in JSON are in its list, where the rest only wraps that
 
 
@@ -32,31 +35,54 @@ def proposals_for(page: Document) -> Iterator[Proposal]:
 
 
 def _is_the_text(listed: Listed) -> bool:
-    """Whether the records are only the paragraphs or sections of a running text."""
-    paragraphs, elements = main_paragraphs(listed.page), listed.elements
-    own = [paragraph for paragraph in paragraphs if paragraph in elements]
-    return 2 * len(own) > len(listed.records) and is_prose([each.text for each in own])
+    """Whether the records are only the paragraphs or sections of a running text. Posts have linked headings."""
+    if not (elements := listed.elements):
+        return False
+    own = [
+        each.text for each in main_paragraphs(listed.page) if not elements.isdisjoint((each, *each.ancestors))
+    ]
+    posts = sum(
+        each.matches(_LINKED_HEADING) or bool(each.select_one(_LINKED_HEADING))
+        for each in elements
+        if isinstance(each, Element)
+    )
+    if 2 * posts > len(listed.records) or not is_prose(own):
+        return False
+    are_paragraphs = all(record.element.tag == "p" for record in listed.records) or len(own) > 1.5 * len(
+        listed.records
+    )
+    return are_paragraphs and _length(own) > _MOSTLY * _length(each.text for each in elements)
+
+
+def _length(texts: Iterable[str]) -> int:
+    return sum(len(word) for text in texts for word in text.split())
 
 
 def _subject(page: Document, lists: list[Listed]) -> Proposal | None:
     if page.kind == "html":
-        return subject_of(page, {element for listed in lists for element in listed.elements})
+        return subject_of(
+            page, {element for listed in lists if listed.weight > _SLIGHT for element in listed.elements}
+        )
     if page.kind != "json" or not isinstance(page.root, dict):
         return None
-    record: Any = page.root
-    while len(record) == 1 and isinstance(
-        inner := next(iter(record.values())), dict
-    ):  # It only wraps the record.
-        record = cast("Any", inner)
+    record = _unwrapped(page.root)
     columns = useful_columns(page, slots_in_json([record]), 1)
     return proposal_of(page, "record", [record], columns) if columns else None
 
 
+def _unwrapped(record: Any) -> Any:
+    """The object itself, or the one object that is all it has."""
+    inner = next(iter(record.values()), None)
+    return _unwrapped(inner) if len(record) == 1 and isinstance(inner, dict) else record
+
+
 def _goes_before(subject: Proposal, listed: Listed) -> bool:
     """Whether the page is about its subject, and the list only goes with that."""
-    if subject.subject == "record":
+    if subject.page.kind == "json":
         is_wrapper = _count(listed.records) >= _WRAPPED * _count(subject.scopes)
         return not is_wrapper and len(subject.columns) > len(listed.proposal().columns)
+    if subject.subject == "record":
+        return len(subject.columns) > listed.weight
     if subject.subject != "article" or not listed.is_shown:
         return True
     [row], first = subject.rows, listed.records[0].element

@@ -98,17 +98,20 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
                 yield from _as_a_list(items, name, around)
             continue
         said = None if own_label or len(children) == 1 else _caption(child)
-        is_repeat = key[1] > 0 and not own_label and _is_an_entry(next(iter(child.values())))
+        is_repeat = key[1] > 0 and not own_label and _are_entries(children.get((key[0], 0), {}), child)
         for slot in _slots(child, name, around, total):
             if not said or slot.holds != "text" or stock_meaning(said) is not None:
                 yield replace(slot, is_repeat=True) if is_repeat else slot
         caption = said if len(children) == 2 and said != label else None
 
 
-def _is_an_entry(piece: Piece) -> bool:
-    element = piece.element
-    is_linked = element.tag in ("a", "li") or (len(piece.parts) > 0 and element.select_one("a") is not None)
-    return is_linked and not piece.is_line and piece.position is None
+def _are_entries(firsts: Group, others: Group) -> bool:
+    """Whether the two are links or linked things that are built alike, as the records of an inner list are."""
+    number, other = next(iter(others.items()))
+    if other.is_line or other.position is not None or (first := firsts.get(number)) is None:
+        return False
+    is_linked = other.element.tag in ("a", "li") or other.element.select_one("a") is not None
+    return is_linked and [part.mark for part in first.parts] == [part.mark for part in other.parts]
 
 
 def _aligned(group: Group) -> dict[tuple[object, int], Group]:
@@ -133,22 +136,21 @@ def _is_one_value(group: Group, children: dict[tuple[object, int], Group], *, is
     pieces = [piece for piece in group.values() if piece.text]
     if not children or (len(children) == 1 and all(p.is_line for c in children.values() for p in c.values())):
         return True
-    if is_record or not pieces or pieces[0].page.kind == "xml":
+    if not pieces or pieces[0].page.kind == "xml":
         return False
-    if 2 * sum(_is_a_figure(piece) for piece in pieces) > len(pieces):
-        return True
     parts = [child for child in children.values() if any(piece.text for piece in child.values())]
-    if len(parts) > 1 and any(
-        piece.label not in (None, pieces[0].label) for c in parts for piece in c.values()
-    ):
-        return False
+    inner = [piece for child in parts for piece in child.values()]
     bare = median(sum(len(part.text) for part in piece.parts if part.is_line) for piece in pieces)
-    if bare > _PROSE and not any(piece.element.select_one(_BLOCKS) for piece in pieces):
-        return True
-    is_highlighted = all(p.is_line or p.element.tag in _HIGHLIGHTS for child in parts for p in child.values())
-    if bare > _CAPTION and is_highlighted and not any(piece.element.select_one("br") for piece in pieces):
-        return True
     is_regular = any(sum(not p.is_line for p in child.values()) >= _MOST * len(pieces) for child in parts)
+    if is_record:
+        return bare > _PROSE and not is_regular
+    if 2 * sum(map(_is_a_figure, pieces)) > len(pieces):
+        return True
+    if len(parts) > 1 and any(piece.label not in (None, pieces[0].label) for piece in inner):
+        return False
+    is_highlighted = bare > _CAPTION and all(p.is_line or p.element.tag in _HIGHLIGHTS for p in inner)
+    if (bare > _PROSE or is_highlighted) and not any(piece.element.select_one(_BLOCKS) for piece in pieces):
+        return True
     return not is_regular and (bare > 0 or pieces[0].position is not None)
 
 

@@ -9,6 +9,7 @@ from ...runtime.document import (
     Document,
     Element,
     Node,
+    content_lines,
     is_former_price,
     is_furniture,
     json_ld_in,
@@ -20,9 +21,11 @@ from ...runtime.document import (
     without_entities,
 )
 from ...runtime.locators import Css
-from ...runtime.readers import Unreadable, common_meaning, is_price, word_overlap
+from ...runtime.readers import Unreadable, common_meaning, is_price, stock_meaning, word_overlap
 from ..ground import ISO_DATE, Kind, Place, Target, TextPlace, area_of
 from ..induction.fields import classes_of, readers_for
+from .columns import proposal_of, useful_columns
+from .facts import facts_on
 from .proposal import Column, Proposal, Subject
 
 # Each field's type, and where it may be declared: as a property in schema.org, or after "=" as a <meta> tag.
@@ -68,6 +71,7 @@ _TYPES: dict[Subject, str] = {
 _MANY = ("ingredients",)
 _NEAR = 60  # texts from a heading to its price
 _SAME_NAME = 0.5
+_FEWEST_FACTS = 2
 _FEWEST_PARAGRAPHS = 2
 _SHORTEST_TEXT = 400  # characters
 
@@ -79,20 +83,28 @@ def subject_of(page: Document, listed: Container[Node]) -> Proposal | None:
     paragraphs = [each for each in main_paragraphs(page) if not _is_in(each, listed)]
     has_text = len(paragraphs) >= _FEWEST_PARAGRAPHS and sum(len(p.text) for p in paragraphs) > _SHORTEST_TEXT
     subject, thing = _declared_subject(page, heading)
-    if subject in (None, "article") and price and (not has_text or _is_for_sale(page, heading)):
+    if subject in (None, "article") and price and (not has_text or _is_for_sale(page)):
         subject, thing = "product", None
     elif subject in (None, "article"):
-        subject = "article" if has_text else None
-    if subject is None or (title := _title(page, heading, thing)) is None:
+        subject = "article" if has_text else "record"
+    facts = facts_on(page, listed) if thing is None or subject == "record" else []
+    if (title := _title(page, heading, thing)) is None or (
+        subject == "record" and len(facts) < _FEWEST_FACTS
+    ):
         return None
     values: dict[str, tuple[Kind, Any]] = {"name" if subject == "product" else "title": ("text", title)}
-    for name, (kind, paths) in _FIELDS[subject].items():
+    for name, (kind, paths) in _FIELDS.get(subject, {}).items():
         values[name] = kind, _value(page, name, kind, _declared(page, thing, paths))
     if subject == "product":
         values["price"] = "number", _price_to_pay(page, values["price"][1], price)
     if subject == "article":
         values["text"] = "text", [page.text(paragraph) for paragraph in paragraphs]
     columns = [_column(page, name, *typed) for name, typed in values.items() if typed[1] is not None]
+    if subject != "article" or len(facts) >= _FEWEST_FACTS:
+        labelled = proposal_of(page, subject, [page.root], useful_columns(page, facts, 1)).columns
+        columns += [
+            each for each in labelled if all(each.name != c.name and each.values != c.values for c in columns)
+        ]
     return Proposal(page, subject, [page.root], columns) if len(columns) > 1 else None
 
 
@@ -224,12 +236,12 @@ def _price_after(page: Document, heading: Element, listed: Container[Node]) -> l
     return [price for price in live if not any(map(names_former_price, classes_of(price)))] or live
 
 
-def _is_for_sale(page: Document, heading: Element | None) -> bool:
-    """Whether the page has a button such as "Add to cart"."""
-    buttons = page.root.select("button, input[type=submit]")
+def _is_for_sale(page: Document) -> bool:
+    """Whether the page has a button such as "Add to cart", or a line such as "In stock"."""
+    words = [each.attr("value") or "" for each in page.root.select("input[type=submit]")]
     return any(
-        common_meaning(page.text(each) or each.attr("value") or "") and len(each.text.split()) > 1
-        for each in buttons
+        stock_meaning(text) is not None
+        for text in (*words, *content_lines(page), *map(page.text, page.root.select("button")))
     )
 
 

@@ -94,7 +94,7 @@ class Proposer:
 
 
 def _at_fault(declined: Declined, spare: list[str]) -> list[str]:
-    """The fields that a refusal names. If it names none, and is not about the list's length, it may be any spare one."""
+    """The fields that a refusal names. If it names none, and is not about the list's length: the spare ones."""
     if isinstance(declined, Undecided):
         return [question.field for question in declined.questions]
     return declined.fields or ([] if "--max-pages" in str(declined) else spare)

@@ -11,7 +11,7 @@ from .item_selectors import exclusions, marks_of
 from .items import wraps_one_link
 from .json_paths import is_data_key, json_candidate, member
 from .labels import under_heading
-from .menus import link_list_of
+from .menus import is_in_a_menu, link_list_of
 from .outside import candidates_above, candidates_outside
 from .selectors import ancestors_in, selectors
 from .weak_values import are_weak, is_weak
@@ -35,6 +35,7 @@ __all__ = [
     "exclusions",
     "identifier",
     "is_data_key",
+    "is_in_a_menu",
     "is_lasting_class",
     "is_readable_class",
     "is_weak",

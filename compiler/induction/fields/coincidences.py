@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ....runtime.document import OTHER_THINGS, Element, regions_of
+from ....runtime.document import OTHER_THINGS, Element, Node, regions_of
 from ....runtime.locators import DISABLED
 from ....runtime.readers import currency_in, stock_meaning
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace
@@ -154,7 +154,8 @@ def _regions_apart(case: Case, place: Place) -> frozenset[str]:
     """The regions that the place stands in, and its record does not."""
     if isinstance(place, JsonPlace):
         return frozenset()
-    return regions_of(case.page, place.element) - regions_of(case.page, case.scope)
+    own = regions_of(case.page, case.scope) if isinstance(case.scope, Node) else frozenset[str]()
+    return regions_of(case.page, place.element) - own
 
 
 def _sides(case: Case, place: Place, target: Target) -> list[tuple[str, str]]:
