@@ -1,7 +1,11 @@
 """Walking, sampling and trimming the plain data of examples and answers."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, TypeVar, cast
+
+from ..runtime.lexicon.identifiers import POSITION_NAMES
 
 T = TypeVar("T")
 
@@ -17,8 +21,32 @@ def scalars_of(value: Any, name: str = "") -> list[tuple[str, Any]]:
 
 
 def literal_values(data: Any) -> list[Any]:
-    """The texts and numbers in the data. True and false are left out, as a page has its own words for them."""
-    return [value for _, value in scalars_of(data) if not isinstance(value, bool)]
+    """The texts and numbers in the data, but for true, false and positions, which a page need not spell out."""
+    pairs = scalars_of(data)
+    return [value for name, value in pairs if not isinstance(value, bool) and not _is_a_position(name, value)]
+
+
+def _is_a_position(name: str, value: object) -> bool:
+    is_named = name.casefold() in POSITION_NAMES or re.search(r"[_.](?:rank|position)\Z", name) is not None
+    return type(value) is int and value >= 0 and is_named
+
+
+def position_fields(rows: Sequence[dict[str, Any]]) -> set[str]:
+    """The fields that may only count these records: they are named so, and no two records have the same figure."""
+    names = (name for row in rows[:1] for name in row if all(_is_a_position(name, r.get(name)) for r in rows))
+    return {name for name in names if len({row[name] for row in rows}) == len(rows) and len(rows[0]) > 1}
+
+
+def without_positions(data: Any) -> Any:
+    """A copy of the data in which the lists of several records lack the fields that count them, one by one."""
+    if isinstance(data, dict):
+        return {name: without_positions(value) for name, value in cast("dict[str, Any]", data).items()}
+    rows = cast("list[Any]", data) if isinstance(data, list) else []
+    if len(rows) < 2 or not all(isinstance(row, dict) for row in rows):
+        return cast("Any", data)
+    pairs = list(pairwise(rows))
+    counting = {name for name in position_fields(rows) if all(a[name] + 1 == b[name] for a, b in pairs)}
+    return without_fields(rows, counting)
 
 
 def rows_of(expected: Any) -> list[dict[str, Any]]:

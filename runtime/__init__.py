@@ -6,6 +6,7 @@ from .checks import Allow, Empty, Total
 from .extract import Field, LeaveOut, Row
 from .locators import (
     Above,
+    Below,
     Button,
     Column,
     Css,
@@ -21,9 +22,12 @@ from .locators import (
     PageUrl,
     Parts,
     Path,
+    Position,
     Runs,
     Saying,
+    Transposed,
     Under,
+    Zipped,
 )
 from .outcome import Failure, Missing, Outcome, Partial, Stale, Usage
 from .paging import AnyNext, Cursor, NextButton, NextClick, Offset, Page, PageNumber
@@ -34,6 +38,7 @@ from .runner import Record, Records, Run, Workflow, load_workflow, workflow
 above, column, css, either, embedded, json_ld, label = Above, Column, Css, Either, Embedded, JsonLd, Label
 meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
 button, dated, filled, outer, parts = Button, Dated, Filled, Outer, Parts
+below, position, transposed, zipped = Below, Position, Transposed, Zipped
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, money, text = Link(), Money(), Text()
@@ -74,6 +79,7 @@ __all__ = [
     "above",
     "allow",
     "any_next",
+    "below",
     "boolean",
     "button",
     "choice",
@@ -105,13 +111,16 @@ __all__ = [
     "page_url",
     "parts",
     "path",
+    "position",
     "runs",
     "saying",
     "scroll",
     "select",
     "text",
     "total",
+    "transposed",
     "under",
     "wait",
     "workflow",
+    "zipped",
 ]  # fmt: skip

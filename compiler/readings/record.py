@@ -13,19 +13,30 @@ from ..plan import Reading
 from ..selection import infer_steps
 from ..slice import Part
 from ..trace import Condition, Steps
-from ..values import rows_of
+from ..values import position_fields, rows_of, without_fields
 from .lists import list_reading
 from .messages import refuse_unread
 from .mixed_records import check_lone
+from .positions import unprinted_positions, with_positions
 from .questions import ask, replies
 
 
 def reading_of(context: Context, part: Part, choices: Choices) -> Reading:
     """The reading that gives the part's examples. Raises a need, or `Declined`."""
+    examples = [(number, rows_of(expected)) for number, expected in part.examples]
+    first, rows = next((pair for pair in examples if pair[1]), examples[0])
+    given = [row for _, own in examples for row in own]
+    counted = position_fields(given) and unprinted_positions(context.trace.page(first), rows, choices)
+    examples = [(number, without_fields(own, counted)) for number, own in examples]
     if part.is_list:
-        examples = [(number, rows_of(expected)) for number, expected in part.examples]
-        return replace(list_reading(context, examples, part.details, choices), key=part.key)
-    return replace(_record_reading(context, part, choices), key=part.key)
+        reading = list_reading(context, examples, part.details, choices)
+    elif not (
+        counted
+        and len(given) == 1
+        and (reading := _one_of_a_list(context, first, examples[0][1][0], choices))
+    ):
+        return replace(_record_reading(context, part, choices), key=part.key)
+    return replace(with_positions(context, reading, given, counted) if counted else reading, key=part.key)
 
 
 def _record_reading(context: Context, part: Part, choices: Choices) -> Reading:

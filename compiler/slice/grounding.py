@@ -6,7 +6,7 @@ from ...runtime.document import Document
 from ..ground import area_of, nearest_text
 from ..needs import Declined
 from ..trace import Trace
-from ..values import literal_values, scalars_of, spread
+from ..values import literal_values, scalars_of, spread, without_positions
 from .parts import VALUE
 
 _VALUES_TRIED = 40
@@ -31,7 +31,7 @@ def check_grounded(trace: Trace, data: Any) -> None:
     if not pages:
         raise Declined("No page was fetched, so no value can be on one.", invented=True)
     lost: dict[str, Any] = {}
-    for name, value in scalars_of(data):
+    for name, value in scalars_of(without_positions(data)):
         if isinstance(value, bool) or name in lost:
             continue
         if (found := next((number for number in pages if is_on(trace.page(number), value)), None)) is None:

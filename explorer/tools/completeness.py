@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from ...compiler import Trace
 from ...compiler.induction.records import claimed_total
-from ...compiler.slice import best_page, is_on
+from ...compiler.slice import best_page, holds_all
 from ...compiler.values import scalars_of, spread
 from ...runtime import Row
 from ...runtime.fetch import Request
@@ -62,4 +62,4 @@ def _has_records_from(trace: Trace, url: str, rows: list[Any]) -> bool:
     number = trace.number_of(Request(url))
     if number is None or not trace.fetches[number].ok:
         return False
-    return any(all(is_on(trace.page(number), value) for _, value in scalars_of(row)) for row in rows)
+    return any(holds_all(trace.page(number), row) for row in rows)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...compiler import Declined, check_grounded
 from ...compiler.slice import is_on
-from ...compiler.values import scalars_of
+from ...compiler.values import scalars_of, without_positions
 from ...runtime.document import normalise
 from .context import ToolContext
 
@@ -73,7 +73,7 @@ def obstacles(context: ToolContext, data: Any) -> list[str]:
     def source_of(value: Any, among: Iterable[_Source]) -> _Source | None:
         return next((s for s in among if s.text.has(value) and not (s.is_shell and typed.has(value))), None)
 
-    for name, value in scalars_of(data):
+    for name, value in scalars_of(without_positions(data)):
         # A source that already stands in the way is asked first, as looking through every page is slow.
         if isinstance(value, bool) or name in lost or source_of(value, used):
             continue

@@ -133,6 +133,12 @@ class Document:
             self.visibility.add(wrapper)
         return wrapper
 
+    def adopt(self, rebuilt: Element, at: Element) -> None:
+        """Take in a tree that was built from copies of what stands `at`, and so stands there too."""
+        self.anchors[rebuilt] = at
+        self.visibility.add(rebuilt)
+        self.order.update(dict.fromkeys(rebuilt.iter_elements(include_self=True), self.order.get(at, 0)))
+
     def place_of(self, record: Element) -> Element:
         """Where a record stands on the page: itself, or the first of the siblings that it was gathered from."""
         return self.anchors.get(record, record)

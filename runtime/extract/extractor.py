@@ -1,12 +1,12 @@
 """Reading rows: one from a page, or one from each record of a list."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import filterfalse
 from typing import Any
 
 from ..document import Document, Element
-from ..locators import Above, Locator, OnPage, Outer, PageUrl
+from ..locators import Above, Locator, OnPage, Outer, PageUrl, Position
 from .exclusions import LeaveOut
 from .extraction import Column, Extraction
 from .field import Field
@@ -90,6 +90,8 @@ class ListExtractor(Extractor):
         # Values from outside a record, and ones that every element has, do not show that it is one.
         own = [name for name, member in members.items() if not is_outside(member)]
         self.own_fields = own or list(members)
+        firsts = ((name, each.locators[0]) for name, each in members.items() if isinstance(each, Field))
+        self.positions = {name: first.start for name, first in firsts if isinstance(first, Position)}
 
     def _passed_over(self) -> list[str | None]:
         return []  # A list's exclusions are of whole records.
@@ -114,7 +116,14 @@ class ListExtractor(Extractor):
 
     def unchecked(self, page: Document, scope: Any, lost: Lost | None = None) -> list[Row]:
         """The rows in a scope. A value may be None or a `Doubt`."""
-        return list(filter(self.found_in, self.rows(page, self.scopes(page, scope), lost)))
+        rows = list(filter(self.found_in, self.rows(page, self.scopes(page, scope), lost)))
+        self.number(rows)
+        return rows
+
+    def number(self, rows: Iterable[Row], earlier: int = 0) -> None:
+        """Give the rows their positions, in a list that has had `earlier` records."""
+        for place, row in enumerate(rows if self.positions else (), earlier):
+            row.update({name: start + place for name, start in self.positions.items()})
 
     def column(self, name: str, page: Document, scopes: Sequence[Any], lost: Lost | None = None) -> list[Any]:
         return [self.unchecked(page, scope, lost) for scope in scopes]
@@ -148,4 +157,5 @@ def _passing_over(members: Mapping[str, Field | Extractor], selector: str) -> Ma
 
 def is_outside(member: Field | Extractor) -> bool:
     """Whether a field is read outside its record."""
-    return isinstance(member, Field) and isinstance(member.locators[0], Above | OnPage | Outer | PageUrl)
+    outside = Above | OnPage | Outer | PageUrl | Position
+    return isinstance(member, Field) and isinstance(member.locators[0], outside)

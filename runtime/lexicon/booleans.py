@@ -3,8 +3,9 @@
 from .table import Phrases, Words
 
 CROSSES = "✗✘✕✖×❌"
+TICKS = "✓✔✅"
 YES = Words(
-    und="1, ✓, ✔, ✅",
+    und=f"1, {', '.join(TICKS)}",
     en="yes, y, true, on, open, in stock, ready to ship, available, available now, low stock, "
     "limited stock, "
     "limited availability, add to cart, add to basket, add to bag, buy now",

@@ -8,7 +8,11 @@ ID_NAMES = Words(
 )
 CODE_NAMES = Words(en="code, number, num, no, ref, reference, key, slug", de="nr, nummer", es="numero")
 # Whole names of a column that counts the rows, if its figures are small.
-POSITION_NAMES = Words(en="no, rank, position, place, row, row_number, line_number", de="nr")
+POSITION_NAMES = Words(
+    en="no, rank, ranking, position, pos, place, index, row, row_number, line_number",
+    de="nr, rang, platz", fr="classement", es="puesto, posicion, posición", it="posizione", pt="posição",
+    nl="plaats, positie", pl="miejsce, pozycja", ru="место, позиция", ja="順位", zh="排名", ko="순위",
+)  # fmt: skip
 # Whole names of what a record is called, the likeliest first.
 TITLE_NAMES = Words(en="name, title, headline")
 # Whole names of a record's own id, link or name, and not those of its author, say.

@@ -1,7 +1,7 @@
 """Locators say where on a page a value, or a record, is. Their steps narrow down what they find."""
 
-from .above import GROUP_HEADINGS, Above
-from .column import Column
+from .above import GROUP_HEADINGS, Above, Below
+from .column import ICONS, Column
 from .css import DISABLED, Button, Css, Meta, Saying, button_of, is_all
 from .dated import DAY_IN_FIGURES, Dated, days_in, years_in
 from .embedded import Embedded
@@ -11,6 +11,7 @@ from .label import COLONS, Label, is_spacer
 from .locator import Either, ElementLocator, Locator, OnPage, PageUrl
 from .outer import Outer, enclosing
 from .path import Path
+from .position import Position
 from .steps import (
     LONGEST_NOTE,
     After,
@@ -32,8 +33,10 @@ from .steps import (
     WithoutHeadings,
     parameters_of,
 )
+from .transposed import Transposed, grid_of
 from .under import ANY_HEADING, HEADINGS, TITLES, Under, is_heading
 from .wrapperless import Parts, Runs
+from .zipped import Zipped
 
 __all__ = [
     "ANY_HEADING",
@@ -42,12 +45,14 @@ __all__ = [
     "DISABLED",
     "GROUP_HEADINGS",
     "HEADINGS",
+    "ICONS",
     "LONGEST_NOTE",
     "TITLES",
     "Above",
     "After",
     "Amount",
     "Before",
+    "Below",
     "Button",
     "Column",
     "Css",
@@ -72,19 +77,23 @@ __all__ = [
     "Parameter",
     "Parts",
     "Path",
+    "Position",
     "Runs",
     "Saying",
     "Split",
     "Step",
+    "Transposed",
     "Trimmed",
     "Under",
     "Unescaped",
     "Unnumbered",
     "Unwrapped",
     "WithoutHeadings",
+    "Zipped",
     "button_of",
     "days_in",
     "enclosing",
+    "grid_of",
     "is_all",
     "is_heading",
     "is_spacer",

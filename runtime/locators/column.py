@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 from ..document import Document, Element, Node, Table, fold, per_page, table_of, text_of
-from ..readers import Measure, Shape, usual_measure, usual_shape
+from ..readers import Measure, Raw, Shape, usual_measure, usual_shape
 from .locator import ElementLocator, inside
+from .steps import Exists
+
+ICONS = "svg, img, i:empty, span[class]:empty"
 
 _SAMPLE = 20
 
@@ -41,6 +45,19 @@ class Column(ElementLocator):
                 else:
                     cells += _cells(page, table, row, self.header, self.under)
         return _in_use(inside(cells, self.selector))
+
+    def find(self, page: Document, scope: Any) -> list[Raw]:
+        found = self.contents(page, scope)
+        is_unknown = not found and Exists() in self.chain and not self._lacks_a_mark(page, scope)
+        return [] if is_unknown else self.narrowed(found)
+
+    def _lacks_a_mark(self, page: Document, scope: Any) -> bool:
+        """Whether finding nothing is a no: the column is there, and the table's marks are not drawn in a new way."""
+        cells = Column(self.header, under=self.under, row=self.row).nodes(page, scope)
+        if not any(cell.select_one(ICONS) for cell in cells):
+            return bool(cells)
+        table = cells[0].closest("table")
+        return bool(self.selector and table and table.select_one(self.selector))
 
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
         """The same, with the column looked up once where the records are the rows of one plain table."""

@@ -132,15 +132,16 @@ class Records(_Checked, ListExtractor):
         found = self.extract(page)
         findings = check_list(found, self.options, self._baseline(page))
         listing = page.listing
-        nulls, odd = len(listing.nulls), len(listing.withheld)
+        nulls, odd, earlier = len(listing.nulls), len(listing.withheld), listing.records - listing.doubled
         withheld = self._settle(page, found, judge(found, findings, _position_of(page), listing.records))
         self.fill_lists(found.rows)
         listing.rows = found.rows
         rows = self.counted(page, found.rows)  # Those that are withheld have their places in the list too.
         if not rows:  # The page repeats an earlier one, whose odd values have been told.
             del listing.nulls[nulls:], listing.withheld[odd:]
-        if "extras" not in self.options.allowed:
-            withheld |= listing.duplicates_in(self, found)
+        twice = set[int]() if "extras" in self.options.allowed else listing.duplicates_in(self, found)
+        self.number((row for place, row in enumerate(rows) if place not in twice), earlier)
+        withheld |= twice
         return [row for place, row in enumerate(rows) if place not in withheld] if withheld else rows
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from ....runtime.document import Document, is_inflection
+from ....runtime.lexicon.booleans import TICKS
 from ....runtime.lexicon.numbers import MINUS
 from ....runtime.locators import ElementLocator, Locator
 from ....runtime.readers import (
@@ -61,12 +62,18 @@ def readers_for(
         case "link":
             return [Link()]
         case "boolean":
-            return [Boolean(), Boolean(negated=True)]
+            return _booleans(spelled)
         case "date":
             return _dates(spelled, page, str(target.value), examples)
         case "number":
             for_machines = not isinstance(locator, ElementLocator) or bool(locator.attr) or page.kind == "xml"
             return _numbers(spelled, page, for_machines, examples)
+
+
+def _booleans(texts: list[str]) -> list[Reader]:
+    """Among ticks a dash is a no. Among words it may as well say that nobody knows."""
+    dashes = tuple("-–—") if any(text[:1] in TICKS for text in texts if text) else ()
+    return [Boolean(false=dashes), Boolean(true=dashes, negated=True)]
 
 
 def drops_a_sign(found: Sequence[Raw], kept: Sequence[Raw]) -> bool:

@@ -30,6 +30,7 @@ from .names import names_a_day
 from .selectors import ancestors_in, selectors
 
 _LONGEST_LABEL = 50
+_LONGEST_HEADER = 200  # of a transposed table, whose labels were written to fill a row
 
 
 def labelled(page: Document, element: Element, scope: Node, spec: FieldSpec) -> Iterator[Candidate]:
@@ -157,7 +158,8 @@ def _headers(page: Document, grid: Table, row: Element, cell: Element, name: str
         header = next(islice(grid.rows[above], column, None), None)
         if header is None or len(set(grid.rows[above])) < 2:
             continue
-        if not 0 < len(text := text_of(header)) < _LONGEST_LABEL:
+        longest = _LONGEST_HEADER if grid.element in page.anchors else _LONGEST_LABEL
+        if not 0 < len(text := text_of(header)) < longest:
             continue
         is_named = above == grid.header and name_likeness(name, text) == 1
         if is_named or may_name_columns(page, above, record):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ....runtime.document import fold, is_furniture
-from ....runtime.locators import Either
+from ....runtime.locators import ICONS, Either, Locator
 from ....runtime.readers import Boolean, Choice, Raw, Reader, common_meaning
 from ...ground import AttrPlace, Place, TextPlace
 from ..features import F
@@ -108,6 +108,9 @@ def _by_presence(
     if seen not in ({(True, True), (False, False)}, {(True, False), (False, True)}):
         return
     locator, meaning = candidate.locator, (True, True) in seen
+    lacking = (trial.cases[index] for index in trial.labelled if texts[index] is None)
+    if any(_has_an_icon(candidate.locator, case) for case in lacking):
+        return
     meanings = {text: meaning for text, _ in examples if text is not None}
     if _for_all(list(filter(None, texts)), meanings, is_boolean=True):
         locator = Either(locator, locator.exists())
@@ -123,6 +126,12 @@ def _by_presence(
     found = (locator.find(case.page, case.scope) for case in trial.cases)
     values = tuple(trial.value(index, each, reader) for index, each in enumerate(found))
     yield trial.reading(replace(candidate, locator=locator), reader, values)
+
+
+def _has_an_icon(locator: Locator, case: Case) -> bool:
+    """Whether a cell with no text has a picture, which is then what says yes or no."""
+    found = locator.nodes(case.page, case.scope) if locator.is_shown else []
+    return any(each.closest("td") and each.select_one(ICONS) for each in found)
 
 
 def _reader(

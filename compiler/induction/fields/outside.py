@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from ....runtime.document import Document, Element, text_of
+from ....runtime.document import Document, Element, children_of, text_of
 from ....runtime.locators import (
     DAY_IN_FIGURES,
     GROUP_HEADINGS,
     Above,
+    Below,
     Column,
     Dated,
     Either,
@@ -23,7 +24,7 @@ from ....runtime.locators import (
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of, language_of
 from ..features import F
 from ..ranker import Candidate, ranked
-from .atoms import Selector
+from .atoms import Selector, tag_and_class
 from .cases import Case, FieldSpec
 from .generator import ONLY_TAGS, candidates_at, likeliest
 from .selectors import selectors
@@ -31,11 +32,11 @@ from .text_options import options_for, same_text, with_options
 
 
 def candidates_outside(case: Case, target: Target, spec: FieldSpec) -> Iterator[Candidate]:
-    """The locators for a value that stands before its record or once on the page, such as a group's heading."""
+    """The locators for a value that stands near its record or once on the page, such as a group's heading."""
     page, spec = case.page, replace(spec, many=False)
     places = area_of(page, page.root).places(target)
     if isinstance(case.scope, Element):
-        for place in _nearest_before(case, places):
+        for place in _nearest(case, places):
             yield from candidates_above(case, place, spec, str(target.value))
         if target.kind == "date" and not case.area.places(target):
             yield from _days_under_a_heading(case, target, spec)
@@ -44,22 +45,27 @@ def candidates_outside(case: Case, target: Target, spec: FieldSpec) -> Iterator[
     yield from _once_on_the_page(case, places, target, spec)
 
 
-def _nearest_before(case: Case, places: list[Place]) -> list[TextPlace | AttrPlace]:
+def _nearest(case: Case, places: list[Place]) -> list[TextPlace | AttrPlace]:
+    """The places just before the record; and the first after it, unless the record has the value itself."""
     order = case.page.order
     here = order.get(case.page.place_of(case.scope), 0)
     before = [p for p in places if not isinstance(p, JsonPlace) and order.get(p.element, here) < here]
-    return sorted(before, key=lambda place: -order[place.element])[:3]
+    after = [p for p in places if isinstance(p, TextPlace) and order.get(p.element, here) > here]
+    if any(case.area.has(item) for item in case.items[:1]):
+        after = []
+    return [*sorted(before, key=lambda place: -order[place.element])[:3], *after[:1]]
 
 
 def candidates_above(
     case: Case, place: TextPlace | AttrPlace, spec: FieldSpec, value: str = ""
 ) -> Iterator[Candidate]:
-    """The locators for a place before the case's record, and for its like before the page's other groups."""
+    """The locators for a place before or after the case's record, and for its like in the page's other groups."""
     page = case.page
     is_around = place.element in page.place_of(case.scope).ancestors
     if is_around and isinstance(place, TextPlace):  # Its text is that of all the groups.
         yield Candidate(Above(), F.outside_record + F.section_heading, place)
         return
+    follows = page.order.get(place.element, 0) > page.order.get(page.place_of(case.scope), 0)
     for element in same_text(page, place, page.root):
         options = options_for(page, page.root, place, element)
         is_heading = element.matches(GROUP_HEADINGS) or element.select_one(GROUP_HEADINGS)
@@ -67,10 +73,26 @@ def candidates_above(
         for selector in _heading_selectors(page, element, value):
             features = selector.features + F.outside_record
             features += F.outside_record.when(is_around or _is_in_records(case, selector.css))
-            for candidate in with_options(Candidate(Above(selector.css), features, place), options):
+            is_boxed = _is_boxed(case, element, selector.css)
+            features += F.incidental.when(follows and not is_boxed)
+            locator = (Below if follows else Above)(selector.css, own_group=is_boxed)
+            for candidate in with_options(Candidate(locator, features, place), options):
                 yield candidate
                 if isinstance(above := candidate.locator, Above) and is_a_dated_heading and not above.attr:
                     yield replace(candidate.plus(F.ready), locator=replace(above, any_date=True))
+
+
+def _is_boxed(case: Case, heading: Element, css: str) -> bool:
+    """Whether the record is in a box with this heading alone, and each heading of the page has such a box."""
+    around = set(case.page.place_of(case.scope).ancestors)
+    box = next((each for each in heading.ancestors if each in around), None)
+    if not isinstance(box, Element) or box.parent is None or box.tag in ("body", "main"):
+        return False
+    return all(len(each.select(css)) == 1 for each in children_of(box.parent) if _are_alike(each, box))
+
+
+def _are_alike(one: Element, other: Element) -> bool:
+    return tag_and_class(one) == tag_and_class(other)
 
 
 def _once_on_the_page(

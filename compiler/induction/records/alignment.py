@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....runtime.document import Document, normalise
-from ....runtime.locators import Css, Locator, Parts, Runs
-from ...ground import Target, area_of
+from ....runtime.locators import Css, Locator, Parts, Runs, Transposed, Zipped
+from ...ground import Place, Target, area_of
 from ..fields import Case
 from ..ranker import Candidate
 from .candidates import candidates_around
+from .columns import list_items
 from .seeds import Seed, holders_in
 
 
@@ -91,7 +92,9 @@ Holding = list[set[int]]
 
 
 def _holding(page: Document, locator: Locator, scopes: list[Any], seeds: list[Seed]) -> list[Holding]:
-    if isinstance(locator, Parts):  # Bare text has no element of its own to go by.
+    if isinstance(locator, Zipped):
+        return [[_items_with(seed.places[name], scopes) for name in seed.places] for seed in seeds]
+    if isinstance(locator, Parts | Transposed):  # Bare text and copies have no element of the page to go by.
         texts = [normalise(scope.text) + scope.html for scope in scopes]
 
         def saying(target: Target) -> set[int]:
@@ -108,6 +111,11 @@ def _holding(page: Document, locator: Locator, scopes: list[Any], seeds: list[Se
         return {index for holder in holders & owners.keys() for index in owners[holder]}
 
     return [[owning(holders) for holders in seed.holders.values()] for seed in seeds]
+
+
+def _items_with(places: list[Place], scopes: list[Any]) -> set[int]:
+    """The indexes that these places have in parallel lists, with an item for each of the scopes."""
+    return {int(item.keys[-1]) for item in list_items(places) if len(item.chain()[-2]) == len(scopes)}
 
 
 def _assign(holding: list[Holding]) -> list[int] | None:

@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import Any, cast
 
 from ....runtime.document import JSON_LD_SCRIPTS, Document, Element, Node, per_page, types_of
-from ....runtime.locators import Css, JsonLd, Parts, Runs
+from ....runtime.locators import Css, JsonLd, Parts, Runs, Transposed
 from ...ground import JsonPlace, TextPlace
 from ..features import F
 from ..fields import (
@@ -23,6 +23,7 @@ from ..fields import (
     under_heading,
 )
 from ..ranker import Candidate, ranked
+from .columns import has_labels, parallel_lists, stands_in_a_column
 from .record_names import goes_by_a_state
 from .seeds import Seed
 
@@ -36,6 +37,7 @@ _RUN_REACH = 12  # siblings between a run's start and a value in it
 
 def candidates_around(sample: Case, seed: Seed, others: Sequence[Seed]) -> Iterator[Candidate]:
     """The candidates for everything around the seed's rarest values. `others` are other known records."""
+    yield from parallel_lists(sample.page, seed)
     elements: list[Element] = []
     for name in _rarest_fields(seed, others):
         places = seed.places[name]
@@ -61,6 +63,10 @@ def _candidates_at(sample: Case, element: Element, seed: Seed, others: list[Seed
     """The element as the holder of lines, as a record, and as a part of a run."""
     if any(TextPlace(element) in places for places in seed.places.values()):
         yield from _parts_of(sample.page, element, sample.scope)
+    if stands_in_a_column(sample.page, element, seed):
+        labels = has_labels(sample.page, element)
+        for selector in _record_selectors(sample.page, element, sample.scope):
+            yield Candidate(Transposed(selector.css, labels=labels), selector.features)
     # An element that holds all of another record too is a list.
     if element.tag in ("body", "head") or any(other.is_within(element) for other in others):
         return

@@ -42,6 +42,8 @@ def relearn(
 
     `answers` are a person's word on some records of the new pages. Members that need no change stay the same objects.
     """
+    if isinstance(extractor, Records) and extractor.positions:
+        return _counted_as(extractor, relearn(_uncounted(extractor), pages, last_good, answers))
     samples = _whole(pages.new)
     finder = ExampleFinder(extractor, _whole(pages.old), last_good, answers)
     try:
@@ -54,6 +56,17 @@ def relearn(
     if not answers:
         _refuse_new_signs(extractor, relearned.extractor, pages)
     return Relearned(relearned.extractor, finder.doubts + relearned.doubts)
+
+
+def _uncounted(records: Records) -> Records:
+    """The list without the fields that count its records, which no change of the page can break."""
+    read = {name: member for name, member in records.fields.items() if name not in records.positions}
+    return Records(records.locator, *records.checks, read)
+
+
+def _counted_as(old: Records, relearned: Relearned) -> Relearned:
+    new = cast("Records", relearned.extractor)
+    return replace(relearned, extractor=Records(new.locator, *new.checks, old.fields | new.fields))
 
 
 def _refuse_new_signs(old: Extractor, new: Extractor, pages: Pages) -> None:
@@ -75,6 +88,8 @@ def relearn_from(
     extractor: Extractor, pages: Pages, examples: Sequence[Any], broken: Collection[str]
 ) -> Relearned:
     """The same, given all that each new page holds. A field that works keeps its values, unless it is `broken`."""
+    if isinstance(extractor, Records) and extractor.positions:
+        return _counted_as(extractor, relearn_from(_uncounted(extractor), pages, examples, broken))
     is_list = isinstance(extractor, Records)
     rows = [cast("list[Row]", items_of(example)) for example in examples]
     are_of_its_kind = {isinstance(example, list) for example in examples} == {is_list}
