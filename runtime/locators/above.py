@@ -63,7 +63,7 @@ def _is_of_another_group(match: Element, record: Node) -> bool:
     box = next((each for each in match.ancestors if each.parent in way), None)
     if not isinstance(box, Element) or match.parent in way:
         return False
-    found, own_way = [box], [each for each in way if box.parent in each.ancestors]
+    found, own_way = [box], [each for each in way if each not in box.ancestors]
     for step in reversed(own_way[:-1]):
         found = [child for each in found for child in children_of(each) if _is_like(child, step)]
     return len(own_way) > 1 and box.tag == own_way[-1].tag and bool(found)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from ....runtime.document import Document, Element, children_of, text_of
+from ....runtime.document import Document, Element, Node, children_of, per_page, text_of
 from ....runtime.locators import (
     DAY_IN_FIGURES,
     GROUP_HEADINGS,
@@ -73,6 +73,8 @@ def candidates_above(
         for selector in _heading_selectors(page, element, value):
             features = selector.features + F.outside_record
             features += F.outside_record.when(is_around or _is_in_records(case, selector.css))
+            if follows and not _ends_groups(case, element, selector.css):
+                continue
             is_boxed = _is_boxed(case, element, selector.css)
             features += F.incidental.when(follows and not is_boxed)
             locator = (Below if follows else Above)(selector.css, own_group=is_boxed)
@@ -80,6 +82,25 @@ def candidates_above(
                 yield candidate
                 if isinstance(above := candidate.locator, Above) and is_a_dated_heading and not above.attr:
                     yield replace(candidate.plus(F.ready), locator=replace(above, any_date=True))
+
+
+def _ends_groups(case: Case, element: Element, css: str) -> bool:
+    """Whether what follows the record is in no record itself, and there are fewer of it than of records.
+
+    Else it is the record's own, or was copied from the next one by mistake.
+    """
+    page = case.page
+    records = _records_like(page, page.place_of(case.scope))
+    is_in_a_record = not records.isdisjoint((element, *element.ancestors))
+    return not is_in_a_record and 3 * len(page.root.select(css)) <= 2 * len(records)
+
+
+@per_page
+def _records_like(page: Document, record: Element) -> set[Element]:
+    """The elements of the record's kind whose parent is of its parent's kind."""
+    around = record.parent
+    alike = (each for each in page.root.iter_elements(record.tag) if _are_alike(each, record))
+    return {each for each in alike if _are_alike(each.parent, around)}
 
 
 def _is_boxed(case: Case, heading: Element, css: str) -> bool:
@@ -91,8 +112,10 @@ def _is_boxed(case: Case, heading: Element, css: str) -> bool:
     return all(len(each.select(css)) == 1 for each in children_of(box.parent) if _are_alike(each, box))
 
 
-def _are_alike(one: Element, other: Element) -> bool:
-    return tag_and_class(one) == tag_and_class(other)
+def _are_alike(one: Node | None, other: Node | None) -> bool:
+    return (
+        isinstance(one, Element) and isinstance(other, Element) and tag_and_class(one) == tag_and_class(other)
+    )
 
 
 def _once_on_the_page(

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any, cast
 
-from ....runtime.document import Document, Element, text_of
+from ....runtime.document import Document, Element, items_of, text_of
 from ....runtime.locators import Zipped, grid_of
 from ...ground import JsonPlace, Keys, Place
 from ..features import F
@@ -29,6 +28,9 @@ def stands_in_a_column(page: Document, table: Element, seed: Seed) -> bool:
     if not 1 < width <= _MOST_COLUMNS or 2 * len(rows) < len(grid) or (table.tag != "table" and width < 3):
         return False
 
+    if _are_cards(rows):
+        return False
+
     def held(cells: Sequence[Element | None]) -> int:
         return sum(not holders.isdisjoint(cells) for holders in seed.holders.values())
 
@@ -37,6 +39,12 @@ def stands_in_a_column(page: Document, table: Element, seed: Seed) -> bool:
     # The other values may be in the next tables, one for each section.
     goes_on = table.tag == "table" and in_a_row == 1 and _is_in_two_tables(seed)
     return goes_on or in_a_column > max(1, in_a_row)
+
+
+def _are_cards(rows: list[list[Element | None]]) -> bool:
+    """Whether each cell is a whole record: most rows begin with two cells that have the same several texts."""
+    counts = [{len(list(cell.stripped_strings)) if cell else 0 for cell in cells[:2]} for cells in rows]
+    return 2 * sum(len(own) == 1 and min(own) > 1 for own in counts) > len(rows)
 
 
 def _is_in_two_tables(seed: Seed) -> bool:
@@ -90,8 +98,8 @@ def _has_two_lists(found: list[JsonPlace], depth: int) -> bool:
     if len({place.keys for place in found}) > 1:
         return True
     own, holder = found[0].chain()[-2], found[0].chain()[depth]
-    others = (each for each in holder.values() if each is not own and isinstance(each, list))
-    return len(own) > 1 and any(len(cast("list[Any]", each)) == len(own) for each in others)
+    others = (items_of(each) for each in holder.values() if each is not own)
+    return len(own) > 1 and any(len(each) == len(own) for each in others)
 
 
 def _path(keys: Keys) -> str:

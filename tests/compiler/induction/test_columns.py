@@ -168,6 +168,15 @@ def test_values_of_two_plans_are_refused():
         Learned(plain(PLANS, features(PLANS)), [PLANS[0], PLANS[1] | {"berths": 40}])
 
 
+def test_two_cards_above_one_another_are_no_column():
+    cards = [
+        f'<div class="card"><h3>Boat {name}</h3><p>${20 + 7 * n}</p></div>' for n, name in enumerate("ABCDEF")
+    ]
+    grid = "".join(f'<div class="row">{"".join(cards[n : n + 3])}</div>' for n in (0, 3))
+    with pytest.raises(Declined):
+        Learned(f'<div class="grid">{grid}</div>', [{"name": "Boat B", "price": 48}])
+
+
 def notices(start, count):
     kinds = ["buoy", "wreck", "light", "buoy"]
     numbers = range(start, start - count, -1)
