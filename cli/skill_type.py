@@ -33,3 +33,4 @@ class _Skill(click.Path):
 
 
 SKILL = _Skill(path_type=Path)
+SKILL_OR_URL = _Skill(path_type=str)  # A path would lose one of the slashes of https://.

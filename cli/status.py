@@ -52,7 +52,7 @@ def command(names: tuple[str, ...], json: bool, check: bool) -> int:
         notes = list(_notes(found, is_running))
         show(["", *notes] if notes else [])
     else:
-        say("There are no monitors. Make one with `wellworn watch SKILL --every 15m`.")
+        say("There are no monitors. Make one with `wellworn watch URL --every 1h`.")
     return int(check and bool(problems))
 
 

@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .examples import Given, learn, learn_more, read_examples
+from .page_text import learn_text
 
 if TYPE_CHECKING:
     from .agent import Agent, Event, Model, Result, Subagent, create_agent
 
 __all__ = [
     "Agent", "Event", "Given", "Model", "Result", "Subagent", "create_agent", "learn", "learn_more",
-    "read_examples",
+    "learn_text", "read_examples",
 ]  # fmt: skip
 
 

@@ -47,16 +47,22 @@ allow, empty, leave_out, total = Allow, Empty, LeaveOut, Total
 # Paging
 any_next, cursor, next_button, offset, page_number = AnyNext, Cursor, NextButton, Offset, PageNumber
 next_click = NextClick
-# Actions in a browser, which a plain replay does not wait for
+# Actions in a browser and a page's whole text, which other replays do not wait for
 if TYPE_CHECKING:
     from .fetch.actions import Click, Fill, Scroll, Select, Wait
+    from .page_text import FeedItems, Noise, PageText
 
+    noise = Noise
     click, fill, scroll, select, wait = Click, Fill, Scroll, Select, Wait
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(name)
+        if name in ("FeedItems", "PageText", "noise"):
+            from . import page_text
+
+            return getattr(page_text, name[0].upper() + name[1:])
         from .fetch import actions
 
         return getattr(actions, name.title())
@@ -64,10 +70,12 @@ else:
 
 __all__ = [
     "Failure",
+    "FeedItems",
     "Field",
     "Missing",
     "Outcome",
     "Page",
+    "PageText",
     "Partial",
     "Record",
     "Records",
@@ -103,6 +111,7 @@ __all__ = [
     "money",
     "next_button",
     "next_click",
+    "noise",
     "number",
     "offset",
     "on_page",

@@ -16,7 +16,20 @@ if TYPE_CHECKING:
     from .healing.monitored import heal_now
     from .healing.result import Healing
     from .healing.versions import Version, versions
-    from .history import Diff, NoSuchRun, Run, Series, all_runs, data_of, diff, exported, runs, series
+    from .history import (
+        Diff,
+        NoSuchRun,
+        Run,
+        Series,
+        all_runs,
+        data_of,
+        diff,
+        exported,
+        open_feed,
+        revoke_feed,
+        runs,
+        series,
+    )
     from .monitors import (
         Monitor,
         Status,
@@ -34,6 +47,7 @@ if TYPE_CHECKING:
         watch,
         watched_skills,
     )
+    from .monitors.pages import watch_page
     from .monitors.yaml_file import watch_file
     from .store import NoSuchMonitor, Store, StoreError, is_daemon_running
 
@@ -47,9 +61,10 @@ _MODULES = {
     "healing.result": "Healing",
     "healing.monitored": "heal_now",
     "healing.versions": "Version versions",
-    "history": "Diff NoSuchRun Run Series all_runs data_of diff exported runs series",
+    "history": "Diff NoSuchRun Run Series all_runs data_of diff exported open_feed revoke_feed runs series",
     "monitors": "Monitor Status Totals Watching count pause remove resume run_soon settings_of status statuses "
     "totals watch watched_skills",
+    "monitors.pages": "watch_page",
     "monitors.yaml_file": "watch_file",
     "store": "NoSuchMonitor Store StoreError is_daemon_running",
 }
@@ -58,9 +73,10 @@ __all__ = [
     "Change", "Daemon", "Diff", "Heal", "Healing", "Monitor", "NoProposal", "NoSuchMonitor", "NoSuchRun",
     "Run", "Series", "Status", "Store", "StoreError", "Totals", "Version", "Watching", "add_run", "all_runs",
     "approve", "count", "data_of", "diff", "exported", "heal", "heal_now", "heals", "is_daemon_running",
-    "pause", "reject", "remove", "resume", "roll_back", "rollback", "run_now", "run_soon", "runs",
+    "open_feed", "pause", "reject", "remove", "resume", "revoke_feed",
+    "roll_back", "rollback", "run_now", "run_soon", "runs",
     "script_diff", "script_of", "send_alerts", "series", "settings_of", "status", "statuses", "totals",
-    "versions", "watch", "watch_file", "watched_skills",
+    "versions", "watch", "watch_file", "watch_page", "watched_skills",
 ]  # fmt: skip
 
 

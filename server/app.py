@@ -13,6 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from ..explorer import create_agent
 from ..scheduler import Store
+from ..scheduler.history import atom
 from . import web
 from .agent import Health, own_version
 from .agent import health as health_of
@@ -63,6 +64,14 @@ def create_app(settings: Settings, store: Store, **agent: Any) -> FastAPI:
 
 
 _front = APIRouter()
+_ATOM = "application/atom+xml"
+_FEED: dict[int | str, dict[str, Any]] = {200: {"content": {_ATOM: {}}}, "default": {"model": Error}}
+
+
+@_front.get("/feeds/{secret}.atom", response_class=Response, responses=_FEED)
+def read_feed(secret: str, service: Served) -> Response:
+    """A monitor's changes. The secret in the address stands in for the token."""
+    return Response(atom(service.store, secret), media_type=_ATOM)
 
 
 @_front.get("/", response_model=Health, responses={200: {"content": {"text/html": {}}}})

@@ -21,6 +21,7 @@ from .errors import refusal
 from .settings import Settings
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
+_FEED = re.compile(r"/feeds/[\w-]+\.atom")
 _DEEPEST = 64
 _HEADERS = {
     "Content-Security-Policy": (
@@ -126,8 +127,9 @@ def has_token(headers: Headers, settings: Settings) -> bool:
 
 
 def _is_open(scope: Scope) -> bool:
-    """The health check, the OpenAPI document and the web app's files, which hold no data."""
-    return scope["method"] in ("GET", "HEAD") and (_path(scope) in ("/", "/openapi.json") or _is_file(scope))
+    """The health check, the OpenAPI document and the web app's files, which hold no data; and the secret feeds."""
+    is_listed = _path(scope) in ("/", "/openapi.json") or _is_file(scope) or _FEED.fullmatch(_path(scope))
+    return scope["method"] in ("GET", "HEAD") and bool(is_listed)
 
 
 def _is_file(scope: Scope) -> bool:

@@ -1,11 +1,20 @@
 """Learns a skill from example values, with no model."""
 
 from .add import learn_more
-from .browser_fallback import with_browser_fallback
+from .browser_fallback import has_scripts, with_browser_fallback
+from .fetching import open_page
 from .files import read_examples
 from .given import Given, from_pairs, typed_rows
 from .learn import learn
 
 __all__ = [
-    "Given", "from_pairs", "learn", "learn_more", "read_examples", "typed_rows", "with_browser_fallback",
+    "Given",
+    "from_pairs",
+    "has_scripts",
+    "learn",
+    "learn_more",
+    "open_page",
+    "read_examples",
+    "typed_rows",
+    "with_browser_fallback",
 ]  # fmt: skip

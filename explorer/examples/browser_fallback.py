@@ -7,7 +7,7 @@ from typing import get_args
 from ...compiler import Declined, Example, Skill, Trace
 from ...compiler.needs import CutShort
 from ...runtime import Missing, Records
-from ...runtime.document import Element, regions_of
+from ...runtime.document import Document, Element, regions_of
 from ..recording import Sign, Tell, sign_of_scripted_more
 
 _CODE = "script[src], script:not([type]), script[type=module], script[type*=javascript], iframe[src]"
@@ -76,6 +76,11 @@ def _whole_list(skill: Skill, in_browser: Callable[[], Skill], sign: Sign, trace
     return found if found.data != skill.data or stepped or found.plan.will_scroll else skill
 
 
+def has_scripts(page: Document) -> bool:
+    """Whether a browser may show more than the page's markup has."""
+    return page.kind == "html" and page.root.select_one(_CODE) is not None
+
+
 def _may_show_more(trace: Trace) -> bool:
     """Whether a browser could show something that the examples' pages do not have."""
     named = (number for number, fetch in enumerate(trace.fetches) if fetch.source == "user" and fetch.ok)
@@ -83,7 +88,7 @@ def _may_show_more(trace: Trace) -> bool:
     plain = all(
         fetch.method == "GET" and not fetch.submitted for fetch in trace.fetches if fetch.source == "user"
     )
-    return plain and any(page.kind == "html" and page.root.select_one(_CODE) for page in pages)
+    return plain and any(map(has_scripts, pages))
 
 
 def _reads_a_menu(skill: Skill, trace: Trace) -> bool:
@@ -106,7 +111,7 @@ def _sign_of_more(skill: Skill, trace: Trace) -> Sign | None:
     signs: set[Sign | None] = set()
     for source in skill.plan.sources:
         page = trace.page(source.hops[-1].fetch)
-        if page.kind != "html" or not page.root.select_one(_CODE):
+        if not has_scripts(page):
             continue
         for reading in source.readings:
             if isinstance(reading.extractor, Records) and not (reading.pages and reading.pages.size):

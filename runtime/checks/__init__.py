@@ -17,6 +17,7 @@ from .sale_prices import SALE_PRICE_NAME
 from .search import NO_SUCH_THING, check_search, repeats
 from .short_rows import PROMOTION
 from .skipped_text import check_skipped_text
+from .structure import digest
 from .suggestions import check_suggestions, offer_over
 from .surroundings import foreign_items
 from .total import Total, check_total
@@ -49,6 +50,7 @@ __all__ = [
     "check_skipped_text",
     "check_suggestions",
     "check_total",
+    "digest",
     "error_from_body",
     "error_from_payload",
     "error_from_title",

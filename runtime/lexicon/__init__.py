@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
         lists,
         logins,
         names,
+        noise,
         numbers,
         paging,
         parameters,
@@ -36,6 +37,6 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
 
 __all__ = [
     "actions", "ages", "booleans", "credentials", "currencies", "dates", "enumerations", "error_pages",
-    "field_names", "identifiers", "list_notices", "lists", "logins", "names", "numbers", "paging",
+    "field_names", "identifiers", "list_notices", "lists", "logins", "names", "noise", "numbers", "paging",
     "parameters", "prices", "regions", "table", "tables", "tasks", "time_units", "totals",
 ]  # fmt: skip

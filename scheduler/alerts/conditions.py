@@ -5,6 +5,7 @@ all       = test ("and" test)*
 test      = "not" test | "(" condition ")" | "new" | "added" | "removed" | "changed"
           | FIELD ("<" | "<=" | ">" | ">=" | "=" | "!=" | "contains") VALUE
           | FIELD ("drops" | "rises") ["by"] [NUMBER ["%"]] | FIELD "changes"
+          | TEXT ("appears" | "disappears") | ("appears" | "disappears") TEXT
 """
 
 import functools
@@ -12,10 +13,12 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from ...runtime import Usage
-from ..changes import Hints
+from ...runtime.document import normalise
+from ..changes import Flat, Hints
 
 _TOKEN = re.compile(r"""\s*(?:"[^"]*"|'[^']*'|[<>=!]=|[<>=()%]|[^\s"'<>=!()%]+|\S)""")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)")
@@ -26,6 +29,7 @@ ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 _SPELLINGS = {"==": "=", "falls": "drops", "drop": "drops", "rise": "rises"}
 _EVENTS = ("new", "added", "removed", "changed")
 _VERBS = (*ORDERS, "=", "!=", "contains", "drops", "rises", "changes")
+_SIGHTS = ("appears", "disappears")
 _WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -43,6 +47,11 @@ class Condition:
         yield self
         for part in self.parts:
             yield from part.tests()
+
+    def is_said_in(self, record: Flat | None) -> bool:
+        """Whether a record shows the text of an `appears` or `disappears`, in any letter case and spacing."""
+        shown = (value for name, value in (record or {}).items() if name != "hidden" and value is not None)
+        return any(normalise(self.value).casefold() in normalise(str(value)).casefold() for value in shown)
 
     @property
     def is_numeric(self) -> bool:
@@ -79,7 +88,7 @@ class _Parser:
         found = repr(self.tokens[0]) if self.tokens else "the end"
         raise Usage(
             f"The condition {self.text!r} has {found} where {wanted} should be. "
-            "Examples: 'price < 900', 'price drops 10%', 'new and name contains \"oak\"'."
+            "Examples: 'price < 900', 'price drops 10%', 'new and name contains \"oak\"', '\"In stock\" appears'."
         )
 
     def word(self, ahead: int = 0) -> str:
@@ -106,6 +115,8 @@ class _Parser:
                 return Condition("not", parts=(self.test(depth + 1),))
             if (event := self.word()) in _EVENTS and self.takes(event):
                 return Condition(event)
+        if sight := self.sight():
+            return sight
         if not re.match(r"""\w|(["']).+\1""", self.word()):
             self.fail("a field")
         field = self.tokens.pop(0).strip("\"'")
@@ -120,6 +131,24 @@ class _Parser:
             return Condition(verb, field, float(self.tokens.pop(0)), self.takes("%"))
         return Condition(verb, field, None if verb == "changes" else self.value(verb))
 
+    def sight(self) -> Condition | None:
+        """A test that a text appears or disappears, if that is next. The text needs no quotes if it is only words."""
+        if (verb := self.word()) in _SIGHTS and self.word(1) not in _VERBS:
+            self.takes(verb)
+            text = self.value("contains")
+        else:
+            ahead = takewhile(
+                lambda word: word not in ("and", "or", *_VERBS), map(self.word, range(len(self.tokens)))
+            )
+            if not (verb := next((word for word in ahead if word in _SIGHTS), "")):
+                return None
+            if self.word() == "text" and self.word(1)[:1] in "\"'":  # As in: text "In stock" appears.
+                self.takes("text")
+            text = self.value("contains")
+            if not self.takes(verb):
+                self.fail(f"`{verb}`")
+        return Condition(verb, value=text) if normalise(text) else self.fail("some text")
+
     def value(self, verb: str) -> Any:
         word = self.word()
         if len(word) > 1 and word[0] in "\"'":
@@ -132,7 +161,9 @@ class _Parser:
             return self.tokens.pop(0)
         words: list[str] = []
         while (
-            verb not in ORDERS and re.fullmatch(r"\w[\w-]*", self.word()) and self.word() not in ("and", "or")
+            verb not in ORDERS
+            and re.fullmatch(r"\w[\w-]*", self.word())
+            and self.word() not in ("and", "or", *_SIGHTS)
         ):
             words.append(self.tokens.pop(0))
         if words:

@@ -149,7 +149,11 @@ def _kept(case: _Case, reads: Sequence[Condition], moves: Sequence[Condition]) -
 def _fires(condition: Condition, case: _Case) -> bool:
     if condition.verb == "or":  # One side that stays true must not silence the other.
         return any(_fires(part, case) for part in condition.parts)
-    if case.pair.new is None and not any(test.verb == "removed" for test in condition.tests()):
+    if case.pair.new is None and case.pair.noise:  # It has only dropped off a feed.
+        return False
+    if case.pair.new is None and not any(
+        test.verb in ("removed", "disappears") for test in condition.tests()
+    ):
         return False
     if not _holds(condition, case):
         return False
@@ -172,6 +176,10 @@ def _holds(test: Condition, case: _Case) -> bool:
             return old is None
         case "removed":
             return new is None
+        case "appears":
+            return test.is_said_in(new) and not test.is_said_in(old)
+        case "disappears":
+            return test.is_said_in(old) and not test.is_said_in(new)
         case "changed" | "changes":
             fields = minding(case.pair, [test.field]).changed_fields()
             return test.field in fields if test.field else bool(fields)

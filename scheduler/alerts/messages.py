@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,12 +13,15 @@ import orjson
 
 from ...runtime.document import is_picture
 from ...runtime.readers import PRICE, Unreadable
-from ..changes import Change, Noise, Null, Withheld, amount
+from ..changes import Change, Noise, Null, PassageChange, Withheld, amount
+from .conditions import parse
 
 Kind = Literal["change", "failure", "reminder", "recovery", "heal", "proposal", "overflow"]
 
 _LINES, _VALUE, _FIELDS, _WORDS, _NOTED = 20, 200, 8, 80, 5
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
+_MARKS = {"same": ("", ""), "removed": ("[-", "-]"), "added": ("{+", "+}")}  # as wdiff and git have them
+_PASSAGE, _AROUND = 600, 80  # characters of a passage in an alert, and of what stays on each side of a change
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 # Chat services act on @everyone and <!channel> even in plain text, and some show [words](URL) as a link.
 # A word joiner stops that, and is not seen.
@@ -98,26 +102,56 @@ def _link(change: Change) -> str | None:
     return links.get("url") or next((url for url in links.values() if not is_picture(url)), None)
 
 
-def lines(changes: Sequence[Change]) -> Iterator[str]:
-    """A record's link comes last, where no punctuation can be taken for a part of it."""
+def _passage_line(passage: PassageChange, field: str, longest: int) -> str:
+    words: list[str] = []
+    for place, (mark, text) in enumerate(passage.words):
+        if mark == "same" and len(text) > 3 * _AROUND:
+            text = f"{text[:_AROUND]} … {text[-_AROUND:] if place < len(passage.words) - 1 else ''}"
+        opening, closing = _MARKS[mark] if passage.kind == "changed" else ("", "")
+        follows_its_old = mark == "added" and place and passage.words[place - 1][0] == "removed"
+        space = " " if text[:1].isspace() and not follows_its_old else ""
+        words.append(f"{space}{opening}{text.lstrip()}{closing}")
+    about = [f"({one_line(field)})"] if field != "text" else []
+    about += [f"{one_line(passage.above, _WORDS)} ›"] if passage.above else []
+    return " ".join([_SIGNS.get(passage.kind, "↕"), *about, one_line("".join(words), longest)])
+
+
+def lines(changes: Sequence[Change], longest: int = sys.maxsize) -> Iterator[str]:
+    """A line for each record, and one for each passage that has changed in its texts, cut at `longest` characters."""
     for change in changes:
-        link = _link(change)
-        if change.kind == "changed":
-            parts = [
-                f"{one_line(name)} {_moved(*values, change.words.get(name, (None, None)))}"
-                for name, values in change.fields.items()
-            ]
-            link = None if any(link == new for _, new in change.fields.values()) else link
+        passages = [
+            _passage_line(each, name, longest) for name, some in change.passages.items() for each in some
+        ]
+        is_only_text = (
+            passages and not (change.label or _link(change)) and len(change.fields) == len(change.passages)
+        )
+        if is_only_text:
+            yield from passages
         else:
-            told = (each for each in change.record.items() if each[1] not in (None, change.label, link))
-            parts = [f"{one_line(name)} {_shown(value)}" for name, value in told]
-            for name, (then, now) in change.words.items():
-                parts.append(f"{one_line(name)} {_with_words('none', now or then)}")
-        if len(parts) > _FIELDS:
-            parts[_FIELDS:] = ["…"]
-        details = "; ".join(parts)
-        words = ": ".join(filter(None, ["" if change.label == link else one_line(change.label), details]))
-        yield " ".join(filter(None, [_SIGNS[change.kind], words, link and _shown(link)]))
+            yield _record_line(change)
+            yield from (f"  {line}" for line in passages)
+
+
+def _record_line(change: Change) -> str:
+    """A record's link comes last, where no punctuation can be taken for a part of it."""
+    link = _link(change)
+    if change.kind == "changed":
+        parts = [
+            f"{one_line(name)} {_moved(*values, change.words.get(name, (None, None)))}"
+            for name, values in change.fields.items()
+            if not change.passages.get(name)
+        ]
+        link = None if any(link == new for _, new in change.fields.values()) else link
+    else:
+        told = (each for each in change.record.items() if each[1] not in (None, change.label, link))
+        parts = [f"{one_line(name)} {_shown(value)}" for name, value in told]
+        for name, (then, now) in change.words.items():
+            parts.append(f"{one_line(name)} {_with_words('none', now or then)}")
+    if len(parts) > _FIELDS:
+        parts[_FIELDS:] = ["…"]
+    details = "; ".join(parts)
+    words = ": ".join(filter(None, ["" if change.label == link else one_line(change.label), details]))
+    return " ".join(filter(None, [_SIGNS[change.kind], words, link and _shown(link)]))
 
 
 def null_line(null: Null) -> str:
@@ -132,16 +166,36 @@ def withheld_line(record: Withheld) -> str:
 
 def ignored_line(noise: Mapping[str, Noise], fields: Sequence[str] = ()) -> str:
     """What is ignored, in words: whole `fields`, and the noise in others."""
-    kinds = {"ages": "growing ages", "tokens": "random tokens"}
+    kinds = {
+        "ages": "growing ages",
+        "tokens": "random tokens",
+        "spacing": "spacing",
+        "dropped": "oldest items leaving",
+    }
     return one_line(
-        ", ".join([*fields, *(f"{kinds[kind]} in {name}" for name, kind in noise.items())]), 1_000
+        ", ".join(
+            [
+                *fields,
+                *(
+                    f"{kinds[kind]} {'' if kind == 'dropped' else 'in '}{name}"
+                    for name, kind in noise.items()
+                ),
+            ]
+        ),
+        1_000,
     )
 
 
 def change_alert(name: str, run: int, news: News) -> Alert:
     changes, command = news.changes, f"wellworn diff {shlex.quote(name)} {run}"
-    body = list(lines(changes[:_LINES]))
-    if (more := len(changes) - _LINES) > 0:
+    told = list(lines(changes[:_LINES], _PASSAGE))
+    if len(told) > _LINES:  # What a condition waited for comes first.
+        awaited = [
+            test for text in news.conditions for test in parse(text).tests() if not test.field and test.value
+        ]
+        told.sort(key=lambda line: not any(test.is_said_in({"text": line}) for test in awaited))
+    body = told[:_LINES]
+    if (more := len(told[_LINES:]) + len(changes[_LINES:])) > 0:
         body.append(f"… and {more:,} more: {command}")
     body += [f"Left out, as it has no value: {null_line(null)}" for null in news.skipped[:_NOTED]]
     body += map(withheld_line, news.withheld[:_NOTED])

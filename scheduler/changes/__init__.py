@@ -2,12 +2,15 @@
 
 from .amounts import amount, decimal_mark_in
 from .diff import flattened, paired
+from .feeds import ignoring_dropped
 from .keys import Hints, Keys, title_of
 from .noise import ignoring_random_parts, minding, noise_in, renewed_fields
 from .notes import MOST_NOTED, Notes, Null, Withheld
 from .nulls import with_words
 from .pairs import Change, Flat, Noise, Pair, changes, key_of, reshaped
 from .partial_runs import Held, held_among, put_back, with_unreached_parts
+from .passages import PassageChange
+from .relative_times import is_age
 
 __all__ = [
     "MOST_NOTED",
@@ -20,12 +23,15 @@ __all__ = [
     "Notes",
     "Null",
     "Pair",
+    "PassageChange",
     "Withheld",
     "amount",
     "changes",
     "decimal_mark_in",
     "flattened", "held_among",
+    "ignoring_dropped",
     "ignoring_random_parts",
+    "is_age",
     "key_of",
     "minding",
     "noise_in",

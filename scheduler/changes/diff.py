@@ -105,7 +105,8 @@ class _Pairing:
         yield Pair(
             place.identity, place.label or title, old and old.flat, new and new.flat,
             {name: (then.get(name), now.get(name)) for name in then | now},
-            noise_between(old.flat, new.flat) if old and new else {}, place.key, old and old.item, place.new_list,
+            noise_between(old.flat, new.flat) if old and new else {}, place.key,
+            old.item if old else new and new.item, place.new_list,
         )  # fmt: skip
         before, after = old.lists if old else {}, new.lists if new else {}
         for name in before | after:

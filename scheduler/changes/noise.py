@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from .pairs import Flat, Noise, Pair, differing, plain
+from .passages import are_texts, compared
 from .relative_times import has_only_aged
 from .tokens import has_random_part, without_named_tokens, without_random_parts
 
@@ -15,6 +16,10 @@ def noise_between(old: Flat, new: Flat) -> dict[str, Noise]:
     for name, (then, now) in differing(old, new).items():
         if plain(without_named_tokens(then)) == plain(without_named_tokens(now)):
             found[name] = "tokens"
+        elif are_texts(then, now):
+            changed, aged = compared(then, now)
+            if not changed:
+                found[name] = "ages" if aged else "spacing"
         elif has_only_aged(then, now):
             found[name] = "ages"
     return found

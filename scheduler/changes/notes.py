@@ -44,7 +44,7 @@ class Notes:
     """The notes on one run. The counts are of all nulls and withheld records, of which the lists have the first.
 
     `ignored` has the noise that was met so far, by field. In the fields of `random_parts`, any random part of a link
-    counts as a token.
+    counts as a token. `is_feed` says that the run read RSS, Atom or JSON Feed.
     """
 
     key: Sequence[str] = ()
@@ -54,6 +54,7 @@ class Notes:
     null_count: int = 0
     withheld: Sequence[Withheld] = ()
     withheld_count: int = 0
+    is_feed: bool = False
 
     @classmethod
     def of(cls, stored: Mapping[str, Any] | None) -> Self:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
+from .passages import PassageChange, are_texts, passage_changes
+
 Flat = Mapping[str, Any]
-Noise = Literal["ages", "tokens"]
+Noise = Literal["ages", "tokens", "spacing", "dropped"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,8 +15,8 @@ class Pair:
     """A record before and after. `key` is its identity, and `label` what a person would call it.
 
     `words` has what the page had and has in place of each null, and `noise` the fields whose difference does not
-    count. `matched_by` are the fields of the key. A record that has gone keeps its own data in `item`, and in
-    `new_list` the list that lacks it.
+    count. `matched_by` are the fields of the key. `item` is the record's own data: the old, or else the new. A
+    record that has gone has in `new_list` the list that lacks it, and `noise` if it has only dropped off a feed.
     """
 
     key: str
@@ -43,7 +45,7 @@ class Change:
     """A record that was added, removed or changed.
 
     `record` is the new one, or the old one if it was removed. `fields` has each old and new value, and `words` what
-    the page had and has in place of a null.
+    the page had and has in place of a null. `passages` has what changed in each field that is a text of several lines.
     """
 
     kind: Literal["added", "removed", "changed"]
@@ -51,17 +53,19 @@ class Change:
     record: dict[str, Any]
     fields: dict[str, tuple[Any, Any]] = field(default_factory=dict[str, tuple[Any, Any]])
     words: dict[str, tuple[str | None, str | None]] = field(default_factory=dict[str, Any])
+    passages: dict[str, list[PassageChange]] = field(default_factory=dict[str, list[PassageChange]])
 
 
 def changes(pairs: Iterable[Pair]) -> list[Change]:
     found: list[Change] = []
     for pair in pairs:
         if pair.old is None or pair.new is None:
-            if record := dict(pair.new or pair.old or {}):
+            if not pair.noise and (record := dict(pair.new or pair.old or {})):
                 kind = "added" if pair.old is None else "removed"
                 found.append(Change(kind, pair.label, record, words=dict(pair.words)))
         elif fields := pair.changed_fields():
-            found.append(Change("changed", pair.label, dict(pair.new), fields, dict(pair.words)))
+            texts = {name: passage_changes(*values) for name, values in fields.items() if are_texts(*values)}
+            found.append(Change("changed", pair.label, dict(pair.new), fields, dict(pair.words), texts))
     return found
 
 

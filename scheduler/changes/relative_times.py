@@ -13,9 +13,9 @@ from ...runtime.lexicon.table import Words
 Tokens = tuple[str, ...]
 
 # A number, a character of a script that has no spaces, a word with its vowel marks, or a sign. Dots do not count.
-_UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
+UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(
-    rf"\d+(?:[.,]\d+)*\+?|[{_UNSPACED}]|(?:(?![{_UNSPACED}])[^\W\d]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff])+"
+    rf"\d+(?:[.,]\d+)*\+?|[{UNSPACED}]|(?:(?![{UNSPACED}])[^\W\d]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff])+"
     r"|[^\s.'’\u200e\u200f]"
 )
 _COUNT = "#"

@@ -18,6 +18,7 @@ from ..changes import (
     changes,
     flattened,
     held_among,
+    ignoring_dropped,
     ignoring_random_parts,
     key_of,
     minding,
@@ -107,6 +108,7 @@ class _Comparer:
 
     def against(self, old: Any, *, is_edited: bool = False) -> Comparison:
         pairs = self._certain_pairs(old)
+        pairs = ignoring_dropped(pairs, old, self._new, is_feed=self._result.is_feed)
         renewed = renewed_fields(pairs, lambda: self._pairs(None))
         random_parts = self._memory.note_renewals(renewed)
         pairs = [minding(pair, self._hints.changing) for pair in ignoring_random_parts(pairs, random_parts)]
@@ -186,7 +188,7 @@ class _Comparer:
         nulls = sorted(result.nulls, key=lambda null: not null["words"])[:MOST_NOTED]
         notes = Notes(
             list(key), before.ignored_by_form | noise_in(pairs), random_parts, [Null.of(null) for null in nulls],
-            len(result.nulls), self._withheld[:MOST_NOTED], len(self._withheld),
+            len(result.nulls), self._withheld[:MOST_NOTED], len(self._withheld), result.is_feed,
         )  # fmt: skip
         return Comparison(self._new, notes, self._memory)
 

@@ -154,7 +154,10 @@ class Daemon:
             counts = len(done.added), len(done.changed), len(done.paused)
             log.info("Read %s: %d added, %d changed, %d paused.", self._file, *counts)
             edited = {*done.added, *done.changed}
-            for note in notes([monitor for monitor in done.monitors if monitor.name in edited]):
+            for note in [
+                *done.notes,
+                *notes([monitor for monitor in done.monitors if monitor.name in edited]),
+            ]:
                 log.info("%s", note)
         except Usage as problem:
             if strict:

@@ -165,7 +165,15 @@ class _RunRecorder:
         self.state.update(known=known, marks=found.marks or None)
         self.state.update(notes=asdict(found.notes), memory=asdict(found.memory))
         if found.changes:
+            self._want_noise_relearned()
             self.state["last_change"] = self.result.started
+
+    def _want_noise_relearned(self) -> None:
+        """A page's text may have new noise if it has lost some that was learned, or changes in every run."""
+        state, job = self.state, self.job
+        is_restless = state["last_change"] is not None and state["last_change"] == state["last_run"]
+        if job.reads_text and self.monitor.heal and (self.result.drift or is_restless):
+            want_for_odd_records(self.db, state, job.version, note_of([("text", "")]))
 
     def _succeed(self, records: int) -> None:
         result, state = self.result, self.state

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ...compiler import schema_problems
+from ...compiler.page_text import reader_of
 from ...explorer.recording import Tell, public_names
 from ...explorer.token_usage import TokenUsage
 from ...runtime import Failure, Outcome, Row, Usage, load_workflow
@@ -23,6 +24,7 @@ from .diffs import data_diff
 from .errors import NoProposal
 from .heal_records import Verdict, conclude
 from .history import History, opened
+from .noise import relearn_noise
 from .odd_records import note_of
 from .proposals import use_proposal, withdraw, write_proposal
 from .result import Ask, Healing, Params
@@ -72,8 +74,11 @@ def heal(
         number = number or history.begin(odd)
         budget = Budget(store, number, asked, book or TokenUsage().counter()) if agent else None
         try:
-            with closing(Search(folder, ask, budget)) as search:
-                healing = search.run()
+            if reader_of(load_workflow(folder)):
+                healing = relearn_noise(folder, ask)
+            else:
+                with closing(Search(folder, ask, budget)) as search:
+                    healing = search.run()
             if healing.by:
                 healing = _install_or_propose(healing, folder, history, ask, accept, hold)
         except Exception as error:

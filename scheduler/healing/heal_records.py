@@ -180,6 +180,9 @@ def _update_working_monitor(db: Connection, state: Row, verdict: Verdict, now: f
 def _healed_alert(state: Row, verdict: Verdict) -> Alert:
     undo = f"To undo it: wellworn rollback {shlex.quote(state['skill'])}"
     body = [f"The site changed, and the skill was repaired by {verdict.healer}.", undo]
+    old = (verdict.old_script or "").splitlines()
+    added = [line.strip(" ,") for line in (verdict.new_script or "").splitlines() if line not in old]
+    body[1:1] = [f"It now ignores {one_line(line)}" for line in added if line.startswith("noise(")]
     return Alert("heal", f"{state['name']} was healed", "\n".join(body))
 
 

@@ -18,6 +18,7 @@ from ..changes import (
     Null,
     Withheld,
     changes,
+    ignoring_dropped,
     ignoring_random_parts,
     key_of,
     minding,
@@ -200,5 +201,6 @@ def diff(store: Store, name: str, new: int | None = None, old: int | None = None
     settings = monitor["settings"]
     hints = hints_of(settings.get("when", ()), notes.key)
     pairs = paired(data[0], data[1], settings.get("key", ()), settings.get("ignore", ()), hints)
+    pairs = ignoring_dropped(pairs, data[0], data[1], is_feed=notes.is_feed)
     pairs = [minding(pair, hints.changing) for pair in ignoring_random_parts(pairs, notes.random_parts)]
     return Diff(*both, changes(pairs), list(key_of(pairs)), noise_in(pairs))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .editing import NO_FAILURES, Watching, pause, remove, resume, run_soon, watch
+from .editing import NO_FAILURES, NameTaken, Watching, pause, remove, resume, run_soon, watch
 from .fields import Fields
 from .overview import (
     Health,
@@ -22,7 +22,7 @@ from .settings import TIMEOUT, Monitor
 from .skills import Sources, came_from_agent, folder_for, read_source, unzipped, zipped
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
-    from . import yaml_file
+    from . import pages, yaml_file
 
 __all__ = [
     "NO_FAILURES",
@@ -32,6 +32,7 @@ __all__ = [
     "Health",
     "Interval",
     "Monitor",
+    "NameTaken",
     "Order",
     "Sources",
     "Status",
@@ -41,6 +42,7 @@ __all__ = [
     "came_from_agent",
     "count",
     "folder_for",
+    "pages",
     "pause",
     "read_source",
     "remove",

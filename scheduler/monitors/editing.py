@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from ...runtime import Usage
 from ..alerts.outbox import readdress
-from ..store import Store, change_monitor, monitor_row
+from ..store import NoSuchMonitor, Store, change_monitor, monitor_row
 from ..store.tables import Row, copies, monitors
 from .schedule import Interval
 from .settings import Monitor
@@ -33,12 +34,21 @@ _NO_BASELINE: Row = {
 }
 
 
+class NameTaken(Usage):
+    """Another monitor has this `name`."""
+
+    def __init__(self, name: str, where: str) -> None:
+        super().__init__(f"There is a monitor called {name} already{where}. Use another name, or --replace.")
+        self.name = name
+
+
 @dataclass(slots=True)
 class Watching:
     """What `watch` did.
 
     `monitors` are as they were stored. The rest are names; `paused` are no longer in their file. `keys` has
-    what each one's records will be matched by, as far as is known before it runs.
+    what each one's records will be matched by, as far as is known before it runs. `notes` tell of the skills
+    that were made for pages.
     """
 
     monitors: list[Monitor]
@@ -46,6 +56,7 @@ class Watching:
     changed: list[str] = field(default_factory=list[str])
     paused: list[str] = field(default_factory=list[str])
     keys: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
+    notes: list[str] = field(default_factory=list[str])
 
 
 def watch(store: Store, *wanted: Monitor, replace: bool = False) -> Watching:
@@ -102,13 +113,19 @@ def _start(monitor: Monitor, now: float, place: int, count: int) -> Row:
     return {"anchor": now, "next_run": schedule.after(now)}
 
 
+def check_is_free(store: Store, name: str) -> None:
+    """Raises `Usage` if a monitor has this name."""
+    with suppress(NoSuchMonitor), store.reading() as db:
+        _check_owner(monitor_row(db, name), None, replace=False)
+
+
 def _check_owner(row: Row, file: Path | None, replace: bool) -> None:
     """A file may change its own monitors, and those that their file has dropped or whose file is gone."""
     owner = row["declared_in"]
     if replace or (file and owner is not None and (owner == str(file) or not Path(owner).is_file())):
         return
     where = f", declared in {owner}" if owner else ""
-    raise Usage(f"There is a monitor called {row['name']} already{where}. Use another name, or --replace.")
+    raise NameTaken(row["name"], where)
 
 
 def _replace(db: Connection, new: Monitor, values: Row, start: Row, version: str) -> None:

@@ -42,14 +42,10 @@ class MonitorValidator:
         workflow, fields, sample = self._skill(monitor.skill)
         skill = workflow.folder
         name = normalize("NFC", monitor.name.strip() or skill.name.lstrip("-.")[:100])
-        _check_options(monitor, name)
+        check_settings(replace(monitor, name=name))
         zone = None if monitor.cron is None else monitor.timezone or local_zone()
         notify = list(dict.fromkeys(url.strip() for url in monitor.notify))
         monitor = replace(monitor, skill=skill, name=name, timezone=zone, notify=notify)
-        monitor.schedule(0).after(0)
-        seconds_in(monitor.timeout, "timeout")
-        if monitor.keep is not None:
-            seconds_in(monitor.keep, "keep")
         arguments = workflow.arguments(monitor.params)
         origins = (origin_of(str(value)) for name, value in arguments.items() if is_url_parameter(name))
         self.hosts[name] = next((origin[1] for origin in origins if origin), skill.name)
@@ -58,8 +54,6 @@ class MonitorValidator:
         self.keys[name] = list(
             key_of(paired(None, sample, monitor.key, monitor.ignore, hints_of(monitor.when)))
         )
-        for url in notify:
-            check_receiver(url, None if monitor.allowed is None else tuple(monitor.allowed))
         return monitor
 
     def _check_no_key(self, monitor: Monitor, workflow: Workflow) -> None:
@@ -101,6 +95,17 @@ class MonitorValidator:
                 self.versions[folder] = read_source(folder).version
             self._skills[skill] = workflow, fields, sample
         return self._skills[skill]
+
+
+def check_settings(monitor: Monitor) -> None:
+    """Raises `Usage` for what is wrong with a monitor whatever its skill."""
+    _check_options(monitor, monitor.name)
+    monitor.schedule(0).after(0)
+    seconds_in(monitor.timeout, "timeout")
+    if monitor.keep is not None:
+        seconds_in(monitor.keep, "keep")
+    for url in monitor.notify:
+        check_receiver(url.strip(), None if monitor.allowed is None else tuple(monitor.allowed))
 
 
 def _check_options(monitor: Monitor, name: str) -> None:

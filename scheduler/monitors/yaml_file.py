@@ -1,21 +1,22 @@
 """Monitors declared in a YAML file. Every value is read as text, so `01234` and `no` stay as they are."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, cast
 
 import yaml
 
-from ...runtime import Usage
+from ...runtime import Failure, Usage
 from ...runtime.files import read_text
-from ..store import Store
+from ..store import Store, StoreError
 from .editing import Watching, save
+from .pages import SKILLS, PageSkill, SkillMaker, making_skills
 from .settings import Monitor
 from .validation import MonitorValidator
 
-_TEXTS = ("name", "skill", "url", "every", "cron", "timezone", "keep", "timeout", "model")
+_TEXTS = ("name", "skill", "url", "every", "cron", "timezone", "keep", "timeout", "model", "fetcher")
 _LISTS = ("notify", "when", "key", "ignore", "public")
-_SWITCHES = ("heal", "agent", "approve")
+_SWITCHES = ("heal", "agent", "approve", "ignore_robots")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NOTHING = ("", "~", "null")
 
@@ -27,8 +28,20 @@ class _InvalidEntry(Exception):
         super().__init__(f"line {node.start_mark.line + 1}: {problem}")
 
 
-def watch_file(store: Store, file: Path, *, replace: bool = False) -> Watching:
-    """Make the store agree with the file, or change nothing. A monitor that has left the file is paused."""
+def watch_file(
+    store: Store, file: Path, *, replace: bool = False, tell: Callable[[str], None] | None = None
+) -> Watching:
+    """Make the store agree with the file, or change nothing. A monitor that has left the file is paused.
+
+    An entry with a `url` and no `skill` watches that page, by a skill in `workflows` beside the file.
+    """
+    with making_skills(store, tell) as maker:
+        done = _apply(store, file, maker, replace=replace)
+    done.notes += maker.notes if done.added or done.changed else []
+    return done
+
+
+def _apply(store: Store, file: Path, maker: SkillMaker, *, replace: bool) -> Watching:
     validator, wanted, text = MonitorValidator(store), dict[str, Monitor](), read_text(file)
     folder = file.resolve().parent
     try:
@@ -36,12 +49,11 @@ def watch_file(store: Store, file: Path, *, replace: bool = False) -> Watching:
         if root is None:
             raise Usage(f"{file} is empty. To pause all of its monitors, write `monitors: []`.")
         for node, settings in _entries(root):
-            if "skill" not in settings:
-                raise _InvalidEntry(node, "This monitor needs a `skill:`, its folder.")
             try:
-                skill = folder / Path(settings.pop("skill")).expanduser()
-                monitor = validator.checked(Monitor(skill, **settings))
-            except (Usage, RuntimeError) as problem:
+                monitor = validator.checked(_monitor(settings, folder, maker))
+            except StoreError:
+                raise
+            except (Failure, RuntimeError) as problem:
                 raise _InvalidEntry(node, problem) from None
             if wanted.setdefault(monitor.name, monitor) is not monitor:
                 raise _InvalidEntry(
@@ -56,6 +68,19 @@ def watch_file(store: Store, file: Path, *, replace: bool = False) -> Watching:
     except (yaml.YAMLError, RecursionError):
         raise Usage(f"{file} is not valid YAML: it has a control character, or nests too deep.") from None
     return save(store, validator, list(wanted.values()), replace=replace, file=folder / file.resolve().name)
+
+
+def _monitor(settings: dict[str, Any], folder: Path, maker: SkillMaker) -> Monitor:
+    how = {name: settings.pop(name) for name in ("fetcher", "ignore_robots") if name in settings}
+    if "skill" in settings:
+        return Monitor(folder / Path(settings.pop("skill")).expanduser(), **settings)
+    if not (url := settings["params"].pop("url", None)):
+        raise Usage("This monitor needs a `skill:`, its folder, or the `url:` of a page to watch.")
+    if how.get("fetcher", "auto") not in ("auto", "http", "browser"):
+        raise Usage("fetcher must be auto, http or browser.")
+    return maker.monitor_for(
+        PageSkill(url, folder / SKILLS, **how), Monitor(folder, **settings), may_replace=True
+    )
 
 
 def _entries(root: yaml.Node) -> Iterator[tuple[yaml.Node, dict[str, Any]]]:

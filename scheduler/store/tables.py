@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-HEAD = "0002"
+HEAD = "0003"
 VERSION_TABLE = "wellworn_version"
 
 Row = dict[str, Any]
@@ -85,6 +85,9 @@ monitors = Table(
     Column("heal_at", Double),
     _count("heal_tries"),
     _count("tokens"),
+    Column(
+        "feed", Text, index=True, unique=True
+    ),  # the secret in the address of its Atom feed, if that is on
     sqlite_autoincrement=True,  # A late result must not land on a new monitor with an old one's id.
 )
 

@@ -40,6 +40,11 @@ class Job:
     pages: dict[str, Any] | None = None  # of the last good run
     looks: list[int] = field(default_factory=list[int])  # a checksum of what each earlier look found missing
 
+    @property
+    def reads_text(self) -> bool:
+        """Whether its script reads a page's whole text."""
+        return "PageText(" in self.script
+
 
 @dataclass(slots=True)
 class Result:
@@ -62,6 +67,7 @@ class Result:
     skipped: bool = False
     free: bool = False
     url: str = ""  # of its first page, for an alert to link to
+    is_feed: bool = False  # Its first page is RSS, Atom or JSON Feed.
     records: int = 0
     nulls: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])
     withheld: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ...runtime import Partial, limits
 from ...runtime.fetch import Request, Response, current_loop
 from ...runtime.live import LiveFetcher
+from ...runtime.page_text import is_feed
 
 # A script that imports anything else, such as the clock, may not depend on its pages alone.
 _PURE = ("wellworn", "__future__", "collections", "functools", "itertools", "json", "math", "operator", "re",
@@ -56,19 +57,20 @@ class ChangeDetectingFetcher:
         self._seen: dict[Request, PageFingerprint] = {}
         self._ready: dict[Request, Response] = {}
         self._is_plain = True
-        self.has_cookies = self.is_paid = False
+        self.has_cookies = self.is_paid = self.is_feed = False
         self.requests, self.start = 0, ""
 
     def fetch(self, request: Request) -> Response:
         self._is_plain &= request.method == "GET" and request.via == "http" and request.access is None
         self._is_plain &= request not in self._seen
-        self.start = self.start or request.url
+        is_first, self.start = not self.start, self.start or request.url
         self.is_paid |= request.via == "firecrawl"
         try:
             response = self._ready.pop(request, None) or self.fetcher.fetch(request)
         except BaseException:
             self._is_plain = False
             raise
+        self.is_feed |= is_first and is_feed(response.body)
         if self._is_plain:
             self._seen[request] = self._fingerprint(request, response)
         return response

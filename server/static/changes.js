@@ -47,14 +47,22 @@ export function changesCard(url) {
   return Object.assign(element, { refresh: body.refresh, showRun });
 }
 
-function change({ kind, label, record, fields, words }) {
+function change({ kind, label, record, fields, words, passages }) {
   const pairs =
     kind === "changed"
-      ? Object.entries(fields).map(([name, [old, now]]) => [name, oldAndNew(old, now, words[name] ?? [])])
+      ? Object.entries(fields).map(([name, [old, now]]) => [
+          name,
+          passages[name]?.length ? passages[name].map(passage) : oldAndNew(old, now, words[name] ?? []),
+        ])
       : Object.entries(record)
           .filter(([, given]) => given !== label)
           .map(([name, given]) => [name, withWords(given, words[name]?.find(Boolean))]);
   return h("li", pill(capital(kind), TONES[kind]), h("div", label && h("b", value(label)), facts(pairs)));
+}
+
+function passage({ kind, words, above }) {
+  const marked = words.map(([mark, text]) => (mark === "same" ? text : h(mark === "added" ? "ins" : "del", text)));
+  return h("p", above && h("span.soft", `${above} › `), kind === "moved" && h("span.soft", "Moved: "), marked);
 }
 
 function oldAndNew(old, now, words) {

@@ -5,12 +5,12 @@ import { plural, value } from "./format.js";
 import { pill } from "./health.js";
 
 const SHOWN = 10;
-const NOISE = { ages: "Growing ages", tokens: "Random tokens" };
+const NOISE = { ages: "Growing ages in", tokens: "Random tokens in", spacing: "Spacing in", dropped: "Oldest items leaving" };
 
 /** A value, with the page's words if it is null. */
 export const withWords = (given, words) => (words ? [value(given), " “", value(words), "”"] : value(given));
 
-export const noiseIn = (noise) => Object.entries(noise).map(([field, kind]) => `${NOISE[kind]} in ${field}`);
+export const noiseIn = (noise) => Object.entries(noise).map(([field, kind]) => `${NOISE[kind]} ${field}`);
 
 /** Of a run or a monitor. Nothing if it has neither. */
 export function gapsList({ withheld, withheld_count, nulls, null_count }) {

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query
 from pydantic import BaseModel, Field
 
 from ... import scheduler
 from ...runtime import Usage
-from ...scheduler import Monitor, Run, Status
+from ...scheduler import Monitor, Run, Status, Watching
 from ...scheduler.monitor_notes import notes
-from ...scheduler.monitors import Health, Order, StatusFields
+from ...scheduler.monitors import Health, NameTaken, Order, StatusFields
+from ..addresses import check_reachable
 from ..service import Served, Service
 from .catalogue import skill_at, skill_named, skill_of_monitor
 from .history import masked_run
@@ -25,11 +26,14 @@ Lines = Annotated[list[Line], Field(max_length=20)]
 
 
 class Watch(BaseModel):
-    """The options of `wellworn watch`. Give `every` or `cron`."""
+    """The options of `wellworn watch`. Give `skill` or the `url` of a page, and `every` or `cron`."""
 
     model_config = STRICT
 
-    skill: Word
+    skill: Word | None = None
+    url: Line | None = None
+    """A page to watch, for which a skill is made. That takes seconds, or a minute if it may have a clock."""
+    fetcher: Literal["auto", "http", "browser"] = "auto"
     name: Line = ""
     every: Word | None = None
     cron: Word | None = None
@@ -90,6 +94,13 @@ class MonitorList:
     monitors: list[Watched]
 
 
+@dataclass(frozen=True, slots=True)
+class Feed:
+    """`path` is on this server. It needs no token, so keep it secret."""
+
+    path: str
+
+
 def _watched(service: Service, of: Status, recent: int) -> Watched:
     skill, runs = skill_at(service, of.skill), list[Run]()
     with suppress(scheduler.NoSuchMonitor):  # It was removed just now.
@@ -126,17 +137,41 @@ def list_monitors(
 
 @router.post("", status_code=201)
 def make_monitor(watch: Watch, service: Served) -> WatchedInFull:
-    skill = skill_named(service, watch.skill)
+    if (watch.skill is None) == (watch.url is None):
+        raise Usage("Give one of skill and url.")
     if (watch.every is None) == (watch.cron is None):
         raise Usage('Give one of every and cron, such as "every": "15m" or "cron": "0 9 * * *".')
-    given: dict[str, Any] = watch.model_dump() | {"skill": Path(skill.path), "params": as_texts(watch.params)}
+    given: dict[str, Any] = watch.model_dump(exclude={"skill", "url", "fetcher"})
+    given |= {"params": as_texts(watch.params), "allowed": list(service.settings.allow)}
+    if watch.url is not None:
+        return _watch_page(service, watch.url, watch.fetcher, given)
+    skill = skill_named(service, watch.skill or "")
     with suppress(scheduler.NoSuchMonitor):
         taken = scheduler.status(service.store, watch.name or Path(skill.path).name).name
         raise HTTPException(409, f"There is a monitor called {taken} already. Give another name.")
     with skill.masking():
-        made = scheduler.watch(service.store, Monitor(**given, allowed=list(service.settings.allow))).monitors
-        told = [skill.masked(note).replace("--no-agent", '"agent": false') for note in notes(made)]
-        return _in_full(service, made[0].name, told)
+        made = scheduler.watch(service.store, Monitor(Path(skill.path), **given))
+        return _just_made(service, made)
+
+
+def _watch_page(service: Service, url: str, fetcher: Any, given: dict[str, Any]) -> WatchedInFull:
+    check_reachable([url], service.settings.allow)
+    try:
+        with service.jobs:
+            made = scheduler.watch_page(
+                service.store, url, workflows=service.shelf.folder, fetcher=fetcher, **given
+            )
+    except NameTaken as taken:
+        raise HTTPException(
+            409, f"There is a monitor called {taken.name} already. Give another name."
+        ) from None
+    return _just_made(service, made)
+
+
+def _just_made(service: Service, made: Watching) -> WatchedInFull:
+    skill, told = skill_of_monitor(service, made.monitors[0].name), [*made.notes, *notes(made.monitors)]
+    told = [skill.masked(note).replace("--no-agent", '"agent": false') for note in told]
+    return _in_full(service, made.monitors[0].name, told)
 
 
 @router.get("/{name}")
@@ -167,6 +202,18 @@ def edit_monitor(name: str, edit: Edit, service: Served) -> WatchedInFull:
 def remove_monitor(name: str, service: Served) -> None:
     """With its history. Its skill stays."""
     scheduler.remove(service.store, name)
+
+
+@router.put("/{name}/feed")
+def open_feed(name: str, service: Served) -> Feed:
+    """Turn on an Atom feed of its changes, unless it is on."""
+    return Feed(scheduler.open_feed(service.store, name))
+
+
+@router.delete("/{name}/feed", status_code=204)
+def revoke_feed(name: str, service: Served) -> None:
+    """Its address never works again."""
+    scheduler.revoke_feed(service.store, name)
 
 
 @router.post("/{name}/pause")

@@ -1,0 +1,6 @@
+"""Makes the skill for a page's text, whose noise it learns from several looks at the page."""
+
+from .skill import LITTLE_TEXT, TextSkill, compile_text, length_of, reader_of
+from .spans import may_show_the_time
+
+__all__ = ["LITTLE_TEXT", "TextSkill", "compile_text", "length_of", "may_show_the_time", "reader_of"]

@@ -1,0 +1,28 @@
+"""Reads all of a page's text, or a feed's items, with no locators: what `wellworn watch URL` compares."""
+
+from .feeds import FeedItems, is_feed
+from .forms import Form, form_of
+from .noise import PLACEHOLDER, ROTATING, Noise, Span, text_before
+from .page_text import PageText
+from .passages import Passage, as_html, passages_in, with_script_data
+from .recognition import BASELINE_KEY, baseline_of_text, trouble_with
+
+__all__ = [
+    "BASELINE_KEY",
+    "PLACEHOLDER",
+    "ROTATING",
+    "FeedItems",
+    "Form",
+    "Noise",
+    "PageText",
+    "Passage",
+    "Span",
+    "as_html",
+    "baseline_of_text",
+    "form_of",
+    "is_feed",
+    "passages_in",
+    "text_before",
+    "trouble_with",
+    "with_script_data",
+]  # fmt: skip
