@@ -14,7 +14,15 @@ from typing import get_args
 from ...runtime.document import Document, regions_of
 from ...runtime.lexicon.dates import ENGLISH_MONTHS
 from ...runtime.lexicon.field_names import SYNONYMS
-from ...runtime.lexicon.noise import LESS_THAN_SECONDS, RENDERING, SECONDS, TODAY, TOKEN_NAMES, VISITS
+from ...runtime.lexicon.noise import (
+    ELAPSED,
+    LESS_THAN_SECONDS,
+    RENDERING,
+    SECONDS,
+    TODAY,
+    TOKEN_NAMES,
+    VISITS,
+)
 from ...runtime.lexicon.time_units import DAY
 from ...runtime.page_text import Form, Noise, PageText, Passage, Span, form_of
 from ...runtime.random_text import is_hash, looks_random
@@ -123,14 +131,14 @@ def _may_be_noise(find: _Find, *, is_steady: bool, now: float) -> bool:
     if find.kind == "counter":
         return bool(VISITS.search(find.label) or (find.is_in_footer and RENDERING.search(find.label)))
     has_unit = find.text[-1].isalpha()
-    is_bare_time = not find.before and re.search(r"(?i)\b(?:ms|time|took|elapsed)\b", find.label)
+    is_bare_time = not find.before and ELAPSED.search(find.label)
     return bool(
         (has_unit and find.is_in_footer) or ((has_unit or is_bare_time) and RENDERING.search(find.label))
     )
 
 
 def _is_noise_by_form(find: _Find, now: float) -> bool:
-    """Whether it is a footer's milliseconds, or today's date as a masthead has it. Neither need differ between looks."""
+    """Whether it is a footer's milliseconds or a masthead's date of today, which need not differ between looks."""
     if find.kind == "timing":
         is_brief = LESS_THAN_SECONDS.search(re.sub(r"\d", " ", find.text)) or re.match(
             r"0[.,]\d+ ?[^\W\d]", find.text

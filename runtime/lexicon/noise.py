@@ -35,6 +35,8 @@ RENDERING = Phrases(
     ru=r"сгенерирован\w*|генераци\w+",
     zh=r"\w*(?:耗时|用时|执行时间)\w*",
 )
+# In the name of such a time that has no unit, as in an API's "query_ms".
+ELAPSED = Words(en="ms, time, took, elapsed")
 TOKEN_NAMES = Words(en="request, session, nonce, token, trace, ray, csrf, correlation, captcha")
 TODAY = Words(
     en="today is, today's date, current date", de="heute ist", fr="nous sommes le", es="hoy es", pt="hoje é",

@@ -117,30 +117,26 @@ def _passage_line(passage: PassageChange, field: str, longest: int) -> str:
 
 
 def lines(changes: Sequence[Change], longest: int = sys.maxsize) -> Iterator[str]:
-    """A line for each record, and one for each passage that has changed in its texts, cut at `longest` characters."""
+    """A line for each record, or for each passage of a page's text. Passages are cut at `longest` characters."""
     for change in changes:
-        passages = [
-            _passage_line(each, name, longest) for name, some in change.passages.items() for each in some
-        ]
-        is_only_text = (
-            passages and not (change.label or _link(change)) and len(change.fields) == len(change.passages)
-        )
-        if is_only_text:
-            yield from passages
-        else:
-            yield _record_line(change)
-            yield from (f"  {line}" for line in passages)
+        if change.label or not change.fields or not all(map(change.passages.get, change.fields)):
+            yield _record_line(change, longest)
+            continue
+        for name, passages in change.passages.items():
+            yield from (_passage_line(passage, name, longest) for passage in passages)
 
 
-def _record_line(change: Change) -> str:
+def _field_change(change: Change, name: str, longest: int) -> str:
+    if passages := change.passages.get(name):
+        return one_line(" ".join(_passage_line(passage, "text", longest) for passage in passages), longest)
+    return _moved(*change.fields[name], change.words.get(name, (None, None)))
+
+
+def _record_line(change: Change, longest: int) -> str:
     """A record's link comes last, where no punctuation can be taken for a part of it."""
     link = _link(change)
     if change.kind == "changed":
-        parts = [
-            f"{one_line(name)} {_moved(*values, change.words.get(name, (None, None)))}"
-            for name, values in change.fields.items()
-            if not change.passages.get(name)
-        ]
+        parts = [f"{one_line(name)} {_field_change(change, name, longest)}" for name in change.fields]
         link = None if any(link == new for _, new in change.fields.values()) else link
     else:
         told = (each for each in change.record.items() if each[1] not in (None, change.label, link))
@@ -186,16 +182,17 @@ def ignored_line(noise: Mapping[str, Noise], fields: Sequence[str] = ()) -> str:
     )
 
 
+def _awaited_first(told: list[str], conditions: Sequence[str]) -> list[str]:
+    """The lines, with those first that have a text which a condition waited for."""
+    tests = [test for text in conditions for test in parse(text).tests() if test.value and not test.field]
+    return sorted(told, key=lambda line: not any(test.is_said_in({"text": line}) for test in tests))
+
+
 def change_alert(name: str, run: int, news: News) -> Alert:
     changes, command = news.changes, f"wellworn diff {shlex.quote(name)} {run}"
     told = list(lines(changes[:_LINES], _PASSAGE))
-    if len(told) > _LINES:  # What a condition waited for comes first.
-        awaited = [
-            test for text in news.conditions for test in parse(text).tests() if not test.field and test.value
-        ]
-        told.sort(key=lambda line: not any(test.is_said_in({"text": line}) for test in awaited))
-    body = told[:_LINES]
-    if (more := len(told[_LINES:]) + len(changes[_LINES:])) > 0:
+    body = _awaited_first(told, news.conditions)[:_LINES] if len(told) > _LINES else told
+    if more := len(told[_LINES:]) + len(changes[_LINES:]):
         body.append(f"… and {more:,} more: {command}")
     body += [f"Left out, as it has no value: {null_line(null)}" for null in news.skipped[:_NOTED]]
     body += map(withheld_line, news.withheld[:_NOTED])

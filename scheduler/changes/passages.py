@@ -14,8 +14,10 @@ from .relative_times import UNSPACED, has_only_aged, without_ages
 Mark = Literal["same", "removed", "added"]
 Words = tuple[tuple[Mark, str], ...]
 
-# Each with the space before it: a figure, a character of a script that has no spaces, a word or a sign.
-_TOKEN = re.compile(rf"\s*(?:\d+(?:[.,:]\d+)+|[{UNSPACED}]|(?:(?![{UNSPACED}])\w)+|\S)")
+# What is compared: a figure, a character of a script that has no spaces, a word or a sign.
+_TOKEN = re.compile(rf"\d+(?:[.,:]\d+)+|[{UNSPACED}]|[^\W{UNSPACED}]+|\S")
+# What is marked as a whole, with the space before it: "$20.25", but not the comma after it.
+_WORD = re.compile(rf"\s*(?:[^\s{UNSPACED}]{{0,200}}[^\s{UNSPACED},.;:!?)]|\S)")
 _ALIKE = 0.5  # the share of their words, from which two passages are one that was edited
 _AHEAD = 20  # passages, among which an edited one is looked for
 _FEW_LETTERS, _ABOVE = 4, 3  # in a passage that names something, and how far above it may stand
@@ -40,8 +42,8 @@ class PassageChange:
 
 
 def are_texts(old: Any, new: Any) -> bool:
-    """Whether two values are compared passage by passage."""
-    return isinstance(old, str) and isinstance(new, str) and ("\n" in old or "\n" in new)
+    """Whether two values are compared passage by passage: each line ends in a line break, as in a page's text."""
+    return isinstance(old, str) and isinstance(new, str) and "\n" in (old[-1:], new[-1:])
 
 
 def passage_changes(old: str, new: str) -> list[PassageChange]:
@@ -56,7 +58,7 @@ def compared(old: str, new: str) -> tuple[Sequence[PassageChange], Sequence[Pass
 
     Other spaces and line breaks are no change. Nor is noise that the script has come to leave out.
     """
-    before, after = ([line for line in text.split("\n") if line.strip()] for text in (old, new))
+    before, after = ([line for line in map(str.strip, text.split("\n")) if line] for text in (old, new))
     keys = {line: without_ages(line) for line in {*before, *after}}
     found: list[PassageChange] = []
     for is_same, left, right in stretches([keys[line] for line in before], [keys[line] for line in after]):
@@ -71,12 +73,8 @@ def compared(old: str, new: str) -> tuple[Sequence[PassageChange], Sequence[Pass
     return _with_moves([change for change in found if not _has_only_aged(change)] if aged else found), aged
 
 
-def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text)
-
-
 def _bare(*lines: str) -> list[str]:
-    return [token.lstrip() for line in lines for token in _tokens(line)]
+    return [token for line in lines for token in _TOKEN.findall(line)]
 
 
 def _is_no_change(old: list[str], new: list[str]) -> bool:
@@ -144,18 +142,18 @@ def _is_newly_masked(then: str, now: str) -> bool:
 
 
 def _marked(then: str, now: str) -> Words:
-    old, new = _tokens(then), _tokens(now)
+    old, new = _WORD.findall(then), _WORD.findall(now)
     if len(old) > 2 and len(set(_bare(then)) & set(_bare(now))) < len(set(_bare(then))) / 4:
         return ("removed", then), ("added", now)
     words: list[tuple[Mark, str]] = []
-    for is_same, left, right in stretches(_bare(then), _bare(now)):
+    for is_same, left, right in stretches(list(map(str.lstrip, old)), list(map(str.lstrip, new))):
         gone, come = "".join(old[left.start : left.stop]), "".join(new[right.start : right.stop])
         if is_same:
             words.append(("same", come))
         else:
-            words += [("removed", gone)] if gone else []
-            words += [("added", come)] if come else []
-    return tuple(words)
+            words.append(("removed", gone))
+            words.append(("added", come))
+    return tuple(part for part in words if part[1])
 
 
 def _has_only_aged(change: PassageChange) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from stored_shop import LAMPS
 
 from wellworn.scheduler import Store, data_of, heals, run_now
+from wellworn.scheduler.history import atom
 
 ROWS = [{key: lamp[key] for key in ("name", "price", "maker")} for lamp in LAMPS]
 LATER = [ROWS[0] | {"price": 29.5}, *ROWS[2:]]
@@ -68,3 +69,10 @@ def test_a_new_run_is_compared_with_the_old_ones(stored, database, shop):
         run = run_now(store, "lamps")
         assert (run.status, run.added, run.removed, run.changed) == ("ok", 1, 0, 1)
         assert data_of(store, "lamps") == ROWS
+
+
+def test_a_monitor_has_no_feed_until_it_is_asked_for(wellworn):
+    assert "has no feed" in wellworn("feed", "lamps", "--revoke").stderr
+    secret = wellworn("feed", "lamps").stdout.strip().removeprefix("http://localhost:3000/feeds/")
+    with Store() as store:
+        assert b"Harbour lamp: price 34.5" in atom(store, secret.removesuffix(".atom"))

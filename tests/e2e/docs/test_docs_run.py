@@ -77,6 +77,7 @@ class Reader:
             re.escape(PRACTICE): practice.removeprefix("http://"),
             r"https://(shop|saas)\.example": shop.origin,
             r"\b(tgram|ntfys)://[^\s']+": f"json://127.0.0.1:{shop.port}/alerts",
+            " --daemon": "",  # It never ends.
             r"\w+:MODEL_ID": "openai:scripted",
             "--skill kettles": f"--skill kettles --url {shop.origin}",  # The agent reaches loopback only if told.
         }

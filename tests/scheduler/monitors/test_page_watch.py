@@ -135,7 +135,7 @@ def test_noise_is_learned_shown_and_silent_and_hides_nothing_beside_it(watching,
     assert replay_evidence(watch.skill).status == "ok"
     clock.sleep(40 * 86_400 + 12_345)
     assert [watch.after(), watch.after()] == [[], []]
-    assert watch.after(noisy(clock, "$19.00"))[0].endswith("Kettle: $[-20.25-]{+19.00+}")
+    assert watch.after(noisy(clock, "$19.00"))[0].endswith("Kettle: [-$20.25-]{+$19.00+}")
     clause = '<div class="box"><h3>Fees</h3><p>It is 18:00 when we close.</p></div>'
     assert watch.after(noisy(clock, "$19.00", TERMS + clause)) == ["+ Fees", "+ It is 18:00 when we close."]
 
@@ -355,3 +355,12 @@ def test_the_command(site, wellworn):
     assert "is used as it is" in second.stderr
     assert "--replace" in wellworn(*words[:-1], "2h").stderr
     assert "begin it with https://" in wellworn("watch", "shop.example/terms", "--every", "1h").stderr
+
+
+def test_a_condition_on_a_field_makes_a_skill_with_that_field(watching):
+    watch = watching(page('<p class="price">$20.25</p><button>Add to cart</button>'), when=["price < 18"])
+    assert "PageText" not in watch.script.read_text()
+    assert (
+        "price 20.25 → 16.75"
+        in watch.after(page('<p class="price">$16.75</p><button>Add to cart</button>'))[0]
+    )

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 from chandler import EXAMPLE, learn, ok, run, watch
@@ -184,3 +185,30 @@ def test_an_inner_record_is_found_and_followed_wherever_it_moves(api, shop):
     lines = lines_of(api, {"name": "Rope", "sizes": sizes}, {"name": "Rope", "sizes": later})
     assert (len(lines), lines["Size 29", "price"]) == (12, [29.5, 3.5])
     assert lines_of(api, search="SIZE 7") == {("Size 7", "price"): [7.5, 7.5]}
+
+
+def test_a_page_is_watched_and_has_a_feed_only_while_it_is_asked_for(api, site, make_site):
+    site["/terms"] = "<h1>Terms</h1><p>Returns are free for 30 days.</p>"
+    asked = {"url": site.url("/terms"), "name": "terms", "every": "1h"}
+    made = ok(api.post("/v1/monitors", json=asked))
+    assert (made["skill"], str(api.workflows) in str(made)) == ("terms", False)
+    assert api.post("/v1/monitors", json=asked | {"every": "2h"}).status_code == 409
+    other = make_site({"/": "<p>Private</p>"})
+    assert api.post("/v1/monitors", json={"url": other.url(), "every": "1h"}).is_client_error
+    assert other.requests == []
+    run(api, "terms")
+    site["/terms"] = "<h1>Terms</h1><p>Returns are free for 14 days.</p><p>&lt;script&gt;\x0b&#xfffe;</p>"
+    run(api, "terms")
+
+    assert api.stranger.put("/v1/monitors/terms/feed").status_code == 401
+    path = ok(api.put("/v1/monitors/terms/feed"))["path"]
+    assert ok(api.put("/v1/monitors/terms/feed"))["path"] == path
+    answer = api.stranger.get(path)
+    assert answer.headers["content-type"] == "application/atom+xml"
+    [content] = ElementTree.fromstring(answer.content).findall("{*}entry/{*}content")
+    assert content.text.startswith("<p>~ Returns are free for [-30-]{+14+} days.</p><p>+ &lt;script&gt;")
+    assert path.split("/")[-1][:32] not in answer.text + api.get("/v1/monitors/terms").text
+    assert api.stranger.get(f"/feeds/{'x' * 32}.atom").status_code == 404
+    api.delete("/v1/monitors/terms/feed")
+    assert ok(api.put("/v1/monitors/terms/feed"))["path"] != path
+    assert api.stranger.get(path).status_code == 404
