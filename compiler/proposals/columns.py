@@ -11,7 +11,7 @@ from ...runtime.document import (
     names_former_price,
     normalise,
 )
-from ..ground import TextPlace
+from ..ground import AttrPlace, TextPlace
 from ..induction.fields import classes_of
 from .naming import names_for
 from .proposal import Column, Proposal, Subject
@@ -76,6 +76,8 @@ def _tells_something(column: Typed, count: int) -> bool:
         return False
     if column.distinct > 1 or count == 1:
         return True
+    if isinstance(next(iter(slot.cells.values())).place, AttrPlace) and column.kind != "date":
+        return False
     is_a_control = any(each.tag == "a" or each.select_one("a, button") for each in slot.around[:1])
     is_a_value = column.kind in ("date", "boolean") or column.is_price
     return slot.holds == "text" and (is_a_value or (bool(slot.label) and not is_a_control))

@@ -1,30 +1,31 @@
 """The labelled values of a page that is about one thing, as in a <dl> or in lines such as "Location: Leeds"."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Sequence
 
-from ...runtime.document import Document, Element, Node, children_of, is_furniture
+from ...runtime.document import Document, Element, Node, is_furniture
 from ...runtime.readers import shape_of
 from ..ground import TextPlace
 from .pieces import Piece
 from .slots import Cell, Slot
 
+_VALUES = "dt + dd, tr > th:first-child + td:last-child, li, p"
 _MOST = 15
 _LONGEST_LABEL = 4  # words
 _LONGEST_VALUE = 100  # characters
 
 
-def facts_on(page: Document, listed: Container[Node]) -> list[Slot]:
-    """A slot for each short value with a label that stands once, outside the `listed` records.
+def facts_among(page: Document, near: Sequence[Element], listed: Container[Node]) -> list[Slot]:
+    """A slot for each short value that holds one of the `near` elements, and has a label that stands once.
 
-    There are none if they are many, or all figures of one kind: those are a list.
+    Those in the `listed` records do not count. There are none if they are many, or all figures: those are a list.
     """
+    holders = dict.fromkeys(filter(None, (element.closest(_VALUES) for element in near)))
     found = [
-        (label, text, element)
-        for label, text, element in _labelled(page)
-        if 0 < len(label.split()) <= _LONGEST_LABEL and 0 < len(text) <= _LONGEST_VALUE
-        if page.shows(element) and not is_furniture(page, element, but=("sidebar",))
-        if not _is_in_a_record(element, listed)
+        (*labelled, holder)
+        for holder in holders
+        if (labelled := _labelled(page, holder)) and not _is_in_a_record(holder, listed)
+        if not is_furniture(page, holder, but=("sidebar",))
     ]
     counts = Counter(label for label, _, _ in found)
     own = [(label, text, element) for label, text, element in found if counts[label] == 1]
@@ -36,14 +37,19 @@ def facts_on(page: Document, listed: Container[Node]) -> list[Slot]:
     ]
 
 
-def _labelled(page: Document) -> Iterator[tuple[str, str, Element]]:
-    for element in page.root.select("dt + dd, tr > th:first-child + td:last-child, li, p"):
-        if element.tag in ("li", "p"):
-            if not children_of(element)[2:] and (opening := Piece(page, element).opening_label):
-                yield *opening, element
-        else:
-            label = next(each for each in element.previous_siblings if isinstance(each, Element))
-            yield page.text(label).rstrip(":： "), page.text(element), element
+def _labelled(page: Document, holder: Element) -> tuple[str, str] | None:
+    """Its label and its value, if both are short."""
+    if holder.tag in ("li", "p"):
+        label, text = Piece(page, holder).opening_label or ("", "")
+        text = "" if holder.select_one("br, li") else text
+    else:
+        before = next(each for each in holder.previous_siblings if isinstance(each, Element))
+        label, text = page.text(before).rstrip(":： "), page.text(holder)
+    return (
+        (label, text)
+        if 0 < len(label.split()) <= _LONGEST_LABEL and 0 < len(text) <= _LONGEST_VALUE
+        else None
+    )
 
 
 def _is_in_a_record(value: Element, listed: Container[Node]) -> bool:

@@ -31,10 +31,11 @@ from .values import Typed
 _TRIED = 30
 _SAMPLE = 24
 _LONGEST_RUN = 12  # siblings
+_FEWEST_IN_TURNS = 6
 _TELLING_COLUMNS = 6
 _FULL_TEXT = 60  # characters, beyond which a value counts no more
 _BY_WIDTH = (0, 0.15, 0.4, 0.75, 0.9, 1)  # A menu has a text and a link; a record has more.
-_UNSEEN = 0.1  # A script has many a list that no visitor sees.
+_UNSEEN = 0.04  # A script has many a list that no visitor sees.
 _RECORD_BY_ITSELF = "table:has(th + th) tr, item, entry"
 _EMPTY_PAGE = 300  # characters
 _SAME = 0.7
@@ -55,7 +56,7 @@ class Listed:
         return {node for piece in pieces for node in piece.nodes or [piece.element]}
 
     def proposal(self) -> Proposal:
-        records = _without_strays(self.page, self.records)
+        records = _without_strays(self.records)
         scopes = [record.element if isinstance(record, Piece) else record for record in records]
         return proposal_of(self.page, "list", scopes, _columns(self.page, records))
 
@@ -93,11 +94,31 @@ def _readings(page: Document, structure: Structure) -> Iterator[list[Any]]:
     elements = [each for each in scopes if not _is_no_record(page, each, scopes[-1])]
     if not elements or (len(elements) == 1 and not elements[0].matches(_RECORD_BY_ITSELF)):
         return
+    if firsts := _firsts_of_turns(elements):
+        scopes = elements = firsts
     yield [Piece(page, element) for element in elements]
     starts = set(scopes)
     sample = [_run_from(element, starts) for element in spread(elements, _SAMPLE)]
     if page.kind == "html" and 2 * sum(len(run) > 1 for run in sample) > len(sample):
         yield [Piece(page, element, _run_from(element, starts)) for element in elements]
+
+
+def _firsts_of_turns(elements: list[Element]) -> list[Element]:
+    """Where siblings of two or three builds take turns, as a title's row and that of its details do: the first kind."""
+    if len(elements) < _FEWEST_IN_TURNS or elements[0].parent != elements[1].parent:
+        return []
+    builds = [
+        frozenset((each.tag, each.attr("class")) for each in element.select("*"))
+        for element in elements[:_SAMPLE]
+    ]
+    for period in (2, 3):
+        firsts, others = (
+            set(builds[::period]),
+            {build for place, build in enumerate(builds) if place % period},
+        )
+        if firsts.isdisjoint(others) and 2 * len(firsts | others) <= len(builds) and len(firsts) < 3:
+            return elements[::period]
+    return []
 
 
 def _is_content(page: Document, objects: Sequence[Any]) -> bool:
@@ -178,11 +199,13 @@ def _told(column: Typed) -> float:
     return sum((min(len(value), _FULL_TEXT) / _FULL_TEXT) ** 0.5 for value in values)
 
 
-def _without_strays(page: Document, records: Sequence[Any]) -> list[Any]:
-    """The records that have half of the columns that most have. The others are headings, notes or advertisements."""
-    usual = [slot for slot in _slots(records) if len(slot.cells) > _SAME * len(records)]
+def _without_strays(records: Sequence[Any]) -> list[Any]:
+    """The records that have half of what most have. The others are headings, notes or advertisements."""
+    slots = _slots(records)
+    usual = [slot for slot in slots if len(slot.cells) > _SAME * len(records)]
+    usual = usual or [slot for slot in slots if 2 * len(slot.cells) > len(records)]
     counts = Counter(number for slot in usual for number in slot.cells)
-    return [record for number, record in enumerate(records) if 2 * counts[number] >= len(usual)] or [*records]
+    return [record for number, record in enumerate(records) if 2 * counts[number] >= len(usual)]
 
 
 def _overlap(one: Listed, other: Listed) -> bool:

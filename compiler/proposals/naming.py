@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ...runtime.document import Document, Element, name_words
-from ...runtime.lexicon.field_names import FEED_NAMES, MARKUP_WORDS
+from ...runtime.lexicon.field_names import FEED_NAMES, FIGURE_KEYS, MARKUP_WORDS, PRICE_WORDS
 from ...runtime.lexicon.identifiers import TITLE_NAMES
-from ...runtime.readers import noun_counted, qualifier_in, shape_of
+from ...runtime.readers import is_price, noun_counted, prices_in, qualifier_in, shape_of
 from ..ground import JsonPlace
 from ..induction.fields import classes_of, is_readable_class
 from .values import Typed
@@ -15,21 +15,34 @@ _NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-label", "dat
 _LEVELS = 3  # from a text up to the element that names it
 _MOST_WORDS = 5
 _DESCRIPTION = 70  # characters
-_BY_KIND = {"link": "link", "number": "number", "date": "date", "boolean": "in_stock", "text": "text"}
 
 
 def names_for(page: Document, columns: Sequence[Typed]) -> list[str]:
     """A name for each, and no name twice."""
-    roles = _roles(columns) if page.kind == "html" and any(c.slot.around for c in columns) else {}
-    wished = [roles.get(id(column)) or _own_name(page, column) for column in columns]
+    roles = _roles_in_a_feed(columns) if page.kind == "xml" else {}
+    if page.kind != "xml" and not any(map(_is_in_json, columns)):
+        roles = _roles(columns)
     taken, names = set(roles.values()), list[str]()
-    for column, wish in zip(columns, wished, strict=True):
-        name, count = wish, 1
+    for column in columns:
+        name = wish = roles.get(id(column)) or _own_name(page, column)
+        count = 1
         while name in taken and id(column) not in roles:
             name = f"{wish}_{(count := count + 1)}"
         taken.add(name)
         names.append(name)
     return names
+
+
+def _is_in_json(column: Typed) -> bool:
+    return isinstance(next(iter(column.slot.cells.values())).place, JsonPlace)
+
+
+def _roles_in_a_feed(columns: Sequence[Typed]) -> dict[int, str]:
+    by_tag = {column.slot.label: column for column in reversed(columns)}
+    found = {
+        name: next((by_tag[tag] for tag in tags if tag in by_tag), None) for name, tags in FEED_NAMES.items()
+    }
+    return {id(column): name for name, column in found.items() if column and name not in by_tag}
 
 
 def as_name(words: str) -> str:
@@ -92,11 +105,14 @@ def _url(columns: Sequence[Typed], title: Typed | None) -> Typed | None:
 
 
 def _price(columns: Sequence[Typed]) -> Typed | None:
-    """The one column that may be the price to pay. Of several, the page must call just one so."""
+    """The one column that may be the price to pay. Of several, just one must be a bare amount, or be called so."""
     prices = [column for column in columns if column.is_price and not _qualifier(column)]
-    if len(prices) > 1:
-        prices = [column for column in prices if _markup_name(column.slot.around) == "price"]
-    return prices[0] if len(prices) == 1 else None
+    prices = [
+        column for column in prices if all(len(prices_in(str(value))) < 2 for value in column.values.values())
+    ]
+    bare = [column for column in prices if is_price(next(iter(column.slot.cells.values())).raw)]
+    named = [column for column in bare if _markup_name(column.slot.around) in PRICE_WORDS]
+    return next((some[0] for some in (prices, bare, named) if len(some) == 1), None)
 
 
 def _qualifier(column: Typed) -> str | None:
@@ -106,34 +122,33 @@ def _qualifier(column: Typed) -> str | None:
 
 def _own_name(page: Document, column: Typed) -> str:
     slot = column.slot
-    first = next(iter(slot.cells.values()))
-    if isinstance(first.place, JsonPlace):
-        keys = (slot.label or "").split(" ")
-        return keys[0] if len(keys) == 1 and keys[0].isidentifier() else as_name(" ".join(keys)) or "value"
+    if _is_in_json(column):
+        return _name_by_keys(slot.label or "")
     if page.kind == "xml":
-        name = as_name(re.sub(r"\w+:", "", slot.label or slot.around[0].tag)) or "value"
-        return next((usual for usual, words in FEED_NAMES.items() if name in words), name)
+        return as_name(re.sub(r"\w+:", "", slot.label or slot.around[0].tag)) or "value"
     name = as_name(slot.label or "") or _markup_name(slot.around)
     if slot.holds != "text":
         ending = "url" if slot.holds == "link" else "image"
-        return (
-            f"{name}_{ending}"
-            if name and not name.endswith(ending)
-            else _BY_KIND["link"]
-            if ending == "url"
-            else ending
-        )
+        return name if name.endswith(ending) else f"{name or 'other'}_{ending}"
     if column.kind == "boolean":
         return "in_stock"
-    if column.is_price and not slot.label:  # It is not known to be what there is to pay.
-        return name if name and name != "price" else as_name(f"price {_qualifier(column) or 'shown'}")
-    if not name and column.kind == "number":
-        name = as_name(noun_counted(first.raw) or "")
-    return name or (
-        "description"
-        if _mean_length(column) > _DESCRIPTION and column.kind == "text"
-        else _BY_KIND[column.kind]
-    )
+    if column.is_price and not slot.label and name in ("", "price"):  # It may not be what there is to pay.
+        return as_name(f"price {_qualifier(column) or 'shown'}")
+    return name or _name_by_values(column)
+
+
+def _name_by_keys(label: str) -> str:
+    """A key as it is spelled, or the keys down to a nested value."""
+    keys = label.split(" ")
+    if len(keys) == 2 and keys[0] in PRICE_WORDS and keys[1] in FIGURE_KEYS:
+        return keys[0]
+    return label if label.isidentifier() else as_name(label) or "value"
+
+
+def _name_by_values(column: Typed) -> str:
+    if column.kind == "number":
+        return as_name(noun_counted(next(iter(column.slot.cells.values())).raw) or "") or "number"
+    return "description" if column.kind == "text" and _mean_length(column) > _DESCRIPTION else column.kind
 
 
 def _markup_name(around: Sequence[Element]) -> str:

@@ -18,7 +18,8 @@ _CHARACTERS = 150  # of an article weigh as much as one of a list's weight
 _BESIDE = 8  # times less for a list that stands outside a dated article
 _SLIGHT = 0.5  # A list that weighs less may be the lines of a product's box.
 _LINKED_HEADING = ":is(h1, h2, h3, h4):has(a[href]:not([href^='#'])), a:has(h1, h2, h3, h4)"
-_MOSTLY = 0.6
+# Of the text in sections, and of that in single paragraphs with what stands beside them.
+_MOSTLY, _ALL = 0.6, 0.9
 _WRAPPED = 0.6  # of the values in JSON are in its list, where the rest only wraps that
 
 
@@ -36,22 +37,20 @@ def proposals_for(page: Document) -> Iterator[Proposal]:
 
 def _is_the_text(listed: Listed) -> bool:
     """Whether the records are only the paragraphs or sections of a running text. Posts have linked headings."""
-    if not (elements := listed.elements):
+    blocks = [each for each in listed.elements if isinstance(each, Element)]
+    if listed.page.kind != "html" or 2 * len(_found_in(blocks, _LINKED_HEADING)) > len(listed.records):
         return False
-    own = [
-        each.text for each in main_paragraphs(listed.page) if not elements.isdisjoint((each, *each.ancestors))
+    paragraphs = [each.text for each in _found_in(blocks, "p")]
+    share = _MOSTLY if len(paragraphs) > 1.5 * len(listed.records) else _ALL
+    return is_prose(paragraphs) and _length(paragraphs) > share * _length(each.text for each in blocks)
+
+
+def _found_in(blocks: list[Element], selector: str) -> list[Element]:
+    return [
+        found
+        for block in blocks
+        for found in ([block] if block.matches(selector) else block.select(selector))
     ]
-    posts = sum(
-        each.matches(_LINKED_HEADING) or bool(each.select_one(_LINKED_HEADING))
-        for each in elements
-        if isinstance(each, Element)
-    )
-    if 2 * posts > len(listed.records) or not is_prose(own):
-        return False
-    are_paragraphs = all(record.element.tag == "p" for record in listed.records) or len(own) > 1.5 * len(
-        listed.records
-    )
-    return are_paragraphs and _length(own) > _MOSTLY * _length(each.text for each in elements)
 
 
 def _length(texts: Iterable[str]) -> int:

@@ -1,5 +1,6 @@
 """Aligning records: the places that hold the same thing in each of them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,7 +8,7 @@ from statistics import median
 from typing import Any, Literal
 
 from ...runtime.document import BLOCKS, Element, is_placeholder_link, leads_nowhere, parse_fragment, text_of
-from ...runtime.readers import is_price, shape_of, stock_meaning
+from ...runtime.readers import KNOWN_CURRENCY, is_price, shape_of, stock_meaning
 from ..ground import AttrPlace, JsonPlace, JsonSource, Place, TextPlace, leaves
 from .pieces import Piece, with_labels
 
@@ -145,13 +146,20 @@ def _is_one_value(group: Group, children: dict[tuple[object, int], Group], *, is
     if is_record:
         return bare > _PROSE and not is_regular
     if 2 * sum(map(_is_a_figure, pieces)) > len(pieces):
-        return True
+        return not any(map(_has_several_prices, pieces))
     if len(parts) > 1 and any(piece.label not in (None, pieces[0].label) for piece in inner):
         return False
     is_highlighted = bare > _CAPTION and all(p.is_line or p.element.tag in _HIGHLIGHTS for p in inner)
     if (bare > _PROSE or is_highlighted) and not any(piece.element.select_one(_BLOCKS) for piece in pieces):
         return True
     return not is_regular and (bare > 0 or pieces[0].position is not None)
+
+
+def _has_several_prices(piece: Piece) -> bool:
+    """Whether it has them in elements of their own, as one on sale has."""
+    if piece.is_line or len(re.findall(KNOWN_CURRENCY, piece.text)) < 2:
+        return False
+    return any(not part.is_line for part in piece.parts)
 
 
 def _is_a_figure(piece: Piece) -> bool:

@@ -17,15 +17,16 @@ from ...runtime.document import (
     meta_tags,
     names_former_price,
     normalise,
+    running_text,
     types_of,
     without_entities,
 )
 from ...runtime.locators import Css
-from ...runtime.readers import Unreadable, common_meaning, is_price, stock_meaning, word_overlap
+from ...runtime.readers import Raw, Unreadable, common_meaning, is_price, stock_meaning, word_overlap
 from ..ground import ISO_DATE, Kind, Place, Target, TextPlace, area_of
 from ..induction.fields import classes_of, readers_for
 from .columns import proposal_of, useful_columns
-from .facts import facts_on
+from .facts import facts_among
 from .proposal import Column, Proposal, Subject
 
 # Each field's type, and where it may be declared: as a property in schema.org, or after "=" as a <meta> tag.
@@ -70,6 +71,8 @@ _TYPES: dict[Subject, str] = {
 }
 _MANY = ("ingredients",)
 _NEAR = 60  # texts from a heading to its price
+_LONGEST_PRICE = 200  # characters, with the spaces in its markup
+_HOLD_A_PRICE = ("basket", "sidebar", "header")
 _SAME_NAME = 0.5
 _FEWEST_FACTS = 2
 _FEWEST_PARAGRAPHS = 2
@@ -77,20 +80,21 @@ _SHORTEST_TEXT = 400  # characters
 
 
 def subject_of(page: Document, listed: Container[Node]) -> Proposal | None:
-    """The page's product, job, event, recipe or article. `listed` are the records of its lists, which are not it."""
+    """The page's product, job, event, recipe or article, or else its heading with its labelled values.
+
+    `listed` are the records of its lists, which are other things.
+    """
     heading = _heading(page)
-    price = _price_after(page, heading, listed) if heading else None
-    paragraphs = [each for each in main_paragraphs(page) if not _is_in(each, listed)]
-    has_text = len(paragraphs) >= _FEWEST_PARAGRAPHS and sum(len(p.text) for p in paragraphs) > _SHORTEST_TEXT
+    near = _elements_after(page, heading) if heading else []
+    price = next(iter(_prices_among(page, near[:_NEAR], listed)), None)
+    paragraphs = [each for each in _paragraphs(page) if not _is_in(each, listed)]
     subject, thing = _declared_subject(page, heading)
-    if subject in (None, "article") and price and (not has_text or _is_for_sale(page)):
-        subject, thing = "product", None
-    elif subject in (None, "article"):
-        subject = "article" if has_text else "record"
-    facts = facts_on(page, listed) if thing is None or subject == "record" else []
-    if (title := _title(page, heading, thing)) is None or (
-        subject == "record" and len(facts) < _FEWEST_FACTS
-    ):
+    if subject in (None, "article"):
+        subject = _by_its_looks(page, paragraphs, has_price=price is not None)
+        thing = thing if subject == "article" else None
+    facts = facts_among(page, near, listed) if thing is None else []
+    facts = facts if len(facts) >= _FEWEST_FACTS else []
+    if (title := _title(page, heading, thing)) is None or (subject == "record" and not facts):
         return None
     values: dict[str, tuple[Kind, Any]] = {"name" if subject == "product" else "title": ("text", title)}
     for name, (kind, paths) in _FIELDS.get(subject, {}).items():
@@ -100,12 +104,33 @@ def subject_of(page: Document, listed: Container[Node]) -> Proposal | None:
     if subject == "article":
         values["text"] = "text", [page.text(paragraph) for paragraph in paragraphs]
     columns = [_column(page, name, *typed) for name, typed in values.items() if typed[1] is not None]
-    if subject != "article" or len(facts) >= _FEWEST_FACTS:
-        labelled = proposal_of(page, subject, [page.root], useful_columns(page, facts, 1)).columns
-        columns += [
-            each for each in labelled if all(each.name != c.name and each.values != c.values for c in columns)
-        ]
+    for fact in proposal_of(page, subject, [page.root], useful_columns(page, facts, 1)).columns:
+        if all(fact.name != column.name and fact.values != column.values for column in columns):
+            columns.append(fact)
     return Proposal(page, subject, [page.root], columns) if len(columns) > 1 else None
+
+
+def _by_its_looks(page: Document, paragraphs: Sequence[Element], *, has_price: bool) -> Subject:
+    has_text = len(paragraphs) >= _FEWEST_PARAGRAPHS and sum(len(p.text) for p in paragraphs) > _SHORTEST_TEXT
+    if has_price and (not has_text or _is_for_sale(page)):
+        return "product"
+    return "article" if has_text else "record"
+
+
+def _paragraphs(page: Document) -> list[Element]:
+    """The main paragraphs, and those like them in the other blocks of their <article>."""
+    main = main_paragraphs(page)
+    if not main or (article := main[0].closest("article")) is None:
+        return main
+    looks, own = set(map(_look, main)), set(main)
+    alike = (each for each in running_text(page, article.select("p")) if page.shows(each) and page.text(each))
+    return [each for each in alike if each in own or (_look(each) in looks and not is_furniture(page, each))]
+
+
+def _look(paragraph: Element) -> object:
+    return tuple(
+        (each.tag, each.attr("class")) for each in (paragraph, paragraph.parent) if isinstance(each, Element)
+    )
 
 
 def _is_in(element: Element, listed: Container[Node]) -> bool:
@@ -113,13 +138,14 @@ def _is_in(element: Element, listed: Container[Node]) -> bool:
 
 
 def _heading(page: Document) -> Element | None:
-    """The <h1> that is most like the page's title, as a logo's is not."""
+    """The <h1> that is most like the page's title, as a logo's is not; else a lower heading that the title has."""
     title = " ".join(
         [*meta_tags(page).get("og:title", []), *map(page.text, page.root.select("head > title"))]
     )
-    headings = [
-        each for each in page.root.select("h1") if page.text(each) and not each.select_one("a[href='/']")
-    ]
+    headings = [each for each in page.root.select("h1:not(:has(a[href='/']))") if page.text(each)]
+    if not headings:
+        lower = (each for each in page.root.select("h2, h3") if not is_furniture(page, each))
+        headings = [each for each in lower if " " in page.text(each) and page.text(each) in title]
     return max(
         headings, key=lambda each: (page.shows(each), word_overlap(page.text(each), title)), default=None
     )
@@ -216,50 +242,66 @@ def _value(page: Document, name: str, kind: Kind, declared: Iterator[Any]) -> An
             return texts if name in _MANY or (name == "author" and len(texts) > 1) else texts[0]
 
 
-def _price_after(page: Document, heading: Element, listed: Container[Node]) -> list[Element]:
-    """The prices that stand soon after the heading, and are neither former ones nor those of other things."""
+def _elements_after(page: Document, heading: Element) -> list[Element]:
+    """What holds each of the first visible texts from the heading on."""
     nodes = dropwhile(
         lambda node: heading not in node.ancestors, (n for n, _ in area_of(page, page.root).nodes)
     )
-    shown = (node for node in nodes if isinstance(node.parent, Element) and page.shows(node.parent))
-    prices: dict[Element, None] = {}
-    for node in islice(shown, _NEAR):
-        around = [each for each in islice(node.ancestors, 2) if isinstance(each, Element)]
-        price = next((each for each in reversed(around) if is_price(page.text(each))), None)
-        if (
-            price
-            and not _is_in(price, listed)
-            and not is_furniture(page, price, but=("basket", "sidebar", "header"))
-        ):
-            prices[price] = None
-    live = [price for price in prices if not is_former_price(page, price)]
-    return [price for price in live if not any(map(names_former_price, classes_of(price)))] or live
+    holders = (node.parent for node in nodes if isinstance(node.parent, Element))
+    return list(islice(filter(page.shows, holders), 2 * _NEAR))
+
+
+def _prices_among(page: Document, elements: Sequence[Element], listed: Container[Node]) -> list[Element]:
+    """Those that are a price, or a part of one, and neither a former price nor another thing's."""
+    around = (each for element in elements for each in (element.parent, element) if isinstance(each, Element))
+    prices = [each for each in around if len(each.text) < _LONGEST_PRICE and is_price(page.text(each))]
+    own = [
+        each
+        for each in prices
+        if not _is_in(each, listed) and not is_furniture(page, each, but=_HOLD_A_PRICE)
+    ]
+    live = [each for each in own if not any(is_former_price(page, part) for part in _wrappers(page, each))]
+    named = {
+        each
+        for each in live
+        for part in _wrappers(page, each)
+        if any(map(names_former_price, classes_of(part)))
+    }
+    return [each for each in live if each not in named] or live
+
+
+def _wrappers(page: Document, price: Element) -> list[Element]:
+    """The price, and the elements inside it that show the same."""
+    return [
+        price,
+        *(each for each in price.select("*") if page.shows(each) and page.text(each) == page.text(price)),
+    ]
 
 
 def _is_for_sale(page: Document) -> bool:
     """Whether the page has a button such as "Add to cart", or a line such as "In stock"."""
-    words = [each.attr("value") or "" for each in page.root.select("input[type=submit]")]
-    return any(
-        stock_meaning(text) is not None
-        for text in (*words, *content_lines(page), *map(page.text, page.root.select("button")))
+    buttons = (
+        each.attr("value") or page.text(each) for each in page.root.select("button, input[type=submit]")
     )
+    return any(stock_meaning(text) is not None for text in (*buttons, *content_lines(page)))
 
 
-def _price_to_pay(page: Document, declared: float | None, shown: Sequence[Element] | None) -> float | None:
-    """The declared price, unless the page shows it only as a former one; else the first under the heading."""
+def _price_to_pay(page: Document, declared: float | None, shown: Element | None) -> Raw | None:
+    """The declared price, unless the page has it only as a former one; else the one that it shows first."""
     if declared is not None:
         places = area_of(page, page.root).places(Target(declared, "number"))
         former = [is_former_price(page, place.element) for place in places if isinstance(place, TextPlace)]
         if not former or not all(former):
             return declared
-    for text in map(page.text, (shown or [])[:1]):
-        try:
-            return (
-                cast("float", readers_for(Target(0, "number"), Css("*"), [text], page)[0](text, page)) or None
-            )
-        except Unreadable:
-            break
-    return None
+    if shown is None:
+        return None
+    try:
+        return (
+            readers_for(Target(0, "number"), Css("*"), [text := page.text(shown)], page)[0](text, page)
+            or None
+        )
+    except Unreadable:
+        return None
 
 
 def _column(page: Document, name: str, kind: Kind, value: Any) -> Column:

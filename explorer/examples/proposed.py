@@ -102,8 +102,7 @@ def _at_fault(declined: Declined, spare: list[str]) -> list[str]:
 
 def _nothing_on(page: Page) -> Declined:
     if notice := error_from_body(page):
-        advice = f" {LOG_IN}" if notice.kind == "logged-out" else ""
-        return Declined(notice.message + advice, invented=notice.kind != "logged-out")
+        return Declined(LOG_IN) if notice.kind == "logged-out" else Declined(notice.message, invented=True)
     return Declined(
         f"{page.url} shows no list, product, job, event or article to propose. {_BY_EXAMPLE}", invented=True
     )

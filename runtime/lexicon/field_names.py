@@ -40,8 +40,10 @@ UNORDERED_LISTS = Words(en="variants, variations, skus, options, sizes, models, 
 UNCOUNTED = Words(
     en="zip, postcode, postal, phone, tel, fax, version, docket, case, model", de="plz, telefon"
 )
-# The usual name for each of these tags of RSS, Atom and sitemaps.
-FEED_NAMES = {"url": Words(und="link, loc"), "date": Words(und="pubdate, published, lastmod")}
+# The key of the figure in an object that also has its unit.
+FIGURE_KEYS = Words(en="amount, value")
+# The usual name for the first of these tags that a record in RSS, Atom or a sitemap has.
+FEED_NAMES = {"url": Words(und="link, loc"), "date": Words(und="pubdate, published, updated, lastmod")}
 
 # What a page shows in place of a text that it does not have.
 NO_VALUE = Phrases(en="n/?a|none|null|unknown|tb[ad]", und=r"[-–—.?]*")
