@@ -104,19 +104,13 @@ def _readings(page: Document, structure: Structure) -> Iterator[list[Any]]:
 
 
 def _firsts_of_turns(elements: list[Element]) -> list[Element]:
-    """Where siblings of two or three builds take turns, as a title's row and that of its details do: the first kind."""
+    """Where siblings of unlike builds take turns, as a title's row and that of its details do: the first kind."""
     if len(elements) < _FEWEST_IN_TURNS or elements[0].parent != elements[1].parent:
         return []
-    builds = [
-        frozenset((each.tag, each.attr("class")) for each in element.select("*"))
-        for element in elements[:_SAMPLE]
-    ]
+    builds = [{(each.tag, each.attr("class")) for each in one.select("*")} for one in elements[:_SAMPLE]]
+    is_like_the_first = [2 * len(build & builds[0]) > len(build | builds[0]) for build in builds]
     for period in (2, 3):
-        firsts, others = (
-            set(builds[::period]),
-            {build for place, build in enumerate(builds) if place % period},
-        )
-        if firsts.isdisjoint(others) and 2 * len(firsts | others) <= len(builds) and len(firsts) < 3:
+        if all(is_like == (place % period == 0) for place, is_like in enumerate(is_like_the_first)):
             return elements[::period]
     return []
 

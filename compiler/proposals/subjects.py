@@ -180,7 +180,7 @@ def _declared_subject(page: Document, heading: Element | None) -> tuple[Subject 
 def _is_a_category(page: Document, thing: Any) -> bool:
     """Whether a shop declares a whole list as one product, with the range of its prices."""
     low, high = (next(_declared(page, thing, f"offers.{key}"), None) for key in ("lowPrice", "highPrice"))
-    return low != high and not any(_declared(page, thing, "sku gtin mpn brand"))
+    return high not in (None, low) and not any(_declared(page, thing, "sku gtin mpn brand"))
 
 
 def _is_same_name(shown: str, declared: str) -> bool:
