@@ -7,6 +7,7 @@ from ..runtime.extract import DISAGREES
 from ..runtime.fetch import is_same_site, lowest_rate, origin_of
 from ..runtime.fetch.access import Login
 from .cheapest_route import Attempt, by_the_cheapest_route
+from .days import doubt_fixed_days, with_days
 from .emit import (
     check_parameter_name,
     emit_script,
@@ -33,6 +34,7 @@ def compile_trace(trace: Trace, *, final: bool = True) -> Skill | Need:
     Unless `final`, it may ask for more pages, to be appended to the trace before it is called again.
     """
     try:
+        trace = with_days(trace)
         for name in trace.task.params:
             check_parameter_name(name)
         if all(fetch.via == "http" for fetch in trace.fetches):
@@ -61,6 +63,7 @@ def _skill(context: Context, plan: Plan, parts: list[Part], attempt: Attempt | N
         attempt.check(plan, parts, results)
     add_steps(context, plan, parts, results)
     _check_parameters(trace, plan)
+    doubt_fixed_days(context, plan)
     plan.logins, plan.writes = _logins(trace, plan), check_writes(trace, plan)
     plan.rate = _rate(trace, plan)
     context.notes += key_notes(trace.task)
@@ -93,10 +96,13 @@ def for_task(skill: Skill, task: Task) -> Skill | None:
     """The skill as it would be for a task that differs from its own only in the schema. None if that cannot be told."""
     own, old = skill.evidence.trace.task, skill.evidence.trace
     same_choices = dict(enums_of(own.json_schema)) == dict(enums_of(task.json_schema))
-    if not same_choices or own.model_copy(update={"json_schema": task.json_schema}) != task:
+    if (
+        not same_choices
+        or own.model_copy(update={"json_schema": task.json_schema, "today": task.today}) != task
+    ):
         return None
-    sample = old.seen_as(task)
-    sample.events = [task, *old.events[1:]]
+    sample = old.seen_as(task.model_copy(update={"today": own.today}))
+    sample.events = [sample.task, *old.events[1:]]
     schema = _schema(sample, skill.plan, skill.data)
     if task.json_schema and (
         schema_problems(schema, skill.data) or schema_problems(schema, skill.evidence.output)
@@ -154,6 +160,11 @@ def _check_parameters(trace: Trace, plan: Plan) -> None:
     used = {parameter_for(condition, params) for steps in plan.all_steps for condition in steps.where}
     used |= {name for source in plan.sources for name in parameters_used(source)}
     for name, value in params.items():
+        if name not in used and name in trace.task.days:
+            raise Declined(
+                f"{name}={trace.task.days[name][0]!r} is {value} on {trace.task.today}, and no address, form or "
+                "filter that leads to the data has that date. Use that day in the example, or name the one that it has."
+            )
         if name not in used:
             raise Declined(
                 f"The parameter {name}={value!r} is in no address, form or filter that leads to the data, so "

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from .checks import Allow, Empty, Total
+from .days import Day
 from .extract import Field, LeaveOut, Row
 from .locators import (
     Above,
@@ -42,6 +43,8 @@ below, position, transposed, zipped = Below, Position, Transposed, Zipped
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, money, text = Link(), Money(), Text()
+# Parameters
+day = Day
 # Checks
 allow, empty, leave_out, total = Allow, Empty, LeaveOut, Total
 # Paging
@@ -97,6 +100,7 @@ __all__ = [
     "cursor",
     "date",
     "dated",
+    "day",
     "either",
     "embedded",
     "empty",

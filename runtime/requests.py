@@ -26,6 +26,8 @@ def filled(template: str, values: Mapping[str, object], encoding: str = "utf-8")
         text, is_in_the_path = str(values[placeholder[1]]), "?" not in template[: placeholder.start()]
         if is_in_the_path and text in (".", ".."):
             raise Usage(f"{placeholder[1]}={text} cannot be part of a path.")
+        if is_in_the_path and re.fullmatch(r"\d{4}/\d\d?/\d\d?", text):  # An archive has a folder a day.
+            return text
         return quote(text, "", "utf-8" if is_in_the_path else encoding, "xmlcharrefreplace")
 
     return re.sub(r"\{(\w+)\}", encoded, template)

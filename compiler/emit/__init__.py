@@ -1,7 +1,7 @@
 """Writes a plan as the files of a skill: workflow.py, schema.json and SKILL.md."""
 
 from .literals import Group, Name, call, expression, literal
-from .names import check_parameter_name, site_name
+from .names import check_parameter_name, free_name, site_name
 from .procedure import procedure, quoted
 from .schema import (
     DIALECT,
@@ -18,7 +18,7 @@ from .skill_md import describe, skill_name, with_left_out, words_for
 
 __all__ = [
     "DIALECT", "Group", "Name", "aggregate_name", "call", "check_parameter_name", "describe", "emit_script",
-    "enums_of", "expression", "import_line", "literal",
+    "enums_of", "expression", "free_name", "import_line", "literal",
     "procedure", "quoted", "read_schema", "schema_from", "schema_of",
     "schema_problems", "schema_without", "secrets_used", "site_name", "skill_name", "templates",
     "with_left_out", "words_for",

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from keyword import iskeyword
 from typing import Any, cast
 
+from ...runtime.days import ISO, Day
 from ...runtime.extract import Field
 from ...runtime.locators import Locator
 from ...runtime.readers import Link, Money, Text
@@ -67,6 +68,8 @@ def call(function: str, /, *arguments: Any, **keywords: Any) -> Group:
 def code_of(value: Any) -> Code:
     if isinstance(value, Code):
         return value
+    if isinstance(value, Day):
+        return call("day", str(value), *([] if value.spelling == ISO else [value.spelling]))
     if value is None or isinstance(value, str | int | float):
         return Name(literal(value))
     if isinstance(value, Mapping):

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ... import runtime
+from ...runtime.days import Day
 from ...runtime.fetch.secrets import mentioned
 from ..plan import Plan
 from ..trace import Task
@@ -64,7 +65,8 @@ def _signature(plan: Plan, task: Task, body: Body) -> str:
     parameters = ["run: Run"]
     for name, value in ({source.url_parameter: source.url for source in plan.sources} | task.params).items():
         kind = body.kinds.get(name, "str")
-        parameters.append(f"{name}: {kind} = {literal(_KINDS[kind](value))}")
+        default = expression(Day(*task.days[name])) if name in task.days else literal(_KINDS[kind](value))
+        parameters.append(f"{name}: {'str' if name in task.days else kind} = {default}")
     if fits(line := f"def collect({', '.join(parameters)}) -> {body.returns}:"):
         return line
     return (

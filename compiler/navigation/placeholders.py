@@ -29,7 +29,7 @@ def url_template(
         for pattern in (
             rf"(?:(?<=[?&]{re.escape(placeholder.name)}=))(?:{spellings})(?=[&#]|\Z)",
             rf"(?<=[/=])(?:{spellings})(?=[/?&#]|\Z)",
-            rf"(?<![A-Za-z0-9{{?&])(?:{spellings})(?![A-Za-z0-9=}}])",
+            rf"(?:(?<![A-Za-z0-9{{?&])|(?<=%[23][0-9A-F]))(?:{spellings})(?![A-Za-z0-9=}}])",
         ):
             if value and (places := len(re.findall(pattern, rest))):
                 if places > 1 and isinstance(placeholder, Param) and len(value) < 4:

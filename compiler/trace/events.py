@@ -1,5 +1,6 @@
 """The events of a trace that the compiler reads."""
 
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -26,6 +27,7 @@ def _rate(given: str) -> str:
 
 
 Rate = Annotated[str, AfterValidator(_rate)]
+IsoDate = Annotated[str, AfterValidator(lambda text: str(date.fromisoformat(text)))]
 
 
 class BaseEvent(BaseModel):
@@ -37,6 +39,8 @@ class Task(BaseEvent):
 
     `public` are the names in addresses whose values are no secret, though they look like keys. `arguments` are
     those with which a skill's saved pages were read, where a heal could not have the page of its defaults.
+    `today` is the day on which the trace was made. `days` has the words and the spelling of each parameter that
+    moves with it.
     """
 
     type: Literal["task"] = "task"
@@ -54,6 +58,8 @@ class Task(BaseEvent):
     rate: Rate | None = None
     public: list[str] = []
     arguments: dict[str, str] = {}
+    today: IsoDate | None = None
+    days: dict[str, tuple[str, str]] = {}
 
 
 class Fetch(BaseEvent):
@@ -198,6 +204,13 @@ class Through(BaseEvent):
 
     type: Literal["through"] = "through"
     lists: list[Listed] = []
+
+
+class Days(BaseEvent):
+    """More parameters, each a day such as "7 days ago" that a request or a filter has. The last event counts."""
+
+    type: Literal["days"] = "days"
+    named: dict[str, str] = {}
 
 
 class Fixed(BaseEvent):

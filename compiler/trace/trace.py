@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit, urlunsplit
@@ -27,6 +28,7 @@ from .events import (
     Answer,
     BaseEvent,
     Confirm,
+    Days,
     Drop,
     Example,
     Fetch,
@@ -52,6 +54,7 @@ Event = (
     | Steps
     | Through
     | Fixed
+    | Days
     | Answer
     | Drop
     | LoggedIn
@@ -171,6 +174,7 @@ class Replay:
         self._instead = {trace.number_of(trace.fetches[n].request): to for n, to in (instead or {}).items()}
         self.used: list[int] = []
         self.missed: list[Request] = []
+        self.today = date.fromisoformat(trace.task.today) if trace.task.today else None
 
     def fetch(self, request: Request) -> Response:
         last = self._trace.number_of(request)

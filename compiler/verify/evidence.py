@@ -135,7 +135,8 @@ def _sample_that_replays(
     trace: Trace, plan: Plan, script: str, schema: Any, kept: set[int], used: Sequence[int]
 ) -> tuple[Trace, dict[int, int], Outcome]:
     """A trace of the `kept` pages and enough of the `used` ones, the number that each has there, and its run."""
-    task = trace.task.model_copy(update={"rate": plan.rate or trace.task.rate})
+    today = trace.task.today if trace.task.days else None  # Else learning again would change the files.
+    task = trace.task.model_copy(update={"rate": plan.rate or trace.task.rate, "today": today})
     readable = [number for number in dict.fromkeys(used) if trace.fetches[number].ok]
     kept, rounds = set(kept), 0
     while True:

@@ -6,6 +6,7 @@ from datetime import date
 
 from ...compiler import Steps
 from ...compiler.selection import in_words
+from ...runtime.days import day_meant
 from ...runtime.fetch.secrets import mentioned
 from ..tools import ToolContext, as_untrusted, dropped, wanted_schema
 from .inputs import RunSpec
@@ -152,6 +153,9 @@ def worker_task(context: ToolContext, task: str) -> str:
 
 def _terms(context: ToolContext) -> Iterator[str]:
     if params := context.trace.task.params:
+        today = date.today()
+        days = {name: day for name, value in params.items() if (day := day_meant(value, today))}
+        params = params | {name: f"{day}, as the site spells dates" for name, day in days.items()}
         values = json.dumps(params, ensure_ascii=False)
         yield f"Later runs change these values, so use each as it is, in an address or a filter: {values}"
     if names := sorted(dropped(context.trace)):

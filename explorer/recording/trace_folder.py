@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from datetime import date
 from pathlib import Path
 
 from ...compiler import Task, Trace
@@ -9,4 +10,6 @@ from ...runtime.files import home
 
 
 def new_trace(task: Task) -> Trace:
+    """An empty trace, made today unless its task goes on from an earlier day's pages."""
+    task = task.model_copy(update={"today": task.today or str(date.today())})
     return Trace(task, Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=home("traces"))))

@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 
 from ...compiler import Skill, Steps, Trace
 from ...compiler.pipeline import for_task
+from ...compiler.trace import Days
 
 ROOT = "/data/"
 FILE_BYTES = 10_000_000  # the most that the shell takes
@@ -24,7 +25,8 @@ class Recipe:
 
     def skill_for(self, trace: Trace) -> Skill | None:
         """That skill, if compiling the same examples for the whole task would give it again."""
-        return for_task(self.skill, trace.task) if self.fetches == len(trace.fetches) else None
+        is_same = self.fetches == len(trace.fetches) and not trace.all(Days)
+        return for_task(self.skill, trace.task) if is_same else None
 
 
 @dataclass(frozen=True, slots=True)

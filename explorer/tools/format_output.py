@@ -8,6 +8,7 @@ from pydantic import Field
 from ...compiler import Answer, Declined, Example, Skill, Steps, Trace
 from ...compiler.selection import unmet_wishes
 from ...compiler.slice import holds_all
+from ...compiler.trace import Days
 from ...compiler.values import scalars_of
 from ...runtime import Usage
 from ...runtime.fetch import origin_of
@@ -49,6 +50,7 @@ class _Data(Arguments):
         description="A record, a list of records, or the path of a file in /data. Paths may stand in a list or object."
     )
     only_examples: bool = Field(False, description="True if data has only some records of a wanted list.")
+    days: dict[str, str] = Field({}, description='Dates in addresses that move on: {"since": "7 days ago"}.')
 
 
 class AnswerArguments(StepArguments, _Data):
@@ -93,6 +95,8 @@ class FormatOutput:
 
     def _compiled(self, arguments: AnswerArguments) -> Skill | None:
         context, trace = self._context, self._context.trace
+        if arguments.days:
+            trace.append(Days(named=arguments.days))
         given, own = resolved(context.files, answer_in(trace, arguments.data)), arguments.steps(trace)
         if any(file.made_by != "worker" for file in given.files):
             return self._of_files(given, own)

@@ -1,16 +1,18 @@
 """A list's filter, sort, top N and aggregate, as options of a tool. Unlike a shell command, they compile."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Annotated, Any, Literal, cast
 
 from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from ...compiler import Declined, Steps, Trace
+from ...compiler import Condition, Declined, Steps, Trace
 from ...compiler.emit import aggregate_name
 from ...compiler.prompt import numbers_in
 from ...compiler.selection import check_steps, holds, parse_condition
 from ...runtime import Row
+from ...runtime.days import day_meant
 from .answers import wanted_schema
 from .context import ToolContext
 from .tool import Arguments, listed
@@ -18,7 +20,7 @@ from .tool import Arguments, listed
 
 class StepArguments(Arguments):
     where: Annotated[list[str], BeforeValidator(listed)] = Field(
-        [], description="Such as 'price < 900' or 'name contains tin'."
+        [], description="Such as 'price < 900', 'name contains tin', 'date >= 7 days ago'."
     )
     sort: str = Field("", description="A field; -field for highest first.")
     descending: SkipJsonSchema[bool] = False  # Not offered, but models send it.
@@ -50,6 +52,7 @@ def applied(steps: Steps, data: Any) -> Any:
         raise Declined("Filters, ranks and sums need one list of records.")
     rows = cast("list[Row]", data)
     names: Row = dict.fromkeys(name for row in rows for name in row)
+    steps = steps.model_copy(update={"where": list(map(_with_its_date, steps.where))})
     check_steps(steps, rows := [names | row for row in rows])
     try:
         rows = [row for row in rows if all(holds(condition, row) for condition in steps.where)]
@@ -61,6 +64,11 @@ def applied(steps: Steps, data: Any) -> Any:
         raise Declined("A field has both text and numbers, so it cannot be compared.") from None
     rows = rows[: steps.top]
     return {aggregate_name(steps): _aggregated(steps, rows)} if steps.aggregate else rows
+
+
+def _with_its_date(condition: Condition) -> Condition:
+    day = day_meant(str(condition.value), date.today())
+    return condition.model_copy(update={"value": str(day)}) if day else condition
 
 
 def _aggregated(steps: Steps, rows: list[Row]) -> Any:

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -12,6 +13,7 @@ from typing import Any, NoReturn, cast, overload
 
 import orjson
 
+from ..days import Day, dated
 from ..fetch import Fetcher, Politeness, Via, origin_of, parse_rate
 from ..live import LiveFetcher
 from ..outcome import Failure, NullValue, Outcome, Partial, Stale, Usage
@@ -93,7 +95,8 @@ class Workflow:
         politeness: Politeness | None = None,
     ) -> Outcome:  # fmt: skip
         """Replay once. Raises `Usage` for a wrong parameter; everything else is told in the outcome."""
-        arguments = self.arguments(params or {})
+        today = getattr(fetcher, "today", None) or date.today()  # Saved pages are of their own day.
+        arguments = dated(self.arguments(params or {}), today)
         urls, access, own = _urls(arguments), None, None
         if fetcher is None:
             fetcher = own = self._fetcher(urls, politeness, None)
@@ -132,6 +135,9 @@ class Workflow:
                     f"The skill has no parameter {name!r}. It has: {', '.join(self._kinds) or 'none'}."
                 )
             arguments[name] = _converted(name, value, self._kinds[name])
+            if isinstance(default := self.defaults.get(name), Day):
+                arguments[name] = day = Day(str(value), default.spelling)
+                day.on(date.today())
         if len(arguments) < len(self._kinds):
             raise Usage(f"Give --param {min(self._kinds.keys() - arguments.keys())}=VALUE.")
         for name in params:

@@ -1,6 +1,7 @@
 """Pointing a script at the address that the user gave, without losing its parameters."""
 
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from ...compiler import Declined, Task, Trace
 from ...compiler.navigation import route_to
 from ...explorer.recording import check_url
 from ...runtime import Workflow, load_workflow
+from ...runtime.days import dated
 from ...runtime.fetch import Request, Response
 from ...runtime.runner import is_url_parameter
 from .errors import NoRepair
@@ -15,7 +17,7 @@ from .errors import NoRepair
 
 def as_defaults(workflow: Workflow, chosen: Mapping[str, object]) -> dict[str, object]:
     """The chosen values, with each {name} that the old address had put into the new one. Raises `NoRepair`."""
-    arguments, defaults = {**workflow.defaults, **chosen}, dict(chosen)
+    arguments, defaults = dated({**workflow.defaults, **chosen}, date.today()), dict(chosen)
     for name in filter(is_url_parameter, chosen):
         check_url(url := str(chosen[name]))
         old = str(workflow.defaults.get(name))

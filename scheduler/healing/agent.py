@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 
 from ...compiler import Drop, Evidence, Skill, Steps, Trace
@@ -11,6 +12,7 @@ from ...compiler.skill import MANUAL
 from ...compiler.trace import LoggedIn
 from ...explorer.recording import Tell
 from ...runtime import Missing, Outcome, Usage, Workflow
+from ...runtime.days import dated
 from ...runtime.requests import filled
 from ...runtime.runner import is_url_parameter
 from ...runtime.runner.env_file import read_dotenv
@@ -80,7 +82,8 @@ def _login_headers(trace: Trace) -> dict[str, str]:
 def _urls_and_params(arguments: Mapping[str, object]) -> tuple[list[str], dict[str, str]]:
     """The addresses among the arguments, filled in, and the other arguments."""
     params = {name: str(value) for name, value in arguments.items() if not is_url_parameter(name)}
-    urls = [filled(str(value), params) for name, value in arguments.items() if is_url_parameter(name)]
+    values = dated(arguments, date.today())
+    urls = [filled(str(value), values) for name, value in arguments.items() if is_url_parameter(name)]
     return urls, params
 
 
@@ -88,6 +91,7 @@ def _briefing(skill: Path, stale: Outcome) -> str:
     """What the agent is told of the old skill: its SKILL.md and the report of the stale run."""
     path = skill / MANUAL
     manual = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+    manual = manual.partition("## Exit codes")[0]  # The rest is about commands that the agent does not have.
     return (
         f"This skill did the task until the site changed.\n\n{manual}\n"
         f"The report of its last run, which quotes the site:\n{json.dumps(stale.report(), ensure_ascii=False)}"

@@ -110,6 +110,7 @@ def _task_changes(old: Trace, before: ObservedRun, after: ObservedRun) -> dict[s
     moved |= {filled(old_url, then): filled(url, now) for old_url, url in moved.items() if "{" in old_url}
     return {
         "arguments": {name: str(value) for name, value in after.params.items()},
+        "today": old.task.today and str(after.today),
         "urls": [moved.get(url, url) for url in old.task.urls],
         "params": {name: moved.get(value, value) for name, value in old.task.params.items()},
     }

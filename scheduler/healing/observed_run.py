@@ -4,6 +4,7 @@ import gc
 from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,7 @@ class ObservedRun:
         baselines: str | None = None, redesigned: Collection[str] = (),
     ) -> None:  # fmt: skip
         self.script, self._fetcher, self.params = script, fetcher, params or {}
+        self.today: date = getattr(fetcher, "today", None) or date.today()
         self.workflow: Workflow = load_workflow(skill, script)
         if baselines is not None:
             self.workflow.baselines = parse_baselines(baselines)
