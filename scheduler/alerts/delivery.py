@@ -3,20 +3,23 @@
 import logging
 import time
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+from functools import partial
 
 from sqlalchemy import delete, func, select, update
 
 from ...runtime import Usage
 from ..store import Store
 from ..store.tables import Row, monitors, outbox
+from .background import in_background
 from .messages import Alert
-from .receivers import Allowed, Receiver
+from .receivers import UNANSWERED, Allowed, Receiver
 
 log = logging.getLogger("wellworn")
 
-_THREADS = 8
+_RECEIVERS_AT_ONCE = 200
 _LONGEST_WAIT = 300
+_LONGEST_WAIT_UNANSWERED = 6 * 3600  # Each try may be one more copy.
 _BACKLOG = 10  # When more than this many wait for one receiver, several go in one message.
 _AT_ONCE = 500
 _SUSPECT = 3  # After so many tries it may be the alert that is refused, so the next one is tried too.
@@ -29,8 +32,7 @@ class AlertSender:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._threads = ThreadPoolExecutor(_THREADS, "alert-sender")
-        self._sending: dict[str, Future[bool]] = {}
+        self._sending: dict[str, Future[str | None]] = {}
         self._backoffs: dict[str, tuple[float, float]] = {}  # the last back-off, and when it is over
         self._sent: set[int] = set()  # They have arrived, and the store could not be told yet.
         self._stopping = False
@@ -39,20 +41,29 @@ class AlertSender:
         """Begin with each receiver that has alerts, and is neither busy nor being left alone."""
         now = time.monotonic()
         for url in [url for url, under_way in self._sending.items() if under_way.done()]:
-            if (error := (ended := self._sending.pop(url)).exception()) or not ended.result():
-                seconds = min(2 * self._backoffs.get(url, (0.5, 0))[0], _LONGEST_WAIT)
-                self._backoffs[url] = seconds, now + seconds
-                if error and not isinstance(error, Usage):
-                    log.error("An alert could not be sent: %s. Please report this.", type(error).__name__)
-            else:
-                self._backoffs.pop(url, None)
+            self._back_off(url, self._sending.pop(url))
         with self._store.reading() as db:
             urls = db.scalars(
                 select(outbox.c.receiver).group_by(outbox.c.receiver).order_by(func.min(outbox.c.id))
             )
             for url in urls:
-                if url not in self._sending and self._backoffs.get(url, (0, 0))[1] <= now:
-                    self._sending[url] = self._threads.submit(self._send_all, url)
+                is_due = url not in self._sending and self._backoffs.get(url, (0, 0))[1] <= now
+                if is_due and len(self._sending) < _RECEIVERS_AT_ONCE and not self._stopping:
+                    self._sending[url] = in_background(partial(self._send_all, url))
+
+    def _back_off(self, url: str, ended: Future[str | None]) -> None:
+        error = ended.exception() or ended.result()
+        if not error:
+            self._backoffs.pop(url, None)
+            return
+        if not isinstance(error, str | Usage):
+            log.error("An alert could not be sent: %s. Please report this.", type(error).__name__)
+        seconds = 2 * self._backoffs.get(url, (0.5, 0))[0]
+        if str(error).endswith(UNANSWERED):
+            seconds = min(max(seconds, _LONGEST_WAIT), _LONGEST_WAIT_UNANSWERED)
+        else:
+            seconds = min(seconds, _LONGEST_WAIT)
+        self._backoffs[url] = seconds, time.monotonic() + seconds
 
     def finish(self, seconds: float | None = None) -> None:
         """Try every receiver once more, whatever its back-off. What is not sent stays for the next start."""
@@ -70,11 +81,10 @@ class AlertSender:
 
     def stop(self) -> None:
         self._stopping = True
-        self._threads.shutdown(cancel_futures=True)
 
-    def _send_all(self, url: str) -> bool:
-        """Gives whether all arrived."""
-        after, all_arrived, failed = 0, True, 0
+    def _send_all(self, url: str) -> str | None:
+        """Gives the last thing that went wrong, if anything did."""
+        after, last_error, failed = 0, None, 0
         while waiting := self._waiting(url, after):
             receivers: dict[Allowed, Receiver] = {}
             crowded = len(waiting) > _BACKLOG
@@ -87,13 +97,13 @@ class AlertSender:
                 except Usage as wrong:
                     error = str(wrong)
                 self._store_outcome(batch, error)
-                failed, all_arrived = failed + 1 if error else 0, all_arrived and not error
+                failed, last_error = failed + 1 if error else 0, error or last_error
                 if error and (failed > _PASSED_OVER or batch[0]["tries"] < _SUSPECT):
-                    return False
+                    return error
                 after, waiting = batch[-1]["id"], waiting[len(batch) :]
             if self._stopping:
-                return False
-        return all_arrived
+                break
+        return last_error
 
     def _waiting(self, url: str, after: int) -> list[Row]:
         self._delete_sent()

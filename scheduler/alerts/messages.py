@@ -22,6 +22,7 @@ _LINES, _VALUE, _FIELDS, _WORDS, _NOTED = 20, 200, 8, 80, 5
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _MARKS = {"same": ("", ""), "removed": ("[-", "-]"), "added": ("{+", "+}")}  # as wdiff and git have them
 _PASSAGE, _AROUND = 600, 80  # characters of a passage in an alert, and of what stays on each side of a change
+_MORE = re.compile(r"… and ([\d,]+) more(: .*)")
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 # Chat services act on @everyone and <!channel> even in plain text, and some show [words](URL) as a link.
 # A word joiner stops that, and is not seen.
@@ -57,6 +58,28 @@ def one_line(text: str, longest: int = _VALUE) -> str:
 
 def inert(text: str) -> str:
     return _ACTIVE.sub("\\g<0>\u2060", text)
+
+
+def shortened(body: str, room: int) -> str:
+    """As many of its first lines as fit, and then how many more there are."""
+    if len(body) <= room:
+        return body
+    lines = body.split("\n")
+    sizes = [_records_in(line) for line in lines]
+    command = found[2] if (found := _MORE.search(body)) else ""
+    for kept in range(len(lines) - 1, 0, -1):
+        more = sum(sizes[kept:])
+        text = "\n".join([*lines[:kept], f"… and {more:,} more{command}" if more else "…"])
+        if len(text) <= room:
+            return text
+    rest = f"\n… and {more:,} more" if (more := sum(sizes[1:])) else ""
+    return one_line(lines[0], max(room - len(rest), 1)) + rest
+
+
+def _records_in(line: str) -> int:
+    if found := _MORE.fullmatch(line):
+        return int(found[1].replace(",", ""))
+    return int(line.startswith((*_SIGNS.values(), "↕", "?")))
 
 
 def _shown(value: Any, start: int = 0) -> str:

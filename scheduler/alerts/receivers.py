@@ -9,12 +9,15 @@ from typing import Any
 
 from ...runtime import Usage
 from .address_guard import check_confined, confined
-from .messages import Alert, inert
+from .background import in_background
+from .messages import Alert, inert, shortened
 
 Allowed = tuple[str, ...] | None
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_SECONDS = 30
+ANSWER_SECONDS = 60  # Apprise waits for 4, and takes a receiver that is slower for one that has failed.
+UNANSWERED = "did not answer in time, and may have the alert."
+_CONNECT_SECONDS = 30  # For mail, this is also how long each answer may take.
 _TYPES = {
     "failure": "failure",
     "reminder": "warning",
@@ -66,8 +69,12 @@ class Receiver:
         if unset := unset_variables(url):
             raise Usage(f"${unset[0]} is not set. Set it where the daemon runs, and start that again.")
         whole = _VARIABLE.sub(lambda found: os.environ[found[1]], url)
+        # With a time limit of its own, Apprise would send on a few threads that all receivers share.
         asset = apprise.AppriseAsset(
-            app_id="wellworn", app_desc="wellworn", allow_path=None if allowed is None else []
+            app_id="wellworn",
+            app_desc="wellworn",
+            allow_path=None if allowed is None else [],
+            service_timeout=0,
         )
         library: Any = apprise.Apprise
         self._service: Any = library.instantiate(whole, asset) if whole.isprintable() else None
@@ -78,6 +85,8 @@ class Receiver:
             )
         if allowed is not None:
             check_confined(self._service, whole, allowed)
+        self._service.socket_connect_timeout = _CONNECT_SECONDS
+        self._service.socket_read_timeout = 2 * ANSWER_SECONDS
 
     @property
     def targets(self) -> int:
@@ -90,16 +99,21 @@ class Receiver:
 
     def send(self, alert: Alert) -> str | None:
         """Gives what went wrong, if anything."""
+        try:
+            return in_background(lambda: self._send(alert)).result(ANSWER_SECONDS)
+        except TimeoutError:
+            return f"{self._name} {UNANSWERED}"
+
+    def _send(self, alert: Alert) -> str | None:
         import apprise
 
-        body = inert(alert.body)
         room = self.room - (0 if self._service.title_maxlen > 0 else len(alert.title))
         service: Any = apprise.Apprise()
         service.add(self._service)
         with nullcontext(list[str]()) if self._allowed is None else confined(self._allowed) as refused:
             result = service.notify(
-                body if len(body) <= room else f"{body[: max(room - 1, 0)]}…", inert(alert.title),
-                _TYPES.get(alert.kind, "info"), body_format="text", timeout=_SECONDS, log_level=logging.WARNING,
+                shortened(inert(alert.body), room), inert(alert.title),
+                _TYPES.get(alert.kind, "info"), body_format="text", log_level=logging.WARNING,
             )  # fmt: skip
         if result:
             return None

@@ -2,7 +2,7 @@
 
 import json
 import time
-from threading import current_thread
+from threading import Event, current_thread
 
 import pytest
 from loopback import Reply, in_turn, redirect
@@ -205,6 +205,17 @@ def test_a_dead_receiver_loses_nothing_and_holds_up_no_other(store, watched, ser
     send_alerts(store)
     send_alerts(store)
     assert inbox.text == other.text
+
+
+def test_receivers_that_hang_hold_up_no_other(store, watched, serve, inbox, make_site):
+    hung, released = make_site(), Event()
+    hung["*"] = lambda request: "ok" if released.wait(30) else Reply(status=500)
+    accept = inbox.site.routes[path := "/hook/s3cr3t-t0ken"]
+    inbox.site[path] = lambda request: released.set() or accept(request)
+    watched(notify=[*(f"json://127.0.0.1:{hung.port}/{n}" for n in range(9)), inbox.url])
+    serve(listing())
+    serve(listing(priced(1)))
+    assert (len(inbox.alerts), len(hung.requests), status(store, "stall").unsent_alerts) == (1, 9, 0)
 
 
 def test_an_alert_that_is_always_refused_does_not_block_the_later_ones(store, watched, serve, inbox):

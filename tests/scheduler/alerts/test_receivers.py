@@ -4,13 +4,14 @@ import email
 import email.policy
 import socketserver
 import threading
+import time
 
 import apprise
 import pytest
 from loopback import Reply
 
 from wellworn.runtime import Usage
-from wellworn.scheduler.alerts.messages import News, change_alert
+from wellworn.scheduler.alerts.messages import News, change_alert, shortened
 from wellworn.scheduler.alerts.receivers import Receiver, check_receiver
 from wellworn.scheduler.changes import Change
 
@@ -83,3 +84,43 @@ def test_a_url_with_several_recipients_is_refused():
     check_receiver("ntfy://127.0.0.1/one?mode=private", None)
     with pytest.raises(Usage, match="several recipients"):
         check_receiver("ntfy://127.0.0.1/one/two?mode=private", None)
+
+
+def test_a_receiver_is_given_longer_than_apprise_would_wait(site, monkeypatch):
+    monkeypatch.setattr(apprise.URLBase, "socket_read_timeout", 0.01)
+    site["*"] = lambda request: time.sleep(0.2) or "ok"
+    assert Receiver(f"json://127.0.0.1:{site.port}/hook", None).send(ALERT) is None
+    assert len(site.requests) == 1
+
+
+DRIPPING = """
+import socket, threading, time
+from wellworn.scheduler.alerts import receivers
+from wellworn.scheduler.alerts.messages import Alert
+
+def drip(server):
+    connection, _ = server.accept()
+    connection.sendall(b"HTTP/1.1 200 OK\\r\\nContent-Length: 99999\\r\\n\\r\\n")
+    while True:
+        connection.sendall(b".")
+        time.sleep(0.05)
+
+server = socket.create_server(("127.0.0.1", 0))
+threading.Thread(target=drip, args=[server], daemon=True).start()
+receivers.ANSWER_SECONDS = 0.5
+print(receivers.Receiver(f"json://127.0.0.1:{server.getsockname()[1]}/", None).send(Alert("change", "a", "b")))
+"""
+
+
+def test_a_receiver_that_drips_does_not_keep_the_process(python):
+    assert "did not answer in time" in python("-c", DRIPPING).stdout
+
+
+@pytest.mark.parametrize("room", range(60, 900, 37))
+def test_a_long_alert_loses_whole_lines_and_counts_them(room):
+    changes = [Change("added", f"Kettle number {n}", {"price": n}) for n in range(45)]
+    body = change_alert("stall", 2, News(changes)).body
+    *kept, last = (short := shortened(body, room)).split("\n")
+    assert len(short) <= room
+    assert kept == body.split("\n")[: len(kept)] or len(kept) == 1
+    assert last.startswith(f"… and {45 - len(kept)} more")
