@@ -1,14 +1,12 @@
 """A compiled skill, and putting it on disk whole."""
 
-import shutil
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..runtime.outcome import Usage
-from ..runtime.runner import SCHEMA, SCRIPT
+from ..runtime.runner import SCHEMA, SCRIPT, finish_update, write_skill
 from ..runtime.runner.output import as_json
 from .emit import describe
 from .needs import Doubt, Question, Unsettled
@@ -64,29 +62,16 @@ def check_destination(folder: Path, *, replace: bool = False) -> None:
 
 
 def install(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write a skill's files. A new folder appears whole; in an old one the script is replaced last, in one step."""
+    """Write a skill's files as one thing: after a kill at any step, it is the old skill or the new one."""
     folder = folder.resolve()
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
-            draft = Path(scratch, "new")
-            for name, content in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content)
-            if not folder.exists():
-                draft.rename(folder)
-                return
-            if (draft / FOLDER).exists() and (folder / FOLDER).exists():
-                shutil.move(folder / FOLDER, Path(scratch, "old"))
-            for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == SCRIPT):
-                if entry.is_file() and (folder / entry.name).is_file():
-                    shutil.copymode(folder / entry.name, entry)
-                entry.replace(folder / entry.name)
+        write_skill(folder, files)
     except OSError as error:
         raise Usage(f"{folder} cannot be written: {error.strerror}. Choose another with --out.") from None
 
 
 def files_in(folder: Path) -> dict[str, bytes]:
     """The files of a skill that wellworn made, and no others."""
+    finish_update(folder)
     paths = [folder / MANUAL, folder / SCHEMA, *sorted((folder / FOLDER).rglob("*")), folder / SCRIPT]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}

@@ -19,6 +19,7 @@ from ...runtime.runner import (
     Record,
     baselines_as_text,
     baselines_of,
+    finish_update,
     load_workflow,
     stored_baselines,
 )
@@ -220,6 +221,7 @@ def _sample(trace: Trace, task: Task, kept: set[int], tokens: Sequence[str]) -> 
 
 
 def load_evidence(skill: Path) -> Evidence:
+    finish_update(skill)
     folder = skill / FOLDER
     if not folder.is_dir():
         raise Usage(

@@ -14,9 +14,9 @@ from .baselines import (
 from .odd_records import naming, null_notes
 from .records import Member, Record, Records, Row
 from .run import Run
+from .updates import SCRIPT, finish_update, write_skill
 from .workflow import (
     SCHEMA,
-    SCRIPT,
     Params,
     Workflow,
     describe_bug,
@@ -46,6 +46,7 @@ __all__ = [
     "describe_bug",
     "env_file",
     "evidence_folder",
+    "finish_update",
     "is_url_parameter",
     "load_baselines",
     "load_workflow",
@@ -57,4 +58,5 @@ __all__ = [
     "stored_baselines",
     "terminal",
     "workflow",
+    "write_skill",
 ]  # fmt: skip

@@ -21,8 +21,8 @@ from .baselines import Baselines, load_baselines, stored_baselines
 from .nullable import Nullable
 from .records import Record, Records
 from .run import Run
+from .updates import SCRIPT, finish_update
 
-SCRIPT = "workflow.py"
 SCHEMA = "schema.json"
 
 _GAPS = (["minItems"], ["minProperties"], ["required"], ["contains"], ["anyOf"], ["oneOf"])
@@ -46,6 +46,7 @@ class Workflow:
         self.ignore_robots, self.secrets, self.writes = ignore_robots, dict(secrets or {}), writes
         self.rate = None if rate is None else parse_rate(rate)
         self.folder = Path(collect.__code__.co_filename).parent
+        finish_update(self.folder)
         self.names: Mapping[str, object] = collect.__globals__  # what the script defines
         parameters = list(inspect.signature(collect).parameters.values())[1:]
         self._kinds = {p.name: _kind(p) for p in parameters}

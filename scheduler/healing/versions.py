@@ -22,7 +22,9 @@ def folder_of(skill: str | Path) -> Path:
 
 
 def _versions(skill: Path) -> list[Path]:
-    return sorted((home("versions") / key_of(skill)).glob("[0-9]*"))
+    """Oldest first. The newest does not count if the skill is that version, as after a heal that was killed."""
+    kept = sorted((home("versions") / key_of(skill)).glob("[0-9]*"))
+    return kept[:-1] if kept and files_in(kept[-1]) == files_in(skill) else kept
 
 
 @dataclass(frozen=True, slots=True)
