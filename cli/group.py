@@ -14,6 +14,7 @@ COMMANDS = {
     "explore": "Let an agent work a task out, and compile what it did.",
     "plan": "Show how an agent would go about a task, and fetch nothing.",
     "compile": "Compile a trace into a skill.",
+    "review": "Show where a skill reads each field, and correct it.",
     "run": "Replay a skill and print its data.",
     "test": "Replay a skill's saved pages, offline.",
     "heal": "Repair a stale skill.",

@@ -22,8 +22,8 @@ from .authoring import (
     default_folder,
     skill_options,
     tell_declined,
-    tell_written,
 )
+from .review import write_reviewed
 
 if TYPE_CHECKING:
     from ..compiler.proposals import Choose
@@ -96,9 +96,7 @@ def command(
             )  # fmt: skip
     except Declined as declined:
         return tell_declined(declined)
-    skill.write(folder, replace=force or add)
-    tell_written(skill, folder)
-    return 0
+    return write_reviewed(skill, folder, replace=force or add)
 
 
 def _chooser(*, only_lists: bool) -> "Choose":

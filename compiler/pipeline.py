@@ -21,6 +21,7 @@ from .navigation import check_writes, parameters_used, route_to
 from .needs import Context, Declined, Need, NeedList, NeedPages, Undecided
 from .plan import Plan, Shape
 from .readings import reading_of
+from .review import hints_in, with_corrections
 from .selection import add_steps, parameter_for
 from .skill import Skill
 from .slice import Part, slice_trace
@@ -37,9 +38,12 @@ def compile_trace(trace: Trace, *, final: bool = True) -> Skill | Need:
         trace = with_days(trace)
         for name in trace.task.params:
             check_parameter_name(name)
+        corrected = with_corrections(trace)
         if all(fetch.via == "http" for fetch in trace.fetches):
-            return _compiled(Context(trace, final), *slice_trace(trace))
-        return by_the_cheapest_route(trace, final, _compiled)
+            skill = _compiled(Context(corrected, final), *slice_trace(corrected))
+        else:
+            skill = by_the_cheapest_route(corrected, final, _compiled)
+        return replace(skill, trace=trace)
     except (NeedPages, NeedList) as need:
         return need
 
@@ -80,6 +84,7 @@ def _skill(context: Context, plan: Plan, parts: list[Part], attempt: Attempt | N
         context.notes += notes_on_withheld(outcome)
     withheld = frozenset(record.field for record in outcome.withheld if record.field)
     return Skill(
+        trace,
         plan,
         script,
         schema,
@@ -132,7 +137,7 @@ def _rate(trace: Trace, plan: Plan) -> str | None:
 def _planned(context: Context, shape: Shape, parts: list[Part]) -> tuple[Plan, list[Part]]:
     """The plan, and the part that each of its readings was learned from."""
     trace, plan = context.trace, Plan(shape, [])
-    choices = dict(enums_of(trace.task.json_schema))
+    choices = hints_in(trace)
     by_page: dict[int, list[Part]] = {}
     for part in parts:
         by_page.setdefault(part.first, []).append(part)

@@ -11,6 +11,7 @@ from ..runtime.runner.output import as_json
 from .emit import describe
 from .needs import Doubt, Question, Unsettled
 from .plan import Plan
+from .trace import Trace
 from .verify import FOLDER, Evidence
 
 MANUAL = "SKILL.md"
@@ -20,6 +21,7 @@ MANUAL = "SKILL.md"
 class Skill:
     """`data` is what the script gave on the trace's pages. `notes`, `questions` and `doubts` are for its author."""
 
+    trace: Trace  # that it was compiled from
     plan: Plan
     script: str
     schema: dict[str, Any]

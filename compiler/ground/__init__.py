@@ -1,5 +1,6 @@
 """Grounding: finding every place where a value stands on a page."""
 
+from .addresses import Address, address_of, on_the_page, place_at, whole
 from .area import Area, area_of
 from .compare import is_same, pairing, unmatched
 from .nearest import nearest_text
@@ -9,6 +10,7 @@ from .targets import ISO_DATE, Kind, Target, calendars_in, language_of, language
 
 __all__ = [
     "ISO_DATE",
+    "Address",
     "Area",
     "AttrPlace",
     "JsonPlace",
@@ -18,6 +20,7 @@ __all__ = [
     "Place",
     "Target",
     "TextPlace",
+    "address_of",
     "area_of",
     "calendars_in",
     "is_same",
@@ -25,6 +28,9 @@ __all__ = [
     "languages_in",
     "leaves",
     "nearest_text",
+    "on_the_page",
     "pairing",
+    "place_at",
     "unmatched",
+    "whole",
 ]  # fmt: skip

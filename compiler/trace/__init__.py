@@ -21,6 +21,7 @@ from .events import (
     Through,
 )
 from .keys import check_no_key, check_no_key_among, key_names, key_notes, key_refusal, keys_among, keys_in
+from .review_events import Correction, LocatorKind, Pin
 from .substitution import replaced, swapped
 from .trace import FILE, Replay, Trace, load_trace
 
@@ -30,6 +31,7 @@ __all__ = [
     "Called",
     "Condition",
     "Confirm",
+    "Correction",
     "Credits",
     "Days",
     "Drop",
@@ -38,8 +40,10 @@ __all__ = [
     "Fixed",
     "Found",
     "Listed",
+    "LocatorKind",
     "LoggedIn",
     "Picked",
+    "Pin",
     "Replay",
     "Reported",
     "Route",

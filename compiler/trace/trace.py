@@ -40,6 +40,7 @@ from .events import (
     Task,
     Through,
 )
+from .review_events import Correction, Pin
 
 FILE = "trace.jsonl"
 
@@ -61,6 +62,8 @@ Event = (
     | SiteRate
     | RuledOut
     | Confirm
+    | Pin
+    | Correction
     | AgentEvent
 )
 E = TypeVar("E", bound=BaseEvent)
@@ -266,4 +269,4 @@ def _pages_named(event: Event) -> list[int]:
         return [] if event.parent is None else [event.parent]
     if isinstance(event, Through):
         return [listed.fetch for listed in event.lists]
-    return [event.fetch] if isinstance(event, Example) else []
+    return [event.fetch] if isinstance(event, Example | Pin) and event.fetch is not None else []

@@ -3,12 +3,14 @@
 from .changes import Change, changed_records
 from .difference import differences
 from .evidence import FOLDER, Evidence, gather, is_edited, load_evidence, replay_evidence, script_hash
+from .reads import PageRead, observe
 from .replay import as_learned, data_of, first_pages, loaded, notes_on_withheld, replayed, verified
 
 __all__ = [
     "FOLDER",
     "Change",
     "Evidence",
+    "PageRead",
     "as_learned",
     "changed_records",
     "data_of",
@@ -19,6 +21,7 @@ __all__ = [
     "load_evidence",
     "loaded",
     "notes_on_withheld",
+    "observe",
     "replay_evidence",
     "replayed",
     "script_hash",

@@ -33,6 +33,7 @@ from ..trace import (
     Drop,
     Example,
     LoggedIn,
+    Pin,
     Replay,
     Steps,
     Task,
@@ -102,15 +103,15 @@ def gather(
     """The evidence of a script, from the trace that it was compiled from. `used` are the pages that it reads."""
     examples = _examples(trace, parts)
     kept = {hop.fetch for source in plan.sources for hop in source.hops}
-    kept.update(example.fetch for example in examples)
+    kept.update(each.fetch for each in [*examples, *trace.all(Pin)] if each.fetch is not None)
     for follow in plan.follows:
         kept.update(follow.examples[:_LINKED_PAGES])
     for reading in plan.all_readings:
         is_lone = isinstance(reading.extractor, Record) and any(reading is top for top in plan.readings)
         kept.update(_other_pages(trace, reading.seen, kept, all_count=is_lone))
     sample, numbers, outcome = _sample_that_replays(trace, plan, script, schema, kept, used)
-    for example in examples:
-        sample.append(example.model_copy(update={"fetch": numbers[example.fetch]}))
+    for each in [*examples, *trace.all(Pin)]:
+        sample.append(each if each.fetch is None else each.model_copy(update={"fetch": numbers[each.fetch]}))
     for event in [*_steps(trace, plan), *trace.all(Drop), *trace.all(LoggedIn), *trace.all(Confirm)]:
         sample.append(event)
     pages = [trace.page(number) for number in numbers if trace.fetches[number].ok]

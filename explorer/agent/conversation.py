@@ -84,6 +84,7 @@ class Conversation(AgentMiddleware):
 
         sent = [*filter(None, [request.system_message]), *request.messages]
         reply = await run.budget.ask(account, sent, ask, account.overhead)
+        run.tool_context.turn += not account.worker
         self._step = Step(run.tool_context.masked(reply.text.strip()), account.worker)
         run.steps.append(self._step)
         if self._step.text:

@@ -33,7 +33,7 @@ _SIGNED_IN = re.compile(r"(?i)https?://[^\s/:?#\[]*(?::(?!\d+[/?#,;)])\S*)?@[\w.
 
 
 class Inputs(TypedDict, total=False):
-    """The keywords of a run. docs/agent.md describes each. The last four are for repairing a skill."""
+    """The keywords of a run. docs/agent.md describes each. The last five are for repairing a skill."""
 
     urls: Sequence[str]
     schema: Mapping[str, Any] | list[Any] | type[BaseModel] | Path | None
@@ -55,6 +55,7 @@ class Inputs(TypedDict, total=False):
     public: Sequence[str]
     drop: Sequence[str]
     steps: Steps | None  # done to the list, whatever the model asks for
+    is_repair: bool  # The model may say that nothing is broken, or that a field is gone.
     briefing: str  # goes to the model, and not into the trace
     book: Callable[[int], None]  # is told the tokens so far, in place of this machine's count
 
@@ -76,6 +77,7 @@ class RunSpec:
     steps: Steps | None
     briefing: str
     book: Callable[[int], None] | None
+    is_repair: bool
     paid: PaidPages = field(
         default_factory=current_paid_pages
     )  # of the heal that asks for this run, if one does
@@ -104,7 +106,7 @@ def check_inputs(settings: Settings, prompt: str, inputs: Inputs) -> RunSpec:
     return RunSpec(
         settings, _task(settings, prompt, inputs, _schema(inputs.get("schema"), columns)), form, columns,
         _files(inputs.get("files", ())), library, skills, instructions, export, inputs.get("drop", ()),
-        inputs.get("steps"), inputs.get("briefing", ""), inputs.get("book"),
+        inputs.get("steps"), inputs.get("briefing", ""), inputs.get("book"), inputs.get("is_repair", False),
     )  # fmt: skip
 
 
@@ -137,7 +139,7 @@ def _overridden(settings: Settings, inputs: Inputs) -> Settings:
 
 def _check_tools(settings: Settings) -> None:
     provider()
-    if unknown := set(settings.tools or ()) - {*_TOOLS, "format_output"}:
+    if unknown := set(settings.tools or ()) - {*_TOOLS, "format_output", "review"}:
         raise Usage(f"There is no tool {min(unknown)!r}. There are: {', '.join(_TOOLS)}.")
     for subagent in settings.subagents:
         if not re.fullmatch(r"[\w-]{1,64}", subagent.name):

@@ -14,7 +14,7 @@ from ...compiler import Declined, Drop, Found, Trace
 from ...runtime import Usage
 from ..recording import Recorder, Tell, new_trace
 from ..token_usage import TokenUsage
-from ..tools import ToolContext, ToolExecutor, lists_in, pages_read
+from ..tools import ToolContext, ToolExecutor, close_unanswered, lists_in, pages_read
 from .chat import Chat
 from .events import Done, Event, Failed, Note, Spent, WorkerProgress
 from .inputs import RunSpec
@@ -100,6 +100,8 @@ class Job:
             await asyncio.to_thread(executor.close, context and context.recorder.close)
             for chat in {id(chat): chat for chat in (self._chat, *self._chats.values())}.values():
                 await chat.close()
+        if not self._cancelled:
+            close_unanswered(run.tool_context)
         run.tell_spend()
         return self._result(run)
 
@@ -159,6 +161,7 @@ class Job:
             model=self._chat.name, skill=kept, problem=context.problem, fields=() if skill else context.fields,
             exported_skill=kept and exported(kept, name_for(task.prompt, task.urls), folder),
             gaps=context.gaps, notes=notes, cancelled=self._cancelled and not context.accepted, trace=self._trace,
+            is_reviewed=bool(skill) and context.is_reviewed, diagnosis=context.diagnosis,
             files={path: file.content for path, file in context.files.items() if file.made_by != "user"},
         )  # fmt: skip
 

@@ -1,12 +1,22 @@
 """The main agent's conversation: its tools, and what is made of a turn with no call."""
 
-from ..tools import ExtractToAnswer, FormatOutput, LoadPlaybook, Report, Tool, build_tools, call, pages_read
+from ..tools import (
+    Diagnose,
+    ExtractToAnswer,
+    FormatOutput,
+    LoadPlaybook,
+    Report,
+    ReviewScript,
+    Tool,
+    build_tools,
+    call,
+    pages_read,
+)
 from .budget import BudgetAccount, Halted
 from .chat import Chat
 from .conversation import Conversation
 from .events import Note
-from .prompts import PROSE, system_prompt, task_prompt
-from .questions import answer_questions
+from .prompts import PROSE, PROSE_AT_REVIEW, system_prompt, task_prompt
 from .run_context import RunContext
 from .settings import MAIN_STEPS
 from .workers import SpawnAgents
@@ -42,7 +52,6 @@ class MainAgent:
             await conversation.converse(self.system_prompt(), task_prompt(context, run.spec), self._on_prose)
         except Halted as halted:
             context.stop_reason = str(halted)
-        await answer_questions(run, self.account)
 
     def _chosen_tools(self) -> list[Tool | SpawnAgents]:
         run, settings = self._run, self._run.spec.settings
@@ -54,10 +63,18 @@ class MainAgent:
         if settings.max_workers:
             tools[SpawnAgents.name] = SpawnAgents(run)
         chosen = [tool for name, tool in tools.items() if settings.tools is None or name in settings.tools]
-        return [*chosen, self._format_output]
+        for_a_heal = [Diagnose(run.tool_context)] if run.spec.is_repair else []
+        return [*chosen, self._format_output, ReviewScript(run.tool_context), *for_a_heal]
 
     async def _on_prose(self, misses: list[str]) -> str | None:
         run, context, said = self._run, self._run.tool_context, misses[-1]
+        if context.review:
+            if len(misses) == 1:
+                return PROSE_AT_REVIEW
+            context.stop_reason = f"It only said: {' '.join(max(misses, key=len).split()):.300}"
+            return None
+        if context.diagnosis:  # No field is left to give.
+            return None
         if context.answer is not None and context.refusal and not context.gaps and said:
             context.accepted = True  # It has no better answer than the one that did not compile.
             return None

@@ -64,6 +64,9 @@ PROSE = (
     "Only tool calls count. For a list, call extract with three records; for other data, format_output; for research, "
     "report. If you have not seen it yet, call scrape. If the task cannot be done, say why in one sentence."
 )
+PROSE_AT_REVIEW = (
+    "Only tool calls count. Answer the review: accept=true if the script is right, else correct it."
+)
 ANNOUNCED = "Nothing was called: only tool calls count. Write no more words: call {} now."
 WORKER_PROSE = "Call a tool. When you are done, call report."
 MALFORMED = "Nothing was run, as the arguments of your tool call were not valid JSON. Make the call again."

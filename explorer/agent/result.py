@@ -56,6 +56,8 @@ class Result:
     notes: Sequence[str] = ()
     files: Mapping[str, bytes] = field(default_factory=dict[str, bytes], repr=False)
     cancelled: bool = False
+    is_reviewed: bool = False  # whether the model accepted the skill's review
+    diagnosis: str | None = None  # in a repair: its words on what is gone, or why nothing is broken
     trace: Trace = field(repr=False)
 
     @property

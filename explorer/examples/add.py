@@ -9,6 +9,7 @@ from urllib.parse import unquote_plus
 
 from ...compiler import Declined, Example, Skill, Task, Trace, load_evidence
 from ...compiler.induction.records import has_same_layout
+from ...compiler.review import ReviewAnswer, check_taken, events_for, extractors_in
 from ...compiler.trace import LoggedIn, check_no_key, check_no_key_among
 from ...compiler.values import rows_of
 from ...compiler.verify import is_edited
@@ -27,16 +28,21 @@ def learn_more(
     skill: Path,
     examples: Sequence[Given],
     *,
+    answer: ReviewAnswer | None = None,
     drop: Sequence[str] = (),
     public: Sequence[str] = (),
     confirm: Callable[[str], bool] | None = None,
     ask: Ask | None = None,
     tell: Tell | None = None,
 ) -> Skill:
-    """Compile a skill again, from the examples that it has and these. Its saved pages keep its examples true."""
+    """Compile a skill again, from the examples that it has and these. Its saved pages keep its examples true.
+
+    `answer` is one to its review, about a saved page.
+    """
     evidence = load_evidence(skill)
     old = evidence.trace
     check_dropped(drop, [example.expected for example in (*old.all(Example), *examples)])
+    said = events_for(old, extractors_in(skill, old)[0], answer) if answer else []
     task = _task_with(old, examples, public)
     recorder = Recorder(trace := new_trace(task), tell=tell, confirm=confirm)
     for event in old.all(LoggedIn):
@@ -49,8 +55,12 @@ def learn_more(
             number = page_of(_as_before(old, given.request), given.submit)
             in_list = is_list.get(origin_of(given.url), False)
             trace.append(_example(trace, number, given.expected, away, in_list=in_list))
+        for event in said:
+            trace.append(event)
         try:
-            learned = with_kept_values(recorder, compiled(recorder, drop, ask), former)
+            learned = with_kept_values(
+                recorder, compiled(recorder, drop, ask), former, answer and answer.field
+            )
         except Declined as declined:
             if declined.invented or not (view := _for_a_new_layout(trace, former)):
                 raise
@@ -58,6 +68,8 @@ def learn_more(
             learned.notes.append(
                 "The page has another layout, so the earlier examples and pages are dropped."
             )
+    if answer:
+        check_taken(trace, learned.plan.extractors, answer)
     if len(learned.plan.sources) > len(is_list):
         learned.notes.append(
             "An example is on another site, so the skill gives one list for all of its sites."

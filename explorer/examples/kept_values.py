@@ -31,8 +31,8 @@ class _Found:
     in_list: bool
 
 
-def with_kept_values(recorder: Recorder, skill: Skill, former: Former) -> Skill:
-    """The skill, learned again until it changes no field but those that an added example corrects.
+def with_kept_values(recorder: Recorder, skill: Skill, former: Former, reviewed: str | None = None) -> Skill:
+    """The skill, learned again until it changes no field but those that an added example corrects, or the `reviewed`.
 
     Raises `Declined` if no script gives both the former values and the examples.
     """
@@ -40,6 +40,7 @@ def with_kept_values(recorder: Recorder, skill: Skill, former: Former) -> Skill:
     added = [row for example in trace.all(Example)[former.examples :] for row in rows_of(example.expected)]
     found = list(_changes(trace, skill, former))
     corrected = {name for each in found for name in _corrected(each, added, trace)}
+    corrected.update([reviewed.partition(".")[0]] if reviewed else ())
     for _ in range(_ROUNDS):
         spoiled = [each for each in found if not corrected.issuperset(each.change.fields)]
         if not spoiled:

@@ -4,6 +4,7 @@ from .addresses import urls_in
 from .answers import dropped, wanted_schema
 from .completeness import lists_in
 from .context import ToolContext
+from .diagnose import Diagnose
 from .excerpts import PAGE_TOKENS, parts_about, parts_of
 from .executor import ToolExecutor
 from .extract import ExtractToAnswer
@@ -13,6 +14,8 @@ from .markdown import text_for
 from .playbook import LoadPlaybook
 from .registry import FOR_WORKERS, build_tools
 from .report import Report, WorkerReport, pages_read
+from .review import ReviewScript
+from .reviewing import close_unanswered
 from .scrape import Scrape
 from .search_providers import provider
 from .tool import Arguments, Described, Tool, call, is_error, listed, parsed, recorded, schema_of
@@ -26,12 +29,14 @@ __all__ = [
     "AnswerArguments",
     "Arguments",
     "Described",
+    "Diagnose",
     "ExtractToAnswer",
     "File",
     "Files",
     "FormatOutput",
     "LoadPlaybook",
     "Report",
+    "ReviewScript",
     "Scrape",
     "Tool",
     "ToolContext",
@@ -40,6 +45,7 @@ __all__ = [
     "as_untrusted",
     "build_tools",
     "call",
+    "close_unanswered",
     "dropped",
     "dumped",
     "is_error",

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote_plus, urldefrag
 
+from pydantic import BaseModel
+
 from ...compiler import Skill, Steps, Trace
 from ...compiler.ground import Target, area_of
+from ...compiler.review import Review
 from ...runtime.fetch import origin_of
 from ..playbooks import PlaybookLibrary
 from ..recording import Recorder, Tell
@@ -15,6 +18,25 @@ from .excerpts import PAGE_TOKENS
 from .fetching import open_by_cheapest_fetcher
 from .files import Files
 from .privacy import Privacy
+
+
+@dataclass(eq=False)
+class OpenReview:
+    """A skill whose review was `shown` in this `turn`. `objection` is why the model's last correction failed."""
+
+    skill: Skill
+    shown: Review
+    calls: list[BaseModel]  # that led to it
+    turn: int
+    objection: str | None = None
+
+    @property
+    def blocking(self) -> str:
+        """The doubts that keep the skill from being written."""
+        return "\n".join(doubt.text for doubt in self.shown.doubts if doubt.blocks)
+
+    def is_repeated_by(self, call: BaseModel) -> bool:
+        return any(type(call) is type(own) and call.model_dump() == own.model_dump() for own in self.calls)
 
 
 @dataclass
@@ -43,6 +65,11 @@ class ToolContext:
     shell: list[tuple[str, str]] = field(default_factory=list[tuple[str, str]])  # commands and outputs
     tried: dict[str, None] = field(default_factory=dict[str, None])  # fields that could not be read
     least_sources: int = 1
+
+    turn: int = 0  # of the model that gives the answer
+    review: OpenReview | None = None
+    is_reviewed: bool = True
+    diagnosis: str | None = None  # in a heal, the model's words on what is gone, or why nothing is broken
 
     skill: Skill | None = None
     answer: Any = None

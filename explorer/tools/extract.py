@@ -49,6 +49,8 @@ class Extract:
 
     def __call__(self, arguments: _Arguments) -> str:
         context, trace = self._context, self._context.trace
+        if context.review:
+            context.review.objection = "It had begun another answer."
         records, steps = (
             _records(answer_in(trace, arguments.records)),
             context.steps or arguments.steps(trace),
@@ -86,8 +88,10 @@ class Extract:
         remarks += [
             f"{note} If it is not wanted, extract again without it." for note in unasked(context, steps)
         ]
-        saved = "\n".join([f"Saved {about} to {path}.", as_untrusted(_sample(skill, rows)), *remarks])
-        return f"{saved}\n{self._onward(arguments, path, in_doubt=bool(remarks))}"
+        earlier, onward = context.review, self._onward(arguments, path, in_doubt=bool(remarks))
+        is_reviewed = context.review not in (None, earlier)  # A review shows more than a sample does.
+        sample = [] if is_reviewed else [as_untrusted(_sample(skill, rows))]
+        return "\n".join([f"Saved {about} to {path}.", *sample, *remarks, onward])
 
     def _onward(self, arguments: Any, path: str, *, in_doubt: bool) -> str:
         if self._worker:
@@ -118,7 +122,11 @@ class ExtractToAnswer(Extract):
         self._format_output = format_output
 
     def _onward(self, arguments: _FinalArguments, path: str, *, in_doubt: bool) -> str:
-        if arguments.is_answer and not in_doubt and len(self._context.trace.task.urls) < 2:
+        if (
+            arguments.is_answer
+            and (self._context.wants_skill or not in_doubt)
+            and len(self._context.trace.task.urls) < 2
+        ):
             return self._format_output(AnswerArguments.model_validate({"data": path}))
         return super()._onward(arguments, path, in_doubt=in_doubt)
 

@@ -32,6 +32,7 @@ from .former_prices import struck_out
 from .provenance import obstacles, shell_step
 from .references import Resolved, resolved
 from .requested_fields import left_out
+from .reviewing import show_review
 from .steps import StepArguments, applied, combined, unasked
 from .tool import Arguments
 
@@ -79,8 +80,11 @@ class FormatOutput:
     def __call__(self, arguments: AnswerArguments) -> str:
         context = self._context
         self._attempts, self._stands = self._attempts + 1, False
+        earlier, context.review = context.review, None
+        if earlier:
+            context.notes = []  # They were about the answer before.
         try:
-            context.skill = self._compiled(arguments)
+            skill = self._compiled(arguments)
         except _Incomplete as gaps:
             context.tell(f"Sent back: {gaps}")
             return (
@@ -89,8 +93,10 @@ class FormatOutput:
             )
         except (Declined, Usage) as refusal:
             return self._sent_back(refusal if isinstance(refusal, Declined) else Declined(str(refusal)))
-        context.accepted, context.refusal = True, None
         context.gaps += [remark for remark in struck_out(context, context.answer) if remark in self._warned]
+        if skill and (context.wants_skill or skill.questions):
+            return show_review(context, skill, [arguments], earlier)
+        context.skill, context.accepted, context.refusal = skill, True, None
         return "Accepted."
 
     def _compiled(self, arguments: AnswerArguments) -> Skill | None:

@@ -63,7 +63,9 @@ class Report:
         if arguments.data not in (None, "", [], {}):
             if not arguments.judged:  # It is all from pages, so it may compile.
                 said = self._format_output(AnswerArguments.model_validate({"data": arguments.data}))
-                return self._accepted(arguments.text, sources) if context.accepted else said
+                if context.accepted or context.review:
+                    self._accepted(arguments.text, sources)
+                return said
             check_fits(trace, data := resolved(context.files, answer_in(trace, arguments.data)).whole)
             _check_copied(context, without_fields(data, set(arguments.judged)))
             gaps += [*missing_records(trace, data, list(context.shown)), *empty_fields(data)]
@@ -75,6 +77,7 @@ class Report:
                 f"the answer looks incomplete. {' '.join(gaps)} Read on, or else make the same call again."
             )
         context.answer, context.gaps, context.accepted, context.fields = data, gaps, True, arguments.judged
+        context.review = None
         context.refusal = _OWN_WORDS if context.wants_skill else None
         if data is not None:
             context.notes.append(

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError, model_validator
 from ...compiler import Called
 from ...runtime import Failure, Usage
 from .context import ToolContext
+from .reviewing import accept
 
 _UNSAID = ("title", "default", "$defs", "minLength", "minItems", "minimum")
 
@@ -64,10 +65,23 @@ def parsed(tool: Described, given: Mapping[str, Any]) -> Any:
 def call(context: ToolContext, tool: Tool, given: Mapping[str, Any], worker: str | None = None) -> str:
     """Run a tool, on the recorder's thread."""
     try:
-        result = tool(parsed(tool, given))
+        result = _result(context, tool, parsed(tool, given), worker)
     except Failure as failure:
         result = f"Error: {failure}"
     return recorded(context, tool.name, given, result, worker)
+
+
+def _result(context: ToolContext, tool: Tool, arguments: Arguments, worker: str | None) -> str:
+    """The tool's result, unless the call is one that led to the open review: then it accepts that."""
+    before = context.review
+    if before and not worker and before.turn == context.turn:
+        return "Error: not run, as you made this call before you saw the review. Answer that first."
+    if before and not worker and before.is_repeated_by(arguments):
+        return accept(context, before)
+    result = tool(arguments)
+    if context.review and context.review is not before and not worker:
+        context.review.calls.append(arguments)
+    return result
 
 
 def recorded(

@@ -21,12 +21,12 @@ _LARGE_BLOCK = 8_000_000
 _REDRAW_SECONDS = 0.1
 
 
-def say(message: str) -> None:
-    """Print to stderr. Messages quote pages, so control characters are taken out."""
-    message = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", message)
+def say(message: str, *, err: bool = True) -> None:
+    """Print to stderr, or else to stdout. Messages quote pages, so control characters are taken out."""
+    message = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", message)
     if os.environ.get("GITHUB_ACTIONS"):  # Its runner obeys "::" at the start of a line, and "##[" anywhere.
         message = re.sub(r"(?m)^([^\S\n]*:)(?=:)|(##)(?=\[)", r"\1\2 ", message)
-    click.echo(message, err=True)
+    click.echo(message, err=err)
 
 
 def with_progress(items: Iterable[T], length: int, label: str) -> Iterator[T]:

@@ -1,33 +1,49 @@
-"""Asking the agent for a new skill, within the budget."""
+"""Asking the agent for a reviewed skill or a diagnosis, within the budget."""
 
-import json
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...compiler import Drop, Evidence, Skill, Steps, Trace
+from ...compiler.review import as_lines, review_of_folder
 from ...compiler.selection import parameter_for, parse_value
-from ...compiler.skill import MANUAL
 from ...compiler.trace import LoggedIn
-from ...explorer.recording import Tell
 from ...runtime import Missing, Outcome, Usage, Workflow
 from ...runtime.days import dated
 from ...runtime.requests import filled
-from ...runtime.runner import is_url_parameter
+from ...runtime.runner import is_url_parameter, null_notes
 from ...runtime.runner.env_file import read_dotenv
 from .budget import Budget
 from .errors import NoRepair
 from .keys import public_names_of
 from .result import Ask
 
+if TYPE_CHECKING:
+    from ...explorer.agent import Result
+
 _PROMPT = "Collect the data that the schema describes, as the skill in the briefing did."
+
+
+@dataclass(frozen=True, slots=True)
+class AgentFinding:
+    """The agent's skill, which lacks the fields that are `gone`. `doubts` say why a person must look at its repair."""
+
+    skill: Skill
+    gone: list[str]
+    doubts: list[str]
+
+
+class NothingBroken(NoRepair):
+    """The agent says that the script is right, and why it gives no data."""
 
 
 def ask_agent(
     skill: Path, workflow: Workflow, arguments: Mapping[str, object], evidence: Evidence, stale: Outcome,
     ask: Ask, budget: Budget,
-) -> Skill:  # fmt: skip
+) -> AgentFinding:  # fmt: skip
     """A new skill for the old task. Raises `NoRepair`, or `Missing` when there is no model or key."""
     budget.check()
     from ...explorer import Event, create_agent
@@ -53,7 +69,8 @@ def ask_agent(
         result = agent.run(
             task.prompt or _PROMPT, on_event, urls=urls, params=params, schema=workflow.schema,
             max_tokens=tokens, steps=_steps(evidence, params),
-            max_pages=task.max_pages, ignore_robots=task.ignore_robots, briefing=briefing, rate=workflow.rate,
+            max_pages=task.max_pages, ignore_robots=task.ignore_robots, briefing=briefing, is_repair=True,
+            rate=workflow.rate,
             public=[*public_names_of(old, workflow), *ask.public],
             book=lambda _: None,  # The budget is told the most first, so that a crash hides nothing.
             drop=_dropped_fields(old),
@@ -64,15 +81,23 @@ def ask_agent(
     used = result.usage.total_tokens
     budget.settle(used or (tokens if result.usage.steps else 0))
     tell(f"The agent used {used:,} tokens.")
-    return _skill_or_refusal(result.skill, result.problem, tell)
-
-
-def _skill_or_refusal(skill: Skill | None, problem: str | None, tell: Tell) -> Skill:
-    if skill is None:
-        raise NoRepair((problem or "it found nothing").rstrip("."))
-    for note in skill.notes:
+    gone = [name for name in _dropped_fields(result.trace) if name not in _dropped_fields(old)]
+    for note in result.skill.notes if result.skill else ():
         tell(f"note: {note}")
-    return skill
+    return _finding(result, gone)
+
+
+def _finding(result: "Result", gone: list[str]) -> AgentFinding:
+    """Raises `NoRepair` if the agent made no skill."""
+    why = (result.diagnosis or "").rstrip(".")
+    if result.skill is None and gone:
+        raise NoRepair(f"it found no {' or '.join(gone)} on the site: {why}", gone, gone)
+    if result.skill is None:
+        raise NothingBroken(why) if why else NoRepair((result.problem or "it found nothing").rstrip("."))
+    doubts = [f"The agent found no {' or '.join(gone)} on the site: {why}."] if gone else []
+    if not result.is_reviewed:
+        doubts.append("The agent stopped before it had reviewed the repair.")
+    return AgentFinding(result.skill, gone, doubts)
 
 
 def _login_headers(trace: Trace) -> dict[str, str]:
@@ -88,14 +113,16 @@ def _urls_and_params(arguments: Mapping[str, object]) -> tuple[list[str], dict[s
 
 
 def _briefing(skill: Path, stale: Outcome) -> str:
-    """What the agent is told of the old skill: its SKILL.md and the report of the stale run."""
-    path = skill / MANUAL
-    manual = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-    manual = manual.partition("## Exit codes")[0]  # The rest is about commands that the agent does not have.
-    return (
-        f"This skill did the task until the site changed.\n\n{manual}\n"
-        f"The report of its last run, which quotes the site:\n{json.dumps(stale.report(), ensure_ascii=False)}"
-    )
+    """What the agent is told of the old skill: its review on the saved pages, and what its last run found."""
+    from ...explorer.tools import as_untrusted
+
+    found = [*stale.problems[:3], *null_notes(stale)[:3]]
+    return "\n".join([
+        "This script did the task until now. Each field must keep its meaning. On the pages of that time:",
+        as_untrusted("\n".join(as_lines(review_of_folder(skill)[0]))),
+        f"Its last run was {stale.status}:",
+        as_untrusted("\n".join(found)),
+    ])  # fmt: skip
 
 
 def _dropped_fields(trace: Trace) -> list[str]:

@@ -1,11 +1,9 @@
 """A person's FIELD=VALUE words, as values of the types that a skill's fields have."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from ...compiler.selection import parse_value
+from ...compiler.review import typed_value
 from ...runtime import Field, Record, Records, Row, Usage, Workflow
-from ...runtime.readers import Boolean, Number
 
 
 def fields_of(extractor: Record | Records, prefix: str = "") -> Iterator[tuple[str, Field]]:
@@ -17,9 +15,20 @@ def fields_of(extractor: Record | Records, prefix: str = "") -> Iterator[tuple[s
             yield from fields_of(member, f"{prefix}{name}.")
 
 
+def _fields_in(workflow: Workflow) -> dict[str, Field]:
+    return {name: field for each in workflow.extractors.values() for name, field in fields_of(each)}
+
+
+def check_fields(workflow: Workflow, rows: Sequence[Row]) -> None:
+    """Raises `Usage` for a value whose field the skill lacks."""
+    fields = _fields_in(workflow)
+    for name in (name for row in rows for name in row if name not in fields):
+        raise Usage(f"The skill has no field {name!r:.80}. It has: {', '.join(fields)}.")
+
+
 def records_from(workflow: Workflow, words: Sequence[str]) -> list[Row]:
     """A field that comes again begins the next record, unless it is a list. Raises `Usage`."""
-    fields = {name: field for each in workflow.extractors.values() for name, field in fields_of(each)}
+    fields = _fields_in(workflow)
     rows: list[Row] = [{}]
     for word in words:
         name, equals, text = word.partition("=")
@@ -27,9 +36,8 @@ def records_from(workflow: Workflow, words: Sequence[str]) -> list[Row]:
             raise Usage(
                 f"{word!r} is not FIELD=VALUE. Put quotes around a value with spaces: name='Copper kettle'."
             )
-        if name not in fields:
-            raise Usage(f"The skill has no field {name!r}. It has: {', '.join(fields)}.")
-        value = _typed(name, fields[name], text)
+        check_fields(workflow, [{name: text}])
+        value = typed_value(name, fields[name], text)
         if fields[name].many and value is not None:
             rows[-1][name] = [*(rows[-1].get(name) or []), value]
         elif name in rows[-1]:
@@ -37,16 +45,3 @@ def records_from(workflow: Workflow, words: Sequence[str]) -> list[Row]:
         else:
             rows[-1][name] = value
     return [row for row in rows if row]
-
-
-def _typed(name: str, field: Field, text: str) -> Any:
-    value = parse_value(text)
-    if value is None:
-        return None
-    if not text.strip():
-        raise Usage(f"{name} has no value. If the page has none, write {name}=null.")
-    if isinstance(field.read, Number) and type(value) not in (int, float):
-        raise Usage(f"{name} is a number. Give its figures alone, such as {name}=1249.50.")
-    if isinstance(field.read, Boolean) and not isinstance(value, bool):
-        raise Usage(f"{name} is a yes or no. Give {name}=true or {name}=false.")
-    return value if isinstance(field.read, Number | Boolean) or isinstance(value, str) else text

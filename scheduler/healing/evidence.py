@@ -9,11 +9,11 @@ from ...compiler.navigation import route_to
 from ...compiler.plan import Follow, Plan, Reading, Source
 from ...compiler.slice import Part
 from ...compiler.trace import Confirm
-from ...compiler.verify import changed_records, gather
+from ...compiler.verify import PageRead, changed_records, gather
 from ...runtime import Page, Record, Row
 from ...runtime.document import items_of, objects_in
 from ...runtime.requests import filled
-from .observed_run import ObservedRun, PageRead
+from .observed_run import ObservedRun
 from .repair import SavedPages
 
 

@@ -6,8 +6,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ...compiler import Evidence, Steps
+from ...compiler.ground import unmatched
 from ...runtime import Outcome
-from ...runtime.document import objects_in
+from ...runtime.document import items_of, objects_in
 from .observed_run import ObservedRun
 from .paging import lost_pages
 from .same_records import has_same_records, is_identifiable_record
@@ -60,3 +61,14 @@ def about_the_certain_values(found: ObservedRun, run: ObservedRun) -> Iterator[s
             if row not in rows and not any(all(each.get(n) == v for n, v in certain) for each in rows):
                 yield f"The repair changes or drops a record that was read without doubt: {row!r:.200}."
                 return
+
+
+def about_the_reviewed_values(review: ObservedRun, run: ObservedRun) -> Iterator[str]:
+    """That the repair reads a page otherwise than the script which the agent has reviewed."""
+    given = {read.page.url: read.data for read in review.reads if read.data}
+    for read in (read for read in run.reads if read.data and read.page.url in given):
+        theirs, ours = items_of(given[read.page.url]), items_of(read.data)
+        shared = theirs[0].keys() & ours[0].keys()
+        if shared and (lost := unmatched(theirs, ours, read.page, shared)):
+            yield f"On {read.page.url}, the agent read {lost[0]!r:.200}, which the repair does not give."
+            return

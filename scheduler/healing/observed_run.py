@@ -2,14 +2,11 @@
 
 import gc
 from collections.abc import Collection, Mapping
-from copy import deepcopy
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
 
-from ...compiler.verify import FOLDER
-from ...runtime import Failure, Outcome, Page, Workflow, load_workflow
+from ...compiler.verify import FOLDER, PageRead, observe
+from ...runtime import Outcome, Page, Workflow, load_workflow
 from ...runtime.checks import Baseline
 from ...runtime.document import items_of
 from ...runtime.fetch import Fetcher, Request, Response
@@ -21,16 +18,6 @@ _LARGE = 2_000_000  # bytes
 def baselines_in(files: Mapping[str, bytes]) -> str:
     """The baselines among a skill's files."""
     return files[f"{FOLDER}/{BASELINE}"].decode()
-
-
-@dataclass(slots=True)
-class PageRead:
-    """The extractor `name` read `page`, and gave `data`, or failed for a `reason`. The page's tree is not kept."""
-
-    name: str
-    page: Page
-    data: Any = None
-    reason: str | None = None
 
 
 class ObservedRun:
@@ -52,10 +39,8 @@ class ObservedRun:
         self.extractors = self.workflow.extractors
         for name in redesigned:
             self.workflow.baselines[self.extractors[name].fingerprint] = Baseline()
-        self.reads: list[PageRead] = []
+        self.reads = observe(self.workflow)
         self.exchanges: list[tuple[Request, Response]] = []
-        for name, extractor in self.extractors.items():
-            self._observe(name, extractor)
         self.outcome: Outcome = self.workflow.run(params, fetcher=self)
         self.free_trees()
 
@@ -118,18 +103,3 @@ class ObservedRun:
     def pages(self, name: str) -> list[Page]:
         """The pages that an extractor was given, as they were before anything read them."""
         return [Page(read.page.response, read.page.request) for read in self.reads if read.name == name]
-
-    def _observe(self, name: str, extractor: Any) -> None:
-        extract = extractor.on
-
-        def on(page: Page) -> Any:
-            self.reads.append(read := PageRead(name, Page(page.response, page.request, page.listing)))
-            try:
-                data = extract(page)
-            except Failure as failure:
-                read.reason = failure.reason
-                raise
-            read.data = deepcopy(data)  # The script may take a record's link out of it.
-            return data
-
-        extractor.on = on

@@ -1,17 +1,24 @@
 """Repairing a script with no model: run it, change what broke, and run it again."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ...compiler import Declined, Evidence
 from ...compiler.induction.records import has_same_layout, rebuilt
-from ...compiler.induction.relearn import InsufficientEvidence, Pages, Relearned, relearn, relearn_from
+from ...compiler.induction.relearn import (
+    InsufficientEvidence,
+    Pages,
+    Relearned,
+    Reviewed,
+    relearn,
+    relearn_from,
+)
 from ...compiler.slice import count_on
 from ...compiler.trace import Replay
-from ...compiler.verify import script_hash
+from ...compiler.verify import PageRead, script_hash
 from ...explorer.recording import Recorder
 from ...runtime import Page, Record, Records, Row
 from ...runtime.document import objects_in
@@ -19,7 +26,7 @@ from .answers import fields_of
 from .errors import NoRepair
 from .exclusions import with_leave_outs, without_other_kinds
 from .forms import with_form
-from .observed_run import ObservedRun, PageRead
+from .observed_run import ObservedRun
 from .paging import with_paging
 from .result import Params
 from .script_edits import with_extractor
@@ -69,6 +76,7 @@ class Repairer:
     values: Sequence[Row] = ()
     review: ObservedRun | None = None
     mends_nulls: bool = True
+    gone: Collection[str] = ()  # the fields that the agent has not found on the site
     doubts: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     redesigned: set[str] = field(default_factory=set[str])
     unmended: NoRepair | None = None
@@ -196,7 +204,9 @@ class Repairer:
                 raise NoRepair(f"it did not read {page.url}")
         read = [page for page in pages.new if page.url in given]
         examples = [given[page.url] for page in read]
-        return relearn_from(extractor, Pages(pages.old, read, pages.alike), examples, _named_in(run))
+        theirs = next((each.name for each in self.review.reads if read and each.page.url == read[0].url), "")
+        reviewed = Reviewed(self.review.extractors.get(theirs), examples, self.gone)
+        return relearn_from(extractor, Pages(pages.old, read, pages.alike), reviewed, _named_in(run))
 
 
 def _count(extractor: Record | Records, pages: Iterable[Page]) -> int:

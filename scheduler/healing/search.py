@@ -1,7 +1,7 @@
 """The search for a repair, by the cheapest step first. It verifies what it finds, and installs nothing."""
 
 from collections.abc import Collection, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,13 +16,13 @@ from ...runtime.fetch import origin_text
 from ...runtime.files import read_text
 from ...runtime.runner import SCHEMA, SCRIPT, is_url_parameter
 from .addresses import as_defaults
-from .agent import ask_agent
+from .agent import NothingBroken, ask_agent
 from .budget import Budget
 from .errors import NoRepair
 from .evidence import renewed_evidence
 from .keys import check_no_new_key
 from .moved import new_addresses
-from .objections import about_the_certain_values, about_the_records
+from .objections import about_the_certain_values, about_the_records, about_the_reviewed_values
 from .observed_run import ObservedRun, baselines_in
 from .repair import Repairer, SavedPages
 from .result import Ask, Healer, Healing, Params
@@ -149,10 +149,13 @@ class Search:
         reasons = [f"Relearning declined: {self._without_repeating(failure)}."] if failure else []
         if self.budget and self._is_for_the_agent():
             try:
-                by_agent = self._by_agent(self.budget)
-                return guess if guess and by_agent.reasons else by_agent
+                return self._by_agent(self.budget, guess)
+            except NothingBroken as reason:
+                status = "not-stale" if self.found.outcome.status == "ok" else "declined"
+                return Healing(status, self.found.outcome, [f"The agent found nothing broken: {reason}."])
             except NoRepair as reason:
                 reasons.append(f"The agent made no repair: {reason}.")
+                guess, failure = (None, reason) if reason.gone else (guess, failure)
             except Missing:
                 if not guess:
                     raise
@@ -180,10 +183,10 @@ class Search:
         is_its_own = self.evidence.trace.task.author == "agent" and self.found.outcome.status != "ok"
         return bool(self.ask.model) or is_its_own
 
-    def _repairer(self, review: ObservedRun | None = None) -> Repairer:
+    def _repairer(self, review: ObservedRun | None = None, gone: Collection[str] = ()) -> Repairer:
         mends_nulls = self.ask.asked or not self.found.gives_data
         return Repairer(
-            self.saved, self.recorder, self.good, self.params, self.ask.values, review, mends_nulls
+            self.saved, self.recorder, self.good, self.params, self.ask.values, review, mends_nulls, gone
         )
 
     def _defaults_to_try(self, learned: Outcome) -> Iterator[Params]:
@@ -230,15 +233,18 @@ class Search:
         doubts = [f"It is not proved: {doubt}." for some in repairer.doubts.values() for doubt in some]
         if self.found.gives_data and not self.ask.values:
             doubts += about_the_certain_values(self.found, run)
+        if repairer.review:
+            doubts += about_the_reviewed_values(repairer.review, run)
         return self._repair_from(run.script, by, doubts, repairer.redesigned)
 
     def _withholds_fewer(self, run: ObservedRun) -> bool:
         return bool(self.ask.values) or len(run.outcome.withheld) < len(self.found.outcome.withheld)
 
-    def _by_agent(self, budget: Budget) -> Healing:
-        """The skill's own script, mended by what the agent has read. Failing that, the agent's skill as a proposal."""
+    def _by_agent(self, budget: Budget, guess: Healing | None) -> Healing:
+        """The skill's own script, with the fields that the agent has reviewed. Or else a proposal."""
         found = self.found.outcome
-        made = ask_agent(self.skill, self.workflow, self.arguments, self.evidence, found, self.ask, budget)
+        finding = ask_agent(self.skill, self.workflow, self.arguments, self.evidence, found, self.ask, budget)
+        made, gone = finding.skill, finding.gone
         own = load_workflow(self.skill, made.script)
         if set(own.parameters) != set(self.workflow.parameters):
             raise NoRepair("its script takes other parameters")
@@ -246,12 +252,16 @@ class Search:
         defaults = {} if self.params else self.chosen
         if found.reason == "gone":
             defaults = {name: value for name, value in own.defaults.items() if is_url_parameter(name)}
-        try:
-            if (healing := self._mended(self._repairer(review), defaults, "the agent")).by:
-                return healing
-        except NoRepair:
-            pass
-        return self._whole_skill(made)
+        healing = None
+        with suppress(NoRepair):
+            healing = self._mended(self._repairer(review, gone), defaults, "the agent")
+        if not (healing and healing.by):
+            if gone:  # The agent's own script would not fit the schema.
+                raise NoRepair(f"it found no {' or '.join(gone)} on the site", gone, gone)
+            if guess:
+                return guess
+            healing = self._whole_skill(made)
+        return replace(healing, reasons=[*finding.doubts, *healing.reasons])
 
     def _whole_skill(self, made: Skill) -> Healing:
         # A skill from examples stays one, so that its next heal asks for a model again.

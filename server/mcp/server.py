@@ -21,8 +21,9 @@ wellworn turns one exploration of a site into a script that collects the data ag
 
 1. start, with the task and its addresses.
 2. scrape until you see the data. For a list, give extract three records, and it reads the rest.
-3. compile, with the data or the path that extract gave. It writes a verified skill.
-4. run replays a skill, now or on any later day.
+3. compile, with the data or the path that extract gave. It shows you the script's review.
+4. review accepts or corrects that. The script must be right on later days. Accepting writes the skill.
+5. run replays a skill, now or on any later day. heal repairs one that is stale.
 
 {VALUES}"""
 _PROGRESS_SECONDS = 1  # Clients give up on a call that is silent for long.
@@ -41,6 +42,8 @@ _ANNOTATIONS = {
     "bash": types.ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False),
     "interact": _MAY_DESTROY,  # It clicks and submits forms.
     "compile": _MAY_DESTROY,  # It can replace a skill.
+    "review": _MAY_DESTROY,  # Accepting writes the skill.
+    "heal": _MAY_DESTROY,  # It runs a skill, and changes it.
     "run": _MAY_DESTROY,  # A skill can change something on its site.
 }
 

@@ -1,16 +1,15 @@
-"""An MCP client's exploration: the agent's tools, with `start`, `compile` and `run` around them."""
+"""An MCP client's exploration: the agent's tools, with `start`, `compile`, `run` and `heal` around them."""
 
 import shlex
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, cast
 
 from pydantic import BeforeValidator, Field
 
 from ...compiler import Credits, Trace, check_destination
-from ...compiler.emit import skill_name
 from ...explorer.agent import RunSpec, Settings, about_secrets, check_inputs, tool_context_for
 from ...explorer.recording import new_trace
 from ...explorer.tools import (
@@ -19,6 +18,7 @@ from ...explorer.tools import (
     Described,
     File,
     FormatOutput,
+    ReviewScript,
     Tool,
     ToolContext,
     as_untrusted,
@@ -31,8 +31,10 @@ from ...explorer.tools import (
     parts_of,
 )
 from ...runtime import Failure, Outcome, Usage, load_workflow
-from ...runtime.runner import SCRIPT, is_url_parameter, null_notes
+from ...runtime.runner import SCRIPT, null_notes
 from ...runtime.runner.terminal import say
+from .heal import Heal
+from .skills import allowed_for, existing_folder, folder_for
 
 _DEFAULT_TASK = "Collect the data."
 
@@ -61,38 +63,38 @@ class _Compile(AnswerArguments):
 
 
 class Compile(FormatOutput):
-    """The `compile` tool: `format_output`, and then writing the skill."""
+    """The `compile` tool: `format_output`, and writing the skill once its review is accepted."""
 
     name: ClassVar[str] = "compile"
     description: ClassVar[str] = (
-        "Give the answer, with values copied from pages, and write a verified skill that collects it again. Use the "
+        "Give the answer, with values copied from pages, for a verified skill that collects it again. Use the "
         "options for a filter, sort, top N or aggregate only if the task asks for them."
     )
     arguments: ClassVar[type[Arguments]] = _Compile
 
     def __init__(self, context: ToolContext, workflows: Path) -> None:
         super().__init__(context)
-        self._workflows = workflows
+        self._workflows = self._folder = workflows
 
     def __call__(self, arguments: Any) -> str:
-        context, folder = self._context, _folder(self._workflows, arguments.name)
+        context, folder = self._context, folder_for(self._workflows, arguments.name)
         if (folder / SCRIPT).exists() and not arguments.replace:
             raise Usage(
                 f"{folder} already holds a skill. Give another name, or replace=true if the user wants that."
             )
         check_destination(folder, replace=True)
-        context.reopen()
-        said = super().__call__(arguments)
+        context.notes = []
+        self._folder = folder
+        return super().__call__(arguments)
+
+    def written(self) -> str:
+        """Writes the skill of an answer that has just been accepted, and says so."""
+        context, folder = self._context, self._folder
         if (skill := context.skill) is None:
-            return f"Error: no skill was written. {context.refusal}" if context.accepted else said
+            return f"Error: no skill was written. {context.refusal}"
         skill.write(folder, replace=True)
-        doubts = (f"{question} Add that record to settle it." for question in skill.questions)
-        notes = "\n".join([*skill.notes, *context.notes, *doubts])
         command = f"wellworn run {shlex.quote(str(folder))}"
-        lines = [f"Wrote {folder}. Replay it with the run tool, or `{command}`.", _shown(context, skill.data)]
-        if notes:
-            lines.append(f"Notes:\n{as_untrusted(notes)}")
-        return "\n".join(lines)
+        return f"Wrote {folder}. Replay it with the run tool, or `{command}`.\n{_shown(context, skill.data)}"
 
 
 class _Run(Arguments):
@@ -110,17 +112,12 @@ class Run:
     arguments: ClassVar[type[Arguments]] = _Run
 
     def __init__(self, context: ToolContext, workflows: Path, settings: Settings) -> None:
-        self._context, self._workflows, self._allow = context, workflows, settings.allow
+        self._context, self._workflows, self._settings = context, workflows, settings
 
     def __call__(self, arguments: _Run) -> str:
-        if not ((folder := _folder(self._workflows, arguments.name)) / SCRIPT).is_file():
-            names = ", ".join(sorted(script.parent.name for script in self._workflows.glob(f"*/{SCRIPT}")))
-            raise Usage(
-                f"There is no skill {arguments.name} in {self._workflows}. There are: {names or 'none'}."
-            )
-        workflow = load_workflow(folder)
-        own = [str(url) for name, url in workflow.defaults.items() if is_url_parameter(name)]
-        with closing(workflow.fetcher(arguments.params, allowed=[*self._allow, *own])) as fetcher:
+        workflow = load_workflow(existing_folder(self._workflows, arguments.name))
+        allowed = allowed_for(workflow, self._settings)
+        with closing(workflow.fetcher(arguments.params, allowed=allowed)) as fetcher:
             outcome = workflow.run(arguments.params, fetcher=fetcher)
         status = f"{outcome.status} (exit {outcome.exit_code})."
         lines = [status if outcome.status == "ok" else f"Error: {status}"]
@@ -129,7 +126,7 @@ class Run:
         if outcome.nulls or outcome.withheld:
             lines += self._gaps(arguments.name, outcome)
         if outcome.status == "stale" or outcome.reason == "odd-records":
-            lines.append(f"Repair it with `wellworn heal {shlex.quote(str(folder))}`.")
+            lines.append("Repair it with the heal tool, or `wellworn heal`.")
         if outcome.data is not None:
             path = self._context.files.add(arguments.name, ".json", File(dumped(outcome.data), "user"))
             lines += [_shown(self._context, outcome.data), f"All of it is in {path}, for bash."]
@@ -158,6 +155,7 @@ class Session:
         self._blank = check_inputs(self._settings, _DEFAULT_TASK, {})
         self._context: ToolContext | None = None
         self._tools: dict[str, Tool] = {}
+        self._heal = Heal(workflows, self._settings)
         self._credits = 0
 
     @property
@@ -181,10 +179,21 @@ class Session:
             return f"Error: {failure}"
         if self._context is None or name not in self._tools:
             return f"Error: There is no tool {name!r:.80}. There are: start, {', '.join(self._tools)}."
+        self._context.turn += 1
         said = call(self._context, self._tools[name], given)
+        if self._context.accepted:
+            said = self._written(self._context)
         if said.startswith("Error") and "which you did not name" in said:
             return f"{said} The user can allow its origin with `wellworn mcp --allow ORIGIN`."
         return said
+
+    def _written(self, context: ToolContext) -> str:
+        try:
+            return cast("Compile", self._tools[Compile.name]).written()
+        except Failure as failure:
+            return f"Error: {failure}"
+        finally:
+            context.reopen()
 
     def close(self) -> None:
         if self._context:
@@ -213,14 +222,13 @@ class Session:
 
     def _tools_for(self, context: ToolContext) -> dict[str, Tool]:
         context.answer_tool = Compile.name
-        own: list[Tool] = [Compile(context, self._workflows), Run(context, self._workflows, self._settings)]
+        own: list[Tool] = [
+            Compile(context, self._workflows),
+            ReviewScript(context),
+            Run(context, self._workflows, self._settings),
+            self._heal,
+        ]
         return build_tools(context) | {tool.name: tool for tool in own}
-
-
-def _folder(workflows: Path, name: str) -> Path:
-    if name != skill_name(name):
-        raise Usage(f"{name!r:.80} cannot be a skill's name. Use one such as {skill_name(name)}.")
-    return workflows / name
 
 
 def _shown(context: ToolContext, data: Any) -> str:

@@ -4,7 +4,8 @@
     wellworn("explore", "Get the name", "--url", site.url(), env=model.env)
 
 A turn is a tool call, a list of them, prose as a string, a `Reply`, or a function from the request to one of those.
-After the last turn, the model answers in prose.
+After the last turn, the model answers in prose. It accepts a review by repeating its call, and that request goes to
+`reviews`. With `reviewing`, the test's own turns answer reviews, for as long as there are any.
 
 `provider` is one of `model_servers.SERVERS`. With any, a test sees each request in the shape of chat completions.
 """
@@ -37,6 +38,10 @@ def report(text, **options):
     return Call("report", {"text": text, **options})
 
 
+def review(**arguments):
+    return Call("review", arguments)
+
+
 def tool(name, /, **arguments):
     return Call(name, arguments)
 
@@ -44,9 +49,9 @@ def tool(name, /, **arguments):
 class ScriptedModel:
     """`workers` maps some words of each worker's task to its turns. With `counted`, usage is true to the size."""
 
-    def __init__(self, site, *turns, provider="gateway", workers=None, counted=False):
+    def __init__(self, site, *turns, provider="gateway", workers=None, counted=False, reviewing=False):
         self.site, self.turns, self.workers = site, list(turns), workers or {}
-        self.requests = []
+        self.requests, self.reviews, self.reviewing, self._last = [], [], reviewing, None
         self.server = SERVERS[provider](site, self._next_turn, counted=counted)
         self.env = {
             "WELLWORN_MODEL": f"{self.server.prefix}:scripted",
@@ -64,11 +69,17 @@ class ScriptedModel:
         return [request for request in self.requests if words in _task_in(request)]
 
     def _next_turn(self, request):
-        self.requests.append(request)
         turns = next((own for words, own in self.workers.items() if words in _task_in(request)), self.turns)
+        is_a_review = "review with accept=true" in (request["messages"][-1]["content"] or "")
+        if is_a_review and not (self.reviewing and turns):
+            self.reviews.append(request)
+            return [Call("review", {"accept": True})] if isinstance(self._last, str) else self._last
+        self.requests.append(request)
         turn = turns.pop(0) if turns else "I have nothing to add."
         turn = turn(request) if callable(turn) else turn
-        return [turn] if isinstance(turn, Call) else turn
+        turn = [turn] if isinstance(turn, Call) else turn
+        self._last = turn if turns is self.turns else self._last
+        return turn
 
 
 def heard_in(request):

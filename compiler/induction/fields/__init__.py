@@ -2,15 +2,16 @@
 
 from .atoms import Selector, atoms, attribute, classes_of, identifier, tag_and_class
 from .cases import UNKNOWN, Case, FieldSpec
-from .choose import Chosen, choose_field, why_refused
+from .choose import Chosen, choose_field, choose_pinned, why_refused
 from .class_names import is_lasting_class, is_readable_class
 from .coincidences import without_coincidences
 from .formats import readers_for
 from .generator import candidates_at, candidates_for, place_name
+from .hints import Hint, Pinned, Pointed
 from .item_selectors import exclusions, marks_of
 from .items import wraps_one_link
 from .json_paths import is_data_key, json_candidate, member
-from .labels import under_heading
+from .labels import label_of, under_heading
 from .menus import is_in_a_menu, link_list_of
 from .outside import candidates_above, candidates_outside
 from .selectors import ancestors_in, selectors
@@ -21,6 +22,9 @@ __all__ = [
     "Case",
     "Chosen",
     "FieldSpec",
+    "Hint",
+    "Pinned",
+    "Pointed",
     "Selector",
     "ancestors_in",
     "are_weak",
@@ -31,6 +35,7 @@ __all__ = [
     "candidates_for",
     "candidates_outside",
     "choose_field",
+    "choose_pinned",
     "classes_of",
     "exclusions",
     "identifier",
@@ -40,6 +45,7 @@ __all__ = [
     "is_readable_class",
     "is_weak",
     "json_candidate",
+    "label_of",
     "link_list_of",
     "marks_of",
     "member",

@@ -19,6 +19,7 @@ from .build import build_field
 from .cases import Case, FieldSpec
 from .coincidences import why_by_chance
 from .cross_check import cross_checked
+from .hints import Hint, pinned_readings
 from .mappings import mapped
 from .sales import former_price_alone, with_prices_to_pay
 from .search import Search
@@ -74,6 +75,18 @@ def choose_field(
     )
     others = dict.fromkeys(rival.values for rival in rivals)
     return Chosen(field, best.features, best.is_counted, best.values, tuple(others))
+
+
+def choose_pinned(name: str, cases: Sequence[Case], hint: Hint) -> Chosen | None:
+    """The best way to read the field where a reviewer says it is, if one gives every example.
+
+    It has no witness, since any other place may be the one that the reviewer has turned down.
+    """
+    if hint.pinned is None or (trial := _trial_of(name, cases, certain=True)) is None:
+        return None
+    for best in best_first(pinned_readings(trial, hint.pinned, hint.allowed))[:1]:
+        return Chosen(build_field(trial, best, []), best.features, best.is_counted, best.values, ())
+    return None
 
 
 def _is_outweighed(rival: Reading, best: Reading) -> bool:

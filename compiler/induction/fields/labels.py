@@ -23,7 +23,7 @@ from ....runtime.lexicon.booleans import NEGATIONS
 from ....runtime.locators import COLONS, TITLES, Column, Css, Label, Saying, Under, is_heading, is_spacer
 from ....runtime.readers import common_meaning, shape_of
 from ..features import F, Features
-from ..ranker import Candidate
+from ..ranker import Candidate, ranked
 from .atoms import atoms, identifier
 from .cases import FieldSpec
 from .names import names_a_day
@@ -47,6 +47,14 @@ def labelled(page: Document, element: Element, scope: Node, spec: FieldSpec) -> 
         yield from _by_link_text(page, element, spec.name)
         yield from _by_icon(page, element, scope, spec.name)
         yield from _by_own_link(page, element, scope, spec.name)
+
+
+def label_of(page: Document, element: Element, scope: Node) -> str:
+    """The header of the element's column, or the words before it if they are marked as a label."""
+    for candidate in ranked(labelled(page, element, scope, FieldSpec("", "text"))):
+        if F.unmarked_label not in candidate.features and isinstance(by := candidate.locator, Label | Column):
+            return by.text if isinstance(by, Label) else by.header
+    return ""
 
 
 def _to_its_items(page: Document, scope: Node, candidate: Candidate) -> Candidate:

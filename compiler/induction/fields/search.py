@@ -28,10 +28,13 @@ _MOST_MATCHES = 40
 
 
 class Search:
-    """Locators that find the same texts are fitted once. A `hasty` search looks for no witnesses."""
+    """Locators that find the same texts are fitted once. A `hasty` search looks for no witnesses.
 
-    def __init__(self, trial: Trial, hasty: bool = False) -> None:
-        self._trial, self._hasty = trial, hasty
+    In one that is `pointed` at a place, a reading takes its value from there, and not from a like one beside it.
+    """
+
+    def __init__(self, trial: Trial, hasty: bool = False, *, pointed: bool = False) -> None:
+        self._trial, self._hasty, self._pointed = trial, hasty, pointed
         self.found: list[Reading] = []
         # The lowest cost of a reading that gives every example: of any, and of those that read shown text.
         self._best = self._best_shown = inf
@@ -133,7 +136,7 @@ class Search:
             tuple(found if each is case else locator.find(each.page, each.scope)) for each in trial.cases
         )
         key = texts, lead, type(locator), getattr(locator, "attr", None), are_lines(locator), locator.is_shown
-        may_be_chance = (trial.is_weak or trial.is_small) and not trial.spec.many
+        may_be_chance = (trial.is_weak or trial.is_small or self._pointed) and not trial.spec.many
         own = _own_text(candidate, case, len(texts[lead])) if may_be_chance else None
         if (key, own) not in self._fits:
             self._fits[key, own] = fitted(trial, locator, texts, lead, own)

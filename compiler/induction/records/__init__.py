@@ -13,6 +13,7 @@ from .learn import Choices, learn_pages, learn_record, learn_records
 from .learned import Ambiguity, Learned, Unread, is_whole
 from .lists import RecordList, Structure, find_lists, find_structures
 from .seeds import cases_of
+from .structure import markup_of
 from .totals import claimed_total, total_check
 from .unlabelled import is_required
 
@@ -34,6 +35,7 @@ __all__ = [
     "learn_pages",
     "learn_record",
     "learn_records",
+    "markup_of",
     "notes_on",
     "of_other_records",
     "rebuilt",

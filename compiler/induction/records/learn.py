@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ....runtime.extract import Doubt, Field, is_outside
-from ....runtime.readers import Raw
 from ....runtime.runner import Member, Record, Records, Row
 from ...ground import unmatched
 from ...values import scalars_of, spread
 from ..features import F
-from ..fields import UNKNOWN, Case, Chosen, choose_field, why_refused
+from ..fields import UNKNOWN, Case, Chosen, Hint, choose_field, choose_pinned, why_refused
 from .alignment import Alignment, alignments
 from .groups import is_group, is_part
 from .learned import Ambiguity, Learned, Unread
@@ -19,8 +18,8 @@ from .seeds import cases_of, identity
 from .strays import Classifier
 from .unlabelled import alike_records, learn_with_unlabelled, varied_records
 
-# For some field names, the only values that the user's schema allows.
-Choices = Mapping[str, Sequence[Raw]]
+# For some field names, what the user's schema or a reviewer has chosen.
+Choices = Mapping[str, Hint]
 
 _FIRST_EXAMPLES = 8  # of each sample. Those that come out wrong join them.
 _ROUNDS = 4
@@ -67,8 +66,9 @@ def _learn_member(
     elif not any(isinstance(item, list) for item in items):
         own_name = name.rpartition(".")[2]
         taken = [each.locators[0] for each in into.extractor.fields.values() if isinstance(each, Field)]
-        if chosen := choose_field(
-            own_name, cases, choices.get(own_name, ()), hasty=hasty, keep_rival=not hasty, taken=taken
+        hint = choices.get(own_name, Hint())
+        if chosen := choose_pinned(own_name, cases, hint) or choose_field(
+            own_name, cases, hint.allowed, hasty=hasty, keep_rival=not hasty, taken=taken
         ):
             into.features += chosen.features
             into.picks_one |= chosen.picks_one

@@ -35,6 +35,15 @@ class Relearned:
     doubts: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    """A reviewed `extractor`, all that it reads on each new page, and the fields that are `gone` from there."""
+
+    extractor: Extractor | None
+    examples: Sequence[Any]
+    gone: Collection[str] = ()
+
+
 def relearn(
     extractor: Extractor, pages: Pages, last_good: Sequence[Row], answers: Sequence[Row] = ()
 ) -> Relearned:
@@ -85,13 +94,13 @@ def _refuse_new_signs(old: Extractor, new: Extractor, pages: Pages) -> None:
 
 
 def relearn_from(
-    extractor: Extractor, pages: Pages, examples: Sequence[Any], broken: Collection[str]
+    extractor: Extractor, pages: Pages, reviewed: Reviewed, broken: Collection[str]
 ) -> Relearned:
     """The same, given all that each new page holds. A field that works keeps its values, unless it is `broken`."""
     if isinstance(extractor, Records) and extractor.positions:
-        return _counted_as(extractor, relearn_from(_uncounted(extractor), pages, examples, broken))
-    is_list = isinstance(extractor, Records)
-    rows = [cast("list[Row]", items_of(example)) for example in examples]
+        return _counted_as(extractor, relearn_from(_uncounted(extractor), pages, reviewed, broken))
+    is_list, examples, nulls = isinstance(extractor, Records), reviewed.examples, dict.fromkeys(reviewed.gone)
+    rows = [[row | nulls for row in cast("list[Row]", items_of(example))] for example in examples]
     are_of_its_kind = {isinstance(example, list) for example in examples} == {is_list}
     if not (are_of_its_kind and all(row.keys() >= extractor.fields.keys() for some in rows for row in some)):
         raise InsufficientEvidence("the values that were given are for other fields")
@@ -107,7 +116,12 @@ def relearn_from(
         ):
             for row, value in zip(flat, column(field, new), strict=True):
                 row[name] = value
-    return _reading(extractor, pages, rows if is_list else [some[0] for some in rows], Rewriter({}, []))
+    theirs = reviewed.extractor.fields if reviewed.extractor else {}
+    pairs = ((own, theirs.get(name)) for name, own in extractor.fields.items())
+    located = {own: new for own, new in pairs if isinstance(own, Field) and isinstance(new, Field)}
+    the_list = reviewed.extractor if isinstance(reviewed.extractor, Records) else None
+    rewriter = Rewriter(located, _gone_fields(extractor, [nulls]), the_list)
+    return _reading(extractor, pages, rows if is_list else [some[0] for some in rows], rewriter)
 
 
 def _works(name: str, field: Field, old: list[Case], new: list[Case]) -> bool:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from ....runtime import Field, Record, Records, Row
 from ....runtime.checks import Allow
@@ -16,7 +15,7 @@ from ....runtime.runner import Member
 from ...ground import is_same
 from ...values import scalars_of, spread
 from ..features import F
-from ..fields import UNKNOWN, Case, choose_field
+from ..fields import UNKNOWN, Case, Hint, choose_field
 from ..records import learn_records, with_exclusions
 from .choice import InsufficientEvidence
 from .examples import records_in
@@ -36,19 +35,22 @@ class Rewriter:
     person says have left the site. `doubts` say which new members a person should look at.
     """
 
-    def __init__(self, located: Mapping[Field, Field], gone: Sequence[Field]) -> None:
-        self._located, self._gone = located, gone
+    def __init__(
+        self, located: Mapping[Field, Field], gone: Sequence[Field], reviewed: Records | None = None
+    ) -> None:
+        self._located, self._gone, self._reviewed = located, gone, reviewed
         self.doubts: list[str] = []
 
     def records(self, old: Records, samples: Sequence[Case], alike: Sequence[Case]) -> Records:
-        """A list that gives just the samples' rows: by the old locator if that will do, else by a new one."""
+        """A list that gives just the samples' rows: by the old locator or a reviewed one, else by a new one."""
         rows: list[Row] = [row for sample in samples for row in sample.items]
-        if cases := _paired(old, samples, rows):
-            with suppress(InsufficientEvidence):
-                members = self.members(old, cases, records_in(old, alike))
-                if _gives(new := Records(old.locator, *old.checks, members), samples):
-                    return new
-        self.doubts.clear()
+        for known in filter(None, [old, self._reviewed]):
+            if cases := _paired(known, samples, rows):
+                with suppress(InsufficientEvidence):
+                    members = self.members(old, cases, records_in(old, alike) if known is old else ())
+                    if _gives(new := Records(known.locator, *known.checks, members), samples):
+                        return new
+            self.doubts.clear()
         allowed = [check for check in old.checks if isinstance(check, Allow)]
         attempts = [samples]
         if len(rows) > _MANY:  # A few records nearly always teach the same rule, and much sooner.
@@ -232,7 +234,7 @@ def _in_place_of(old: Field, new: Field, cases: Sequence[Case]) -> Field:
     return field if field.locators and column(field, cases) == column(new, cases) else old
 
 
-def choices_of(extractor: Extractor) -> dict[str, list[Any]]:
+def choices_of(extractor: Extractor) -> dict[str, Hint]:
     """The values that each field of fixed choices may take."""
     fields = {name: field for name, field in extractor.fields.items() if isinstance(field, Field)}
-    return {name: choices for name, field in fields.items() if (choices := choices_in(field))}
+    return {name: Hint(choices) for name, field in fields.items() if (choices := choices_in(field))}

@@ -1,13 +1,14 @@
 """What goes back to the model, and what stops it."""
 
 import json
+import re
 
 import pytest
 from exploring import explore
 from kettles import KETTLES, only, page, path_of, stock
 from loopback import Reply
 from model_servers import PROVIDERS
-from scripted_model import Call, format_output, scrape
+from scripted_model import Call, format_output, review, scrape
 
 from wellworn.compiler import compile_trace, load_trace
 from wellworn.runtime import Usage
@@ -44,7 +45,7 @@ def test_a_mistake_goes_back_with_its_reason(url, script, mistake, reason):
     model = script(scrape(url), mistake, format_output(COPPER, sort=None, top=None))
     explored = explore("Get the name and price", urls=[url], schema=SCHEMA)
     assert reason in model.heard[-1]
-    assert (explored.skill.data, explored.problem, explored.usage.steps) == (COPPER, None, 3)
+    assert (explored.skill.data, explored.problem, explored.usage.steps) == (COPPER, None, 4)
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -58,7 +59,7 @@ def test_every_provider_takes_the_history_that_mistakes_leave(url, script, provi
         turns.append([scrape(url), Call("scrape", "{")])
     model = script(*turns, format_output(COPPER))
     explored = explore("Get it", urls=[url])
-    assert (explored.data, explored.usage.steps) == (COPPER, len(turns) + 1), explored.problem
+    assert (explored.data, explored.usage.steps) == (COPPER, len(turns) + 2), explored.problem
     first, *later = [(request["messages"][0], request["tools"]) for request in model.requests]
     assert later == [first] * len(turns)
 
@@ -182,18 +183,17 @@ def doubtful(site):
 @pytest.mark.parametrize("right", [14, 18])
 def test_the_compilers_question_goes_to_the_model(site, script, doubtful, right):
     def pick(request):
-        return next(
-            line[0] for line in request["messages"][-1]["content"].split("\n") if line[1:] == f". {right}"
-        )
+        place = re.search(rf"{right} from \[(\d+)\]", request["messages"][-1]["content"])[1]
+        return review(field="cost", place=int(place))
 
-    script(*doubtful, pick)
+    script(*doubtful, pick, reviewing=True)
     explored = explore("List the costs", urls=[site.url()])
     assert (explored.skill.data[-1], explored.skill.questions) == ({"name": "Tin", "cost": right}, [])
     assert compile_trace(load_trace(explored.trace.folder)).script == explored.skill.script
 
 
-@pytest.mark.parametrize("reply", ["Either 1 or 2.", "9", Reply(status=400), scrape("elsewhere")])
+@pytest.mark.parametrize("reply", [review(accept=True), Reply(status=400)])
 def test_an_unanswered_question_does_not_block_the_skill(site, script, doubtful, reply):
-    model = script(*doubtful, reply)
+    model = script(*doubtful, reply, reviewing=True)
     explored = explore("List the costs", urls=[site.url()])
     assert (len(explored.skill.questions), explored.problem, len(model.requests)) == (1, None, 3)

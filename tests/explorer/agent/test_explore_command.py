@@ -31,7 +31,7 @@ def test_explore_then_replay_and_compile_with_no_model(url, site, script, wellwo
     done = wellworn("explore", f"All kettles ({site.url('/all')}).", "--schema", "shape.json")
     assert (done.returncode, json.loads(done.stdout)) == (0, only(KETTLES))
     [trace] = (home / "traces").iterdir()
-    assert f"2 steps, 200 tokens in and 20 out. The trace is in {trace}" in done.stderr
+    assert f"3 steps, 300 tokens in and 30 out. The trace is in {trace}" in done.stderr
 
     skill = tmp_path / "workflows" / "all-kettles"
     assert wellworn("compile", trace, "--out", "again/all-kettles").returncode == 0

@@ -51,8 +51,8 @@ def test_openai_itself_is_set_up_for_responses(monkeypatch, server):
 def test_openai_itself_is_asked_only_by_responses_and_stores_nothing(url, model, monkeypatch):
     monkeypatch.setattr(models, "_OPENAI_HOST", "127.0.0.1")
     explored(url)
-    assert model.site.visited == ["/v1/responses"] * 2
-    assert [sent["store"] for sent in model.server.sent] == [False] * 2
+    assert model.site.visited == ["/v1/responses"] * 3
+    assert [sent["store"] for sent in model.server.sent] == [False] * 3
     assert "reasoning" in [item["type"] for item in model.server.sent[1]["input"]]
 
 
@@ -61,8 +61,8 @@ def test_openai_itself_is_asked_only_by_responses_and_stores_nothing(url, model,
 def test_a_server_that_refuses_chat_completions_is_asked_by_responses_from_then_on(url, model, has_route):
     if not has_route:
         del model.site["/v1/chat/completions"]
-    assert explored(url).usage.steps == 2
-    assert posted(model) == ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
+    assert explored(url).usage.steps == 3
+    assert posted(model) == ["/v1/chat/completions", *["/v1/responses"] * 3]
 
 
 def test_with_no_responses_route_the_first_refusal_is_told(url, script):
@@ -75,7 +75,7 @@ def test_a_model_behind_a_local_gateway_is_not_taken_for_a_small_one(url, script
     model = script(scrape(url), "I will call 'format_output'.", format_output(COPPER))
     model.site["*"] = unknown
     explored(url)
-    assert posted(model) == ["/v1/chat/completions"] * 3
+    assert posted(model) == ["/v1/chat/completions"] * 4
     assert {name for request in model.requests for name in request} == {
         "model",
         "messages",
@@ -163,7 +163,7 @@ class TestOllama:
         explored(url)
         assert [sent["options"] for sent in model.server.sent] == [
             {"num_ctx": context, "num_predict": 4_096}
-        ] * 2
+        ] * 3
 
     def test_a_prompt_that_it_would_cut_is_not_sent(self, site, script):
         site["/"] = page("<p>" + "Kettles boil water. " * 900)

@@ -131,7 +131,7 @@ def test_explore_shows_workers_and_spend_and_keeps_files(site, script, wellworn,
         f"220 tokens  [worker-1] scrape {url}",
         "Saved 9 records",
         "[worker-1] done",
-        "5 steps, 500 tokens in",
+        "6 steps, 600 tokens in",
     ):
         assert line in done.stderr
     assert "Tin kettle" in (tmp_path / "kept" / "all.json").read_text()

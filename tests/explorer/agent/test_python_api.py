@@ -34,7 +34,7 @@ def test_each_provider_through_its_own_sdk(url, site, script, provider):
     )  # fmt: skip
     result = create_agent().run("List the kettles", urls=[listing])
     assert (result.data, result.model) == (only(KETTLES), model.env["WELLWORN_MODEL"]), result.problem
-    assert (result.usage.steps, result.usage.input_tokens, result.usage.output_tokens) == (6, 600, 60)
+    assert (result.usage.steps, result.usage.input_tokens, result.usage.output_tokens) == (7, 700, 70)
     assert "not-a-key" in str(model.site.requests[0].headers)
     last = model.server.sent[-1]
     assert "Copper kettle" in json.dumps(last)
@@ -72,7 +72,7 @@ def test_the_result_and_the_exported_skill(url, script, tmp_path):
     )
     assert [(step.calls[0].name, step.results[0].is_error) for step in result.steps] == [
         ("scrape", False),
-        ("format_output", False),
+        *[("format_output", False)] * 2,
     ]
     assert (result.problem, result.duration > 0) == (None, True)
     skill = result.exported_skill
@@ -103,7 +103,7 @@ def test_stream_gives_typed_events_in_order(url, script):
     assert [event.type for event in events] == [
         "text",
         "usage",
-        *["usage", "tool-call", "tool-result"] * 2,
+        *["usage", "tool-call", "tool-result"] * 3,
         "done",
     ]
     assert (events[0].content, events[3].input, events[5].usage.total_tokens) == ("Hello.", {"url": url}, 330)

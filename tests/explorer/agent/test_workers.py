@@ -56,7 +56,7 @@ def test_three_workers_lists_compile_into_one_skill(make_site, script, replayed,
     assert "/data/cork.json (9 records of name, price)" in said
     assert "Copper" not in json.dumps(model.asked("List all kettles"))
     assert {"interact", "spawn_agents", "format_output"}.isdisjoint(tools_in(model.asked("Shop ash")[0]))
-    assert (result.usage.steps, len({tokens.worker for tokens in result.trace.all(Tokens)})) == (11, 4)
+    assert (result.usage.steps, len({tokens.worker for tokens in result.trace.all(Tokens)})) == (12, 4)
     last = [event for event in events if isinstance(event, WorkerProgress) and event.id == "worker-1"][-1]
     assert (last.status, last.steps, last.tokens, last.log[0]) == ("done", 3, 330, ("scrape", urls[0]))
 

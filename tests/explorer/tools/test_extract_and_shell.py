@@ -32,7 +32,7 @@ def test_three_records_give_the_list_and_its_skill(url, site, script, replayed):
     assert "Gooseneck" not in json.dumps(model.requests)
     assert result.data == json.loads(result.files[FILE]) == only(KETTLES)
     assert site.visited.count("/all?page=2") == 1
-    assert [call.tool for call in result.trace.all(Called)] == ["scrape", "extract", "format_output"]
+    assert [call.tool for call in result.trace.all(Called)] == ["scrape", "extract", *["format_output"] * 2]
     stock(site, [*KETTLES, NEW], per_page=3)
     assert replayed(result) == only([*KETTLES, NEW])
 
@@ -57,7 +57,7 @@ def test_500_records_cost_about_as_much_as_20(make_site, script):
 def test_extract_can_end_a_task_that_is_about_one_site(url, make_site, script, replayed, sites, steps):
     script(scrape(url), extract(url, only(KETTLES[:3]), is_answer=True), format_output(FILE))
     result = explore("List the kettles", urls=[url, make_site().url()][:sites])
-    assert (replayed(result), result.usage.steps) == (only(KETTLES), steps)
+    assert (replayed(result), result.usage.steps) == (only(KETTLES), steps + 1)  # with the review
 
 
 @pytest.mark.parametrize("provider", ["llama.cpp", "ollama"])

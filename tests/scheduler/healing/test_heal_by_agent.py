@@ -5,14 +5,15 @@ import time
 
 import pytest
 from exploring import explore
+from loopback import Reply
 from model_servers import PROVIDERS
 from nursery import BIRCH, PLANTS, nameless_plant, new_plant, old_list, old_plant, only, page
-from scripted_model import format_output, scrape
+from scripted_model import format_output, review, scrape, tool
 from sqlalchemy import insert
 
 from wellworn.compiler import Condition, Steps
 from wellworn.explorer import Given
-from wellworn.runtime import Missing
+from wellworn.runtime import Missing, load_workflow
 from wellworn.scheduler import heal
 from wellworn.scheduler.healing import budget
 from wellworn.scheduler.store import tables
@@ -40,11 +41,13 @@ def test_relearning_comes_first(site, model, explored, healed):
 
 
 @pytest.mark.parametrize("provider", ["gateway", *PROVIDERS])
-def test_the_agent_gets_the_manual_the_report_and_the_schema(site, model, explored, healed):
+def test_the_agent_gets_the_old_review_the_report_and_the_schema(site, model, explored, healed):
     site["/birch"] = BEYOND_RELEARNING
     assert healed(explored) == CHEAPER
     told = json.dumps(model.requests[0]["messages"])
-    assert all(part in told for part in ("## Procedure", "price is not where it was", "properties"))
+    assert all(
+        part in told for part in ("Every run will", "price: [", "price is not where it was", "properties")
+    )
 
 
 def test_no_agent_means_none(site, model, explored, wellworn):
@@ -135,11 +138,12 @@ def test_the_skills_steps_outlast_the_agent(site, model, skill_of, healed, steps
     assert model.requests
 
 
-def test_the_agent_mends_the_broken_field_and_no_other(site, model, explored, healed):
+def test_the_agent_mends_the_broken_field_and_no_other(site, model, explored, unchanged, healed):
     before = (explored / "workflow.py").read_text().splitlines()
     site["/birch"] = BEYOND_RELEARNING.replace("</main>", "<p>Our birch</p></main>")
     model.turns = [scrape(site.url("/birch")), format_output(CHEAPER | {"name": "Our birch"})]
-    assert healed(explored) == CHEAPER
+    assert "the agent read {'name': 'Our birch'" in unchanged(explored).reasons[0]
+    assert healed(explored, accept=True) == CHEAPER
     assert next(line for line in before if "name=" in line) in (explored / "workflow.py").read_text()
 
 
@@ -154,3 +158,44 @@ def test_another_plan_is_only_proposed(site, model, explored, unchanged):
     model.turns = [scrape(site.url("/birch")), scrape(site.url("/facts")), format_output(CHEAPER)]
     healing = unchanged(explored)
     assert (healing.status, "a new script" in healing.reasons[0]) == ("proposed", True)
+
+
+def test_the_place_that_the_agent_has_reviewed_is_the_one_installed(site, model, explored, healed):
+    offer = "<span class=a>${}</span> <span class=member>${}</span> <u>$4.95</u>".format
+    site["/birch"] = nameless_plant(offer(39.25, 39.25))
+    model.reviewing = True
+    model.turns.append(review(field="price", locator="css:.member"))
+    assert healed(explored) == CHEAPER
+    site["/birch"] = nameless_plant(offer(44.75, 35.25))
+    assert load_workflow(explored).run().data["price"] == 35.25
+
+
+def test_a_repair_that_the_agent_has_not_reviewed_is_only_proposed(site, model, explored, unchanged):
+    site["/birch"], model.reviewing = BEYOND_RELEARNING, True
+    model.turns.append(Reply(status=400))
+    healing = unchanged(explored)
+    assert (healing.status, "before it had reviewed" in healing.reasons[0]) == ("proposed", True)
+
+
+def test_the_agent_may_find_nothing_broken(site, model, explored, unchanged):
+    site["/birch"] = page("<p>We are counting our stock. Do come back on Monday.</p>")
+    model.turns[1:] = [tool("diagnose", why="The shop is shut until Monday.")]
+    healing = unchanged(explored)
+    assert healing.status == "declined"
+    assert healing.reasons == ["The agent found nothing broken: The shop is shut until Monday."]
+
+
+@pytest.mark.parametrize("goes_on", [True, False])
+def test_the_agent_may_find_a_field_gone(site, model, explored, unchanged, healed, goes_on):
+    site["/birch"] = nameless_plant("<u>Delivery $4.95</u> <q>$2.50</q>")
+    others = {name: value for name, value in BIRCH.items() if name != "price"}
+    model.turns[1:] = [
+        tool("diagnose", why="Prices need a login.", gone=["price"]),
+        *[format_output(others)] * goes_on,
+    ]
+    healing = unchanged(explored)
+    assert "found no price on the site: Prices need a login." in " ".join(healing.reasons)
+    if goes_on:
+        assert healed(explored, accept=True) == BIRCH | {"price": None}
+    else:
+        assert (healing.status, healing.gone) == ("declined", ["price"])

@@ -161,7 +161,7 @@ def test_the_agent_heals_when_asked_for_and_its_tokens_are_shown(site, store, wa
     site["/"] = BEYOND_RELEARNING
     api.Daemon(store).run_once()
     assert (api.heals(store)[0].by, api.data_of(store, "stall")) == ("the agent", NEW_GOODS)
-    assert api.status(store, "stall").tokens == api.totals(store).tokens_today == 220
+    assert api.status(store, "stall").tokens == api.totals(store).tokens_today == 330
 
 
 def test_the_agent_is_tried_once_a_day_and_then_given_up(

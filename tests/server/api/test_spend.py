@@ -22,7 +22,7 @@ def test_runs_plans_and_heals_count_and_outlast_the_server(api, serve, model, si
 
     site["/"] = "<title>A lamp</title><main><h1>Brass lamp</h1><span>$39.25</span> <u>$4.95</u></main>"
     model.turns += [scrape(site.url()), format_output(LAMPS[0] | {"price": 39.25})]
-    assert api.post(f"/v1/workflows/{name}/heal", json={"agent": True}).json()["tokens"] == 220
+    assert api.post(f"/v1/workflows/{name}/heal", json={"agent": True}).json()["tokens"] == 330
     monkeypatch.setattr(ledger, "DAY", -1)  # All of it is over a day old.
     assert spent(serve()) == {"ever": 550, "today": 0}
 

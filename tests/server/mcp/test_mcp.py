@@ -43,7 +43,9 @@ def test_a_coding_agent_explores_compiles_and_runs(site, tmp_path, wellworn):
             "extract", url=hits, records=birch[:2]
         )
         assert "\n3\n" in await call("bash", command="jq length search.json")
-        assert "3 records" in await call("compile", name="by-maker", data="/data/search.json")
+        assert "Every run will" in await call("compile", name="by-maker", data="/data/search.json")
+        assert not (tmp_path / "workflows").exists()
+        assert "Wrote" in await call("compile", name="by-maker", data="/data/search.json")
         assert "already holds" in await call("compile", True, name="by-maker", data="/data/search.json")
         assert "Tin kettle" in await call("run", name="by-maker", params={"maker": "Cedar"})
 
@@ -52,8 +54,19 @@ def test_a_coding_agent_explores_compiles_and_runs(site, tmp_path, wellworn):
         await call("scrape", url=site.url("/all"))
         await call("scrape", url=site.url(path_of(KETTLES[0])))
         await call("compile", name="copper", data=only(KETTLES)[0])
+        await call("review", accept=True)
         site[path_of(KETTLES[0])] = page("<div><u>Another thing</u></div>", "Shop")
         assert "wellworn heal" in await call("run", True, name="copper")
+
+        site[path_of(KETTLES[0])] = page("<h1>Copper kettle</h1><div><u>$299.50</u> <q>$312.95</q></div>")
+        assert "call heal with values" in await call("heal", True, name="copper")
+        assert "not been shown" in await call("heal", True, name="copper", accept=True)
+        assert "no field 'cost'" in await call("heal", True, name="copper", values={"cost": 1})
+        assert "price: [" in await call("heal", name="copper", values={"price": 299.5})
+        await call("run", True, name="copper")
+        assert "Healed" in await call("heal", name="copper", accept=True)
+        assert "299.5" in await call("run", name="copper")
+        assert "nothing is broken" in await call("heal", name="copper")
 
     talk(tmp_path, ["--allow", site.origin], conversation)
     assert json.loads(wellworn("run", "workflows/by-maker").stdout) == birch
@@ -70,6 +83,7 @@ def test_a_run_names_its_nulls_and_withheld_records(site, tmp_path):
         await call("scrape", url=site.url())
         examples = [{"name": "Oak oar", "price": 61.5}, {"name": "Tin cup", "price": 4.25}]
         await call("compile", name="stall", data=examples, only_examples=True)
+        await call("review", accept=True)
         stall("$61.50", "Sold out", "$19.75 $22.00", "$7.10")
         answer = await call("run", True, name="stall")
         assert "nulls: 1, withheld: 1" in answer
@@ -87,6 +101,7 @@ def test_the_client_stays_within_what_the_user_allowed(site, make_site, tmp_path
     async def conversation(client, call):
         await call("scrape", url=site.url("/all"))
         await call("compile", name="kettles", data=only(KETTLES[:3]), only_examples=True)
+        await call("review", accept=True)
         assert "private address" in await call("run", True, name="kettles", params={"url": other.url("/all")})
         assert "no parameter" in await call("run", True, name="kettles", params={"colour": "red"})
         assert "There are: kettles" in await call("run", True, name="absent")
@@ -111,7 +126,12 @@ def test_each_tool_says_what_it_may_do(tmp_path, monkeypatch):
             return {name for name, each in hints.items() if getattr(each, hint) is value}
 
         assert named("read_only_hint", True) == {"scrape", "extract", "search", "map", "playbook"}
-        assert hints.keys() - named("destructive_hint", False) - {"interact"} == {"compile", "run"}
+        assert hints.keys() - named("destructive_hint", False) - {"interact"} == {
+            "compile",
+            "review",
+            "run",
+            "heal",
+        }
         assert named("open_world_hint", False) == {"bash", "playbook"}
 
     talk(tmp_path, [], conversation)

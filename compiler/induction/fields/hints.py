@@ -1,0 +1,59 @@
+"""What is known of a field besides its examples: the values that it may have, and where a reviewer says it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ....runtime.document import Document
+from ....runtime.locators import Locator
+from ....runtime.readers import Raw
+from ...ground import Address, AttrPlace, JsonPlace, TextPlace, address_of
+from ..features import F
+from ..ranker import Candidate
+from .generator import candidates_for
+from .mappings import mapped
+from .outside import candidates_outside
+from .search import Search
+from .trial import Reading, Trial
+
+
+@dataclass(frozen=True, slots=True)
+class Pointed:
+    """A place on a page."""
+
+    page: Document
+    address: Address
+
+    def holds(self, place: object) -> bool:
+        is_a_place = isinstance(place, TextPlace | AttrPlace | JsonPlace)
+        return is_a_place and self.address.holds(address_of(self.page, place))
+
+
+# A place, or the locators that a reviewer's may stand for.
+Pinned = Pointed | tuple[Locator, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """`allowed` are the only values that the user's schema allows, if it says so."""
+
+    allowed: Sequence[Raw] = ()
+    pinned: Pinned | None = None
+
+
+def pinned_readings(trial: Trial, pinned: Pinned, allowed: Sequence[Raw]) -> list[Reading]:
+    """The readings of that place or by those locators which give every example."""
+    search = Search(trial, pointed=True)
+    if not isinstance(pinned, Pointed):
+        given = (Candidate(locator, F.longer * rank, locator) for rank, locator in enumerate(pinned))
+        search.fit(given, trial.filled[0])
+        return [reading for reading in search.found if reading.fits]
+    for lead in (index for index in trial.filled if trial.cases[index].page is pinned.page):
+        case, target = trial.cases[lead], trial.targets[lead][0]
+        found = list(candidates_for(case, target, trial.spec, lambda place: not pinned.holds(place)))
+        if case.is_record and not found:
+            found = list(candidates_outside(case, target, trial.spec))
+        search.fit((candidate for candidate in found if pinned.holds(candidate.place)), lead)
+    fitting = [reading for reading in search.found if reading.fits]
+    if not fitting and any(case.page is pinned.page for case in trial.cases):
+        return [reading for reading in mapped(trial, allowed) if reading.fits and pinned.holds(reading.place)]
+    return fitting
