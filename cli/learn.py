@@ -1,5 +1,6 @@
 """wellworn learn"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -100,9 +101,9 @@ def command(
 
 
 def _chooser(*, only_lists: bool) -> "Choose":
-    from .proposals import choose
+    from .proposals import choose  # Learning from examples does not wait for it.
 
-    return lambda proposals: choose(each for each in proposals if each.subject == "list" or not only_lists)
+    return partial(choose, only_lists=only_lists)
 
 
 def _steps(where: tuple[str, ...], sort: str | None, top: int | None, aggregate: str | None) -> Steps | None:

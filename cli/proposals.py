@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import click
 
+from ..compiler import Declined
 from ..compiler.proposals import Proposal
 from ..runtime import Usage
 from ..runtime.runner.terminal import pairs, say
@@ -19,10 +20,11 @@ _NARROWEST = 20
 _HELP = "Enter takes it. Or: keep NAME..., drop NAME..., rename OLD=NEW..., undo, next, quit."
 
 
-def choose(proposals: Iterator[Proposal]) -> Proposal | None:
+def choose(proposals: Iterator[Proposal], *, only_lists: bool = False) -> Proposal | None:
     """The proposal that the user settles on; with no terminal, the best."""
+    proposals = (each for each in proposals if each.subject == "list" or not only_lists)
     if not (seen := list(islice(proposals, 1))):
-        return None
+        raise Declined("The page has no list. Leave --all out, or give the values of one of its records.")
     show(seen[0])
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         return seen[0]

@@ -14,7 +14,7 @@ from ..induction.records import Learned, learn_records
 from ..values import rows_of, spread, without_fields
 from .proposal import Proposal
 
-_EXAMPLES = 4
+_EXAMPLES = 3
 _ROUNDS = 3
 _FOUND = 0.85  # If the learner finds fewer of the rows, those that it misses are no strays.
 _UNREAD = "no one rule reads it in every record"

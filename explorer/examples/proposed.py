@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from ...compiler import Declined, Example, Skill, Steps, Undecided
 from ...compiler.proposals import Choose, Lesson, Proposal, lesson_for, proposals_for
@@ -45,7 +45,7 @@ class Proposer:
         offered = self._offered(best, proposals)
         if (first := next(offered, None)) is None:
             raise Declined(
-                f"No {' and '.join(self._needed)} was found for the {best.subject} on {page.url}, which has "
+                f"No {' and '.join(self._needed) or 'list'} was found for the {best.subject} on {page.url}, which has "
                 f"{', '.join(best.names)}. {_BY_EXAMPLE}",
                 invented=True,
             )
@@ -55,11 +55,12 @@ class Proposer:
         return chosen
 
     def _offered(self, best: Proposal, others: Iterator[Proposal]) -> Iterator[Proposal]:
-        """Those with the wanted fields. What a product's page lists are other things, with their own prices."""
-        is_alone = bool(self._needed) and best.subject not in ("list", "article", "record") and not self.steps
-        for proposal in chain([best], () if is_alone else others):
-            if (proposal.subject == "list" or not self.steps) and (found := proposal.having(self._needed)):
-                yield found
+        """Those with the wanted fields. A lesser list, or one on a product's page, has other things' prices."""
+        proposals = (each for each in chain([best], others) if each.subject == "list" or not self.steps)
+        if self._needed:
+            is_a_thing = best.subject not in ("list", "article", "record") and not self.steps
+            proposals = islice(proposals, 1 if is_a_thing or best.subject == "list" else 2)
+        return filter(None, (proposal.having(self._needed) for proposal in proposals))
 
     @property
     def _needed(self) -> list[str]:
@@ -79,7 +80,8 @@ class Proposer:
             except Declined as declined:
                 at_fault = [name for name in _at_fault(declined, spare) if name in lesson.names]
                 if not at_fault or len(at_fault) == len(lesson.names):
-                    raise Declined(str(declined)) from None
+                    declined.fields = []  # The user named none, so has none to correct.
+                    raise
             else:
                 unsteady = {*skill.withheld, *(question.field for question in skill.questions)}
                 at_fault = [name for name in spare if name in unsteady]
@@ -97,7 +99,8 @@ def _at_fault(declined: Declined, spare: list[str]) -> list[str]:
     """The fields that a refusal names. If it names none, and is not about the list's length: the spare ones."""
     if isinstance(declined, Undecided):
         return [question.field for question in declined.questions]
-    return declined.fields or ([] if "--max-pages" in str(declined) else spare)
+    is_about_fields = type(declined) is Declined and "--max-pages" not in str(declined)
+    return declined.fields or (spare if is_about_fields else [])
 
 
 def _nothing_on(page: Page) -> Declined:
