@@ -108,7 +108,7 @@ def _firsts_of_turns(elements: list[Element]) -> list[Element]:
     if len(elements) < _FEWEST_IN_TURNS or elements[0].parent != elements[1].parent:
         return []
     builds = [{(each.tag, each.attr("class")) for each in one.select("*")} for one in elements[:_SAMPLE]]
-    is_like_the_first = [2 * len(build & builds[0]) > len(build | builds[0]) for build in builds]
+    is_like_the_first = [2 * len(build & builds[0]) > min(len(build), len(builds[0])) for build in builds]
     for period in (2, 3):
         if all(is_like == (place % period == 0) for place, is_like in enumerate(is_like_the_first)):
             return elements[::period]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ...runtime.document import Document, Element, name_words
-from ...runtime.lexicon.field_names import FEED_NAMES, FIGURE_KEYS, MARKUP_WORDS, PRICE_WORDS
+from ...runtime.lexicon.field_names import FEED_NAMES, FIGURE_KEYS, MARKUP_WORDS, PRICE_NAMES
 from ...runtime.lexicon.identifiers import TITLE_NAMES
-from ...runtime.readers import is_price, noun_counted, prices_in, qualifier_in, shape_of
+from ...runtime.readers import current_price, is_price, noun_counted, prices_in, qualifier_in, shape_of
 from ..ground import JsonPlace
 from ..induction.fields import classes_of, is_readable_class
 from .values import Typed
@@ -111,13 +111,13 @@ def _price(columns: Sequence[Typed]) -> Typed | None:
         column for column in prices if all(len(prices_in(str(value))) < 2 for value in column.values.values())
     ]
     bare = [column for column in prices if is_price(next(iter(column.slot.cells.values())).raw)]
-    named = [column for column in bare if _markup_name(column.slot.around) in PRICE_WORDS]
+    named = [column for column in bare if _markup_name(column.slot.around) in PRICE_NAMES]
     return next((some[0] for some in (prices, bare, named) if len(some) == 1), None)
 
 
 def _qualifier(column: Typed) -> str | None:
     """A word such as "save" or "month" that makes the column something other than a plain price."""
-    return qualifier_in(next(iter(column.slot.cells.values())).raw, "$")
+    return qualifier_in(current_price(next(iter(column.slot.cells.values())).raw), "$")
 
 
 def _own_name(page: Document, column: Typed) -> str:
@@ -140,7 +140,7 @@ def _own_name(page: Document, column: Typed) -> str:
 def _name_by_keys(label: str) -> str:
     """A key as it is spelled, or the keys down to a nested value."""
     keys = label.split(" ")
-    if len(keys) == 2 and keys[0] in PRICE_WORDS and keys[1] in FIGURE_KEYS:
+    if len(keys) == 2 and keys[0] in PRICE_NAMES and keys[1] in FIGURE_KEYS:
         return keys[0]
     return label if label.isidentifier() else as_name(label) or "value"
 

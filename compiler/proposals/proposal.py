@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ...runtime.document import Document
-from ...runtime.lexicon.field_names import SYNONYMS
+from ...runtime.lexicon.field_names import PRICE_NAMES, SYNONYMS
 from ...runtime.outcome import Usage
 from ...runtime.runner import Row
 from ..ground import Kind, Place
@@ -72,7 +72,10 @@ class Proposal:
         """The proposal with a column for each wanted name, perhaps by a synonym. None if it lacks one."""
         renamed: dict[str, str] = {}
         for name in (name for name in wanted if name not in self.names):
-            alike = {name.casefold(), *(word for words in SYNONYMS if name in words for word in words)}
+            alike = {
+                name.casefold(),
+                *next((words for words in (PRICE_NAMES, *SYNONYMS) if name in words), ()),
+            }
             free = (own for own in self.names if own not in wanted and own not in renamed)
             if (own := next((own for own in free if own.casefold() in alike), None)) is None:
                 return None

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
-from ...runtime.document import Document, Element, is_prose, main_paragraphs
+from ...runtime.document import Document, Element, is_sentence, main_paragraphs
 from ..ground import leaves
 from .columns import proposal_of, useful_columns
 from .lists import Listed, lists_on
@@ -42,7 +42,8 @@ def _is_the_text(listed: Listed) -> bool:
         return False
     paragraphs = [each.text for each in _found_in(blocks, "p")]
     share = _MOSTLY if len(paragraphs) > 1.5 * len(listed.records) else _ALL
-    return is_prose(paragraphs) and _length(paragraphs) > share * _length(each.text for each in blocks)
+    are_sentences = 2 * sum(map(is_sentence, paragraphs)) > len(paragraphs)
+    return are_sentences and _length(paragraphs) > share * _length(each.text for each in blocks)
 
 
 def _found_in(blocks: list[Element], selector: str) -> list[Element]:
@@ -64,7 +65,7 @@ def _subject(page: Document, lists: list[Listed]) -> Proposal | None:
         )
     if page.kind != "json" or not isinstance(page.root, dict):
         return None
-    record = _unwrapped(page.root)
+    record = _unwrapped(cast("Any", page).root)
     columns = useful_columns(page, slots_in_json([record]), 1)
     return proposal_of(page, "record", [record], columns) if columns else None
 

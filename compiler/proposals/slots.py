@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any, Literal
 
 from ...runtime.document import BLOCKS, Element, is_placeholder_link, leads_nowhere, parse_fragment, text_of
-from ...runtime.readers import KNOWN_CURRENCY, is_price, shape_of, stock_meaning
+from ...runtime.readers import KNOWN_CURRENCY, is_price, prices_in, shape_of, stock_meaning
 from ..ground import AttrPlace, JsonPlace, JsonSource, Place, TextPlace, leaves
 from .pieces import Piece, with_labels
 
@@ -21,6 +21,7 @@ _CAPTION = 15  # characters of bare text
 _HIGHLIGHTS = ("b", "i", "em", "strong", "mark")
 _DEEPEST = 40
 _BLOCKS = ", ".join(sorted(BLOCKS))
+_ADDRESSES: dict[Literal["link", "image"], str] = {"link": "a[href]", "image": "img"}
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")  # `src` may be a placeholder for the others.
 
 
@@ -89,8 +90,9 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
     caption: str | None = None
     for key, child in children.items():
         own_label = next((piece.label for piece in child.values() if piece.label), None)
-        if not own_label and len(child) < max(_FEWEST * total, min(2, total)):
-            continue
+        is_rare = not own_label and len(child) < max(_FEWEST * total, min(2, total))
+        if is_rare and not any(prices_in(piece.text[:_PROSE]) for piece in child.values()):
+            continue  # A price is kept: it may be that of the one record on sale.
         name = own_label or caption or label
         if first.page.kind == "xml" and label and own_label:
             name = f"{label} {own_label}"
@@ -179,7 +181,7 @@ def _as_one_value(group: Group, label: str | None, around: list[Element]) -> Ite
     }
     yield Slot("text", cells, label, around)
     elements = {number: piece.element for number, piece in group.items() if not piece.is_line}
-    for holds, selector in (("link", "a[href]"), ("image", "img")):
+    for holds, selector in _ADDRESSES.items():
         inner = {n: found for n, element in elements.items() if (found := element.select_one(selector))}
         yield _addresses(holds, inner, label, around)
 

@@ -15,14 +15,24 @@ from ...runtime.document import (
     json_ld_in,
     main_paragraphs,
     meta_tags,
+    name_words,
     names_former_price,
     normalise,
     running_text,
     types_of,
     without_entities,
 )
+from ...runtime.lexicon.field_names import PRICE_NAMES
 from ...runtime.locators import Css
-from ...runtime.readers import Raw, Unreadable, common_meaning, is_price, stock_meaning, word_overlap
+from ...runtime.readers import (
+    Raw,
+    Unreadable,
+    common_meaning,
+    is_price,
+    qualifier_in,
+    stock_meaning,
+    word_overlap,
+)
 from ..ground import ISO_DATE, Kind, Place, Target, TextPlace, area_of
 from ..induction.fields import classes_of, readers_for
 from .columns import proposal_of, useful_columns
@@ -86,14 +96,16 @@ def subject_of(page: Document, listed: Container[Node]) -> Proposal | None:
     """
     heading = _heading(page)
     near = _elements_after(page, heading) if heading else []
-    price = next(iter(_prices_among(page, near[:_NEAR], listed)), None)
+    facts = facts_among(page, near, listed)
+    other_amounts = {fact.around[0] for fact in facts if not PRICE_NAMES.search(fact.label or "")}
+    prices = _prices_among(page, near[:_NEAR], listed)
+    price = next((each for each in prices if not _is_in(each, other_amounts)), None)
     paragraphs = [each for each in _paragraphs(page) if not _is_in(each, listed)]
     subject, thing = _declared_subject(page, heading)
     if subject in (None, "article"):
         subject = _by_its_looks(page, paragraphs, has_price=price is not None)
         thing = thing if subject == "article" else None
-    facts = facts_among(page, near, listed) if thing is None else []
-    facts = facts if len(facts) >= _FEWEST_FACTS else []
+    facts = facts if thing is None and len(facts) >= _FEWEST_FACTS else []
     if (title := _title(page, heading, thing)) is None or (subject == "record" and not facts):
         return None
     values: dict[str, tuple[Kind, Any]] = {"name" if subject == "product" else "title": ("text", title)}
@@ -254,7 +266,7 @@ def _elements_after(page: Document, heading: Element) -> list[Element]:
 def _prices_among(page: Document, elements: Sequence[Element], listed: Container[Node]) -> list[Element]:
     """Those that are a price, or a part of one, and neither a former price nor another thing's."""
     around = (each for element in elements for each in (element.parent, element) if isinstance(each, Element))
-    prices = [each for each in around if len(each.text) < _LONGEST_PRICE and is_price(page.text(each))]
+    prices = [each for each in around if len(each.text) < _LONGEST_PRICE and _is_a_price(page, each)]
     own = [
         each
         for each in prices
@@ -268,6 +280,22 @@ def _prices_among(page: Document, elements: Sequence[Element], listed: Container
         if any(map(names_former_price, classes_of(part)))
     }
     return [each for each in live if each not in named] or live
+
+
+def _is_a_price(page: Document, element: Element) -> bool:
+    """Whether it is just an amount of money; or is named as a price, and has one figure with no word against that."""
+    if is_price(text := page.text(element)):
+        return True
+    is_named = any(word in PRICE_NAMES for name in classes_of(element) for word in name_words(name)[-1:])
+    return is_named and not qualifier_in(text, "$") and _amount(page, element) is not None
+
+
+def _amount(page: Document, element: Element) -> Raw | None:
+    text = page.text(element)
+    try:
+        return readers_for(Target(0, "number"), Css("*"), [text], page)[0](text, page) or None
+    except Unreadable:
+        return None
 
 
 def _wrappers(page: Document, price: Element) -> list[Element]:
@@ -293,15 +321,7 @@ def _price_to_pay(page: Document, declared: float | None, shown: Element | None)
         former = [is_former_price(page, place.element) for place in places if isinstance(place, TextPlace)]
         if not former or not all(former):
             return declared
-    if shown is None:
-        return None
-    try:
-        return (
-            readers_for(Target(0, "number"), Css("*"), [text := page.text(shown)], page)[0](text, page)
-            or None
-        )
-    except Unreadable:
-        return None
+    return None if shown is None else _amount(page, shown)
 
 
 def _column(page: Document, name: str, kind: Kind, value: Any) -> Column:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...runtime.document import Document, is_picture, name_words
 from ...runtime.identity import names_an_id
-from ...runtime.lexicon.field_names import AVAILABILITY, NO_VALUE, PRICE_WORDS, UNCOUNTED
+from ...runtime.lexicon.field_names import AVAILABILITY, NO_VALUE, PRICE_NAMES, UNCOUNTED
 from ...runtime.lexicon.identifiers import CODE_NAMES
 from ...runtime.locators import Css, Path
 from ...runtime.readers import (
@@ -16,6 +16,7 @@ from ...runtime.readers import (
     NoValue,
     Reader,
     Unreadable,
+    current_price,
     dates_in,
     is_quantity,
     prices_in,
@@ -56,8 +57,10 @@ def typed(page: Document, slot: Slot) -> Typed:
         are_pictures = slot.holds == "text" and all(map(is_picture, links.values()))
         return Typed(replace(slot, holds="image") if are_pictures else slot, "link", links)
     texts = {number: raw for number, raw in raws.items() if not NO_VALUE.fullmatch(raw)}
-    found = texts and (_dates(page, slot, texts) or _numbers(page, slot, texts) or _stock(slot, texts))
-    return found or Typed(slot, "text", raws if texts else {})
+    if not texts:
+        return Typed(slot, "text", {})
+    found = _dates(page, slot, texts) or _numbers(page, slot, texts) or _stock(slot, texts)
+    return found or Typed(slot, "text", raws)
 
 
 def _link(page: Document, raw: str) -> str | None:
@@ -145,7 +148,7 @@ def _declared_dates(page: Document, slot: Slot) -> Typed | None:
 def _numbers(page: Document, slot: Slot, texts: dict[int, str]) -> Typed | None:
     words = name_words(slot.label or " ".join(name for each in slot.around[:1] for name in classes_of(each)))
     is_priced = _mostly(texts, _is_a_price)
-    is_named_a_price = any(word in PRICE_WORDS for word in words[-1:])
+    is_named_a_price = any(word in PRICE_NAMES for word in words[-1:])
     if not is_priced and not is_named_a_price and (page.kind == "json" or not _are_amounts(words, texts)):
         return None
     locator = Path("*") if page.kind == "json" else Css("*")
@@ -156,7 +159,7 @@ def _numbers(page: Document, slot: Slot, texts: dict[int, str]) -> Typed | None:
 
 
 def _is_a_price(text: str) -> bool:
-    prices = prices_in(text)
+    prices = prices_in(text := current_price(text))
     return bool(prices) and len(re.findall(r"[^\W\d]+", text.replace(prices[0], ""))) <= _WORDS_BESIDE
 
 

@@ -40,6 +40,8 @@ UNORDERED_LISTS = Words(en="variants, variations, skus, options, sizes, models, 
 UNCOUNTED = Words(
     en="zip, postcode, postal, phone, tel, fax, version, docket, case, model", de="plz, telefon"
 )
+# What a column, a class or a key may call the price to pay.
+PRICE_NAMES = Words(en="price, cost", de="preis", fr="prix", es="precio", it="prezzo", pt="preço", nl="prijs")
 # The key of the figure in an object that also has its unit.
 FIGURE_KEYS = Words(en="amount, value")
 # The usual name for the first of these tags that a record in RSS, Atom or a sitemap has.
