@@ -45,7 +45,7 @@ def test_a_parameter_in_the_address(shop, wellworn):
     [
         (["learn"], 64, "wellworn learn --help"),
         (["learn", "shop.example", *KETTLE], 64, "Begin it with https://"),
-        (["learn", "/item/700"], 64, "Give some values"),
+        (["learn", "/item/700", "name="], 64, "Give some values"),
         (["learn", "/item/700", "name=Copper", "kettle"], 64, "Put quotes around"),
         (["learn", "/item/700", "name=Coper kettle"], 1, "The nearest text is 'Copper kettle'"),
         (["learn", "/item/700", *KETTLE, "verdict=Fine"], 1, "--drop verdict"),
