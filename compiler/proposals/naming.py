@@ -48,7 +48,9 @@ def _roles_in_a_feed(columns: Sequence[Typed]) -> dict[int, str]:
 def as_name(words: str) -> str:
     """The words in snake case."""
     spaced = re.sub(
-        r"(?<=[a-z])(?=[A-Z][a-z])", " ", words.replace("#", " number ").replace("%", " percent ")
+        r"(?<=[a-z])(?=[A-Z][a-z])",
+        " ",
+        words.replace("(s)", "").replace("#", " number ").replace("%", " percent "),
     )
     name = "_".join(re.findall(r"[^\W_]+", spaced.casefold())[:_MOST_WORDS])
     return name if not name or name.isidentifier() else f"column_{name}"

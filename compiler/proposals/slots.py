@@ -10,6 +10,7 @@ from typing import Any, Literal
 from ...runtime.document import BLOCKS, Element, is_placeholder_link, leads_nowhere, parse_fragment, text_of
 from ...runtime.readers import KNOWN_CURRENCY, is_price, prices_in, shape_of, stock_meaning
 from ..ground import AttrPlace, JsonPlace, JsonSource, Place, TextPlace, leaves
+from ..induction.fields import classes_of, is_readable_class
 from .pieces import Piece, with_labels
 
 Group = dict[int, Piece]  # by the record's number
@@ -96,7 +97,7 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
         name = own_label or caption or label
         if first.page.kind == "xml" and label and own_label:
             name = f"{label} {own_label}"
-        if items := _items(group, key, child):
+        if items := _items(group, child):
             if key[1] == 0:
                 yield from _as_a_list(items, name, around)
             continue
@@ -224,20 +225,23 @@ def _attributes(group: Group, label: str | None, around: list[Element]) -> Itera
     yield from slots.values()
 
 
-def _items(group: Group, key: tuple[object, int], child: Group) -> dict[int, list[Piece]]:
+def _items(group: Group, child: Group) -> dict[int, list[Piece]]:
     """Each record's like pieces, if they are the items of a list, such as its tags: short, and varying in number."""
     first = next(iter(child.values()))
-    is_item = first.page.kind == "xml" or (first.element.tag in ("a", "li") and not first.label)
-    if first.is_line or not is_item:
+    is_xml, element = first.page.kind == "xml", first.element
+    is_item = element.tag in ("a", "li") or any(map(is_readable_class, classes_of(element)[:1]))
+    if first.is_line or first.position is not None or not (is_xml or (is_item and not first.label)):
         return {}
-    items = {n: [part for part in piece.parts if part.mark == first.mark] for n, piece in group.items()}
-    counts = Counter(len(own) for own in items.values() if own)
-    if max(counts.values(), default=0) >= (1 if first.page.kind == "xml" else _MOST) * counts.total():
+    like = {
+        number: [part for part in piece.parts if part.mark == first.mark] for number, piece in group.items()
+    }
+    items = {number: own for number, own in like.items() if own}
+    counts = Counter(map(len, items.values()))
+    if max(counts.values(), default=0) >= (1 if is_xml else _MOST) * counts.total():
         return {}
-    are_plain = all(
-        item.text and len(item.parts) < 2 and not item.opening_label for own in items.values() for item in own
-    )
-    return {number: own for number, own in items.items() if own} if are_plain else {}
+    every = [item for own in items.values() for item in own]
+    are_plain = all(len(item.parts) < 2 or element.tag == "li" for item in every)
+    return items if are_plain and all(item.text and not item.opening_label for item in every) else {}
 
 
 def _as_a_list(items: dict[int, list[Piece]], label: str | None, around: list[Element]) -> Iterator[Slot]:

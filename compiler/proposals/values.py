@@ -152,7 +152,9 @@ def _numbers(page: Document, slot: Slot, texts: dict[int, str]) -> Typed | None:
     if not is_priced and not is_named_a_price and (page.kind == "json" or not _are_amounts(words, texts)):
         return None
     locator = Path("*") if page.kind == "json" else Css("*")
-    for reader in readers_for(Target(0, "number"), locator, list(map(current_price, texts.values())), page)[:1]:
+    for reader in readers_for(Target(0, "number"), locator, list(map(current_price, texts.values())), page)[
+        :1
+    ]:
         if numbers := _read(page, reader, texts):
             return Typed(slot, "number", numbers, is_priced or is_named_a_price)
     return Typed(slot, "text", texts, is_price=True) if is_priced else None
