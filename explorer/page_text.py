@@ -15,8 +15,8 @@ from ..runtime.page_text import Noise, with_script_data
 from .examples import has_scripts, open_page
 from .recording import Credentials, Recorder, Tell, check_url, public_names
 
-_PAUSE = 0.4  # seconds between looks, so that the first of them span more than a second
-_FIRST_LOOKS, _MOST_LOOKS = 4, 10
+_PAUSE = 0.25  # seconds between looks, so that the first of them span more than a second
+_FIRST_LOOKS, _MOST_LOOKS = 6, 12
 _WALLS = ("logged-out", "bot-check", "rate-limited")
 
 
@@ -43,7 +43,7 @@ def _learned(looks: "_Looks") -> TextSkill:
     # A box with few things to show may need several looks to show that it rotates.
     if not _is_steady(skill.looks) or any(words.startswith("a rotating") for words in skill.ignored):
         skill = looks.compiled(_MOST_LOOKS)
-    if isinstance(skill.data, dict) and may_show_the_time(skill.data["text"], looks.last):
+    if not isinstance(data := skill.data, list) and may_show_the_time(data["text"], looks.last):
         seconds = max(62 - looks.last % 60 - (time.time() - looks.last), 0)
         looks.tell(
             f"The page shows the present time. Looking again in {seconds:.0f}s, in case it is a clock ..."

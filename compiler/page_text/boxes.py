@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...runtime.document import Document, Element, Text, children_of, is_furniture, regions_of
-from ...runtime.page_text import Noise, PageText, passages_in, text_before
+from ...runtime.page_text import ROTATING, Noise, PageText, passages_in, text_before
 from ...runtime.random_text import looks_random
 from ..induction.fields import selectors
 
 _CONTENT = "html, body, main, [role=main], h1, :has(h1, main)"
 _CARDS = "li, article, a, tr, figure"
-_UNDER_A_HEADING = ":is(h2, h3, h4, h5, h6, dt, legend) + *"
+_HEADINGS = "h2, h3, h4, h5, h6, dt, legend"
 _FEWEST_CHANGES = 2  # One may be an edit that was made between two looks.
 _LONGEST_CAPTION = 40
 _SELECTORS = 25
@@ -35,7 +35,7 @@ def learn_boxes(looks: Sequence[Document], known: Sequence[Noise]) -> list[Noise
     found = [noise for box in boxes if (noise := next(_candidates(box, looks), None))]
     # Were nothing left, the page would be another one each time.
     passages, _ = PageText(*found).read(looks[0])
-    return found if any(each.block.tag != "title" and each.text != "[rotating]" for each in passages) else []
+    return found if any(each.block.tag != "title" and each.text != ROTATING for each in passages) else []
 
 
 class _Finder:
@@ -95,20 +95,24 @@ class _Finder:
         """Whether its parts rotate together, as a card's name and price do, with at most a caption beside them."""
         texts = [self._texts(child) for child in children]
         varying = [(child, each) for child, each in zip(children, texts, strict=True) if len(set(each)) > 1]
-        steady = sum(len(each[0]) for each in texts if len(set(each)) == 1)
-        if len(varying) < 2 or element.matches(_CONTENT) or any(box.is_shuffled for box in inner):
+        steady = [
+            child for child, each in zip(children, texts, strict=True) if len(set(each)) == 1 and each[0]
+        ]
+        caption = "".join(self._texts(child)[0] for child in steady)
+        has_a_heading = len(steady) == 1 and _first(self._looks, steady[0])[1].matches(_HEADINGS)
+        if len(varying) < 2 or len(caption) >= _LONGEST_CAPTION:
+            return False
+        if element.matches(_CONTENT) or any(box.is_shuffled for box in inner):
             return False
         boxes = [box.versions for box in inner]
         figures = [each for child, each in varying if child not in boxes]
         if not figures:
-            return steady < _LONGEST_CAPTION and (
-                not steady or is_furniture(look, element) or element.matches(_CARDS)
-            )
+            return not steady or has_a_heading or is_furniture(look, element) or element.matches(_CARDS)
         # A figure that belongs to a name comes back with it. A live one does not.
         names = list(zip(*map(self._texts, boxes), strict=True))
         goes_with_them = len(set(zip(names, *figures, strict=True))) == len(set(names))
         is_shown = len(set(names)) < len(names) or element.matches(_CARDS) or is_furniture(look, element)
-        return steady < _LONGEST_CAPTION and goes_with_them and is_shown
+        return goes_with_them and is_shown
 
 
 def _first(looks: Sequence[Document], versions: Versions) -> tuple[Document, Element]:
@@ -177,11 +181,14 @@ def _candidates(box: _Box, looks: Sequence[Document]) -> Iterator[Noise]:
     found = sorted(selectors(page, element, page.root)[:_SELECTORS], key=lambda selector: selector.positional)
     caption = " ".join(text_before(element).split()[-6:])[-_LONGEST_CAPTION:]
     tries = [(each.css, "") for each in found if re.search(r"[.#\[]", each.css) and not each.positional]
-    if element.matches(_UNDER_A_HEADING):  # Another box of its class may come to stand under another heading.
+    if element.matches(
+        f":is({_HEADINGS}) + *"
+    ):  # Another box of its class may come to stand under another heading.
         tries[:0] = [(selector, caption) for selector, _ in tries]
     tries += [(each.css, after) for after in (caption, "") for each in found]
+    kind = "order" if box.is_shuffled else "occasional" if None in box.versions else "rotating"
     for selector, after in tries:
-        noise = Noise("order" if box.is_shuffled else "rotating", selector, after=after)
+        noise = Noise(kind, selector, after=after)
         if all(
             noise.boxes(look) == ([] if each is None else [each])
             for look, each in zip(looks, box.versions, strict=True)

@@ -31,7 +31,11 @@ from .spans import learn_spans
 LITTLE_TEXT = 300  # characters
 
 _SHOWN = 80  # characters of an example of some noise
-_KINDS = {"rotating": "a rotating box", "order": "the order of a list"}
+_KINDS = {
+    "rotating": "a rotating box",
+    "occasional": "a rotating box that comes and goes",
+    "order": "the order of a list",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +98,7 @@ def compile_text(trace: Trace, numbers: Sequence[int], now: float, known: Sequen
         pages = list(map(with_script_data, pages)) if options else pages
         noise = _noise(pages, now, known)
         reader = replace(call("PageText", *noise, **options), always_spread=bool(noise))
-        ignored, schema = [_in_words(each, as_html(pages[0])) for each in noise], _text_schema()
+        ignored, schema = [_in_words(each, pages) for each in noise], _text_schema()
         baselines = baselines_as_text(
             {BASELINE_KEY: baseline_of_text(pages[-1], PageText(*noise).read(pages[-1])[0])}
         )
@@ -139,8 +143,8 @@ def _unsteady_fields(pages: Sequence[Document]) -> list[str]:
     ]
 
 
-def _in_words(noise: Noise, page: Document) -> str:
-    example = next(_examples(noise, page), "")
+def _in_words(noise: Noise, pages: Sequence[Document]) -> str:
+    example = next((text for page in pages for text in _examples(noise, as_html(page))), "")
     example = example if len(example) <= _SHOWN else f"{example[: _SHOWN - 1]}…"
     return _KINDS.get(noise.kind, f"a {noise.kind}") + (
         f": {example}" if example else f" at {noise.selector}"

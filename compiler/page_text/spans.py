@@ -17,6 +17,7 @@ from ...runtime.lexicon.field_names import SYNONYMS
 from ...runtime.lexicon.noise import (
     ELAPSED,
     LESS_THAN_SECONDS,
+    QUERIES,
     RENDERING,
     SECONDS,
     TODAY,
@@ -34,8 +35,9 @@ _FIGURE = r"[A-Za-zµ]*\d[\dA-Za-zµ]*|\[\w+\]"
 _CLAUSE_END = r"[|·•;]|[.!?] "
 _TIME_OF_DAY = r"(?<![\d:+-])\d\d?[:時时](\d\d)"
 _WORDS, _CHARACTERS = 3, 30  # of the context on each side
-_SELECTORS = 12
+_SELECTORS = 8  # with a name, and as many by position
 _MOST_TRIES = 100
+_LONG_CODE = 16  # characters
 _SHORT_LABEL = 40
 
 
@@ -56,7 +58,7 @@ class _Find:
 def learn_spans(looks: Sequence[Document], known: Sequence[Noise], now: float) -> list[Noise]:
     """The noise in these HTML pages beside what is `known`. `now` is the Unix time of the looks."""
     page, texts = looks[0], [PageText(*known).read(look)[0] for look in looks]
-    steady = set.intersection(*({each.text for each in passages} for passages in texts))  # pyright: ignore
+    steady = {each.text for each in texts[0]}.intersection(*([each.text for each in some] for some in texts))
     found, taken, tries = list[Noise](), dict[int, list[Span]](), 0
     for find in _finds(page, texts[0], steady):
         span = find.span
@@ -129,7 +131,8 @@ def _may_be_noise(find: _Find, *, is_steady: bool, now: float) -> bool:
     if find.kind == "token":
         return bool(re.search(r"\d", find.text) or looks_random(find.text) or TOKEN_NAMES.search(find.label))
     if find.kind == "counter":
-        return bool(VISITS.search(find.label) or (find.is_in_footer and RENDERING.search(find.label)))
+        is_of_rendering = QUERIES.search(find.label) or (find.is_in_footer and RENDERING.search(find.label))
+        return bool(VISITS.search(find.label) or is_of_rendering)
     has_unit = find.text[-1].isalpha()
     is_bare_time = not find.before and ELAPSED.search(find.label)
     return bool(
@@ -193,9 +196,7 @@ def _is_noise(find: _Find, values: Sequence[str], now: float) -> bool:
     if len(set(values)) == 1:
         return _is_noise_by_form(find, now)
     if find.kind == "token":
-        is_random = any(looks_random(value) or is_hash(value) for value in values) or TOKEN_NAMES.search(
-            find.label
-        )
+        is_random = any(map(_is_random, values)) or TOKEN_NAMES.search(find.label)
         return len(set(values)) == len(values) and bool(is_random)
     if (
         find.kind == "clock"
@@ -206,11 +207,17 @@ def _is_noise(find: _Find, values: Sequence[str], now: float) -> bool:
     return True
 
 
+def _is_random(text: str) -> bool:
+    is_a_long_code = len(text) >= _LONG_CODE and not text.isalpha() and not text.isdecimal()
+    return is_a_long_code or looks_random(text) or is_hash(text)
+
+
 def _candidates(find: _Find, page: Document, passages: Sequence[Passage]) -> Iterator[Noise]:
-    """The cheapest selector first."""
+    """With the words on both sides and the cheapest selector first."""
     block = passages[find.span.passage].block
     found = sorted(selectors(page, block, page.root), key=lambda selector: selector.positional)
     named = [selector.css for selector in found if not selector.positional][:_SELECTORS]
-    counted = [selector.css for selector in found if selector.positional][:2]
-    for selector in [*named, *counted]:
-        yield Noise(find.kind, selector, after=find.after, before=find.before)
+    counted = [selector.css for selector in found if selector.positional][:_SELECTORS]
+    # A word beside a figure may change with it, as a plural does.
+    for after, before in dict.fromkeys([(find.after, find.before), (find.after, ""), ("", find.before)]):
+        yield from (Noise(find.kind, selector, after=after, before=before) for selector in [*named, *counted])

@@ -35,6 +35,7 @@ RENDERING = Phrases(
     ru=r"сгенерирован\w*|генераци\w+",
     zh=r"\w*(?:耗时|用时|执行时间)\w*",
 )
+QUERIES = Words(en="queries, query", de="abfragen", fr="requêtes", es="consultas")
 # In the name of such a time that has no unit, as in an API's "query_ms".
 ELAPSED = Words(en="ms, time, took, elapsed")
 TOKEN_NAMES = Words(en="request, session, nonce, token, trace, ray, csrf, correlation, captcha")
@@ -46,6 +47,7 @@ TODAY = Words(
 AT = Words(
     en="at, on", de="um, am", fr="à, le", es="a las", pt="às", it="alle", nl="om", sv="kl., kl", ru="в"
 )
+YEAR_MARKS = Words(ru="г., года", uk="р.", pl="r.")
 SECONDS = Phrases(
     en="s|secs?|seconds?",
     de="sek|sekunden?",

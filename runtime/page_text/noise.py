@@ -9,7 +9,8 @@ from ..document import Document, Element, fold, text_of
 from .forms import Form, form_of
 from .passages import Passage
 
-Kind = Form | Literal["rotating", "order"]
+Box = Literal["rotating", "occasional", "order"]
+Kind = Form | Box
 
 ROTATING = "[rotating]"
 PLACEHOLDER = re.compile(rf"\[(?:{'|'.join(get_args(Form))}|rotating)\]")
@@ -31,8 +32,8 @@ class Noise:
     is looked for in the blocks that match `selector`, or if it is not there, wherever those words are. With no words
     it must stand by itself.
 
-    "rotating" is the one element that matches `selector`, and follows the text `after`. "order" is such an element
-    whose children are sorted.
+    "rotating" is the one element that matches `selector`, and follows the text `after`. "occasional" is one that
+    need not be there, and leaves nothing in its place. "order" is one whose children are sorted.
 
     If several things fit, one of them may be new content. Then none is noise, unless there may be `many`.
     """
@@ -45,7 +46,7 @@ class Noise:
     many: bool = False
 
     def __post_init__(self) -> None:
-        if self.kind not in (kinds := (*get_args(Form), "rotating", "order")):
+        if self.kind not in (kinds := (*get_args(Form), *get_args(Box))):
             raise ValueError(f"noise({self.kind!r}) is of no known kind. There are: {', '.join(kinds)}")
         if not (self.selector or (not self.is_a_box and (self.after or self.before))):
             raise ValueError(
@@ -54,7 +55,7 @@ class Noise:
 
     @property
     def is_a_box(self) -> bool:
-        return self.kind in ("rotating", "order")
+        return self.kind in get_args(Box)
 
     def boxes(self, page: Document) -> list[Element]:
         """The elements that fit a box."""
@@ -72,15 +73,23 @@ class Noise:
         form = form_of(cast("Form", self.kind), page.language)
         blocks = set(page.root.select(selector)) if selector else None
         for number, (text, block, _) in enumerate(passages):
-            if (blocks is None or block in blocks) and self.after in text and self.before in text:
+            if (blocks is None or block in blocks) and self.after[:2] in text and self.before[:2] in text:
                 yield from (Span(number, *found.span()) for found in form.finditer(text) if self._fits(found))
 
     def _fits(self, found: re.Match[str]) -> bool:
         text, (start, end) = found.string, found.span()
         if not (self.after or self.before):
             return not any(map(str.isalpha, text[:start] + text[end:]))
-        lead, rest = text[max(0, start - len(self.after) - 1) : start], text[end : end + len(self.before) + 1]
-        return lead.rstrip().endswith(self.after) and rest.lstrip().startswith(self.before)
+        lead, rest = (
+            text[max(0, start - 2 * len(self.after) - 2) : start],
+            text[end : end + 2 * len(self.before) + 2],
+        )
+        return _stems(lead).endswith(_stems(self.after)) and _stems(rest).startswith(_stems(self.before))
+
+
+def _stems(words: str) -> str:
+    """The same for "1 user online" as for "2 users online"."""
+    return re.sub(r"(?<=\w\w)s\b", "", words.strip())
 
 
 def text_before(element: Element) -> str:

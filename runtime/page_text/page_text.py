@@ -41,11 +41,11 @@ class PageText:
         rotating, unordered = dict[Element, str](), set[Element]()
         for noise in (noise for noise in self.noise if noise.is_a_box):
             if len(boxes := noise.boxes(page)) != 1 and not (boxes and noise.many):
-                lost.append(noise)
+                lost += [noise] if boxes or noise.kind != "occasional" else []
             elif noise.kind == "order":
                 unordered.update(boxes)
             else:
-                rotating |= dict.fromkeys(boxes, ROTATING)
+                rotating |= dict.fromkeys(boxes, ROTATING if noise.kind == "rotating" else "")
         passages = passages_in(page, instead=rotating, unordered=unordered)
         marked: dict[int, list[tuple[Span, str]]] = {}
         for noise in (noise for noise in self.noise if not noise.is_a_box):

@@ -25,6 +25,7 @@ _HEADINGS = ("title", "h1")
 _MOST_NAMES = 200
 _SHORT_PAGE = 300  # characters
 _SHRUNK = 0.2  # of the learned page's length
+_TELLING = 0.2  # of the length of the longest passage
 _WALLS = ("logged-out", "bot-check")
 _REDIRECTED, _UNCLOSED = "redirected", "unclosed"
 
@@ -39,8 +40,8 @@ def baseline_of_text(page: Document, passages: Sequence[Passage]) -> Baseline:
     kinds |= {_UNCLOSED} if is_truncated(page) else set[str]()
     kinds |= {_REDIRECTED} if leads_elsewhere(page.request.url, page.url) else set[str]()
     return Baseline(
-        names=frozenset(sorted(_names(page, content))[:_MOST_NAMES]), titles=frozenset([_title(passages)]),
-        kinds=frozenset(kinds), text_if_empty=_length(content),
+        names=frozenset(sorted(_names(page, _most_telling(content)))[:_MOST_NAMES]),
+        titles=frozenset([_title(passages)]), kinds=frozenset(kinds), text_if_empty=_length(content),
     )  # fmt: skip
 
 
@@ -52,9 +53,12 @@ def trouble_with(page: Document, passages: Sequence[Passage], learned: Baseline 
         return error_from_title(page)
     if _UNCLOSED not in learned.kinds and is_truncated(page):
         return Finding("cut-short", f"{page.url} stops in the middle. Try again later.")
+    has_its_title = _title(passages) in learned.titles
+    if not has_its_title and (said := error_from_title(page)):
+        return said
     if 2 * len(learned.names & _names(page, passages)) > len(learned.names):
         return None
-    length, has_its_title = _length(_content(page, passages)), _title(passages) in learned.titles
+    length = _length(_content(page, passages))
     is_whole = has_its_title and page.kind in learned.kinds and 2 * length >= learned.text_if_empty
     for sign in _signs(page):
         if sign.kind not in learned.kinds and (sign.kind in _WALLS or not is_whole or page.kind == "json"):
@@ -64,8 +68,8 @@ def trouble_with(page: Document, passages: Sequence[Passage], learned: Baseline 
             return finding
     has_shrunk = not has_its_title and length < min(_SHORT_PAGE, _SHRUNK * learned.text_if_empty)
     if has_shrunk or (page.kind not in learned.kinds and length < _SHORT_PAGE):
-        said = " ".join(each.text for each in _content(page, passages) or passages)
-        return Finding("down", f"{page.url} shows only {said[:_SHORT_PAGE]!r} in place of the page.")
+        words = " ".join(each.text for each in _content(page, passages) or passages)
+        return Finding("down", f"{page.url} shows only {words[:_SHORT_PAGE]!r} in place of the page.")
     return None
 
 
@@ -76,6 +80,16 @@ def _signs(page: Document) -> Iterator[Finding]:
 def _content(page: Document, passages: Sequence[Passage]) -> list[Passage]:
     html = as_html(page)
     return [each for each in passages if not (each.is_hidden or is_furniture(html, each.block))]
+
+
+def _most_telling(content: Sequence[Passage]) -> list[Passage]:
+    """The longest passages that are not just links. An error page may keep a menu that has no name as one."""
+    texts = [each for each in content if each.block.tag not in _HEADINGS]
+    plain = [
+        each for each in texts if 2 * sum(len(a.text) for a in each.block.select("a")[:50]) < len(each.text)
+    ]
+    longest = sorted(plain or texts, key=lambda each: -len(each.text))[:_MOST_NAMES]
+    return [each for each in longest if len(each.text) >= _TELLING * len(longest[0].text)]
 
 
 def _names(page: Document, passages: Sequence[Passage]) -> set[str]:

@@ -18,6 +18,7 @@ Words = tuple[tuple[Mark, str], ...]
 _TOKEN = re.compile(rf"\d+(?:[.,:]\d+)+|[{UNSPACED}]|[^\W{UNSPACED}]+|\S")
 # What is marked as a whole, with the space before it: "$20.25", but not the comma after it.
 _WORD = re.compile(rf"\s*(?:[^\s{UNSPACED}]{{0,200}}[^\s{UNSPACED},.;:!?)]|\S)")
+_PLURAL = re.compile(r"(\[counter\] \w+?)s\b")
 _ALIKE = 0.5  # the share of their words, from which two passages are one that was edited
 _AHEAD = 20  # passages, among which an edited one is looked for
 _FEW_LETTERS, _ABOVE = 4, 3  # in a passage that names something, and how far above it may stand
@@ -109,7 +110,11 @@ def _paired(
 
 def _change(old: list[str], new: list[str], i: int | None, j: int | None) -> PassageChange | None:
     then, now = "" if i is None else old[i], "" if j is None else new[j]
-    if _bare(then) == _bare(now) or {then, now} == {"", ROTATING} or _is_newly_masked(then, now):
+    if (
+        _bare(_PLURAL.sub(r"\1", then)) == _bare(_PLURAL.sub(r"\1", now))
+        or {then, now} == {"", ROTATING}
+        or _is_newly_masked(then, now)
+    ):
         return None
     if then and now:
         return PassageChange("changed", _marked(then, now), _above(new, j or 0))

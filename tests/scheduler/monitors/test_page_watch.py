@@ -174,6 +174,34 @@ def test_a_live_figure_is_not_noise(watching, live):
     assert len(watch.after()) == 1
 
 
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        lambda n: f"<p>Page generated in 0.0{n} seconds with {n % 7} queries.</p>",
+        lambda n: f"<dl><dt>Visits<dd>{n}<dt>Staff<dd>12</dl>",
+        lambda n: f"<p>{n % 2 + 1} user{'s' * (n % 2)} online</p>",
+        lambda n: f"<p>Sale ends in {n // 9}h {n % 60}s</p>",
+        lambda n: f"<p>Stand: Sonntag, {n % 28 + 1}. Mai 2027 um 10:00:{n % 60:02} MEZ</p>",
+        lambda n: f"<p>Shipping is free. <em>{TIPS[n % 3]}</em></p>",
+        lambda n: '<div class="promo">Buy our hats</div>' * (n % 2),
+        lambda n: Reply(
+            page(f"{TERMS}<p>Ref {(ref := secrets.token_hex(16))}</p>"), headers={"Set-Cookie": f"s={ref}"}
+        ),
+    ],
+)
+def test_more_kinds_of_noise(watching, spelled):
+    turns = itertools.count(10)
+    watch = watching(
+        lambda _: shown if isinstance(shown := spelled(next(turns)), Reply) else page(TERMS + shown)
+    )
+    assert [watch.after(), watch.after()] == [[], []]
+
+
+def test_a_login_is_known_although_most_of_the_page_is_a_menu_that_stays(watching):
+    menu = "".join(f'<div><a href="/{n}">Department number {n}</a></div>' for n in range(30))
+    assert watching(page(menu + TERMS)).after(page(f"{menu}<p>Please log in to continue.</p>")) == []
+
+
 def test_a_live_list_is_not_a_rotating_box(watching):
     names, turns = ["".join(letters) for letters in itertools.permutations("abcd")], itertools.count()
 
