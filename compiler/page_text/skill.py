@@ -26,7 +26,7 @@ from ..skill import MANUAL, check_destination, install
 from ..trace import Replay, SiteRate, Trace
 from ..verify import Evidence, data_of, loaded, script_hash
 from .boxes import learn_boxes
-from .spans import learn_spans
+from .spans import learn_columns, learn_spans
 
 LITTLE_TEXT = 300  # characters
 
@@ -129,6 +129,7 @@ def _noise(pages: Sequence[Document], now: float, known: Sequence[Noise]) -> lis
     lost = [PageText(*known).read(look)[1] for look in looks]
     noise = [each for each in known if not all(each in some for some in lost)]
     noise += learn_boxes(looks, noise)
+    noise += list(learn_columns(looks, noise))
     return noise + learn_spans(looks, noise, now)
 
 
@@ -154,6 +155,9 @@ def _in_words(noise: Noise, pages: Sequence[Document]) -> str:
 def _examples(noise: Noise, page: Document) -> Iterator[str]:
     if noise.is_a_box:
         yield from (" ".join(each.text for each in passages_in(page, box)) for box in noise.boxes(page))
+        return
+    if noise.column:
+        yield f"the column {noise.column}"
         return
     passages = passages_in(page)
     for number, start, end in noise.spans(page, passages):

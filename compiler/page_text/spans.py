@@ -5,13 +5,14 @@ what it is.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import get_args
 
-from ...runtime.document import Document, regions_of
+from ...runtime.document import Document, regions_of, text_of
 from ...runtime.lexicon.dates import ENGLISH_MONTHS
 from ...runtime.lexicon.field_names import SYNONYMS
 from ...runtime.lexicon.noise import (
@@ -36,8 +37,9 @@ _CLAUSE_END = r"[|·•;]|[.!?] "
 _TIME_OF_DAY = r"(?<![\d:+-])\d\d?[:時时](\d\d)"
 _WORDS, _CHARACTERS = 3, 30  # of the context on each side
 _SELECTORS = 8  # with a name, and as many by position
-_MOST_TRIES = 100
+_MOST_NOISE, _MOST_FAILURES = 30, 10  # Each try reads every look again.
 _LONG_CODE = 16  # characters
+_MANY = 5
 _SHORT_LABEL = 40
 
 
@@ -59,21 +61,31 @@ def learn_spans(looks: Sequence[Document], known: Sequence[Noise], now: float) -
     """The noise in these HTML pages beside what is `known`. `now` is the Unix time of the looks."""
     page, texts = looks[0], [PageText(*known).read(look)[0] for look in looks]
     steady = {each.text for each in texts[0]}.intersection(*([each.text for each in some] for some in texts))
-    found, taken, tries = list[Noise](), dict[int, list[Span]](), 0
+    found, taken, failures = list[Noise](), dict[int, list[Span]](), Counter[str]()
     for find in _finds(page, texts[0], steady):
         span = find.span
+        if failures[find.kind] == _MOST_FAILURES or len(found) == _MOST_NOISE:
+            continue
         is_taken = any(
             span.start < other.end and other.start < span.end for other in taken.get(span.passage, ())
         )
         if is_taken or not _may_be_noise(find, is_steady=texts[0][span.passage].text in steady, now=now):
             continue
-        if (tries := tries + 1) > _MOST_TRIES:
-            break
         if noise := next(_fitting(find, looks, texts, now), None):
             found.append(noise)
             for each in noise.spans(page, texts[0]):
                 taken.setdefault(each.passage, []).append(each)
+        else:
+            failures[find.kind] += 1
     return found
+
+
+def learn_columns(looks: Sequence[Document], known: Sequence[Noise]) -> Iterator[Noise]:
+    """The columns with a header such as "Views" in which a number has moved."""
+    headers = dict.fromkeys(map(text_of, looks[0].root.select("th")))
+    for noise in (Noise("counter", column=header) for header in headers if VISITS.fullmatch(header)):
+        if noise not in known and len({tuple(map(text_of, noise.cells(look))) for look in looks}) > 1:
+            yield noise
 
 
 def may_show_the_time(text: str, now: float) -> bool:
@@ -99,11 +111,15 @@ def _finds(page: Document, passages: Sequence[Passage], steady: set[str]) -> Ite
 
 
 def _context(text: str, start: int, end: int) -> tuple[str, str]:
-    """The few words before and after a stretch, as far as its clause goes and there is no other figure."""
-    lead = re.split(f"{_FIGURE}|{_CLAUSE_END}", text[max(0, start - 200) : start].removesuffix("| "))[-1]
-    lead += "|" if text[:start].endswith("| ") and lead.strip() else ""
-    rest = re.split(f"{_FIGURE}|{_CLAUSE_END}", text[end : end + 200])[0]
-    after, before = " ".join(lead.split()[-_WORDS - lead.endswith("|") :]), " ".join(rest.split()[:_WORDS])
+    """The few words before and after a stretch, up to another figure. Those of its own clause, if that has any."""
+    lead = re.split(_FIGURE, text[max(0, start - 200) : start])[-1]
+    rest = re.split(_FIGURE, text[end : end + 200])[0]
+    own = re.split(_CLAUSE_END, lead)[-1], re.split(_CLAUSE_END, rest)[0]
+    if re.search(r"[^\W\d]", "".join(own)):
+        lead, rest = own
+    elif re.search(r"[^\W\d]", lead):
+        rest = ""
+    after, before = " ".join(lead.split()[-_WORDS:]), " ".join(rest.split()[:_WORDS])
     return after[-_CHARACTERS:].strip(), before[:_CHARACTERS].strip()
 
 
@@ -185,9 +201,17 @@ def _fitting(
         places = list(zip(*seen, strict=True))
         if not _is_noise(find, places[first.index(find.span)], now):
             return
-        # Under one label, a counter that stood still is a counter too. Another time is not a clock.
-        is_of_a_series = find.kind in ("counter", "timing") and bool(noise.after or noise.before)
-        if is_of_a_series or len(places) == 1 or all(len(set(values)) > 1 for values in places):
+        # Under one label, a counter that stood still is a counter too. A time is a clock only among many.
+        is_of_a_series = find.kind in ("counter", "timing") and any(
+            map(str.isalpha, noise.after + noise.before)
+        )
+        moved = sum(len(set(values)) > 1 for values in places)
+        if (
+            is_of_a_series
+            or len(places) == 1
+            or ((moved == len(places) or moved >= _MANY)
+            and find.kind != "counter")
+        ):
             yield replace(noise, many=len(places) > 1)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, NamedTuple, cast, get_args
 
-from ..document import Document, Element, fold, text_of
+from ..document import Document, Element, fold, table_of, text_of
 from .forms import Form, form_of
 from .passages import Passage
 
@@ -30,7 +30,7 @@ class Noise:
 
     A clock, counter, timing or token is known by its form, and by the words that it stands `after` and `before`. It
     is looked for in the blocks that match `selector`, or if it is not there, wherever those words are. With no words
-    it must stand by itself.
+    it must stand by itself. With `column`, it is each cell under that header which holds nothing else.
 
     "rotating" is the one element that matches `selector`, and follows the text `after`. "occasional" is one that
     need not be there, and leaves nothing in its place. "order" is one whose children are sorted.
@@ -43,14 +43,15 @@ class Noise:
     _: KW_ONLY
     after: str = ""
     before: str = ""
+    column: str = ""
     many: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in (kinds := (*get_args(Form), *get_args(Box))):
             raise ValueError(f"noise({self.kind!r}) is of no known kind. There are: {', '.join(kinds)}")
-        if not (self.selector or (not self.is_a_box and (self.after or self.before))):
+        if not (self.selector or (not self.is_a_box and (self.after or self.before or self.column))):
             raise ValueError(
-                f"noise({self.kind!r}) needs a selector{'' if self.is_a_box else ', after= or before='}"
+                f"noise({self.kind!r}) needs a selector{'' if self.is_a_box else ', after=, before= or column='}"
             )
 
     @property
@@ -61,6 +62,14 @@ class Noise:
         """The elements that fit a box."""
         found: list[Element] = page.root.select(self.selector)
         return [box for box in found if not self.after or fold(text_before(box)).endswith(fold(self.after))]
+
+    def cells(self, page: Document) -> list[Element]:
+        """The cells of its column."""
+        form, found = form_of(cast("Form", self.kind), page.language), list[Element]()
+        for table in (table_of(page, element) for element in page.root.select(self.selector or "table")):
+            if table.header is not None and fold(self.column) in fold(text_of(table.header)[:1_000]):
+                found += (cell for row in table.rows for cell in table.cells(row, self.column))
+        return [cell for cell in found if form.fullmatch(text_of(cell))]
 
     def spans(self, page: Document, passages: Sequence[Passage]) -> list[Span]:
         """Where a clock, counter, timing or token stands."""

@@ -197,6 +197,19 @@ def test_more_kinds_of_noise(watching, spelled):
     assert [watch.after(), watch.after()] == [[], []]
 
 
+def test_a_column_of_counters_hides_no_other_column(watching):
+    views = itertools.count(7)
+
+    def shown(replies):
+        row = '<tr><td>Kettles<td>{}<td class="views">{}'
+        head = "<tr><th>Topic<th>Replies<th>Views"
+        return lambda _: page(f"<table>{head}{row.format(replies, next(views))}{row.format(1, 2)}</table>")
+
+    watch = watching(shown(3))
+    assert watch.after() == []
+    assert watch.after(shown(4)) == ["~ Kettles | [-3-]{+4+} | [counter]"]
+
+
 def test_a_login_is_known_although_most_of_the_page_is_a_menu_that_stays(watching):
     menu = "".join(f'<div><a href="/{n}">Department number {n}</a></div>' for n in range(30))
     assert watching(page(menu + TERMS)).after(page(f"{menu}<p>Please log in to continue.</p>")) == []
