@@ -209,8 +209,7 @@ def _fitting(
         if (
             is_of_a_series
             or len(places) == 1
-            or ((moved == len(places) or moved >= _MANY)
-            and find.kind != "counter")
+            or ((moved == len(places) or moved >= _MANY) and find.kind != "counter")
         ):
             yield replace(noise, many=len(places) > 1)
 
