@@ -9,11 +9,12 @@ from urllib.parse import unquote_plus
 
 from ...compiler import Declined, Example, Skill, Task, Trace, load_evidence
 from ...compiler.induction.records import has_same_layout
+from ...compiler.page_text import reader_of
 from ...compiler.review import ReviewAnswer, check_taken, events_for, extractors_in
 from ...compiler.trace import LoggedIn, check_no_key, check_no_key_among
 from ...compiler.values import rows_of
 from ...compiler.verify import is_edited
-from ...runtime import Record, Records, Row, load_workflow
+from ...runtime import Record, Records, Row, Usage, load_workflow
 from ...runtime.fetch import Request, origin_of
 from ...runtime.fetch.secrets import check_no_secret_in
 from ..recording import Ask, Recorder, Tell, new_trace, public_names
@@ -40,6 +41,8 @@ def learn_more(
     `answer` is one to its review, about a saved page.
     """
     evidence = load_evidence(skill)
+    if reader_of(load_workflow(skill)):
+        raise Usage(f"{skill} reads a whole page, and takes no examples. Learn a new skill, without --add.")
     old = evidence.trace
     check_dropped(drop, [example.expected for example in (*old.all(Example), *examples)])
     said = events_for(old, extractors_in(skill, old)[0], answer) if answer else []

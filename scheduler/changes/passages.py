@@ -173,7 +173,11 @@ def _has_only_aged(change: PassageChange) -> bool:
         else:
             pieces[-1].append((mark, text))
     parts = (replace(change, words=tuple(piece)) for piece in pieces)
-    return all(part.old == part.new or has_only_aged(part.old, part.new) for part in parts)
+    # An age that was learned while it counted seconds outgrows its form, as with "yesterday".
+    return all(
+        part.old == part.new or has_only_aged(part.old.replace("[clock]", "1 second"), part.new)
+        for part in parts
+    )
 
 
 def _with_moves(changes: list[PassageChange]) -> list[PassageChange]:

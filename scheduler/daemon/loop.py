@@ -199,7 +199,7 @@ class DaemonLoop:
         self._backlog.release(state["id"], again=is_behind and not self._once)
         if state["retry_at"] and not self._once:
             self._timetable.set_extra(state["id"], state["host"], state["retry_at"])
-        self._heals.is_wanted |= state["health"] == "healing" or entry.result.reason == "odd-records"
+        self._heals.is_wanted |= state["health"] == "healing" or entry.wants_a_heal
         if entry.alerts:
             self._housekeeping_at = 0
         if entry.is_stored:

@@ -10,7 +10,7 @@ from ...runtime.runner import naming
 from ..alerts import Alert, failure_alert, one_line, outbox, recovery_alert, stale_alert
 from ..changes import Change, Notes
 from ..healing.heal_records import lapse, want_for_odd_records
-from ..healing.odd_records import note_of
+from ..healing.odd_records import Note, note_of
 from ..monitors import NO_FAILURES, Monitor
 from ..store import snapshots
 from ..store.tables import Row, heals, monitors, runs
@@ -38,6 +38,7 @@ class Recorded:
     result: Result
     state: Row
     is_stored: bool = False
+    wants_a_heal: bool = False  # although the monitor goes on working
     recheck: Job | None = None
     changes: list[Change] = field(default_factory=list[Change])
     alerts: list[Alert] = field(default_factory=list[Alert])
@@ -173,7 +174,11 @@ class _RunRecorder:
         state, job = self.state, self.job
         is_restless = state["last_change"] is not None and state["last_change"] == state["last_run"]
         if job.reads_text and self.monitor.heal and (self.result.drift or is_restless):
-            want_for_odd_records(self.db, state, job.version, note_of([("text", "")]))
+            self._want_a_heal(note_of([("lost noise" if self.result.drift else "new noise", "")]))
+
+    def _want_a_heal(self, odd: Note) -> None:
+        want_for_odd_records(self.db, self.state, self.job.version, odd)
+        self.entry.wants_a_heal = True
 
     def _succeed(self, records: int) -> None:
         result, state = self.result, self.state
@@ -189,7 +194,7 @@ class _RunRecorder:
             )
         if result.reason == "odd-records" and self.monitor.heal and not self.job.writes and result.withheld:
             odd = note_of((record["field"], record["shows"]) for record in result.withheld)
-            want_for_odd_records(self.db, state, self.job.version, odd)
+            self._want_a_heal(odd)
         state.update(NO_FAILURES, health="ok", problem=None, records=records)
         if result.status == "ok":
             state.update(digest=result.digest, last_ok=result.started)

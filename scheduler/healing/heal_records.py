@@ -171,7 +171,8 @@ def _update_working_monitor(db: Connection, state: Row, verdict: Verdict, now: f
         outbox.post(db, state, _healed_alert(state, verdict), now)
         change_monitor(db, state["id"], revision=revision, retry_at=now)
     elif verdict.status == "proposed":
-        title = f"{name} withholds records, and a repair awaits approval"
+        trouble = "has new noise" if "PageText(" in (verdict.new_script or "") else "withholds records"
+        title = f"{name} {trouble}, and a repair awaits approval"
         outbox.post(
             db, state, Alert("proposal", title, "\n".join([*verdict.reasons, _how_to_review(name)])), now
         )

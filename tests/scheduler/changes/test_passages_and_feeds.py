@@ -54,6 +54,11 @@ def test_a_moved_passage_is_told_once_and_swapped_values_are_told():
     assert told("Pans\n$5\nJars\n$7\n", "Pans\n$7\nJars\n$5\n")
 
 
+def test_an_age_that_was_a_clock_goes_on_growing_in_silence():
+    assert told("Opened [clock] ago\n", "Opened yesterday\n") == []
+    assert told("Opened [clock] ago\n", "Closed yesterday\n")
+
+
 def test_an_alert_is_short_and_has_first_what_was_awaited():
     new = "".join(f"Clause {n} {'word ' * 500}\n" for n in range(50)) + "Now in stock\n"
     news = News(changes(paired({"text": "Terms\n"}, {"text": f"Terms\n{new}"})), ['"in stock" appears'])

@@ -8,14 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 from loopback import Reply, redirect
-from sqlalchemy import select
 
 from wellworn.compiler import Declined, replay_evidence
 from wellworn.explorer import page_text
 from wellworn.runtime import Usage
-from wellworn.scheduler import diff, heal, run_now, send_alerts, status, watch_file, watch_page
+from wellworn.scheduler import Daemon, diff, heal, run_now, send_alerts, status, watch_file, watch_page
 from wellworn.scheduler.alerts import lines
-from wellworn.scheduler.store.tables import heals
 
 TERMS = (
     "<p>You may return any item within 30 days of its delivery, and we pay for the postage.</p>"
@@ -281,21 +279,19 @@ def test_the_words_of_an_outage_are_a_change_where_the_page_is_still_itself(watc
     )
 
 
-def test_after_a_redesign_the_watch_goes_on_and_its_noise_is_learned_again(watching, clock, store):
+def test_after_a_redesign_the_watch_goes_on_and_its_noise_is_learned_again(watching, store, inbox):
     turns = itertools.cycle(TIPS)
 
     def redesigned(terms):
         return lambda _: (
             f'<title>Legal</title><div id="app"><h2>Our terms</h2>{terms}<q class="hint">{next(turns)}</q>'
-            f"<div>Now {clock.shown('%H:%M:%S')}</div></div>"
+            f"<div>Now {time.strftime('%H:%M:%S')}</div></div>"
         )
 
-    watch = watching(noisy(clock))
+    watch = watching(lambda _: page(more=f'<p id="tip">{next(turns)}</p>'))
     assert watch.after(redesigned(TERMS))
-    with store.reading() as db:
-        assert db.scalars(select(heals.c.status)).all() == ["due"]
-    assert heal(watch.skill, asked=False).status == "healed"
-    clock.sleep(3_600)
+    Daemon(store).run_once()
+    assert 'It now ignores noise("rotating", ".hint")' in inbox.text
     assert [watch.after(), watch.after()] == [[], []]
     assert len(watch.after(redesigned(TERMS.replace("Scotland", "Wales")))) == 1
 
