@@ -6,11 +6,11 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from ...runtime.fetch import Request, is_same_site
-from ...runtime.fetch.actions import MORE, Action, Click, Fill, Scroll, Select
+from ...runtime.fetch.actions import MORE, Action, Click, Fill, Scroll, Select, as_data
 from ...runtime.lexicon import actions as wording
 from ..needs import Declined
 from ..plan import Plan
-from ..trace import Confirm, Fetch, Trace
+from ..trace import Confirm, Fetch, ReadOnly, Trace
 
 
 class Unconfirmed(Declined):
@@ -110,7 +110,9 @@ def _doubtful(trace: Trace, request: Request) -> Iterator[str]:
 
 
 def _only_reads(trace: Trace, request: Request) -> bool:
-    """Whether a request's last action is a search or paging."""
+    """Whether a request's last action is a search or paging, or was seen to send nothing that may write."""
+    if ReadOnly(actions=list(map(as_data, request.actions))) in trace.all(ReadOnly):
+        return True
     *before, action = request.actions
     sent = _sent_by(trace, request)
     if any(is_a_write(fetch.request) for fetch in sent):

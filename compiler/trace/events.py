@@ -156,6 +156,13 @@ class Confirm(BaseEvent):
     what: list[str] | None = None
 
 
+class ReadOnly(BaseEvent):
+    """The last of these actions was watched in a browser. It sent nothing that may write, or it refused cookies."""
+
+    type: Literal["read-only"] = "read-only"
+    actions: list[dict[str, Any]]
+
+
 class Example(BaseEvent):
     """Values on a fetched page: one record, or some of its records.
 

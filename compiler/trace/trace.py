@@ -34,6 +34,7 @@ from .events import (
     Fetch,
     Fixed,
     LoggedIn,
+    ReadOnly,
     RuledOut,
     SiteRate,
     Steps,
@@ -62,6 +63,7 @@ Event = (
     | SiteRate
     | RuledOut
     | Confirm
+    | ReadOnly
     | Pin
     | Correction
     | AgentEvent

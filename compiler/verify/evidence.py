@@ -34,6 +34,7 @@ from ..trace import (
     Example,
     LoggedIn,
     Pin,
+    ReadOnly,
     Replay,
     Steps,
     Task,
@@ -112,7 +113,13 @@ def gather(
     sample, numbers, outcome = _sample_that_replays(trace, plan, script, schema, kept, used)
     for each in [*examples, *trace.all(Pin)]:
         sample.append(each if each.fetch is None else each.model_copy(update={"fetch": numbers[each.fetch]}))
-    for event in [*_steps(trace, plan), *trace.all(Drop), *trace.all(LoggedIn), *trace.all(Confirm)]:
+    for event in [
+        *_steps(trace, plan),
+        *trace.all(Drop),
+        *trace.all(LoggedIn),
+        *trace.all(Confirm),
+        *trace.all(ReadOnly),
+    ]:
         sample.append(event)
     pages = [trace.page(number) for number in numbers if trace.fetches[number].ok]
     baselines = baselines_of(list(loaded(script, schema).extractors.values()), pages)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...compiler import Drop, Example, Fetch, Steps, Trace
 from ...compiler.slice import holds_all, is_on
-from ...compiler.trace import Confirm, Pin
+from ...compiler.trace import Confirm, Pin, ReadOnly
 from ...compiler.values import rows_of, scalars_of
 from ...runtime import Page, Row
 from ...runtime.fetch import origin_of
@@ -43,7 +43,7 @@ def carry_over(
                 trace.append(Example(fetch=_afresh(old, page_of, example.fetch), expected=[]))
         if example.expected:
             trace.append(_brought_up_to_date(old, example, added))
-    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm), *old.all(Pin)]:
+    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm), *old.all(ReadOnly), *old.all(Pin)]:
         trace.append(event)
     return is_list
 

@@ -1,6 +1,6 @@
 """Fetches pages into a trace, for examples and for the agent alike."""
 
-from .consent import Consent
+from .consent import Consent, check_allowed
 from .credentials import Credentials, check_url, public_names
 from .logins import is_past_login, keep_login
 from .partial_list import Sign, sign_of_scripted_more
@@ -8,6 +8,7 @@ from .recorder import Ask, Recorder, Tell
 from .trace_folder import new_trace
 
 __all__ = [
-    "Ask", "Consent", "Credentials", "Recorder", "Sign", "Tell", "check_url", "is_past_login", "keep_login",
+    "Ask", "Consent", "Credentials", "Recorder", "Sign", "Tell", "check_allowed",
+    "check_url", "is_past_login", "keep_login",
     "new_trace", "public_names", "sign_of_scripted_more",
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...runtime import Failure, Page
 from ...runtime.checks import error_from_title
-from ...runtime.document import SITE_FRAME, blocks_of, text_of
+from ...runtime.document import SITE_FRAME, blocks_of, is_consent_wall, text_of
 from ...runtime.fetch import Request, Via
 from ...runtime.fetch.firecrawl import has_firecrawl
 from ...runtime.lexicon.regions import WAITING_FOR_SCRIPTS
@@ -40,6 +40,8 @@ def open_by_cheapest_fetcher(recorder: Recorder, url: str, origin: dict[str, Any
     notice = error_from_title(page := recorder.trace.page(number))
     if notice and notice.kind == "bot-check":
         return instead("firecrawl") or number
+    if is_consent_wall(page):
+        return instead("browser") or number
     return (is_empty_shell(page) and (instead("browser") or instead("firecrawl"))) or number
 
 

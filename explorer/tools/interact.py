@@ -9,12 +9,14 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from ...compiler.trace import ReadOnly
 from ...runtime import Failure, Missing, Partial, Usage, limits
-from ...runtime.fetch import Request, Response, Via, current_loop
-from ...runtime.fetch.actions import Action, Click, Fill, Scroll, Select, Wait
+from ...runtime.document import answer_of
+from ...runtime.fetch import Exchange, Request, Response, Via, current_loop
+from ...runtime.fetch.actions import Action, Click, Fill, Scroll, Select, Wait, as_data
 from ...runtime.fetch.secrets import is_password, mentioned
 from ...runtime.lexicon.regions import CLOSE_A_NOTICE
-from ..recording import Consent, is_past_login, keep_login
+from ..recording import Consent, check_allowed, is_past_login, keep_login
 from .context import ToolContext
 from .tool import Arguments
 from .untrusted_text import as_untrusted
@@ -62,6 +64,8 @@ class Interact:
         self._form_url: str | None = None  # where typing began
         self._logging_in, self._logins = False, 0
         self._notes: list[str] = []
+        self._loaded: list[Exchange] = []
+        self._wary = False
 
     def __call__(self, arguments: _Arguments) -> str:
         context, listed, problem = self._context, self._listed(), None
@@ -93,7 +97,8 @@ class Interact:
 
     def _open(self, url: str, origin: dict[str, Any]) -> None:
         self._form_url, self._logging_in, self._origin = None, False, origin
-        self._show(Request(url, via=self._via(url), controls=True))
+        browsed = self._show(Request(url, via=self._via(url), controls=True)).browsed
+        self._loaded, self._wary = browsed.traffic if browsed else [], False
 
     def _via(self, url: str) -> Via:
         from ...runtime.browser import find_chromium
@@ -128,6 +133,8 @@ class Interact:
         assert self._at
         control = self._named(step, listed) if step.do in _KINDS else {}
         if step.do == "click" and control["href"]:
+            if self._answer(control) == "accept":
+                check_allowed(self._context.recorder.confirm, f"accept cookies (click {control['label']!r})")
             return self._open(control["href"], {"source": "link", "parent": self._number})
         action, here = self._action(step, control), self._context.trace.page(self._number).url
         self._form_url = self._form_url or (here if step.do == "fill" else None)
@@ -143,12 +150,28 @@ class Interact:
 
     def _with_consent(self, request: Request, control: Control) -> Response:
         recorder, logging_in = self._context.recorder, self._logging_in or control.get("kind") == "password"
-        consent = Consent(recorder.confirm, request, control.get("label", ""), logging_in=logging_in)
+        label, answer = control.get("label", ""), self._answer(control)
+        consent = Consent(
+            recorder.confirm, request, label, logging_in=logging_in, answer=answer, wary=self._wary
+        )
         consent.check_action()
+        self._wary = consent.is_wary
         with recorder.live.router.with_request_check(consent.check_request):
             response = self._show(request)
         self._notes += [recorder.masked(str(declined)) for declined in consent.refused.values()]
+        self._wary = consent.is_wary
+        if consent.only_read(self._counters()):
+            recorder.trace.append(ReadOnly(actions=list(map(as_data, request.actions))))
         return response
+
+    def _answer(self, control: Control) -> str | None:
+        """What a click on the control tells a notice about cookies."""
+        is_pressed = control.get("kind") in ("button", "link")
+        return answer_of(self._context.trace.page(self._number), control["label"]) if is_pressed else None
+
+    def _counters(self) -> set[str]:
+        """Where the page posted to when it was opened, before anything was done on it."""
+        return {each.request.url.partition("?")[0] for each in self._loaded if each.request.method == "POST"}
 
     def _logged_in(self, landing: Response) -> None:
         assert self._at
@@ -184,7 +207,7 @@ class Interact:
         value, frame = str(step.value), control.get("frame")
         match step.do:
             case "click":
-                optional = bool(CLOSE_A_NOTICE.fullmatch(control["label"]))
+                optional = bool(self._answer(control) or CLOSE_A_NOTICE.fullmatch(control["label"]))
                 return Click(control["selector"], text=control.get("text"), frame=frame, optional=optional)
             case "fill":
                 self._check_typing(value, control)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 from typing import Any, cast
 from urllib.parse import urlencode
 
@@ -14,10 +15,12 @@ from ...runtime.document import (
     Document,
     Element,
     Markdown,
+    Region,
     Text,
     blocks_of,
     per_page,
     text_of,
+    texts_in,
 )
 from ...runtime.fetch import origin_of
 
@@ -29,6 +32,10 @@ _STYLE = Markdown(
     escaping=Markdown.Escaping(mode="none", asterisks=False, underscores=False),
     document=Markdown.Document(block_spacing="single"),
 )
+_AROUND: tuple[Region, ...] = (*SITE_FRAME, "basket", "notice")
+_A_LEAD_IN = 200  # characters before the content, such as a date or a brand, which stay where they are
+_FIGURE = re.compile(r"\W{0,3}\d[\d.,\s]{0,14}[^\d\s]{0,2}")
+_LONGEST_TITLE = 60
 _JSON_LINE = 400  # characters
 _EMPTY_SHELL = 200  # A page with less text than this probably draws itself from the JSON in its scripts.
 
@@ -55,15 +62,14 @@ def _markdown(page: Document) -> str:
     """The body as Markdown. It edits the page's tree, so it takes a copy of its own."""
     if (body := page.root.select_one("body")) is None:
         return ""
-    struck = page.visibility.struck
+    struck, titles = page.visibility.struck, _titles_of_figures(body)
     for element in body.select(", ".join([HIDDEN, *NO_TEXT])):
         element.extract()
     for element in struck.intersection(body.iter_elements()):
         if element.tag not in ("del", "s", "strike", *BLOCKS):
             element.wrap(Element("del"))
-    around = {*blocks_of(page, *SITE_FRAME), *body.select(":scope > aside")}
-    for element in [each for each in body.iter_elements() if each in around]:
-        body.append(element.extract())  # The content comes first, so that a cut takes the menus.
+    _put_content_first(page, body)
+    _mark_figures(body, titles)
     for element in body.select("a[href], img"):
         _make_absolute(page, element)
     for form in body.select("form"):
@@ -73,6 +79,72 @@ def _markdown(page: Document) -> str:
         if element.tag not in BLOCKS - {"option"}:
             _set_apart(element)
     return re.sub(r"[ \t]*\n\s*\n", "\n", body.to_markdown(_STYLE))
+
+
+def _put_content_first(page: Document, body: Element) -> None:
+    """Moves menus, and what stands before the main content, to the end, so that a cut takes those."""
+    around = {*blocks_of(page, *_AROUND), *body.select(":scope > aside")}
+    moved = [each for each in body.iter_elements() if each in around and around.isdisjoint(each.ancestors)]
+    for element in moved:
+        element.extract()
+    if start := _start_of_content(body):
+        lineage = [start, *takewhile(lambda above: above != body, start.ancestors)]
+        before = [node for each in reversed(lineage) for node in reversed(list(each.previous_siblings))]
+        if sum(len(node.text.strip()) for node in before) > _A_LEAD_IN:
+            body.append(Element("div", children=[node.extract() for node in before]))
+    for element in moved:
+        body.append(element)
+
+
+def _start_of_content(body: Element) -> Element | None:
+    """The page's main part; or its only headline, unless that stands in a record."""
+    main = next((each for each in body.select("main, [role=main]") if each.text.strip()), None)
+    headlines = [each for each in (main or body).select("h1") if each.text.strip()]
+    if len(headlines) != 1 or headlines[0].closest("li, table"):
+        return main
+    return headlines[0].closest("article") or headlines[0]
+
+
+def _titles_of_figures(body: Element) -> dict[Element, str]:
+    """What the page says of a figure when it is pointed at, or by the icon beside it, by the element that has both."""
+    titles: dict[Element, str] = {}
+    for element in body.select("[title], [aria-label], [data-tooltip-content], svg:has(> title)"):
+        said = element.attr("title") or element.attr("aria-label") or element.attr("data-tooltip-content")
+        title = " ".join((said or (element.text if element.tag == "svg" else "")).split())
+        is_icon = element.tag == "svg" or not element.text.strip()
+        holder = element.parent if is_icon else element
+        if not isinstance(holder, Element) or not 0 < len(title) <= _LONGEST_TITLE or len(holder) > 8:
+            continue
+        text = text_of(holder)
+        if title not in text and (_FIGURE.fullmatch(text) or (holder.tag == "time" and text)):
+            titles.setdefault(holder, title)
+    return {holder: title for holder, title in titles.items() if titles.keys().isdisjoint(holder.ancestors)}
+
+
+def _mark_figures(body: Element, titles: dict[Element, str]) -> None:
+    """Puts each figure's title after it, and a dot between two figures that would read as one."""
+    for holder, title in titles.items():
+        holder.append(Text(f" ({title}) "))
+        holder.attrs.pop("title", None)
+    texts = [(text, node) for text, node in texts_in(body) if text.strip()]
+    for (left, before), (right, after) in pairwise(texts):
+        if left.rstrip()[-1].isdigit() and right.lstrip()[0].isdigit() and _are_apart(before, after):
+            after.insert_before(Text(" · "))
+
+
+def _are_apart(left: Text, right: Text) -> bool:
+    """Whether two texts share a line, with no mark between them, and are not parts of one figure, as its cents are."""
+    first, second = left.parent, right.parent
+    if not isinstance(first, Element) or not isinstance(second, Element) or first == second:
+        return False
+    if first.closest("em, mark, del, s") or second.closest("em, mark, del, s, sup, sub, small"):
+        return False
+    if first in second.ancestors or second in first.ancestors:  # One text, unless a style sheet parts them.
+        inner = second if first in second.ancestors else first
+        if inner.tag not in BLOCKS and not inner.attr("class"):
+            return False
+    line = "td, th" if first.closest("td, th") else ", ".join(BLOCKS)
+    return first.closest(line) == second.closest(line)
 
 
 def _make_absolute(page: Document, element: Element) -> None:

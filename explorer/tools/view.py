@@ -5,6 +5,7 @@ import re
 from ...compiler.induction.records import claimed_total
 from ...runtime import Page, Usage
 from ...runtime.checks import error_from_title
+from ...runtime.document import is_consent_wall
 from ...runtime.paging import next_url, sign_of_more
 from .context import ToolContext
 from .excerpts import parts_about, parts_of
@@ -40,6 +41,10 @@ def shown(context: ToolContext, number: int, query: str = "", part: int = 1) -> 
 def _remarks(page: Page, text: str) -> list[str]:
     if notice := error_from_title(page):
         return [f"This is not the content, but a notice ({notice.kind}). Take no data from it."]
+    if is_consent_wall(page):
+        return [
+            "This is a consent wall that could not be refused. To accept it, by interact, needs the user's yes."
+        ]
     if not text.strip():
         return ["The page has no text. It may need a browser."]
     remarks = (

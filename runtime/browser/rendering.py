@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from .. import limits
 from ..checks import error_from_body, error_from_title, failure_of
-from ..document import Document
+from ..document import Document, answer_of, is_consent_wall, may_be_a_wall, notice_buttons
 from ..fetch import Browsed, HttpClient, Request, Response
 from ..fetch.actions import MORE, Action, Click, Fill, Scroll, as_data
 from ..fetch.firecrawl import Firecrawl
@@ -103,6 +103,8 @@ class Renderer:
         }  # fmt: skip
         try:
             result = opened.tab.perform(job)
+            if done is None and isinstance(opened.tab, Tab):
+                result = _past_a_wall(opened.tab, request, job, result)
             if "html" not in result:
                 raise _no_page(request, opened.tab, result)
         except BaseException:
@@ -178,6 +180,32 @@ class Renderer:
             ):
                 return replace(exchange.response, browsed=browsed)
         return Response(url, opened.status, _HTML, b"<!doctype html>" + body, browsed)
+
+
+def _past_a_wall(tab: Tab, request: Request, job: Data, result: Data) -> Data:
+    """Where a consent wall has kept a job from beginning: the job again, after a click on the refusing button."""
+    body = result.get("html", "").encode(errors="replace")
+    if result["begun"] or not body or not may_be_a_wall("", result["url"], body):
+        return result
+    page = Document(Response(result["url"], 200, _HTML, body), request)
+    buttons = [each for each in notice_buttons(page, "refuse") if not each.closest("[hidden]")]
+    if not buttons or not is_consent_wall(page):
+        return result
+    button, frame, loaded = buttons[0], buttons[0].closest("[data-frame]"), tab.traffic
+    label = button.attr("value") or "" if button.tag == "input" else " ".join(button.text.split())
+    if button.tag == "input":
+        click = Click(f"input[value={json.dumps(label, ensure_ascii=False)}]")
+    elif label and answer_of(page, label) == "refuse":
+        click = Click(button.tag, text=label)
+    else:
+        return result
+    click = replace(click, frame=frame and frame.attr("data-frame"), optional=True)
+    passed = tab.perform(job | {"url": None, "actions": [as_data(click), *job["actions"]]})
+    tab.traffic = [
+        *loaded,
+        *(each for each in tab.traffic if each.request.method == "GET" or not each.is_page),
+    ]
+    return passed | {"done": max(passed["done"] - 1, 0), "begun": max(passed["begun"] - 1, 0)}
 
 
 def _seconds(actions: tuple[Action, ...]) -> float:

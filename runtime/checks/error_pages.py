@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
-from ..document import SITE_FRAME, Document, Element, blocks_of, regions_of, text_of
+from ..document import SITE_FRAME, Document, Element, blocks_of, is_consent_wall, regions_of, text_of
 from ..extract import Doubt, Extraction
 from ..lexicon import error_pages as says
 from ..lexicon.table import Phrases
@@ -26,6 +26,10 @@ _BREAKS: dict[PageKind, Phrases] = {"down": says.LOADING_FAILED, "logged-out": s
 _CHALLENGES = (
     "#challenge-form, #cf-wrapper, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile, [src*=captcha], "
     "[src*=_Incapsula_]"
+)
+_CONSENT_WALL = (
+    "shows a consent wall that could not be refused. If its buttons need a browser, learn it with --fetcher browser. "
+    "To accept it, use `wellworn explore --yes`."
 )
 _LAST_WORDS = 1_000  # bytes
 # An error page says little. Above this many characters, a phrase in the running text means nothing.
@@ -73,6 +77,8 @@ def error_from_body(page: Document) -> Finding | None:
     """What a page is, given that the workflow's fields were not on it."""
     if _is_blank(page):
         return Finding("cut-short", f"{page.url} came back empty. Try again later.")
+    if is_consent_wall(page):
+        return Finding("consent-wall", f"{page.url} {_CONSENT_WALL}")
     if page.kind == "html":
         content = page.root.select_one("main") or page.root.select_one("body") or page.root
         text = text_of(content, None, {*blocks_of(page, *SITE_FRAME), *page.visibility.unread})

@@ -7,7 +7,9 @@ from ..document import Element, Node, text_of
 from ..extract import Column, Extraction
 
 # The page is not the one that was asked for, or not all of it.
-PageKind = Literal["bot-check", "rate-limited", "down", "logged-out", "gone", "cut-short", "incomplete"]
+PageKind = Literal[
+    "bot-check", "rate-limited", "down", "logged-out", "gone", "cut-short", "incomplete", "consent-wall"
+]
 # Something stands in a record's markup, and is none. An exclusion in the script settles it.
 ForeignKind = Literal["advert", "total", "header", "subheading", "notice", "copy", "link", "suggestion"]
 Kind = Literal[

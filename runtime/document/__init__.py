@@ -1,6 +1,7 @@
 """A fetched page, annotated on first use: text, visibility, regions, tables and declared data. No run state."""
 
 from .charsets import codec_of, for_requests, is_plainly_utf8
+from .consent import answer_of, is_consent_wall, may_be_a_wall, notice_buttons
 from .declared import JSON_LD_SCRIPTS, NAMING_KEYS, Graph, json_ld_in, meta_tags, types_of
 from .document import Document, per_page
 from .dom import (
@@ -93,6 +94,7 @@ __all__ = [
     "Visibility",
     "XPath",
     "advert_label",
+    "answer_of",
     "are_nested",
     "are_paragraphs",
     "are_related_words",
@@ -108,6 +110,7 @@ __all__ = [
     "former_price_label",
     "inflected_in",
     "is_beside_the_list",
+    "is_consent_wall",
     "is_former_price",
     "is_furniture",
     "is_harmless",
@@ -133,12 +136,14 @@ __all__ = [
     "lines_of",
     "main_paragraphs",
     "marks_in",
+    "may_be_a_wall",
     "may_name_columns",
     "meta_tags",
     "name_likeness",
     "name_words",
     "names_former_price",
     "normalise",
+    "notice_buttons",
     "objects_in",
     "parse_fragment",
     "per_page",

@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
         actions,
         ages,
         booleans,
+        consent,
         credentials,
         currencies,
         dates,
@@ -36,7 +37,8 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
     )
 
 __all__ = [
-    "actions", "ages", "booleans", "credentials", "currencies", "dates", "enumerations", "error_pages",
+    "actions", "ages", "booleans",
+    "consent", "credentials", "currencies", "dates", "enumerations", "error_pages",
     "field_names", "identifiers", "list_notices", "lists", "logins", "names", "noise", "numbers", "paging",
     "parameters", "prices", "regions", "table", "tables", "tasks", "time_units", "totals",
 ]  # fmt: skip

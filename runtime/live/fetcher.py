@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from ..fetch import HttpClient, Politeness, RateFor, Request, Response
+from .consent_walls import ConsentWalls
 
 if TYPE_CHECKING:
     from ..fetch.firecrawl import Firecrawl
@@ -26,6 +27,7 @@ class LiveFetcher:
         self._http = HttpClient(politeness or Politeness(), ignore_robots, allowed, rate_for)
         for url in named:
             self._http.name(url)
+        self._walls = ConsentWalls(self._http)
         self._exploring, self._firecrawl = exploring, firecrawl
         self._router: Router | None = None
 
@@ -33,7 +35,7 @@ class LiveFetcher:
         if request.named:
             self._http.name(request.url)
         if request.via == "http" and request.access is None and not (self._exploring and self._router):
-            return self._http.fetch(request)
+            return self._walls.fetch(request)
         return self.router.fetch(request)
 
     @property

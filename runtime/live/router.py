@@ -13,6 +13,7 @@ from ..fetch.secrets import Secrets
 from ..lexicon.credentials import SESSION_HEADERS
 from ..login import Authenticator
 from ..outcome import Failure, Partial
+from .consent_walls import ConsentWalls
 
 if TYPE_CHECKING:
     from ..browser import Renderer
@@ -36,6 +37,7 @@ class Router:
     ) -> None:
         self._http, self._exploring = client, exploring
         self._renderer = cache(partial(_renderer, client, exploring, connect))
+        self._walls = ConsentWalls(client)
         self._authenticators: dict[Login, Authenticator] = {}
 
     def close(self) -> None:
@@ -89,7 +91,7 @@ class Router:
 
     def _send(self, secrets: Secrets, request: Request) -> Response:
         if request.via == "http":
-            return self._http.fetch(secrets.revealed(request))
+            return self._walls.fetch(secrets.revealed(request))
         from ..browser import UnexpectedPage
 
         try:

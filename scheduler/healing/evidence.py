@@ -8,7 +8,7 @@ from ...compiler import Declined, Drop, Evidence, Example, Steps, Trace
 from ...compiler.navigation import route_to
 from ...compiler.plan import Follow, Plan, Reading, Source
 from ...compiler.slice import Part
-from ...compiler.trace import Confirm
+from ...compiler.trace import Confirm, ReadOnly
 from ...compiler.verify import PageRead, changed_records, gather
 from ...runtime import Page, Record, Row
 from ...runtime.document import items_of, objects_in
@@ -36,7 +36,7 @@ def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun |
             number = trace.record(request, response, **origin)
         if place in old_fetches:
             numbers[old_fetches[place]] = number
-    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm)]:
+    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm), *old.all(ReadOnly)]:
         trace.append(event)
     shapes = {
         (numbers[example.fetch], _names(example.expected)): example.expected

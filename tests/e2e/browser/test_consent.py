@@ -2,7 +2,7 @@
 
 import pytest
 from scripted_model import format_output, scrape
-from scripted_sites import GOODS, app, interact
+from scripted_sites import GOODS, app, hidden, interact
 
 from wellworn.explorer.recording.consent import Consent
 from wellworn.runtime import Partial
@@ -70,3 +70,42 @@ def test_which_requests_pass_unasked(actions, label, sent, passes):
     else:
         with pytest.raises(Partial, match="--yes"):
             consent.check_request(sent)
+
+
+def test_a_click_that_sends_nothing_is_no_write_whatever_it_says(site, explore, written):
+    code = f"document.querySelector('button').onclick = () => add({hidden(GOODS[:1])})"
+    site["/"] = app(code, "<button>Pay yearly and save</button>")
+    result, _ = explore(site.url(), interact(("click", "Pay"), url=site.url()), format_output(GOODS[0]))
+    workflow = written(result.skill)
+    assert (workflow.writes, workflow.run().data) == (False, GOODS[0])
+
+
+@pytest.mark.parametrize(("label", "method"), [("Save", "GET"), ("Weiter so", "POST")])
+def test_a_click_whose_request_was_held_back_is_not_compiled(site, explore, label, method):
+    send = f"fetch('/rpc', {{method: '{method}'}})"
+    code = f"document.querySelector('button').onclick = () => {{ add({hidden(GOODS[:1])}); {send} }}"
+    site["/"] = app(code, f"<button>{label}</button>")
+    result, _ = explore(site.url(), interact(("click", label), url=site.url()), format_output(GOODS[0]))
+    assert (result.skill, "--yes" in result.problem, set(site.visited)) == (None, True, {"/"})
+
+
+def walled(*buttons):
+    tell = "fetch('/choice/' + e.target.id, {method: 'POST'})"
+    code = f"document.querySelector('#wall').onclick = e => {{ {tell}; wall.remove(); add({hidden(GOODS[:1])}) }}"
+    shown = "".join(f'<button id="{name}">{label}</button>' for name, label in buttons)
+    return app(code, f'<div id="wall"><p>Wir nutzen Cookies.</p>{shown}</div>')
+
+
+def test_a_scripted_wall_is_refused_in_exploring_and_on_replay(site, explore, written):
+    site["/"] = walled(("yes", "Alle akzeptieren"), ("no", "Alle ablehnen"))
+    site["/choice/no"] = {}
+    result, _ = explore(site.url(), scrape(site.url()), format_output(GOODS[0]))
+    workflow = written(result.skill)
+    assert (workflow.writes, workflow.run().data) == (False, GOODS[0])
+    assert set(site.visited) == {"/", "/choice/no"}
+
+
+def test_cookies_are_not_accepted_unasked(site, explore):
+    site["/"] = walled(("yes", "Alle akzeptieren"))
+    _, model = explore(site.url(), interact(("click", "Alle"), url=site.url()))
+    assert ("accept cookies" in model.heard[0], set(site.visited)) == (True, {"/"})

@@ -135,3 +135,20 @@ def test_the_trace_says_where_each_address_came_from(site, read, trace):
 def test_addresses_in_a_task_lose_its_punctuation():
     task = "See https://a.example/x?y=1, 'http://b.example' and (https://c.example/Tea_(drink))."
     assert urls_in(task) == ["https://a.example/x?y=1", "http://b.example", "https://c.example/Tea_(drink)"]
+
+
+def test_neighbouring_figures_stay_apart_and_show_their_titles(site, read):
+    site["/"] = page(
+        "<p><b>379</b><b>109</b></p><table><tr><th>Counts<th>Sum<tr><td><div>41</div><div>7</div><td>48</table>"
+        '<p><a href="/s" title="Stars">12</a><span><svg aria-label="Forks"></svg>3</span></p>'
+        "<p>Model 5<mark>00</mark>0, 1<!-- -->6 left</p>"
+    )
+    said = " ".join(read(site.url()).split())
+    for part in ("379 · 109", "| 41 · 7 | 48 |", "12 (Stars)", "3 (Forks)", "Model 5000, 16 left"):
+        assert part in said
+
+
+def test_the_main_content_comes_first_and_nothing_is_lost(site, read):
+    site["/"] = f"<div><p>{'Shop by brand. ' * 40}</p><div><h1>Kettle</h1><p>Copper</p></div></div>"
+    said = read(site.url())
+    assert said.index("Kettle") < said.index("Copper") < said.index("Shop by brand")
