@@ -74,8 +74,8 @@ def on_the_page(page: Document, element: Element) -> Element:
         for other in page.root.iter_elements(element.tag):
             if page.order[other] >= start and other.html == element.html:
                 return other
-    holders = [each for each in page.root.iter_elements() if element.text.strip() in each.text]
-    return anchor or (holders or children_of(page.root))[-1]
+    holders = (node.parent for node, _ in area_of(page, page.root).nodes if element.text.strip() in node.data)
+    return anchor or next((each for each in holders if isinstance(each, Element)), children_of(page.root)[0])
 
 
 def _path_to(page: Document, element: Element) -> tuple[int, ...]:

@@ -14,11 +14,12 @@ def oddest(rows: Sequence[Row], scopes: Sequence[Any], most: int) -> list[int]:
     shapes = [tuple(map(_shape, row.values())) for row in rows]
     markups = [markup_of(scope) for scope in scopes]
     chosen: dict[int, None] = {}
-    for kinds in (shapes, markups):
+    # Markup differs in many small ways, so it counts only where few records share it.
+    for kinds, shared, taken in ((shapes, len(rows), most), (markups, len(rows) // 4, most - 1)):
         counts = Counter[object](kinds)
         firsts = {kind: place for place, kind in reversed(list(enumerate(kinds)))}
-        rarest = sorted(firsts.values(), key=lambda place: (counts[kinds[place]], place))
-        chosen |= {place: None for place in rarest if kinds[place] != kinds[0]}
+        rare = [place for kind, place in firsts.items() if place and counts[kind] <= shared]
+        chosen |= dict.fromkeys(sorted(rare, key=lambda place: (counts[kinds[place]], place))[:taken])
     lacking = [place for place in chosen if {"unclear", "none"} & set(shapes[place])]
     return list(dict.fromkeys([*lacking, *chosen]))[:most]
 

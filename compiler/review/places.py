@@ -8,7 +8,8 @@ from typing import Any, cast
 
 from ...runtime.document import Document, Element, Node, regions_of, text_of
 from ...runtime.extract import Field
-from ...runtime.locators import Either, ElementLocator, Locator, Meta, Nth, OnPage
+from ...runtime.locators import Either, ElementLocator, Label, Locator, Meta, Nth, OnPage
+from ...runtime.readers import Raw
 from .. import ground
 from ..ground import (
     Address,
@@ -45,10 +46,19 @@ def place_read(page: Document, scope: Any, field: Field, value: Any) -> ground.P
             locator, scope = locator.locator, page.root
         else:
             locator = locator.first if locator.first.find(page, scope) else locator.second
-    if isinstance(locator, ElementLocator) and (element := _element_read(page, scope, locator, value)):
+    element = _element_read(page, scope, locator, value) if isinstance(locator, ElementLocator) else None
+    if element and isinstance(locator, ElementLocator) and not _is_cut_out(page, element):
         return AttrPlace(element, locator.attr) if locator.attr else TextPlace(element)
-    found = places_of(page, scope, value) or places_of(page, page.root, value)
-    return max(found, key=lambda place: _likeness(place, locator), default=None)
+    found, texts = (
+        places_of(page, scope, value) or places_of(page, page.root, value),
+        locator.contents(page, scope),
+    )
+    return max(found, key=lambda place: _likeness(place, locator, texts), default=None)
+
+
+def _is_cut_out(page: Document, element: Element) -> bool:
+    """Whether a locator has made it from a part of a line, such as the words after a label."""
+    return element.parent is None and element not in page.anchors
 
 
 def _element_read(page: Document, scope: Any, locator: ElementLocator, value: Any) -> Element | None:
@@ -63,14 +73,21 @@ def _element_read(page: Document, scope: Any, locator: ElementLocator, value: An
     return next((node for node in nodes if node in holders), next(iter(nodes), None))
 
 
-def _likeness(place: ground.Place, locator: Locator) -> int:
-    """How much of the place's name is in a locator that reads JSON or a <meta> tag."""
-    if isinstance(place, JsonPlace) and not isinstance(locator, Meta):
-        return 1 + sum(isinstance(key, str) and key in str(locator) for key in place.keys)
-    is_the_tag = (
-        isinstance(locator, Meta) and isinstance(place, AttrPlace) and locator.name in place.element.html
-    )
-    return int(is_the_tag)
+def _likeness(place: ground.Place, locator: Locator, texts: list[Raw]) -> tuple[int, bool]:
+    """How well a place fits a locator that names no element, and that found these texts."""
+    words, has_the_text = str(locator), place.text.strip() in map(str, texts)
+    if isinstance(locator, ElementLocator):
+        parent = place.element.parent if isinstance(place, TextPlace) else None
+        label = locator.text if isinstance(locator, Label) else ""
+        return (1 + (label in place.text) + (label in parent.text) if parent else 0), has_the_text
+    if isinstance(locator, Meta):
+        return isinstance(place, AttrPlace) and locator.name in place.element.html, has_the_text
+    if not isinstance(place, JsonPlace):
+        return 0, has_the_text
+    types = [cast("dict[str, Any]", each).get("@type") for each in place.chain() if isinstance(each, dict)]
+    return 1 + sum(
+        len(name) for name in [*place.keys, *types] if isinstance(name, str) and name in words
+    ), has_the_text
 
 
 class Places:

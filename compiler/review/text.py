@@ -20,7 +20,7 @@ def as_lines(review: Review) -> list[str]:
         "Every run will:": [f"{number}. {step}" for number, step in enumerate(review.procedure, 1)],
         f"It gives {count}:": rows or ["none"],
         "Records on each page:": list(_pages(review)),
-        "Each field is read from:": [line for field in review.fields for line in _field(field)],
+        "Where each field is read:": [line for field in review.fields for line in _field(field)],
         "The oddest records:": list(map(sample_line, review.odd)),
         "On other pages:": list(map(sample_line, review.siblings)),
         "Two readings differ:": [line for choice in review.choices for line in _choice(choice)],
@@ -54,7 +54,7 @@ def _pages(review: Review) -> Iterator[str]:
 def _field(field: FieldReview) -> Iterator[str]:
     found = _place(field.place) if field.place else f"{_quoted(field.value)}"
     yield f"{field.name}: {found}, by {field.locator:.160}"
-    yield from (f"  not {_place(rival)}" for rival in field.rivals)
+    yield from (f"  also at {_place(rival)}" for rival in field.rivals)
 
 
 def _choice(choice: Choice) -> Iterator[str]:

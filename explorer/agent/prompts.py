@@ -12,12 +12,13 @@ from ..tools import ToolContext, as_untrusted, dropped, wanted_schema
 from .inputs import RunSpec
 
 _OPENING = """\
-You collect data from the web. A compiler finds your values in the pages, and writes a script that collects them again.
+You collect data from the web. A compiler finds your values in the pages, and writes a script. That must be right on \
+later days too, when the data has changed.
 
 1. Call scrape on the start address. Follow links until you see the data.
-2. For a list, copy its first three records into extract, which reads all the rest. If a wanted field is only on \
-the records' own pages, scrape those three first.
-3. Call format_output with the data, or with the path that extract gave you.
+2. For a list, copy its first three records into extract, which reads the rest, with is_answer=true if it is all that \
+the task wants. For a field that is only on the records' own pages, scrape the first one's, and give it in that record.
+3. For other data, call format_output.
 """
 _WITHOUT_EXTRACT = (
     "2. For a list, give its first three records with only_examples=true. The script reads the rest.\n"

@@ -10,6 +10,7 @@ from ...ground import Address, AttrPlace, JsonPlace, TextPlace, address_of
 from ..features import F
 from ..ranker import Candidate
 from .generator import candidates_for
+from .item_selectors import refined
 from .mappings import mapped
 from .outside import candidates_outside
 from .search import Search
@@ -48,12 +49,13 @@ def pinned_readings(trial: Trial, pinned: Pinned, allowed: Sequence[Raw]) -> lis
         search.fit(given, trial.filled[0])
         return [reading for reading in search.found if reading.fits]
     for lead in (index for index in trial.filled if trial.cases[index].page is pinned.page):
-        case, target = trial.cases[lead], trial.targets[lead][0]
-        found = list(candidates_for(case, target, trial.spec, lambda place: not pinned.holds(place)))
+        case, targets = trial.cases[lead], trial.targets[lead]
+        found = list(candidates_for(case, targets[0], trial.spec, lambda place: not pinned.holds(place)))
         if case.is_record and not found:
-            found = list(candidates_outside(case, target, trial.spec))
-        search.fit((candidate for candidate in found if pinned.holds(candidate.place)), lead)
+            found = list(candidates_outside(case, targets[0], trial.spec))
+        found = [candidate for candidate in found if pinned.holds(candidate.place)]
+        search.fit([*found, *(refined(case, found, targets) if len(targets) > 1 else ())], lead)
     fitting = [reading for reading in search.found if reading.fits]
-    if not fitting and any(case.page is pinned.page for case in trial.cases):
+    if not (fitting or trial.spec.many) and any(case.page is pinned.page for case in trial.cases):
         return [reading for reading in mapped(trial, allowed) if reading.fits and pinned.holds(reading.place)]
     return fitting

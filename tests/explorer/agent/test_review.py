@@ -33,7 +33,7 @@ def reviewing(site, script):
 
 def the_rival(request):
     return review(
-        field="price", place=int(re.search(r"not \[(\d+)\]", request["messages"][-1]["content"])[1])
+        field="price", place=int(re.search(r"also at \[(\d+)\]", request["messages"][-1]["content"])[1])
     )
 
 
