@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..compiler import Declined, Drop, Skill, check_destination, compile_trace, load_trace
-from ..compiler.trace import Confirm
+from ..compiler.trace import Confirm, Fixed
 from .authoring import FOLDER, tell_declined, tell_written
 
 
@@ -15,7 +15,10 @@ from .authoring import FOLDER, tell_declined, tell_written
 @click.option("--force", is_flag=True, help="Replace the skill that is there.")
 @click.option("--drop", multiple=True, metavar="FIELD", help="Leave out a field that cannot be compiled.")
 @click.option("--yes", is_flag=True, help="Let every run repeat a click or POST that may change something.")
-def command(trace: Path, out: Path, force: bool, drop: tuple[str, ...], yes: bool) -> int:
+@click.option(
+    "--fixed", is_flag=True, help="The addresses and records that were picked from lists are meant for good."
+)
+def command(trace: Path, out: Path, force: bool, drop: tuple[str, ...], yes: bool, fixed: bool) -> int:
     """Compile a trace into a skill, offline. `learn` and `explore` keep theirs in $WELLWORN_HOME/traces."""
     check_destination(out, replace=force)
     loaded = load_trace(trace)
@@ -23,6 +26,8 @@ def command(trace: Path, out: Path, force: bool, drop: tuple[str, ...], yes: boo
         loaded.append(Drop(fields=list(drop)))
     if yes:
         loaded.append(Confirm())
+    if fixed:
+        loaded.append(Fixed())
     try:
         skill = compile_trace(loaded)
     except Declined as declined:

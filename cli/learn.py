@@ -1,17 +1,18 @@
 """wellworn learn"""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 import click
 
 from ..compiler import Declined, Steps, check_destination
-from ..compiler.selection import parse_condition
+from ..compiler.selection import parse_steps
 from ..compiler.trace import Picked
 from ..compiler.verify import is_edited
 from ..explorer import Given, learn, learn_more, read_examples
-from ..explorer.examples import from_pairs
+from ..explorer.examples import GivenList, from_pairs
 from ..runtime import Usage
 from ..runtime.fetch.secrets import declared
 from ..runtime.runner.terminal import pairs, say
@@ -40,6 +41,12 @@ if TYPE_CHECKING:
     "--all", "as_list", is_flag=True, help="The values are one record of a list: collect all of them."
 )
 @click.option("--add", is_flag=True, help="Add these examples to the skill in --out.")
+@click.option(
+    "--through",
+    multiple=True,
+    metavar="URL",
+    help="A list that links to URL: read every page that it links to.",
+)
 @skill_options
 @access_options
 @click.option("--where", multiple=True, metavar="CONDITION", help="Keep records such as 'price < 900'.")
@@ -51,7 +58,7 @@ def command(
     force: bool, param: tuple[str, ...], drop: tuple[str, ...], max_pages: int | None, ignore_robots: bool,
     where: tuple[str, ...], sort: str | None, top: int | None, aggregate: str | None, fetcher: Picked,
     secret: tuple[str, ...], yes: bool, login: str | None, user: str | None, headers: dict[str, str],
-    rate: str | None, public: tuple[str, ...],
+    rate: str | None, public: tuple[str, ...], through: tuple[str, ...],
 ) -> int:  # fmt: skip
     """Learn a skill from a page's address, or from a few values that it shows. It needs no model and no key.
 
@@ -75,6 +82,10 @@ def command(
         given = read_examples(examples)
     elif url and (values or add):
         given = [from_pairs(url, values, as_list=as_list or bool(steps))]
+    if through and not given:
+        raise Usage("--through needs example values from one of the pages that its list links to.")
+    if through:
+        given[0] = replace(given[0], through=[GivenList(each) for each in through])
     folder = out or default_folder(url or given[0].url)
     try:
         if add:
@@ -110,8 +121,5 @@ def _steps(where: tuple[str, ...], sort: str | None, top: int | None, aggregate:
     how, _, of = (aggregate or "").partition(":")
     if aggregate and aggregate != "count" and (how not in ("min", "max", "sum") or not of):
         raise Usage(f"--aggregate takes min:FIELD, max:FIELD, sum:FIELD or count, not {aggregate!r}.")
-    steps = Steps(
-        where=list(map(parse_condition, where)), sort=sort and sort.removeprefix("-"),
-        descending=bool(sort and sort.startswith("-")), top=top, aggregate=cast("Any", how or None), of=of or None,
-    )  # fmt: skip
+    steps = parse_steps(where, sort, top).model_copy(update={"aggregate": how or None, "of": of or None})
     return None if steps == Steps() else steps

@@ -48,7 +48,7 @@ class Attempt:
         for source in plan.sources:
             self._check_source(source)
         for part, shown in zip(self.parts, self.lists, strict=True):
-            if shown:
+            if shown and part in parts:
                 place = parts.index(part)
                 self._check_list(plan.readings[place], results[place], part.first, shown)
 

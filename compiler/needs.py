@@ -1,7 +1,7 @@
 """What the compiler gives instead of a skill: a need that the explorer can meet, or a refusal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..runtime.fetch import Request
@@ -22,9 +22,9 @@ class NeedPages(Exception):
 
 @dataclass
 class NeedList(Exception):
-    """The rest of the list that begins on page number `first`."""
+    """The rest of the lists that begin on the pages with the numbers `firsts`."""
 
-    first: int
+    firsts: Sequence[int]
     records: Records
     next: Locator | Paging | None
 
@@ -83,10 +83,10 @@ class Doubt:
     """Something that the skill may have wrong on later days. `remedy` says how a model's tool call settles it.
 
     frozen: it repeats a choice that was made from today's list. incomplete: it reads only some of a list's links.
-    guess: it goes by one of several rules that give the answer. `fetch` is the number of the list's page.
+    unclear: several rules give the answer. guess: it goes by the likeliest. `fetch` is the number of the list's page.
     """
 
-    kind: Literal["frozen", "incomplete", "guess"]
+    kind: Literal["frozen", "incomplete", "unclear", "guess"]
     text: str
     remedy: str = ""
     fetch: int | None = None
@@ -123,6 +123,16 @@ class Context:
     @property
     def may_fetch(self) -> bool:
         return not self.final and self.trace.task.max_pages != 1
+
+    def apart(self) -> "Context":
+        """A context for an attempt whose remarks count only if it succeeds."""
+        return replace(self, notes=[], questions=[], doubts=[])
+
+    def take_in(self, other: "Context") -> None:
+        if other is not self:
+            self.notes += other.notes
+            self.questions += other.questions
+            self.doubts += other.doubts
 
     def fetched(self, requests: Sequence[Request], parent: int) -> list[int | None]:
         """Each request's page number, or None where there is no page. Raises `NeedPages` for untried ones."""

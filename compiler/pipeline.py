@@ -17,16 +17,17 @@ from .emit import (
     schema_without,
     site_name,
 )
-from .navigation import check_writes, parameters_used, route_to
-from .needs import Context, Declined, Need, NeedList, NeedPages, Undecided
+from .navigation import check_writes, doubts_about, parameters_used, route_to
+from .needs import Context, Declined, Doubt, Need, NeedList, NeedPages, Undecided
 from .plan import Plan, Shape
-from .readings import reading_of
+from .prompt import rank_in, said_in
+from .readings import Wanted, lists_on_the_way, parts_behind, reading_of, reading_through
 from .review import hints_in, with_corrections
 from .selection import add_steps, parameter_for
 from .skill import Skill
 from .slice import Part, slice_trace
-from .trace import Drop, LoggedIn, Replay, SiteRate, Steps, Task, Trace, key_notes
-from .verify import as_learned, data_of, gather, loaded, notes_on_withheld, verified
+from .trace import Answer, Drop, Fixed, Listed, LoggedIn, Replay, SiteRate, Steps, Task, Trace, key_notes
+from .verify import as_learned, data_of, gather, loaded, notes_on_withheld, verified, verify_linked
 
 
 def compile_trace(trace: Trace, *, final: bool = True) -> Skill | Need:
@@ -49,7 +50,9 @@ def compile_trace(trace: Trace, *, final: bool = True) -> Skill | Need:
 
 
 def _compiled(context: Context, shape: Shape, given: list[Part], attempt: Attempt | None = None) -> Skill:
-    plan, parts = _planned(context, shape, given)
+    lists = lists_on_the_way(context, given, may_infer=attempt is None)
+    plan, parts = _planned_through(context, lists, given) if lists else _planned(context, shape, given)
+    _doubt_routes(context, plan)
     try:
         return _skill(context, plan, parts, attempt)
     except Declined as declined:
@@ -137,19 +140,57 @@ def _rate(trace: Trace, plan: Plan) -> str | None:
 def _planned(context: Context, shape: Shape, parts: list[Part]) -> tuple[Plan, list[Part]]:
     """The plan, and the part that each of its readings was learned from."""
     trace, plan = context.trace, Plan(shape, [])
-    choices = hints_in(trace)
     by_page: dict[int, list[Part]] = {}
     for part in parts:
         by_page.setdefault(part.first, []).append(part)
     for number, own in by_page.items():
         name = site_name(trace.fetches[number].url, [*trace.task.params, *(s.name for s in plan.sources)])
-        source = route_to(trace, number, name, "url" if len(by_page) == 1 else f"{name}_url")
+        parameter = "url" if len(by_page) == 1 else f"{name}_url"
+        source = route_to(
+            trace, number, name, parameter, is_list=len(by_page) > 1 or any(p.is_list for p in own)
+        )
         others = (trace.fetches[other] for part in own for other, _ in part.examples)
         if source.hops[-1].verb in ("get", "render") and any(fetch.redirects for fetch in others):
             source.hops[-1].keywords["redirects"] = True
-        source.readings = [reading_of(context, part, choices) for part in own]
+        source.readings = [reading_of(context, part, _wanted(trace)) for part in own]
         plan.sources.append(source)
     return plan, [part for own in by_page.values() for part in own]
+
+
+def _planned_through(context: Context, lists: list[Listed], given: list[Part]) -> tuple[Plan, list[Part]]:
+    """The plan that goes through the lists to the parts' pages, and one part for it all."""
+    trace = context.trace
+    key = given[0].key if len({part.key for part in given}) == 1 else None  # It names the whole result.
+    inner = parts_behind(context, [replace(part, key=None) if key else part for part in given])
+    reading = reading_through(context, lists, left := [replace(part) for part in inner], _wanted(trace))
+    reading.key = key
+    reading.single &= key is None and (trace.task.json_schema or {}).get("type") != "array"
+    first = reading.seen[0]
+    source = route_to(
+        trace, first, site_name(trace.fetches[first].url, trace.task.params), "url", is_list=True
+    )
+    source.readings = [reading]
+    verify_linked(trace, reading, len(lists), left)
+    part = Part([(first, [])], key, single=any(part.single for part in given), inner=inner)
+    return Plan("object" if key else "one", [source], through=lists), [part]
+
+
+def _wanted(trace: Trace) -> Wanted:
+    return Wanted(hints_in(trace), *trace.all(Steps)[-1:])
+
+
+def _doubt_routes(context: Context, plan: Plan) -> None:
+    """Raises doubts about the addresses that a run would start from or pick, where an agent chose them."""
+    trace = context.trace
+    if not any(doubt.kind == "incomplete" for doubt in context.doubts):
+        for source in plan.sources:
+            context.doubts += doubts_about(trace, source, leads_on=bool(plan.through))
+    named = {origin_of(fetch.url) for fetch in trace.fetches if fetch.source == "user" and fetch.ok}
+    is_one_of_several = len(named) > 1 and len(plan.sources) == 1 and trace.all(Answer)
+    if is_one_of_several and rank_in(said_in(trace.task)) and not trace.all(Fixed):
+        text = "The answer comes from one of several sites, and another may win next time."
+        remedy = "Give a list with a record from each site, and say how to sort them."
+        context.doubts.append(Doubt("frozen", text, remedy))
 
 
 def _schema(trace: Trace, plan: Plan, data: Any) -> Any:

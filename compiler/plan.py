@@ -9,7 +9,7 @@ from ..runtime.fetch.access import Login
 from ..runtime.locators import Locator
 from ..runtime.paging import End, Paging
 from ..runtime.runner import Record, Records
-from .trace import Route, Steps
+from .trace import Listed, Route, Steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,8 @@ class Reading:
 
     @property
     def is_list(self) -> bool:
-        return isinstance(self.extractor, Records) and not self.single
+        is_flattened = self.follow is not None and self.follow.flattened is not None
+        return (isinstance(self.extractor, Records) or is_flattened) and not self.single
 
     @property
     def last_steps(self) -> Steps | None:
@@ -144,6 +145,7 @@ class Plan:
     sources: list[Source]
     steps: Steps | None = None  # over the records of all sources
     stated: Steps | None = None  # as they were given or inferred, before each went to its list
+    through: list[Listed] = field(default_factory=list[Listed])  # likewise
     logins: list[Login] = field(default_factory=list[Login])
     writes: list[str] = field(default_factory=list[str])  # what the user has allowed, in words
     rate: str | None = None
@@ -170,7 +172,8 @@ class Plan:
     @property
     def all_steps(self) -> list[Steps]:
         before = (reading.steps for reading in self.all_readings)
-        return list(filter(None, [self.steps, *before, *(follow.after for follow in self.follows)]))
+        after = (follow.after for follow in self.follows)
+        return [steps for steps in (self.steps, *before, *after) if steps and steps != Steps()]
 
     @property
     def extractors(self) -> list[tuple[Record | Records, list[int]]]:

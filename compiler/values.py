@@ -54,6 +54,10 @@ def rows_of(expected: Any) -> list[dict[str, Any]]:
     return cast("list[dict[str, Any]]", expected if isinstance(expected, list) else [expected])
 
 
+def is_records(data: Any) -> bool:
+    return isinstance(data, list) and any(isinstance(item, dict) for item in cast("list[Any]", data))
+
+
 def without_fields(data: Any, names: set[str], path: str = "") -> Any:
     """A copy of the data that lacks these fields, each given by its own name or its dotted one."""
     if isinstance(data, list):

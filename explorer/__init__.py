@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .examples import Given, learn, learn_more, read_examples
+from .examples import Given, GivenList, learn, learn_more, read_examples
 from .page_text import learn_text
 
 if TYPE_CHECKING:
     from .agent import Agent, Event, Model, Result, Subagent, create_agent
 
 __all__ = [
-    "Agent", "Event", "Given", "Model", "Result", "Subagent", "create_agent", "learn", "learn_more",
-    "learn_text", "read_examples",
+    "Agent", "Event", "Given", "GivenList", "Model", "Result", "Subagent", "create_agent", "learn",
+    "learn_more", "learn_text", "read_examples",
 ]  # fmt: skip
 
 

@@ -148,13 +148,16 @@ class Body:
     # Records
 
     def _reading(self, source: Source, reading: Reading, page: str, *, is_linked: bool = False) -> Any:
-        if isinstance(reading.extractor, Record):
-            name = self._constant(source, "detail" if is_linked else "record", reading.extractor)
-            return Name(f"{name}.on({page})")
-        name = self._constant(source, reading.key or ("items" if is_linked else "records"), reading.extractor)
         steps, follow = reading.steps or Steps(), reading.follow
         late = follow.after if follow and follow.after else Steps()
-        top = steps.top or (1 if reading.single and not late.where and not late.sort else None)
+        if isinstance(reading.extractor, Record):
+            name = self._constant(source, "detail" if is_linked else "record", reading.extractor)
+            if not follow:
+                return Name(f"{name}.on({page})")
+            return self._steps(self._followed(source, reading, follow, Name(f"{name}.on({page})")), late)
+        name = self._constant(source, reading.key or ("items" if is_linked else "records"), reading.extractor)
+        is_first_enough = reading.single and not (late.where or late.sort or (follow and follow.flattened))
+        top = steps.top or (1 if is_first_enough else None)
         rows = self._listed(
             reading, name, page, steps.model_copy(update={"top": top}) if follow else steps, top
         )
@@ -190,8 +193,10 @@ class Body:
         return self._steps(call("run.first", _ROWS, top), rest.model_copy(update={"top": None}))
 
     def _followed(self, source: Source, reading: Reading, follow: Follow, rows: Any) -> Any:
-        """The rows, each with what its link leads to."""
-        self._assign("rows", rows)
+        """The rows, each with what its link leads to; or a lone record with that."""
+        is_lone = isinstance(reading.extractor, Record)
+        if not is_lone:
+            self._assign("rows", rows)
         last = follow.readings[-1]
         words = last.key or ("items" if follow.flattened else "detail")
         function = free_name(f"with_{constant_name(words, ()).lower()}", self._functions)
@@ -201,6 +206,8 @@ class Body:
             own = self._address(reading, follow)
             self._return(self._linked(source, follow, own))
         self._line()
+        if is_lone:
+            return call(function, rows)
         results = call("run.each", _ROWS, Name(function))
         return call("run.flatten", results) if follow.flattened else results
 
@@ -244,7 +251,7 @@ class Body:
                 self._assign("rows", value)
                 return call("run.join", Name(joined[0]), _ROWS)
             if inner.key is None:
-                joined.append(value.source)
+                joined.append(expression(value, self._indent, 0))
             else:
                 self._assign("rows", value)
                 joined.append(f"{{{literal(inner.key)}: rows}}")

@@ -12,7 +12,7 @@ from ...runtime.identity import identifying_fields
 from ...runtime.lexicon.identifiers import OWN_NAMES
 from ...runtime.outcome import Usage
 from ...runtime.readers import Boolean, Choice, Date, Link, Number, Raw
-from ...runtime.runner import Member, Record, Records
+from ...runtime.runner import Member, Records
 from ..plan import Plan, Reading
 from ..trace import Steps
 
@@ -41,7 +41,7 @@ def schema_of(plan: Plan, data: Any) -> Schema:
     elif plan.shape == "value":
         schema = next(iter(_row(readings[0], records)["properties"].values()))
     else:
-        one = readings[0].single or isinstance(readings[0].extractor, Record)
+        one = not readings[0].is_list
         schema = (
             _row(readings[0], records) if one else _after(readings[0].last_steps, _row(readings[0], records))
         )
@@ -82,9 +82,7 @@ def _row(reading: Reading, records: list[Row]) -> Schema:
             members |= {name: level.extractor.fields[name] for name in level.own_names}
         else:
             nested[level.key] = _after(level.last_steps, _row(level, records))
-    fields = (
-        _record(members, records, is_listed=isinstance(reading.extractor, Records))["properties"] | nested
-    )
+    fields = _record(members, records, is_listed=reading.is_list or reading.single)["properties"] | nested
     return _object({name: fields[name] for name in reading.field_names})
 
 

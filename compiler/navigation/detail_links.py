@@ -17,9 +17,10 @@ from ..induction.fields import Case, choose_field
 from ..needs import Context
 from ..slice import is_on
 from ..trace import Trace
-from ..values import scalars_of
+from ..values import scalars_of, spread
 
 _LINKS_TRIED = 6
+_RECORDS_SEEN = 30
 _GOES_TO = r"""\blocation(?:\.href|\.assign)? *[=(] *['"]([^'"]+)"""
 
 
@@ -37,6 +38,25 @@ def detail_link(
             field = _link_field(replace(record, value=url), others)
             return (field, via) if field else None
     return None
+
+
+def link_to(trace: Trace, record: Case, url: str, cases: Sequence[Case]) -> Field | None:
+    """The field for each of the cases' links, if this record leads to the address: by a link, or by an id in it."""
+    links = _links_in(record)
+    number = trace.number_of(Request(url))
+    same = (
+        link
+        for link in links
+        if link == url or (number is not None and trace.number_of(Request(link)) == number)
+    )
+    if (link := next(same, None)) is None and not (record.page.kind == "json" and _has_id_of(record, url)):
+        return None
+    others = spread([case for case in cases if case is not record], _RECORDS_SEEN)
+    return _link_field(replace(record, value=link or url), others)
+
+
+def _has_id_of(record: Case, url: str) -> bool:
+    return any(record.area.places(Target(part, "text")) for part in ids_in(url)[:2])
 
 
 def _page_with(context: Context, record: Case, values: Row, parent: int, via: Via) -> str | None:
@@ -58,7 +78,9 @@ def _addresses(trace: Trace, record: Case) -> list[str]:
     urls, site = _links_in(record), origin_of(record.page.url)
     visited = [fetch.url for fetch in trace.fetches if fetch.ok and fetch.source in ("link", "model")]
     # The agent may have put the address together from an id in the record.
-    own = [u for u in visited if u in urls or any(record.area.places(Target(i, "text")) for i in _ids(u)[:1])]
+    own = [
+        u for u in visited if u in urls or any(record.area.places(Target(i, "text")) for i in ids_in(u)[:1])
+    ]
     harmless = sorted(filter(is_harmless, urls), key=lambda url: origin_of(url) != site)
     return list(dict.fromkeys(own + harmless))[: _LINKS_TRIED + len(own)]
 
@@ -87,7 +109,7 @@ def _links_around(record: Case) -> list[Element]:
     return [link for wrapper in wrappers for link in wrapper.select("a[href]")]
 
 
-def _ids(url: str) -> list[str]:
+def ids_in(url: str) -> list[str]:
     """The path segments and query values that may be an id, the last first."""
     parts = urlsplit(url)
     found = [
@@ -105,7 +127,7 @@ def _link_field(record: Case, others: Sequence[Case]) -> Field | None:
         return own
     if chosen := choose_field("link", [record, *others]):
         return chosen.field
-    for part in _ids(record.value)[:2]:
+    for part in ids_in(record.value)[:2]:
         before, found, after = record.value.rpartition(part)
         if found and (chosen := choose_field("id", [replace(record, value=part), *others], certain=True)):
             locator = chosen.field.locators[0].into(f"{before}{{}}{after}")

@@ -1,4 +1,4 @@
-"""Links that each run has to read anew: a search's first hit, the newest of a list, or one with a token."""
+"""Links that each run has to read anew: a search's first hit, the first of a list, or one with a token."""
 
 import re
 from collections.abc import Sequence
@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from ...runtime.document import Document, Element, regions_of, text_of
+from ...runtime.document import Document, Element, text_of
 from ...runtime.lexicon.parameters import TOKEN
 from ...runtime.locators import Css, Locator
 from ...runtime.paging import is_same_list
 from ..ground import AttrPlace, Place, Target, area_of
 from ..induction.fields import Case, choose_field, classes_of, identifier, selectors
 from ..needs import Declined
-from ..prompt import asks_for_the_newest
-from ..trace import Fetch, Task, Trace
+from ..prompt import said_in
+from ..trace import Fetch, Fixed, Task, Trace
+from .listed_links import FIRST_LINK, listed_links
 from .placeholders import placeholders_of, url_template
 from .tokens import is_first_in_json, is_long_token, is_token, not_first_hit
 
@@ -48,10 +49,12 @@ def places_of_link(trace: Trace, fetch: Fetch) -> list[Place]:
     )
 
 
-def link_to_follow(trace: Trace, fetch: Fetch, page: Document, searched: set[str]) -> FollowedLink | None:
+def link_to_follow(
+    trace: Trace, fetch: Fetch, page: Document, searched: set[str], *, is_list: bool
+) -> FollowedLink | None:
     """How to find the link to `fetch` on `page`, or None if its address is fixed. Raises `Declined`.
 
-    `searched` has the values of the parameters that lead to the page.
+    `searched` has the values of the parameters that lead to the page. `is_list` says that the link leads to a list.
     """
     task, places = trace.task, places_of_link(trace, fetch)
     tokens = {value: key for key, value in parse_qsl(urlsplit(fetch.url).query) if is_token(value, task)}
@@ -59,7 +62,8 @@ def link_to_follow(trace: Trace, fetch: Fetch, page: Document, searched: set[str
     if not secrets and _is_filled_in(task, page, fetch, searched):
         return None
     hidden = [value for value in tokens if value in secrets or is_long_token(value)]
-    if found := _first_link(task, page, fetch.url, places, is_search=bool(searched)):
+    may_be_first = searched or _may_be_meant_as_first(trace, page, fetch.url, is_list=is_list)
+    if may_be_first and (found := _first_link(page, fetch.url, places)):
         return FollowedLink(*found, hidden)
     if not searched and not tokens:
         return None
@@ -91,22 +95,23 @@ def _is_filled_in(task: Task, page: Document, fetch: Fetch, searched: set[str]) 
     )
 
 
-def _first_link(
-    task: Task, page: Document, url: str, places: list[Place], *, is_search: bool
-) -> tuple[Locator, str] | None:
-    """The locator and words for a link that leads its list, after a search or in a task that wants the newest."""
+def _may_be_meant_as_first(trace: Trace, page: Document, url: str, *, is_list: bool) -> bool:
+    """Whether a link of a list is one that nobody has named. A first category is seldom meant as the first."""
+    listed = None if trace.all(Fixed) else listed_links(page, [url])
+    if listed is None or listed.is_menu or listed.is_named(url, said_in(trace.task)):
+        return False
+    return listed.is_series or not is_list
+
+
+def _first_link(page: Document, url: str, places: list[Place]) -> tuple[Locator, str] | None:
+    """The locator and words for a link that leads its list."""
     links = [place.element for place in places if isinstance(place, AttrPlace)]
-    is_named = any(
-        len(text) > 2 and text.casefold() in task.prompt.casefold() for text in map(text_of, links)
-    )
-    if not is_search and (is_named or not asks_for_the_newest(task.prompt)):
-        return None
     if page.kind == "json" and is_first_in_json(places):
         chosen = choose_field("link", [Case(page, page.root, url)])
-        return (chosen.field.locators[0], "Follow its link.") if chosen else None
+        return (chosen.field.locators[0], FIRST_LINK) if chosen else None
     alike = _links_led_by(page, links) if page.kind == "html" else None
-    if alike and (is_search or _are_items(page, alike)):
-        return alike.nth(0), "Follow the first link of its list."
+    if alike:
+        return alike.nth(0), FIRST_LINK
     return None
 
 
@@ -142,10 +147,3 @@ def _is_twin(one: Element, other: Element) -> bool:
     return one.tag == other.tag and (
         bool(ours & theirs) or ours == theirs or one.tag in ("li", "tr", "article")
     )
-
-
-def _are_items(page: Document, locator: Css) -> bool:
-    """Whether the links are a list's items, and not a menu."""
-    links = locator.nodes(page, page.root)
-    is_menu = regions_of(page, links[0]) & {"navigation", "header", "footer"}
-    return len({link.attr("href") for link in links}) > 1 and not is_menu

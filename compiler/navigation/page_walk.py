@@ -1,5 +1,6 @@
 """How a list goes on: each guess is tried on the page that it leads to, and the right one is walked."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -76,6 +77,19 @@ def walk(context: Context, first: int, records: Records) -> WalkedList:
     return _walk_by(context, first, records, for_later[0] if for_later else any_next(page))
 
 
+def walk_alike(context: Context, firsts: Sequence[int], records: Records, paging: Next) -> list[int]:
+    """The pages of more lists that go on in the same way. Raises `NeedList` for all that are unfinished."""
+    trace, pages, unfinished = context.trace, list[int](), list[int]()
+    for first in firsts:
+        start, _ = follow(replay := Replay(trace), trace.page(first), records, paging, trace.task.max_pages)
+        later = [trace.number_of(request) for request in start.listing.pages[1:]]
+        pages += [first, *(n for n in (later[:-1] if start.listing.repeated else later) if n is not None)]
+        unfinished += [first] if replay.missed else []
+    if unfinished and context.may_fetch:
+        raise NeedList(unfinished, records, paging)
+    return pages
+
+
 def _as_paging(way: Next) -> Paging:
     return NextLink(way) if way is None or isinstance(way, Locator) else way
 
@@ -92,7 +106,7 @@ def _walk_by(context: Context, first: int, records: Records, paging: Next) -> Wa
     trace, replay = context.trace, Replay(context.trace)
     start, problems = follow(replay, trace.page(first), records, paging, trace.task.max_pages)
     if replay.missed and context.may_fetch:
-        raise NeedList(first, records, paging)
+        raise NeedList([first], records, paging)
     listing = start.listing
     if problems:
         advice = f"To collect only the pages before it, add --max-pages {len(listing.pages)}."

@@ -23,17 +23,17 @@ from .placeholders import Placeholders, json_template, placeholders_of, url_temp
 from .tokens import Carry, carried_to, is_long_token
 
 
-def route_to(trace: Trace, number: int, name: str, url_parameter: str) -> Source:
-    """A source with the hops that lead to page number `number`, and no readings yet."""
+def route_to(trace: Trace, number: int, name: str, url_parameter: str, *, is_list: bool = False) -> Source:
+    """A source with the hops that lead to page number `number`, which may be a list's, and no readings yet."""
     fetch = trace.fetches[number]
     if fetch.submitted is not None and fetch.parent is not None:
-        source = route_to(trace, fetch.parent, name, url_parameter)
+        source = route_to(trace, fetch.parent, name, url_parameter, is_list=True)
         _add_form(source, trace, number, fetch.parent)
         return source
     if fetch.parent is not None and places_of_link(trace, fetch):
-        source = route_to(trace, fetch.parent, name, url_parameter)
+        source = route_to(trace, fetch.parent, name, url_parameter, is_list=True)
         searched = {trace.task.params[each] for each in parameters_used(source) & trace.task.params.keys()}
-        if link := link_to_follow(trace, fetch, trace.page(fetch.parent), searched):
+        if link := link_to_follow(trace, fetch, trace.page(fetch.parent), searched, is_list=is_list):
             carries = Record(link=Field(link.locator, read=Link()))
             hop = Hop("get", [Carried("link")], _redirects(fetch), link.words, number, carries)
             source.hops.append(_rendered(trace, hop))
@@ -41,7 +41,9 @@ def route_to(trace: Trace, number: int, name: str, url_parameter: str) -> Source
             return source
     carry = carried_to(trace, number) if fetch.source != "user" else None
     source = (
-        route_to(trace, carry.page, name, url_parameter) if carry else Source(name, url_parameter, "", [], [])
+        route_to(trace, carry.page, name, url_parameter, is_list=True)
+        if carry
+        else Source(name, url_parameter, "", [], [])
     )
     _add_request(source, trace, number, carry)
     return source

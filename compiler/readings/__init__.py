@@ -1,5 +1,8 @@
-"""What is read where a route ends: a record, or a list with its later pages and its records' own pages."""
+"""What is read where a route ends: a record, or a list with its later pages and all that its links lead to."""
 
+from .derived import lists_on_the_way
+from .links import Wanted
 from .record import reading_of
+from .through import parts_behind, reading_through
 
-__all__ = ["reading_of"]
+__all__ = ["Wanted", "lists_on_the_way", "parts_behind", "reading_of", "reading_through"]

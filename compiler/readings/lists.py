@@ -1,22 +1,29 @@
-"""A list's reading: its records, its later pages, and the fields on each record's own page."""
+"""A list's reading: its records, its later pages, and its checks."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from ...runtime.checks import Allow
 from ...runtime.identity import Identifier, identifiers
-from ...runtime.paging import Page, page_number_of
+from ...runtime.paging import Page, next_url, page_number_of
 from ...runtime.runner import Records, Row
 from ..ground import is_same, unmatched
 from ..induction.fields import UNKNOWN, Case
-from ..induction.records import Choices, Learned, learn_record, learn_records, total_check, with_checks
-from ..navigation import WalkedList, earlier_pages, walk
+from ..induction.records import (
+    Choices,
+    Learned,
+    has_same_layout,
+    learn_record,
+    learn_records,
+    total_check,
+    with_checks,
+)
+from ..navigation import WalkedList, earlier_pages, walk, walk_alike
 from ..needs import Context, Declined
-from ..plan import Reading
+from ..plan import Follow, Reading
 from ..slice import is_on
 from ..values import scalars_of, without_fields
-from .details import link_name, with_details
 from .messages import note_doubts, note_gaps, on_nearest_page, refuse_unread
 from .mixed_records import check_listed
 from .questions import ask, replies
@@ -26,54 +33,99 @@ Examples = list[tuple[int, list[Row]]]  # each page's number, and some of its re
 _ROWS_LOOKED_FOR = 50
 
 
-def list_reading(context: Context, examples: Examples, own_pages: Sequence[int], choices: Choices) -> Reading:
-    """The reading of a list. `own_pages` has each row's own page, if an agent read the rows from there."""
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A list's records before their links are followed and their checks are learned.
+
+    `pages` are the numbers of all its pages today, and `earlier` of those that a skill has kept. `link` is a name for
+    the records' link that is none of the user's.
+    """
+
+    learned: Learned[Records]
+    walked: WalkedList
+    examples: Examples
+    pages: list[int]
+    earlier: list[int]
+    link: str
+
+    @property
+    def given(self) -> list[Row]:
+        return [row for _, rows in self.examples for row in rows]
+
+
+def link_name(rows: Sequence[Row]) -> str:
+    """A name for the link to a record's own page that is none of the user's."""
+    return next(
+        name for name in ("link", "detail_link", "detail_link_") if not any(name in row for row in rows)
+    )
+
+
+def drafted(
+    context: Context,
+    examples: Examples,
+    choices: Choices,
+    own_pages: Sequence[int] = (),
+    more: Sequence[int] = (),
+) -> Draft:
+    """The records on all of a list's pages, and on those of the lists of its kind that begin on the pages `more`.
+
+    `own_pages` has each row's own page, if an agent read the rows from there.
+    """
     trace, first = context.trace, examples[0][0]
-    given = [row for _, rows in examples for row in rows]
+    link = link_name([row for _, rows in examples for row in rows])
     learned, is_provisional = _first_guess(context, examples, choices)
     if learned is None and own_pages:  # The list has nothing but the links.
         pairs = zip(own_pages, examples[0][1], strict=True)
-        examples = [(first, [{link_name(given): trace.fetches[number].url} | row for number, row in pairs])]
+        examples = [(first, [{link: trace.fetches[number].url} | row for number, row in pairs])]
         learned = _learn(context, examples, [], choices)
     learned = learned or _refuse(context, examples, choices)
-    walked = walk(context, first, learned.extractor)
+    walked, pages = _walked(context, [first, *more], learned.extractor)
     earlier = [
         number for number in earlier_pages(trace, first) if _count(learned.extractor, trace.page(number))
     ]
-    if len(walked.pages) > 1 or is_provisional or earlier:
-        examples = _on_their_pages(context, examples, walked.pages, learned.extractor)
+    if len(pages) > 1 or is_provisional or earlier:
+        examples = _on_their_pages(context, examples, pages, learned.extractor)
         count = _count(learned.extractor, trace.page(first))
-        others = [*walked.pages, *earlier]
-        learned = _learn(context, examples, others, choices) or _refuse(context, examples, choices)
-        if _count(learned.extractor, trace.page(first)) != count:
-            walked = walk(context, first, learned.extractor)  # A page's size and offsets were counted wrong.
-    reading = _finished(context, learned, walked, examples, link_name(given), bool(own_pages), choices)
-    return replace(reading, seen=list(dict.fromkeys([*reading.seen, *earlier])))
+        learned = _learn(context, examples, [*pages, *earlier], choices) or _refuse(
+            context, examples, choices
+        )
+        if (
+            _count(learned.extractor, trace.page(first)) != count
+        ):  # A page's size and offsets were counted wrong.
+            walked, pages = _walked(context, [first, *more], learned.extractor)
+    pages = list(dict.fromkeys([*pages, *(number for number, _ in examples)]))
+    return Draft(learned, walked, examples, pages, earlier, link)
 
 
-def _finished(
-    context: Context, learned: Learned[Records], walked: WalkedList, examples: Examples, link: str, has_details: bool,
-    choices: Choices,
-) -> Reading:  # fmt: skip
-    """Adds the fields on the records' own pages, and the checks, and tells the author what is left open."""
-    trace, given = context.trace, [row for _, rows in examples for row in rows]
-    pages = list(dict.fromkeys([*walked.pages, *(number for number, _ in examples)]))
-    records, detail, unread = learned.extractor, None, learned.unread
-    if trace.task.max_pages != 1 or has_details:
-        records, detail, unread = with_details(context, learned, pages, given, choices, link)
+def _walked(context: Context, firsts: list[int], records: Records) -> tuple[WalkedList, list[int]]:
+    """How lists of one kind go on, as the one that most likely does shows it; and the pages of them all."""
+    trace, [lead, *others] = context.trace, firsts
+    if not others:
+        return (walked := walk(context, lead, records)), walked.pages
+    lead = max(firsts, key=lambda n: (_count(records, page := trace.page(n)), next_url(page) is not None))
+    walked = walk(context, lead, records)
+    pages = walk_alike(context, firsts, records, walked.how.next)
+    # A cursor that led on from one list's first page says nothing of the others.
+    return replace(walked, how=replace(walked.how, second=None)), pages
+
+
+def finished(context: Context, draft: Draft, follow: Follow | None) -> Reading:
+    """Adds the checks, and tells the author what is left open. Raises `Declined` for a field that is not read."""
+    trace, examples, pages = context.trace, draft.examples, draft.pages
+    records, unread = draft.learned.extractor, draft.learned.unread
     elsewhere = {field.name for field in unread if field.value is not None}
-    elsewhere.update(detail.readings[0].field_names if detail else ())
+    if follow:
+        elsewhere.update(name for row in draft.given for name in row if name not in records.fields)
     for number, rows in examples:
-        check_listed(trace.page(number), without_fields(rows, elsewhere), records)
+        check_listed(trace.page(number), without_fields(rows, elsewhere - records.fields.keys()), records)
     refuse_unread([on_nearest_page(context, field, pages[0]) for field in unread])
-    ask(context, records, learned.ambiguities, pages)
-    note_gaps(
-        context, [row for page in map(trace.page, pages) for row in records.unchecked(page, page.root)], given
-    )
-    checked = _with_checks(context, records, pages, walked, examples)
+    ask(context, records, draft.learned.ambiguities, pages)
+    rows = [row for page in map(trace.page, pages) for row in records.unchecked(page, page.root)]
+    note_gaps(context, rows, draft.given)
+    checked = _with_checks(context, records, pages, draft.walked, examples)
     note_doubts(context, checked, trace.page(examples[0][0]), examples[0][1])
-    is_paged = trace.task.max_pages != 1 or checked.claims_a_total
-    return Reading(checked, pages=walked.how if is_paged else None, follow=detail, seen=pages)
+    how = draft.walked.how if trace.task.max_pages != 1 or checked.claims_a_total else None
+    return Reading(checked, pages=how, follow=follow, seen=list(dict.fromkeys([*pages, *draft.earlier])))
 
 
 def _first_guess(
@@ -100,11 +152,15 @@ def _learn(
 ) -> Learned[Records] | None:
     """The records, from the examples, the replies and the `others` of the list's pages."""
     names = {name for _, rows in examples for row in rows for name in row}
-    by_page: dict[int, list[Any]] = {}
+    first, by_page = context.trace.page(examples[0][0]), dict[int, list[Any]]()
     for number, rows in examples:
         by_page.setdefault(number, []).extend(rows)
     for number, [reply, *_] in replies(context, examples[0][0], names, in_list=True):
-        _add_reply(by_page.setdefault(number, []), reply, context.trace.page(number))
+        page = context.trace.page(number)
+        if (
+            number in by_page or number in others or has_same_layout(page, first)
+        ):  # Else it is another list's.
+            _add_reply(by_page.setdefault(number, []), reply, page)
     pages = {number: context.trace.page(number) for number in [*by_page, *others]}
     learned = learn_records(
         [Case(page, page.root, by_page.get(n) or UNKNOWN) for n, page in pages.items()], choices

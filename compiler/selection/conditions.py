@@ -3,13 +3,13 @@
 import json
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, cast
 
 from ...runtime.outcome import Usage
 from ...runtime.runner import Row
-from ..trace import Condition
+from ..trace import Condition, Steps
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq, "!=": operator.ne, "<=": operator.le, ">=": operator.ge, "<": operator.lt,
@@ -37,6 +37,14 @@ def parse_condition(text: str) -> Condition:
             f"{text!r} compares with null. Records that lack the field pass only a condition with !=."
         )
     return Condition(field=field, operator=cast("Any", "==" if sign == "=" else sign), value=value)
+
+
+def parse_steps(where: Iterable[str], sort: str | None, top: int | None) -> Steps:
+    """The steps for conditions as a person writes them, and a field with a minus for highest first. Raises `Usage`."""
+    field, descending = (sort or "").removeprefix("-"), (sort or "").startswith("-")
+    return Steps(
+        where=list(map(parse_condition, where)), sort=field or None, descending=descending, top=top or None
+    )
 
 
 def holds(condition: Condition, row: Row) -> bool:

@@ -1,13 +1,15 @@
 """Checking steps against a list's records and against the task, and saying them in words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from ...runtime.extract import Doubt as Unclear
 from ...runtime.readers import shape_of
 from ...runtime.runner import Row
-from ..needs import Declined
-from ..prompt import bounds_in, numbers_in, order_in, without_addresses
+from ..needs import Declined, Doubt
+from ..prompt import bounds_in, figures_in, rank_in
 from ..trace import Steps
+from .conditions import holds
 
 
 def check_steps(steps: Steps, rows: Sequence[Row]) -> None:
@@ -55,14 +57,47 @@ def in_words(steps: Steps) -> str:
     return "; ".join(said)
 
 
-def unmet_wishes(prompt: str, taken: Sequence[Steps], addresses: Sequence[str]) -> Iterator[str]:
-    """Notes on a bound or an order that the task names, and that is in no step and in no address."""
-    prompt = without_addresses(prompt)
+def kept_by(steps: Steps, rows: Sequence[Row], names: Collection[str], *, beyond_top: int = 0) -> list[int]:
+    """The places of the rows that the steps may leave, as far as their fields `names` tell. Raises `Declined`."""
+    where = [condition for condition in steps.where if condition.field in names]
+    sort = steps.sort if steps.sort in names else None
+    clear: list[Row] = [
+        {name: None if isinstance(value, Unclear) else value for name, value in row.items()} for row in rows
+    ]
+    check_steps(Steps(where=where, sort=sort), clear)
+    try:
+        places = [place for place, row in enumerate(clear) if all(holds(each, row) for each in where)]
+        if sort:
+            values = {place: clear[place][sort] for place in places if clear[place][sort] is not None}
+            places = sorted(values, key=values.__getitem__, reverse=steps.descending)
+    except TypeError:
+        raise Declined("A field has both text and numbers, so it cannot be compared.") from None
+    is_decided = where == steps.where and sort == steps.sort
+    return places[: steps.top + beyond_top] if steps.top and is_decided else places
+
+
+def steps_beyond(steps: Steps, names: Collection[str], key: str | None = None) -> Steps:
+    """The conditions that are left for linked pages by a list with these fields, as the nested list `key` has them."""
+    left = [condition for condition in steps.where if condition.field not in names]
+    return Steps(
+        where=[each.model_copy(update={"field": each.field.removeprefix(f"{key}.")}) for each in left]
+    )
+
+
+def unmet_wishes(said: str, taken: Sequence[Steps], addresses: Sequence[str]) -> Iterator[Doubt]:
+    """Doubts about a bound or an order that the task seems to name, and that is in no step and in no address."""
     met: list[object] = [value for steps in taken for value in (steps.top, *(c.value for c in steps.where))]
     for address in addresses:
-        met += numbers_in(re.sub(r"\A\w+://[^/]*", "", address))
-    for bound, figure in bounds_in(prompt):
+        met += figures_in(re.sub(r"\A\w+://[^/]*", "", address))
+    for bound, figure in bounds_in(said):
         if figure not in met:
-            yield f"The task says {bound!r}, and the skill has no such filter: it may give other records too."
-    if (order := order_in(prompt)) and not any(steps.sort or steps.aggregate for steps in taken):
-        yield f"The task says {order!r}, and the skill does not sort: it keeps the site's order."
+            text = (
+                f"The task says {bound!r}, and the skill has no such filter: it may give other records too."
+            )
+            yield Doubt("guess", text, "Give where.")
+    if (order := rank_in(said)) and not any(steps.sort or steps.aggregate for steps in taken):
+        yield Doubt(
+            "guess",
+            f"The task says {order!r}, and the skill does not sort: it keeps the site's order.",
+            "Give sort.",
+        )

@@ -4,14 +4,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, cast
 
-from ...runtime.fetch import origin_of
 from ...runtime.paging import next_url
 from ...runtime.runner import Row
 from ..needs import Declined
 from ..plan import Shape
-from ..prompt import asks_for_a_rank
 from ..trace import Steps, Trace
-from ..values import scalars_of
+from ..values import is_records, scalars_of
 from .grounding import holds_all
 from .parts import VALUE, Part
 from .source_pages import (
@@ -27,23 +25,17 @@ from .source_pages import (
 
 
 def slice_answer(trace: Trace, data: Any) -> tuple[Shape, list[Part]]:
-    """The answer's shape and its parts. Raises `Declined` where a skill could only repeat today's choice."""
-    pages = seen_pages(trace)
+    """The answer's shape and its parts. Raises `Declined`."""
+    on_the_way = {listed.fetch for listed in trace.through}
+    pages = [number for number in seen_pages(trace) if number not in on_the_way] or seen_pages(trace)
     if not scalars_of(data) or not pages:
         raise Declined("The answer holds no value from a page, so there is nothing to learn from.")
     _refuse_plain_list(trace, data, pages)
-    shape, parts = _shape_and_parts(trace, data, pages)
-    named = {origin_of(trace.fetches[n].url) for n in pages if trace.fetches[n].source == "user"}
-    if asks_for_a_rank(trace.task.prompt) and len(named) > 1 and len(parts) == 1:
-        raise Declined(
-            "The answer comes from one of several sites, and another may win next time. Give a list with a record "
-            "from each site, and say how to sort them."
-        )
-    return shape, parts
+    return _shape_and_parts(trace, data, pages)
 
 
 def _shape_and_parts(trace: Trace, data: Any, pages: list[int]) -> tuple[Shape, list[Part]]:
-    if _is_records(data):
+    if is_records(data):
         parts = _parts_of_rows(trace, data, pages)
         return "one" if len(parts) == 1 and parts[0].is_list else "list", parts
     if not isinstance(data, dict):
@@ -51,22 +43,18 @@ def _shape_and_parts(trace: Trace, data: Any, pages: list[int]) -> tuple[Shape, 
     record = cast("Row", data)
     if part := _picked_from_a_list(trace, record, pages):
         return "one", [part]
-    parts = _parts_of_plain_fields(trace, {n: v for n, v in record.items() if not _is_records(v)}, pages)
+    parts = _parts_of_plain_fields(trace, {n: v for n, v in record.items() if not is_records(v)}, pages)
     for name, rows in record.items():
-        if _is_records(rows):
+        if is_records(rows):
             parts += [replace(part, key=name) for part in _parts_of_rows(trace, rows, pages)]
     parts.sort(key=lambda part: list(record).index(part.key or next(iter(part.rows[0]))))
     return "one" if len(parts) == 1 and parts[0].key is None else "object", parts
 
 
-def _is_records(data: Any) -> bool:
-    return isinstance(data, list) and any(isinstance(item, dict) for item in cast("list[Any]", data))
-
-
 def _refuse_plain_list(trace: Trace, data: Any, pages: list[int]) -> None:
     """Raises `Declined` for a list of plain values that would silently end with its page, as only records go on."""
     members = list(cast("Row", data).values()) if isinstance(data, dict) else [data]
-    if len(members) == 1 and isinstance(members[0], list) and not _is_records(members[0]):
+    if len(members) == 1 and isinstance(members[0], list) and not is_records(members[0]):
         goes_on = trace.task.max_pages != 1 and next_url(trace.page(best_page(trace, data, pages)))
         is_spread_out = not any(holds_all(trace.page(number), data) for number in pages)
         if trace.all(Steps) or goes_on or is_spread_out:
@@ -78,9 +66,9 @@ def _refuse_plain_list(trace: Trace, data: Any, pages: list[int]) -> None:
 def _picked_from_a_list(trace: Trace, record: Row, pages: list[int]) -> Part | None:
     """The part for a lone record that is an example of a list, or that a rank picks from it."""
     steps = next(reversed(trace.all(Steps)), None)
-    if not (steps or asks_for_a_rank(trace.task.prompt)) or any(map(_is_records, record.values())):
+    if steps is None or any(map(is_records, record.values())):
         return None
-    single = steps is None or steps.top == 1 or trace.task.json_schema is not None
+    single = steps.top == 1 or trace.task.json_schema is not None
     if single and steps == Steps():
         return None
     [part] = _parts_of_rows(trace, [record], pages)
@@ -120,7 +108,7 @@ def _parts_of_rows(trace: Trace, rows: list[Row], pages: list[int]) -> list[Part
     if not all(isinstance(row, dict) for row in cast("list[Any]", rows)):
         raise Declined("The answer's list mixes records with plain values. Make every item a record.")
     sources = pages_of_rows(trace, rows, pages)
-    if behind := list_pages_behind(trace, sources, rows, pages):
+    if not trace.through and (behind := list_pages_behind(trace, sources, rows, pages)):
         part = from_first_page(trace, _list_part(list(zip(behind, rows, strict=True))))
         return [replace(part, details=[sources[rows.index(row)] for row in part.examples[0][1]])]
     lists = _by_list(trace, list(zip(sources, rows, strict=True)))

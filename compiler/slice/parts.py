@@ -19,6 +19,8 @@ class Part:
     details: list[int] = field(default_factory=list[int])
     # The data is one record of the list: the first that is left after the steps.
     single: bool = False
+    # For a list that only leads to other pages: the parts that are read there.
+    inner: list["Part"] = field(default_factory=list["Part"])
 
     @property
     def first(self) -> int:

@@ -47,7 +47,7 @@ def best_page(
             site_of(trace, number) not in taken,
             count_on(page, among),
             -origins.index(origin_of(fetch.url)),
-            among is None and _is_about(page, data),
+            among is None and is_about(page, data),
             any(value in unquote_plus(fetch.url) for value in trace.task.params.values()),
             urlsplit(fetch.url)[2:4] not in (("", ""), ("/", "")),  # A home page shows a taste of the others.
             named,
@@ -59,7 +59,7 @@ def best_page(
     return tied[0] if len(tied) == 1 else max(tied, key=merit)
 
 
-def _is_about(page: Document, data: Any) -> bool:
+def is_about(page: Document, data: Any) -> bool:
     """Whether the page's main heading is one of the values."""
     heading = page.root.select_one("h1") if page.kind == "html" else None
     values = (normalise(str(value)) for value in literal_values(data))
@@ -103,14 +103,19 @@ def is_one_list(trace: Trace, one: int, other: int, example: tuple[int, Row] | N
     return example is None or earlier.kind == "json" or is_listed(trace, *example)
 
 
+def first_page_of(trace: Trace, start: int, example: tuple[int, Row] | None = None) -> int:
+    """The first of the pages that the agent saw of this page's list."""
+    for number in sorted(seen_pages(trace), reverse=True):
+        if number < start and is_one_list(trace, number, start, example):
+            start = number
+    return start
+
+
 def from_first_page(trace: Trace, part: Part, example: tuple[int, Row] | None = None) -> Part:
     """A list's part, beginning on the list's first page, which may have no example, such as after a filter."""
     if not isinstance(part.examples[0][1], list):
         return part
-    start = part.first
-    for number in sorted(seen_pages(trace), reverse=True):
-        if number < start and is_one_list(trace, number, start, example):
-            start = number
+    start = first_page_of(trace, part.first, example)
     return part if start == part.first else replace(part, examples=[(start, []), *part.examples])
 
 

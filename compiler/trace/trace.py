@@ -33,6 +33,7 @@ from .events import (
     Example,
     Fetch,
     Fixed,
+    Listed,
     LoggedIn,
     ReadOnly,
     RuledOut,
@@ -89,6 +90,11 @@ class Trace:
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def through(self) -> list[Listed]:
+        """The lists that are said to lead to the examples' pages."""
+        return [listed for event in self.all(Through)[-1:] for listed in event.lists]
 
     def append(self, event: Event) -> None:
         self.events.append(event)

@@ -4,7 +4,16 @@ from .changes import Change, changed_records
 from .difference import differences
 from .evidence import FOLDER, Evidence, gather, is_edited, load_evidence, replay_evidence, script_hash
 from .reads import PageRead, observe
-from .replay import as_learned, data_of, first_pages, loaded, notes_on_withheld, replayed, verified
+from .replay import (
+    as_learned,
+    data_of,
+    first_pages,
+    loaded,
+    notes_on_withheld,
+    replayed,
+    verified,
+    verify_linked,
+)
 
 __all__ = [
     "FOLDER",
@@ -26,4 +35,5 @@ __all__ = [
     "replayed",
     "script_hash",
     "verified",
+    "verify_linked",
 ]  # fmt: skip

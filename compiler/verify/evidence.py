@@ -32,12 +32,14 @@ from ..trace import (
     Confirm,
     Drop,
     Example,
+    Fixed,
     LoggedIn,
     Pin,
     ReadOnly,
     Replay,
     Steps,
     Task,
+    Through,
     Trace,
     load_trace,
     replaced,
@@ -104,7 +106,7 @@ def gather(
     """The evidence of a script, from the trace that it was compiled from. `used` are the pages that it reads."""
     examples = _examples(trace, parts)
     kept = {hop.fetch for source in plan.sources for hop in source.hops}
-    kept.update(each.fetch for each in [*examples, *trace.all(Pin)] if each.fetch is not None)
+    kept.update(each.fetch for each in [*examples, *trace.all(Pin), *plan.through] if each.fetch is not None)
     for follow in plan.follows:
         kept.update(follow.examples[:_LINKED_PAGES])
     for reading in plan.all_readings:
@@ -113,13 +115,10 @@ def gather(
     sample, numbers, outcome = _sample_that_replays(trace, plan, script, schema, kept, used)
     for each in [*examples, *trace.all(Pin)]:
         sample.append(each if each.fetch is None else each.model_copy(update={"fetch": numbers[each.fetch]}))
-    for event in [
-        *_steps(trace, plan),
-        *trace.all(Drop),
-        *trace.all(LoggedIn),
-        *trace.all(Confirm),
-        *trace.all(ReadOnly),
-    ]:
+    if lists := [each.model_copy(update={"fetch": numbers[each.fetch]}) for each in plan.through]:
+        sample.append(Through(lists=lists))
+    said = [each for kind in (Drop, LoggedIn, Confirm, ReadOnly) for each in trace.all(kind)]
+    for event in [*_steps(trace, plan), *trace.all(Fixed)[:1], *said]:
         sample.append(event)
     pages = [trace.page(number) for number in numbers if trace.fetches[number].ok]
     baselines = baselines_of(list(loaded(script, schema).extractors.values()), pages)
@@ -180,12 +179,22 @@ def _tokens(trace: Trace, plan: Plan, kept: set[int]) -> list[str]:
 def _examples(trace: Trace, parts: Sequence[Part]) -> list[Example]:
     """A person's examples are all kept, for `learn --add`. An agent's answer may cover the whole list."""
     most = _EXAMPLE_PAGES if trace.task.author == "agent" else None
-    given = [
-        Example(fetch=number, expected=cast("list[Any]", e)[:_EXAMPLE_ROWS] if isinstance(e, list) else e)
-        for part in parts
-        for number, e in part.examples[:most]
-    ]
+    given: list[Example] = []
+    for part in parts:
+        for number, expected in _by_page(part.inner)[:most] if part.inner else part.examples[:most]:
+            rows = cast("list[Any]", expected)[:_EXAMPLE_ROWS] if isinstance(expected, list) else expected
+            given.append(Example(fetch=number, expected=rows))
     return given + [reply for reply in trace.all(Example) if reply.reply and not reply.kept]
+
+
+def _by_page(parts: Sequence[Part]) -> list[tuple[int, Any]]:
+    """The examples of the parts that are read on linked pages, as one for each page."""
+    pages: dict[int, Any] = {}
+    for part in parts:
+        for number, expected in part.examples:
+            own = {part.key: expected[:_EXAMPLE_ROWS]} if part.key else expected
+            pages[number] = pages.get(number, {}) | own if isinstance(own, dict) else own
+    return list(pages.items())
 
 
 def _hidden_tokens(trace: Trace, kept: set[int]) -> Iterator[str]:

@@ -9,11 +9,11 @@ from ...runtime.extract import DISAGREES
 from ...runtime.fetch import Fetcher
 from ...runtime.outcome import Outcome
 from ...runtime.paging import Page
-from ...runtime.runner import Records, Row, Workflow, load_workflow, parse_baselines
+from ...runtime.runner import Row, Workflow, load_workflow, parse_baselines
 from ..emit import emit_script
 from ..ground import is_same, pairing, unmatched
 from ..needs import Declined
-from ..plan import Plan, Reading, Source
+from ..plan import Hop, Param, Plan, Reading, Source
 from ..slice import Part
 from ..trace import Replay, Trace
 
@@ -82,7 +82,9 @@ def verified(trace: Trace, source: Source, reading: Reading, part: Part) -> Any:
     workflow = loaded(emit_script(plan, trace.task), True)
     data = data_of(workflow.run(fetcher=Replay(trace, as_learned([source]))))
     examples = part.examples
-    if isinstance(reading.extractor, Records):
+    if part.inner:
+        return data
+    if bare.is_list:
         examples = [(n, cast("list[Row]", e if isinstance(e, list) else [e])) for n, e in examples]
         if not unmatched([row for _, rows in examples for row in rows], data, trace.page(part.first)):
             return data
@@ -97,6 +99,18 @@ def verified(trace: Trace, source: Source, reading: Reading, part: Part) -> Any:
                 miss = _miss(expected, found, page)
                 raise Declined(f"No script was found that gives every example on {page.url}. {miss}")
     return data
+
+
+def verify_linked(trace: Trace, reading: Reading, depth: int, parts: Sequence[Part]) -> None:
+    """Raises `Declined` unless what is read `depth` links further on gives the parts' examples on their pages."""
+    readings = [reading]
+    for _ in range(depth):
+        readings = readings[0].follow.readings if readings[0].follow else []
+    for inner, part in zip(readings, parts, strict=True):
+        fetch = trace.fetches[part.first]
+        options = {"via": fetch.via} if fetch.via == "firecrawl" else {}
+        hop = Hop("get" if fetch.via == "http" else "render", [Param("url")], options, "", part.first)
+        verified(trace, Source("site", "url", fetch.url, [hop], [inner]), inner, part)
 
 
 def first_pages(plan: Plan, trace: Trace, fetcher: Fetcher | None = None) -> Iterator[Outcome]:

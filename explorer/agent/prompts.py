@@ -19,6 +19,8 @@ later days too, when the data has changed.
 2. For a list, copy its first three records into extract, which reads the rest, with is_answer=true if it is all that \
 the task wants. For a field that is only on the records' own pages, scrape the first one's, and give it in that record.
 3. For other data, call format_output.
+If you reached the data by a link from a list (each category, the newest report), open one and name that list in \
+`through`. State every filter, order and count with where, sort and top, also for "the latest" or "the cheapest".
 """
 _WITHOUT_EXTRACT = (
     "2. For a list, give its first three records with only_examples=true. The script reads the rest.\n"

@@ -4,11 +4,12 @@ from .add import learn_more
 from .browser_fallback import has_scripts, with_browser_fallback
 from .fetching import open_page
 from .files import read_examples
-from .given import Given, from_pairs, typed_rows
+from .given import Given, GivenList, from_pairs, typed_rows
 from .learn import learn
 
 __all__ = [
     "Given",
+    "GivenList",
     "from_pairs",
     "has_scripts",
     "learn",

@@ -40,6 +40,8 @@ def learn_more(
 
     `answer` is one to its review, about a saved page.
     """
+    if any(example.through for example in examples):
+        raise Usage("--add keeps the lists that the skill goes through. To change them, learn it anew.")
     evidence = load_evidence(skill)
     if reader_of(load_workflow(skill)):
         raise Usage(f"{skill} reads a whole page, and takes no examples. Learn a new skill, without --add.")
@@ -57,7 +59,9 @@ def learn_more(
         for given in examples:
             number = page_of(_as_before(old, given.request), given.submit)
             in_list = is_list.get(origin_of(given.url), False)
-            trace.append(_example(trace, number, given.expected, away, in_list=in_list))
+            inner = _for_one_level(trace, number, given.expected, former.extractors)
+            for example in inner or [_example(trace, number, given.expected, away, in_list=in_list)]:
+                trace.append(example)
         for event in said:
             trace.append(event)
         try:
@@ -107,6 +111,20 @@ def _example(
     if own == expected or (own and not any(has_same_layout(trace.page(number), page) for page in lists)):
         return Example(fetch=number, expected=own, reply=True)
     return Example(fetch=number, expected=[expected])
+
+
+def _for_one_level(
+    trace: Trace, number: int, expected: Row | list[Row], extractors: Sequence[Record | Records]
+) -> list[Example]:
+    """Replies for the extractor of a skill with linked lists that has these fields, and reads this page."""
+    page, rows = trace.page(number), rows_of(expected)
+    for extractor in extractors if trace.through else extractors[1:]:
+        if {name for row in rows for name in row} <= extractor.fields.keys():
+            if isinstance(extractor, Records) and extractor.scopes(page, page.root):
+                return [Example(fetch=number, expected=[row], reply=True) for row in rows]
+            if isinstance(extractor, Record) and trace.through:
+                return [Example(fetch=number, expected=rows[0], reply=True)]
+    return []
 
 
 def _extractors(skill: Path) -> list[Record | Records]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...compiler import Drop, Example, Fetch, Steps, Trace
+from ...compiler import Drop, Example, Fetch, Fixed, Steps, Through, Trace
 from ...compiler.slice import holds_all, is_on
 from ...compiler.trace import Confirm, Pin, ReadOnly
 from ...compiler.values import rows_of, scalars_of
@@ -43,7 +43,8 @@ def carry_over(
                 trace.append(Example(fetch=_afresh(old, page_of, example.fetch), expected=[]))
         if example.expected:
             trace.append(_brought_up_to_date(old, example, added))
-    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm), *old.all(ReadOnly), *old.all(Pin)]:
+    said = (Steps, Through, Fixed, Drop, Confirm, ReadOnly, Pin)
+    for event in (each for kind in said for each in old.all(kind)):
         trace.append(event)
     return is_list
 

@@ -4,14 +4,15 @@ import re
 from pathlib import Path
 from typing import Any, cast
 
-from ...compiler.selection import parse_value
+from ...compiler.selection import parse_steps, parse_value
 from ...runtime import Row, Usage
 from ...runtime.fetch import origin_of
 from ...runtime.files import parse_json, read_text, table_rows
 from ...runtime.files.spreadsheet_numbers import decimal_marks, is_semicolon_table, plain_number
-from .given import Given, typed_rows
+from .given import Given, GivenList, typed_rows
 
-_KEYS = ("url", "expected", "form", "json", "submit")
+_KEYS = ("url", "expected", "form", "json", "submit", "through")
+_LIST_KEYS = ("url", "record", "where", "sort", "top")
 _DEEPEST = 20
 
 
@@ -118,7 +119,7 @@ def _entry(entry: Any, where: str) -> Given:
             f'{where}: "expected" must be a record such as {{"name": "Copper kettle"}}, or a list of records.'
         )
     _check_values(expected, where, 0)
-    if sum(key in fields for key in _KEYS[2:]) > 1 or not all(
+    if sum(key in fields for key in _KEYS[2:5]) > 1 or not all(
         isinstance(fields.get(key, {}), dict) for key in ("form", "submit")
     ):
         raise Usage(f'{where} may have one of "form", "json" and "submit", each with names and values.')
@@ -126,7 +127,28 @@ def _entry(entry: Any, where: str) -> Given:
         fields["submit"] = {
             name: "" if value is None else str(value) for name, value in fields["submit"].items()
         }
+    if through := fields.pop("through", None):
+        lists = cast("list[Any]", through if isinstance(through, list) else [through])
+        fields["through"] = [_list(each, f'{where}, "through"') for each in lists]
     return Given(**fields | {"url": fields["url"].strip()})
+
+
+def _list(entry: Any, where: str) -> GivenList:
+    """An address, or one with what picks its records."""
+    fields = cast("Row", entry) if isinstance(entry, dict) else {"url": entry}
+    url, record, conditions, sort, top = (fields.get(key) for key in _LIST_KEYS)
+    conditions = cast(
+        "list[Any]", conditions if isinstance(conditions, list) else [conditions] if conditions else []
+    )
+    are_texts = all(isinstance(each, str) for each in (url, sort or "", *conditions))
+    is_a_count = top is None or (type(top) is int and top > 0)
+    if not (are_texts and is_a_count and isinstance(record or {}, dict)) or fields.keys() - set(_LIST_KEYS):
+        raise Usage(
+            f'{where} takes the address of a list, or one such as {{"url": ..., "record": {{"form": "10-Q"}}, '
+            '"where": ["form == 10-Q"], "sort": "-filed", "top": 1}.'
+        )
+    _check_values(record, where, 0)
+    return GivenList(str(url).strip(), record or {}, parse_steps(conditions, sort, top))
 
 
 def _check_values(value: Any, where: str, depth: int) -> None:

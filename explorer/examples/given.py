@@ -1,9 +1,10 @@
 """An example as a person gives it: an address, and some of the values there."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from ...compiler import Steps
 from ...compiler.selection import parse_value
 from ...compiler.values import scalars_of
 from ...runtime import Row, Usage
@@ -13,13 +14,28 @@ from ..recording import check_url
 
 
 @dataclass(frozen=True, slots=True)
+class GivenList:
+    """A list whose links lead to the examples' pages. Each run follows those of the records that `steps` leave.
+
+    `record` has values that the list shows for one record, such as those that the steps name.
+    """
+
+    url: str
+    record: Row = field(default_factory=dict[str, Any])
+    steps: Steps = field(default_factory=Steps)
+
+    def __post_init__(self) -> None:
+        check_url(self.url)
+
+
+@dataclass(frozen=True, slots=True)
 class Given:
     """One example: a page, and the values that are expected from it.
 
     `expected` is one record, or some of the page's records.
 
     The page is `url` itself; or the answer to posting `form` or `json` to it; or what its own form leads to
-    when `submit` is typed in.
+    when `submit` is typed in. `through` are the lists that lead to it, the outermost first.
     """
 
     url: str
@@ -27,6 +43,7 @@ class Given:
     form: Row | None = None
     json: Any = None
     submit: dict[str, str] | None = None
+    through: Sequence[GivenList] = ()
 
     def __post_init__(self) -> None:
         check_url(self.url)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...compiler import Declined, Drop, Example, Skill, Steps, Task, check_parameter_name
 from ...compiler.slice import holds_all
-from ...compiler.trace import Picked, check_no_key_among
+from ...compiler.trace import Listed, Picked, Through, check_no_key_among
 from ...compiler.values import scalars_of, without_fields
 from ...runtime import Page, Usage
 from ...runtime.checks import error_from_body, error_from_title
@@ -67,7 +67,8 @@ def learn(
     for name in params or ():
         check_parameter_name(name)
     check_dropped(drop, [example.expected for example in examples])
-    urls = list(dict.fromkeys(example.url for example in examples))
+    through = next((example.through for example in examples if example.through), ())
+    urls = list(dict.fromkeys(each.url for each in (*through, *examples)))
     task = Task(
         urls=urls, params=dict(params or {}), max_pages=max_pages, ignore_robots=ignore_robots, fetcher=fetcher,
         secrets=declared(secrets or {}), public=public_names(public), rate=None if rate is None else parse_rate(rate),
@@ -76,6 +77,11 @@ def learn(
 
     def attempt(recorder: Recorder, in_browser: bool) -> Skill:
         page_of = opener(recorder)
+        numbers = [page_of(_as_picked(recorder, Given(each.url, {}), in_browser), None) for each in through]
+        if lists := [
+            Listed(fetch=n, record=e.record, steps=e.steps) for n, e in zip(numbers, through, strict=True)
+        ]:
+            recorder.trace.append(Through(lists=lists))
         for example in examples:
             request = _as_picked(recorder, example, in_browser)
             if proposer:

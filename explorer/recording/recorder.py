@@ -172,7 +172,10 @@ class Recorder:
 
             list(current_loop().overlap(attempt, need.requests, limits.CONCURRENCY))
         else:
-            follow(self, self.trace.page(need.first), need.records, need.next, self.trace.task.max_pages)
+            walk = partial(
+                follow, self, records=need.records, paging=need.next, max_pages=self.trace.task.max_pages
+            )
+            list(current_loop().overlap(walk, map(self.trace.page, need.firsts), limits.CONCURRENCY))
 
     def compile(self, ask: Ask | None = None, of: Trace | None = None) -> Skill:
         """Raises `Declined`. Questions that `ask` leaves open stay in the skill's `questions`.

@@ -54,7 +54,10 @@ def check_given(trace: Trace, skill: Skill, data: Any) -> None:
     as_example = (type(data), type(skill.data)) == (dict, list)
     # A relative link in the answer is compared from the page that it stands on.
     pages = (trace.page(source.hops[-1].fetch) for source in skill.plan.sources)
-    if not any(is_same([data] if as_example else data, skill.data, page) for page in pages):
+    got = (
+        [skill.data] if skill.plan.through and (type(data), type(skill.data)) == (list, dict) else skill.data
+    )
+    if not any(is_same([data] if as_example else data, got, page) for page in pages):
         raise Declined(
             f"No script was found that gives all of the answer. The best gives {skill.data!r:.300}"
         )
@@ -63,7 +66,8 @@ def check_given(trace: Trace, skill: Skill, data: Any) -> None:
 def check_same(trace: Trace, skill: Skill, data: Any) -> None:
     """Raises `Declined` unless the skill's data is the answer, and no more."""
     check_given(trace, skill, data)
-    if (got := sum(map(len, lists_in(skill.data)))) != (wanted := sum(map(len, lists_in(data)))):
+    got, wanted = (sum(map(len, lists_in(each))) for each in (skill.data, data))
+    if got != wanted and not skill.plan.through:  # That list may lead to more than the agent saw.
         raise Declined(f"The answer has {wanted:,} records, and the best script gives {got:,}.")
 
 

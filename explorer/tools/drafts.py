@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...compiler import Answer, Example, Skill, Steps, Task, Trace
+from ...compiler import Answer, Example, Skill, Steps, Task, Through, Trace
 from ...compiler.emit import enums_of
 from ...runtime.fetch import Request
 from ..examples import with_browser_fallback
 from .context import ToolContext
 
-AnswerEvent = Answer | Example | Steps
+AnswerEvent = Answer | Example | Steps | Through
 
 
 def view_of(trace: Trace, task: Task, events: Sequence[AnswerEvent]) -> Trace:
@@ -27,7 +27,9 @@ def rendered_again(context: ToolContext, number: int) -> int:
     return again
 
 
-def learned(context: ToolContext, number: int, records: list[Any], steps: Steps) -> tuple[Skill, int]:
+def learned(
+    context: ToolContext, number: int, records: list[Any], steps: Steps, through: Through
+) -> tuple[Skill, int]:
     """The skill for just this list, and the page it was learned on. Raises `Declined`.
 
     As `learn` does, it looks in a browser if scripts may load more. Of the user's schema, only allowed values count.
@@ -43,7 +45,7 @@ def learned(context: ToolContext, number: int, records: list[Any], steps: Steps)
     task, pages = trace.task.model_copy(update=own), dict[int, int]()
 
     def draft(page: int) -> Trace:
-        return view_of(trace, task, [Example(fetch=page, expected=records), steps])
+        return view_of(trace, task, [Example(fetch=page, expected=records), steps, through])
 
     def compiled(page: int) -> Skill:
         pages[id(skill := context.recorder.compile(of=draft(page)))] = page

@@ -6,17 +6,18 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from ...compiler import Declined, Skill, Steps, check_grounded
+from ...compiler import Declined, Skill, Steps, Through, check_grounded
 from ...compiler.induction.records import claimed_total
+from ...compiler.values import rows_of
 from ...runtime import Failure, Usage
 from .answers import answer_in, without_hints
-from .completeness import blanks, lists_in
+from .completeness import blanks
 from .context import ToolContext
 from .drafts import learned
 from .files import File, Recipe, dumped
 from .format_output import AnswerArguments, FormatOutput
 from .scrape import failure_text
-from .steps import StepArguments, unasked
+from .steps import StepArguments, only_repeats, unasked
 from .tool import Arguments
 from .untrusted_text import as_untrusted
 from .view import shown
@@ -55,7 +56,10 @@ class Extract:
             _records(answer_in(trace, arguments.records)),
             context.steps or arguments.steps(trace),
         )
+        if is_echoed := not context.steps and only_repeats(trace, steps, len(records)):
+            steps = steps.model_copy(update={"top": None})
         try:
+            through = arguments.lists(context)
             number = context.page(arguments.url)
         except Failure as failure:
             return failure_text(failure)
@@ -67,7 +71,7 @@ class Extract:
             )
         try:
             check_grounded(trace, records)
-            skill, number = learned(context, number, records, steps)
+            skill, number = learned(context, number, records, steps, through)
         except Declined as declined:
             context.tried |= dict.fromkeys(filter(None, declined.fields))
             if declined.invented and number not in context.shown:
@@ -76,18 +80,23 @@ class Extract:
                 )
             advice = "Scrape the page, and copy its records exactly." if declined.invented else "Mend this."
             return f"Error: {without_hints(str(declined))}\n{advice} Then call extract again."
-        rows = None if steps.aggregate else lists_in(skill.data)[0]
+        data = skill.data
+        rows = None if steps.aggregate and type(data) is dict else rows_of(skill.data)
         about = "one figure" if rows is None else f"{len(rows):,} records of {', '.join(records[0])}"
-        recipe = Recipe(number, records, steps, skill, len(trace.fetches))
+        recipe = Recipe(number, records, steps, through, skill, len(trace.fetches))
         file = File(dumped(skill.data), "extract", about, recipe, self._worker)
         address = urlsplit(arguments.url.strip())
         path = context.files.add(
             address.path.strip("/").rpartition("/")[2] or address.hostname or "", ".json", file
         )
-        remarks = self._remarks(number, rows, steps) if rows is not None else []
+        remarks = self._remarks(number, rows, steps, through) if rows is not None else []
         remarks += [
             f"{note} If it is not wanted, extract again without it." for note in unasked(context, steps)
         ]
+        if is_echoed:
+            remarks.append(
+                "top is left out, as the task names no such count. If it does, give one record more."
+            )
         earlier, onward = context.review, self._onward(arguments, path, in_doubt=bool(remarks))
         is_reviewed = context.review not in (None, earlier)  # A review shows more than a sample does.
         sample = [] if is_reviewed else [as_untrusted(_sample(skill, rows))]
@@ -98,9 +107,9 @@ class Extract:
             return "Name it in your report."
         return f'To answer, call {self._context.answer_tool} with data="{path}".'
 
-    def _remarks(self, number: int, rows: list[Any], steps: Steps) -> list[str]:
+    def _remarks(self, number: int, rows: list[Any], steps: Steps, through: Through) -> list[str]:
         remarks = [f"{name} is empty in {count:,} of them." for name, count in blanks(rows).items()]
-        total = claimed_total(self._context.trace.page(number))
+        total = None if through.lists else claimed_total(self._context.trace.page(number))
         if total and total != len(rows) and steps == Steps() and not self._context.trace.task.max_pages:
             remarks.append(f"The page claims {total:,} records.")
         return remarks

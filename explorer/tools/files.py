@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, cast
 
-from ...compiler import Skill, Steps, Trace
+from ...compiler import Skill, Steps, Through, Trace
 from ...compiler.pipeline import for_task
 from ...compiler.trace import Days
 
@@ -20,6 +20,7 @@ class Recipe:
     page: int
     examples: list[Any]
     steps: Steps
+    through: Through
     skill: Skill
     fetches: int
 

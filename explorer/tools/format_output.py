@@ -1,12 +1,11 @@
 """The `format_output` tool: check an answer and compile it, or send it back with the reason."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, cast
 
 from pydantic import Field
 
-from ...compiler import Answer, Declined, Example, Skill, Steps, Trace
-from ...compiler.selection import unmet_wishes
+from ...compiler import Answer, Declined, Example, Fixed, Skill, Steps, Through, Trace
 from ...compiler.slice import holds_all
 from ...compiler.trace import Days
 from ...compiler.values import scalars_of
@@ -55,7 +54,7 @@ class _Data(Arguments):
 
 
 class AnswerArguments(StepArguments, _Data):
-    pass
+    fixed: bool = Field(False, description="Only to answer a doubt.")
 
 
 class _Incomplete(Exception):
@@ -75,6 +74,7 @@ class FormatOutput:
         self._context = context
         self._attempts = 0
         self._warned: set[str] = set()
+        self._has_doubted = False  # whether the model has been told of a doubt
         self._stands = False  # whether the latest answer is good, but for compiling
 
     def __call__(self, arguments: AnswerArguments) -> str:
@@ -104,6 +104,15 @@ class FormatOutput:
         if arguments.days:
             trace.append(Days(named=arguments.days))
         given, own = resolved(context.files, answer_in(trace, arguments.data)), arguments.steps(trace)
+        recipes = [file.recipe for file in given.files if file.recipe and file.recipe.through.lists]
+        if not (through := arguments.lists(context)).lists and recipes:
+            through = recipes[0].through
+        if through.lists != trace.through:
+            trace.append(through)
+        if (
+            arguments.fixed and self._has_doubted and not trace.all(Fixed)
+        ):  # Small models fill in every option.
+            trace.append(Fixed())
         if any(file.made_by != "worker" for file in given.files):
             return self._of_files(given, own)
         return self._of_values(given.whole, own, only_examples=arguments.only_examples)
@@ -122,16 +131,20 @@ class FormatOutput:
         told: list[AnswerEvent] = [*filter(None, [in_force]), Answer(data=data)]
         try:
             blocked = obstacles(context, data)
-            missing = [_SAMPLE] if in_force else list(missing_records(trace, data, list(context.shown)))
+            missing = (
+                [_SAMPLE]
+                if in_force or trace.through
+                else list(missing_records(trace, data, list(context.shown)))
+            )
             if not totalled:
                 self._keep(data, missing)
                 self._check_asked(data)
             self._check_complete([*empty_fields(data), *struck_out(context, data)])
-            if not context.wants_skill and in_force is None:
+            if not context.wants_skill and in_force is None and not trace.through:
                 return self._check_complete(missing)
             if blocked:
                 raise Declined("\n".join(blocked))
-            skill = self._past_the_first_screen(self._skill(view_of(trace, trace.task, told)), data, told)
+            skill = self._past_the_first_screen(self._skill(self._view(told)), data, told)
         finally:
             for event in told:
                 trace.append(event)
@@ -153,7 +166,7 @@ class FormatOutput:
                 Example(fetch=rendered_again(context, number), expected=rows),
                 skill.plan.stated or Steps(),
             )
-            return self._skill(view_of(trace, trace.task, events))
+            return self._skill(self._view(events))
 
         if (best := with_browser_fallback(lambda: skill, in_browser, trace, context.tell)) is not skill:
             told[:] = events
@@ -186,22 +199,26 @@ class FormatOutput:
 
     def _of_recipes(self, recipes: list[Recipe], steps: Steps, examples: Any, whole: Any) -> Skill:
         """A plain list is learned on the very pages that `extract` used. Any other shape is an answer like the rest."""
-        context, trace = self._context, self._context.trace
+        trace = self._context.trace
         is_plain = examples == [row for recipe in recipes for row in recipe.examples]
         sites = {site_of(trace.fetches[recipe.page].url) for recipe in recipes}
         if is_plain and len(sites) == len(recipes) and not (trace.all(Answer) or trace.all(Example)):
             events = [*(Example(fetch=recipe.page, expected=recipe.examples) for recipe in recipes), steps]
-            drafted = recipes[0].skill_for(trace) if len(recipes) == 1 and steps == recipes[0].steps else None
-            check_same(trace, skill := drafted or self._skill(view_of(trace, trace.task, events)), whole)
+            [first, *others] = recipes
+            is_same = not others and (steps, trace.through) == (first.steps, first.through.lists)
+            drafted = first.skill_for(trace) if is_same and not trace.all(Fixed) else None
+            check_same(trace, skill := drafted or self._skill(self._view(events)), whole)
             for event in events:
                 trace.append(event)
-            addresses = [trace.fetches[recipe.page].url for recipe in recipes]
-            context.notes += unmet_wishes(trace.task.prompt, [steps], addresses)
             return skill
         trace.append(steps)
         trace.append(Answer(data=examples))
         check_same(trace, skill := self._skill(), whole)
         return skill
+
+    def _view(self, events: Sequence[AnswerEvent]) -> Trace:
+        trace = self._context.trace
+        return view_of(trace, trace.task, [*trace.all(Through)[-1:], *events])
 
     def _skill(self, view: Trace | None = None) -> Skill:
         skill = self._context.recorder.compile(of=view)
@@ -216,6 +233,7 @@ class FormatOutput:
 
     def _kept(self, skill: Skill, data: Any) -> Skill:
         self._keep(skill.data, [])
+        self._has_doubted |= bool(skill.doubts)
         self._context.notes += self._omissions(skill, data)
         return skill
 

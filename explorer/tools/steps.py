@@ -1,4 +1,4 @@
-"""A list's filter, sort, top N and aggregate, as options of a tool. Unlike a shell command, they compile."""
+"""A list's filter, sort, top N and aggregate, and the lists that lead to it, as options of a tool."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from ...compiler import Condition, Declined, Steps, Trace
+from ...compiler import Condition, Declined, Steps, Through, Trace
 from ...compiler.emit import aggregate_name
-from ...compiler.prompt import numbers_in
-from ...compiler.selection import check_steps, holds, parse_condition
+from ...compiler.prompt import counts_in, figures_in, said_in
+from ...compiler.selection import check_steps, kept_by, parse_steps
+from ...compiler.trace import Listed
 from ...runtime import Row
 from ...runtime.days import day_meant
 from .answers import wanted_schema
@@ -18,30 +19,55 @@ from .context import ToolContext
 from .tool import Arguments, listed
 
 
-class StepArguments(Arguments):
+class _Picking(Arguments):
+    where: Annotated[list[str], BeforeValidator(listed)] = Field([])
+    sort: str = ""
+    descending: SkipJsonSchema[bool] = False  # Not offered, but models send it.
+    top: int = Field(0, ge=0)
+
+    def picking(self) -> Steps:
+        is_descending = self.descending and self.sort[:1] not in ("", "-")
+        return parse_steps(self.where, f"-{self.sort}" if is_descending else self.sort, self.top)
+
+
+class _List(_Picking):
+    url: str
+    record: dict[str, Any] = Field({}, description="Values there of the item you opened.")
+
+
+class StepArguments(_Picking):
     where: Annotated[list[str], BeforeValidator(listed)] = Field(
         [], description="Such as 'price < 900', 'name contains tin', 'date >= 7 days ago'."
     )
     sort: str = Field("", description="A field; -field for highest first.")
-    descending: SkipJsonSchema[bool] = False  # Not offered, but models send it.
-    top: int = Field(0, ge=0)
     aggregate: Literal["none", "min", "max", "sum", "count"] = "none"
     of: str = Field("", description="The field to aggregate.")
+    through: Annotated[list[_List], BeforeValidator(listed)] = Field(
+        [], description="Lists whose links led here, outermost first. Each run follows all, or those picked."
+    )
 
     def steps(self, trace: Trace) -> Steps:
         how = None if self.aggregate == "none" else self.aggregate
         if how not in (None, "count") and not self.of:
             raise Declined(f"aggregate={how} needs `of`, the field to take it from.")
         names = list((wanted_schema(trace) or {}).get("properties", ()))
-        # Told to give the first three records, a small model also asks for just the top three.
-        is_meant = self.sort or self.top in {1, *_named(trace)}
-        return Steps(
-            where=list(map(parse_condition, self.where)), sort=self.sort.removeprefix("-") or None,
-            descending=bool(self.sort) and (self.descending or self.sort[0] == "-"),
-            top=self.top if self.top and is_meant else None, aggregate=how,
-            of=self.of if how not in (None, "count") else None,
-            called=names[0] if how and len(names) == 1 else None,
-        )  # fmt: skip
+        figure = {
+            "aggregate": how,
+            "of": self.of if how not in (None, "count") else None,
+            "called": names[0] if how and len(names) == 1 else None,
+        }
+        return self.picking().model_copy(update=figure)
+
+    def lists(self, context: ToolContext) -> Through:
+        """The lists that lead to the data. Raises `Failure` if one's page cannot be had."""
+        own = getattr(self, "url", None)  # Models name the data's own page too.
+        given = [each for each in self.through if each.url != own]
+        return Through(
+            lists=[
+                Listed(fetch=context.page(each.url), record=each.record, steps=each.picking())
+                for each in given
+            ]
+        )
 
 
 def applied(steps: Steps, data: Any) -> Any:
@@ -54,15 +80,7 @@ def applied(steps: Steps, data: Any) -> Any:
     names: Row = dict.fromkeys(name for row in rows for name in row)
     steps = steps.model_copy(update={"where": list(map(_with_its_date, steps.where))})
     check_steps(steps, rows := [names | row for row in rows])
-    try:
-        rows = [row for row in rows if all(holds(condition, row) for condition in steps.where)]
-        if name := steps.sort:
-            rows = sorted(
-                (r for r in rows if r[name] is not None), key=lambda r: r[name], reverse=steps.descending
-            )
-    except TypeError:
-        raise Declined("A field has both text and numbers, so it cannot be compared.") from None
-    rows = rows[: steps.top]
+    rows = [rows[place] for place in kept_by(steps, rows, names)]
     return {aggregate_name(steps): _aggregated(steps, rows)} if steps.aggregate else rows
 
 
@@ -87,15 +105,17 @@ def combined(first: Steps, then: Steps) -> Steps:
     return first.model_copy(update=later | {"where": [*first.where, *then.where]})
 
 
-def _named(trace: Trace) -> set[float]:
-    return set(numbers_in(" ".join([trace.task.prompt, *trace.task.params.values()])))
+def only_repeats(trace: Trace, steps: Steps, given: int) -> bool:
+    """Whether `top` is just the number of records `given`. Told to give three, a small model asks for the top three."""
+    return steps.top == given > 1 and not steps.sort and given not in counts_in(said_in(trace.task))
 
 
 def unasked(context: ToolContext, steps: Steps) -> Iterator[str]:
     """Notes on figures that the task does not name. Small models fill in every option that they are offered."""
     if steps == context.steps:
         return
-    named = _named(context.trace)
+    said = said_in(context.trace.task)
+    named = figures_in(said) | counts_in(said)
     for condition in steps.where:
         if type(condition.value) in (int, float) and condition.value not in {0, *named}:
             yield f"The task does not name the filter {condition.field} {condition.operator} {condition.value}."

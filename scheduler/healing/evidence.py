@@ -1,6 +1,7 @@
 """New evidence for a repaired script, from the run that verified it."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any, cast
 from urllib.parse import parse_qsl, urlsplit
 
@@ -8,13 +9,16 @@ from ...compiler import Declined, Drop, Evidence, Example, Steps, Trace
 from ...compiler.navigation import route_to
 from ...compiler.plan import Follow, Plan, Reading, Source
 from ...compiler.slice import Part
-from ...compiler.trace import Confirm, ReadOnly
+from ...compiler.trace import Confirm, Fixed, Listed, ReadOnly
+from ...compiler.values import rows_of
 from ...compiler.verify import PageRead, changed_records, gather
-from ...runtime import Page, Record, Row
+from ...runtime import Page, Record, Records, Row
 from ...runtime.document import items_of, objects_in
 from ...runtime.requests import filled
 from .observed_run import ObservedRun
 from .repair import SavedPages
+
+_ROWS_JOINED = 3
 
 
 def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun | None) -> Evidence:
@@ -36,7 +40,7 @@ def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun |
             number = trace.record(request, response, **origin)
         if place in old_fetches:
             numbers[old_fetches[place]] = number
-    for event in [*old.all(Steps), *old.all(Drop), *old.all(Confirm), *old.all(ReadOnly)]:
+    for event in (each for kind in (Steps, Fixed, Drop, Confirm, ReadOnly) for each in old.all(kind)):
         trace.append(event)
     shapes = {
         (numbers[example.fetch], _names(example.expected)): example.expected
@@ -49,7 +53,9 @@ def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun |
         if (expected := _example(trace, number, like, after))
     ]
     used = list(range(len(trace.fetches)))
-    plan = _plan(trace, parts, after)
+    through = [_listed(trace, each, numbers.get(each.fetch), after) for each in old.through]
+    plan = _plan(trace, [*parts, *(Part([(each.fetch, [])]) for each in through[:1])], after)
+    plan.through = through
     for name, extractor in after.extractors.items():
         today = [number for read in after.reads if read.name == name for number in _numbers(trace, read)]
         earlier = [
@@ -59,6 +65,20 @@ def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun |
         for source in plan.sources[:1]:
             source.readings.append(Reading(extractor, seen=[*today, *earlier]))
     return gather(trace, plan, parts, after.script, after.workflow.schema, used)
+
+
+def _listed(trace: Trace, old: Listed, number: int | None, run: ObservedRun) -> Listed:
+    """A list that leads to the examples, with the values of a record whose link the run has followed."""
+    reads = [read for read in run.reads if read.data and old.record.keys() <= _names(read.data)]
+    read = next((read for read in reads if number in _numbers(trace, read)), reads[0] if reads else None)
+    if read is None:
+        return old.model_copy(update={"fetch": number or 0})
+    rows = rows_of(read.data)
+    fetched = {fetch.url for fetch in trace.fetches}
+    row = next((row for row in rows if fetched & {v for v in row.values() if isinstance(v, str)}), rows[0])
+    return Listed(
+        fetch=_numbers(trace, read)[0], record={name: row[name] for name in old.record}, steps=old.steps
+    )
 
 
 def _numbers(trace: Trace, read: PageRead) -> list[int]:
@@ -149,12 +169,31 @@ def _example(trace: Trace, number: int, like: Any, run: ObservedRun) -> Any:
     data = max(reads, key=lambda read: len(names & _names(read.data))).data
     if isinstance(data, dict):
         return _with_fields(cast("Row", data), names, run)
-    linked = _linked_records(run)
-    rows = [_with_fields(_joined(row, linked), names, run) for row in data]
-    rows = [row for row in rows if row.keys() == names]
+    lists = sum(isinstance(extractor, Records) for extractor in run.extractors.values())
+    rows = _in_the_output(data, names, run) if lists > 1 and not names <= _names(data) else []
+    if not rows:
+        linked = _linked_records(run)
+        rows = [_with_fields(_joined(row, linked), names, run) for row in data]
+        rows = [row for row in rows if row.keys() == names]
     if isinstance(like, list):
         return rows
     return next((row for row in rows if row in objects_in(run.outcome.data)), None)
+
+
+def _in_the_output(rows: list[Row], names: frozenset[str], run: ObservedRun) -> list[Row]:
+    """A few of the output's records with these fields, which hold the first rows or were joined from them."""
+
+    def holds(record: Row, row: Row) -> bool:
+        shared = (
+            [(part[name], row[name]) for name in part.keys() & row.keys()] for part in objects_in(record)
+        )
+        return any(pairs and all(ours == theirs for ours, theirs in pairs) for pairs in shared)
+
+    given = [record for record in objects_in(run.outcome.data) if record.keys() == names]
+    found = (
+        islice((each for each in given if holds(each, row)), _ROWS_JOINED) for row in rows[:_ROWS_JOINED]
+    )
+    return list({id(record): record for some in found for record in some}.values())
 
 
 def _linked_records(run: ObservedRun) -> dict[str, Row]:

@@ -333,7 +333,10 @@ def test_the_cheapest_of_three_shops(shops, compiled):
 def test_the_winner_among_shops_is_not_frozen(shops, script):
     _, urls, offers = shops
     model = script(
-        list(map(scrape, urls)), format_output(offers[1]), format_output(offers, sort="price", top=1)
+        list(map(scrape, urls)),
+        format_output(offers[1]),
+        format_output(offers, sort="price", top=1),
+        reviewing=True,
     )
     assert len(explore("Where is it cheapest?", urls=urls).skill.plan.sources) == 3
     assert "sort" in model.heard[-1]

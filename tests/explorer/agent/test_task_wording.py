@@ -17,9 +17,8 @@ def by_price(rows):
 @pytest.mark.parametrize(
     ("task", "answer", "data", "note"),
     [
-        ("All kettles of our top 5 brands", ALL[:5], ALL, "the skill gives all 9"),
         ("Kettles that ship for $5", ALL[:5], ALL, "the skill gives all 9"),
-        ("The first 5 kettles, with all fields", ALL[:5], ALL[:5], "answer: keep the first 5."),
+        ("Les cinq premières bouilloires", ALL[:5], ALL[:5], "answer: keep the first 5."),
         (
             "All fields of the 3 cheapest",
             by_price(ALL)[:3],
@@ -37,14 +36,26 @@ def test_guesses_and_gaps_are_told(site, script, task, answer, data, note):
     script([scrape(site.url(path)) for path in ("/all", "/all?page=2")], format_output(answer))
     skill = explore(task, urls=[site.url("/all")]).skill
     assert skill.data == data
-    assert note in " ".join(skill.notes)
+    assert note in " ".join(map(str, [*skill.notes, *skill.doubts]))
 
 
 @pytest.mark.parametrize(("path", "where"), [("/all", ["price < 400"]), ("/all?max=400", [])])
 def test_a_bound_that_is_met_needs_no_note(site, script, path, where):
     stock(site)
     script(scrape(site.url(path)), format_output(ALL[:3], where=where, only_examples=True))
-    assert explore("All kettles under $400", urls=[site.url(path)]).skill.notes == []
+    skill = explore("All kettles under $400", urls=[site.url(path)]).skill
+    assert (skill.notes, skill.doubts) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("task", "answer"),
+    [("All kettles of our top 5 brands", ALL[:5]), ("Kettles by price", by_price(ALL)[:4])],
+)
+def test_a_count_that_may_be_chance_makes_no_skill(site, script, task, answer):
+    stock(site)
+    script(scrape(site.url("/all")), format_output(answer))
+    result = explore(task, urls=[site.url("/all")])
+    assert (result.skill, "or only some" in result.problem) == (None, True)
 
 
 @pytest.mark.parametrize("in_task", [True, False])

@@ -271,7 +271,7 @@ def test_a_small_model_that_talks_after_extract_is_held_to_the_file(url, script,
     }
 
 
-@pytest.mark.parametrize(("task", "count"), [("List the kettles", None), ("The first three kettles", 3)])
+@pytest.mark.parametrize(("task", "count"), [("List the kettles", None), ("Die ersten drei", 3)])
 def test_a_top_three_that_nobody_asked_for_cuts_nothing_off(url, script, replayed, task, count):
     rows = only(KETTLES, "name", "price")
     script(scrape(url), extract(url, rows[:3], top=3), format_output(FILE))

@@ -1,0 +1,328 @@
+"""Following each record's link: which link it is, which pages are fetched, and what is read there."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ...runtime.extract import Field
+from ...runtime.fetch import Request, Via
+from ...runtime.locators import Filled, OnPage
+from ...runtime.outcome import failure_of_status
+from ...runtime.runner import Member, Record, Records, Row
+from ..ground import pairing
+from ..induction.fields import UNKNOWN, Case
+from ..induction.records import Choices, Learned, Unread, cases_of, learn_pages, with_checks
+from ..navigation import detail_link, earlier_pages
+from ..needs import Context, Declined, Doubt
+from ..plan import Follow, Reading
+from ..selection import kept_by, steps_beyond
+from ..slice import Part
+from ..trace import Steps
+from ..values import is_records, rows_of, scalars_of, spread
+from .flat_examples import FLAT, are_listed, grouped
+from .lists import Draft, Examples, drafted, finished, link_name
+from .messages import note_gaps
+from .questions import ask, replies
+
+_LINKS_SEEN = 30
+_PAGES_SEEN = 200
+_RUNNERS_UP = 3  # pages beyond a rank's, to learn from
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """What holds for a reading and all that its links lead to: the allowed values, and the steps still to come."""
+
+    choices: Choices
+    steps: Steps = field(default_factory=Steps)
+
+
+@dataclass(slots=True)
+class Linking:
+    """Records whose links may be followed: each one's scope and its row, on pages from number `first` on."""
+
+    first: int
+    cases: list[Case]
+    rows: list[Row]
+
+    @classmethod
+    def of(cls, context: Context, extractor: Record | Records, pages: Sequence[int]) -> "Linking":
+        linking, cases = cls(pages[0], [], []), [_page_case(context, number) for number in pages]
+        for case in cases_of(extractor.locator, cases) if isinstance(extractor, Records) else cases:
+            [row] = extractor.rows(case.page, [case.scope])
+            if isinstance(extractor, Record) or extractor.found_in(row):
+                linking.cases.append(case)
+                linking.rows.append(row)
+        return linking
+
+    def others_than(self, place: int) -> list[Case]:
+        return spread(self.cases[:place] + self.cases[place + 1 :], _LINKS_SEEN)
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedPages:
+    """The number of each linked page that was had, by its record's place; and those that are `unread`."""
+
+    numbers: dict[int, int]
+    unread: list[int]
+    via: Via
+
+    def follow(self, context: Context, link: str, readings: list[Reading], examples: Sequence[int]) -> Follow:
+        redirects = any(context.trace.fetches[number].redirects for number in self.numbers.values())
+        return Follow(
+            link, readings, examples=list(examples), unread=self.unread, redirects=redirects, via=self.via
+        )
+
+
+def list_reading(
+    context: Context,
+    examples: Examples,
+    wanted: Wanted,
+    *,
+    own_pages: Sequence[int] = (),
+    more: Sequence[int] = (),
+) -> Reading:
+    """The reading of a list, and of what its examples have from the pages that its records link to.
+
+    `own_pages` has each row's own page, if an agent read the rows from there. `more` are first pages of other lists
+    of this kind.
+    """
+    if own_pages or not (nested := grouped(context, examples)):
+        return _list_reading(context, examples, wanted, own_pages, more, into=context)
+    try:
+        return _list_reading(context.apart(), nested, wanted, own_pages, more, into=context)
+    except Declined:
+        with suppress(Declined):  # The rows may be records that only look the same in the list.
+            return _list_reading(context, examples, wanted, own_pages, more, into=context)
+        raise
+
+
+def _list_reading(
+    context: Context, examples: Examples, wanted: Wanted, own_pages: Sequence[int], more: Sequence[int],
+    into: Context,
+) -> Reading:  # fmt: skip
+    draft = drafted(context, examples, wanted.choices, own_pages, more)
+    follow = None
+    if context.trace.task.max_pages != 1 or own_pages:
+        draft, follow = _with_follow(context, draft, wanted)
+    reading = finished(context, draft, follow)
+    into.take_in(context)
+    return reading
+
+
+def _with_follow(context: Context, draft: Draft, wanted: Wanted) -> tuple[Draft, Follow | None]:
+    """The draft with only the list's own fields and a link, if the others are on the pages that it leads to."""
+    learned, records = draft.learned, draft.learned.extractor
+    names = _names_elsewhere(records, draft.given)
+    if not names:
+        return draft, None
+    linking = Linking.of(context, records, draft.pages)
+    own = [{name: row[name] for name in row if name not in names} for row in draft.given]
+    places = pairing(own, linking.rows, context.trace.page(linking.first))
+    values = {
+        place: {name: row[name] for name in names if name in row}
+        for place, row in zip(places, draft.given, strict=True)
+        if place is not None
+    }
+    if not values or not (found := _follow(context, records, linking, values, wanted, draft.link)):
+        return draft, None
+    fields, follow, unread = found
+    unread = [each for each in unread if each.name not in records.fields]
+    unread += [each for each in learned.unread if each.name.partition(".")[0] not in names]
+    return replace(
+        draft, learned=replace(learned, extractor=Records(records.locator, fields), unread=unread)
+    ), follow
+
+
+def _names_elsewhere(records: Records, given: list[Row]) -> list[str]:
+    """The fields that the list lacks, has once for all, or has only in pieces. Each record's page may have them."""
+    names: list[str] = []
+    for name in dict.fromkeys(name for row in given for name in row):
+        member = records.fields.get(name)
+        if member is None or (isinstance(member, Field) and isinstance(member.locators[0], OnPage | Filled)):
+            names.append(name)
+    return names
+
+
+def _follow(
+    context: Context,
+    extractor: Record | Records,
+    linking: Linking,
+    values: dict[int, Row],
+    wanted: Wanted,
+    name: str,
+) -> tuple[dict[str, Member], Follow, list[Unread]] | None:
+    """The extractor's own fields with the link, the follow, and the fields that are nowhere.
+
+    `values` has what some of the records' pages show, by the record's place. `name` is for a link that is no field.
+    """
+    lead = max(values, key=lambda place: len(scalars_of(values[place])))
+    found = detail_link(context, linking.cases[lead], values[lead], linking.others_than(lead), linking.first)
+    if found is None:
+        return None
+    link, elsewhere = found[0], {name for row in values.values() for name in row}
+    here = [name for name in extractor.fields if name not in elsewhere]
+    pages = linked_pages(context, linking, *found, list(values), wanted.steps, here)
+    known = {pages.numbers[place]: row for place, row in values.items() if row and place in pages.numbers}
+    beyond = replace(wanted, steps=steps_beyond(wanted.steps, here))
+    readings, unread = linked_readings(context, parts_of(known), list(pages.numbers.values()), beyond)
+    if not readings:
+        return None
+    theirs = {name for each in readings for name in ([each.key] if each.key else each.field_names)} | {FLAT}
+    fields = {name: member for name, member in extractor.fields.items() if name not in theirs}
+    shown = _name_of_link(fields, link, linking)
+    fields.setdefault(shown or name, link)
+    follow = pages.follow(context, shown or name, readings, list(known))
+    follow.hidden = [name] if shown in (None, name) else []
+    return fields, follow, unread
+
+
+def parts_of(known: Mapping[int, Row]) -> list[Part]:
+    """A part for the pages' plain fields, and one for each of their lists."""
+    keys = dict.fromkeys(name for row in known.values() for name, value in row.items() if is_records(value))
+    plain = [(number, {n: v for n, v in row.items() if n not in keys}) for number, row in known.items()]
+    parts = [Part(examples)] if (examples := [pair for pair in plain if pair[1]]) else []
+    for key in keys:
+        lists = [(number, row[key]) for number, row in known.items() if is_records(row.get(key))]
+        parts.append(Part(lists, key=None if key == FLAT else key))
+    return parts
+
+
+def _name_of_link(fields: dict[str, Member], link: Field, linking: Linking) -> str | None:
+    """The field that gives the same addresses as the link, if there is one."""
+    page = linking.cases[0].page
+    scopes = [case.scope for case in linking.cases if case.page is page]
+    links = link.column("link", page, scopes)
+    return next((name for name, field in fields.items() if field.column(name, page, scopes) == links), None)
+
+
+# Which pages
+
+
+def linked_pages(
+    context: Context, linking: Linking, link: Field, via: Via, examples: Sequence[int], steps: Steps,
+    names: Sequence[str],
+) -> LinkedPages:  # fmt: skip
+    """Fetches the pages of the `examples`, and of the records that the steps on the fields `names` leave."""
+    trace, urls = context.trace, [link.column("link", case.page, [case.scope])[0] for case in linking.cases]
+    requests = {place: Request(url, via=via) for place, url in enumerate(urls) if isinstance(url, str)}
+    kept = kept_by(steps, linking.rows, names, beyond_top=_RUNNERS_UP)
+    if len(kept) > _PAGES_SEEN:
+        context.notes.append(
+            f"The data shown has {_PAGES_SEEN} of the {len(kept):,} linked pages. A run reads all."
+        )
+    places = [place for place in dict.fromkeys([*examples, *spread(kept, _PAGES_SEEN)]) if place in requests]
+    context.fetched([requests[place] for place in places], linking.first)
+    had = {place: n for place, request in requests.items() if (n := trace.number_of(request)) is not None}
+    lost = [place for place in places if place in had and not trace.fetches[had[place]].ok]
+    if lost:
+        _tell_of_lost(context, had[lost[0]], is_example=lost[0] in examples)
+    numbers = {place: had[place] for place in places if place in had and place not in lost}
+    passed_over = set(had.values()) - {had.get(place) for place in [*kept, *places]}
+    return LinkedPages(numbers, [*(had[place] for place in lost), *sorted(passed_over)], via)
+
+
+def _tell_of_lost(context: Context, number: int, *, is_example: bool) -> None:
+    fetch = context.trace.fetches[number]
+    problem = fetch.error or failure_of_status(fetch.status, fetch.url)
+    if is_example:
+        raise Declined(f"An example's own page could not be had: {problem}")
+    context.notes.append(f"{problem} While a record's page fails, a run leaves that record out and exits 1.")
+
+
+# What is read there
+
+
+def linked_readings(
+    context: Context, parts: Sequence[Part], pages: Sequence[int], wanted: Wanted
+) -> tuple[list[Reading], list[Unread]]:
+    """A reading for each part, which is also learned on the other linked `pages`; and the fields that are on none."""
+    readings, unread = list[Reading](), list[Unread]()
+    for part in parts:
+        if part.is_list:
+            readings.append(_linked_list(context, part, pages, wanted))
+            continue
+        reading, missing = _linked_record(context, part, pages, wanted, may_be_a_list=len(parts) == 1)
+        readings += [reading] if reading else []
+        unread += missing
+    return readings, unread
+
+
+def _linked_list(context: Context, part: Part, pages: Sequence[int], wanted: Wanted) -> Reading:
+    examples = [(number, rows_of(rows)) for number, rows in part.examples]
+    own = replace(wanted, steps=steps_beyond(wanted.steps, (), key=part.key))
+    reading = list_reading(context, examples, own, more=[number for number in pages if number != part.first])
+    return replace(reading, key=part.key)
+
+
+def _linked_record(
+    context: Context, part: Part, pages: Sequence[int], wanted: Wanted, *, may_be_a_list: bool
+) -> tuple[Reading | None, list[Unread]]:
+    trace, known = context.trace, dict(part.examples)
+    for number, reply in replies(
+        context, part.first, {name for row in part.rows for name in row}, in_list=False
+    ):
+        known[number] = known.get(number, {}) | reply
+    earlier = [n for n in earlier_pages(trace, part.first) if trace.fetches[n].parent is not None]
+    unknown = [number for number in dict.fromkeys([*pages, *earlier]) if number not in known]
+    labelled = [_page_case(context, number, row) for number, row in known.items()]
+    learned = learn_pages(labelled, [_page_case(context, number) for number in unknown], wanted.choices)
+    if may_be_a_list and (learned.picks_one or learned.unread) and _is_a_sample(context, part):
+        return _linked_list(context, part, pages, wanted), []
+    seen, fields, unread, follow = [*known, *unknown], learned.extractor.fields, learned.unread, None
+    if found := _onward_from(context, learned, known, unknown, wanted):
+        fields, follow, unread = found
+    if not fields:
+        return None, unread
+    record = with_checks(Record(fields), list(map(trace.page, seen)))
+    ask(context, record, learned.ambiguities, seen)
+    note_gaps(context, [record.rows(page, [page.root])[0] for page in map(trace.page, seen)], part.rows)
+    return Reading(record, follow=follow, seen=seen), unread
+
+
+def _is_a_sample(context: Context, part: Part) -> bool:
+    """Whether each page's example stands for a list there. Only an agent that gave examples is taken to mean that."""
+    if not (count := are_listed(context, part)):
+        return False
+    trace, url = context.trace, context.trace.fetches[part.first].url
+    is_sample = trace.task.author == "agent" and bool(trace.all(Steps))
+    gives = "all of them" if is_sample else "one from each linked page"
+    remedy = (
+        "For the first only, nest them in a list and give its top."
+        if is_sample
+        else "For all, give two from one page."
+    )
+    context.doubts.append(
+        Doubt(
+            "guess",
+            f"An example is one of {count} records on {url}. The skill gives {gives}.",
+            remedy,
+            part.first,
+        )
+    )
+    return is_sample
+
+
+def _onward_from(
+    context: Context,
+    learned: Learned[Record],
+    known: Mapping[int, Row],
+    others: Sequence[int],
+    wanted: Wanted,
+) -> tuple[dict[str, Member], Follow, list[Unread]] | None:
+    """For a record whose other fields are on a page that the agent went on to: as `_follow`."""
+    names = {each.name.partition(".")[0] for each in learned.unread} - learned.extractor.fields.keys()
+    went_on = any(
+        fetch.parent in known and fetch.ok for fetch in context.trace.fetches if fetch.source == "link"
+    )
+    if not names or not (went_on or context.trace.task.author == "agent"):
+        return None
+    linking = Linking.of(context, learned.extractor, [*known, *others])
+    values = {place: {n: v for n, v in row.items() if n in names} for place, row in enumerate(known.values())}
+    return _follow(context, learned.extractor, linking, values, wanted, link_name(list(known.values())))
+
+
+def _page_case(context: Context, number: int, value: Any = UNKNOWN) -> Case:
+    page = context.trace.page(number)
+    return Case(page, page.root, value)
