@@ -15,6 +15,7 @@ from urllib.parse import unquote
 from ...runtime.document import Document, normalise
 from ...runtime.lexicon.dates import LANGUAGES, months
 from ...runtime.lexicon.numbers import COUNT_WORDS
+from ...runtime.lexicon.prices import FREE
 from ...runtime.readers import (
     MONTH_NAME,
     TOKEN,
@@ -114,8 +115,9 @@ class Target:
 
     @cached_property
     def _words(self) -> tuple[str, ...]:
-        """The words for a small count."""
-        return tuple(word for count, words in COUNT_WORDS.items() if count in self.amounts for word in words)
+        """The words for a small count, or for a price of nothing."""
+        tables = (*COUNT_WORDS.items(), (0, FREE))
+        return tuple(word for count, words in tables if count in self.amounts for word in words)
 
     def equals(self, value: Any, page: Document) -> bool:
         """Whether a value that was read is this one."""
@@ -217,6 +219,8 @@ class Target:
         return [found.span() for found in quoted if self.equals(page.absolute(found[0].strip()), page)]
 
     def _number_spans(self, text: str, page: Document) -> Iterator[Span]:
+        if 0 in self.amounts and text.strip().strip("!.") in FREE:
+            yield 0, len(text)
         if (
             len(text) < _LONGEST_COUNT
             and (spelled := spelled_count(text.lstrip()))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
-from ...runtime.document import Document, Element, Node, regions_of, text_of
+from ...runtime.document import Document, Element, Node, header_of, label_of, regions_of, text_of
 from ...runtime.extract import Field
 from ...runtime.locators import Either, ElementLocator, Label, Locator, Meta, Nth, OnPage
 from ...runtime.readers import Raw
@@ -22,7 +22,6 @@ from ..ground import (
     on_the_page,
     place_at,
 )
-from ..induction.fields import label_of
 from ..trace import Trace
 from .review import Place
 
@@ -108,7 +107,7 @@ class Places:
             element = place.element if isinstance(place, TextPlace) and scope is not None else None
             self._known[fetch, address] = Place(
                 len(self._known) + 1, fetch, page.url, address, _cut(text_at(page, place), _TEXT),
-                label_of(page, element, scope) if element else "",
+                header_of(page, element) or label_of(element, scope) if element else "",
                 _around(page, on_the_page(page, element)) if element else "",
                 ", ".join(_whereabouts(page, place, address)),
             )  # fmt: skip

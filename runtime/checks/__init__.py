@@ -12,6 +12,7 @@ from .lost_signs import lost_sign
 from .missed_records import check_missed_records
 from .missing_values import check_lost_field, is_no_offer
 from .options import Allow, Check, Options
+from .own_place import area_around, confined
 from .redirects import check_redirect, leads_elsewhere, sent_home
 from .sale_prices import SALE_PRICE_NAME
 from .search import NO_SUCH_THING, check_search, repeats
@@ -38,6 +39,7 @@ __all__ = [
     "Position",
     "Total",
     "Verdict",
+    "area_around",
     "baseline_from",
     "check_list",
     "check_lookalikes",
@@ -50,6 +52,7 @@ __all__ = [
     "check_skipped_text",
     "check_suggestions",
     "check_total",
+    "confined",
     "digest",
     "error_from_body",
     "error_from_payload",

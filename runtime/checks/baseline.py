@@ -30,6 +30,9 @@ class FieldBaseline(NamedTuple):
 
     shape: str | None = None
     surroundings: frozenset[str] = frozenset()
+    ways: frozenset[str] = frozenset()  # down to it or its label, whatever the page's state
+    areas: frozenset[str] = frozenset()  # the same, to what holds its neighbours too
+    lead_in: str | None = None  # the words that always stood before it
     boxes: frozenset[str] = frozenset()  # the nearest elements around it, each with its caption
     regions: frozenset[str] = frozenset()
     kinds: tuple[PartKind, ...] = ()
@@ -69,6 +72,7 @@ class Baseline(NamedTuple):
     second_page: str | None = None
     unread: Mapping[str, Mapping[str, int]] = MappingProxyType({})
     names: frozenset[str] = frozenset()
+    labels: frozenset[str] = frozenset()  # of a lone record's facts, be they blank
     titles: frozenset[str] = frozenset()  # each page's address, with its title and heading
     encodings: frozenset[str] = frozenset()
     boxes: frozenset[str] = frozenset()  # the classes that only the element around a list's own has

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from ..addresses import Turn
-from ..document import Element, blocks_of, regions_of
+from ..document import Element, blocks_of, is_label, label_of, regions_of
 from ..extract import Extraction
 from ..readers import shape_of
 from .baseline import Baseline, FieldBaseline
@@ -17,7 +17,7 @@ from .lookalikes import neighbours_of
 from .options import Options
 from .redirects import title_at
 from .structure import digest, kind_of, outline_of, parts_in
-from .unread import PartKind, counts_of, parts_shown, unread_parts
+from .unread import PartKind, counts_of, label_digest, parts_shown, unread_parts
 
 _MOST_VALUES = 50
 
@@ -40,6 +40,7 @@ def baseline_from(pages: Sequence[Extraction], options: Options) -> Baseline:
         scripts=max(map(scripts_on, listed), default=0),
         text_if_empty=max(map(text_if_empty, listed), default=0),
         names=frozenset(name for found in pages for name in _names(found)),
+        labels=frozenset(label for found in pages for label in _labels(found)),
         titles=frozenset(filter(None, (title_at(found.page.request.url, found.page) for found in pages))),
         regions=frozenset[str]().union(*map(_regions, pages, records)),
         neighbours=frozenset(outline_of(other) for other in beside if not parts_in([other]) <= parts),
@@ -96,6 +97,17 @@ def _names(found: Extraction) -> list[str]:
         return []
     values = found.rows[0].values()
     return [digest(value) for value in values if isinstance(value, str) and shape_of(value) == "words"]
+
+
+def _labels(found: Extraction) -> list[str]:
+    """The digests of a lone page's labels, other than those of its fields' values."""
+    page = found.page
+    if found.locator or page.kind != "html":
+        return []
+    shown = (column.field.shown for column in found.columns)
+    own = {label_of(each, page.root) for one in shown if one for each in one.nodes(page, page.root)[:1]}
+    texts = [part.text for part in parts_shown(page, page.root) if part.element and is_label(part.element)]
+    return list(set(map(label_digest, texts)) - set(map(label_digest, own)))
 
 
 def _second_page(pages: Sequence[Extraction]) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..document import Document, Element, per_page, regions_of
+from ..document import Document, Element, lead_in, per_page, regions_of
 from ..extract import Column, Doubt, Extraction, has_figure, is_exact
 from ..readers import prices_in, usual_shape
 from .added_parts import inner_parts_of
@@ -16,10 +16,11 @@ from .lagging_markup import shows_figure
 from .lost_links import link_holder
 from .lost_signs import usual_signs
 from .moved_values import kinds_of
+from .own_place import area_around, way_into, way_to
 from .second_prices import area_of, currency_of, prices_around
 from .skipped_text import skipped_blocks
 from .stock import is_ever_undenied
-from .structure import surroundings_of
+from .structure import digest, surroundings_of
 from .unread import Part, captions_in, parts_shown, texts_read, without
 from .wording import usual_wording
 
@@ -42,6 +43,8 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
     filled = [value for value in values if value is not None and not isinstance(value, Doubt)]
     shown = [(found.page, e) for found in pages for e in _elements(found, found.columns[place])]
     samples = _samples(pages, place)
+    places = [each for sample in samples for each in _lone_places(sample)]
+    words = set(map(lead_in, places))
     known = FieldBaseline(
         kinds=kinds_of(pages[0].columns[place]._replace(values=filled)),
         places=frozenset[str]().union(*map(_places, samples)),
@@ -56,6 +59,9 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         has_addresses=bool(filled) and all(map(is_mail_address, filled)),
         shape=usual_shape(filled[:_MOST_VALUES]),
         surroundings=frozenset(surroundings_of(element) for _, element in shown),
+        ways=frozenset(map(way_to, places)),
+        areas=frozenset(way_into(area_around(each)) for each in places),
+        lead_in=digest(min(words)) if len(words) == 1 and min(words) else None,
         boxes=frozenset(box for _, element in shown for box in boxes_around(element)),
         regions=frozenset(region for page, element in shown for region in regions_of(page, element)),
         skipped=frozenset(
@@ -150,3 +156,10 @@ def _elements(found: Extraction, column: Column) -> list[Element]:
     if found.locator or locator is None or column.scopes != [found.page.root]:
         return []
     return locator.nodes(found.page, found.page.root)[:1]
+
+
+def _lone_places(sample: _Sample) -> list[Element]:
+    """The first element at which a lone page shows the field or its label."""
+    page, locator = sample.found.page, sample.column.field.shown
+    is_lone = sample.scope is page.root and page.kind == "html"
+    return locator.places(page, page.root)[:1] if locator and is_lone else []

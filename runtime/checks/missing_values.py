@@ -110,7 +110,7 @@ def _lost_from_all(found: Extraction, column: Column, findings: list[Finding]) -
     name, url = column.name, found.page.url
     if said and LOG_IN.search(said[0]):
         yield Finding("logged-out", f"{name} is {said[0]!r:.60} on {url}, which asks for a login.", name)
-    elif column.scopes == [found.page.root] or _are_a_few_blanks(found, column):
+    elif column.scopes == [found.page.root] or _are_too_few_to_tell(found, column, lacking):
         return
     elif not said:
         yield Finding("lost-column", f"{name} was not found on {url} ({_tried(column)}).", name)
@@ -120,15 +120,15 @@ def _lost_from_all(found: Extraction, column: Column, findings: list[Finding]) -
         )
 
 
-def _are_a_few_blanks(found: Extraction, column: Column) -> bool:
-    """Whether a list has too few records to tell, and each still has the field's element, with nothing in it."""
+def _are_too_few_to_tell(found: Extraction, column: Column, lacking: list[Finding]) -> bool:
+    """Whether a list has so few records that all may lack the value. Of a price, the blank element must be left."""
     locator = column.field.shown
     if locator is None or len(column.scopes) >= _FEWEST_TO_COMPARE:
         return False
-    return all(
-        locator.nodes(found.page, scope) and not locator.contents(found.page, scope)
-        for scope in column.scopes
-    )
+    if not column.field.is_price and len(found.columns) > _FEWEST_TO_COMPARE:
+        return all(finding.kind == "absent-value" for finding in lacking)
+    page = found.page
+    return all(locator.nodes(page, scope) and not locator.contents(page, scope) for scope in column.scopes)
 
 
 def _lost_from_the_page(found: Extraction, absent: list[Finding], baseline: Baseline) -> Iterator[Finding]:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ..document import Element, Node, labels_near, text_of
+from ..document import Element, Node, labels_near, name_likeness, text_of
 from ..extract import Column, Extraction
 from ..locators import Above, Button, ElementLocator, Label, Locator, Nth
 from ..locators import Column as ColumnLocator
 from ..readers import Boolean, Date, Link, Number, Unreadable, is_price, shape_of, usual_shape
 from .baseline import Baseline
 from .empty_boxes import denial_in, is_denial
+from .own_place import TEXTS_OF_A_THING, areas_on, block_without, lineage_of
 from .structure import digest, surroundings_of
 from .unread import (
     LONGEST_TEXT,
@@ -22,6 +23,7 @@ from .unread import (
     captions_in,
     counts_of,
     is_of_kind,
+    label_digest,
     new_parts,
     parts_shown,
     texts_read,
@@ -97,8 +99,53 @@ class Search:
         new = [part for kind in self.kinds for part in new_parts(parts, kind, self._usual[kind])]
         if self.kinds[0] in ("text", "prose", "figure") and self._has_left_its_table(parts):
             new = list(filter(self._may_be_a_fact, new))
+        if new and scope is self._page.root and self._known.areas and self.kinds[0] not in ("price", "link"):
+            new = new if "yes" in self.kinds else self._not_of_other_things(new, parts, words)
         part = next(filter(self._may_be_the_value, new), None)
         return f"is not where it was, and may be {part.text!r:.60}" if part else None
+
+    def _not_of_other_things(self, new: list[Part], parts: list[Part], words: str | None) -> list[Part]:
+        """The new parts of a lone page for which as much speaks as against them.
+
+        For one: it stands near the value's place, or has its name or its former text. Against it: that place is
+        still there and blank, or the part has come with others, as a comment's do.
+        """
+        page, shown = self._page, self._column.field.shown
+        areas = areas_on(page, self._known.areas)
+        is_blank = words is None and bool(shown and shown.places(page, page.root))
+        read = [e for field in self._fields if field.shown for e in field.shown.places(page, page.root)[:1]]
+        around, grown = lineage_of([*read, *areas]), set(new)
+        arrivals = (part for part in parts if part in grown or part.place not in self._baseline.parts)
+        blocks = {part: block_without(part.element, around) for part in arrivals if part.element}
+        sizes = Counter(block for part, block in blocks.items() if not part.is_link)
+        kept: list[Part] = []
+        for part in new:
+            if part.element is None or self._is_another_fact(part, is_blank=is_blank):
+                continue
+            is_near = not areas or not areas.isdisjoint((part.element, *part.element.ancestors))
+            is_usual = part.place in self._baseline.parts and not is_near
+            has_company = is_usual or sizes[blocks[part]] >= TEXTS_OF_A_THING
+            if is_near + self._recalls_the_field(part, part.element) >= is_blank + has_company:
+                kept.append(part)
+        return kept
+
+    def _is_another_fact(self, part: Part, *, is_blank: bool) -> bool:
+        """Whether it is a label, or has one that stands or stood beside the field's own place."""
+        labels, own = self._baseline.labels, getattr(self._locator, "text", None)
+        if not part.label:
+            return label_digest(part.text) in labels
+        if is_blank and isinstance(self._locator, Label):
+            return True
+        is_unlike = part.label != own and not name_likeness(self._column.name, part.label)
+        return is_unlike and (is_blank or label_digest(part.label) in labels)
+
+    def _recalls_the_field(self, part: Part, element: Element) -> bool:
+        """Whether a part has the field's name or a learned text. A label that is known to recur says nothing."""
+        if getattr(self._locator, "within", None):
+            return False
+        classes = (each.attr("class") for each in (element, element.parent) if isinstance(each, Element))
+        names = " ".join(filter(None, (part.label, *classes)))
+        return name_likeness(self._column.name, names) > 0 or digest(part.text) in self._baseline.names
 
     def _has_left_its_table(self, parts: list[Part]) -> bool:
         """Whether a lone page still has other facts where this one stood under its label."""
@@ -182,7 +229,11 @@ class Search:
         read = self._column.field.read
         if self.kinds == ("prose",) and len(part.text) < min(_SHORTEST_PROSE, self._known.shortest / 2):
             return False
+        if isinstance(read, Date | Number) and self.kinds == ("figure",):
+            return _may_be_read_by(read, part.text)
         if not isinstance(read, Boolean):
+            if part.text.endswith((":", "：")):
+                return False
             return not (self._is_words and (shape_of(part.text) == "date" or is_price(part.text)))
         if part.element and part.element.closest("button, a") and not isinstance(self._locator, Button):
             return False
@@ -202,6 +253,13 @@ class Search:
             for kind in self.kinds:
                 usual[kind] |= counts_of(parts, kind)
         return usual
+
+
+def _may_be_read_by(read: Date | Number, text: str) -> bool:
+    """Whether a figure is of the reader's kind: a date is no count, and a share or a count of one digit no date."""
+    if isinstance(read, Number):
+        return shape_of(text) != "date"
+    return not re.fullmatch(r"\W*(?:\d{1,3}|[\d.,]+ ?%)\W*", text)
 
 
 def _is_counted(locator: Locator, *, has_elements: bool) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..document import OTHER_THINGS, SITE_FRAME, Document, Element, regions_of, text_of
+from ..document import OTHER_THINGS, SITE_FRAME, Document, Element, header_of, lead_in, regions_of, text_of
 from ..extract import Column, Extraction
 from ..lexicon.prices import CHARGES
 from ..readers import (
@@ -20,11 +20,10 @@ from ..readers import (
 )
 from .baseline import Baseline
 from .finding import Finding, doubtful
+from .own_place import area_around
 from .structure import part_of
 
-_NEAR = 2  # levels from a page's price up to an element that holds its sale price too
 _LONGEST = 120  # characters of a price with its words
-_LONGEST_CAPTION = 50
 _SMALLEST_SALE = 0.1  # of the price. With words of its own, a smaller amount is a fee or an instalment.
 
 
@@ -71,12 +70,7 @@ def area_of(page: Document, column: Column, scope: Any) -> Element | None:
     """Where a second price counts: in the record, or on a page of its own, close around the first."""
     if scope is not page.root:
         return scope if isinstance(scope, Element) else None
-    for own in _elements(page, column, scope):
-        text = own.text.strip()
-        around = [each for each in own.ancestors if isinstance(each, Element) and each.tag != "html"]
-        wider = [each for each in around[:8] if each.text.strip() != text][:_NEAR]
-        return wider[-1] if wider else own
-    return None
+    return next(map(area_around, _elements(page, column, scope)), None)
 
 
 def prices_around(page: Document, column: Column, scope: Any, currency: str) -> list[Price]:
@@ -96,20 +90,9 @@ def prices_around(page: Document, column: Column, scope: Any, currency: str) -> 
         text = " ".join(next((each for each in texts if prices_in(each[:_LONGEST])), "").split())[:_LONGEST]
         amounts, place = _amounts(column, text, currency), part_of(area, element)
         if not _has_words(text, currency):
-            text = f"{_caption(element)} {text}".strip()
+            text = f"{header_of(page, element) or lead_in(element)} {text}".strip()
         prices += (Price(place, amount, text, is_struck) for amount in amounts)
     return prices
-
-
-def _caption(price: Element) -> str:
-    """The words that name a bare price: its column's header, or those just before it in a line of their own."""
-    cell = price.closest("td")
-    if cell and (table := cell.closest("table")) and len(headers := table.select("tr:first-child > th")) > 1:
-        place = sum(isinstance(node, Element) for node in cell.previous_siblings)
-        return "".join(text_of(header) for header in headers[place : place + 1])
-    line = text_of(price.parent or price)
-    is_own_line = len(line) < _LONGEST_CAPTION and len(prices_in(line)) == 1
-    return line.partition(text_of(price))[0].strip() if is_own_line else ""
 
 
 def _is_another_things(page: Document, area: Element, element: Element, scope: Any) -> bool:

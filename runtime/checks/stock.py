@@ -11,6 +11,7 @@ from ..locators import DISABLED, button_of
 from ..readers import Boolean, common_meaning, stock_meaning
 from .baseline import Baseline
 from .finding import Finding, doubtful
+from .structure import parts_in
 from .unread import Part, new_parts, unread_parts
 
 _OF_A_VARIANT = "select, label, [role=radio], [role=option]"
@@ -23,14 +24,35 @@ def check_sold_out(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
             continue
         known = dict[str, int]() if found.locator else baseline.unread.get("no", {})
         for place in _in_stock(found.page, column):
-            for part in new_parts(_denials(found, column, column.scopes[place]), "no", known)[:1]:
-                if found.locator and part.text in NO:
-                    yield _said_by(part, column, place, read)
-                else:
-                    why = (
-                        f"is {not read.negated} by {column.field.shown}, and the page says {part.text!r:.60}"
-                    )
-                    yield doubtful(found.page.url, column, place, why)
+            scope = column.scopes[place]
+            denials = new_parts(_denials(found, column, scope), "no", known)
+            if denials and found.locator and denials[0].text in NO:
+                yield _said_by(denials[0], column, place, read)
+            elif denials:
+                why = f"is {not read.negated} by {column.field.shown}, and the page says {denials[0].text!r:.60}"
+                yield doubtful(found.page.url, column, place, why)
+            elif unknown := _unknown_states(found, column, scope, baseline):
+                message = f"{column.name} is {unknown[0].text!r:.60} on {found.page.url}."
+                yield Finding("absent-value", message, column.name, (place,), words=unknown[0].text)
+
+
+def _unknown_states(found: Extraction, column: Column, scope: Any, baseline: Baseline) -> list[Part]:
+    """The new words in a record that are about stock, by their markup or by one of them, and are not known."""
+    if found.locator and parts_in([scope]) <= baseline.parts:
+        return []  # Nearly every record is settled here.
+    parts = unread_parts(found.page, scope, found.fields_beside(column), baseline.of(column.name).regions)
+    new = new_parts(parts, "text", baseline.unread.get("text", {}))
+    return [
+        part
+        for part in new
+        if part.element and _is_about_stock(part, part.element) and _counts(found.page, part.element, part)
+    ]
+
+
+def _is_about_stock(part: Part, element: Element) -> bool:
+    if stock_meaning(part.text) is not None or any(map(str.isdigit, part.text)):
+        return False
+    return any(word in AVAILABILITY for word in name_words(f"{element.attr('class') or ''} {part.text}"))
 
 
 def is_ever_undenied(found: Extraction, column: Column) -> bool:

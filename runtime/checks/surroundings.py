@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from ..document import OTHER_THINGS, Document, Element, blocks_of, former_price_label, regions_of
 from ..extract import Column, Extraction, Field
 from ..lexicon.prices import BUYING, CHARGES
-from ..locators import Css, Label
+from ..locators import Css
 from ..readers import reads_prices
 from .baseline import Baseline, FieldBaseline
 from .finding import Finding, doubtful, quoted
+from .own_place import has_left_its_place
 from .structure import surroundings_of
 
 _LONGEST_CARD = 200  # characters
@@ -37,23 +37,11 @@ def doubt_about_place(page: Document, column: Column, baseline: Baseline) -> str
         return f"stands only after the word {label!r}"
     if items := foreign_items(page, field, elements):
         return f"has {quoted(items[0])} from the page's comments or sidebar among its items"
-    if column.values and column.filled_scopes and _is_left_blank(page, field, known):
-        return f"is blank where it stood, and {column.values[0]!r:.60} stands elsewhere under the same label"
+    if has_left_its_place(page, column, known):
+        return f"is gone from where it stood, and {column.values[0]!r:.60} may be another thing's"
     if not elements or surroundings_of(elements[0]) in known.surroundings:
         return None  # It stands where it stood.
     return _doubt_about_new_place(page, elements[:_MOST_COMPARED], known, is_price=is_price)
-
-
-def _is_left_blank(page: Document, field: Field, known: FieldBaseline) -> bool:
-    """Whether a label's first value is blank, and it has another in a new place, as in a history of changes."""
-    for label in field.locators:
-        if not isinstance(label, Label) or not known.surroundings:
-            continue
-        places = replace(label, selector=None).nodes(page, page.root)
-        if len(places) > 1 and not page.text(places[0]):
-            filled = [each for each in label.nodes(page, page.root) if page.text(each)]
-            return bool(filled) and known.surroundings.isdisjoint(map(surroundings_of, filled))
-    return False
 
 
 def _doubt_about_new_place(

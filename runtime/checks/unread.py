@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple, cast
 
-from ..document import NO_TEXT, OTHER_THINGS, Document, Element, Node, Region, Text, blocks_of
+from ..document import NO_TEXT, OTHER_THINGS, Document, Element, Node, Region, Text, blocks_of, label_of
 from ..extract import Field
 from ..locators import Either, ElementLocator, Label, Locator
 from ..readers import common_meaning, is_amount, prices_in, stock_meaning
@@ -15,7 +15,6 @@ from .structure import digest, part_of
 PartKind = Literal["text", "prose", "figure", "price", "link", "yes", "no"]
 
 LONGEST_TEXT = 100  # characters, above which a text is prose
-_LONGEST_LABEL = 40
 _LONGEST_BARE_ANSWER = 4  # "Yes" and "Nein" may answer any question.
 
 
@@ -33,7 +32,6 @@ def parts_shown(page: Document, scope: Any, skipped: Iterable[Element] = ()) -> 
     """A record's parts, outside the `skipped` elements and what is struck out."""
     if not isinstance(scope, Node):
         return list(_json_parts(scope, ""))
-    is_lone = scope is page.root
     top = scope if isinstance(scope, Element) else scope.select_one("*")
     if top is None:
         return []
@@ -45,7 +43,7 @@ def parts_shown(page: Document, scope: Any, skipped: Iterable[Element] = ()) -> 
         if element in left_out and element != top:
             continue
         if element.tag not in NO_TEXT:
-            parts += _own_parts(top, element, is_lone=is_lone)
+            parts += _own_parts(top, element)
             pending += reversed([child for child in element.children if isinstance(child, Element)])
     return parts
 
@@ -56,6 +54,7 @@ def unread_parts(
     """The parts less what the fields read. A page's other things are skipped, unless in one of these `regions`."""
     others: list[Region] = [region for region in ("navigation", *OTHER_THINGS) if region not in regions]
     skipped = blocks_of(page, *others) if scope is page.root and page.kind == "html" and others else []
+    skipped += page.root.select("head") if scope is page.root and page.kind == "html" else []
     whole, cuts = texts_read(page, scope, fields)
     unread = (part for part in parts_shown(page, scope, skipped) if part.text not in whole)
     return [part._replace(text=without(part.text, cuts)) if cuts else part for part in unread]
@@ -128,28 +127,18 @@ def captions_in(text: str) -> frozenset[str]:
     return frozenset(digest(unit or label) for unit, label in named)
 
 
-def _own_parts(record: Element, element: Element, *, is_lone: bool) -> Iterator[Part]:
+def label_digest(text: str) -> str:
+    return digest(text.rstrip(":： "))
+
+
+def _own_parts(record: Element, element: Element) -> Iterator[Part]:
     for node in element.children:
         if isinstance(node, Text) and (text := " ".join(node.data.split())):
-            label = _label_of(element, node, text, is_lone=is_lone)
+            label = label_of(node, record)
             place = part_of(record, element)
             yield Part(digest(place + label) if label else place, text, element, label=label)
     if address := element.attr("href") or element.attr("src") or element.attr("data-src"):
         yield Part(part_of(record, element), address.strip(), element, is_link=True)
-
-
-def _label_of(element: Element, node: Text, text: str, *, is_lone: bool) -> str:
-    """What names a fact, as all rows of facts have the same markup. In a list, a row's first cell is data."""
-    if own := re.match(r"([^\W\d][^:：\d]{1,30})[:：] ?\S", text):
-        return own[1]
-    for holder in (node, element.closest("td, dd") or element):
-        before = next((each for each in holder.previous_siblings if each.text.strip()), None)
-        if before is None or len(words := before.text.strip()) > _LONGEST_LABEL:
-            continue
-        tag = before.tag if isinstance(before, Element) else None
-        if tag == "dt" or words.endswith((":", "：")) or (is_lone and tag == "th"):
-            return words
-    return ""
 
 
 def _json_parts(value: Any, path: str) -> Iterator[Part]:

@@ -27,6 +27,7 @@ from .footnotes import marks_in, without_marks_on_figures
 from .former_prices import former_price_label, is_former_price, names_former_price
 from .inflections import inflected_in, is_inflection
 from .json_values import FLIGHT, items_of, json_at, json_in, objects_in
+from .labels import header_of, is_label, label_of, lead_in
 from .links import (
     DOCUMENT_TYPES,
     DOWNLOAD_TYPES,
@@ -108,6 +109,7 @@ __all__ = [
     "fold",
     "for_requests",
     "former_price_label",
+    "header_of",
     "inflected_in",
     "is_beside_the_list",
     "is_consent_wall",
@@ -116,6 +118,7 @@ __all__ = [
     "is_harmless",
     "is_header_row",
     "is_inflection",
+    "is_label",
     "is_pager",
     "is_picture",
     "is_placeholder_link",
@@ -129,8 +132,10 @@ __all__ = [
     "json_in",
     "json_ld_in",
     "kind_of_link",
+    "label_of",
     "label_words",
     "labels_near",
+    "lead_in",
     "leads_nowhere",
     "likeliest_text",
     "lines_of",

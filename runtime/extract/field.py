@@ -121,6 +121,8 @@ class Field:
         """One scope's value, from each locator's reading there."""
         pairs = list(zip(self.locators, readings, strict=True))
         shown, struck_out = _shown_values(pairs), partial(self._struck_out, page, scope)
+        if not readings[0] and self._is_left_blank(page, scope, pairs):
+            return None
         if shown and all(isinstance(value, Absent) for value in shown):
             return shown[0]  # Markup or a button that still has a value has fallen behind.
         value = agreed(readings, struck_out)
@@ -134,6 +136,13 @@ class Field:
             found = [locator for locator, reading in pairs if reading]
             value = doubt_about_stand_in(page, scope, value, self.locators, found, self.read) or value
         return list(cast("Any", value)) if isinstance(value, tuple) else value
+
+    def _is_left_blank(self, page: Document, scope: Any, pairs: list[tuple[Locator, list[Any]]]) -> bool:
+        """Whether the value's own element is there and empty, and only unproven witnesses show another."""
+        first, others = self.locators[0], [locator for locator, reading in pairs if reading]
+        if not others or any(locator.veto or not locator.is_shown for locator in others):
+            return False
+        return first.is_shown and bool(first.nodes(page, scope)) and not first.contents(page, scope)
 
     def _unanimous(self, page: Document, scopes: Sequence[Any]) -> list[Any] | None:
         """The values, if every locator reads the same one in every scope: then there is nothing to weigh."""

@@ -23,6 +23,7 @@ from .locator import ElementLocator, inside
 
 COLONS = ":： "
 _HINTS = "?*ⓘℹ†"  # after a label, they open an explanation of it
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6", "th", "dt")
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,21 @@ class Label(ElementLocator):
         return found
 
     def _after_the_label(self, page: Document, scope: Node) -> list[Element]:
-        text = self.text
-        for spelling in dict.fromkeys((text, text.upper(), text.capitalize(), text.title())):
-            if labels := self._labels(page, scope, spelling):
-                return inside(self._values(page, scope, labels), self.selector)
+        if labels := self._in_any_case(page, scope):
+            return inside(self._values(page, scope, labels), self.selector)
         found = self._in_another_number(page, scope)
-        if not found and scope is not page.root:
+        if not found and scope is not page.root and not self.within:
             found = self._in_another_wording(page, scope)
         return inside(found, self.selector)
+
+    def places(self, page: Document, scope: Node) -> list[Element]:
+        """The elements that hold the label."""
+        holders = (node.parent for part in self._parts(scope) for node, _ in self._in_any_case(page, part))
+        return [holder for holder in holders if isinstance(holder, Element)]
+
+    def _in_any_case(self, page: Document, scope: Node) -> list[tuple[Text, str]]:
+        spellings = dict.fromkeys((self.text, self.text.upper(), self.text.capitalize(), self.text.title()))
+        return next(filter(None, (self._labels(page, scope, spelling) for spelling in spellings)), [])
 
     def _in_another_number(self, page: Document, scope: Node) -> list[Element]:
         """The words after "Authors:" for "Author". Before a figure, "Ratings:" is another thing than "Rating:"."""
@@ -146,7 +154,10 @@ def _past_spacers(label: Text, count: int) -> list[Element]:
 def _following(page: Document, label: Text, scope: Node) -> list[Element]:
     """The value beside a label, or beside what holds just the label. An empty one never slips to the next label's."""
     node: Node | None = label
-    while node != scope:
+    while node is not None and node != scope:
+        if _has_only_a_remark_after(node):
+            node = node.parent
+            continue
         for sibling in node.next_siblings:
             if (value := _value_at(page, sibling, node)) is not None:
                 return value
@@ -158,6 +169,14 @@ def _following(page: Document, label: Text, scope: Node) -> list[Element]:
         ):
             break
     return []
+
+
+def _has_only_a_remark_after(label: Node) -> bool:
+    """Whether the rest of its heading is words in brackets, such as "[edit]" or "(changed by Ann)"."""
+    if not isinstance(heading := label.parent, Element) or heading.tag not in _HEADINGS:
+        return False
+    rest = " ".join(each.text for each in label.next_siblings).strip()
+    return re.fullmatch(r"[(\[]\s*[^\W\d][^()\[\]]*[)\]]", rest) is not None
 
 
 def _value_at(page: Document, node: Node, label: Node) -> list[Element] | None:

@@ -21,6 +21,7 @@ from ..readers import Raw, Reader
 from . import steps
 
 _BY_POSITION = r":(?:nth|first|last|only)-|[+~](?!=)"
+_UNTOLD = ("without", "within")  # in a locator's name
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _PLACEHOLDER = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
@@ -163,7 +164,7 @@ class Locator:
         return self.then(steps.Exists())
 
     def __str__(self) -> str:
-        own = (value for name, value in vars(self).items() if name != "without" and isinstance(value, str))
+        own = (value for name, value in vars(self).items() if name not in _UNTOLD and isinstance(value, str))
         return f"{type(self).__name__.lower()}({', '.join(own)})"
 
 
@@ -174,6 +175,7 @@ class ElementLocator(Locator):
     `without` is a selector for parts to leave out of the text. `lines` gives each line as a text of its own.
     What is hidden or struck out is passed over, unless `hidden` is set.
     `blocks` also finds the lists, tables, quotations and boxes that stand among the paragraphs found.
+    `within` is a selector for the part of the scope to look in, while the scope has such a part.
     """
 
     attr: str | None = None
@@ -181,6 +183,7 @@ class ElementLocator(Locator):
     lines: bool = False
     hidden: bool = False
     blocks: bool = False
+    within: str | None = None
 
     @property
     def is_shown(self) -> bool:
@@ -193,13 +196,26 @@ class ElementLocator(Locator):
     def nodes(self, page: Document, scope: Any) -> list[Element]:
         if not isinstance(scope, Node):
             return []
-        found = self.elements(page, scope)
+        if self.within:
+            found = [each for part in self._parts(scope) for each in self.elements(page, part)]
+        else:
+            found = self.elements(page, scope)
         if not (self.hidden or page.visibility.hidden.isdisjoint(found)):
             found = [element for element in found if page.shows(element, scope)]
         if self.blocks and (rest := set(blocks_among(page, found))):
             rest.update(found)
             return [element for element in scope.iter_elements(include_self=True) if element in rest]
         return found
+
+    def places(self, page: Document, scope: Node) -> list[Element]:
+        """The page's own elements at which it finds something, be that blank."""
+        return self.nodes(page, scope)
+
+    def _parts(self, scope: Node) -> Sequence[Node]:
+        """The outermost parts of the scope that it looks in."""
+        parts = scope.select(self.within) if self.within else []
+        every = set(parts)
+        return [part for part in parts if every.isdisjoint(part.ancestors)] or [scope]
 
     def contents(self, page: Document, scope: Any) -> list[Raw]:
         are_items = bool(self.chain) and isinstance(self.chain[0], steps.Joined)
@@ -225,7 +241,9 @@ class ElementLocator(Locator):
         return [found for element in elements if (found := text(element, self.without))]
 
     def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
-        is_plain = not (self.chain or self.lines or self.without or self.blocks or self.decoded)
+        is_plain = not (
+            self.chain or self.lines or self.without or self.blocks or self.decoded or self.within
+        )
         if not is_plain or not scopes or not isinstance(scopes[0], Node):
             return super().one_in_each(page, scopes)
         try:

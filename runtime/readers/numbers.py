@@ -14,7 +14,7 @@ from ..document import Document
 from ..lexicon.currencies import SIGNS
 from ..lexicon.lists import AND, OR
 from ..lexicon.numbers import COUNTED_THINGS, DASHES, MAGNITUDES, MAGNITUDES_OF_MONEY
-from ..lexicon.prices import QUANTITY, UP_TO
+from ..lexicon.prices import FREE, QUANTITY, UP_TO
 from .counts import count_of
 from .prices import Money, currency_in, current_price, is_currency, prices_in, qualifier_in
 from .reader import NoValue, Raw, Unreadable
@@ -43,6 +43,7 @@ class Number:
 
     `decimal` is the decimal mark; without it, a spelling such as 1,349 that could mean two things is refused.
     `unit` must stand in the text, so that a change from g to kg or from $ to € is noticed.
+    If it is a currency, "Free" is 0.
     `raised_cents` reads 349⁹⁵ as 349.95. `parentheses` reads (349) as negative.
     A word that makes a price something else, such as "save" or "month", must be the `qualifier`.
     `mills` allows a price with three decimals. `cents` reads the whole number 12950 as 129.5.
@@ -93,6 +94,8 @@ class Number:
         if self.of and not self.qualifier:
             text = count_of(self.of, text) or text
         if _has_no_figure(text):
+            if is_currency(self.unit) and text.strip("!. ") in FREE:
+                return 0
             raise NoValue("holds no number")
         if len(text) > _LONGEST:
             raise Unreadable("is too long to be read as one number")

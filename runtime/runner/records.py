@@ -16,6 +16,7 @@ from ..checks import (
     check_list,
     check_no_records,
     check_record,
+    confined,
     is_no_offer,
     judge,
 )
@@ -80,8 +81,9 @@ class Record(_Checked, Extractor):
 
     def on(self, page: Page) -> Row:
         """The page's record. Raises a `Failure` unless it passes every check."""
-        found = self.extract(page)
-        findings = chain(check_record(found, self.options, self._baseline(page)), self._check_lists(found))
+        baseline = self._baseline(page)
+        found = self._for(page, baseline).extract(page)
+        findings = chain(check_record(found, self.options, baseline), self._check_lists(found))
         verdict = judge(found, findings, is_detail=page.listing.is_detail)
         page.listing.sparse = verdict.sparse
         if self._settle(page, found, verdict):
@@ -92,6 +94,13 @@ class Record(_Checked, Extractor):
                 page.listing.tally(column.name, [None if column.name in lost else True], optional=False)
         self.fill_lists(found.rows)
         return found.rows[0]
+
+    def _for(self, page: Page, baseline: Baseline) -> Extractor:
+        """Itself, with each field kept to its learned place where other things on the page would fit it too."""
+        own = {n: confined(page, m, baseline.of(n)) for n, m in self.members.items() if isinstance(m, Field)}
+        if not any(own.values()):
+            return self
+        return Extractor({name: own.get(name) or member for name, member in self.members.items()}, ())
 
     def _check_lists(self, found: Extraction) -> Iterator[Finding]:
         for name, member in self.fields.items():

@@ -11,7 +11,7 @@ from .hints import Hint, Pinned, Pointed
 from .item_selectors import exclusions, marks_of
 from .items import wraps_one_link
 from .json_paths import is_data_key, json_candidate, member
-from .labels import label_of, under_heading
+from .labels import under_heading
 from .menus import is_in_a_menu, link_list_of
 from .outside import candidates_above, candidates_outside
 from .selectors import ancestors_in, selectors
@@ -45,7 +45,6 @@ __all__ = [
     "is_readable_class",
     "is_weak",
     "json_candidate",
-    "label_of",
     "link_list_of",
     "marks_of",
     "member",

@@ -126,7 +126,7 @@ def is_coincidence(trial: Trial, lead: int, place: Place) -> bool:
     if _is_a_menus(trial, lead, place):
         return True
     is_small = spec.kind == "number" and (trial.is_weak or not _has_two_digits(targets[0]))
-    if is_small and _is_in_a_code(case, place, targets[0]):
+    if is_small and (_is_in_a_code(case, place, targets[0]) or _is_in_another_value(trial, case, place)):
         return trial.is_weak or not is_named(case, place, spec)
     if spec.kind == "boolean" and _is_another_stock(trial, case, place):
         return True
@@ -169,6 +169,13 @@ def _is_in_a_code(case: Case, place: Place, target: Target) -> bool:
     is_text = isinstance(place, TextPlace) or case.page.kind != "html"
     joined = r"\d[-/.:]\0|\0[-.:]\d" if is_text else r"[\w-]\0|\0[\w-]"
     return all(re.search(joined, f"{before}\0{after}") for before, after in _sides(case, place, target))
+
+
+def _is_in_another_value(trial: Trial, case: Case, place: Place) -> bool:
+    """Whether one digit stands in a text that is another field's value, as the 2 of a milestone "v2.0" does."""
+    text = place.text.strip()
+    is_more = text in case.beside and not text.isdecimal()
+    return trial.is_small and is_more and not is_named(case, place, trial.spec)
 
 
 def _is_stray_figure(case: Case, place: Place, target: Target) -> bool:

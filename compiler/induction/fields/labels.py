@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
 
+from ....runtime.checks import area_around
 from ....runtime.document import (
     NO_TEXT,
     Document,
@@ -23,7 +24,7 @@ from ....runtime.lexicon.booleans import NEGATIONS
 from ....runtime.locators import COLONS, TITLES, Column, Css, Label, Saying, Under, is_heading, is_spacer
 from ....runtime.readers import common_meaning, shape_of
 from ..features import F, Features
-from ..ranker import Candidate, ranked
+from ..ranker import Candidate
 from .atoms import atoms, identifier
 from .cases import FieldSpec
 from .names import names_a_day
@@ -38,9 +39,12 @@ def labelled(page: Document, element: Element, scope: Node, spec: FieldSpec) -> 
     if page.kind != "html":
         return
     yield from _by_column(page, element, scope, spec.name)
-    yield from _by_own_label(page, element, spec.name)
-    for candidate in _by_label_before(page, element, scope, spec.name):
-        yield _to_its_items(page, scope, candidate) if spec.many else candidate
+    before = _by_label_before(page, element, scope, spec.name)
+    by_label = [_to_its_items(page, scope, each) if spec.many else each for each in before]
+    for candidate in (*_by_own_label(page, element, spec.name), *by_label):
+        yield candidate
+        if scope is page.root and (facts := _facts_around(page, element)):
+            yield replace(candidate.plus(F.longer * 2), locator=replace(candidate.locator, within=facts))
     if spec.many:
         yield from under_heading(page, element, scope, spec.name)
     elif scope is not page.root:
@@ -49,12 +53,15 @@ def labelled(page: Document, element: Element, scope: Node, spec: FieldSpec) -> 
         yield from _by_own_link(page, element, scope, spec.name)
 
 
-def label_of(page: Document, element: Element, scope: Node) -> str:
-    """The header of the element's column, or the words before it if they are marked as a label."""
-    for candidate in ranked(labelled(page, element, scope, FieldSpec("", "text"))):
-        if F.unmarked_label not in candidate.features and isinstance(by := candidate.locator, Label | Column):
-            return by.text if isinstance(by, Label) else by.header
-    return ""
+@per_page
+def _facts_around(page: Document, element: Element) -> str | None:
+    """A selector for just the block that holds a value among its neighbours. A history repeats their labels."""
+    area = area_around(element)
+    for holder in [area, *ancestors_in(area, page.root)[:2]]:
+        for atom in atoms(page, holder):
+            if atom.cost <= F.partial_name.cost and page.index.select(atom.css) == [holder]:
+                return atom.css
+    return None
 
 
 def _to_its_items(page: Document, scope: Node, candidate: Candidate) -> Candidate:

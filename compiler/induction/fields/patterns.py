@@ -26,7 +26,8 @@ def patterns_for(before: str, value: str, after: str, *, is_number: bool) -> Ite
         # The next address has another number of words.
         features = F.pattern + F.page_words.when(shape_of(value) == "words" and " " in value)
         yield pattern_of(value, keep_letters=False), F.cut + F.ready if is_patterned(value) else features
-        yield pattern_of(value, keep_letters=True), features + F.extra_part
+        if shape_of(value) != "date":  # Its letters are a month's.
+            yield pattern_of(value, keep_letters=True), features + F.extra_part
 
 
 def pattern_in_address(before: str, after: str) -> str | None:

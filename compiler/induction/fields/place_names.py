@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....runtime.document import Document, Element, Node, name_words, per_page, words_in
+from ....runtime.document import Document, Element, Node, header_of, label_of, name_words, per_page, words_in
 from ....runtime.lexicon.field_names import (
     AVAILABILITY,
     EMPTY_NAME_WORDS,
@@ -11,13 +11,11 @@ from ....runtime.lexicon.field_names import (
     REMARKS,
     STATUS,
 )
-from ....runtime.locators import Column, Label
+from ....runtime.lexicon.prices import FREE
 from ....runtime.readers import prices_in, stock_meaning
 from ...ground import AttrPlace, JsonPlace, Place, TextPlace
-from ..features import F
 from .atoms import classes_of
 from .cases import Case, FieldSpec
-from .labels import labelled
 from .names import fits_name, is_about
 from .selectors import ancestors_in
 
@@ -39,7 +37,8 @@ def is_named(case: Case, place: Place, spec: FieldSpec) -> bool:
     if isinstance(place, AttrPlace) and not _carries_a_value(place):
         return False
     if spec.kind != "boolean":
-        return fits_name(spec.name, f"{text.replace('#', ' number ')} {'price' if prices_in(text) else ''}")
+        is_price = prices_in(text) or text in FREE
+        return fits_name(spec.name, f"{text.replace('#', ' number ')} {'price' if is_price else ''}")
     if isinstance(place, TextPlace) and (":" in text or len(text.split()) < 2):
         labels = labels_of(case.page, case.scope, place.element)
         if labels and not any(is_about(STATUS, label) for label in labels):  # as in "Gift wrap: available"
@@ -94,17 +93,9 @@ def _json_names(place: JsonPlace) -> list[str]:
     return names
 
 
-@per_page
 def labels_of(page: Document, scope: Node, element: Element) -> list[str]:
-    """The element's column headers, and the labels that are marked as such."""
-    labels: list[str] = []
-    for candidate in labelled(page, element, scope, FieldSpec("", "text")):
-        match candidate.locator:
-            case Label(text=label) | Column(header=label) if F.unmarked_label not in candidate.features:
-                labels.append(label)
-            case _:
-                pass
-    return labels
+    """The element's column header and its label."""
+    return [words for words in (header_of(page, element), label_of(element, scope)) if words]
 
 
 @per_page

@@ -71,7 +71,8 @@ class Search:
             for target in targets[1 : -1 : max(1, len(targets) // 6)]:
                 candidates += candidates_for(case, target, spec)
             self.fit([*candidates, *refined(case, candidates, targets)], lead)
-        if case.is_record and self._best >= (F.outside_record + F.section_heading).cost:
+        is_dear = self._best >= (F.outside_record + F.section_heading).cost
+        if case.is_record and is_dear and not any(map(_is_each_records_own, self.found)):
             # A value that no two examples share is more likely a part of the record than a heading.
             unshared = F.outside_record.when(2 < len(trial.filled) == len(trial.given))
             self.fit((each.plus(unshared) for each in candidates_outside(case, targets[0], spec)), lead)
@@ -141,6 +142,12 @@ class Search:
         if (key, own) not in self._fits:
             self._fits[key, own] = fitted(trial, locator, texts, lead, own)
         return self._fits[key, own]
+
+
+def _is_each_records_own(reading: Reading) -> bool:
+    """Whether every record shows the value as all of an element. A copy outside them is then a filter's or a menu's."""
+    is_whole = reading.locator.is_shown and not reading.locator.chain
+    return reading.fits and is_whole and F.any_trouble not in reading.features
 
 
 def _own_text(candidate: Candidate, case: Case, count: int) -> int | None:

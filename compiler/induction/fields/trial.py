@@ -75,6 +75,9 @@ class Trial:
 
     def value(self, index: int, texts: list[Raw], reader: Reader) -> Any:
         """What the reader makes of the texts that were found in a case."""
+        is_told_null = self.spec.kind == "number" and self.cases[index].value is None  # as "Free" may be
+        if len(texts) == 1 and is_told_null and not re.search(r"\d", str(texts[0])):
+            return None
         if len(texts) == 1 and self.spec.kind == "text" and self.is_blank(index, texts[0]):
             return None
         try:

@@ -27,6 +27,7 @@ from ....runtime.readers import comparison_key, currency_in, is_cut_from
 from ...ground import Target
 from ..features import NONE, STRONG, F
 from ..ranker import Candidate
+from .atoms import classes_of, tag_and_class
 from .cases import Case
 from .names import is_a_copy
 from .selectors import SHORTEST_PROSE
@@ -168,9 +169,14 @@ def _is_by_chance(trial: Trial, reading: Reading, best: Reading, is_figure: bool
     is_unproven = _values_agreed(reading) < 2 or are_small_counts(reading.values)
     if F.unnamed in reading.features and F.unnamed not in best.features and is_unproven:
         return True
-    if is_figure or not _is_one_short_text(trial):
+    is_another_line = locator.is_shown and best.locator.is_shown and not trial.cases[0].is_record
+    if is_figure or not _are_short_texts(trial, several=is_another_line):
         return False
-    if reading.positional or F.attribute in reading.features or locator.chain not in ((), (Split(),)):
+    if is_another_line and _is_built_alike(trial, reading, best):
+        return True
+    if reading.positional or locator.selects_by_position:
+        return True
+    if F.attribute in reading.features or locator.chain not in ((), (Split(),)):
         return True
     return name_likeness(name, str(best.locator)) > 0 and not (is_named or _is_its_heading(reading, best))
 
@@ -186,9 +192,19 @@ def _times_changed(reading: Reading) -> int:
     return min(reading.values.count(True), reading.values.count(False))
 
 
-def _is_one_short_text(trial: Trial) -> bool:
+def _are_short_texts(trial: Trial, *, several: bool) -> bool:
+    """Whether the examples have one short text, or if they may, `several`, as a tracker has a few users' names."""
     values = {normalise(str(value)) for value in trial.given}
-    return trial.spec.kind == "text" and len(values) == 1 and len(min(values)) < _SHORTEST_TELLING_VALUE
+    is_short = max(map(len, values)) < _SHORTEST_TELLING_VALUE
+    return trial.spec.kind == "text" and is_short and (several or len(values) == 1)
+
+
+def _is_built_alike(trial: Trial, reading: Reading, best: Reading) -> bool:
+    """Whether its element has the best's tag and class, and so tells the same of another thing, such as a reply."""
+    case = trial.cases[trial.filled[0]]
+    found = [each.locator.nodes(case.page, case.scope)[:1] for each in (reading, best)]
+    kinds = [tag_and_class(element) for elements in found for element in elements if classes_of(element)]
+    return len(kinds) == 2 and kinds[0] == kinds[1]
 
 
 def _is_in_utc(locator: Locator, case: Case) -> bool:

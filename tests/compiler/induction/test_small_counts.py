@@ -1,9 +1,6 @@
 """Counts of one digit, which other places on the same pages equal by chance."""
 
-import pytest
 from learning import Learned
-
-from wellworn.compiler import Declined
 
 
 def ticket(title, replies, release=None, people=None, form=""):
@@ -69,5 +66,8 @@ def test_a_price_of_nought_is_not_read_from_the_basket():
         {"name": "Hazel", "price": 0},
         {"name": "Larch", "price": 31.25},
     ]
-    with pytest.raises(Declined, match="price"):
-        Learned(shop("£12.50", "Free", "£31.25", "£18.00"), rows)
+    learned = Learned(shop("£12.50", "Free", "£31.25", "£18.00"), rows)
+    later = learned.gives(shop("Free", "£4.00", "Sold out", "£18.00"))
+    assert [row["price"] for row in later] == [0, 4, None, 18]
+    rows[1]["price"] = None
+    assert Learned(shop("£12.50", "Free", "£31.25", "£18.00"), rows).data[:3] == rows

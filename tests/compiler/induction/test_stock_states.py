@@ -130,3 +130,18 @@ def test_a_page_comes_back_although_its_badge_stays():
     badge = '<span class="badge-sold-out">Sold out</span>'
     learned = Learned(product(f"{badge}<button class=buy disabled>Sold out</button>"), {"in_stock": False})
     assert learned.gives(product(f"{badge}<button class=buy>Add to cart</button>")) == {"in_stock": True}
+
+
+def test_unknown_words_about_stock_beside_a_button_that_stays_give_null():
+    def shop(badge=""):
+        cards = (
+            f"<li class=jar><h3>{name}</h3>{own}<button>Add to cart</button></li>"
+            for name, own in [("Quince jelly", ""), ("Damson jam", badge), ("Lime curd", "")]
+        )
+        return f"<ul>{''.join(cards)}</ul>"
+
+    learned = Learned(shop(), [{"name": name, "in_stock": True} for name in ("Quince jelly", "Damson jam")])
+    outcome = learned.on(shop("<b class=sold-out>Back after the harvest</b>"))
+    assert [row["in_stock"] for row in outcome.data] == [True, None, True]
+    assert outcome.nulls[0].words == "Back after the harvest"
+    assert all(row["in_stock"] for row in learned.gives(shop("<b class=flash>Prize winner</b>")))

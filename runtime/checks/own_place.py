@@ -1,0 +1,138 @@
+"""Where a lone record's value stood, which tells it from its like in a comment, a history or a teaser."""
+
+import copy
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import reduce
+from itertools import takewhile
+
+from ..document import Document, Element, Node, children_of, lead_in, per_page
+from ..extract import Column, Field
+from ..locators import Css, Label, Nth
+from ..readers import Boolean
+from .baseline import FieldBaseline
+from .structure import digest
+
+TEXTS_OF_A_THING = 3  # A block with so many tells of something, as a comment has a name, a time and a text.
+_NEAR = 2  # levels from a value up to what holds its neighbours too
+_MOST_MATCHES = 200
+
+
+def confined(page: Document, field: Field, known: FieldBaseline) -> Field | None:
+    """The field, confined to its learned place, if it has further matches that are all another thing's."""
+    if not known.ways or (shown := _confinable(field, known)) is None:
+        return None
+    if not 1 < len(places := shown.places(page, page.root)) <= _MOST_MATCHES:
+        return None
+    own = [each for each in places if way_to(each) in known.ways]
+    if len(own) > 1:
+        own = [each for each in own if digest(lead_in(each)) == known.lead_in]
+    if len(own) != 1:
+        return None
+    others = [each for each in places if each != own[0]]
+    block = block_without(own[0], lineage_of(others))
+    if block == own[0] and isinstance(shown, Css):
+        narrow = replace(shown, selector=_path_to(block))
+    else:
+        narrow = replace(shown, within=_path_to(block))
+    was_cleared = isinstance(shown, Label) and block != own[0] and not narrow.contents(page, page.root)
+    if not was_cleared and not all(_is_another_things(each, own[0], known) for each in others):
+        return None
+    field = copy.copy(field)
+    field.locators = tuple(narrow if each is shown else each for each in field.locators)
+    return field
+
+
+def _confinable(field: Field, known: FieldBaseline) -> Label | Css | None:
+    """The locator of one shown value. A second price, or a second yes or no, may count wherever it stands."""
+    shown = field.shown
+    if known.kinds == ("price",) or isinstance(field.read, Boolean) or shown is None or shown.within:
+        return None
+    if isinstance(shown, Label):
+        return None if any(isinstance(step, Nth) for step in shown.chain) else shown
+    return shown if isinstance(shown, Css) and not (field.many or shown.chain) else None
+
+
+def has_left_its_place(page: Document, column: Column, known: FieldBaseline) -> bool:
+    """Whether the value's surroundings are still there without it, and it was found in a block of other texts."""
+    shown = column.field.shown
+    if not isinstance(shown, Label | Css) or not known.ways or not column.filled_scopes:
+        return False
+    places = shown.places(page, page.root)[:_MOST_MATCHES]
+    if not places or any(way_to(each) in known.ways for each in places):
+        return False
+    areas = areas_on(page, known.areas)
+    around = lineage_of(areas)
+    is_far = all(areas.isdisjoint((each, *each.ancestors)) for each in places)
+    return bool(areas) and is_far and all(_is_a_thing(block_without(each, around)) for each in places)
+
+
+def way_to(element: Element) -> str:
+    """The digest of the way down to an element, whose own classes may tell a state such as "missing"."""
+    return digest(" ".join([*map(way_into, _ancestors(element)[:1]), element.tag]))
+
+
+def way_into(element: Element) -> str:
+    """The digest of each tag and first class, from the page's body down to the element."""
+    return reduce(_one_further, reversed([element, *_ancestors(element)]), "")
+
+
+def area_around(element: Element) -> Element:
+    """What holds an element and its near neighbours."""
+    text = element.text.strip()
+    wider = [each for each in _ancestors(element)[:8] if each.text.strip() != text][:_NEAR]
+    return wider[-1] if wider else element
+
+
+@per_page
+def areas_on(page: Document, ways: frozenset[str]) -> set[Element]:
+    """The page's elements that one of these ways leads into."""
+    return {element for element, way in _ways(page) if way in ways}
+
+
+def lineage_of(elements: Collection[Element]) -> set[Node]:
+    """The elements and all that holds one."""
+    return {each for element in elements for each in (element, *element.ancestors)}
+
+
+def block_without(element: Element, lineage: Collection[Node]) -> Element:
+    """The largest block around an element that is not in the lineage of some others."""
+    return [element, *takewhile(lambda each: each not in lineage, _ancestors(element))][-1]
+
+
+def _is_another_things(other: Element, own: Element, known: FieldBaseline) -> bool:
+    """Whether it stands in a block of its own, or after other words than the value does."""
+    block = block_without(other, lineage_of([own]))
+    if way_to(other) not in known.ways and _is_a_thing(block):
+        return True
+    words = lead_in(other) if block != other else ""
+    return bool(words) and digest(words) != known.lead_in == digest(lead_in(own))
+
+
+def _is_a_thing(block: Element) -> bool:
+    return sum(any(map(str.isalnum, text)) for text in block.stripped_strings) >= TEXTS_OF_A_THING
+
+
+def _ancestors(element: Element) -> list[Element]:
+    return [each for each in element.ancestors if isinstance(each, Element) and each.tag != "html"]
+
+
+def _one_further(way: str, element: Element) -> str:
+    classes = "" if element.tag == "body" else element.attr("class") or ""
+    name = "".join(filter(str.isalpha, "".join(classes.split()[:1])))
+    return digest(f"{way} {element.tag} {name}")
+
+
+def _ways(page: Document) -> Iterator[tuple[Element, str]]:
+    pending = [(body, "") for body in page.root.select("body")]
+    while pending:
+        element, above = pending.pop()
+        yield element, (way := _one_further(above, element))
+        pending += ((child, way) for child in children_of(element))
+
+
+def _path_to(element: Element) -> str:
+    """A selector for just this element."""
+    lineage = reversed([element, *_ancestors(element)])
+    places = (sum(isinstance(node, Element) for node in each.previous_siblings) + 1 for each in lineage)
+    return " > ".join(["html", *(f":nth-child({place})" for place in places)])
