@@ -1,8 +1,9 @@
 """The stated limits. Hitting one that the user did not ask for is never exit 0."""
 
 BODY_BYTES = 50_000_000  # after decompression
+CELLS = 3_000_000  # of a CSV file or a workbook
 REDIRECTS = 10
-PAGES = 1_000
+PAGES = 1_000  # of a list, or of a PDF
 CONNECT_SECONDS = 10
 REQUEST_SECONDS = 30
 RUN_SECONDS = 3_600

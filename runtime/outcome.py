@@ -21,7 +21,7 @@ EXIT_CODES: dict[Status, int] = {"ok": 0, "partial": 1, "stale": 2, "usage": 64,
 
 PartialReason = Literal[
     "down", "rate-limited", "refused", "bot-check", "logged-out", "cut-short", "incomplete",
-    "linked-page", "robots", "guard", "limit", "odd-records", "consent-wall",
+    "linked-page", "robots", "guard", "limit", "odd-records", "consent-wall", "unreadable",
 ]  # fmt: skip
 StaleReason = Literal["changed", "gone"]
 

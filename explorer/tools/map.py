@@ -1,16 +1,14 @@
 """The `map` tool: a site's addresses, from Firecrawl, or from its sitemaps and its links."""
 
 import re
-import zlib
 from contextlib import suppress
-from dataclasses import replace
 from typing import ClassVar
 from urllib.parse import unquote, urljoin
 
 from pydantic import Field
 
 from ...compiler import Found
-from ...runtime import Failure, Page, limits
+from ...runtime import Failure, Page
 from ...runtime.fetch import Request
 from .addresses import site_of, urls_in
 from .context import ToolContext
@@ -91,11 +89,8 @@ class Map:
 
     def _listed_in(self, sitemap: str) -> tuple[list[str], list[str]]:
         """Its further sitemaps, and its pages."""
-        with suppress(Failure, zlib.error):
-            if (page := self._fetched(sitemap)) and page.response.body[:2] == b"\x1f\x8b":
-                body = zlib.decompressobj(wbits=31).decompress(page.response.body, limits.BODY_BYTES)
-                page = Page(replace(page.response, body=body, headers={"content-type": "text/xml"}))
-            if page and page.kind == "xml":
+        with suppress(Failure):
+            if (page := self._fetched(sitemap)) and page.kind == "xml":
                 inner, pages = (page.root.select(f"{holder} > loc") for holder in ("sitemap", "url"))
                 return [loc.text.strip() for loc in inner], [loc.text.strip() for loc in pages]
         return [], []

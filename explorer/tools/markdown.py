@@ -47,7 +47,7 @@ def text_for(page: Document) -> str:
         return "\n".join(_json_lines(page.root))
     if page.kind == "xml":
         return re.sub(r"(</[^<>]+>|/>)\s*(?=<)", "\\1\n", page.root.inner_xml)
-    if re.match(r"text/(?:plain|csv)", page.response.headers.get("content-type", "")):
+    if page.format == "html" and page.response.headers.get("content-type", "").startswith("text/plain"):
         return page.root.text
     title, text = page.root.select_one("head > title"), _markdown(Document(page.response))
     parts = [f"Title: {text_of(title)}" if title else "", text]

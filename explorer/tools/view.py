@@ -1,7 +1,5 @@
 """A page of the trace as a model is shown it: one part, what was cut, and how its list goes on."""
 
-import re
-
 from ...compiler.induction.records import claimed_total
 from ...runtime import Page, Usage
 from ...runtime.checks import error_from_title
@@ -12,14 +10,10 @@ from .excerpts import parts_about, parts_of
 from .markdown import text_for
 from .untrusted_text import as_untrusted, quoted_url
 
-_NO_TEXT = re.compile(r"(?:image|audio|video|font)/|application/(?:pdf|zip|gzip|vnd\.(?:openxml|ms-))")
-
 
 def shown(context: ToolContext, number: int, query: str = "", part: int = 1) -> str:
     """Raises `Failure` for a file that is no text, or a part that is not there."""
     page = context.trace.page(number)
-    if _NO_TEXT.match(page.response.headers.get("content-type", "").lower()):
-        raise Usage(f"{page.request.url} is a file that cannot be read. Only HTML, JSON and XML can.")
     text, notes = text_for(page), list[str]()
     context.shown[number] = None
     parts, about = parts_of(text, context.page_tokens), ""

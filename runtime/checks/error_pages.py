@@ -85,7 +85,7 @@ def error_from_body(page: Document) -> Finding | None:
         if kind := _kind_of_form(page, content, len(text)):
             return _error(page, kind)
     else:
-        text = page.response.body[: _SHORT_PAGE + 1].decode(errors="replace")
+        text = page.body[: _SHORT_PAGE + 1].decode(errors="replace")
     if len(text) > _SHORT_PAGE:
         return None
     text = text.replace("’", "'")
@@ -96,7 +96,7 @@ def error_from_body(page: Document) -> Finding | None:
 
 
 def _is_blank(page: Document) -> bool:
-    if not page.response.body.strip():
+    if not page.body.strip():
         return True
     body = page.root.select_one("body") if page.kind == "html" else None
     return body is not None and not body.select_one("*") and not body.text.strip()
@@ -138,7 +138,7 @@ def _says_failure(key: str, value: object) -> bool:
 
 def _broken_off(page: Document) -> Finding | None:
     """The notice where a list stops early. It is a short text, or the last thing on a page that crashed."""
-    words = page.index.captions + page.response.body[-_LAST_WORDS:].decode(errors="replace").lower()
+    words = page.index.captions + page.body[-_LAST_WORDS:].decode(errors="replace").lower()
     if not any(map(words.__contains__, says.BREAK_HINTS.words)):
         return None
     for kind, table in _BREAKS.items():

@@ -47,10 +47,10 @@ def _is_misread(page: Document, text: str, learned: frozenset[str]) -> bool:
 
 @per_page
 def _is_mislabelled(page: Document) -> bool:
-    return is_plainly_utf8(page.response.body)
+    return is_plainly_utf8(page.body)
 
 
 def _has_raw_letters(page: Document, text: str) -> bool:
     """Whether some of its letters stand in the page as bytes, and not as entities, which any character set keeps."""
     letters = (letter.encode(page.encoding, errors="ignore") for letter in set(text) if not letter.isascii())
-    return any(letter and letter in page.response.body for letter in letters)
+    return any(letter and letter in page.body for letter in letters)

@@ -27,7 +27,7 @@ def sale_prices(page: Document, column: Column) -> Iterator[tuple[int, str]]:
     if not isinstance(locator := column.field.locators[0], Path):
         return
     holder, _, key = locator.expression.rpartition(".")
-    if key.lower() != "price" or not re.search(SALE_PRICE_NAME.encode(), page.response.body):
+    if key.lower() != "price" or not re.search(SALE_PRICE_NAME.encode(), page.body):
         return
     for place, scope in enumerate(column.scopes):
         for thing in islice(objects_in(Path(holder or "@").nodes(page, scope)), 1):

@@ -8,15 +8,19 @@ from ..document import Element, children_of, says_total, text_of
 from ..extract import Extraction
 from ..lexicon.tables import TOTAL
 from .baseline import Baseline
-from .finding import Finding, foreign
+from .finding import Finding, foreign, quoted
 from .short_rows import first_cell
 
 _OF_A_TOTAL = '[class*="total" i], [class*="sum" i], [class*="foot" i], [class*="bold" i], [style*="bold" i]'
 
 
 def check_table_rows(found: Extraction, _: Baseline) -> Iterator[Finding]:
-    """The repeated headers among a table's records, and the last one if it is a total."""
+    """A table's repeated headers, its last record if that is a total, and a file's rows that are too long."""
     rows = found.records
+    if found.page.format == "csv" and (ragged := set(found.page.root.select("tr[data-ragged]"))):
+        for place in (place for place, row in enumerate(rows) if row in ragged):
+            message = f"{quoted(rows[place])} on {found.page.url} has more cells than the file has columns."
+            yield Finding("doubtful-record", message, records=(place,))
     if len(rows) < 2:
         return
     if _adds_up(found) or (rows[-1].tag == "tr" and _is_total(rows[-1], rows[:-1])):

@@ -19,7 +19,7 @@ def check_truncation(found: Extraction, _: Baseline) -> Iterator[Finding]:
 
 def is_truncated(page: Document) -> bool:
     """Whether an HTML page ends inside a tag or a text, or with elements still open."""
-    body = page.response.body
+    body = page.body
     if page.kind != "html" or b"</html>" in body[-256:]:
         return False
     body = re.sub(_CODE, lambda code: b"<script " if code[1] else b" ", body.lower())

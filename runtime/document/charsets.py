@@ -2,7 +2,10 @@
 
 import codecs
 import re
+from contextlib import suppress
 from urllib.parse import quote
+
+from .dom import likeliest_text
 
 # Where Python's codec of the same name is a smaller set than the one that browsers mean, or has another name.
 _AS_BROWSERS_MEAN = {
@@ -19,6 +22,16 @@ def codec_of(label: str) -> str | None:
     except (LookupError, ValueError):
         return None
     return _AS_BROWSERS_MEAN.get(name, name)
+
+
+def decoded(body: bytes, charset: str | None) -> str:
+    """A file's text. A server's charset is often only its default, so a byte-order mark or valid UTF-8 comes first."""
+    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return body.decode("utf-16", errors="replace")
+    for codec in filter(None, ("utf-8-sig", charset and codec_of(charset))):
+        with suppress(UnicodeDecodeError):
+            return body.decode(codec)
+    return likeliest_text(body)
 
 
 def is_plainly_utf8(body: bytes) -> bool:

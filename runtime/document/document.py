@@ -12,6 +12,7 @@ from ..fetch import Request, Response, start_of
 from ..outcome import Partial
 from .charsets import codec_of, with_encoded_query
 from .dom import Element, Node, Text, XPath, parse_html, texts_in
+from .formats import format_of, readable_body
 from .mail_addresses import SIGNS, reveal_mail_addresses
 from .selector_index import SelectorIndex
 from .visibility import Visibility
@@ -22,10 +23,7 @@ T = TypeVar("T")
 _DEEPEST = 500  # The HTML parser flattens what lies deeper than 512.
 _DEEP = XPath("/*" * 48)  # as few pages are. Each level takes time to ask for, whether it is there or not.
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
-_JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
-_XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed)\b")
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""")
-_HTML_START = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
 _NOT_PLAIN = ("\n//", "/.", "\\", "\t", "\r")  # in paths, each after a line break
 _PLAIN_ADDRESS = r"https?://[a-z0-9.:-]+/[^\s;#]*(?<!\?)\Z"
 
@@ -37,27 +35,33 @@ class Document:
         self.response = response
         self.request = request or Request(response.url)
         self.url = response.url
-        self.kind = _kind_of(response)
+        self.format = found = format_of(response)
+        self.kind: Literal["html", "json", "xml"] = found if found in ("json", "xml") else "html"
         # For a record that was gathered from several siblings: the first of them, on the page.
         self.anchors: dict[Element, Element] = {}
         self._results: dict[object, object] = {}
+
+    @cached_property
+    def body(self) -> bytes:
+        """What is parsed: the response's body, JSON without its wrapper, or the HTML that a file is turned into."""
+        return readable_body(self.response, self.format, self._declared_charset)
 
     @cached_property
     def root(self) -> Any:
         """The tree of an HTML or XML page; the value of a JSON one."""
         if self.kind != "html":
             return self._parse_data()
-        tree = parse_html(self.response.body, self._charset)
+        tree = parse_html(self.body, self._charset)
         if _DEEP(tree) and tree.xpath("/*" * (_DEEPEST + 1)):
             raise Partial(f"{self.url} is nested more than {_DEEPEST} deep, which is the limit.", "limit")
-        if any(map(self.response.body.__contains__, SIGNS)):
+        if any(map(self.body.__contains__, SIGNS)):
             reveal_mail_addresses(tree)
         return tree
 
     @cached_property
     def encoding(self) -> str:
         """The codec in which the page is read. Plain ASCII that names none is UTF-8."""
-        body, label = self.response.body, self._charset
+        body, label = self.body, self._charset
         if self.kind == "html" and (label or not body.isascii() or b"charset" in body[:1024].lower()):
             label = self.root.encoding
         elif self.kind == "xml" and not label and (declared := _XML_ENCODING.match(body)):
@@ -66,6 +70,10 @@ class Document:
 
     @property
     def _charset(self) -> str | None:
+        return self._declared_charset if self.format == self.kind else "utf-8"
+
+    @property
+    def _declared_charset(self) -> str | None:
         declared = _CHARSET.search(self.response.headers.get("content-type", ""))
         return declared[1] if declared else None
 
@@ -74,7 +82,7 @@ class Document:
 
         from .xml import parse_xml
 
-        body, codec = self.response.body, None if self.encoding == "utf-8" else self.encoding
+        body, codec = self.body, None if self.encoding == "utf-8" else self.encoding
         try:
             if self.kind == "xml":
                 return parse_xml(body, self.encoding if self._charset else codec)
@@ -185,16 +193,6 @@ def per_page(work_out: Callable[Concatenate[Document, P], T]) -> Callable[Concat
         return cast("T", results[key])
 
     return remembered
-
-
-def _kind_of(response: Response) -> Literal["html", "json", "xml"]:
-    start = response.body[:1024]
-    if _HTML_START.search(start) and not _JSON_START.match(start) and b"<![CDATA[" not in start:
-        return "html"
-    declared = response.headers.get("content-type", "").lower()
-    if "json" in declared or (_JSON_START.match(start) and response.body.rstrip()[-1:] in b"]}"):
-        return "json"
-    return "xml" if ("xml" in declared and "html" not in declared) or _XML_START.match(start) else "html"
 
 
 @lru_cache(256)

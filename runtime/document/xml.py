@@ -4,6 +4,7 @@ import re
 from html.entities import html5
 from xml.parsers import expat
 
+from .charsets import decoded
 from .dom import Element, Text
 
 _DEPTH = 512  # What the HTML parser allows.
@@ -12,6 +13,19 @@ _ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)", re.DOTALL)
 
 def parse_xml(body: bytes, charset: str | None) -> Element:
     """The tree. Raises `expat.ExpatError`, `ValueError` or `RecursionError`. External entities are never loaded."""
+    body = _ENTITY.sub(_by_number, body)
+    try:
+        return _tree((body.decode(charset) if charset else body).lstrip())
+    except (expat.ExpatError, UnicodeDecodeError) as error:
+        from .xml_repair import mended
+
+        try:
+            return _tree(mended(decoded(body, charset)).lstrip())
+        except expat.ExpatError:
+            raise error from None
+
+
+def _tree(xml: str | bytes) -> Element:
     open_elements = [Element("xml")]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
@@ -37,8 +51,7 @@ def parse_xml(body: bytes, charset: str | None) -> Element:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.SkippedEntityHandler = text, unknown_entity
     parser.ExternalEntityRefHandler = external_entity
-    body = _ENTITY.sub(_by_number, body)
-    parser.Parse((body.decode(charset) if charset else body).lstrip(), True)
+    parser.Parse(xml, True)
     return open_elements[0]
 
 

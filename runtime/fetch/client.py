@@ -1,5 +1,6 @@
 """Plain HTTP: redirects, retries, robots.txt and the guard around each exchange."""
 
+import re
 from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, contextmanager
 from copy import copy
@@ -19,6 +20,9 @@ from .robots import Robots
 from .transport import TransientFailure
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+_ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04")
+_MAY_REFRESH = re.compile(rb"""=\s*["']?(?i:refresh)\b""")
+_HEAD_BYTES = 8_192  # in which a page that only leads on says so
 
 RateFor = Callable[[str], str | None]  # the rate limit for an address
 
@@ -62,7 +66,12 @@ class HttpClient:
         return other
 
     def fetch(self, request: Request) -> Response:
-        return self._follow_redirects(request, obey_robots=not self._ignore_robots)
+        response = self._follow_redirects(request, obey_robots=not self._ignore_robots, is_page=True)
+        if response.status != 200 or not response.body.startswith(_ARCHIVES):
+            return response
+        from .unpacking import unpacked
+
+        return unpacked(response)
 
     def relay(self, request: Request, *, is_code: bool = False) -> Response:
         """One hop for a browser, which keeps its own cookies and follows its own redirects.
@@ -111,7 +120,7 @@ class HttpClient:
             self._robots(origin, request.url).check(request.url)
         return origin
 
-    def _follow_redirects(self, request: Request, obey_robots: bool) -> Response:
+    def _follow_redirects(self, request: Request, obey_robots: bool, is_page: bool = False) -> Response:
         start = request.url
         cookies: list[str] = []
         for _ in range(limits.REDIRECTS + 1):
@@ -119,6 +128,8 @@ class HttpClient:
             response = self._send_with_retries(request, origin, self.jar)
             if cookie := response.headers.get("set-cookie"):
                 cookies.append(cookie)
+            if is_page and (url := _refreshes_to(response)):
+                response = replace(response, status=303, headers={"location": url})
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 if cookies:
                     return replace(response, headers={**response.headers, "set-cookie": "\n".join(cookies)})
@@ -223,6 +234,19 @@ def _failure_for(wanted: str, failure: Partial) -> Partial:
     url, message = _robots_url(wanted), str(failure)
     subject = f"{wanted} was not fetched, as {url}" if message.startswith(f"{url} answered") else wanted
     return Partial(message.replace(url, subject, 1), cast("PartialReason", failure.reason))
+
+
+def _refreshes_to(response: Response) -> str | None:
+    may_refresh = "refresh" in response.headers or _MAY_REFRESH.search(response.body, 0, _HEAD_BYTES)
+    if (
+        response.status != 200
+        or not may_refresh
+        or "html" not in response.headers.get("content-type", "html")
+    ):
+        return None
+    from .refresh import refresh_target
+
+    return refresh_target(response)
 
 
 def _redirected(request: Request, response: Response, origin: Origin) -> Request:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
+from .. import limits
 from ..outcome import Partial
 
 if TYPE_CHECKING:
@@ -133,3 +134,8 @@ def site_of(url: str) -> str:
 def is_same_site(url: str, other: str) -> bool:
     """Whether two addresses are under one domain, as shop.example and api.shop.example are."""
     return site_of(url) == site_of(other)
+
+
+def too_large(url: str) -> Partial:
+    """The failure for a file that is past the size limit once it is unpacked."""
+    return Partial(f"{url} unpacks to more than the limit of {limits.BODY_BYTES // 10**6} MB.", "limit")

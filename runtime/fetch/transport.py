@@ -11,7 +11,7 @@ from ..outcome import Partial, Usage
 from .address_guard import AddressGuard
 from .environment import Proxies, certificates
 from .event_loop import EventLoop
-from .fetcher import Request, Response
+from .fetcher import Origin, Request, Response, origin_of
 
 USER_AGENT = "wellworn/0.1"
 
@@ -64,6 +64,8 @@ class Transport:
     def __init__(self, loop: EventLoop) -> None:
         self._loop = loop
         self._proxies = Proxies()
+        # The sites whose Content-Encoding has proved false. Browsers read such a body as it is.
+        self._not_decoded: set[Origin | None] = set()
         self._options = (
             (pycurl.USERAGENT, user_agent().encode()),
             (pycurl.ACCEPT_ENCODING, ""),
@@ -91,6 +93,9 @@ class Transport:
             handle.setopt(pycurl.PROXY, proxy)
             handle.setopt(pycurl.HEADERFUNCTION, head.append)
             handle.setopt(pycurl.WRITEFUNCTION, body.append)
+            if self._not_decoded and origin_of(request.url) in self._not_decoded:
+                handle.setopt(pycurl.ACCEPT_ENCODING, "identity")
+                handle.setopt(pycurl.HTTP_CONTENT_DECODING, 0)
             if scheme == "https" or proxy:
                 trusted = certificates()
                 handle.setopt(pycurl.CAPATH if trusted.is_dir() else pycurl.CAINFO, os.fsencode(trusted))
@@ -108,6 +113,9 @@ class Transport:
             elif guarded:
                 guard.watch(handle)
             code, message = self._loop.transfer(handle)
+            if code == pycurl.E_BAD_CONTENT_ENCODING and not body:
+                self._not_decoded.add(origin_of(request.url))
+                raise TransientFailure(f"{request.url} is not encoded as it says ({message}).", "cut-short")
             if code:
                 raise guard.refusal or _failure(code, message, request.url)
             return Response(request.url, handle.getinfo(pycurl.RESPONSE_CODE), _headers(head), b"".join(body))

@@ -151,7 +151,7 @@ def as_html(page: Document) -> Document:
     elif page.kind == "xml":
         markup = "".join(part for element in children_of(page.root) for part in _from_xml(element))
     elif _is_plain_text(page):
-        lines = page.response.body.decode(page.encoding, errors="replace").splitlines()
+        lines = page.body.decode(page.encoding, errors="replace").splitlines()
         markup = "".join(f"<p>{escape(line)}</p>" for line in lines)
     else:
         return page
@@ -162,19 +162,19 @@ def as_html(page: Document) -> Document:
 def with_script_data(page: Document) -> Document:
     """An HTML page, with the data that its scripts hold after its text."""
     parts: list[str] = []
-    for script in page.root.select("script:not([src])") if page.kind == "html" else ():
+    for script in page.root.select("script:not([src])") if page.format == "html" else ():
         if "json" in (script.attr("type") or ""):
             parts += _from_json(json_at(script.text), "")
         for named in islice(_ASSIGNMENT.finditer(code := script.text), _MOST_ASSIGNMENTS):
             parts += _from_json(data, named[1]) if (data := json_at(code, named.end())) else ()
-    body = page.response.body + "".join(parts).encode("ascii", errors="xmlcharrefreplace")
+    body = page.body + "".join(parts).encode("ascii", errors="xmlcharrefreplace")
     return Document(replace(page.response, body=body + b"</html>"), page.request) if parts else page
 
 
 def _is_plain_text(page: Document) -> bool:
     """Whether it is declared as something else than HTML, or has no tags."""
     declared = page.response.headers.get("content-type", "").lower()
-    if page.response.body.lstrip()[:1] == b"<":
+    if page.body.lstrip()[:1] == b"<":
         return False
     return (declared.startswith("text/") and "html" not in declared) or not page.root.select_one("body *")
 

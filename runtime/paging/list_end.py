@@ -27,7 +27,7 @@ def sign_of_more(page: Document, counts: Callable[[Element], bool] = lambda _: T
     """In words, what on the page says that its list goes on. Of its elements, only one that `counts` does."""
     if signs := signs_of_more(page):
         return f"its {min(signs)}"
-    if page.kind == "json" and len(stated := re.findall(_PAGE_COUNT, page.response.body)) == 1:
+    if page.kind == "json" and len(stated := re.findall(_PAGE_COUNT, page.body)) == 1:
         # In a record, such as a book, the same key means something else.
         outside = int(stated[0]) in (value for _, value in outside_lists(page.root))
         if outside and int(stated[0]) > page_number_of(page.request.url):
@@ -102,5 +102,5 @@ def _total_after_range(page: Document, records: int) -> int | None:
 def says_it_ends(page: Document) -> bool:
     """Whether the page has a disabled control for the next one, or an empty cursor."""
     if page.kind == "json":
-        return bool(re.search(_NO_MORE, page.response.body))
+        return bool(re.search(_NO_MORE, page.body))
     return any(map(is_disabled, onward_controls(page)))

@@ -26,7 +26,7 @@ def end_shown(page: Document, previous: Document) -> End:
 
 def _texts(page: Document) -> set[str]:
     if page.kind == "json":
-        return set(re.findall(r'"(?:[^"\\]|\\.)*"', page.response.body.decode(errors="replace")))
+        return set(re.findall(r'"(?:[^"\\]|\\.)*"', page.body.decode(errors="replace")))
     return set(content_lines(page))
 
 

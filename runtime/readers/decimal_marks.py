@@ -22,6 +22,8 @@ def decimal_mark_of(page: Document) -> DecimalMark | None:
     """The mark that the page's prices show; if they show none, that of its language."""
     if page.kind == "json":
         return None
+    if page.format == "workbook":
+        return "."
     texts: Iterable[str] = page.root.stripped_strings
     prices = [text for text in texts if len(text) < _LONGEST_PRICE and currency_in(text)]
     if _marks_in(prices):

@@ -20,7 +20,7 @@ from .monitor_memory import Memory
 
 RETRIES = (10, 60, 300)  # seconds before each
 # Trying again soon would not help, or could lock an account.
-_NOT_RETRIED = ("robots", "guard", "limit", "logged-out", "consent-wall", "odd-records")
+_NOT_RETRIED = ("robots", "guard", "limit", "logged-out", "consent-wall", "odd-records", "unreadable")
 _RECHECKS = 2
 
 ROWS = select(monitors).where(monitors.c.id.in_(bindparam("ids", expanding=True)))

@@ -26,6 +26,7 @@ const REASONS = {
   "linked-page": "A record's own page could not be had",
   robots: "robots.txt forbids it",
   guard: "The address is private",
+  unreadable: "A file cannot be read",
   limit: "A limit was reached",
   "odd-records": "Some records are withheld",
 };

@@ -31,6 +31,8 @@ def declaring(kind="Recipe", **properties):
 
 
 def response(content, status=200, url=URL):
+    if isinstance(content, bytes):
+        return Response(url, status, {"content-type": "application/octet-stream"}, content)
     if not isinstance(content, str):
         return Response(url, status, {"content-type": "application/json"}, json.dumps(content).encode())
     kind = "application/xml" if content.startswith("<?xml") else "text/html; charset=utf-8"

@@ -102,7 +102,7 @@ def test_xml_and_pages_that_draw_themselves(site, read):
 
 def test_errors_are_results(site, read):
     site["/robots.txt"] = "User-agent: *\nDisallow: /private"
-    site["/manual"] = Reply(b"%PDF", headers={"Content-Type": "application/pdf"})
+    site["/manual"] = Reply(b"GIF89a", headers={"Content-Type": "image/gif"})
     site["/broken"] = Reply('{"a": ', headers={"Content-Type": "application/json"})
     for path, reason in {
         "/gone": "404",

@@ -1,0 +1,199 @@
+"""A PDF page's words as lines, each parted into cells at wide gaps and ruled lines.
+
+Positions are in points, rightwards and downwards as the text is read. Gaps are in ems: multiples of the font's size.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from .grid import kind_of
+
+Rule = tuple[float, float, float, float]  # a box: its least x and y, and its greatest
+
+_CELL_GAP = 0.9
+_GAP_WITH_NO_SPACE = 0.2  # On a page that prints its spaces, even this parts two cells.
+_GAP_OF_FIGURES = 0.45
+_SAME_LINE = 0.45
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LEADER = re.compile(r"[.·…_]{4,}")
+_BULLET = re.compile(r"[•◦▪■●○‣·*–\-\ue000-\uf8ff]")
+_SIGN = re.compile(r"[$€£¥₹]")
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+def _turned(box: Rule, angle: int) -> Rule:
+    """A box on the page, as one sees it who reads text that runs at this angle."""
+    left, bottom, right, top = box
+    if not angle:
+        return left, -top, right, -bottom
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    xs = sorted((left * cos + bottom * sin, right * cos + top * sin))
+    ys = sorted((left * sin - bottom * cos, right * sin - top * cos))
+    return xs[0], ys[0], xs[1], ys[1]
+
+
+class Word:
+    """`is_ended` says that a space follows it, and `has_a_space` that this is printed, and not just a gap."""
+
+    def __init__(self, text: str, box: Rule, origin: tuple[float, float], size: float, angle: int) -> None:
+        self.text, self.angle = text, angle
+        self.left, top, self.right, self._bottom = _turned(box, angle)
+        self.baseline = _turned((*origin, *origin), angle)[1]
+        self.size = size if size > 2 else max(self._bottom - top, 2)  # A bitmap font has no size of its own.
+        self.is_ended = self.has_a_space = False
+
+    def add(self, character: str, box: Rule) -> bool:
+        """Takes the character in, if it touches the word."""
+        left, _, right, bottom = _turned(box, self.angle)
+        reach = self.size * 0.15
+        if (
+            self.is_ended
+            or abs(bottom - self._bottom) > reach
+            or left - self.right > reach
+            or self.left - right > reach
+        ):
+            return False
+        self.text += character
+        self.left, self.right = min(self.left, left), max(self.right, right)
+        return True
+
+
+@dataclass
+class Cell:
+    text: str
+    left: float
+    right: float
+
+
+@dataclass
+class Line:
+    """`rules` are the stretches that are ruled between the line before and this one."""
+
+    cells: list[Cell]
+    baseline: float
+    size: float
+    rules: list[tuple[float, float]] = field(default_factory=list[tuple[float, float]])
+    page: int = 0
+
+    @property
+    def text(self) -> str:
+        return " ".join(cell.text for cell in self.cells)
+
+
+@dataclass
+class PrintedPage:
+    """`aslant` are the texts that run in another direction than most, such as a watermark."""
+
+    lines: list[Line]
+    aslant: list[str]
+    top: float
+    bottom: float
+
+
+def page_of(words: list[Word], rules: list[Rule], box: Rule) -> PrintedPage:
+    letters = Counter[int]()
+    for word in words:
+        letters[word.angle] += len(word.text)
+    angle = max(letters, key=letters.__getitem__, default=0)
+    aslant: dict[int, str] = defaultdict(str)
+    for word in words:
+        if word.angle != angle:
+            aslant[word.angle] += word.text + " " * word.is_ended
+    rules = [_turned(rule, angle) for rule in rules]
+    lines = _lines([word for word in words if word.angle == angle], rules)
+    for left, top, right, bottom in rules:
+        below = next((line for line in lines if line.baseline > bottom), None)
+        if below and right - left > bottom - top:
+            below.rules.append((left, right))
+    _, top, _, bottom = _turned(box, angle)
+    return PrintedPage(lines, list(aslant.values()), top, bottom)
+
+
+def _lines(words: list[Word], rules: list[Rule]) -> list[Line]:
+    rows: list[list[Word]] = []
+    largest: list[Word] = []
+    for word in sorted(words, key=lambda word: word.baseline):
+        if not rows or word.baseline - largest[-1].baseline > _SAME_LINE * max(word.size, largest[-1].size):
+            rows.append([])
+            largest.append(word)
+        rows[-1].append(word)
+        largest[-1] = max(largest[-1], word, key=lambda each: each.size)
+    rows = [_in_order(row) for row in rows]
+    near = [left for row in rows for left, right in pairwise(row) if 0.1 < _gap(left, right) < _CELL_GAP]
+    prints_spaces = any(word.has_a_space for word in near) and all(
+        word.has_a_space
+        for word in near
+        if word.text.isalpha() and word.text.islower() and len(word.text) < 4
+    )
+    upright = [rule for rule in rules if rule[2] - rule[0] < rule[3] - rule[1]]
+    lines: list[Line] = []
+    for row, main in zip(rows, largest, strict=True):
+        middle = main.baseline - main.size / 3
+        walls = [(left + right) / 2 for left, top, right, bottom in upright if top <= middle <= bottom]
+        if cells := _cells(row, walls, prints_spaces):
+            lines.append(Line(cells, main.baseline, main.size))
+    return lines
+
+
+def _in_order(row: list[Word]) -> list[Word]:
+    """The words from left to right, without those that are printed twice to look bold."""
+    kept: list[Word] = []
+    for word in sorted(row, key=lambda word: word.left):
+        if not (kept and kept[-1].text == word.text and word.left - kept[-1].left < word.size * 0.1):
+            kept.append(word)
+    return kept
+
+
+def _gap(left: Word, right: Word) -> float:
+    return (right.left - left.right) / max(left.size, right.size)
+
+
+def _cells(row: list[Word], walls: list[float], prints_spaces: bool) -> list[Cell]:
+    groups = [[row[0]]]
+    for left, right in pairwise(row):
+        is_walled = any(left.right - 1 <= wall <= right.left + 1 for wall in walls)
+        is_attached = _SIGN.fullmatch(left.text) or (left is row[0] and _BULLET.fullmatch(left.text))
+        if is_walled or (
+            _are_apart(left, right, prints_spaces) and not (is_attached and len(groups[-1]) == 1)
+        ):
+            groups.append([])
+        groups[-1].append(right)
+    return [cell for group in groups for cell in _without_leaders(_cell(group))]
+
+
+def _are_apart(left: Word, right: Word, prints_spaces: bool) -> bool:
+    gap = _gap(left, right)
+    if gap > _CELL_GAP or (gap > _GAP_OF_FIGURES and "text" not in (kind_of(left.text), kind_of(right.text))):
+        return True
+    return prints_spaces and not left.has_a_space and gap > _GAP_WITH_NO_SPACE
+
+
+def _cell(words: list[Word]) -> Cell:
+    parts = [words[0].text]
+    for left, right in pairwise(words):
+        is_raised = right.size < left.size * 0.85 and left.baseline - right.baseline > left.size * 0.15
+        space = " " if _gap(left, right) > 0.15 or (left.has_a_space and _gap(left, right) > 0) else ""
+        parts += [space, right.text.translate(_RAISED) if is_raised else right.text]
+    if sum(bool(_RIGHT_TO_LEFT.search(word.text)) for word in words) * 2 > len(words):
+        parts.reverse()
+    text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return Cell(text, words[0].left, max(word.right for word in words))
+
+
+def _without_leaders(cell: Cell) -> list[Cell]:
+    """The texts on both sides of a row of dots that leads the eye. Their widths are estimated."""
+    if (
+        len(parts := _LEADER.split(cell.text.replace(" .", ".") if ". . . ." in cell.text else cell.text))
+        == 1
+    ):
+        return [cell]
+    width = (cell.right - cell.left) / len(cell.text)
+    first, last = " ".join(parts[:-1]).strip(), parts[-1].strip()
+    found = (
+        Cell(first, cell.left, cell.left + width * len(first)),
+        Cell(last, cell.right - width * len(last), cell.right),
+    )
+    return [each for each in found if each.text]

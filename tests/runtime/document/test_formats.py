@@ -1,0 +1,138 @@
+"""Files and odd answers as pages: learned from one edition, and replayed on the next."""
+
+import json
+from datetime import date
+from functools import partial
+
+import pytest
+from learning import Learned, response
+from office import delimited, ods, pdf, xls, xlsx, zipped
+
+from wellworn.runtime import limits
+from wellworn.runtime.document import Document, text_of
+from wellworn.runtime.outcome import Partial
+
+HEADER = ["Item", "Price", "Since"]
+BEFORE = [
+    ["Copper kettle", 20.25, date(2026, 3, 14)], ["Oak stool, low", 57.5, date(2026, 1, 20)],
+    ["Café lamp", 33.75, date(2025, 11, 30)], ["Clay jug", 12.4, date(2026, 2, 17)],
+]  # fmt: skip
+AFTER = [["Tin <b> & pail", 8.15, date(2026, 4, 1)], ["Copper kettle", 18.5, date(2026, 3, 14)], *BEFORE[2:]]
+WRITERS = {
+    "csv": delimited,
+    "semicolons": partial(delimited, separator=";", encoding="cp1252"),
+    "tsv": partial(delimited, separator="\t", encoding="utf-16"),
+    "xlsx": xlsx,
+    "xls": xls,
+    "ods": ods,
+    "pdf": pdf,
+    "ruled pdf": partial(pdf, ruled=True),
+}
+
+
+def records(rows):
+    return [{"item": item, "price": price, "since": str(since)} for item, price, since in rows]
+
+
+def cells(body):
+    return [list(map(text_of, row.select("th, td"))) for row in Document(response(body)).root.select("tr")]
+
+
+@pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
+def test_a_table_is_learned_and_its_next_edition_replayed(write):
+    learned = Learned(write([HEADER, *BEFORE]), records(BEFORE)[:2])
+    assert learned.data == records(BEFORE)
+    assert learned.gives(write([HEADER, *AFTER])) == records(AFTER)
+    moved = [[price, "Kent", item, since] for item, price, since in [HEADER, *AFTER]]
+    assert learned.gives(write([["Price", "County", "Item", "Since"], *moved[1:]])) == records(AFTER)
+    assert learned.on(write([["Item", "Since"], *(row[::2] for row in AFTER)])).status == "stale"
+
+
+def test_a_labelled_figure_in_a_pdf_is_followed_to_another_line():
+    learned = Learned(pdf(lines=["Harbour dues", "Mooring fee: $41.50", "Crane hire: $90.00"]), {"fee": 41.5})
+    later = pdf(lines=["Harbour dues", "Pilotage: $12.00", "Crane hire: $95.00", "Mooring fee: $44.00"])
+    assert learned.gives(later) == {"fee": 44}
+
+
+def test_a_pdfs_table_runs_on_over_pages_without_their_headers_and_footers():
+    rows = [HEADER, *([f"Part {number}", f"{number}.50", "2026-03-14"] for number in range(90))]
+    assert cells(pdf(rows, ["Price list"])) == rows
+
+
+def test_titles_and_notes_are_no_rows():
+    table = [HEADER, *([str(cell) for cell in row] for row in BEFORE)]
+    rows = [["Price list"], [], *table, [], ["Source: our own books"]]
+    assert cells(delimited(rows)) == cells(xlsx(rows)) == table
+
+
+def test_a_row_with_an_unquoted_separator_is_withheld():
+    learned = Learned(delimited([HEADER, *BEFORE]), records(BEFORE)[:2])
+    outcome = learned.on(delimited([HEADER, *BEFORE]) + b"Bolt,12,9.50,2026-01-01\n")
+    assert (outcome.reason, outcome.data) == ("odd-records", records(BEFORE))
+
+
+def test_a_workbook_shows_percentages_and_errors_and_not_its_hidden_sheets():
+    def edit(book):
+        book.active["B2"].number_format = "0.0%"
+        book.create_sheet("Old").append(["Secret", "Plan"])
+        book["Old"].sheet_state = "hidden"
+
+    rows, shown = [["Tax", "Rate"], ["VAT", 0.075]], [["Tax", "Rate"], ["VAT", "7.5%"]]
+    assert cells(xlsx([*rows, ["Duty", "#N/A"]], edit)) == [*shown, ["Duty", "#N/A"]]
+    assert cells(xls(rows, "0.0%")) == cells(ods(rows, "percentage")) == shown
+
+
+@pytest.mark.parametrize(
+    ("write", "reason", "words"),
+    [
+        (pdf, "unreadable", "it is a scan"),
+        (lambda: pdf(lines=["Dues"], encrypt="word"), "unreadable", "locked with a password"),
+        (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02\x03\x04", "unreadable", "type of file"),
+        (lambda: zipped({"word/document.xml": "<a/>", "b.xml": "<b/>"}), "unreadable", "type of file"),
+        (lambda: pdf(BEFORE)[:900], "cut-short", "valid PDF"),
+        (lambda: xlsx(BEFORE)[:900], "cut-short", "valid workbook"),
+        (lambda: xlsx(BEFORE, lambda book: book.active.cell(10**6, 10**4, "far")), "limit", "cells"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(write, reason, words):
+    with pytest.raises(Partial, match=words) as raised:
+        cells(write())
+    assert raised.value.reason == reason
+
+
+@pytest.mark.parametrize("write", [xlsx, ods, pdf])
+def test_the_size_limit_holds_for_what_a_file_unpacks_to(write, monkeypatch):
+    body = write([["The same words", "and again"]] * 300)
+    monkeypatch.setattr(limits, "BODY_BYTES", len(body) + 1_000)
+    with pytest.raises(Partial, match="unpacks to more than"):
+        cells(body)
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    ["show(%s);", "/**/ typeof f === 'function' && f(%s)", ")]}',\n%s", "for (;;);%s", "var data = %s;"],
+)
+def test_json_is_read_out_of_its_wrapper(wrapper):
+    assert Document(response((wrapper % json.dumps(records(BEFORE))).encode())).root == records(BEFORE)
+
+
+def feed(title, before=b"", after=b""):
+    items = b"<item><title>%s</title></item><item><title>Last</title></item>" % title
+    return before + b'<?xml version="1.0" encoding="utf-8"?><rss><channel>%s</channel></rss>' % items + after
+
+
+@pytest.mark.parametrize(
+    ("body", "title"),
+    [
+        (feed(b"Parks & gardens &amp; caf&eacute;s"), "Parks & gardens & cafés"),
+        (feed(b"1 < 2 <![CDATA[& 3 &amp;]]>"), "1 < 2 & 3 &amp;"),
+        (feed(b"One\x0btwo&#11;three"), "One two three"),
+        (feed("Le café de la gare a fermé".encode("cp1252")), "Le café de la gare a fermé"),
+        (feed(b"One<br>two"), "One<br>two"),
+        (feed(b"News", b"\xef\xbb\xbf\n", b"<script>cached()</script>"), "News"),
+    ],
+)
+def test_an_ill_formed_feed_is_mended_unless_it_is_cut_short(body, title):
+    assert list(map(text_of, Document(response(body)).root.select("title"))) == [title, "Last"]
+    with pytest.raises(Partial, match="cut short"):
+        Document(response(body.partition(b"</channel>")[0])).root.select("title")
