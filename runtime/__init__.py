@@ -15,6 +15,7 @@ from .locators import (
     Either,
     Embedded,
     Filled,
+    Inside,
     JsonLd,
     Label,
     Meta,
@@ -40,6 +41,7 @@ above, column, css, either, embedded, json_ld, label = Above, Column, Css, Eithe
 meta, on_page, page_url, path, runs, saying, under = Meta, OnPage, PageUrl, Path, Runs, Saying, Under
 button, dated, filled, outer, parts = Button, Dated, Filled, Outer, Parts
 below, position, transposed, zipped = Below, Position, Transposed, Zipped
+inside = Inside
 # Readers
 boolean, choice, date, number = Boolean, Choice, Date, Number
 link, money, text = Link(), Money(), Text()
@@ -106,6 +108,7 @@ __all__ = [
     "empty",
     "fill",
     "filled",
+    "inside",
     "json_ld",
     "label",
     "leave_out",

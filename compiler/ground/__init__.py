@@ -3,12 +3,17 @@
 from .addresses import Address, address_of, on_the_page, place_at, whole
 from .area import Area, area_of
 from .compare import is_same, pairing, unmatched
+from .fragments import fragments_of
+from .json_keys import ENTRIES, FROM_JSON, FUNCTIONS, Keys, is_a_table, is_data_key, maps_in, member
 from .nearest import nearest_text
-from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
+from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
 from .scripts import leaves
 from .targets import ISO_DATE, Kind, Target, calendars_in, language_of, languages_in
 
 __all__ = [
+    "ENTRIES",
+    "FROM_JSON",
+    "FUNCTIONS",
     "ISO_DATE",
     "Address",
     "Area",
@@ -23,10 +28,15 @@ __all__ = [
     "address_of",
     "area_of",
     "calendars_in",
+    "fragments_of",
+    "is_a_table",
+    "is_data_key",
     "is_same",
     "language_of",
     "languages_in",
     "leaves",
+    "maps_in",
+    "member",
     "nearest_text",
     "on_the_page",
     "pairing",

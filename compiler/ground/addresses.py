@@ -1,16 +1,20 @@
 """A place's address, by which a trace, a browser and the compiler can all find it on a saved page."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
-from ...runtime.document import Document, Element, Node, children_of
+from ...runtime.document import Document, Element, Node, children_of, entries_of
 from .area import area_of
-from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
+from .fragments import fragments_of
+from .json_keys import ENTRIES, Keys, maps_in
+from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """`element` has the number of the child, from 0, at each level below the root. A JSON page has no elements.
+    """`element` has the number of the child, from 0, at each level below the root. On a JSON page the first
+    number is that of a piece of HTML in its strings.
 
     The place is the element's text, its attribute `attr`, or the value at `keys` in the JSON that either holds.
     """
@@ -44,11 +48,15 @@ def place_at(page: Document, address: Address) -> Place | None:
     """The place with this address, if the page has one."""
     element: Any = page.root
     for index in address.element:
-        children = children_of(element) if isinstance(element, Node) else []
+        children = children_of(element) if isinstance(element, Node) else _trees(page)
         if not 0 <= index < len(children):
             return None
         element = children[index]
     if (keys := address.keys) is not None:
+        if ENTRIES in keys:
+            with suppress(LookupError, TypeError):
+                (place := JsonPlace(JsonSource(page.root), keys)).chain()
+                return place
         for source, own, _ in area_of(page, page.root).json_leaves():
             if own[: len(keys)] == keys and source.element == (element if address.element else None):
                 return JsonPlace(source, keys)
@@ -66,8 +74,10 @@ def whole(scope: Any) -> Place:
 def on_the_page(page: Document, element: Element) -> Element:
     """The element itself. For a part of a record that was gathered from copies, its original."""
     top = [element, *element.ancestors][-1]
-    if top == page.root:
+    if top == page.root or top in _trees(page):
         return element
+    if page.kind == "json":
+        return page.anchors.get(cast("Element", top), _trees(page)[0])
     anchor = page.anchors.get(top) if isinstance(top, Element) else None
     start = page.order.get(anchor, 0) if anchor else 0
     if element != top:
@@ -81,9 +91,14 @@ def on_the_page(page: Document, element: Element) -> Element:
 def _path_to(page: Document, element: Element) -> tuple[int, ...]:
     own = on_the_page(page, element)
     lineage = [each for each in (own, *own.ancestors) if isinstance(each, Element) and each != page.root]
-    return tuple(
+    path = [
         sum(isinstance(sibling, Element) for sibling in each.previous_siblings) for each in reversed(lineage)
-    )
+    ]
+    return (_trees(page).index(lineage[-1]), *path[1:]) if page.kind == "json" else tuple(path)
+
+
+def _trees(page: Document) -> list[Element]:
+    return [fragment.tree for fragment in fragments_of(page)]
 
 
 def _from_the_top(page: Document, place: JsonPlace) -> JsonPlace:
@@ -91,6 +106,9 @@ def _from_the_top(page: Document, place: JsonPlace) -> JsonPlace:
     record = place.source.data
     if place.source.element or record is page.root:
         return place
+    for keys, members in maps_in(page.root) if page.kind == "json" else ():
+        if record in (entries := entries_of(members) or []):
+            return JsonPlace(JsonSource(page.root), (*keys, ENTRIES, entries.index(record), *place.keys))
     for source, keys, _ in area_of(page, page.root).json_leaves():
         for depth, value in enumerate(JsonPlace(source, keys).chain()):
             # JSON in a script is parsed anew for each use.

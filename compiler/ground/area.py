@@ -20,7 +20,8 @@ from ...runtime.document import (
     text_of,
 )
 from ...runtime.readers import Raw, dates_in, zone_in
-from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
+from .json_keys import ENTRIES, Keys, maps_in
+from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
 from .scripts import flight_sources, leaves, sources_in
 from .targets import ISO_DATE, Kind, Target
 
@@ -220,6 +221,20 @@ class Area:
         for source, keys, raw in self.json_leaves(needle):
             if (not isinstance(raw, str) or needle in raw) and target.is_in(raw, self.page):
                 yield JsonPlace(source, keys)
+        if self.scope is self.page.root and self.page.kind == "json":
+            yield from self._in_keys(target)
+
+    def _in_keys(self, target: Target) -> Iterator[JsonPlace]:
+        """The keys that are the value as a whole, in objects whose keys may be data."""
+        source, text = JsonSource(self.scope), str(target.value)
+        for keys, members in self._maps:
+            for index, key in enumerate(members):
+                if key == text or (target.kind == "date" and target.is_in(key, self.page)):
+                    yield JsonPlace(source, (*keys, ENTRIES, index, "key"))
+
+    @cached_property
+    def _maps(self) -> list[tuple[Keys, dict[str, Any]]]:
+        return list(maps_in(self.scope))
 
     def json_leaves(self, needle: str = "") -> Iterator[tuple[JsonSource, Keys, Raw]]:
         """The values in all JSON of the scope. Scripts that lack the needle are not even parsed."""

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...runtime.document import Element
-
-Keys = tuple[str | int, ...]
+from .json_keys import Keys, value_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +52,7 @@ class JsonPlace:
         """The values from the source's top down to this one."""
         values = [self.source.data]
         for key in self.keys:
-            values.append(values[-1][key])
+            values.append(value_at(values[-1], key))
         return values
 
 

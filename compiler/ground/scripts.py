@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, cast
 
-from ...runtime.document import FLIGHT, Element, json_at, json_in
+from ...runtime.document import FLIGHT, Element, json_at, json_in, json_of
 from ...runtime.readers import Raw
-from .places import JsonSource, Keys
+from .json_keys import FROM_JSON, Keys
+from .places import JsonSource
 
 # Code that hands over a literal: `window.STATE = {`, `dataLayer.push({`, `x = JSON.parse("`.
 _HANDOVER = re.compile(
@@ -42,6 +43,8 @@ def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Raw]]:
     if not isinstance(value, dict | list):
         if value is not None:
             yield keys, value
+        if (inner := json_of(value)) is not None:
+            yield from leaves(inner, (*keys, FROM_JSON))
     elif len(keys) < _DEEPEST:
         children: Any = (
             cast("Any", value).items() if isinstance(value, dict) else enumerate(cast("list[Any]", value))

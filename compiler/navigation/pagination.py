@@ -30,7 +30,8 @@ from ...runtime.paging import (
 )
 from ...runtime.requests import JSON, form_of, value_in
 from ...runtime.runner import Records
-from ..induction.fields import member, selectors
+from ..ground import member
+from ..induction.fields import selectors
 from ..trace import Trace
 
 Next = Locator | Paging | None

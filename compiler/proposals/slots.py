@@ -7,9 +7,17 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any, Literal
 
-from ...runtime.document import BLOCKS, Element, is_placeholder_link, leads_nowhere, parse_fragment, text_of
+from ...runtime.document import (
+    BLOCKS,
+    Element,
+    is_placeholder_link,
+    json_of,
+    leads_nowhere,
+    parse_fragment,
+    text_of,
+)
 from ...runtime.readers import KNOWN_CURRENCY, is_price, prices_in, shape_of, stock_meaning
-from ..ground import AttrPlace, JsonPlace, JsonSource, Place, TextPlace, leaves
+from ..ground import FROM_JSON, AttrPlace, JsonPlace, JsonSource, Place, TextPlace, leaves
 from ..induction.fields import classes_of, is_readable_class
 from .pieces import Piece, with_labels
 
@@ -57,7 +65,11 @@ def slots_in_json(records: Sequence[Any]) -> list[Slot]:
             names = tuple(key for key in keys if isinstance(key, str))
             if not names or keys[: len(names)] != names or len(keys) > len(names) + 1 or raw == "":
                 continue
-            cells = slots.setdefault(names, Slot("text", {}, " ".join(names))).cells
+            if json_of(raw) is not None:  # Its own values follow.
+                continue
+            words = [name for name in names if name != FROM_JSON]
+            label = " ".join(words[1:] if words[1:] and list(record) == ["key", "value"] else words)
+            cells = slots.setdefault(names, Slot("text", {}, label)).cells
             if len(keys) == len(names):
                 cells[number] = Cell(raw, JsonPlace(source, keys))
             else:

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from ..document import SITE_FRAME, Document, Element, blocks_of, lines_of, text_of
 from ..extract import Extraction
 from ..lexicon.list_notices import NO_RESULTS, OTHER_LISTS
-from ..locators import Embedded, Locator, Path, Zipped
+from ..locators import Embedded, Inside, Locator, Path, Zipped
 from .error_pages import error_from_body
 from .finding import Finding
 
@@ -56,7 +56,7 @@ def is_empty_data(page: Document, locator: Locator) -> bool:
     """Whether a JSON list is there with nothing in it, or a feed with no entries."""
     if isinstance(locator, Path):
         return locator.value(page, page.root) == []
-    if isinstance(locator, Zipped):
+    if isinstance(locator, Inside | Zipped):
         return locator.is_empty(page)
     if isinstance(locator, Embedded):
         return [] in locator.values(page, page.root)

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, wraps
+from itertools import count
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 from urllib.parse import urljoin
 
@@ -113,7 +114,8 @@ class Document:
     @cached_property
     def order(self) -> dict[Node, int]:
         """Each element's place in the document."""
-        return {element: place for place, element in enumerate(self.root.iter_elements())}
+        elements = () if self.kind == "json" else self.root.iter_elements()
+        return {element: place for place, element in enumerate(elements)}
 
     def shows(self, element: Element, within: Node | None = None) -> bool:
         """Whether a visitor sees the element, given that they see `within`."""
@@ -146,6 +148,11 @@ class Document:
         self.anchors[rebuilt] = at
         self.visibility.add(rebuilt)
         self.order.update(dict.fromkeys(rebuilt.iter_elements(include_self=True), self.order.get(at, 0)))
+
+    def take_in(self, tree: Element) -> None:
+        """Take in the tree of some HTML that a JSON page has in a string."""
+        self.visibility.add(tree)
+        self.order.update(zip(tree.iter_elements(include_self=True), count(len(self.order)), strict=False))
 
     def place_of(self, record: Element) -> Element:
         """Where a record stands on the page: itself, or the first of the siblings that it was gathered from."""

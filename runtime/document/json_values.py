@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, cast
 
 # Next.js's app router streams its data as strings, one "id:JSON" a line.
@@ -18,6 +19,25 @@ def items_of(value: object) -> list[Any]:
     if isinstance(value, list):
         return cast("list[Any]", value)
     return [] if value is None else [value]
+
+
+def entries_of(value: object) -> list[dict[str, Any]] | None:
+    """An object as a list, with a `key` and a `value` for each member."""
+    members = cast("dict[str, Any]", value).items() if isinstance(value, dict) else None
+    return None if members is None else [{"key": key, "value": inner} for key, inner in members]
+
+
+def json_of(value: object) -> Any:
+    """The object or list that a string spells; None for anything else."""
+    return _parsed(value) if isinstance(value, str) and value.lstrip()[:1] in ("[", "{") else None
+
+
+@lru_cache(2)  # Each field of a record asks for it.
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
 
 
 def objects_in(value: Any) -> Iterator[dict[str, Any]]:

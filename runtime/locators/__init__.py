@@ -6,6 +6,7 @@ from .css import DISABLED, Button, Css, Meta, Saying, button_of, is_all
 from .dated import DAY_IN_FIGURES, Dated, days_in, years_in
 from .embedded import Embedded
 from .filled import Filled
+from .inside import Inside, markup_at
 from .json_ld import JsonLd
 from .label import COLONS, Label, is_spacer
 from .locator import Either, ElementLocator, Locator, OnPage, PageUrl
@@ -63,6 +64,7 @@ __all__ = [
     "Embedded",
     "Exists",
     "Filled",
+    "Inside",
     "Into",
     "Joined",
     "JsonLd",
@@ -97,6 +99,7 @@ __all__ = [
     "is_all",
     "is_heading",
     "is_spacer",
+    "markup_at",
     "parameters_of",
     "years_in",
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 from ..document import Document, Node, items_of
@@ -16,7 +16,9 @@ def searcher(expression: str) -> Callable[[Any], Any]:
     if not all(map(str.isidentifier, keys)):
         import jmespath
 
-        return jmespath.compile(expression).search
+        from .json_functions import OPTIONS
+
+        return partial(jmespath.compile(expression).search, options=OPTIONS)
 
     def by_keys(value: Any) -> Any:  # The common case, without JMESPath's interpreter and its import.
         for key in keys:

@@ -10,7 +10,7 @@ from .generator import candidates_at, candidates_for, place_name
 from .hints import Hint, Pinned, Pointed
 from .item_selectors import exclusions, marks_of
 from .items import wraps_one_link
-from .json_paths import is_data_key, json_candidate, member
+from .json_paths import json_candidate
 from .labels import under_heading
 from .menus import is_in_a_menu, link_list_of
 from .outside import candidates_above, candidates_outside
@@ -39,7 +39,6 @@ __all__ = [
     "classes_of",
     "exclusions",
     "identifier",
-    "is_data_key",
     "is_in_a_menu",
     "is_lasting_class",
     "is_readable_class",
@@ -47,7 +46,6 @@ __all__ = [
     "json_candidate",
     "link_list_of",
     "marks_of",
-    "member",
     "place_name",
     "readers_for",
     "selectors",

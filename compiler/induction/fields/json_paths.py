@@ -1,6 +1,5 @@
 """Locators for a place in JSON, by the path to it."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,8 +15,7 @@ from ....runtime.lexicon.field_names import (
 )
 from ....runtime.lexicon.identifiers import IDENTIFYING_KEYS
 from ....runtime.locators import Either, Embedded, Locator, Path
-from ....runtime.random_text import is_hash
-from ...ground import JsonPlace, JsonSource, Keys
+from ...ground import FUNCTIONS, JsonPlace, JsonSource, Keys, is_data_key, member
 from ..features import NONE, F, Features
 from ..ranker import Candidate
 from .atoms import atoms, identifier
@@ -32,7 +30,7 @@ _MOST_EXPRESSIONS = 6
 def by_path(page: Document, place: JsonPlace, spec: FieldSpec) -> Iterator[Candidate]:
     """The locators that go by the keys to the place: from the top, or in a page's script from anywhere."""
     source, keys, chain = place.source, place.keys, place.chain()
-    parent, last = ["", "", *(key for key in keys if isinstance(key, str))][-2:]
+    parent, last = ["", "", *(key for key in keys if isinstance(key, str) and key not in FUNCTIONS)][-2:]
     named = F.like_name * max(
         name_likeness(spec.name, last), _NAMED_BY_PARENT * name_likeness(spec.name, parent)
     )
@@ -67,18 +65,6 @@ def json_candidate(
     else:
         selector = "script[type*=json]" if source.element.attr("type") else "script"
     return Candidate(Embedded(selector, expression, attr=source.attr, anywhere=anywhere), features)
-
-
-def is_data_key(key: str) -> bool:
-    """Whether a key is an id or the like, which another page will not have."""
-    if re.search(r"\d{3}|\A\d+\Z|[/({]|\w:\w+-|-\w+-", key):
-        return True
-    return any(map(is_hash, re.split(r"[\W_]+", key))) and bool(re.search(r"\d", key))
-
-
-def member(key: str) -> str:
-    """The key as JMESPath spells it."""
-    return key if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", key) else json.dumps(key, ensure_ascii=False)
 
 
 def _expressions(keys: Keys, chain: list[Any], spec: FieldSpec) -> list[Expression]:

@@ -8,20 +8,9 @@ from typing import Any, cast
 
 from ....runtime.document import JSON_LD_SCRIPTS, Document, Element, Node, per_page, types_of
 from ....runtime.locators import Css, JsonLd, Parts, Runs, Transposed
-from ...ground import JsonPlace, TextPlace
+from ...ground import ENTRIES, FUNCTIONS, JsonPlace, TextPlace, is_data_key, member
 from ..features import F
-from ..fields import (
-    Case,
-    Selector,
-    ancestors_in,
-    atoms,
-    identifier,
-    is_data_key,
-    json_candidate,
-    member,
-    selectors,
-    under_heading,
-)
+from ..fields import Case, Selector, ancestors_in, atoms, identifier, json_candidate, selectors, under_heading
 from ..ranker import Candidate, ranked
 from .columns import has_labels, parallel_lists, stands_in_a_column
 from .record_names import goes_by_a_state
@@ -38,6 +27,8 @@ _RUN_REACH = 12  # siblings between a run's start and a value in it
 def candidates_around(sample: Case, seed: Seed, others: Sequence[Seed]) -> Iterator[Candidate]:
     """The candidates for everything around the seed's rarest values. `others` are other known records."""
     yield from parallel_lists(sample.page, seed)
+    for place in islice(_keys_among(seed), _JSON_PLACES):
+        yield from _json_lists(sample.page, place, len(place.keys) - 2)
     elements: list[Element] = []
     for name in _rarest_fields(seed, others):
         places = seed.places[name]
@@ -49,6 +40,12 @@ def candidates_around(sample: Case, seed: Seed, others: Sequence[Seed]) -> Itera
     different = [other for other in others if other.targets != seed.targets]
     for element in dict.fromkeys(elements):
         yield from _candidates_at(sample, element, seed, different)
+
+
+def _keys_among(seed: Seed) -> Iterator[JsonPlace]:
+    """The places where a value is an object's key."""
+    places = (place for own in seed.places.values() for place in own)
+    return (place for place in places if isinstance(place, JsonPlace) and ENTRIES in place.keys)
 
 
 def _rarest_fields(seed: Seed, others: Sequence[Seed]) -> list[str]:
@@ -174,6 +171,8 @@ def _in_json(page: Document, place: JsonPlace) -> Iterator[Candidate]:
     source, chain = place.source, place.chain()
     is_declared = source.element is not None and source.element.matches(JSON_LD_SCRIPTS)
     for depth, key in enumerate(place.keys[:-1]):
+        if key in FUNCTIONS:
+            continue
         if isinstance(key, int) or is_data_key(key) or _is_table(chain[depth], key):
             for candidate in _json_lists(page, place, depth):
                 yield candidate.plus(F.partial_list.when(is_declared))

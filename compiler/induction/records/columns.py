@@ -6,9 +6,9 @@ from itertools import takewhile
 
 from ....runtime.document import Document, Element, items_of, text_of
 from ....runtime.locators import Zipped, grid_of
-from ...ground import JsonPlace, Keys, Place
+from ...ground import JsonPlace, Keys, Place, member
 from ..features import F
-from ..fields import json_candidate, member
+from ..fields import json_candidate
 from ..ranker import Candidate
 from .seeds import Seed
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ....runtime.extract import Doubt, Field, is_outside
+from ....runtime.locators import Inside, markup_at
 from ....runtime.runner import Member, Record, Records, Row
-from ...ground import unmatched
+from ...ground import fragments_of, unmatched
 from ...values import scalars_of, spread
 from ..features import F
 from ..fields import UNKNOWN, Case, Chosen, Hint, choose_field, choose_pinned, why_refused
@@ -105,6 +106,20 @@ def _unread(name: str, cases: Sequence[Case]) -> Unread:
 
 def learn_records(samples: Sequence[Case], choices: Choices, prefix: str = "") -> Learned[Records] | None:
     """The list in the samples, whose values are some of their records, or UNKNOWN. None if there is no such list."""
+    learned = _learn_list(samples, choices, prefix)
+    first = next((sample for sample in samples if sample.items), None)
+    if (learned and not learned.unread) or first is None or first.scope is not first.page.root:
+        return learned
+    for expression, *_ in fragments_of(first.page):
+        within = [replace(each, scope=markup_at(each.page, each.scope, expression)) for each in samples]
+        inner = _learn_list(within, choices, prefix)
+        if inner and (learned is None or len(inner.unread) < len(learned.unread)):
+            records = Records(Inside(expression, inner.extractor.locator), inner.extractor.fields)
+            learned = replace(inner, extractor=records)
+    return learned
+
+
+def _learn_list(samples: Sequence[Case], choices: Choices, prefix: str) -> Learned[Records] | None:
     labelled = [sample for sample in samples if sample.items]
     rows = [spread(s.items, _FIRST_EXAMPLES) if place < _PAGES else [] for place, s in enumerate(labelled)]
     learned: Learned[Records] | None = None

@@ -12,13 +12,14 @@ from ....runtime.document import (
     Node,
     Region,
     children_of,
+    entries_of,
     is_furniture,
     regions_of,
     text_of,
 )
 from ....runtime.identity import identifying_fields
 from ....runtime.runner import Row
-from ...ground import JsonPlace
+from ...ground import ENTRIES, JsonPlace, fragments_of, is_a_table, maps_in
 from ...values import spread
 from ..features import NONE, F, Features
 from ..fields import Case, classes_of
@@ -134,7 +135,7 @@ def find_structures(samples: Sequence[Case], old: Sequence[Case] = ()) -> list[S
         regions |= regions_of(old[0].page, old[0].scope)
     found: dict[object, Structure] = {}
     for sample in samples:
-        for kind, scope, is_shown in [*_elements(sample, regions), *_objects(sample)]:
+        for kind, scope, is_shown in [*_elements(sample, regions), *_objects(sample), *_entries(sample)]:
             found.setdefault(kind, Structure(is_shown, [])).cases.append(Case(sample.page, scope))
     distinct = {tuple(id(case.scope) for case in each.cases): each for each in found.values()}
     # A script has many a short list that no visitor sees.
@@ -146,9 +147,13 @@ def _elements(sample: Case, regions: set[Region]) -> Iterator[tuple[object, Elem
 
     Menus and other regions are passed over, but for these `regions`.
     """
-    pending: list[tuple[Node, tuple[str, ...]]] = (
-        [(sample.scope, ())] if isinstance(sample.scope, Node) else []
-    )
+    pending: list[tuple[Node, tuple[str, ...]]] = []
+    if isinstance(sample.scope, Node):
+        pending.append((sample.scope, ()))
+    elif sample.scope is sample.page.root:
+        pending += [
+            (each.tree, (each.expression,)) for each in fragments_of(sample.page) if not each.is_spread
+        ]
     while pending:
         parent, path = pending.pop()
         children = _content_children(sample.page, parent, regions)
@@ -186,6 +191,13 @@ def _objects(sample: Case) -> Iterator[tuple[object, Any, bool]]:
                 place = JsonPlace(source, keys)
                 names = tuple(key for key in keys[:depth] if isinstance(key, str))
                 yield (source.marker, names), place.chain()[depth], source.element is None
+
+
+def _entries(sample: Case) -> Iterator[tuple[object, Any, bool]]:
+    """Each entry of an object in a JSON page that has a record under each key."""
+    for keys, members in maps_in(sample.scope) if sample.page.kind == "json" else ():
+        if is_a_table(members):
+            yield from (((*keys, ENTRIES), entry, True) for entry in entries_of(members) or ())
 
 
 def _size(case: Case) -> int:

@@ -57,7 +57,10 @@ def _holders(place: Place) -> list[object]:
         return [place.element, *place.element.ancestors]
     element = place.source.element
     around: list[object] = [element, *element.ancestors] if element is not None else []
-    return [*(_json_key(value) for value in place.chain()[:-1]), *around]
+    chain = place.chain()
+    steps = zip(place.keys, chain[1:], strict=True) if element is None else ()
+    entries = [{"key": key, "value": value} for key, value in steps if isinstance(key, str)]
+    return [*map(_json_key, chain[:-1] + entries), *around]
 
 
 def _json_key(value: Any, depth: int = 0) -> object:

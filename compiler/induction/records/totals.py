@@ -11,8 +11,8 @@ from ....runtime.locators import Css, Locator, Path
 from ....runtime.paging import outside_lists
 from ....runtime.readers import prices_in
 from ....runtime.runner import Records
-from ...ground import area_of
-from ..fields import ancestors_in, member, selectors
+from ...ground import area_of, member
+from ..fields import ancestors_in, selectors
 
 _COUNT = r"\d+(?:[.,' ]\d{3})*"
 _COUNTER = '[class*="count" i]:not([class*="discount" i], [class*="countdown" i]), [class*="total" i], [id*="count" i]'
