@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from urllib.parse import unquote, urldefrag, urlsplit
 
-from ...runtime.document import Element, is_harmless
+from ...runtime.document import Element, is_harmless, is_readable_file
 from ...runtime.extract import Field
 from ...runtime.fetch import Request, Via, origin_of
 from ...runtime.locators import Css
@@ -82,7 +82,8 @@ def _addresses(trace: Trace, record: Case) -> list[str]:
         u for u in visited if u in urls or any(record.area.places(Target(i, "text")) for i in ids_in(u)[:1])
     ]
     harmless = sorted(filter(is_harmless, urls), key=lambda url: origin_of(url) != site)
-    return list(dict.fromkeys(own + harmless))[: _LINKS_TRIED + len(own)]
+    files = list(filter(is_readable_file, urls))
+    return list(dict.fromkeys(own + harmless + files))[: _LINKS_TRIED + len(own)]
 
 
 def _links_in(record: Case) -> list[str]:

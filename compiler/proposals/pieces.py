@@ -64,7 +64,7 @@ class Piece:
     @cached_property
     def opening_label(self) -> tuple[str, str] | None:
         """The label that it opens with, and the rest of its text."""
-        if self.page.kind != "html" or self.position is not None:
+        if self.page.kind == "xml" or self.position is not None:
             return None
         if not self.is_line and self.element.matches(_LABELS):
             return (self.text.rstrip(":： "), "") if 0 < len(self.text) < _LONGEST_LABEL else None
@@ -104,7 +104,7 @@ class Piece:
     def _cells(self) -> "list[Piece]":
         """A table row's cells, each with its column's header. One that reaches down from above is among them."""
         table = self.element.closest("table") if self.element.tag == "tr" else None
-        if table is None or self.page.kind != "html":
+        if table is None or self.page.kind == "xml":
             return []
         grid = table_of(self.page, table)
         cells = grid.rows.get(self.element, [])

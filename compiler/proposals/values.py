@@ -22,7 +22,7 @@ from ...runtime.readers import (
     prices_in,
     stock_meaning,
 )
-from ..ground import ISO_DATE, AttrPlace, Kind, Target, TextPlace, language_of, languages_in
+from ..ground import ISO_DATE, AttrPlace, JsonPlace, Kind, Target, TextPlace, language_of, languages_in
 from ..induction.fields import classes_of, readers_for
 from ..values import spread
 from .slots import Cell, Slot
@@ -149,9 +149,10 @@ def _numbers(page: Document, slot: Slot, texts: dict[int, str]) -> Typed | None:
     words = name_words(slot.label or " ".join(name for each in slot.around[:1] for name in classes_of(each)))
     is_priced = _mostly(texts, _is_a_price)
     is_named_a_price = any(word in PRICE_NAMES for word in words[-1:])
-    if not is_priced and not is_named_a_price and (page.kind == "json" or not _are_amounts(words, texts)):
+    is_in_json = isinstance(next(iter(slot.cells.values())).place, JsonPlace) and page.kind == "json"
+    if not is_priced and not is_named_a_price and (is_in_json or not _are_amounts(words, texts)):
         return None
-    locator = Path("*") if page.kind == "json" else Css("*")
+    locator = Path("*") if is_in_json else Css("*")
     for reader in readers_for(Target(0, "number"), locator, list(map(current_price, texts.values())), page)[
         :1
     ]:

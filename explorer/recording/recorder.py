@@ -13,6 +13,7 @@ from ...compiler.trace import Confirm, Credits, LoggedIn, RuledOut, SiteRate, ke
 from ...compiler.verify import first_pages
 from ...runtime import Failure, Usage, limits
 from ...runtime.checks import failure_of, sent_home
+from ...runtime.document import Document
 from ...runtime.fetch import Request, Response, Via, current_loop, lowest_rate
 from ...runtime.fetch.access import Access, Login
 from ...runtime.fetch.paid_pages import PaidPages, current_paid_pages
@@ -129,6 +130,7 @@ class Recorder:
             self.access = request.access
         try:
             result = self.live.fetch(self.trace.cookies.revealed(request))
+            Document(result).open_file()
         except Usage:
             raise
         except Failure as failure:

@@ -35,6 +35,7 @@ from .links import (
     is_harmless,
     is_picture,
     is_placeholder_link,
+    is_readable_file,
     kind_of_link,
     leads_nowhere,
 )
@@ -125,6 +126,7 @@ __all__ = [
     "is_placeholder_link",
     "is_plainly_utf8",
     "is_prose",
+    "is_readable_file",
     "is_same_name",
     "is_sentence",
     "is_short_name",

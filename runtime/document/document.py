@@ -47,6 +47,11 @@ class Document:
         """What is parsed: the response's body, JSON without its wrapper, or the HTML that a file is turned into."""
         return readable_body(self.response, self.format, self._declared_charset)
 
+    def open_file(self) -> None:
+        """Raises `Partial` now, and not where it is first read, for a good answer that is an unreadable file."""
+        if self.format != self.kind and self.response.status == 200:
+            _ = self.body
+
     @cached_property
     def root(self) -> Any:
         """The tree of an HTML or XML page; the value of a JSON one."""

@@ -6,9 +6,10 @@ from ..lexicon.actions import DOUBTFUL_PATH
 
 _PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".avif")
 _ATTACHMENTS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".zip", ".mp3")
+_READABLE = (".pdf", ".xls", ".xlsx", ".ods", ".csv", ".tsv")
 # What a record may link to as its document.
-DOCUMENT_TYPES = (*_ATTACHMENTS, ".csv")
-# What is never read as a page.
+DOCUMENT_TYPES = (*_ATTACHMENTS, *_READABLE)
+# What is never taken for another page of a site.
 DOWNLOAD_TYPES = (*_ATTACHMENTS, *_PICTURES, ".mp4")
 _PICTURE = rf"(?i)(?:{'|'.join(map(re.escape, _PICTURES))})\b"
 
@@ -25,8 +26,16 @@ def leads_nowhere(href: str) -> bool:
 
 def is_harmless(url: str) -> bool:
     """Whether a link may be followed unasked: it looks like a page, not like a download or an action."""
-    may_act = re.search(rf"(?i)[/?&=._]{DOUBTFUL_PATH.pattern}", "?".join(_path_and_query(url)))
-    return not may_act and file_type(url) not in DOWNLOAD_TYPES
+    return not _may_act(url) and file_type(url) not in DOWNLOAD_TYPES
+
+
+def is_readable_file(url: str) -> bool:
+    """Whether a link leads to a file that can be read as a page, and does not look like an action."""
+    return file_type(url) in _READABLE and not _may_act(url)
+
+
+def _may_act(url: str) -> bool:
+    return bool(re.search(rf"(?i)[/?&=._]{DOUBTFUL_PATH.pattern}", "?".join(_path_and_query(url))))
 
 
 def is_picture(address: str) -> bool:

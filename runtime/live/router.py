@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from ..document import Document
 from ..fetch import Browsed, HttpClient, Request, Response, is_same_site, origin_of
 from ..fetch.access import Access, Login
 from ..fetch.secrets import Secrets
@@ -54,7 +55,8 @@ class Router:
                 self._http.headers[origin_of(fixed.url)] = secrets.headers_of(fixed)
             login = _login_for(request) if request.via != "firecrawl" else None
             response = self._authenticator(login, secrets).fetch(request, send) if login else send(request)
-        return secrets.masked_response(self._with_credentials(response, secrets.access))
+        response = self._with_credentials(response, secrets.access)
+        return secrets.masked_response(_as_text_if_secret(response, secrets))
 
     def shows(self, request: Request) -> bool:
         """Whether a tab is open at this request's answer, so that further actions repeat none."""
@@ -141,3 +143,15 @@ def _login_for(request: Request) -> Login | None:
     own = own or [login for login in logins if is_same_site(login.url, request.url)]
     starts = {origin_of(url) for url in request.access.addresses} - {origin_of(login.url) for login in logins}
     return own[-1] if own else logins[-1] if starts == {origin_of(request.url)} else None
+
+
+def _as_text_if_secret(response: Response, secrets: Secrets) -> Response:
+    """A file that holds a secret, as its HTML: in its bytes the secret may be packed, or a mask break it."""
+    page = Document(response)
+    if page.format not in ("pdf", "workbook", "csv") or response.status != 200:
+        return response
+    texts = (body.decode(errors="replace") for body in (response.body, page.body))
+    if all(secrets.masked(text) == text for text in texts):
+        return response
+    headers = {**response.headers, "content-type": "text/html; charset=utf-8"}
+    return replace(response, headers=headers, body=page.body)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..document import Document, Element, parse_fragment, per_page
+from ..readers import Raw
 from .locator import Locator
 from .path import Path
 
@@ -21,6 +22,9 @@ class Inside(Locator):
 
     def nodes(self, page: Document, scope: Any) -> list[Any]:
         return self.locator.nodes(page, markup_at(page, scope, self.expression))
+
+    def contents(self, page: Document, scope: Any) -> list[Raw]:
+        return self.locator.find(page, markup_at(page, scope, self.expression))
 
     def is_empty(self, page: Document) -> bool:
         """Whether the page has the string, or the list of them, with nothing in it."""

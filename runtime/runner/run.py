@@ -196,6 +196,7 @@ class Run:
             raise failure
         if finding := sent_home(request, response.url):
             raise failure_of(finding)
+        page.open_file()
         if listing is None:
             self._listings.append(page.listing)
             if item := _IN_HAND.get():

@@ -12,6 +12,7 @@ from .item_selectors import exclusions, marks_of
 from .items import wraps_one_link
 from .json_paths import json_candidate
 from .labels import under_heading
+from .markup_strings import cases_inside
 from .menus import is_in_a_menu, link_list_of
 from .outside import candidates_above, candidates_outside
 from .selectors import ancestors_in, selectors
@@ -34,6 +35,7 @@ __all__ = [
     "candidates_at",
     "candidates_for",
     "candidates_outside",
+    "cases_inside",
     "choose_field",
     "choose_pinned",
     "classes_of",

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ....runtime.document import Document, name_likeness, per_page
@@ -21,6 +21,7 @@ from .coincidences import why_by_chance
 from .cross_check import cross_checked
 from .hints import Hint, pinned_readings
 from .mappings import mapped
+from .markup_strings import cases_inside, field_inside, string_holding
 from .sales import former_price_alone, with_prices_to_pay
 from .search import Search
 from .shown_words import shown_words, with_its_button
@@ -56,6 +57,10 @@ def choose_field(
     With `keep_rival`, a close rival stays as the only witness, so that a record on which they differ is withheld.
     `taken` are the locators of the record's earlier fields.
     """
+    if expression := string_holding(cases):
+        inner = choose_field(name, cases_inside(expression, cases), choices, hasty=hasty, certain=True)
+        if inner:
+            return replace(inner, field=field_inside(expression, inner.field))
     if (trial := _trial_of(name, cases, certain, taken)) is None or former_price_alone(trial):
         return None
     if (ranking := _ranking(trial, choices, hasty)) is None:

@@ -36,7 +36,7 @@ _LONGEST_HEADER = 200  # of a transposed table, whose labels were written to fil
 
 def labelled(page: Document, element: Element, scope: Node, spec: FieldSpec) -> Iterator[Candidate]:
     """The locators that find the element by what the page calls it."""
-    if page.kind != "html":
+    if page.kind == "xml":
         return
     yield from _by_column(page, element, scope, spec.name)
     before = _by_label_before(page, element, scope, spec.name)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ....runtime.extract import Doubt, Field, is_outside
-from ....runtime.locators import Inside, markup_at
+from ....runtime.locators import Inside
 from ....runtime.runner import Member, Record, Records, Row
 from ...ground import fragments_of, unmatched
 from ...values import scalars_of, spread
 from ..features import F
-from ..fields import UNKNOWN, Case, Chosen, Hint, choose_field, choose_pinned, why_refused
+from ..fields import UNKNOWN, Case, Chosen, Hint, cases_inside, choose_field, choose_pinned, why_refused
 from .alignment import Alignment, alignments
 from .groups import is_group, is_part
 from .learned import Ambiguity, Learned, Unread
@@ -111,8 +111,7 @@ def learn_records(samples: Sequence[Case], choices: Choices, prefix: str = "") -
     if (learned and not learned.unread) or first is None or first.scope is not first.page.root:
         return learned
     for expression, *_ in fragments_of(first.page):
-        within = [replace(each, scope=markup_at(each.page, each.scope, expression)) for each in samples]
-        inner = _learn_list(within, choices, prefix)
+        inner = _learn_list(cases_inside(expression, samples), choices, prefix)
         if inner and (learned is None or len(inner.unread) < len(learned.unread)):
             records = Records(Inside(expression, inner.extractor.locator), inner.extractor.fields)
             learned = replace(inner, extractor=records)

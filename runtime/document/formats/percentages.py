@@ -30,7 +30,8 @@ def _is_percentage(code: str) -> bool:
 
 
 def percentages_in_xlsx(parts: dict[str, bytes]) -> dict[str, Container[Position]]:
-    styles = fromstring(parts.get("xl/styles.xml", b"<none/>"))
+    folder = "xl/" if "xl/workbook.xml" in parts else ""
+    styles = fromstring(parts.get(f"{folder}styles.xml", b"<none/>"))
     codes = dict.fromkeys(_BUILT_IN, "%")
     for each in styles.iterfind("{*}numFmts/{*}numFmt"):
         codes[each.get("numFmtId", "")] = each.get("formatCode", "")
@@ -39,17 +40,19 @@ def percentages_in_xlsx(parts: dict[str, bytes]) -> dict[str, Container[Position
         return {}
     cell = re.compile(rb'<(?:\w+:)?c (?=[^>]*?\bs="(?:%s)")[^>]*?\br="([A-Z]+\d+)"' % b"|".join(numbers))
     files = {
-        each.get("Id"): each.get("Target", "") for each in fromstring(parts["xl/_rels/workbook.xml.rels"])
+        each.get("Id"): each.get("Target", "")
+        for each in fromstring(parts[f"{folder}_rels/workbook.xml.rels"])
     }
     found: dict[str, Container[Position]] = {}
-    for sheet in fromstring(parts["xl/workbook.xml"]).iterfind("{*}sheets/{*}sheet"):
+    for sheet in fromstring(parts[f"{folder}workbook.xml"]).iterfind("{*}sheets/{*}sheet"):
         file = next((files.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
-        part = parts.get(file[1:] if file.startswith("/") else f"xl/{file}", b"")
+        part = parts.get(file[1:] if file.startswith("/") else folder + file, b"")
         found[sheet.get("name", "")] = set(map(position_of, cell.findall(part)))
     return found
 
 
 def percentages_in_xls(body: bytes) -> dict[str, Container[Position]]:
+    """Raises `PermissionError` for a file that needs a password, and `ValueError` for a damaged one."""
     import xlrd
 
     try:
@@ -57,7 +60,7 @@ def percentages_in_xls(body: bytes) -> dict[str, Container[Position]]:
             file_contents=body, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
         )
     except Exception as error:  # It fails in many ways on a damaged file.
-        raise ValueError(error) from None
+        raise (PermissionError if "encrypted" in str(error) else ValueError)(error) from None
     codes = {key: each.format_str or "" for key, each in book.format_map.items()}
     styles = {style.xf_index for style in book.xf_list if _is_percentage(codes.get(style.format_key, ""))}
     return {

@@ -34,9 +34,10 @@ _FILLED_CELL = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>'
 def html_of_workbook(body: bytes, url: str) -> str:
     try:
         parts = _parts_of(body, url)
-        with CalamineWorkbook.from_filelike(io.BytesIO(body)) as workbook:
-            return "".join(_sections(workbook, body, parts, url))
-    except PasswordError:
+        percentages = _percentages(body, parts)
+        with CalamineWorkbook.from_filelike(_packed(parts) if parts else io.BytesIO(body)) as workbook:
+            return "".join(_sections(workbook, percentages, "content.xml" not in parts, url))
+    except (PasswordError, PermissionError):
         raise locked(url) from None
     except (
         CalamineError,
@@ -62,17 +63,31 @@ def _parts_of(body: bytes, url: str) -> dict[str, bytes]:
         members = archive.infolist()
         if any(member.flag_bits & 1 for member in members):
             raise locked(url)
-        if "xl/workbook.xml" not in archive.namelist() and b"opendocument.spreadsheet" not in body[:200]:
+        if not any(member.filename.endswith(("workbook.xml", "content.xml")) for member in members):
             raise unknown_type(url)
         if sum(member.file_size for member in members) > limits.BODY_BYTES:
             raise too_large(url)
         parts = {
             each.filename: archive.read(each) for each in members if each.filename.endswith((".xml", ".rels"))
         }
-    for name, part in parts.items():
-        if "worksheets/" in name:
+    if "content.xml" in parts and b":spreadsheet" not in parts["content.xml"]:
+        is_encrypted = b"encryption-data" in parts.get("META-INF/manifest.xml", b"")
+        raise locked(url) if is_encrypted else unknown_type(url)
+    for part in parts.values():
+        if b"sheetData" in part:
             check_cells(_extent(part), url)
     return parts
+
+
+def _packed(parts: dict[str, bytes]) -> io.BytesIO:
+    """The parts in a plain archive. The reader refuses some that people can open, as ODS with no mimetype."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        if "content.xml" in parts:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    file.seek(0)
+    return file
 
 
 def _extent(sheet: bytes) -> int:
@@ -90,11 +105,10 @@ def _percentages(body: bytes, parts: dict[str, bytes]) -> dict[str, Container[Po
     return percentages_in_ods(parts["content.xml"]) if "content.xml" in parts else percentages_in_xlsx(parts)
 
 
-def _sections(workbook: CalamineWorkbook, body: bytes, parts: dict[str, bytes], url: str) -> list[str]:
-    percentages, has_merges = (
-        _percentages(body, parts),
-        "content.xml" not in parts,
-    )  # Those of ODS are not read.
+def _sections(
+    workbook: CalamineWorkbook, percentages: dict[str, Container[Position]], has_merges: bool, url: str
+) -> list[str]:
+    """The HTML of each sheet. The reader gives no merged ranges for ODS."""
     sections: list[str] = []
     cells = 0
     for about in workbook.sheets_metadata:
