@@ -2,13 +2,20 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 from ..compiler import Declined, Task, Trace
-from ..compiler.page_text import LITTLE_TEXT, TextSkill, compile_text, length_of, may_show_the_time
+from ..compiler.page_text import (
+    LITTLE_TEXT,
+    TextSkill,
+    compile_text,
+    counted_link,
+    length_of,
+    may_show_the_time,
+)
 from ..compiler.trace import Picked
-from ..runtime import Missing, Page, Usage
+from ..runtime import Missing, Page, Partial, Stale, Usage
 from ..runtime.checks import error_from_body, error_from_title
 from ..runtime.fetch import Politeness, Request, Via
 from ..runtime.page_text import Noise, with_script_data
@@ -22,11 +29,13 @@ _WALLS = ("logged-out", "bot-check", "rate-limited")
 
 def learn_text(
     url: str, *, fetcher: Picked = "auto", ignore_robots: bool = False, public: Sequence[str] = (),
-    allowed: Sequence[str] | None = None, known: Sequence[Noise] = (), tell: Tell | None = None,
+    allowed: Sequence[str] | None = None, known: Sequence[Noise] = (), earlier: Page | None = None,
+    tell: Tell | None = None,
 ) -> TextSkill:  # fmt: skip
     """The skill for a page's text, or a feed's items. Raises `Declined`, `Usage` or `Missing`.
 
-    With `allowed`, only those origins may be private. `known` is noise to keep if it is still on the page.
+    With `allowed`, only those origins may be private. `known` is noise to keep if it is still on the page, and
+    `earlier` is the page as it was when that was learned.
     """
     if fetcher == "firecrawl":
         raise Usage("A page's text is read by plain HTTP or in a browser. Leave out --fetcher firecrawl.")
@@ -34,7 +43,7 @@ def learn_text(
     task = Task(urls=[url], ignore_robots=ignore_robots, fetcher=fetcher, public=public_names(public))
     Credentials().check(task)
     with closing(Recorder(Trace(task), allowed=allowed)) as recorder:
-        return _learned(_Looks(recorder, known, tell or (lambda _: None)))
+        return _learned(_Looks(recorder, known, earlier, tell or (lambda _: None)))
 
 
 def _learned(looks: "_Looks") -> TextSkill:
@@ -43,6 +52,8 @@ def _learned(looks: "_Looks") -> TextSkill:
     # A box with few things to show may need several looks to show that it rotates.
     if not _is_steady(skill.looks) or any(words.startswith("a rotating") for words in skill.ignored):
         skill = looks.compiled(_MOST_LOOKS)
+    if looks.visit_a_counted_page(skill.noise):
+        skill = looks.compiled(len(looks.numbers) + 1)
     if not isinstance(data := skill.data, list) and may_show_the_time(data["text"], looks.last):
         seconds = max(62 - looks.last % 60 - (time.time() - looks.last), 0)
         looks.tell(
@@ -57,11 +68,11 @@ def _learned(looks: "_Looks") -> TextSkill:
 class _Looks:
     """Fetches one page again and again, each time as a new visitor, as runs do."""
 
-    def __init__(self, recorder: Recorder, known: Sequence[Noise], tell: Tell) -> None:
+    def __init__(self, recorder: Recorder, known: Sequence[Noise], earlier: Page | None, tell: Tell) -> None:
         self.numbers: list[int] = []
         self.tell = tell
         self.last = 0.0  # when the last look was taken
-        self._recorder, self._trace, self._known = recorder, recorder.trace, known
+        self._recorder, self._trace, self._known, self._earlier = recorder, recorder.trace, known, earlier
         self._politeness = Politeness()  # It keeps robots.txt from one look to the next.
         self._via: Via = "browser" if self._trace.task.fetcher == "browser" else "http"
 
@@ -83,7 +94,14 @@ class _Looks:
         while len(self.numbers) < count:
             time.sleep(_PAUSE)
             self.numbers.append(self._look(self._via))
-        return compile_text(self._trace, self.numbers, time.time(), self._known)
+        return compile_text(self._trace, self.numbers, time.time(), self._known, self._earlier)
+
+    def visit_a_counted_page(self, noise: Sequence[Noise]) -> bool:
+        """Opens one of the records that have a count of views, so that the next look may see it move."""
+        if url := counted_link(self._trace.page(last := self.numbers[-1]), noise):
+            with suppress(Partial, Stale):
+                self._recorder.open(Request(url), source="link", parent=last)
+        return url is not None
 
     def _look(self, via: Via) -> int:
         recorder, self.last = self._recorder, time.time()

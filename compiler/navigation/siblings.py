@@ -98,7 +98,7 @@ def _pages_with_links(context: Context, number: int) -> Iterator[int]:
 
 def _addresses_above(page: Page) -> list[str]:
     """The links of a breadcrumb from its end, and then those to a folder of the page's address, the nearest first."""
-    links, own = _links(page), _segments(page.url)
+    links, own = followable_links(page), _segments(page.url)
     crumbs = [url for link, url in reversed(links) if link.closest(f"{BREADCRUMBS}, [rel~=up]")]
     folders = [url for _, url in links if not urlsplit(url).query and _is_folder_of(url, own)]
     folders.sort(key=lambda url: -len(_segments(url)))
@@ -113,7 +113,7 @@ def _is_folder_of(url: str, segments: list[str]) -> bool:
 def _addresses_like(url: str, source: Page) -> list[str]:
     """The addresses on the source that are built like this one, the most alike first."""
     ranks: dict[str, tuple[bool, int]] = {}
-    for link, other in _links(source):
+    for link, other in followable_links(source):
         if (distance := _distance(url, other)) is None:
             continue
         is_in_a_menu = not regions_of(source, link).isdisjoint(SITE_FRAME)
@@ -123,7 +123,7 @@ def _addresses_like(url: str, source: Page) -> list[str]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def _links(page: Page) -> list[tuple[Element, str]]:
+def followable_links(page: Page) -> list[tuple[Element, str]]:
     """The page's links to its own site that may be followed unasked, each with its address."""
     if page.kind != "html":
         return []

@@ -26,7 +26,8 @@ from ..skill import MANUAL, check_destination, install
 from ..trace import Replay, SiteRate, Trace
 from ..verify import Evidence, data_of, loaded, script_hash
 from .boxes import learn_boxes
-from .spans import learn_columns, learn_spans
+from .counters import learn_columns, learn_since
+from .spans import learn_spans
 
 LITTLE_TEXT = 300  # characters
 
@@ -40,12 +41,13 @@ _KINDS = {
 
 @dataclass(frozen=True, slots=True)
 class TextSkill:
-    """`looks` has the data that the script gives on each look, and `ignored` each of its noise in words."""
+    """`looks` has the data that the script gives on each look, and `ignored` each of its `noise` in words."""
 
     script: str
     schema: dict[str, Any]
     evidence: Evidence
     looks: list[Any]
+    noise: list[Noise]
     ignored: list[str]
     notes: list[str]
 
@@ -83,12 +85,18 @@ def reader_of(workflow: Workflow) -> PageText | FeedItems | None:
     return next((value for value in workflow.names.values() if isinstance(value, PageText | FeedItems)), None)
 
 
-def compile_text(trace: Trace, numbers: Sequence[int], now: float, known: Sequence[Noise] = ()) -> TextSkill:
+def compile_text(
+    trace: Trace,
+    numbers: Sequence[int],
+    now: float,
+    known: Sequence[Noise] = (),
+    earlier: Document | None = None,
+) -> TextSkill:
     """The skill for the page that these fetches looked at, at the Unix time `now`. Raises `Declined`.
 
-    Of the `known` noise it keeps what is still on the page.
+    Of the `known` noise it keeps what is still on the page. The page as it was `earlier` shows slow counters.
     """
-    pages, baselines = [trace.page(number) for number in numbers], "{}\n"
+    pages, baselines, noise = [trace.page(number) for number in numbers], "{}\n", list[Noise]()
     if pages[0].kind == "xml" and is_feed(pages[0].response.body):
         without = _unsteady_fields(pages)
         reader = call("FeedItems", without=without) if without else call("FeedItems")
@@ -97,6 +105,7 @@ def compile_text(trace: Trace, numbers: Sequence[int], now: float, known: Sequen
         options = {"scripts": True} if _is_a_shell(pages[0]) else {}
         pages = list(map(with_script_data, pages)) if options else pages
         noise = _noise(pages, now, known)
+        noise += learn_since(as_html(earlier), as_html(pages[-1]), noise, now) if earlier else []
         reader = replace(call("PageText", *noise, **options), always_spread=bool(noise))
         ignored, schema = [_in_words(each, pages) for each in noise], _text_schema()
         baselines = baselines_as_text(
@@ -108,7 +117,7 @@ def compile_text(trace: Trace, numbers: Sequence[int], now: float, known: Sequen
     sample = Trace(trace.task)
     sample.record(trace.fetches[numbers[-1]].request, trace.response(numbers[-1]), source="user")
     evidence = Evidence(sample, looks[-1], script_hash(script), baselines)
-    return TextSkill(script, schema, evidence, looks, ignored, [])
+    return TextSkill(script, schema, evidence, looks, noise, ignored, [])
 
 
 def length_of(page: Document) -> int:

@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import get_args
 
-from ...runtime.document import Document, regions_of, text_of
+from ...runtime.document import Document, Element, regions_of
 from ...runtime.lexicon.dates import ENGLISH_MONTHS
 from ...runtime.lexicon.field_names import SYNONYMS
 from ...runtime.lexicon.noise import (
@@ -80,12 +80,13 @@ def learn_spans(looks: Sequence[Document], known: Sequence[Noise], now: float) -
     return found
 
 
-def learn_columns(looks: Sequence[Document], known: Sequence[Noise]) -> Iterator[Noise]:
-    """The columns with a header such as "Views" in which a number has moved."""
-    headers = dict.fromkeys(map(text_of, looks[0].root.select("th")))
-    for noise in (Noise("counter", column=header) for header in headers if VISITS.fullmatch(header)):
-        if noise not in known and len({tuple(map(text_of, noise.cells(look))) for look in looks}) > 1:
-            yield noise
+def labelled_counters(page: Document, passages: Sequence[Passage]) -> Iterator[Element]:
+    """The blocks with a figure beside a word such as "views", whether or not it has been seen to move."""
+    form = form_of("counter", page.language)
+    for text, block, _ in (passage for passage in passages if VISITS.search(passage.text)):
+        beside = (words for figure in form.finditer(text) for words in _context(text, *figure.span()))
+        if any(VISITS.fullmatch(words.strip(" :,")) for words in beside):
+            yield block
 
 
 def may_show_the_time(text: str, now: float) -> bool:

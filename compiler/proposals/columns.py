@@ -1,5 +1,6 @@
 """From aligned records to the columns that are worth having."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,11 +9,14 @@ from ...runtime.document import (
     Document,
     file_type,
     is_former_price,
+    name_words,
     names_former_price,
     normalise,
 )
+from ...runtime.lexicon.identifiers import TITLE_NAMES
 from ..ground import AttrPlace, TextPlace
 from ..induction.fields import classes_of
+from ..values import spread
 from .naming import names_for
 from .proposal import Column, Proposal, Subject
 from .slots import Slot
@@ -22,6 +26,9 @@ _FEWEST = 0.3  # of the records have a column with no label
 _MOST_UNLABELLED = 5
 _MOST_COLUMNS = 30
 _LONGEST = 2_000  # characters of a value
+_MOST = 0.7
+_FEWEST_ALIKE, _SAMPLE = 3, 8
+_SHORTEST_PART = 4  # characters
 _USUAL = ("title", "url", "price", "date", "image")
 
 
@@ -34,7 +41,7 @@ def useful_columns(page: Document, slots: Sequence[Slot], count: int) -> list[Ty
     for column in columns:
         if _tells_something(column, count) and not any(_repeats(column, other) for other in kept):
             kept = [other for other in kept if not _repeats(other, column)] + [column]
-    return kept
+    return [column for column in kept if page.kind != "html" or not _is_made_of(column, kept)]
 
 
 def proposal_of(page: Document, subject: Subject, scopes: Sequence[Any], found: Sequence[Typed]) -> Proposal:
@@ -47,9 +54,13 @@ def proposal_of(page: Document, subject: Subject, scopes: Sequence[Any], found: 
     names = [*usual, *(name for name in others if name not in unlabelled[_MOST_UNLABELLED:])]
     if 2 * sum(bool(column.slot.label) for column in found) >= len(found):
         names = [name for name in named if name in names]
-    kept = sorted(names, key=lambda name: (name not in usual, named[name].distinct < 2))[:_MOST_COLUMNS]
+    kept = sorted(names, key=lambda name: (not _is_usual(name), named[name].distinct < 2))[:_MOST_COLUMNS]
     columns = [_column(name, named[name], len(scopes)) for name in names if name in kept]
     return Proposal(page, subject, scopes, columns, [name for name in names if name not in kept])
+
+
+def _is_usual(name: str) -> bool:
+    return any(word in _USUAL or word in TITLE_NAMES for word in name_words(name)[-1:])
 
 
 def _is_in_a_table(column: Typed) -> bool:
@@ -70,7 +81,7 @@ def _column(name: str, found: Typed, count: int) -> Column:
 def _tells_something(column: Typed, count: int) -> bool:
     """Whether it is data, and not such as "Read more" or a badge that few records have."""
     slot = column.slot
-    if any(len(str(value)) > _LONGEST for value in column.values.values()):
+    if 2 * sum(len(str(value)) > _LONGEST for value in column.values.values()) > len(column.values):
         return False
     if len(column.values) < _FEWEST * count and not (slot.label and slot.holds == "text"):
         return False
@@ -90,6 +101,20 @@ def _repeats(column: Typed, other: Typed) -> bool:
     return all(
         normalise(str(value)) == normalise(str(other.values.get(n))) for n, value in column.values.items()
     )
+
+
+def _is_made_of(column: Typed, others: Sequence[Typed]) -> bool:
+    """Whether it is only other columns' values among fixed words, as a button's "Compare Copper kettle" is."""
+    if column.kind != "text" or column.distinct < _FEWEST_ALIKE or _is_in_a_table(column):
+        return False
+    rests = Counter[str]()
+    for number, value in spread(list(column.values.items()), _SAMPLE):
+        parts = [str(other.values.get(number, "")) for other in others if other is not column]
+        rest = text = str(value)
+        for part in sorted(parts, key=len, reverse=True):
+            rest = rest.replace(part, "") if _SHORTEST_PART <= len(part) < len(text) else rest
+        rests[rest] += rest != text
+    return max(rests.values()) >= _MOST * min(len(column.values), _SAMPLE)
 
 
 def _with_prices_to_pay(page: Document, columns: list[Typed]) -> list[Typed]:

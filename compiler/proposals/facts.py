@@ -25,7 +25,7 @@ def facts_among(page: Document, near: Sequence[Element], listed: Container[Node]
         (*labelled, holder)
         for holder in holders
         if (labelled := _labelled(page, holder)) and not _is_in_a_record(holder, listed)
-        if not is_furniture(page, holder, but=("sidebar",))
+        if not is_furniture(page, holder, but=("sidebar",)) and not _is_of_a_form(holder)
     ]
     counts = Counter(label for label, _, _ in found)
     own = [(label, text, element) for label, text, element in found if counts[label] == 1]
@@ -50,6 +50,11 @@ def _labelled(page: Document, holder: Element) -> tuple[str, str] | None:
         if 0 < len(label.split()) <= _LONGEST_LABEL and 0 < len(text) <= _LONGEST_VALUE
         else None
     )
+
+
+def _is_of_a_form(holder: Element) -> bool:
+    """Whether it is a control with its label or its hint, which are for the visitor to fill in."""
+    return holder.select_one("label, input, select, textarea") is not None
 
 
 def _is_in_a_record(value: Element, listed: Container[Node]) -> bool:

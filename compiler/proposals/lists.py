@@ -1,5 +1,6 @@
 """A page's lists as proposals, each weighed by how much its columns tell."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from ...runtime.document import (
     normalise,
     says_total,
 )
+from ...runtime.readers import prices_in
 from ..ground import area_of, leaves
 from ..induction.fields import Case, is_in_a_menu, is_weak
 from ..induction.records import Structure, find_structures
@@ -35,6 +37,15 @@ _FEWEST_IN_TURNS = 6
 _TELLING_COLUMNS = 6
 _FULL_TEXT = 60  # characters, beyond which a value counts no more
 _BY_WIDTH = (0, 0.15, 0.4, 0.75, 0.9, 1)  # A menu has a text and a link; a record has more.
+_WIDE, _WIDEST = (
+    5,
+    20,
+)  # columns, between which a record counts for more, as a product does beside a filter's option
+_SIGNPOSTS = 0.2
+_FEW_WORDS = 4
+_ALL = 0.9
+_LINE = 300  # characters
+_DATE_IN_DIGITS = r"\b\d\d?([./-])\d\d?\1(?:19|20)\d\d\b"
 _UNSEEN = 0.04  # A script has many a list that no visitor sees.
 _RECORD_BY_ITSELF = "table:has(th + th) tr, item, entry"
 _EMPTY_PAGE = 300  # characters
@@ -49,6 +60,7 @@ class Listed:
     records: Sequence[Any]
     weight: float
     is_shown: bool
+    columns: Sequence[Typed] = ()  # of a sample of the records
 
     @cached_property
     def elements(self) -> set[Node]:
@@ -178,9 +190,39 @@ def _weighed(page: Document, records: list[Any], is_shown: bool) -> Listed:
         return Listed(page, records, 0, is_shown)
     told = sum(sorted(map(_told, columns), reverse=True)[:_TELLING_COLUMNS]) / len(sample)
     width = sum(len(column.values) / len(sample) for column in columns if column.distinct > 1 or count == 1)
-    by_width = _BY_WIDTH[min(round(width), len(_BY_WIDTH) - 1)]
+    width += any(map(_holds_a_figure, columns))
+    by_width = (
+        _BY_WIDTH[min(round(width), len(_BY_WIDTH) - 1)] * (min(max(width, _WIDE), _WIDEST) / _WIDE) ** 0.5
+    )
     by_count = count**0.75 * (count - 0.9) / (count + 1)
-    return Listed(page, records, told * by_width * by_count * (1 if is_shown else _UNSEEN), is_shown)
+    by_place = _UNSEEN if not is_shown else _SIGNPOSTS if _are_signposts(page, sample) else 1
+    return Listed(page, records, told * by_width * by_count * by_place, is_shown, columns)
+
+
+def _holds_a_figure(column: Typed) -> bool:
+    """Whether it is a line with a price or a date among its words, and so more than one value."""
+    texts = [
+        text[:_LINE] for text in column.values.values() if column.kind == "text" and isinstance(text, str)
+    ]
+    return 2 * sum(bool(prices_in(text) or re.search(_DATE_IN_DIGITS, text)) for text in texts) > len(
+        column.values
+    )
+
+
+def _are_signposts(page: Document, records: Sequence[Any]) -> bool:
+    """Whether the records have no text but that of links with a few words and no figure, as an unmarked menu has."""
+    if page.kind != "html" or not isinstance(records[0], Piece):
+        return False
+    blocks = [node for each in records for node in each.nodes or [each.element] if isinstance(node, Element)]
+    links = [
+        page.text(link) for block in blocks for link in filter(None, [block.closest("a"), *block.select("a")])
+    ]
+    short = [text for text in links if len(text.split()) <= _FEW_WORDS and not any(map(str.isdigit, text))]
+    are_all = sum(len(text.split()) for text in links) >= _ALL * sum(
+        len(each.text.split()) for each in records
+    )
+    has_pictures = any(block.select_one("img") for block in blocks)
+    return are_all and len(short) > _SAME * len(links) and not has_pictures
 
 
 def _told(column: Typed) -> float:

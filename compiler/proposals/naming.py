@@ -140,8 +140,11 @@ def _own_name(page: Document, column: Typed) -> str:
 
 
 def _name_by_keys(label: str) -> str:
-    """A key as it is spelled, or the keys down to a nested value."""
+    """A key as it is spelled, or the last keys down to a nested value."""
     keys = label.split(" ")
+    while len(keys) > 1 and len(name_words(" ".join(keys))) > _MOST_WORDS:
+        keys = keys[1:]
+    label = " ".join(keys)
     if len(keys) == 2 and keys[0] in PRICE_NAMES and keys[1] in FIGURE_KEYS:
         return keys[0]
     return label if label.isidentifier() else as_name(label) or "value"

@@ -24,6 +24,7 @@ from ..induction.fields import classes_of, is_lasting_class
 _EMPHASIS = frozenset("b i em strong u mark font span sup sub abbr code q wbr nobr small".split())
 _CONTROLS = frozenset("select textarea input".split())
 _LABELS = "dt, th, label"
+_OPENING_LABEL = f":scope > :first-child:is({_LABELS}, td:nth-last-child(2))"
 _LABEL = re.compile(r"([^\W\d][^:：\d]{0,38}?) ?[:：](?!\d|//)\s*(.*)", re.DOTALL)
 _LONGEST_LABEL = 40
 
@@ -68,7 +69,7 @@ class Piece:
             return None
         if not self.is_line and self.element.matches(_LABELS):
             return (self.text.rstrip(":： "), "") if 0 < len(self.text) < _LONGEST_LABEL else None
-        if self.nodes is None and (first := self.element.select_one(f":scope > :first-child:is({_LABELS})")):
+        if self.nodes is None and (first := self.element.select_one(_OPENING_LABEL)):
             label = self.page.text(first)
             if 0 < len(label) < _LONGEST_LABEL and self.text.startswith(label):
                 return label.rstrip(":： "), self.text[len(label) :].strip()

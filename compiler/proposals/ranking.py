@@ -11,11 +11,12 @@ from .lists import Listed, lists_on
 from .proposal import Proposal
 from .slots import slots_in_json
 from .subjects import subject_of
+from .values import Typed
 
 _MOST_LISTS = 5
 _LIGHTEST = 0.05  # of the weightiest list
 _CHARACTERS = 150  # of an article weigh as much as one of a list's weight
-_BESIDE = 8  # times less for a list that stands outside a dated article
+_BESIDE = 8  # times less for a list outside a dated article, and more for one of facts with an undated text
 _SLIGHT = 0.5  # A list that weighs less may be the lines of a product's box.
 _LINKED_HEADING = ":is(h1, h2, h3, h4):has(a[href]:not([href^='#'])), a:has(h1, h2, h3, h4)"
 # Of the text in sections, and of that in single paragraphs with what stands beside them.
@@ -36,7 +37,11 @@ def proposals_for(page: Document) -> Iterator[Proposal]:
 
 
 def _is_the_text(listed: Listed) -> bool:
-    """Whether the records are only the paragraphs or sections of a running text. Posts have linked headings."""
+    """Whether the records are only the paragraphs or sections of a running text. Posts have linked headings,
+    and reviews or notices have dates or figures of their own.
+    """
+    if any(_is_a_fact(column, listed) for column in listed.columns):
+        return False
     blocks = [each for each in listed.elements if isinstance(each, Element)]
     if listed.page.kind != "html" or 2 * len(_found_in(blocks, _LINKED_HEADING)) > len(listed.records):
         return False
@@ -44,6 +49,13 @@ def _is_the_text(listed: Listed) -> bool:
     share = _MOSTLY if len(paragraphs) > 1.5 * len(listed.records) else _ALL
     are_sentences = 2 * sum(map(is_sentence, paragraphs)) > len(paragraphs)
     return are_sentences and _length(paragraphs) > share * _length(each.text for each in blocks)
+
+
+def _is_a_fact(column: Typed, listed: Listed) -> bool:
+    """Whether most records have a date, a price or a table's cell under a header in it."""
+    most = max(len(each.values) for each in listed.columns)
+    is_a_cell = bool(column.slot.label) and any(each.tag == "td" for each in column.slot.around)
+    return (column.kind == "date" or column.is_price or is_a_cell) and len(column.values) > max(1, _MOSTLY * most)
 
 
 def _found_in(blocks: list[Element], selector: str) -> list[Element]:
@@ -80,7 +92,8 @@ def _goes_before(subject: Proposal, listed: Listed) -> bool:
     """Whether the page is about its subject, and the list only goes with that."""
     if subject.page.kind == "json":
         is_wrapper = _count(listed.records) >= _WRAPPED * _count(subject.scopes)
-        return not is_wrapper and len(subject.columns) > len(listed.proposal().columns)
+        own = [value for value in subject.scopes[0].values() if not isinstance(value, dict | list)]
+        return not is_wrapper and len(own) > 1 and len(subject.columns) > len(listed.proposal().columns)
     if subject.subject == "record":
         return len(subject.columns) > listed.weight
     if subject.subject != "article" or not listed.is_shown:
@@ -88,7 +101,9 @@ def _goes_before(subject: Proposal, listed: Listed) -> bool:
     [row], first = subject.rows, listed.records[0].element
     story = main_paragraphs(subject.page)[0].closest("article") or main_paragraphs(subject.page)[0].parent
     is_beside = "date" in row and story not in first.ancestors
-    return sum(map(len, row["text"])) > listed.weight * _CHARACTERS / (_BESIDE if is_beside else 1)
+    is_data = "date" not in row and any(_is_a_fact(column, listed) for column in listed.columns)
+    times = 1 / _BESIDE if is_beside else _BESIDE if is_data else 1
+    return sum(map(len, row["text"])) > listed.weight * _CHARACTERS * times
 
 
 def _count(values: Any) -> int:

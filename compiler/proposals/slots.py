@@ -101,12 +101,17 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
         yield from _as_one_value(group, label, around)
         return
     caption: str | None = None
+    pieces = [piece for child in children.values() for piece in child.values()]
+    # A box may open with a labelled line, and have other things below it.
+    is_a_box = any(
+        piece.label == label and not piece.is_line and piece.element.tag in BLOCKS for piece in pieces
+    )
     for key, child in children.items():
         own_label = next((piece.label for piece in child.values() if piece.label), None)
         is_rare = not own_label and len(child) < max(_FEWEST * total, min(2, total))
         if is_rare and not any(prices_in(piece.text[:_PROSE]) for piece in child.values()):
             continue  # A price is kept: it may be that of the one record on sale.
-        name = own_label or caption or label
+        name = own_label or caption or (None if is_a_box else label)
         if first.page.kind == "xml" and label and own_label:
             name = f"{label} {own_label}"
         if items := _items(group, child):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 from typing import Any, cast
 
 from ...runtime.document import (
@@ -22,7 +22,7 @@ from ...runtime.document import (
     types_of,
     without_entities,
 )
-from ...runtime.lexicon.field_names import PRICE_NAMES
+from ...runtime.lexicon.field_names import BYLINE, BYLINE_LEADS, PRICE_NAMES
 from ...runtime.locators import Css
 from ...runtime.readers import (
     Raw,
@@ -81,6 +81,8 @@ _TYPES: dict[Subject, str] = {
 }
 _MANY = ("ingredients",)
 _NEAR = 60  # texts from a heading to its price
+_ABOVE_THE_TEXT = 12  # texts from a heading to its date and byline
+_LONGEST_NAME = 4  # words
 _LONGEST_PRICE = 200  # characters, with the spaces in its markup
 _HOLD_A_PRICE = ("basket", "sidebar", "header")
 _SAME_NAME = 0.5
@@ -113,7 +115,14 @@ def subject_of(page: Document, listed: Container[Node]) -> Proposal | None:
         values[name] = kind, _value(page, name, kind, _declared(page, thing, paths))
     if subject == "product":
         values["price"] = "number", _price_to_pay(page, values["price"][1], price)
+        if values["in_stock"][1] is None:
+            values["in_stock"] = "boolean", _stock_among(page, near[:_NEAR], listed)
     if subject == "article":
+        above = list(takewhile(lambda each: not _is_in(each, paragraphs[-1:]), near[:_ABOVE_THE_TEXT]))
+        day, (byline, author) = _day_among(above), _byline_among(page, above)
+        values["date"] = "date", values["date"][1] or day
+        values["author"] = "text", values["author"][1] or author
+        paragraphs = [each for each in paragraphs if each != byline]
         values["text"] = "text", [page.text(paragraph) for paragraph in paragraphs]
     columns = [_column(page, name, *typed) for name, typed in values.items() if typed[1] is not None]
     for fact in proposal_of(page, subject, [page.root], useful_columns(page, facts, 1)).columns:
@@ -304,6 +313,30 @@ def _wrappers(page: Document, price: Element) -> list[Element]:
         price,
         *(each for each in price.select("*") if page.shows(each) and page.text(each) == page.text(price)),
     ]
+
+
+def _stock_among(page: Document, elements: Sequence[Element], listed: Container[Node]) -> bool | None:
+    """What lines such as "Sold out" say, if they agree. A button is no such line."""
+    lines = (each for each in elements if not each.closest("a, button") and not _is_in(each, listed))
+    meanings = {stock_meaning(page.text(each)) for each in lines if not is_furniture(page, each)} - {None}
+    return meanings.pop() if len(meanings) == 1 else None
+
+
+def _day_among(elements: Sequence[Element]) -> str | None:
+    moments = (time.attr("datetime") or "" for each in elements if (time := each.closest("time")))
+    return next((moment[:10] for moment in moments if ISO_DATE.match(moment)), None)
+
+
+def _byline_among(page: Document, elements: Sequence[Element]) -> tuple[Element | None, str | None]:
+    """The first that is marked as the author's and has just a name, with that name."""
+    for element in elements:
+        marks = " ".join([element.attr("rel") or "", *classes_of(element)])
+        lead, _, rest = (text := page.text(element)).partition(" ")
+        name = rest if BYLINE_LEADS.fullmatch(normalise(lead)) else text
+        is_a_name = 0 < len(name.split()) <= _LONGEST_NAME and not any(map(str.isdigit, name))
+        if is_a_name and any(map(BYLINE.fullmatch, name_words(marks))):
+            return element, name
+    return None, None
 
 
 def _is_for_sale(page: Document) -> bool:

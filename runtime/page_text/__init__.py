@@ -1,5 +1,6 @@
 """Reads all of a page's text, or a feed's items, with no locators: what `wellworn watch URL` compares."""
 
+from .columns import possible_headers
 from .feeds import FeedItems, is_feed
 from .forms import Form, form_of
 from .noise import PLACEHOLDER, ROTATING, Noise, Span, text_before
@@ -21,7 +22,7 @@ __all__ = [
     "baseline_of_text",
     "form_of",
     "is_feed",
-    "passages_in",
+    "passages_in", "possible_headers",
     "text_before",
     "trouble_with",
     "with_script_data",

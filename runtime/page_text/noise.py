@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, NamedTuple, cast, get_args
 
-from ..document import Document, Element, fold, table_of, text_of
+from ..document import Document, Element, fold, text_of
+from .columns import cells_under
 from .forms import Form, form_of
 from .passages import Passage
 
@@ -65,11 +66,10 @@ class Noise:
 
     def cells(self, page: Document) -> list[Element]:
         """The cells of its column."""
-        form, found = form_of(cast("Form", self.kind), page.language), list[Element]()
-        for table in (table_of(page, element) for element in page.root.select(self.selector or "table")):
-            if table.header is not None and fold(self.column) in fold(text_of(table.header)[:1_000]):
-                found += (cell for row in table.rows for cell in table.cells(row, self.column))
-        return [cell for cell in found if form.fullmatch(text_of(cell))]
+        form = form_of(cast("Form", self.kind), page.language)
+        return [
+            cell for cell in cells_under(page, self.column, self.selector) if form.fullmatch(text_of(cell))
+        ]
 
     def spans(self, page: Document, passages: Sequence[Passage]) -> list[Span]:
         """Where a clock, counter, timing or token stands."""

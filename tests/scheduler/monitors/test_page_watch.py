@@ -208,6 +208,57 @@ def test_a_column_of_counters_hides_no_other_column(watching):
     assert watch.after(shown(4)) == ["~ Kettles | [-3-]{+4+} | [counter]"]
 
 
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("<table><tr><th>Topic<th>Replies<th>Views", "<tr><td>{}<td>{}<td>{}"),
+        (
+            "<div><div>Topic</div><div>Replies</div><div>Views</div></div>",
+            "<div><div>{}</div><div>{}</div><div>{}</div></div>",
+        ),
+        ("<ul>", "<li>{}<p>{} replies</p><p>{} views</p>"),
+    ],
+)
+def test_views_are_a_counter_if_a_visit_to_their_record_moves_them(watching, site, head, row):
+    views = {"Kettles": 7, "Pans": 20}
+
+    def visited(_request):
+        views["Kettles"] += 1
+        return page()
+
+    def shown(replies):
+        links = {name: f'<a href="/topic/{name}">{name}</a>' for name in views}
+        return lambda _: page(
+            head + "".join(row.format(links[n], replies, views[n]) for n in views) + "</table>"
+        )
+
+    assert "It ignores" not in watching(shown(3)).notes  # The topics' pages are not there yet.
+    site["/topic/Kettles"] = visited
+    site["/terms"] = shown(3)
+    made = page_text.learn_text(site.url("/terms"))
+    assert made.data["text"].count("[counter]") == 2
+    assert made.data["text"].count("3") == 2
+
+
+def test_a_counter_too_slow_to_be_seen_at_first_is_learned_once_it_keeps_rising(watching, store, inbox):
+    def shown(visitors, left):
+        return page(
+            f"{TERMS}<p>Online: {left} left</p><p>Price: {visitors}</p>", footer=f"Visitors: {visitors}"
+        )
+
+    watch = watching(shown(100, 9))
+    assert watch.after(shown(101, 8))
+    assert watch.after(shown(103, 7))
+    Daemon(store).run_once()
+    assert 'It now ignores noise("counter"' in inbox.text
+    assert watch.after() == []
+    told = watch.after(shown(104, 6))
+    assert [line.rpartition("› ")[2].strip("~ ") for line in told] == [
+        "Online: [-7-]{+6+} left",
+        "Price: [-103-]{+104+}",
+    ]
+
+
 def test_a_login_is_known_although_most_of_the_page_is_a_menu_that_stays(watching):
     menu = "".join(f'<div><a href="/{n}">Department number {n}</a></div>' for n in range(30))
     assert watching(page(menu + TERMS)).after(page(f"{menu}<p>Please log in to continue.</p>")) == []
