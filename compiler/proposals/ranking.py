@@ -55,7 +55,8 @@ def _is_a_fact(column: Typed, listed: Listed) -> bool:
     """Whether most records have a date, a price or a table's cell under a header in it."""
     most = max(len(each.values) for each in listed.columns)
     is_a_cell = bool(column.slot.label) and any(each.tag == "td" for each in column.slot.around)
-    return (column.kind == "date" or column.is_price or is_a_cell) and len(column.values) > max(1, _MOSTLY * most)
+    is_usual = len(column.values) > max(1, _MOSTLY * most)
+    return is_usual and (column.kind == "date" or column.is_price or is_a_cell)
 
 
 def _found_in(blocks: list[Element], selector: str) -> list[Element]:

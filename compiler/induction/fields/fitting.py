@@ -48,14 +48,15 @@ def fitted(trial: Trial, locator: Locator, texts: Texts, lead: int, own: int | N
         if trial.spec.kind == "number" and _picks_unasked(trial, chain, texts):
             continue
         outputs = [through(chain, list(each)) for each in texts]
+        if (key := tuple(map(tuple, outputs))) in seen:
+            continue
         if trial.spec.kind == "number" and _loses_signs(chain, texts, outputs):
             continue
-        if (key := tuple(map(tuple, outputs))) not in seen:
-            seen.add(key)
-            readings = _safest(list(_read(trial, Candidate(bare.then(*chain), features), outputs, lead)))
-            found += readings
-            if readings and readings[0].fits:
-                limit = min(limit, readings[0].cost + (CLOSE if trial.unlabelled else 0))
+        seen.add(key)
+        readings = _safest(list(_read(trial, Candidate(bare.then(*chain), features), outputs, lead)))
+        found += readings
+        if readings and readings[0].fits:
+            limit = min(limit, readings[0].cost + (CLOSE if trial.unlabelled else 0))
     distinct: dict[object, Reading] = {}
     for reading in sorted(found, key=_merit):
         distinct.setdefault(reading.values, reading)

@@ -78,9 +78,9 @@ def _booleans(texts: list[str]) -> list[Reader]:
 
 def drops_a_sign(found: Sequence[Raw], kept: Sequence[Raw]) -> bool:
     """Whether a figure that was cut from one of the texts has left its sign behind."""
-    for text, part in product(map(str, found), map(str, kept)):
+    for text, part in product(set(map(str, found)), set(filter(TOKEN.fullmatch, map(str, kept)))):
         before, is_in_it, after = text.partition(part)
-        if is_in_it and TOKEN.fullmatch(part):
+        if is_in_it:
             is_signed = sign_beside(before[-3:], part, "") or re.search(rf"(?<!\w)[{MINUS}]\W?\Z", before)
             is_last = not TOKEN.search(after)
             if is_signed or (is_last and sign_beside("", part, after)):

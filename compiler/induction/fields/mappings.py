@@ -84,10 +84,11 @@ def _readings(
     trial: Trial, candidate: Candidate, choices: Sequence[Raw], is_named: bool
 ) -> Iterator[Reading]:
     locator, is_boolean = candidate.locator, trial.spec.kind == "boolean"
-    found = [locator.find(case.page, case.scope) for case in trial.cases]
-    if any(len(set(each)) > 1 for each in found):
-        return
-    texts = [str(each[0]) if each else None for each in found]
+    texts: list[str | None] = []
+    for case in trial.cases:
+        if len(set(found := locator.find(case.page, case.scope))) > 1:
+            return
+        texts.append(str(found[0]) if found else None)
     examples = [(texts[index], trial.cases[index].value) for index in sorted(trial.labelled)]
     says_it = is_named or fits_name(trial.spec.name, " ".join(text or "" for text, _ in examples))
     if is_boolean and (says_it or len(examples) > 3):
