@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any, Literal
 
 from ..runtime.fetch import Request
@@ -74,7 +75,10 @@ class Question:
         hint = next(
             (f" in the record {value!r:.50}" for value in self.record.values() if isinstance(value, str)), ""
         )
-        options = " or ".join("nothing" if option is None else f"{option!r:.80}" for option in self.options)
+        texts = ["nothing" if option is None else repr(option) for option in self.options]
+        # Long options that begin alike are shown from where they part.
+        alike = next((at for at, marks in enumerate(zip_longest(*texts)) if len(set(marks)) > 1), 0)
+        options = " or ".join(f"…{text[alike - 20 :]:.80}" if alike > 60 else text[:80] for text in texts)
         return f"{self.field} could be {options}{hint if self.in_list else ''} on {self.url}."
 
 

@@ -140,11 +140,12 @@ def _around(page: Document, element: Element) -> str:
                     words += filter(None, [page.text(sibling)])
         if before or after:
             break
-    return (
-        f"{' '.join(reversed(before))[-_BESIDE:]} _ {' '.join(after)[:_BESIDE]}".strip()
-        if before or after
-        else ""
-    )
+    left, right = " ".join(reversed(before)), " ".join(after)
+    if len(left) > _BESIDE:
+        left = re.sub(r"^\S* ", "", left[-_BESIDE - 1 :])
+    if len(right) > _BESIDE:
+        right = re.sub(r" \S*$", "", right[: _BESIDE + 1])
+    return f"{left} _ {right}".strip() if before or after else ""
 
 
 def _whereabouts(page: Document, place: ground.Place, address: Address) -> Iterator[str]:

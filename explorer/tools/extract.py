@@ -82,7 +82,7 @@ class Extract:
             return f"Error: {without_hints(str(declined))}\n{advice} Then call extract again."
         data = skill.data
         rows = None if steps.aggregate and type(data) is dict else rows_of(skill.data)
-        about = "one figure" if rows is None else f"{len(rows):,} records of {', '.join(records[0])}"
+        about = "one figure" if rows is None else f"{_counted(rows)} of {', '.join(records[0])}"
         recipe = Recipe(number, records, steps, through, skill, len(trace.fetches))
         file = File(dumped(skill.data), "extract", about, recipe, self._worker)
         address = urlsplit(arguments.url.strip())
@@ -145,6 +145,10 @@ def _records(given: Any) -> list[Any]:
     if not records or not all(isinstance(record, dict) and record != {} for record in records):
         raise Usage('records is a list of objects, such as [{"name": "Tin kettle", "price": 12.35}, ...].')
     return records[:_EXAMPLES]
+
+
+def _counted(rows: list[Any]) -> str:
+    return "1 record" if len(rows) == 1 else f"{len(rows):,} records"
 
 
 def _sample(skill: Skill, rows: list[Any] | None) -> str:

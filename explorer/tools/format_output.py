@@ -1,9 +1,10 @@
 """The `format_output` tool: check an answer and compile it, or send it back with the reason."""
 
+import json
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, cast
+from typing import Annotated, Any, ClassVar, cast
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ...compiler import Answer, Declined, Example, Fixed, Skill, Steps, Through, Trace
 from ...compiler.slice import holds_all
@@ -33,7 +34,7 @@ from .references import Resolved, resolved
 from .requested_fields import left_out
 from .reviewing import show_review
 from .steps import StepArguments, applied, combined, unasked
-from .tool import Arguments
+from .tool import Arguments, listed
 
 ATTEMPTS = 5
 
@@ -55,6 +56,9 @@ class _Data(Arguments):
 
 class AnswerArguments(StepArguments, _Data):
     fixed: bool = Field(False, description="Only to answer a doubt.")
+    no_fields: Annotated[list[str], BeforeValidator(listed)] = Field(
+        [], description="Only to answer a doubt."
+    )
 
 
 class _Incomplete(Exception):
@@ -75,6 +79,8 @@ class FormatOutput:
         self._attempts = 0
         self._warned: set[str] = set()
         self._has_doubted = False  # whether the model has been told of a doubt
+        self._guessed: set[str] = set()  # words of the task that were taken for fields
+        self._no_fields: list[str] = []  # those of them that the model says are none
         self._stands = False  # whether the latest answer is good, but for compiling
 
     def __call__(self, arguments: AnswerArguments) -> str:
@@ -83,6 +89,9 @@ class FormatOutput:
         earlier, context.review = context.review, None
         if earlier:
             context.notes = []  # They were about the answer before.
+        for name in sorted(self._guessed.intersection(arguments.no_fields).difference(self._no_fields)):
+            self._no_fields.append(name)
+            context.tried.pop(name, None)
         try:
             skill = self._compiled(arguments)
         except _Incomplete as gaps:
@@ -125,8 +134,8 @@ class FormatOutput:
         if totalled := bool(in_force and in_force.aggregate):
             data = _records_in(data)
         else:
-            listed = steps and isinstance(data, dict) and (wanted_schema(trace) or {}).get("type") == "array"
-            data = [cast("Any", data)] if listed else cast("Any", data)
+            is_lone = steps and isinstance(data, dict) and (wanted_schema(trace) or {}).get("type") == "array"
+            data = [cast("Any", data)] if is_lone else cast("Any", data)
             check_fits(trace, data, sample=in_force is not None)
         told: list[AnswerEvent] = [*filter(None, [in_force]), Answer(data=data)]
         try:
@@ -240,9 +249,10 @@ class FormatOutput:
     def _check_asked(self, data: Any) -> None:
         """No skill is made without a field that the task asks for, unless the user drops it."""
         context = self._context
-        if not (names := left_out(context.trace, data, context.tried)):
+        if not (names := left_out(context.trace, data, context.tried, self._no_fields)):
             return
         context.gaps.append(gap := f"The task asks for {', '.join(names)}, which the answer lacks.")
+        self._guessed.update(name for name in names if name not in context.tried)
         if context.wants_skill:
             raise Declined(f"{gap} Each field needs the task's word for it as its name.", names)
         self._check_complete([gap])
@@ -269,6 +279,8 @@ class FormatOutput:
         read = {
             origin_of(trace.fetches[hop.fetch].url) for source in skill.plan.sources for hop in source.hops
         }
+        if self._no_fields:
+            yield f"The agent took the task's words {', '.join(self._no_fields)} for no field."
         if len(trace.task.urls) > 1:
             for url in trace.task.urls:
                 if origin_of(url) not in read:
@@ -299,6 +311,10 @@ class FormatOutput:
         if not context.steps and any(steps != Steps() for steps in context.trace.all(Steps)[-1:]):
             lines.append(
                 "Your options stay in force until you give others. For none, give only_examples=true."
+            )
+        if guessed := sorted(self._guessed.intersection(declined.fields)):
+            lines.append(
+                f"If those words name no field at all, add no_fields={json.dumps(guessed, ensure_ascii=False)}."
             )
         lines += [gap for gap in context.gaps if self._stands and gap not in refusal]
         lines.append(f"Mend this, and call {self.name} again.")

@@ -72,6 +72,7 @@ def _markdown(page: Document) -> str:
     _mark_figures(body, titles)
     for element in body.select("a[href], img"):
         _make_absolute(page, element)
+    _drop_repeats(body)
     for form in body.select("form"):
         if address := _form_address(page, form):
             form.insert_before(Element("p", children=[Text(f"Form: {address}")]))
@@ -158,6 +159,31 @@ def _make_absolute(page: Document, element: Element) -> None:
         element.replace_with(Text(f" {element.attr('alt') or ''} "))
     else:
         element.attrs[name] = "#"
+
+
+def _drop_repeats(body: Element) -> None:
+    """Takes out what a link says twice, in its title or its picture's, and an empty link that another repeats."""
+    links = [(link, text_of(link)) for link in body.select("a[href]")]
+    worded = {link.attr("href") for link, text in links if text}
+    for link, text in links:
+        pictures = link.select("img")
+        if not (text or pictures or link.attr("title")) and link.attr("href") in worded:
+            link.extract()
+        said = f"{text} {link.attr('href')}"
+        for element, name in [
+            *((each, name) for each in pictures for name in ("alt", "title")),
+            (link, "title"),
+        ]:
+            words = " ".join((element.attr(name) or "").split())
+            if words and _says(said, words):
+                element.attrs.pop(name)
+            said = f"{said} {words}"
+        if link.select_one("div, p, h2, h3, h4") and not link.closest("td, th, li"):
+            link.wrap(Element("div"))  # A card gets a line of its own.
+
+
+def _says(text: str, words: str) -> bool:
+    return f" {words.casefold()} " in f" {text.casefold()} "
 
 
 def _set_apart(element: Element) -> None:

@@ -14,8 +14,10 @@ _LONGEST = 3  # words in a name
 Name = tuple[str, ...]
 
 
-def left_out(trace: Trace, data: Any, tried: Iterable[str]) -> list[str]:
-    """`tried` are fields that the model gave earlier, and that could not be read."""
+def left_out(trace: Trace, data: Any, tried: Iterable[str], no_fields: Iterable[str] = ()) -> list[str]:
+    """`tried` are fields that the model gave earlier, and that could not be read. `no_fields` are words of the task
+    that only look like a field's name, as the model says.
+    """
     if trace.task.json_schema:
         return []
     prompt = re.sub(r"https?://\S+", ".", trace.task.prompt).casefold()
@@ -27,6 +29,7 @@ def left_out(trace: Trace, data: Any, tried: Iterable[str]) -> list[str]:
         name = name_words(key)
         if name and stem_of_word(name[0]) in stems and not _is_among(name, fields):
             lacking[name] = key
+    fields.update(map(name_words, no_fields))
     for names in _enumerations(prompt):
         unmet = [name for name in names if not _is_among(name, fields)]
         # A field that the task does not name may be the model's own word for one that it does.

@@ -71,13 +71,13 @@ def test_the_stumbles_of_a_small_model(url, script):
     assert "Kettle A" not in json.dumps(model.requests)
     assert "Copper kettle" in model.heard[0]
     assert "call extract now" in model.heard[1]
-    assert ["response_format" in request for request in model.requests] == [False, False, True, False]
+    assert ["response_format" in request for request in model.requests] == [False, False, True]
     assert model.requests[2]["tools"] == model.requests[0]["tools"]
     assert list(model.requests[2]["response_format"]["json_schema"]["schema"]["properties"]) == [
         "url",
         "records",
     ]
-    assert "does not name the filter price < 100" in model.heard[2]
+    assert "does not name the filter price < 100" in json.dumps(model.reviews[0])
     assert "The task does not name the filter price < 100." in result.notes
 
 

@@ -66,3 +66,13 @@ def test_the_model_can_mend_it(site, script, replayed):
     script(scrape(url), format_output(only(KETTLES)), format_output(whole))
     result = create_agent(dotenv=False).run("The name, price and maker of every kettle", urls=[url])
     assert (replayed(result), result.gaps) == (whole, [])
+
+
+def test_the_model_can_say_that_words_name_no_field(site, script, replayed):
+    stock(site)
+    url, rows = site.url("/all"), only(KETTLES)
+    model = script(scrape(url), format_output(rows), format_output(rows, no_fields=["cheap_kettles"]))
+    result = create_agent(dotenv=False).run("Cheap kettles, name and price", urls=[url])
+    assert 'no_fields=["cheap_kettles"]' in model.heard[1]
+    assert replayed(result) == rows
+    assert any("cheap_kettles for no field" in note for note in result.notes)

@@ -152,3 +152,11 @@ def test_the_main_content_comes_first_and_nothing_is_lost(site, read):
     site["/"] = f"<div><p>{'Shop by brand. ' * 40}</p><div><h1>Kettle</h1><p>Copper</p></div></div>"
     said = read(site.url())
     assert said.index("Kettle") < said.index("Copper") < said.index("Shop by brand")
+
+
+def test_a_card_says_its_name_once_on_a_line_of_its_own(site, read):
+    card = '<a href="/{0}"></a><a href="/{0}" title="{0}"><img src="/{0}.png" alt="{0}" title="{0}"><h3>{0}</h3></a>'
+    site["/"] = card.format("Oar") + card.format("Cup") + '<a href="/bag" title="Your bag">2 things</a>'
+    lines = read(site.url()).replace(site.origin, "").splitlines()
+    assert "[![](/Oar.png) Oar](/Oar)" in lines
+    assert '[2 things](/bag "Your bag")' in lines

@@ -94,6 +94,24 @@ def test_a_run_names_its_nulls_and_withheld_records(site, tmp_path):
     talk(tmp_path, ["--allow", site.origin], conversation)
 
 
+def test_the_client_heals_a_skill_with_what_the_page_shows(site, tmp_path):
+    site["/"] = page("<h1>Nimbus Pro</h1><p class=price>$24.00</p>", "Plans")
+
+    async def conversation(_client, call):
+        await call("scrape", url=site.url())
+        await call("compile", name="plan", data={"name": "Nimbus Pro", "price": 24})
+        await call("review", accept=True)
+        assert "nothing is broken" in await call("heal", name="plan")
+        site["/"] = page("<h1>Nimbus Pro</h1><b class=y>$290.00</b> or <b class=m>$29.00</b>", "Plans")
+        await call("heal", True, name="plan", accept=True)
+        assert 'price: [2] "$29.00"' in await call("heal", name="plan", values=[{"price": 29}])
+        await call("run", True, name="plan")
+        assert "Healed" in await call("heal", name="plan", accept=True)
+        assert '"price": 29' in await call("run", name="plan")
+
+    talk(tmp_path, ["--allow", site.origin], conversation)
+
+
 def test_the_client_stays_within_what_the_user_allowed(site, make_site, tmp_path):
     stock(site)
     stock(other := make_site())
