@@ -19,12 +19,12 @@ def test_a_figure_is_read_in_the_file_that_each_record_links_to(site, wellworn, 
     def publish(revenues):
         site["/cover"] = pdf()  # A link that leads to a scan is passed over.
         links = (
-            f'<li><a href="/cover"></a><a href="/download/{name}.pdf">{name} report</a></li>'
+            f'<li><h2>{name} report</h2><a href="/cover">Cover</a> <a href="/{name}.pdf">PDF</a></li>'
             for name in revenues
         )
         site["/"] = f"<h1>Reports</h1><ul>{''.join(links)}</ul>"
         for name, revenue in revenues.items():
-            site[f"/download/{name}.pdf"] = pdf([["Line", "Amount"], ["Revenue", revenue], ["Costs", 901.3]])
+            site[f"/{name}.pdf"] = pdf([["Line", "Amount"], ["Revenue", revenue], ["Costs", 901.3]])
         return [{"title": f"{name} report", "revenue": revenue} for name, revenue in revenues.items()]
 
     revenues = {"Autumn": 1420.7, "Summer": 1311.2, "Spring": 1204.5}
@@ -35,7 +35,7 @@ def test_a_figure_is_read_in_the_file_that_each_record_links_to(site, wellworn, 
     assert done.returncode == 0, done.stderr
     expected = publish({"Winter": 1555.9} | revenues)
     assert json.loads(wellworn("run", "reports").stdout) == expected
-    site["/download/Winter.pdf"] = pdf()
+    site["/Winter.pdf"] = pdf()
     done = wellworn("run", "reports")
     assert (done.returncode, json.loads(done.stdout), "it is a scan" in done.stderr) == (
         1,
@@ -47,6 +47,6 @@ def test_a_figure_is_read_in_the_file_that_each_record_links_to(site, wellworn, 
 def test_a_secret_that_a_file_repeats_is_masked(site, wellworn, tmp_path):
     key = "k7Qw29xLm4Tz81Rb"
     site["/"] = xlsx([["Item", "Price"], *ROWS, [f"Key {key}", 1.5]])
-    options = ["--secret", "KEY", "--header", "X-Key: $KEY", "--out", "prices"]
+    options = ["--secret", f"KEY={site.origin}", "--header", "X-Key: $KEY", "--out", "prices"]
     assert wellworn("learn", site.url(), *options, env={"KEY": key}).returncode == 0
     assert json.loads(wellworn("run", "prices", env={"KEY": key}).stdout)[-1]["item"] == "Key $KEY"
