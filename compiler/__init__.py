@@ -23,11 +23,12 @@ from .trace import (
     Trace,
     load_trace,
 )
-from .verify import Evidence, load_evidence, replay_evidence
+from .verify import Evidence, accept_output, load_evidence, replay_evidence
 
 __all__ = [
     "Answer", "Called", "Condition", "Credits", "Declined", "Doubt", "Drop", "Evidence", "Example", "Fetch", "Fixed",
     "Found", "Need", "NeedList", "NeedPages", "Question", "Reported", "Skill", "Steps", "Task", "Through", "Tokens",
-    "Trace", "Undecided", "Unsettled", "check_destination", "check_grounded", "check_parameter_name",
+    "Trace", "Undecided", "Unsettled", "accept_output",
+    "check_destination", "check_grounded", "check_parameter_name",
     "compile_trace", "load_evidence", "load_trace", "read_schema", "replay_evidence", "schema_problems",
 ]  # fmt: skip

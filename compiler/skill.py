@@ -39,7 +39,7 @@ class Skill:
             raise Unsettled(blocking)
 
     def files(self, name: str) -> dict[str, bytes]:
-        manual = describe(self.plan, self.evidence.trace.task, name)
+        manual = describe(self.plan, self.evidence.trace.task, name, self.data)
         return {
             MANUAL: manual.encode(),
             SCHEMA: as_json(self.schema),

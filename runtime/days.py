@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Self
 
 from .lexicon.dates import ENGLISH_MONTHS
@@ -14,7 +14,8 @@ HOW_TO_SAY_A_DAY = "today, yesterday, tomorrow, '7 days ago', 'in 2 weeks' or 's
 
 _NEAR = {"today": 0, "yesterday": -1, "tomorrow": 1}
 _COUNT = r"(\d{1,4}) (day|week|month|year)s?"
-_PART = "YYYY|MMM|MM|DD|M|D"
+_PARTS = {"YYYY": "%Y", "MMM": "%b", "MM": "%m", "DD": "%d", "M": "%m", "D": "%d"}
+_PART = "|".join(_PARTS)
 
 
 class Day(str):
@@ -77,21 +78,7 @@ def spelled(day: date, spelling: str) -> str:
 
 def _date_in(text: str, spelling: str) -> date | None:
     """The date, if the text is one in this spelling."""
-    parts = {
-        "YYYY": r"(?P<year>\d{4})",
-        "MMM": r"(?P<month>[a-z]{3})",
-        "M": r"(?P<month>\d\d?)",
-        "D": r"(?P<day>\d\d?)",
-    }
-    pattern = re.sub(_PART, lambda part: parts.get(part[0], parts.get(part[0][0], "")), re.escape(spelling))
-    names = [name[:3] for name in ENGLISH_MONTHS]
-    with suppress(ValueError, IndexError, re.error):
-        if found := re.fullmatch(pattern, text.strip(), re.IGNORECASE):
-            month = found["month"].lower()
-            day = date(
-                int(found["year"]),
-                names.index(month) + 1 if month in names else int(month),
-                int(found["day"]),
-            )
-            return day if not text.strip().isdecimal() or spelled(day, spelling) == text.strip() else None
+    with suppress(ValueError, re.error):
+        pattern = re.sub(_PART, lambda part: _PARTS[part[0]], spelling.replace("%", "%%"))
+        return datetime.strptime(text.strip(), pattern).date()
     return None

@@ -1,18 +1,28 @@
 """The plan in words: SKILL.md."""
 
+import json
 import re
 from collections.abc import Iterable
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from ...runtime.extract import LeaveOut
 from ...runtime.runner import Record, Records
 from ..plan import Plan
+from ..selection import in_words
 from ..trace import Task
 from .procedure import procedure, quoted
 from .script import secrets_used, templates
 from .summary import summary
 
 _LEFT_OUT = "## Left out"
+# A description may have 1,024 characters.
+_LONGEST_TASK, _LONGEST_PART = 400, 180
+_LONGEST_VALUE = 80
+_FIELDS_ANSWERED = 6
+_SIGNS = {"<=": " at most ", ">=": " at least ", "<": " below ", ">": " above ", "`": "'"}
+_ESCAPED = {mark: f"\\u{ord(mark):04x}" for mark in "`<>"}
+_TYPES: dict[type, str] = {str: "text", int: "number", float: "number", bool: "true or false"}
 
 
 def skill_name(words: str) -> str:
@@ -26,20 +36,82 @@ def words_for(url: str) -> str:
     return f"{(parts.hostname or '').removeprefix('www.')} {parts.path.strip('/').partition('/')[0]}"
 
 
-def describe(plan: Plan, task: Task, name: str) -> str:
-    environment = templates()
+def describe(plan: Plan, task: Task, name: str, data: Any) -> str:
+    """The skill's manual. `data` is what it gave, of which a sample is shown unless it was had with credentials."""
+    environment, is_private = templates(), bool(task.secrets or plan.logins)
     environment.filters["quoted"] = quoted  # pyright: ignore[reportUnknownMemberType]
+    defaults = task.params | {name: words for name, (words, _) in task.days.items()}
     manual = environment.get_template("SKILL.md.jinja").render(
         name=skill_name(name),
+        description=_description(plan, task),
         summary=summary(plan),
         author=task.author,
         prompt=task.prompt,
-        parameters={source.url_parameter: source.url for source in plan.sources} | task.params,
+        parameters={source.url_parameter: source.url for source in plan.sources} | defaults,
+        days=task.days,
         secrets=secrets_used(plan, task),
-        needs=_needs(plan),
+        needs=(needs := _needs(plan)),
+        browser="browser" in needs,
+        is_private=is_private,
+        sample=_as_json(_sample(data, is_private)),
         procedure=procedure(plan, task),
+        answer=_answer(plan),
     )
     return with_left_out(manual, [reading.extractor for reading in plan.all_readings])
+
+
+def _description(plan: Plan, task: Task) -> str:
+    """What an agent chooses the skill by: the task, the fields, the site, the filter and the parameters."""
+    steps = "; ".join(filter(None, map(in_words, plan.all_steps)))
+    sentences = [
+        (task.prompt, _LONGEST_TASK),
+        (f"Collects {summary(plan, _LONGEST_PART)}", _LONGEST_PART + 20),
+        (steps and f"Steps: {steps}", _LONGEST_PART),
+        (task.params and f"Parameters: {', '.join(task.params)}", _LONGEST_PART // 2),
+    ]
+    said = (_plain(text, longest) for text, longest in sentences if text)
+    return " ".join(
+        [*said, "Use it when current values of these are needed. It runs a fixed script, with no model."]
+    )
+
+
+def _plain(text: str, longest: int) -> str:
+    """The text as one sentence that cannot end a YAML string or the front matter, and has no tag."""
+    for sign, words in _SIGNS.items():
+        text = text.replace(sign, words)
+    text = "".join(each if each.isprintable() else " " for each in text.replace('"', "'").replace("\\", "/"))
+    text = _cut(" ".join(re.sub("-{3,}", "-", text).split()), longest)
+    return text if text.endswith((".", "?", "!", "…", "。")) else f"{text}."
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def _sample(data: Any, is_private: bool) -> Any:
+    """The first items of each list, with long texts cut. Of private data, each value's type."""
+    if isinstance(data, dict):
+        return {name: _sample(value, is_private) for name, value in cast("dict[str, Any]", data).items()}
+    if isinstance(data, list):
+        return [_sample(item, is_private) for item in cast("list[Any]", data)[: 1 if is_private else 2]]
+    if is_private:
+        return _TYPES.get(type(data))
+    return _cut(data, _LONGEST_VALUE) if isinstance(data, str) else data
+
+
+def _as_json(data: Any) -> str:
+    """JSON in which no text can end a code block, open a tag or hide from its reader."""
+    text = json.dumps(data, ensure_ascii=False, indent=2)
+    return "".join(
+        json.dumps(each)[1:-1] if not each.isprintable() and each != "\n" else _ESCAPED.get(each, each)
+        for each in text
+    )
+
+
+def _answer(plan: Plan) -> str:
+    """The arguments with which a person answers a heal."""
+    names = [name for name in plan.readings[0].field_names if re.fullmatch(r"\w+", name)]
+    return " ".join(f"{name}=VALUE" for name in names[:_FIELDS_ANSWERED] or ["FIELD"])
 
 
 def with_left_out(manual: str, extractors: Iterable[Record | Records]) -> str:

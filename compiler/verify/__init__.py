@@ -2,7 +2,16 @@
 
 from .changes import Change, changed_records
 from .difference import differences
-from .evidence import FOLDER, Evidence, gather, is_edited, load_evidence, replay_evidence, script_hash
+from .evidence import (
+    FOLDER,
+    Evidence,
+    accept_output,
+    gather,
+    is_edited,
+    load_evidence,
+    replay_evidence,
+    script_hash,
+)
 from .reads import PageRead, observe
 from .replay import (
     as_learned,
@@ -20,6 +29,7 @@ __all__ = [
     "Change",
     "Evidence",
     "PageRead",
+    "accept_output",
     "as_learned",
     "changed_records",
     "data_of",

@@ -274,6 +274,23 @@ def replay_evidence(skill: Path) -> Outcome:
     return outcome
 
 
+def accept_output(skill: Path) -> str | None:
+    """Keep what the script now gives on the saved pages as the data to expect, if it passes its checks.
+
+    Gives the first difference, or None if nothing was changed.
+    """
+    workflow = load_workflow(skill)
+    evidence = load_evidence(workflow.folder)
+    outcome = workflow.run(evidence.trace.task.arguments, fetcher=Replay(evidence.trace))
+    if not passes(outcome) or outcome.data == evidence.output:
+        return None
+    for name, content in replace(evidence, output=outcome.data).files().items():
+        if name.endswith((_OUTPUT, _KEPT_AWAY)):
+            with replacing(workflow.folder / name) as file:
+                file.write(content)
+    return next(differences(evidence.output, outcome.data))
+
+
 def is_edited(skill: Path) -> bool:
     """Whether the script is no longer the one that wellworn wrote."""
     folder = load_workflow(skill).folder
