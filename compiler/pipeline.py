@@ -75,16 +75,17 @@ def _skill(context: Context, plan: Plan, parts: list[Part], attempt: Attempt | N
     plan.rate = _rate(trace, plan)
     context.notes += key_notes(trace.task)
     schema, script = _schema(trace, plan, results), emit_script(plan, trace.task)
+    given = [row for part in parts for row in part.rows]
     replay = Replay(trace, as_learned(plan.sources))
     outcome = loaded(script, schema).run(fetcher=replay)
-    data = data_of(outcome)
+    data = data_of(outcome, given)
     evidence = gather(trace, plan, parts, script, schema, replay.used)
     if outcome.withheld:
         outcome = loaded(script, schema, evidence.baselines).run(
             fetcher=Replay(trace, as_learned(plan.sources))
         )
-        data = data_of(outcome)
-        context.notes += notes_on_withheld(outcome)
+        data = data_of(outcome, given)
+        context.notes += notes_on_withheld(outcome, given)
     withheld = frozenset(record.field for record in outcome.withheld if record.field)
     return Skill(
         trace,

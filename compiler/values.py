@@ -1,5 +1,6 @@
 """Walking, sampling and trimming the plain data of examples and answers."""
 
+import json
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -47,6 +48,14 @@ def without_positions(data: Any) -> Any:
     pairs = list(pairwise(rows))
     counting = {name for name in position_fields(rows) if all(a[name] + 1 == b[name] for a, b in pairs)}
     return without_fields(rows, counting)
+
+
+def shown(value: object, longest: int = 100) -> str:
+    """A value as a message quotes it. A long one is cut short."""
+    if isinstance(value, str):
+        return repr(value if len(value) <= longest else f"{value[: longest - 1]}…")
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def rows_of(expected: Any) -> list[dict[str, Any]]:

@@ -5,8 +5,8 @@ from .area import Area, area_of
 from .compare import is_same, pairing, unmatched
 from .fragments import fragments_of
 from .json_keys import ENTRIES, FROM_JSON, FUNCTIONS, Keys, is_a_table, is_data_key, maps_in, member
-from .nearest import nearest_text
-from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
+from .nearest import how_to_give, nearest_text
+from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
 from .scripts import leaves
 from .targets import ISO_DATE, Kind, Target, calendars_in, language_of, languages_in
 
@@ -29,6 +29,7 @@ __all__ = [
     "area_of",
     "calendars_in",
     "fragments_of",
+    "how_to_give",
     "is_a_table",
     "is_data_key",
     "is_same",

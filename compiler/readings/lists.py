@@ -24,7 +24,7 @@ from ..needs import Context, Declined
 from ..plan import Follow, Reading
 from ..slice import is_on
 from ..values import scalars_of, without_fields
-from .messages import note_doubts, note_gaps, on_nearest_page, refuse_unread
+from .messages import note_doubts, note_gaps, on_nearest_page, refuse_unplaced, refuse_unread
 from .mixed_records import check_listed
 from .questions import ask, replies
 
@@ -184,10 +184,7 @@ def _refuse(context: Context, examples: Examples, choices: Choices) -> NoReturn:
     refuse_unread([unread for unread in learn_record(cases, choices).unread if unread.value is not None])
     for page, rows in pages:
         check_listed(page, rows, None)
-    raise Declined(
-        f"The examples are on {pages[0][0].url}, but no record was found for each of them. Check that "
-        "each example's values belong together, and that no record is given twice."
-    )
+    refuse_unplaced(*next((pair for pair in pages if pair[1]), pages[0]))
 
 
 def _count(records: Records, page: Page) -> int:

@@ -4,7 +4,9 @@ from ...runtime.document import Document
 from ...runtime.extract import is_outside
 from ...runtime.locators import Runs
 from ...runtime.runner import Records, Row
-from ..induction.records import is_only_in_a_menu, of_other_records
+from ..ground import pairing
+from ..induction.fields import Case
+from ..induction.records import is_only_in_a_menu, learn_records, of_other_records
 from ..needs import Declined
 
 _ROWS_CHECKED = 8
@@ -53,6 +55,19 @@ def check_lone(page: Document, row: Row) -> None:
 def _mixed(page: Document, row: Row, own: str, others: list[str]) -> Declined:
     return Declined(
         f"{others[0]}: {row[others[0]]!r:.80} belongs to another record than {row[own]!r:.80} on {page.url}. "
-        "Take all of an example's values from one record.",
+        f"{_own_value(page, row, own, others[0])}Take all of an example's values from one record.",
         others,
     )
+
+
+def _own_value(page: Document, row: Row, own: str, other: str) -> str:
+    """A sentence on what the record that `own` names has as its `other`, if each record of the page has both."""
+    columns: list[list[Row]] = []
+    for name in (own, other):
+        learned = learn_records([Case(page, page.root, [{name: row[name]}])], {})
+        columns.append(learned.extractor.unchecked(page, page.root) if learned and not learned.unread else [])
+    names, values = columns
+    [place], [owner] = pairing([{own: row[own]}], names, page), pairing([{other: row[other]}], values, page)
+    if place is None or owner is None or len(names) != len(values) or place == owner:
+        return ""
+    return f"It is that of {names[owner][own]!r:.80}, and {row[own]!r:.80} has {values[place][other]!r:.80}. "

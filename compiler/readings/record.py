@@ -17,7 +17,7 @@ from ..slice import Part, from_first_page, is_about
 from ..trace import Condition, Fixed, Steps
 from ..values import position_fields, rows_of, without_fields
 from .links import Wanted, list_reading
-from .messages import refuse_unread
+from .messages import note_mixed_names, refuse_unread
 from .mixed_records import check_lone
 from .positions import unprinted_positions, with_positions
 from .questions import ask, replies
@@ -61,6 +61,7 @@ def _record_reading(context: Context, part: Part, choices: Choices) -> Reading:
         learned = learn_record([*cases, *more], choices)
         refuse_unread(learned.unread)
     seen = list(dict.fromkeys([*part.pages, *others]))
+    note_mixed_names(context, learned.extractor, [record])
     ask(context, learned.extractor, learned.ambiguities, seen)
     return Reading(with_checks(Record(learned.extractor.fields), [case.page for case in cases]), seen=seen)
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from ...runtime.document import Document
-from ..ground import area_of, nearest_text
+from ..ground import area_of, how_to_give
 from ..needs import Declined
 from ..trace import Trace
-from ..values import literal_values, scalars_of, spread, without_positions
+from ..values import literal_values, scalars_of, shown, spread, without_positions
 from .parts import VALUE
 
 _VALUES_TRIED = 40
@@ -45,7 +45,5 @@ def check_grounded(trace: Trace, data: Any) -> None:
 
 
 def not_found(name: str, value: Any, page: Document, where: str | None = None) -> str:
-    """The message for a value that is not there, with the page's nearest text."""
-    message = f"{name}: {value!r:.120} is not on {where or page.url}."
-    nearest = nearest_text(page, value)
-    return f"{message} The nearest text is {nearest!r}." if nearest else message
+    """The message for a value that is not there, with what the page has instead."""
+    return f"{name}: {shown(value)} is not on {where or page.url}. {how_to_give(area_of(page, page.root), value)}"

@@ -5,6 +5,7 @@ from .cases import UNKNOWN, Case, FieldSpec
 from .choose import Chosen, choose_field, choose_pinned, why_refused
 from .class_names import is_lasting_class, is_readable_class
 from .coincidences import without_coincidences
+from .disagreement import why_unread
 from .formats import readers_for
 from .generator import candidates_at, candidates_for, place_name
 from .hints import Hint, Pinned, Pointed
@@ -54,6 +55,7 @@ __all__ = [
     "tag_and_class",
     "under_heading",
     "why_refused",
+    "why_unread",
     "without_coincidences",
     "wraps_one_link",
 ]  # fmt: skip

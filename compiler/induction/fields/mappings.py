@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ....runtime.document import fold, is_furniture
-from ....runtime.locators import ICONS, Either, Locator
+from ....runtime.locators import ICONS, Either, Label, Locator
 from ....runtime.readers import Boolean, Choice, Raw, Reader, common_meaning
 from ...ground import AttrPlace, Place, TextPlace
 from ..features import F
@@ -44,7 +44,8 @@ def translations(
 ) -> Iterator[Reading]:
     """The readings that translate the text of this place, and of its like in the other cases."""
     for candidate in candidates_at(case, place, FieldSpec(trial.spec.name, "text"), text):
-        if case.is_record or not candidate.positional:
+        is_by_a_value = isinstance(candidate.locator, Label) and candidate.locator.text in case.beside
+        if (case.is_record or not candidate.positional) and not is_by_a_value:
             yield from _readings(
                 trial, candidate.plus(F.cut + F.unnamed.when(not is_named)), choices, is_named
             )

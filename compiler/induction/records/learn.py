@@ -94,14 +94,14 @@ def _first_ambiguity(name: str, cases: list[Case], chosen: Chosen) -> list[Ambig
 
 
 def _unread(name: str, cases: Sequence[Case]) -> Unread:
-    if why := why_refused(name.rpartition(".")[2], cases):
-        return Unread(name, cases[0].page, None, why)
+    if why_refused(name.rpartition(".")[2], cases):
+        return Unread(name, cases[0].page, None, cases)
     for case in cases:
         area = replace(case, scope=case.page.root).area
         for _, value in spread(scalars_of(case.value), 200):
             if not area.has(value):
-                return Unread(name, case.page, value)
-    return Unread(name, cases[0].page, None)
+                return Unread(name, case.page, value, cases)
+    return Unread(name, cases[0].page, None, cases)
 
 
 def learn_records(samples: Sequence[Case], choices: Choices, prefix: str = "") -> Learned[Records] | None:

@@ -1,5 +1,6 @@
 """What learning a record or a list gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -7,6 +8,7 @@ from ....runtime.document import Document
 from ....runtime.extract import Doubt
 from ....runtime.runner import Record, Records, Row
 from ..features import NONE, Features
+from ..fields import Case
 
 T = TypeVar("T", Record, Records)
 
@@ -18,7 +20,7 @@ class Unread:
     name: str
     page: Document
     value: Any
-    why: str = "no one rule gives all of its examples, or none of them has a value."
+    cases: Sequence[Case] = field(default=(), compare=False)  # what it was to be learned from
 
 
 @dataclass(frozen=True, slots=True)

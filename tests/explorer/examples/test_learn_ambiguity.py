@@ -86,9 +86,15 @@ def test_the_prompt_on_a_terminal(site, offers, tmp_path):
         while b"Number" not in shown:
             shown += os.read(ours, 4096)
         os.write(ours, b"2\n")
+        while b"Review:" not in shown:
+            shown += os.read(ours, 4096)
+        os.write(ours, b"look 1\nprice css:.nowhere\n\n")
+        while b"Run it with" not in shown:
+            shown += os.read(ours, 4096)
         assert child.wait(120) == 0
     os.close(ours)
-    assert b"Which is right?" in shown
+    for words in (b"Which is right?", b"Where each field is read", b"<h1", b"That css does not give price"):
+        assert words in shown
     assert f"2. {price_at(site, tmp_path / 's')}".encode() in shown
 
 
