@@ -117,7 +117,8 @@ def read_playbook(folder: Path) -> Playbook:
 
 def _of_a_skill(manual: str, schema: str) -> str:
     """The way to the data, without what concerns only those who run the script."""
-    kept = re.sub(r"(?s)In this folder:.*?```.*?```|## Exit codes.*", "", manual).strip()
+    kept = re.sub(r"(?ms)^## (?:Install|Output)\n.*?(?=^## )|^## Exit codes.*", "", manual)
+    kept = re.sub(r"(?ms)(?<=^## Run\n).*?```.*?```", "", kept).strip()
     opening = "A script has collected such data before. Go the same way."
     return f"{opening}\n\n{kept}\n\nIts schema: {' '.join(schema.split())}"
 

@@ -19,7 +19,7 @@ _ROUNDED = 0.1  # of a figure
 def how_to_give(area: Area, value: object) -> str:
     """Sentences on what the area has in place of a value that it lacks, and what to do."""
     if isinstance(value, str) and (day := _same_day(area, value)):
-        return f"The page spells that day {shown(day[1])}. Give it as {day[0]!r} to get dates, or just as it is spelled."
+        return f"The page spells that day {shown(day[1])}. Give it as {day[0]!r} to get dates, or as it is spelled."
     if isinstance(value, int | float) and (text := _nearest_figure(area, value)):
         return f"The nearest text is {shown(text)}. Give the figure in full, neither rounded nor converted."
     if not isinstance(value, int | float) and (text := nearest_text(area, value)):
