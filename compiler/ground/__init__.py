@@ -6,7 +6,7 @@ from .compare import is_same, pairing, unmatched
 from .fragments import fragments_of
 from .json_keys import ENTRIES, FROM_JSON, FUNCTIONS, Keys, is_a_table, is_data_key, maps_in, member
 from .nearest import how_to_give, nearest_text
-from .places import AttrPlace, JsonPlace, JsonSource, Keys, Place, TextPlace
+from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
 from .scripts import leaves
 from .targets import ISO_DATE, Kind, Target, calendars_in, language_of, languages_in
 
