@@ -165,14 +165,17 @@ def _planned_through(context: Context, lists: list[Listed], given: list[Part]) -
     inner = parts_behind(context, [replace(part, key=None) if key else part for part in given])
     reading = reading_through(context, lists, left := [replace(part) for part in inner], _wanted(trace))
     reading.key = key
-    reading.single &= key is None and (trace.task.json_schema or {}).get("type") != "array"
+    may_be_one = key is None and (trace.task.json_schema or {}).get("type") != "array"
+    reading.single &= may_be_one
+    is_the_first = _wanted(trace).steps.top == 1 and not any(part.is_list for part in given)
     first = reading.seen[0]
     source = route_to(
         trace, first, site_name(trace.fetches[first].url, trace.task.params), "url", is_list=True
     )
     source.readings = [reading]
     verify_linked(trace, reading, len(lists), left)
-    part = Part([(first, [])], key, single=any(part.single for part in given), inner=inner)
+    is_single = any(part.single for part in given) or (may_be_one and is_the_first)
+    part = Part([(first, [])], key, single=is_single, inner=inner)
     return Plan("object" if key else "one", [source], through=lists), [part]
 
 

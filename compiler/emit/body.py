@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from ...runtime.extract import Field
 from ...runtime.fetch.actions import Fill, Select
+from ...runtime.readers import Text
 from ...runtime.runner import Record, Records, Row
 from ..plan import Carried, Follow, Hop, Param, Plan, Reading, Source
 from ..selection import parameter_for
@@ -271,7 +272,7 @@ class Body:
         self._assign("rows", rows)
         kept = "run.whole(rows)"
         if steps.sort:
-            value = f"row[{literal(steps.sort)}]"
+            value = self._in_order(steps.sort, f"row[{literal(steps.sort)}]")
             self._assign("rows", call("run.having", _ROWS, steps.sort))
             order = {"reverse": True} if steps.descending else {}
             ranked = call("sorted", Name(kept), key=Name(f"lambda row: {value}"), **order)
@@ -310,14 +311,20 @@ class Body:
             return [f"if {value} is {'' if condition.operator == '==' else 'not '}{condition.value}"]
         if name := parameter_for(condition, self._task.params):
             other = self._filled(Param(name, "str" if isinstance(condition.value, str) else "float")).source
-        test = (
-            f"{other} in {value}"
-            if condition.operator == "contains"
-            else f"{value} {condition.operator} {other}"
-        )
         if condition.operator in ("==", "!="):
-            return [f"if {test}"]
-        return [f"if {value} is not None", f"and {test}"]
+            return [f"if {value} {condition.operator} {other}"]
+        if condition.operator == "contains":
+            return [f"if {value} is not None", f"and {other} in {value}"]
+        left, right = (self._in_order(condition.field, each) for each in (value, other))
+        return [f"if {value} is not None", f"and {left} {condition.operator} {right}"]
+
+    def _in_order(self, name: str, value: str) -> str:
+        """The expression by which a value of this field is ranked."""
+        fields = [
+            each.extractor.fields[name] for each in self._plan.all_readings if name in each.extractor.fields
+        ]
+        is_text = fields and all(isinstance(each, Field) and isinstance(each.read, Text) for each in fields)
+        return f"run.natural({value})" if is_text else value
 
 
 def _may_lack(reading: Reading, name: str) -> bool:

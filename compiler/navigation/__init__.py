@@ -6,6 +6,7 @@ from .browser_states import as_shown, join_turned_pages, needs_a_browser, typed_
 from .detail_links import detail_link, link_to
 from .forms import form_selector, form_with
 from .listed_links import ListedLinks, doubts_about, listed_links, remedy_for
+from .made_addresses import ids_held
 from .page_walk import WalkedList, follow, walk, walk_alike
 from .pagination import below_the_list
 from .routes import parameters_used, route_to
@@ -16,8 +17,8 @@ from .writes import Unconfirmed, acts, check_writes, is_a_write, leads_on, says_
 __all__ = [
     "BrowserList", "ListedLinks", "Unconfirmed", "WalkedList", "acts", "as_shown", "below_the_list", "can_go_on",
     "check_covers", "check_lasting", "check_writes", "detail_link", "doubts_about", "earlier_pages", "follow",
-    "followable_links", "form_selector",
-    "form_with", "is_a_write", "join_turned_pages", "leads_on", "link_to", "listed_links",
+    "followable_links", "form_selector", "form_with", "ids_held", "is_a_write", "join_turned_pages", "leads_on",
+    "link_to", "listed_links",
     "needs_a_browser", "note_size", "open_page", "parameters_used", "plain_parts", "remedy_for", "route_to",
     "sample_list", "says_more", "says_search", "says_write", "siblings_of", "typed_text", "walk", "walk_alike",
     "whole_list", "without_browser",

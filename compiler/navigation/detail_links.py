@@ -1,9 +1,9 @@
 """Which of a record's links leads to its own page, and how each record's is read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from urllib.parse import unquote, urldefrag, urlsplit
 
 from ...runtime.document import Element, is_harmless, is_readable_file
@@ -18,6 +18,7 @@ from ..needs import Context
 from ..slice import is_on
 from ..trace import Trace
 from ..values import scalars_of, spread
+from .made_addresses import address_from_ids, ids_held
 
 _LINKS_TRIED = 6
 _RECORDS_SEEN = 30
@@ -40,23 +41,26 @@ def detail_link(
     return None
 
 
-def link_to(trace: Trace, record: Case, url: str, cases: Sequence[Case]) -> Field | None:
-    """The field for each of the cases' links, if this record leads to the address: by a link, or by an id in it."""
-    links = _links_in(record)
+def link_to(trace: Trace, url: str, cases: Sequence[Case]) -> tuple[Field, int] | None:
+    """The field for each record's link, and the place of the one that leads to the address, by a link or by its ids."""
     number = trace.number_of(Request(url))
-    same = (
-        link
-        for link in links
+    leads = (
+        (place, link)
+        for place, case in enumerate(cases)
+        for link in _links_in(case)
         if link == url or (number is not None and trace.number_of(Request(link)) == number)
     )
-    if (link := next(same, None)) is None and not (record.page.kind == "json" and _has_id_of(record, url)):
-        return None
-    others = spread([case for case in cases if case is not record], _RECORDS_SEEN)
-    return _link_field(replace(record, value=link or url), others)
+    for place, link in chain(leads, _with_most_ids(cases, url)):
+        others = spread([*cases[:place], *cases[place + 1 :]], _RECORDS_SEEN)
+        if field := _link_field(replace(cases[place], value=link), others):
+            return field, place
+    return None
 
 
-def _has_id_of(record: Case, url: str) -> bool:
-    return any(record.area.places(Target(part, "text")) for part in ids_in(url)[:2])
+def _with_most_ids(cases: Sequence[Case], url: str) -> Iterator[tuple[int, str]]:
+    held = [sum(len(each.text) for each in ids_held(case, url)) for case in cases]
+    if any(held):
+        yield held.index(max(held)), url
 
 
 def _page_with(context: Context, record: Case, values: Row, parent: int, via: Via) -> str | None:
@@ -126,6 +130,8 @@ def _link_field(record: Case, others: Sequence[Case]) -> Field | None:
     if own.column("link", record.page, [record.scope]) == [record.value]:
         own.optional = any(own.column("link", case.page, [case.scope]) == [None] for case in others)
         return own
+    if record.value not in _links_in(record) and (made := address_from_ids(record, others)):
+        return made
     if chosen := choose_field("link", [record, *others]):
         return chosen.field
     for part in ids_in(record.value)[:2]:

@@ -7,12 +7,13 @@ from typing import Any
 from ...runtime.extract import Field
 from ...runtime.runner import Record, Records, Row
 from ..ground import is_same
+from ..induction.fields import Case
 from ..induction.records import with_checks
-from ..navigation import link_to, listed_links
+from ..navigation import ids_held, link_to, listed_links
 from ..needs import Context, Declined
 from ..plan import Reading
 from ..selection import check_steps, steps_beyond
-from ..slice import Part, from_first_page, is_listed, is_on
+from ..slice import Part, from_first_page, holds_all, is_listed, is_on
 from ..trace import Listed
 from ..values import rows_of
 from .links import Linking, Wanted, linked_pages, linked_readings, parts_of
@@ -53,6 +54,7 @@ def reading_through(
     The parts lose the fields that a list gives. `more` are the other pages of the first list's kind.
     """
     listed, *rest = lists
+    listed = _with_picking_fields(context, listed, [] if rest else parts)
     shown = _taken_from(context, parts, listed.record)
     targets = [rest[0].fetch] if rest else list(dict.fromkeys(n for part in parts for n, _ in part.examples))
     name = link_name([listed.record])
@@ -82,6 +84,25 @@ def reading_through(
     return replace(reading, steps=listed.steps, single=listed.steps.top == 1 and not follow.flattened)
 
 
+def _with_picking_fields(context: Context, listed: Listed, parts: list[Part]) -> Listed:
+    """The list with a value for each field that its steps name, from a condition or the first example if need be."""
+    page, steps = context.trace.page(listed.fetch), listed.steps
+    example = next((row for part in parts if part.key is None for row in part.rows), dict[str, Any]())
+    known = {name: value for name, value in example.items() if value is not None and holds_all(page, value)}
+    known |= {each.field: each.value for each in steps.where if each.operator == "=="}
+    names = [
+        name
+        for name in (*(each.field for each in steps.where), steps.sort)
+        if name and name not in listed.record
+    ]
+    if unknown := [name for name in names if name not in known]:
+        raise Declined(
+            f"The links on {page.url} are to be picked by {unknown[0]}, which has no example. In through, give what "
+            f'that list shows for the link that was opened: "record": {{"{unknown[0]}": ...}}.'
+        )
+    return listed.model_copy(update={"record": listed.record | {name: known[name] for name in names}})
+
+
 def _taken_from(context: Context, parts: list[Part], record: Row) -> list[str]:
     """The record's fields that the examples have too. They are taken out of the examples."""
     plain = [part for part in parts if part.key is None]
@@ -96,7 +117,10 @@ def _taken_from(context: Context, parts: list[Part], record: Row) -> list[str]:
         part.examples = [(number, expected) for number, expected in left if expected != {}]
     parts[:] = [part for part in parts if any(part.rows)]
     if not parts:
-        raise Declined("The list has all of the fields, so no link needs following. Read the list itself.")
+        raise Declined(
+            "The list has all of the fields, so no link needs following. Leave out through, and give its where, sort "
+            "and top for the data itself."
+        )
     return names
 
 
@@ -115,7 +139,8 @@ def _list_with_links(
     if urls and not (listed.record or listed.steps.top or listed_links(page, urls)):
         return None
     refusal = Declined(f"{page.url} has no link to {trace.fetches[targets[0]].url}.")
-    for rows in _examples(listed.record, urls):
+    ids = ids_held(Case(page, page.root, None), trace.fetches[targets[0]].url)
+    for rows in _examples(listed.record, urls, [each.value for each in reversed(ids)]):
         try:
             draft = drafted(
                 apart := context.apart(), _from_the_start(context, listed, rows), wanted.choices, (), more
@@ -134,7 +159,7 @@ def _from_the_start(context: Context, listed: Listed, rows: list[Row]) -> Exampl
     return from_first_page(context.trace, Part([(listed.fetch, rows)]), (listed.fetch, rows[0])).examples
 
 
-def _examples(record: Row, urls: list[str]) -> Iterator[list[Row]]:
+def _examples(record: Row, urls: list[str], ids: list[Any]) -> Iterator[list[Row]]:
     """Examples to learn the list from. Nobody has said which of the addresses is the record's."""
     name = link_name([record])
     if not record and urls:
@@ -142,6 +167,8 @@ def _examples(record: Row, urls: list[str]) -> Iterator[list[Row]]:
     elif record:
         yield from ([record | {name: url}] for url in urls[:_LINKS_TRIED])
         yield [record]
+    else:
+        yield from ([{"id": value}] for value in ids)
 
 
 def _link(context: Context, linking: Linking, targets: list[int]) -> tuple[Field, int]:
@@ -152,9 +179,8 @@ def _link(context: Context, linking: Linking, targets: list[int]) -> tuple[Field
                 f"{fetch.url} needed a click or a form, which is not repeated on each linked page."
             )
     for number in targets:
-        for place, case in enumerate(linking.cases):
-            if link := link_to(context.trace, case, context.trace.fetches[number].url, linking.cases):
-                return link, place
+        if found := link_to(context.trace, context.trace.fetches[number].url, linking.cases):
+            return found
     url, target = (context.trace.fetches[number].url for number in (linking.first, targets[0]))
     raise Declined(
         f"No record on {url} links to {target}. Name every list on the way there, the outermost first."

@@ -8,13 +8,14 @@ from contextlib import suppress
 from typing import Any, cast
 
 from ...runtime.outcome import Usage
-from ...runtime.runner import Row
+from ...runtime.runner import Row, Run
 from ..trace import Condition, Steps
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq, "!=": operator.ne, "<=": operator.le, ">=": operator.ge, "<": operator.lt,
     ">": operator.gt, "contains": operator.contains,
 }  # fmt: skip
+ORDERING = ("<", "<=", ">", ">=")
 _CONDITION = r"(?s)\s*(.+?)\s*(==|!=|<=|>=|<|>|=|(?<=\s)contains(?=\s))\s*([^\s<>=].*?)\s*"
 
 
@@ -51,7 +52,14 @@ def holds(condition: Condition, row: Row) -> bool:
     value = row[condition.field]
     if value is None:
         return condition.operator == "!="
+    if condition.operator in ORDERING:
+        return _OPERATORS[condition.operator](rank_of(value), rank_of(condition.value))
     return _OPERATORS[condition.operator](value, condition.value)
+
+
+def rank_of(value: Any) -> Any:
+    """What a script sorts and compares this value by."""
+    return Run.natural(value) if isinstance(value, str) else value
 
 
 def parameter_for(condition: Condition, params: Mapping[str, str]) -> str | None:

@@ -4,12 +4,16 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from ...runtime.extract import Doubt as Unclear
-from ...runtime.readers import shape_of
+from ...runtime.readers import is_quantity, shape_of
 from ...runtime.runner import Row
 from ..needs import Declined, Doubt
 from ..prompt import bounds_in, figures_in, rank_in
 from ..trace import Steps
-from .conditions import holds
+from .conditions import ORDERING, holds, rank_of
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d")
+# Three parts or more, which are no groups of thousands and do not end in a year.
+_VERSION = re.compile(r"(?i)v\d+(?:\.\d+)+\S*|(?!\d+(?:\.\d{3})+\Z)(?!\d+\.\d+\.\d{4})\d+(?:\.\d+){2,}\S*")
 
 
 def check_steps(steps: Steps, rows: Sequence[Row]) -> None:
@@ -18,6 +22,10 @@ def check_steps(steps: Steps, rows: Sequence[Row]) -> None:
         _check_field(rows, condition.field, "" if condition.operator == "contains" else condition.value)
     if steps.sort:
         _check_field(rows, steps.sort, None)
+    for name in filter(
+        None, [steps.sort, *(each.field for each in steps.where if each.operator in ORDERING)]
+    ):
+        _check_order(name, [row[name] for row in rows if isinstance(row[name], str)])
     if steps.aggregate not in (None, "count"):
         _check_field(rows, steps.of or "", 0)
 
@@ -37,13 +45,27 @@ def _check_field(rows: Sequence[Row], name: str, compared_with: object) -> None:
 
 def _check_type(name: str, values: list[object], compared_with: object) -> None:
     if texts := [value for value in values if isinstance(value, str)]:
-        sorts_amounts = compared_with is None and set(map(shape_of, texts)) == {"amount"}
-        if sorts_amounts or isinstance(compared_with, int | float):
+        if isinstance(compared_with, int | float):
             raise Declined(
                 f"{name} is text, such as {texts[0]!r}. Give its examples as numbers, or quote the value."
             )
     elif values and isinstance(compared_with, str) and not isinstance(values[0], list):
         raise Declined(f"{name} is not text, but such as {values[0]!r}, so it cannot be compared with one.")
+
+
+def _check_order(name: str, texts: list[str]) -> None:
+    """Raises `Declined` for amounts or dates as the page spells them, whose order is not that of their letters."""
+    if all(map(_ISO_DATE.match, texts)) or all(map(_VERSION.fullmatch, texts)):
+        return
+    units = {re.sub(r"[\W\d]", "", text) for text in texts}
+    is_measured = len(units) > 1 and all(map(is_quantity, texts))  # such as "2 hours ago" and "1 day ago"
+    if set(map(shape_of, texts)) == {"amount"} or (is_measured and "date" not in map(shape_of, texts)):
+        raise Declined(f"{name} is text, such as {texts[0]!r}. Give its examples as numbers or dates.")
+    dates = [text for text in texts if shape_of(text) == "date"]
+    if 2 * len(dates) > len(texts):
+        raise Declined(
+            f"{name} is text, such as {dates[0]!r}. To go by its date, give its examples as YYYY-MM-DD."
+        )
 
 
 def in_words(steps: Steps) -> str:
@@ -68,7 +90,9 @@ def kept_by(steps: Steps, rows: Sequence[Row], names: Collection[str], *, beyond
     try:
         places = [place for place, row in enumerate(clear) if all(holds(each, row) for each in where)]
         if sort:
-            values = {place: clear[place][sort] for place in places if clear[place][sort] is not None}
+            values = {
+                place: rank_of(clear[place][sort]) for place in places if clear[place][sort] is not None
+            }
             places = sorted(values, key=values.__getitem__, reverse=steps.descending)
     except TypeError:
         raise Declined("A field has both text and numbers, so it cannot be compared.") from None

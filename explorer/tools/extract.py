@@ -24,6 +24,7 @@ from .view import shown
 
 _EXAMPLES = 20
 _LINE = 300  # characters of a record
+_OWN_PAGE = "through names this very page. To read the pages that it links to, scrape one, and extract there."
 
 
 class _Records(Arguments):
@@ -69,6 +70,10 @@ class Extract:
                 f"No record has a value for {', '.join(empty)}. If it is on the records' own pages, scrape those and "
                 "fill it in. If it is further down the list, add that record. If it is nowhere, leave it out."
             )
+        own = [each for each in through.lists if each.fetch == number]
+        if any(each.steps != Steps() for each in own):
+            return f"Error: {_OWN_PAGE} To pick its own records, give where, sort and top outside through."
+        through = Through(lists=[each for each in through.lists if each not in own])
         try:
             check_grounded(trace, records)
             skill, number = learned(context, number, records, steps, through)
@@ -93,6 +98,8 @@ class Extract:
         remarks += [
             f"{note} If it is not wanted, extract again without it." for note in unasked(context, steps)
         ]
+        if own:
+            remarks.append(f"{_OWN_PAGE} Here it was left out.")
         if is_echoed:
             remarks.append(
                 "top is left out, as the task names no such count. If it does, give one record more."

@@ -32,7 +32,17 @@ class _Picking(Arguments):
 
 class _List(_Picking):
     url: str
-    record: dict[str, Any] = Field({}, description="Values there of the item you opened.")
+    record: dict[str, Any] = Field(
+        {}, description="What it shows of the item you opened: the fields to pick by or keep."
+    )
+
+
+def _as_lists(given: object) -> object:
+    """Models give a list's address bare."""
+    items = listed(given)
+    if not isinstance(items, list):
+        return items
+    return [{"url": each} if isinstance(each, str) else each for each in cast("list[object]", items)]
 
 
 class StepArguments(_Picking):
@@ -42,7 +52,7 @@ class StepArguments(_Picking):
     sort: str = Field("", description="A field; -field for highest first.")
     aggregate: Literal["none", "min", "max", "sum", "count"] = "none"
     of: str = Field("", description="The field to aggregate.")
-    through: Annotated[list[_List], BeforeValidator(listed)] = Field(
+    through: Annotated[list[_List], BeforeValidator(_as_lists)] = Field(
         [], description="Lists whose links led here, outermost first. Each run follows all, or those picked."
     )
 
@@ -60,14 +70,11 @@ class StepArguments(_Picking):
 
     def lists(self, context: ToolContext) -> Through:
         """The lists that lead to the data. Raises `Failure` if one's page cannot be had."""
-        own = getattr(self, "url", None)  # Models name the data's own page too.
-        given = [each for each in self.through if each.url != own]
-        return Through(
-            lists=[
-                Listed(fetch=context.page(each.url), record=each.record, steps=each.picking())
-                for each in given
-            ]
+        lists = (
+            Listed(fetch=context.page(each.url), record=each.record, steps=each.picking())
+            for each in self.through
         )
+        return Through(lists=list(lists))
 
 
 def applied(steps: Steps, data: Any) -> Any:

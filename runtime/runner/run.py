@@ -34,6 +34,7 @@ from ..paging import End, Listing, NextLink, Page, Paging, Walk, joined_once
 from ..requests import default_button, filled, form_request, json_request, submission, with_query
 from .nullable import Nullable
 from .odd_records import withhold_item
+from .order import natural
 
 if TYPE_CHECKING:
     from ..fetch.access import Access
@@ -327,6 +328,8 @@ class Run:
         rows = list(rows)
         self._skipped += ((name, row) for row in rows if row[name] is None)
         return [row for row in rows if row[name] is not None]
+
+    natural = staticmethod(natural)
 
     @property
     def has_gaps(self) -> bool:

@@ -179,6 +179,9 @@ def _in_json(page: Document, place: JsonPlace) -> Iterator[Candidate]:
             owner = chain[depth - 1] if depth and is_declared else None
             if isinstance(owner, dict) and (types := types_of(cast("Any", owner))):
                 yield Candidate(JsonLd(types[0], str(place.keys[depth - 1])), F.declared + F.partial_list)
+    arrays = [depth for depth, key in enumerate(place.keys) if isinstance(key, int)]
+    if page.kind == "json" and arrays == [len(place.keys) - 1]:  # Bare values, such as an API's ids.
+        yield from (candidate.plus(F.condition) for candidate in _json_lists(page, place, arrays[0]))
 
 
 def _json_lists(page: Document, place: JsonPlace, depth: int) -> Iterator[Candidate]:

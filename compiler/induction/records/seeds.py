@@ -60,7 +60,8 @@ def _holders(place: Place) -> list[object]:
     chain = place.chain()
     steps = zip(place.keys, chain[1:], strict=True) if element is None else ()
     entries = [{"key": key, "value": value} for key, value in steps if isinstance(key, str)]
-    return [*map(_json_key, chain[:-1] + entries), *around]
+    is_an_item = not place.keys or isinstance(place.keys[-1], int)  # A bare value may be a record itself.
+    return [*map(_json_key, (chain if is_an_item else chain[:-1]) + entries), *around]
 
 
 def _json_key(value: Any, depth: int = 0) -> object:
