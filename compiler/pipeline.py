@@ -21,7 +21,7 @@ from .navigation import check_writes, doubts_about, parameters_used, route_to
 from .needs import Context, Declined, Doubt, Need, NeedList, NeedPages, Undecided
 from .plan import Plan, Shape
 from .prompt import rank_in, said_in
-from .readings import Wanted, lists_on_the_way, parts_behind, reading_of, reading_through
+from .readings import Wanted, lists_on_the_way, parts_behind, reading_of, reading_through, with_their_records
 from .review import hints_in, with_corrections
 from .selection import add_steps, parameter_for
 from .skill import Skill
@@ -162,7 +162,9 @@ def _planned_through(context: Context, lists: list[Listed], given: list[Part]) -
     """The plan that goes through the lists to the parts' pages, and one part for it all."""
     trace = context.trace
     key = given[0].key if len({part.key for part in given}) == 1 else None  # It names the whole result.
-    inner = parts_behind(context, [replace(part, key=None) if key else part for part in given])
+    parts = [replace(part, key=None) if key else part for part in given]
+    lists = with_their_records(trace, lists, parts, _wanted(trace).steps)
+    inner = parts_behind(context, lists, parts)
     reading = reading_through(context, lists, left := [replace(part) for part in inner], _wanted(trace))
     reading.key = key
     may_be_one = key is None and (trace.task.json_schema or {}).get("type") != "array"

@@ -8,14 +8,15 @@ from ...runtime.extract import Field
 from ...runtime.runner import Record, Records, Row
 from ..ground import is_same
 from ..induction.fields import Case
-from ..induction.records import with_checks
+from ..induction.records import learn_pages, with_checks
 from ..navigation import ids_held, link_to, listed_links
 from ..needs import Context, Declined
 from ..plan import Reading
 from ..selection import check_steps, steps_beyond
-from ..slice import Part, from_first_page, holds_all, is_listed, is_on
-from ..trace import Listed
-from ..values import rows_of
+from ..slice import Part, from_first_page, is_listed, is_on
+from ..trace import Listed, Steps
+from ..values import rows_of, without_fields
+from .flat_examples import are_listed
 from .links import Linking, Wanted, linked_pages, linked_readings, parts_of
 from .lists import Draft, Examples, drafted, finished, link_name
 from .messages import refuse_unread
@@ -23,27 +24,41 @@ from .messages import refuse_unread
 _LINKS_TRIED = 3
 
 
-def parts_behind(context: Context, parts: Sequence[Part]) -> list[Part]:
+def parts_behind(context: Context, lists: Sequence[Listed], parts: Sequence[Part]) -> list[Part]:
     """The parts of several linked pages as those of one kind of page: its plain fields, and each of its lists."""
-    records, lists = dict[int, Row](), dict[str | None, list[tuple[int, Any]]]()
+    records, rows_by_key = dict[int, Row](), dict[str | None, list[tuple[int, Any]]]()
     for part in parts:
         for number, expected in part.examples:
             if isinstance(expected, list):
-                lists.setdefault(part.key, []).append((number, rows_of(expected)))
+                rows_by_key.setdefault(part.key, []).append((number, rows_of(expected)))
             else:
                 records[number] = records.get(number, {}) | expected
-    flat = lists.get(None, [])
-    if flat and not any(len(rows) != 1 or is_listed(context.trace, number, rows[0]) for number, rows in flat):
-        records |= {number: rows[0] for number, rows in lists.pop(None)}
+    flat, outer = rows_by_key.get(None, []), {name for listed in lists for name in listed.record}
+    theirs = ((number, without_fields(rows, outer)) for number, rows in flat)
+    if flat and not any(
+        len(rows) != 1 or _is_one_of_many(context, number, rows[0]) for number, rows in theirs
+    ):
+        records |= {number: rows[0] for number, rows in rows_by_key.pop(None)}
     elif flat:  # A page with one example is a list like the others.
         flat += ((number, [records.pop(number)]) for number in list(records))
     found = parts_of(records)
-    for key, examples in lists.items():
+    for key, examples in rows_by_key.items():
         if same := next((part for part in found if part.key == key and part.is_list), None):
             same.examples += examples
         else:
             found.append(Part(examples, key))
     return found
+
+
+def _is_one_of_many(context: Context, number: int, row: Row) -> bool:
+    """Whether a page's only example is a record of a list there. A labelled value among others is not."""
+    if not row or not is_listed(context.trace, number, row):
+        return False
+    if are_listed(context, Part([(number, row)])):
+        return True
+    page = context.trace.page(number)
+    alone = learn_pages([Case(page, page.root, row)], [], {})
+    return alone.picks_one or bool(alone.unread)
 
 
 def reading_through(
@@ -54,7 +69,6 @@ def reading_through(
     The parts lose the fields that a list gives. `more` are the other pages of the first list's kind.
     """
     listed, *rest = lists
-    listed = _with_picking_fields(context, listed, [] if rest else parts)
     shown = _taken_from(context, parts, listed.record)
     targets = [rest[0].fetch] if rest else list(dict.fromkeys(n for part in parts for n, _ in part.examples))
     name = link_name([listed.record])
@@ -65,7 +79,9 @@ def reading_through(
     fields = {own: member for own, member in extractor.fields.items() if own != name} | {name: link}
     check_steps(listed.steps, linking.rows)
     via = context.trace.fetches[targets[0]].via
-    pages = linked_pages(context, linking, link, via, [place], listed.steps, list(listed.record))
+    pages = linked_pages(
+        context, linking, link, via, [place], _picking(listed, wanted, shown), list(listed.record)
+    )
     others, beyond = list(pages.numbers.values()), replace(wanted, steps=steps_beyond(wanted.steps, shown))
     if rest:
         readings = [reading_through(context, rest, parts, beyond, [n for n in others if n != targets[0]])]
@@ -84,23 +100,10 @@ def reading_through(
     return replace(reading, steps=listed.steps, single=listed.steps.top == 1 and not follow.flattened)
 
 
-def _with_picking_fields(context: Context, listed: Listed, parts: list[Part]) -> Listed:
-    """The list with a value for each field that its steps name, from a condition or the first example if need be."""
-    page, steps = context.trace.page(listed.fetch), listed.steps
-    example = next((row for part in parts if part.key is None for row in part.rows), dict[str, Any]())
-    known = {name: value for name, value in example.items() if value is not None and holds_all(page, value)}
-    known |= {each.field: each.value for each in steps.where if each.operator == "=="}
-    names = [
-        name
-        for name in (*(each.field for each in steps.where), steps.sort)
-        if name and name not in listed.record
-    ]
-    if unknown := [name for name in names if name not in known]:
-        raise Declined(
-            f"The links on {page.url} are to be picked by {unknown[0]}, which has no example. In through, give what "
-            f'that list shows for the link that was opened: "record": {{"{unknown[0]}": ...}}.'
-        )
-    return listed.model_copy(update={"record": listed.record | {name: known[name] for name in names}})
+def _picking(listed: Listed, wanted: Wanted, shown: list[str]) -> Steps:
+    """The list's own steps, with the data's conditions on its fields unless a count has picked the links by then."""
+    theirs = [each for each in wanted.steps.where if each.field in shown and not listed.steps.top]
+    return listed.steps.model_copy(update={"where": [*listed.steps.where, *theirs]})
 
 
 def _taken_from(context: Context, parts: list[Part], record: Row) -> list[str]:

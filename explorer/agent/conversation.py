@@ -126,8 +126,11 @@ def _for_api(schema: dict[str, Any], api: Api) -> dict[str, Any]:
     fields = dict(schema["properties"])
     for name, field in fields.items():
         description = field.get("description", "")
-        if "anyOf" in field and api == "gemini":  # Its declarations have no free-form object.
+        is_free_form = "anyOf" in field or (field.get("type") == "object" and "properties" not in field)
+        if is_free_form and api == "gemini":  # Its declarations have no free-form object.
             fields[name] = {"type": "string", "description": f"As JSON. {description}"}
+        elif "properties" in field.get("items", ()):
+            fields[name] = field | {"items": _for_api(field["items"], api)}
         elif "anyOf" in field and api == "ollama":  # Its client drops `anyOf`.
             fields[name] = {"type": [each["type"] for each in field["anyOf"]], "description": description}
     return schema | {"properties": fields}

@@ -34,7 +34,7 @@ from .references import Resolved, resolved
 from .requested_fields import left_out
 from .reviewing import show_review
 from .steps import StepArguments, applied, combined, unasked
-from .tool import Arguments, listed
+from .tool import Arguments, keyed, listed
 
 ATTEMPTS = 5
 
@@ -51,7 +51,9 @@ class _Data(Arguments):
         description="A record, a list of records, or the path of a file in /data. Paths may stand in a list or object."
     )
     only_examples: bool = Field(False, description="True if data has only some records of a wanted list.")
-    days: dict[str, str] = Field({}, description='Dates in addresses that move on: {"since": "7 days ago"}.')
+    days: Annotated[dict[str, str], BeforeValidator(keyed)] = Field(
+        {}, description='Dates in addresses that move on: {"since": "7 days ago"}.'
+    )
 
 
 class AnswerArguments(StepArguments, _Data):

@@ -16,7 +16,7 @@ from ...runtime import Row
 from ...runtime.days import day_meant
 from .answers import wanted_schema
 from .context import ToolContext
-from .tool import Arguments, listed
+from .tool import Arguments, keyed, listed
 
 
 class _Picking(Arguments):
@@ -32,7 +32,7 @@ class _Picking(Arguments):
 
 class _List(_Picking):
     url: str
-    record: dict[str, Any] = Field(
+    record: Annotated[dict[str, Any], BeforeValidator(keyed)] = Field(
         {}, description="What it shows of the item you opened: the fields to pick by or keep."
     )
 

@@ -52,6 +52,14 @@ def listed(given: object) -> object:
         return [given]
 
 
+def keyed(given: object) -> object:
+    """For an object argument, which some models can send only as a string of JSON."""
+    try:
+        return json.loads(given or "{}") if isinstance(given, str) else given
+    except (ValueError, RecursionError):
+        return given
+
+
 def parsed(tool: Described, given: Mapping[str, Any]) -> Any:
     """Raises `Usage`."""
     try:

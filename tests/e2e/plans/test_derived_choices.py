@@ -137,3 +137,39 @@ def test_not_equal_keeps_records_with_no_value(site, script, explored):
     rows = [{"name": "Ash", "status": None}, {"name": "Bay", "status": "Sold out"}]
     script(scrape(site.url()), format_output(rows, where=["status != Sold out"], only_examples=True))
     assert [row["name"] for row in explored(explore("Lamps", urls=[site.url()]))().data] == ["Ash", "Cove"]
+
+
+@pytest.mark.parametrize(
+    ("picks", "top"),
+    [({"where": "form == 10-Q", "top": 1}, 0), ({"record": '{"form": "10-Q"}', "where": "form != 8-K"}, 1)],
+)
+def test_through_is_taken_as_models_write_it(site, script, explored, picks, top):
+    file(site, FILINGS)
+    answer = format_output({"revenue": 812}, through={"url": site.url("/filings")} | picks, top=top)
+    script(scrape(site.url("/filings")), scrape(site.url("/filings/2025-11-05")), answer)
+    run = explored(explore("Der neueste Quartalsumsatz", urls=[site.url("/filings")]))
+    file(site, NEWER)
+    assert run().data == {"revenue": 990}
+
+
+def test_values_that_only_the_list_shows_are_read_there(site, script, explored):
+    file(site, FILINGS)
+    rows = [{"filed": "2025-11-05", "revenue": 812}]
+    answer = format_output(
+        rows, where=["filed > 2025-07-01", "filed != 2025-12-04"], through=site.url("/filings")
+    )
+    script(scrape(site.url("/filings")), scrape(site.url("/filings/2025-11-05")), answer)
+    run = explored(explore("Umsatz jedes Quartals", urls=[site.url("/filings")]))
+    file(site, NEWER)
+    assert run().data == [{"filed": day, "revenue": revenue} for _, day, revenue in NEWER if revenue]
+
+
+def test_through_is_never_left_out_unsaid(shop, script):
+    url, rows = shop.shelf("Travel"), [book("Long Road")]
+    calls = [
+        extract(url, rows, through=through, is_answer=True) for through in ([{"url": url, "top": 1}], [url])
+    ]
+    model = script(scrape(url), *calls)
+    explore("Tous les livres", urls=[url])
+    assert "top outside through" in model.heard[1]
+    assert "it was left out" in model.reviews[0]["messages"][-1]["content"]

@@ -1,6 +1,7 @@
 """Lists whose links lead to lists, learned from examples."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from bookshop import FILINGS, TITLES, book, file, isbn, page, path, price
@@ -176,3 +177,50 @@ def test_a_list_that_does_not_lead_to_the_example_is_refused(shop, site):
     site["/about"] = page("About", "<ul><li><a href='/team'>Team</a><li><a href='/jobs'>Jobs</a></ul>")
     with pytest.raises(Declined, match=r"has no link to .*/shelf/poetry"):
         learn([Given(shop.shelf("Poetry"), POEMS, through=[GivenList(site.url("/about"))])])
+
+
+def test_a_list_of_bare_ids_leads_to_its_items(site, learned):
+    def serve(ids):
+        site["/top.json"] = {"ids": ids}
+        for number in ids:
+            site[f"/item/{number}.json"] = {"title": f"Story of day {number % 100}"}
+
+    serve([41078, 41065, 41052])
+    through = [GivenList(site.url("/top.json"), steps=parse_steps([], None, 2))]
+    run = learned(Given(site.url("/item/41078.json"), {"title": "Story of day 78"}, through=through))
+    serve([41091, 41065, 41078])
+    assert run().data == [{"title": "Story of day 91"}, {"title": "Story of day 65"}]
+
+
+def test_an_address_is_made_of_all_the_ids_that_differ(site, learned):
+    def serve(filings):
+        forms, numbers = zip(*filings, strict=True)
+        names = [f"{form.lower()}.htm" for form in forms]
+        site["/recent"] = {"form": forms, "accession": [f"0042-25-0{n}" for n in numbers], "document": names}
+        for number, name in zip(numbers, names, strict=True):
+            site[f"/data/42/0042250{number}/{name}"] = page(
+                "Report", f"<p>Revenue: <b>${number * 31}</b></p>"
+            )
+
+    serve(filings := [("8-K", 77), ("10-Q", 73), ("10-K", 60), ("10-Q", 57)])
+    through = [GivenList(site.url("/recent"), steps=parse_steps(["form contains 10-"], None, 1))]
+    example = Given(site.url("/data/42/004225073/10-q.htm"), {"revenue": 2263}, through=through)
+    with pytest.raises(Declined, match=r'picked by form, which has no example.*"record": \{"form"'):
+        learn([example])
+    run = learned(replace(example, through=[replace(through[0], record={"form": "10-Q"})]))
+    serve([("8-K", 95), ("10-K", 91), *filings])
+    assert run().data == {"revenue": 2821}
+
+
+def test_versions_are_ranked_by_their_figures_and_a_date_only_as_a_date(site, learned):
+    def serve(versions):
+        rows = (f"<li><b>{v}</b> <i>Dec {day}, 2026</i></li>" for day, v in enumerate(versions, 8))
+        site["/"] = page("Releases", f"<ul>{''.join(rows)}</ul>")
+
+    serve(["1.8.0", "1.9.1", "1.8.1"])
+    example = Given(site.url(), [{"version": "1.8.0", "date": "Dec 8, 2026"}])
+    with pytest.raises(Declined, match="YYYY-MM-DD"):
+        learn([example], steps=parse_steps([], "-date", 1))
+    run = learned(example, steps=parse_steps(["version > 1.8.1"], "-version", None))
+    serve(["1.8.0", "1.10.0-rc1", "1.10.0", "1.10.1rc2", "1.10.1", "1.9.1"])
+    assert [row["version"] for row in run().data] == ["1.10.1", "1.10.1rc2", "1.10.0", "1.10.0-rc1", "1.9.1"]

@@ -96,7 +96,7 @@ def test_one_budget_holds_all_workers_and_leaves_room_for_the_answer(url, script
     model = script(spawn(*workers), format_output(only(KETTLES)[0]), workers=workers, counted=True)
     result = create_agent(**limit).run("Get it", urls=[url])
     assert result.skill
-    assert 4 < len(model.requests) == result.usage.steps <= limit.get("max_steps", 25)
+    assert 4 < len(model.requests + model.reviews) == result.usage.steps <= limit.get("max_steps", 25)
     assert result.usage.total_tokens <= limit.get("max_tokens", 10**6)
 
 
