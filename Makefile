@@ -9,7 +9,7 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test bench bench-edits bench-edits-packages lock
+.PHONY: demo test bench bench-edits bench-edits-packages bench-watch lock
 
 demo: $(VENV)/.installed
 	"$(BIN)/wellworn" demo
@@ -32,6 +32,10 @@ bench: $(VENV)/.installed $(VENV)-peers/.installed
 # Needs micromamba, and the Debian packages below. For other edits: make bench-edits OPTIONS='--seed 2'
 bench-edits: $(VENV)-edits/.installed
 	"$(VENV)-edits/bin/python" benchmarks/edits $(OPTIONS)
+
+# Needs the same, and about five minutes.
+bench-watch: $(VENV)-edits/.installed
+	"$(VENV)-edits/bin/python" benchmarks/edits/watching.py $(OPTIONS)
 
 # As root, on Debian 12. Debian may start Apache and MariaDB as services; the benchmark uses neither service.
 bench-edits-packages:

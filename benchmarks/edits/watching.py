@@ -158,12 +158,15 @@ def main() -> None:
     parser.add_argument("--program", action="append", choices=_LIVE_PAGES, help="only this; may be repeated")
     args = parser.parse_args()
     programs = args.program or list(_LIVE_PAGES)
+    lines = [["", *_COLUMNS]]
     with ProcessPoolExecutor(len(programs), max_tasks_per_child=1) as pool:
-        results = list(pool.map(partial(_trial, seed=args.seed), programs))
-    print(*(note for _, notes in results for note in notes), sep="\n")
-    print(f"{'':12}", *(f"{column:>12}" for column in _COLUMNS))
-    for program, (counts, _) in zip(programs, results, strict=True):
-        print(f"{program:12}", *(f"{counts[column]:12}" for column in _COLUMNS))
+        for program, (counts, notes) in zip(
+            programs, pool.map(partial(_trial, seed=args.seed), programs), strict=True
+        ):
+            print(*notes, sep="\n", flush=True)
+            lines.append([program, *(str(counts[column]) for column in _COLUMNS)])
+    for line in lines:
+        print(*(f"{cell:>12}" for cell in line))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from ..induction.fields import classes_of
 from ..values import spread
 from .naming import names_for
 from .proposal import Column, Proposal, Subject
-from .slots import Slot
+from .slots import HEADINGS, Slot
 from .values import Typed, typed
 
 _FEWEST = 0.3  # of the records have a column with no label
@@ -41,7 +41,11 @@ def useful_columns(page: Document, slots: Sequence[Slot], count: int) -> list[Ty
     for column in columns:
         if _tells_something(column, count) and not any(_repeats(column, other) for other in kept):
             kept = [other for other in kept if not _repeats(other, column)] + [column]
-    return [column for column in kept if page.kind != "html" or not _is_made_of(column, kept)]
+    if page.kind != "html":
+        return kept
+    if any(each.kind == "text" and each.distinct > 1 and not _is_of(each, "button") for each in kept):
+        kept = [each for each in kept if each.kind != "text" or not _is_of(each, "button")]
+    return [column for column in kept if not _is_made_of(column, kept)]
 
 
 def proposal_of(page: Document, subject: Subject, scopes: Sequence[Any], found: Sequence[Typed]) -> Proposal:
@@ -103,9 +107,14 @@ def _repeats(column: Typed, other: Typed) -> bool:
     )
 
 
+def _is_of(column: Typed, control: str) -> bool:
+    """Whether it is the words of such a control, other than one that is the record's heading."""
+    return column.slot.stands_in(control) and not column.slot.stands_in(HEADINGS)
+
+
 def _is_made_of(column: Typed, others: Sequence[Typed]) -> bool:
-    """Whether it is only other columns' values among fixed words, as a button's "Compare Copper kettle" is."""
-    if column.kind != "text" or column.distinct < _FEWEST_ALIKE or _is_in_a_table(column):
+    """Whether it is only other columns' values among fixed words, as a control's "Compare Copper kettle" is."""
+    if column.kind != "text" or column.distinct < _FEWEST_ALIKE or not _is_of(column, "a, label"):
         return False
     rests = Counter[str]()
     for number, value in spread(list(column.values.items()), _SAMPLE):

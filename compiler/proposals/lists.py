@@ -27,7 +27,7 @@ from ..values import spread
 from .columns import proposal_of, useful_columns
 from .pieces import Piece
 from .proposal import Proposal
-from .slots import Slot, slots_in, slots_in_json
+from .slots import HEADINGS, Slot, slots_in, slots_in_json
 from .values import Typed
 
 _TRIED = 30
@@ -236,12 +236,15 @@ def _told(column: Typed) -> float:
 
 
 def _without_strays(records: Sequence[Any]) -> list[Any]:
-    """The records that have half of what most have. The others are headings, notes or advertisements."""
+    """The records with the usual heading, or half of what most have. The others are headings, notes or advertisements."""
     slots = _slots(records)
     usual = [slot for slot in slots if len(slot.cells) > _SAME * len(records)]
     usual = usual or [slot for slot in slots if 2 * len(slot.cells) > len(records)]
     counts = Counter(number for slot in usual for number in slot.cells)
-    return [record for number, record in enumerate(records) if 2 * counts[number] >= len(usual)]
+    headed = {number for slot in usual if slot.stands_in(HEADINGS) for number in slot.cells}
+    return [
+        each for number, each in enumerate(records) if number in headed or 2 * counts[number] >= len(usual)
+    ]
 
 
 def _overlap(one: Listed, other: Listed) -> bool:

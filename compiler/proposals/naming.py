@@ -9,6 +9,7 @@ from ...runtime.lexicon.identifiers import TITLE_NAMES
 from ...runtime.readers import current_price, is_price, noun_counted, prices_in, qualifier_in, shape_of
 from ..ground import JsonPlace
 from ..induction.fields import classes_of, is_readable_class
+from .slots import HEADINGS
 from .values import Typed
 
 _NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-label", "data-title")
@@ -23,8 +24,12 @@ def names_for(page: Document, columns: Sequence[Typed]) -> list[str]:
     if page.kind != "xml" and not any(map(_is_in_json, columns)):
         roles = _roles(columns)
     taken, names = set(roles.values()), list[str]()
-    for column in columns:
-        name = wish = roles.get(id(column)) or _own_name(page, column)
+    own = [_own_name(page, column) for column in columns]
+    for column, wish in zip(columns, own, strict=True):
+        is_plain = column.kind in ("text", "number") and not (column.slot.label or column.is_price)
+        if is_plain and own.count(wish) > 1 and page.kind == "html":
+            wish = _name_by_values(column)  # A class that several values have is a style.
+        name = wish = roles.get(id(column)) or wish
         count = 1
         while name in taken and id(column) not in roles:
             name = f"{wish}_{(count := count + 1)}"
@@ -50,7 +55,7 @@ def as_name(words: str) -> str:
     spaced = re.sub(
         r"(?<=[a-z])(?=[A-Z][a-z])",
         " ",
-        words.replace("(s)", "").replace("#", " number ").replace("%", " percent "),
+        words.replace("(s)", "").replace("\xad", "").replace("#", " number ").replace("%", " percent "),
     )
     name = "_".join(re.findall(r"[^\W_]+", spaced.casefold())[:_MOST_WORDS])
     return name if not name or name.isidentifier() else f"column_{name}"
@@ -78,7 +83,7 @@ def _title(columns: Sequence[Typed]) -> Typed | None:
     def likelihood(column: Typed) -> float:
         around = column.slot.around
         is_named = any(word in TITLE_NAMES for word in name_words(column.slot.label or _markup_name(around)))
-        is_heading = any(re.fullmatch(r"h\d", element.tag) for element in around)
+        is_heading = column.slot.stands_in(HEADINGS)
         is_linked = any(element.tag == "a" for element in around) or around[0].select_one("a") is not None
         is_long = _mean_length(column) > 2 * _DESCRIPTION
         return column.distinct * (1 + is_named + is_heading + is_linked / 2 - is_long / 2)
@@ -98,10 +103,13 @@ def _url(columns: Sequence[Typed], title: Typed | None) -> Typed | None:
     """The title's link, or else the first of those that differ most."""
     links = [column for column in columns if column.slot.holds == "link"]
     most = max((link.distinct for link in links), default=0)
+    holder = next((each for each in title.slot.around if each.tag == "a"), None) if title else None
+    address = (holder.attr("href") or "").strip() if holder else None
     own = [
         link
         for link in links
-        if title and link.slot.around[:1] and link.slot.around[0] in title.slot.around[:-1]
+        if any(cell.raw == address for cell in link.slot.cells.values())
+        or (title and link.slot.around[:1] and link.slot.around[0] in title.slot.around[:-1])
     ]
     return next((link for link in [*own, *links] if link.distinct > 0.7 * most), None)
 
@@ -128,7 +136,7 @@ def _own_name(page: Document, column: Typed) -> str:
         return _name_by_keys(slot.label or "")
     if page.kind == "xml":
         return as_name(re.sub(r"\w+:", "", slot.label or slot.around[0].tag)) or "value"
-    name = as_name(slot.label or "") or _markup_name(slot.around)
+    name = as_name(slot.label or "") or _icon_name(column) or _markup_name(slot.around)
     if slot.holds != "text":
         ending = "url" if slot.holds == "link" else "image"
         return name if name.endswith(ending) else f"{name or 'other'}_{ending}"
@@ -154,6 +162,14 @@ def _name_by_values(column: Typed) -> str:
     if column.kind == "number":
         return as_name(noun_counted(next(iter(column.slot.cells.values())).raw) or "") or "number"
     return "description" if column.kind == "text" and _mean_length(column) > _DESCRIPTION else column.kind
+
+
+def _icon_name(column: Typed) -> str:
+    """What the icon beside a number is called for those who cannot see it."""
+    icon = column.kind == "number" and column.slot.around[0].select_one(
+        "svg[aria-label], i[aria-label], i[title]"
+    )
+    return as_name(icon.attr("aria-label") or icon.attr("title") or "") if icon else ""
 
 
 def _markup_name(around: Sequence[Element]) -> str:

@@ -64,7 +64,7 @@ class Piece:
 
     @cached_property
     def opening_label(self) -> tuple[str, str] | None:
-        """The label that it opens with, and the rest of its text."""
+        """The label that it opens with, or has under its figure, and the rest of its text."""
         if self.page.kind == "xml" or self.position is not None:
             return None
         if not self.is_line and self.element.matches(_LABELS):
@@ -74,7 +74,23 @@ class Piece:
             if 0 < len(label) < _LONGEST_LABEL and self.text.startswith(label):
                 return label.rstrip(":： "), self.text[len(label) :].strip()
         found = _LABEL.fullmatch(self.text)
-        return (found[1], found[2]) if found else None
+        return (found[1], found[2]) if found else self._label_below()
+
+    def _label_below(self) -> tuple[str, str] | None:
+        """The caption and the figure above it, if it is one of several like tiles with just those two."""
+        element, parent = self.element, self.element.parent
+        if (
+            self.nodes is not None
+            or not isinstance(parent, Element)
+            or len(inner := children_of(element)) != 2
+        ):
+            return None
+        figure, caption = map(self.page.text, inner)
+        is_a_tile = re.search(r"\d", figure[:4]) and re.fullmatch(r"\D{3,24}", caption)
+        if not is_a_tile or not element.attr("class") or not self.text.startswith(figure):
+            return None
+        alike = (each for each in children_of(parent) if classes_of(each)[:1] == classes_of(element)[:1])
+        return (caption, figure) if any(each != element for each in alike) else None
 
     @cached_property
     def parts(self) -> "list[Piece]":

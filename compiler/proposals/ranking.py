@@ -16,7 +16,8 @@ from .values import Typed
 _MOST_LISTS = 5
 _LIGHTEST = 0.05  # of the weightiest list
 _CHARACTERS = 150  # of an article weigh as much as one of a list's weight
-_BESIDE = 8  # times less for a list outside a dated article, and more for one of facts with an undated text
+_BESIDE = 8  # times less for a list that stands outside a dated article
+_INTRODUCTION = 3_000  # characters of an undated text that only introduce a list of facts
 _SLIGHT = 0.5  # A list that weighs less may be the lines of a product's box.
 _LINKED_HEADING = ":is(h1, h2, h3, h4):has(a[href]:not([href^='#'])), a:has(h1, h2, h3, h4)"
 # Of the text in sections, and of that in single paragraphs with what stands beside them.
@@ -54,7 +55,7 @@ def _is_the_text(listed: Listed) -> bool:
 def _is_a_fact(column: Typed, listed: Listed) -> bool:
     """Whether most records have a date, a price or a table's cell under a header in it."""
     most = max(len(each.values) for each in listed.columns)
-    is_a_cell = bool(column.slot.label) and any(each.tag == "td" for each in column.slot.around)
+    is_a_cell = bool(column.slot.label) and column.slot.stands_in("td")
     is_usual = len(column.values) > max(1, _MOSTLY * most)
     return is_usual and (column.kind == "date" or column.is_price or is_a_cell)
 
@@ -102,9 +103,14 @@ def _goes_before(subject: Proposal, listed: Listed) -> bool:
     [row], first = subject.rows, listed.records[0].element
     story = main_paragraphs(subject.page)[0].closest("article") or main_paragraphs(subject.page)[0].parent
     is_beside = "date" in row and story not in first.ancestors
-    is_data = "date" not in row and any(_is_a_fact(column, listed) for column in listed.columns)
-    times = 1 / _BESIDE if is_beside else _BESIDE if is_data else 1
-    return sum(map(len, row["text"])) > listed.weight * _CHARACTERS * times
+    length = sum(map(len, row["text"]))
+    if (
+        "date" not in row
+        and length < _INTRODUCTION
+        and any(_is_a_fact(each, listed) for each in listed.columns)
+    ):
+        return False
+    return length > listed.weight * _CHARACTERS / (_BESIDE if is_beside else 1)
 
 
 def _count(values: Any) -> int:

@@ -23,11 +23,14 @@ from .pieces import Piece, with_labels
 
 Group = dict[int, Piece]  # by the record's number
 
+HEADINGS = "h1, h2, h3, h4, h5, h6"
+
 _MOST = 0.8
 _FEWEST = 0.2  # of the records, for a slot with no label
 _PROSE = 60  # characters of bare text
 _CAPTION = 15  # characters of bare text
 _HIGHLIGHTS = ("b", "i", "em", "strong", "mark")
+_CONTROL = "a, button, :is(a, button) > span"
 _DEEPEST = 40
 _BLOCKS = ", ".join(sorted(BLOCKS))
 _ADDRESSES: dict[Literal["link", "image"], str] = {"link": "a[href]", "image": "img"}
@@ -54,6 +57,9 @@ class Slot:
     is_repeat: bool = (
         False  # whether it is in a second link or item like one before it, as in a group of records
     )
+
+    def stands_in(self, selector: str) -> bool:
+        return any(element.matches(selector) for element in self.around)
 
 
 def slots_in_json(records: Sequence[Any]) -> list[Slot]:
@@ -123,7 +129,8 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
         for slot in _slots(child, name, around, total):
             if not said or slot.holds != "text" or stock_meaning(said) is not None:
                 yield replace(slot, is_repeat=True) if is_repeat else slot
-        caption = said if len(children) == 2 and said != label else None
+        is_a_control = said and next(iter(child.values())).element.matches(_CONTROL)
+        caption = said if len(children) == 2 and said != label and not is_a_control else None
 
 
 def _are_entries(firsts: Group, others: Group) -> bool:
@@ -165,6 +172,8 @@ def _is_one_value(group: Group, children: dict[tuple[object, int], Group], *, is
     is_regular = any(sum(not p.is_line for p in child.values()) >= _MOST * len(pieces) for child in parts)
     if is_record:
         return bare > _PROSE and not is_regular
+    if pieces[0].element.matches(f":is({HEADINGS}) > a") and bare > 0:
+        return True
     if 2 * sum(map(_is_a_figure, pieces)) > len(pieces):
         return not any(map(_has_several_prices, pieces))
     if len(parts) > 1 and any(piece.label not in (None, pieces[0].label) for piece in inner):

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 SKILLS = Path("workflows")
 
 _TEXT_FIELDS = {"text", "hidden"}
+_NEEDS_RECORDS = (
+    "That is done with `wellworn learn`, whose skill you then watch. To watch the page's text, name no field."
+)
 _NAME = 56  # characters
 _SHOWN = 5
 
@@ -113,6 +116,7 @@ class SkillMaker:
         raise AssertionError
 
     def _make(self, folder: Path, page: PageSkill, monitor: Monitor, wanted: list[str] | None) -> None:
+        from ...compiler import Declined
         from ...explorer import learn, learn_text
 
         options: dict[str, Any] = {
@@ -123,7 +127,12 @@ class SkillMaker:
             skill = learn_text(page.url, **options)
             said = list(_notes_on(skill, folder))
         else:
-            skill = learn(page.url, wanted=wanted, **options)
+            try:
+                skill = learn(page.url, wanted=wanted, **options)
+            except Declined as declined:
+                if not declined.invented:
+                    raise
+                raise Declined(f"{declined} {_NEEDS_RECORDS}") from None
             said = [f"Wrote {_shown(folder)}, which reads {_described(skill.data)}"]
         skill.write(folder)
         self.made.append(folder)

@@ -103,6 +103,30 @@ SHAPES = {
         ),
         {"title": "Oak stool for sale", "url": "https://shop.example/d/1"},
     ),
+    "rows of labels, some missing": (
+        each("<table><tr><th colspan=2><a href=/d/{n}>{name}</a><tr><td>Court<td>Court {n}<tr><td>Day<td>1{n} March 2026</table>")
+        .replace("<tr><td>Court<td>Court 2", ""),
+        {"title": "Oak stool", "url": "https://shop.example/d/1", "court": "Court 1", "day": "2026-03-11"},
+    ),
+    "figures above their captions, and controls": (
+        each(
+            "<div class=flat><a href=/save/{n}><img src=/heart.png></a><a href=/d/{n}><img src=/heart.png></a>"
+            "<h3><a href=/d/{n}>{name}</a></h3><div><div class=tile><p>{m}</p><p>Rooms</p></div>"
+            "<div class=tile><p>4{n}</p><p>Floor area</p></div></div>"
+            "<p><a href=/d/{n}>Compare {name} now</a></p><button>Ask {m} agents</button></div>"
+        ),
+        {"title": "Oak stool", "url": "https://shop.example/d/1", "rooms": 2, "floor_area": 41},
+    ),
+    "reviews": (
+        "<h1>Reviews</h1>" + each(f"<div class=review><b>{{name}}</b><time>1{{n}} March 2026</time><p>{SENTENCE * 2}{{n}}.</div>"),
+        {"title": "Oak stool", "date": "2026-03-11", "description": f"{SENTENCE * 2}1."},
+    ),
+    "a short table under an introduction, beside unmarked menus": (
+        f"<h1>Rulings</h1><div><p>{SENTENCE * 4}<p>{SENTENCE * 5}</div><table><tr><th>Case<th>Number"
+        "<tr><td>Ash v. Birch<td>A-1<tr><td>Cedar v. Elm<td>A-2<tr><td>Fir v. Oak<td>A-3</table>"
+        + "<div>" + each("<div><a href=/c/{n}>{name}</a><ul><li><a href=/a/{n}>About {name}</a><li><a href=/b/{n}>Buy {name}</a></ul></div>") + "</div>",
+        {"case": "Cedar v. Elm", "number": "A-2"},
+    ),
     "JSON": (
         {"count": 6, "hits": [{"itemId": n, "price": {"amount": PRICES[n]}, "by": {"name": NAMES[n]}} for n in range(6)]},
         {"itemId": 1, "price": 27.5, "by_name": "Oak stool"},
@@ -139,6 +163,15 @@ SUBJECTS = {
     "product that declares its former price": (
         PRODUCT + declared({"@type": "Product", "name": "Tin cup", "sku": "TC-1", "offers": {"price": "9.00"}}),
         {"name": "Tin cup", "price": 4.5, "sku": "TC-1"},
+    ),
+    "product that is sold out": (
+        PRODUCT + "<p class=stock>Sold out</p><button>Add to cart</button>",
+        {"name": "Tin cup", "price": 4.5, "in_stock": False},
+    ),
+    "article that declares nothing": (
+        "<article><h1>The wall</h1><p class=byline>By Ann Lee</p><time datetime=2026-03-03>Today</time>"
+        "<p>{}<p>{}</article>".format(*STORY),
+        {"title": "The wall", "author": "Ann Lee", "date": "2026-03-03", "text": STORY},
     ),
     "job": ("<h1>Potter</h1>" + declared(JOB), {"title": "Potter", "company": "Alder", "date": "2026-03-03"}),
     "event": ("<h1>Fair</h1>" + declared(EVENT), {"title": "Fair", "date": "2026-03-03", "price": 12}),
