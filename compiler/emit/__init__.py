@@ -14,11 +14,11 @@ from .schema import (
     schema_without,
 )
 from .script import emit_script, import_line, secrets_used, templates
-from .skill_md import describe, skill_name, with_left_out, words_for
+from .skill_md import describe, manual, skill_name, with_left_out, words_for
 
 __all__ = [
     "DIALECT", "Group", "Name", "aggregate_name", "call", "check_parameter_name", "describe", "emit_script",
-    "enums_of", "expression", "free_name", "import_line", "literal",
+    "enums_of", "expression", "free_name", "import_line", "literal", "manual",
     "procedure", "quoted", "read_schema", "schema_from", "schema_of",
     "schema_problems", "schema_without", "secrets_used", "site_name", "skill_name", "templates",
     "with_left_out", "words_for",

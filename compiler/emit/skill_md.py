@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -16,7 +16,7 @@ from .script import secrets_used, templates
 from .summary import summary
 
 _LEFT_OUT = "## Left out"
-# A description may have 1,024 characters.
+_LONGEST_DESCRIPTION = 1_023  # characters, before a full stop
 _LONGEST_TASK, _LONGEST_PART = 400, 180
 _LONGEST_VALUE = 80
 _FIELDS_ANSWERED = 6
@@ -38,26 +38,46 @@ def words_for(url: str) -> str:
 
 def describe(plan: Plan, task: Task, name: str, data: Any) -> str:
     """The skill's manual. `data` is what it gave, of which a sample is shown unless it was had with credentials."""
-    environment, is_private = templates(), bool(task.secrets or plan.logins)
-    environment.filters["quoted"] = quoted  # pyright: ignore[reportUnknownMemberType]
     defaults = task.params | {name: words for name, (words, _) in task.days.items()}
-    manual = environment.get_template("SKILL.md.jinja").render(
-        name=skill_name(name),
+    text = manual(
+        name,
+        task,
+        data,
         description=_description(plan, task),
         summary=summary(plan),
+        parameters={source.url_parameter: source.url for source in plan.sources} | defaults,
+        procedure=procedure(plan, task),
+        needs=_needs(plan),
+        secrets=secrets_used(plan, task),
+        is_private=bool(task.secrets or plan.logins),
+        answer=_answer(plan),
+    )
+    return with_left_out(text, [reading.extractor for reading in plan.all_readings])
+
+
+def manual(
+    name: str, task: Task, data: Any, *, description: str, summary: str, parameters: Mapping[str, Any],
+    procedure: Sequence[str], needs: str, secrets: Mapping[str, str], is_private: bool = False, answer: str = "",
+) -> str:  # fmt: skip
+    """SKILL.md, for any kind of skill. One with no `answer` has no fields: it reads a page's text or a feed."""
+    environment = templates()
+    environment.filters["quoted"] = quoted  # pyright: ignore[reportUnknownMemberType]
+    return environment.get_template("SKILL.md.jinja").render(
+        name=skill_name(name),
+        description=_plain(description, _LONGEST_DESCRIPTION),
+        summary=summary,
         author=task.author,
         prompt=task.prompt,
-        parameters={source.url_parameter: source.url for source in plan.sources} | defaults,
+        parameters=parameters,
         days=task.days,
-        secrets=secrets_used(plan, task),
-        needs=(needs := _needs(plan)),
+        secrets=secrets,
+        needs=needs,
         browser="browser" in needs,
         is_private=is_private,
         sample=_as_json(_sample(data, is_private)),
-        procedure=procedure(plan, task),
-        answer=_answer(plan),
+        procedure=procedure,
+        answer=answer,
     )
-    return with_left_out(manual, [reading.extractor for reading in plan.all_readings])
 
 
 def _description(plan: Plan, task: Task) -> str:
@@ -114,15 +134,15 @@ def _answer(plan: Plan) -> str:
     return " ".join(f"{name}=VALUE" for name in names[:_FIELDS_ANSWERED] or ["FIELD"])
 
 
-def with_left_out(manual: str, extractors: Iterable[Record | Records]) -> str:
+def with_left_out(text: str, extractors: Iterable[Record | Records]) -> str:
     """SKILL.md with a section that names these extractors' exclusions, in place of any that it had."""
-    manual = re.sub(rf"(?ms)^{_LEFT_OUT}\n.*?(?=^## |\Z)", "", manual)
+    text = re.sub(rf"(?ms)^{_LEFT_OUT}\n.*?(?=^## |\Z)", "", text)
     lines = [_exclusion(each) for extractor in extractors for each in extractor.exclusions]
     if not lines:
-        return manual
+        return text
     section = "\n".join([_LEFT_OUT, "", "Each is a `leave_out` in `workflow.py`.", "", *lines, "", ""])
-    before, heading, after = manual.partition("## Exit codes")
-    return before + section + heading + after if heading else f"{manual}\n{section}"
+    before, heading, after = text.partition("## Exit codes")
+    return before + section + heading + after if heading else f"{text}\n{section}"
 
 
 def _exclusion(exclusion: LeaveOut) -> str:

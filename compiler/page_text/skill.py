@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from ...runtime import Workflow
 from ...runtime.document import Document
@@ -21,7 +22,7 @@ from ...runtime.page_text import (
 )
 from ...runtime.runner import SCHEMA, SCRIPT, baselines_as_text
 from ...runtime.runner.output import as_json
-from ..emit import DIALECT, Group, Name, call, expression, import_line, literal, quoted, skill_name, templates
+from ..emit import DIALECT, Group, Name, call, expression, import_line, literal, manual, quoted, templates
 from ..skill import MANUAL, check_destination, install
 from ..trace import Replay, SiteRate, Trace
 from ..verify import Evidence, data_of, loaded, script_hash
@@ -56,11 +57,11 @@ class TextSkill:
         return self.looks[-1]
 
     def files(self, name: str) -> dict[str, bytes]:
-        environment = templates()
-        environment.filters["quoted"] = quoted  # pyright: ignore[reportUnknownMemberType]
         is_a_feed, [fetch] = isinstance(self.data, list), self.evidence.trace.fetches
-        manual = environment.get_template("SKILL.md.jinja").render(
-            name=skill_name(name), summary=_summary(is_a_feed), author="examples", prompt="", secrets={},
+        summary = _summary(is_a_feed)
+        text = manual(
+            name, self.evidence.trace.task, self.data, summary=summary, secrets={},
+            description=f"Collects {summary} at {urlsplit(fetch.url).hostname}. Use it to see what that says now.",
             parameters={"url": fetch.url}, needs="" if fetch.via == "http" else "its browser extra, Chromium, ",
             procedure=[
                 "Fetch `url`." if fetch.via == "http" else "Open `url` in a browser.",
@@ -69,7 +70,7 @@ class TextSkill:
             ],
         )  # fmt: skip
         return {
-            MANUAL: manual.encode(),
+            MANUAL: text.encode(),
             SCHEMA: as_json(self.schema),
             **self.evidence.files(),
             SCRIPT: self.script.encode(),

@@ -191,6 +191,9 @@ def _weighed(page: Document, records: list[Any], is_shown: bool) -> Listed:
     told = sum(sorted(map(_told, columns), reverse=True)[:_TELLING_COLUMNS]) / len(sample)
     width = sum(len(column.values) / len(sample) for column in columns if column.distinct > 1 or count == 1)
     width += any(map(_holds_a_figure, columns))
+    width += (
+        sum(bool(column.slot.label) and column.slot.stands_in("td") for column in columns) > 1
+    )  # No menu has headers.
     by_width = (
         _BY_WIDTH[min(round(width), len(_BY_WIDTH) - 1)] * (min(max(width, _WIDE), _WIDEST) / _WIDE) ** 0.5
     )
@@ -236,7 +239,7 @@ def _told(column: Typed) -> float:
 
 
 def _without_strays(records: Sequence[Any]) -> list[Any]:
-    """The records with the usual heading, or half of what most have. The others are headings, notes or advertisements."""
+    """The records with the usual heading, or half of what most have. Others are such as notes or advertisements."""
     slots = _slots(records)
     usual = [slot for slot in slots if len(slot.cells) > _SAME * len(records)]
     usual = usual or [slot for slot in slots if 2 * len(slot.cells) > len(records)]
