@@ -1,7 +1,7 @@
 """Grounding: finding every place where a value stands on a page."""
 
 from .addresses import Address, address_of, on_the_page, place_at, whole
-from .area import Area, area_of
+from .area import MOST_PLACES, Area, area_of
 from .compare import is_same, pairing, unmatched
 from .fragments import fragments_of
 from .json_keys import ENTRIES, FROM_JSON, FUNCTIONS, Keys, is_a_table, is_data_key, maps_in, member
@@ -15,6 +15,7 @@ __all__ = [
     "FROM_JSON",
     "FUNCTIONS",
     "ISO_DATE",
+    "MOST_PLACES",
     "Address",
     "Area",
     "AttrPlace",

@@ -25,7 +25,7 @@ from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
 from .scripts import flight_sources, leaves, sources_in
 from .targets import ISO_DATE, Kind, Target
 
-_MOST_PLACES = 400  # of each kind
+MOST_PLACES = 400  # of each kind
 _LONGEST_SKIP = 6  # text nodes inside a value that are not part of it
 _LINK_ATTRIBUTES = re.compile(r"href|src|url|link|action|poster|image|content")
 # A drawing's other attributes are its geometry, which has every small figure.
@@ -63,9 +63,7 @@ class Area:
         """Where the value stands: in text, then in attributes, then in JSON."""
         if (key := (target, type(target.value))) not in self._found:
             kinds = self._in_text(target), self._in_attributes(target), self._in_json(target)
-            self._found[key] = [
-                place for kind in kinds for place in dict.fromkeys(islice(kind, _MOST_PLACES))
-            ]
+            self._found[key] = [place for kind in kinds for place in dict.fromkeys(islice(kind, MOST_PLACES))]
         return self._found[key]
 
     def texts(self) -> Iterator[tuple[Place, str]]:

@@ -1,12 +1,13 @@
 """A page with no records, which must say that there are none."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
 from ..document import SITE_FRAME, Document, Element, blocks_of, lines_of, text_of
 from ..extract import Extraction
 from ..lexicon.list_notices import NO_RESULTS, OTHER_LISTS
-from ..locators import Embedded, Inside, Locator, Path, Zipped
+from ..locators import Css, Embedded, Inside, Locator, Path, Zipped
 from .error_pages import error_from_body
 from .finding import Finding
 
@@ -53,13 +54,16 @@ def says_no_results(line: str, *, from_the_start: bool = False) -> bool:
 
 
 def is_empty_data(page: Document, locator: Locator) -> bool:
-    """Whether a JSON list is there with nothing in it, or a feed with no entries."""
+    """Whether a JSON list is there with nothing in it, a file with just its header, or a feed with no entries."""
     if isinstance(locator, Path):
         return locator.value(page, page.root) == []
     if isinstance(locator, Inside | Zipped):
         return locator.is_empty(page)
     if isinstance(locator, Embedded):
         return [] in locator.values(page, page.root)
+    if page.format != page.kind and isinstance(locator, Css):
+        tables = re.match(r"(.*\[data-columns.*) tbody tr", locator.selector)
+        return bool(tables and page.root.select_one(tables[1])) and not page.root.select_one("tbody tr")
     if page.kind == "xml":
         return bool(page.root.select_one("rss > channel, feed")) and not page.root.select_one("item, entry")
     return False

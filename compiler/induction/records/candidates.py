@@ -13,6 +13,7 @@ from ..features import F
 from ..fields import Case, Selector, ancestors_in, atoms, identifier, json_candidate, selectors, under_heading
 from ..ranker import Candidate, ranked
 from .columns import has_labels, parallel_lists, stands_in_a_column
+from .file_tables import is_a_files_row, rows_like
 from .record_names import goes_by_a_state
 from .seeds import Seed
 
@@ -66,6 +67,9 @@ def _candidates_at(sample: Case, element: Element, seed: Seed, others: list[Seed
             yield Candidate(Transposed(selector.css, labels=labels), selector.features)
     # An element that holds all of another record too is a list.
     if element.tag in ("body", "head") or any(other.is_within(element) for other in others):
+        return
+    if sample.scope is sample.page.root and is_a_files_row(sample.page, element):
+        yield from rows_like(sample.page, element, seed, others)
         return
     yield from _elements_like(sample.page, element, sample.scope)
     for start in _run_starts(element, seed):

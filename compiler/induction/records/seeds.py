@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from ....runtime.document import Document, Element
 from ....runtime.locators import Locator
-from ...ground import JsonPlace, Place, Target
+from ...ground import MOST_PLACES, JsonPlace, Place, Target, TextPlace, area_of
 from ...values import scalars_of
 from ..fields import Case
 
@@ -23,7 +23,19 @@ class Seed:
             target = Target(value, sample.area.kind_of(value))
             if target.kind != "boolean" and (places := sample.area.places(target)):
                 self.targets[name], self.places[name] = target, places
-                self.holders[name] = {holder for place in places for holder in _holders(place)}
+        self._look_beside_the_rarest(sample.page)
+        for name, places in self.places.items():
+            self.holders[name] = {holder for place in places for holder in _holders(place)}
+
+    def _look_beside_the_rarest(self, page: Document) -> None:
+        """Of a value that is common in a long table only the first places are known. Adds those in the record's row."""
+        if common := [name for name, places in self.places.items() if len(places) >= MOST_PLACES]:
+            rarest = min(self.places.values(), key=len)
+            rows = (place.element.closest("tr") for place in rarest if isinstance(place, TextPlace))
+            areas = [area_of(page, row) for row in dict.fromkeys(rows) if row]
+            for name in common:
+                more = (place for area in areas for place in area.places(self.targets[name]))
+                self.places[name] = list(dict.fromkeys([*self.places[name], *more]))
 
     def is_within(self, holder: object) -> bool:
         """Whether an element, or an object's key, holds all of the values."""

@@ -11,6 +11,7 @@ CellKind = Literal["text", "period", "figure"]
 
 _PERIOD = re.compile(r"(?:19|20)\d\d|\d{4}[-/]\d\d(?:[-/T :\d]*)|\d\d?([./-])\d\d?\1\d{2,4}")
 _FIGURE = re.compile(r"(?:[A-Z]{1,3} ?)?[^\w]{0,3}\d[\d\s.,'’]*(?:[eE][-+]?\d+)?[^\w]{0,3}(?:[A-Z]{3})?")
+_CODE = re.compile(r"[A-Z]+(?:-?\d+| (?:19|20)\d\d)")  # as Q1, EU-15 and FY 2026 are
 _NOTE = re.compile(r"[#*†(\[]|[^:]{1,30}: ")
 _SAMPLE = 20  # rows that show what a table is like
 _HEADER_ROWS = 4
@@ -29,13 +30,12 @@ class RaggedRow(list[str | None]):
 def kind_of(cell: str) -> CellKind:
     if _PERIOD.fullmatch(cell):
         return "period"
-    is_code = cell[:1].isalpha() and cell[-1:].isdigit() and cell.isalnum()  # as Q1 is
-    return "figure" if _FIGURE.fullmatch(cell) and not is_code else "text"
+    return "figure" if _FIGURE.fullmatch(cell) and not _CODE.fullmatch(cell) else "text"
 
 
-def html_of_rows(rows: Sequence[Row]) -> str:
-    """The HTML for a sheet. Blank rows may part its tables."""
-    return "".join(_Sheet(rows).blocks())
+def html_of_rows(rows: Sequence[Row], title: str = "") -> str:
+    """The HTML for a sheet, below the line `title`. Blank rows may part its tables."""
+    return "".join(_Sheet(rows).blocks(title))
 
 
 def html_of_line(row: Row) -> str:
@@ -57,17 +57,18 @@ class _Sheet:
         wide = sum(_filled(row) > 1 for row in self.rows[:1_000])
         self._is_one_column = not wide and len(self.rows) > 1
 
-    def blocks(self) -> Iterator[str]:
+    def blocks(self, title: str) -> Iterator[str]:
         place = 0
         while place < len(self.rows):
             if self._is_a_line(place):
                 yield html_of_line(self.rows[place])
+                title = " ".join(filter(None, self.rows[place]))
                 place += 1
             else:
                 body = self._end_of_header(place)
                 end = self._end_of_table(place, body)
-                yield _table(self.rows[place:body], self.rows[body:end])
-                place = end
+                yield _table(self.rows[place:body], self.rows[body:end], title)
+                place, title = end, ""
 
     def _is_a_line(self, place: int) -> bool:
         """Whether a row outside any table is a title, a note or a labelled value, rather than a table's first."""
@@ -171,7 +172,7 @@ def _is_a_note(row: Row, longest: int) -> bool:
     return None in row or bool(_NOTE.match(text)) or len(text) > max(30, 2 * longest)
 
 
-def _table(header: Sequence[Row], body: Sequence[Row]) -> str:
+def _table(header: Sequence[Row], body: Sequence[Row], title: str) -> str:
     """The table, without the columns that are blank, and without its header where that is repeated."""
     rows = [*header, *body]
     width = max(map(len, rows))
@@ -183,7 +184,19 @@ def _table(header: Sequence[Row], body: Sequence[Row]) -> str:
     repeated = header if width - len(blank) > 1 else ()  # A lone word may be a value.
     head = "".join(_row(row, "th") for row in header)
     records = "".join([_row(row, "td") for row in body if row not in repeated])
-    return f"<table>{head and f'<thead>{head}</thead>'}<tbody>{records}</tbody></table>"
+    return (
+        f"<table{_named(header, title)}>{head and f'<thead>{head}</thead>'}<tbody>{records}</tbody></table>"
+    )
+
+
+def _named(header: Sequence[Row], title: str) -> str:
+    """The attribute by which a script tells a table from the others: its columns' names, or else the line above it."""
+    if not header:
+        return title and f' data-title="{escape(title)}"'
+    names = (next(filter(None, reversed(cells)), "") for cells in zip(*header, strict=True))
+    folded = (" ".join(name.replace("|", " ").casefold().split()) for name in names)
+    columns = "|".join(folded)
+    return f' data-columns="|{escape(columns)}|"'
 
 
 def _row(row: Row, tag: str) -> str:

@@ -83,7 +83,7 @@ def _blocks(lines: list[Line], usual_size: int) -> Iterator[str]:
         end = _end_of_table(lines, place, usual_size)
         if end - place > 1:
             yield from _paragraphs(text, usual_size)
-            yield from _table(lines[place:end], usual_size)
+            yield from _table(lines[place:end], usual_size, text[-1].text if text else "")
             text = []
         else:
             text.append(lines[place])
@@ -126,14 +126,14 @@ def _repeats(line: Line, header: Line) -> bool:
     return line.text == header.text
 
 
-def _table(lines: list[Line], usual_size: int) -> Iterator[str]:
+def _table(lines: list[Line], usual_size: int, title: str) -> Iterator[str]:
     cells = [cell.text for line in lines for cell in line.cells]
     is_prose = sum(len(text.split()) >= _WORDS_OF_PROSE for text in cells) > 0.7 * len(cells)
     if is_prose and all(kind_of(text) == "text" for text in cells) and not any(line.rules for line in lines):
         for column in Columns(lines).as_text(lines):
             yield from _paragraphs(column, usual_size)
     else:
-        yield html_of_rows(rows_of(lines))
+        yield html_of_rows(rows_of(lines), title)
 
 
 def _paragraphs(lines: list[Line], usual_size: int) -> Iterator[str]:

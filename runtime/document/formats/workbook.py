@@ -116,7 +116,8 @@ def _sections(
             sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
             check_cells(cells := cells + sheet.height * sheet.width, url)
             content = html_of_rows(_rows(sheet, percentages.get(about.name), has_merges))
-            sections.append(f"<section><h2>{escape(about.name)}</h2>{content}</section>")
+            name = escape(about.name)
+            sections.append(f'<section data-sheet="{name}"><h2>{name}</h2>{content}</section>')
     return sections
 
 

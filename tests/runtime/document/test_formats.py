@@ -48,6 +48,31 @@ def test_a_table_is_learned_and_its_next_edition_replayed(write):
     assert learned.on(write([["Item", "Since"], *(row[::2] for row in AFTER)])).status == "stale"
 
 
+def test_examples_mean_their_own_table_and_sheet():
+    def book(rows):
+        def edit(book):
+            for row in [HEADER, *AFTER[:1]]:
+                (book["Old"] if "Old" in book else book.create_sheet("Old")).append(row)
+
+        return xlsx(
+            [HEADER, *rows, [], ["Postage"], ["Item", "Weight", "Zone"], ["Parcel", 2.5, "North"]], edit
+        )
+
+    learned = Learned(book(BEFORE), records(BEFORE)[:2])
+    assert (learned.data, learned.gives(book(BEFORE[1:]))) == (records(BEFORE), records(BEFORE[1:]))
+
+
+def test_a_header_alone_is_an_empty_list_and_a_notice_is_not():
+    learned = Learned(delimited([HEADER, *BEFORE]), records(BEFORE)[:2])
+    assert learned.gives(xlsx([HEADER])) == []
+    assert learned.on(xlsx([["Closed", "Try later"]])).status != "ok"
+
+
+def test_an_example_deep_in_a_table_of_common_values_is_found():
+    rows = [{"part": f"P-{number}", "town": "Kent", "count": 1} for number in range(450)]
+    assert Learned(delimited([rows[0], *(row.values() for row in rows)]), [rows[0], rows[-1]]).data == rows
+
+
 def test_a_labelled_figure_in_a_pdf_is_followed_to_another_line():
     learned = Learned(pdf(lines=["Harbour dues", "Mooring fee: $41.50", "Crane hire: $90.00"]), {"fee": 41.5})
     later = pdf(lines=["Harbour dues", "Pilotage: $12.00", "Crane hire: $95.00", "Mooring fee: $44.00"])
