@@ -89,17 +89,17 @@ def measured(count: int, item: Callable[[Row], str], links: int, steps: int) -> 
         url = site.url("/kettles")
         turns = (
             scrape(url),
-            extract(url, wanted[:3], is_answer=steps == 2),
+            extract(url, wanted[:3], is_answer=steps == 3),
             format_output("/data/kettles.json"),
         )
         model = ScriptedModel(server, *turns)
         os.environ.update(model.env)
         result = create_agent(dotenv=False).run("The name and price of every kettle", urls=[url])
-    if not result.skill or result.data != wanted or len(model.requests) != steps:
+    if not result.skill or result.data != wanted or result.usage.steps != steps:
         sys.exit(f"The agent did not collect the list in {steps} steps: {result.problem}")
     sent = [
         message.get("content") or json.dumps(message["tool_calls"])
-        for request in model.requests
+        for request in [*model.requests, *model.reviews]
         for message in [*request["messages"], {"content": json.dumps(request["tools"])}]
     ]
     numbers = {fetch.url: n for n, fetch in enumerate(result.trace.fetches) if fetch.ok}
@@ -117,7 +117,7 @@ def main() -> None:
         "| Pages | Records | Steps | Tokens sent | The pages as Markdown | Share |\n|---|---|---|---|---|---|"
     )
     for name, item, links in (("Shop", card, 80), ("Bare", bare, 0)):
-        for count, steps in ((20, 2), (500, 2), (500, 3)):
+        for count, steps in ((20, 3), (500, 3), (500, 4)):
             sent, pages = (len(PIECE.findall(text)) for text in measured(count, item, links, steps))
             print(f"| {name} | {count} | {steps} | {sent:,} | {pages:,} | {sent / pages:.1%} |")
 

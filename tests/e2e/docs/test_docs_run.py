@@ -20,7 +20,7 @@ from chromium import chromium_or_skip
 from firecrawl_stand_in import FirecrawlStandIn
 from loopback import Site
 from manual import PAGES, ROOT, blocks_of, commands_in, is_shown, name_of, replace_block
-from scripted_model import ScriptedModel, extract, format_output, scrape
+from scripted_model import ScriptedModel, extract, format_output, review, scrape
 from served import Served
 from stand_ins import LIST, PASSWORD, ROWS, SHOP, open_practice_shop
 
@@ -85,7 +85,7 @@ class Reader:
         self.set({"PYTHON": sys.executable, "PYTHONUNBUFFERED": "1", "SHOP_PASSWORD": PASSWORD})
         self.set({"SLACK_URL": f"json://127.0.0.1:{shop.port}/alerts"})
         monkeypatch.chdir(folder)
-        self.model = ScriptedModel(make_site(), *[self._turn] * 20)
+        self.model = ScriptedModel(make_site(), *[self._turn] * 20, reviewing=True)
         self.set(self.model.env)
         self.list_url = f"{practice if PRACTICE in self.code else shop.origin}/list"
         skill = learn([Given(self.list_url, ROWS[:2])])
@@ -109,6 +109,8 @@ class Reader:
             return "1. Read the list."
         if code := re.search(r"Code: (\w+)", request["messages"][-1]["content"]):  # The doctor's page.
             return format_output({"code": code[1]})
+        if "review with accept=true" in request["messages"][-1]["content"]:
+            return review(accept=True)
         has_read = any(message["role"] == "tool" for message in request["messages"])
         return extract(self.list_url, ROWS[:3], is_answer=True) if has_read else scrape(self.list_url)
 

@@ -10,6 +10,7 @@ SHOWN = {
     "price_tracker": ['"name":"Brass lamp","price":199.0'],
     "list_with_details": ["Ulysses,14.0,James Joyce,1922", "(exit 1)"],
     "json_api": ['{"title":"Baker","salary":68400}'],
+    "newest_filing": ['{"form":"10-Q","filed":"2026-05-06","accession":"0000512-26-000031"}'],
     "several_sites": ["Hearth,349.5\nKessel,329.9\nPotter,355.0", "Hearth,349.5\nPotter,355.0"],
 }
 
