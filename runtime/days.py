@@ -80,5 +80,6 @@ def _date_in(text: str, spelling: str) -> date | None:
     """The date, if the text is one in this spelling."""
     with suppress(ValueError, re.error):
         pattern = re.sub(_PART, lambda part: _PARTS[part[0]], spelling.replace("%", "%%"))
-        return datetime.strptime(text.strip(), pattern).date()
+        day = datetime.strptime(text := text.strip(), pattern).date()
+        return day if not text.isdecimal() or spelled(day, spelling) == text else None  # 2026111 is two days.
     return None
