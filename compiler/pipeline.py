@@ -177,6 +177,12 @@ def _planned_through(context: Context, lists: list[Listed], given: list[Part]) -
     source.readings = [reading]
     verify_linked(trace, reading, len(lists), left)
     is_single = any(part.single for part in given) or (may_be_one and is_the_first)
+    is_one_record = len(given) == 1 and not given[0].is_list and len(given[0].examples) == 1
+    if reading.is_list and is_one_record and trace.all(Answer) and not trace.all(Steps):
+        text = (
+            f"The answer is one record, and the skill gives one for each link on {trace.fetches[first].url}."
+        )
+        context.doubts.append(Doubt("guess", text, "For only one, give top=1 inside through.", first))
     part = Part([(first, [])], key, single=is_single, inner=inner)
     return Plan("object" if key else "one", [source], through=lists), [part]
 

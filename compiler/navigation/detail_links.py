@@ -83,7 +83,7 @@ def _addresses(trace: Trace, record: Case) -> list[str]:
     visited = [fetch.url for fetch in trace.fetches if fetch.ok and fetch.source in ("link", "model")]
     # The agent may have put the address together from an id in the record.
     own = [
-        u for u in visited if u in urls or any(record.area.places(Target(i, "text")) for i in ids_in(u)[:1])
+        u for u in visited if u in urls or any(record.area.places(Target(i, "text")) for i in _ids_in(u)[:1])
     ]
     harmless = sorted(filter(is_harmless, urls), key=lambda url: origin_of(url) != site)
     files = list(filter(is_readable_file, urls))
@@ -114,7 +114,7 @@ def _links_around(record: Case) -> list[Element]:
     return [link for wrapper in wrappers for link in wrapper.select("a[href]")]
 
 
-def ids_in(url: str) -> list[str]:
+def _ids_in(url: str) -> list[str]:
     """The path segments and query values that may be an id, the last first."""
     parts = urlsplit(url)
     found = [
@@ -134,7 +134,7 @@ def _link_field(record: Case, others: Sequence[Case]) -> Field | None:
         return made
     if chosen := choose_field("link", [record, *others]):
         return chosen.field
-    for part in ids_in(record.value)[:2]:
+    for part in _ids_in(record.value)[:2]:
         before, found, after = record.value.rpartition(part)
         if found and (chosen := choose_field("id", [replace(record, value=part), *others], certain=True)):
             locator = chosen.field.locators[0].into(f"{before}{{}}{after}")

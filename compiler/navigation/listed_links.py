@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote, urldefrag, urlsplit
 
 from ...runtime.document import Document, Element, kind_of_link, regions_of, text_of
 from ...runtime.locators import ANY_HEADING
 from ...runtime.paging import is_same_list
 from ..ground import AttrPlace, JsonPlace, Target, area_of
+from ..induction.fields import Case
 from ..needs import Doubt
 from ..plan import Carried, Source
 from ..prompt import has_text, said_in, singles_out
 from ..trace import Fetch, Fixed, Trace
-from .detail_links import ids_in
+from .made_addresses import ids_held
 
 FIRST_LINK = "Follow the first link of its list."
 
@@ -139,6 +140,7 @@ def doubts_about(trace: Trace, source: Source, *, leads_on: bool) -> Iterator[Do
     """
     if trace.all(Fixed):
         return
+    is_list = not leads_on and any(reading.is_list for reading in source.readings)
     for hop in source.hops:
         fetch, is_last = trace.fetches[hop.fetch], hop is source.hops[-1]
         if any(isinstance(each, Carried) for each in hop.arguments):
@@ -147,10 +149,10 @@ def doubts_about(trace: Trace, source: Source, *, leads_on: bool) -> Iterator[Do
                 text = f"Each run follows whichever link is first in the list on {url}: today, {fetch.url}."
                 yield Doubt("guess", text, remedy_for(url), fetch.parent)
         elif not hop.keywords.get("fill") and fetch.method == "GET" and fetch.url not in trace.task.urls:
-            yield from _frozen(trace, hop.fetch, is_on_the_way=leads_on or not is_last)
+            yield from _frozen(trace, hop.fetch, is_on_the_way=leads_on or not is_last, is_list=is_list)
 
 
-def _frozen(trace: Trace, number: int, *, is_on_the_way: bool) -> Iterator[Doubt]:
+def _frozen(trace: Trace, number: int, *, is_on_the_way: bool, is_list: bool) -> Iterator[Doubt]:
     fetch, said = trace.fetches[number], said_in(trace.task)
     if fetch.source == "model" and (parent := _page_with_id(trace, number, said)) is not None:
         yield _doubt(trace, fetch, parent, "is made from one record's id")
@@ -166,28 +168,39 @@ def _frozen(trace: Trace, number: int, *, is_on_the_way: bool) -> Iterator[Doubt
     issue = _ISSUE.search(unquote(fetch.url.split("/", 3)[-1]))
     if listed and not listed.is_menu:
         doubt = _doubt(trace, fetch, fetch.parent, f"is one of {len(listed.names)} links in a list")
-        yield (
-            Doubt("guess", doubt.text, doubt.remedy, doubt.fetch)
-            if is_on_the_way and not listed.is_series
-            else doubt
-        )
+        yield replace(doubt, kind="guess") if is_on_the_way and not listed.is_series else doubt
     elif issue and issue[0] not in said:
         yield _doubt(trace, fetch, fetch.parent, "has a date or a version, and is linked")
+    elif listed and is_list and not is_on_the_way and _are_sections(list(listed.names)):
+        doubt = _doubt(trace, fetch, fetch.parent, f"is one of {len(listed.names)} like links in a menu")
+        yield replace(doubt, kind="guess")
+
+
+def _are_sections(urls: list[str]) -> bool:
+    """Whether the addresses differ only in a last part or a query, below the top level, as categories' do."""
+    stems = {url.partition("?")[0] if "?" in url else url.rstrip("/").rpartition("/")[0] for url in urls}
+    return len(stems) == 1 and bool(urlsplit(stems.pop()).path)
 
 
 def _page_with_id(trace: Trace, number: int, said: str) -> int | None:
     """The latest earlier page with a JSON list that has an id of this address, which the task does not."""
-    ids = [part for part in ids_in(trace.fetches[number].url)[:2] if re.search(r"\d", part)]
-    ids = [part for part in ids if len(part) > 2 and not has_text(said, part)]
     for earlier in reversed(range(number)):
-        if ids and trace.fetches[earlier].ok and (page := trace.page(earlier)).kind == "json":
-            places = (
-                place for part in ids for place in area_of(page, page.root).places(Target(part, "text"))
-            )
-            items = (place for place in places if isinstance(place, JsonPlace))
-            if any(isinstance(key, int) for place in items for key in place.keys):
-                return earlier
+        if not trace.fetches[earlier].ok or (page := trace.page(earlier)).kind != "json":
+            continue
+        whole = Case(page, page.root, None)
+        ids = {
+            each.value for each in ids_held(whole, trace.fetches[number].url) if _is_an_id(each.text, said)
+        }
+        if any(
+            raw in ids and any(isinstance(key, int) for key in keys)
+            for _, keys, raw in whole.area.json_leaves()
+        ):
+            return earlier
     return None
+
+
+def _is_an_id(text: str, said: str) -> bool:
+    return len(text) > 2 and bool(re.search(r"\d", text)) and not has_text(said, text)
 
 
 def _doubt(trace: Trace, fetch: Fetch, parent: int, why: str) -> Doubt:

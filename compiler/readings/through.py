@@ -12,7 +12,7 @@ from ..induction.records import learn_pages, with_checks
 from ..navigation import ids_held, link_to, listed_links
 from ..needs import Context, Declined
 from ..plan import Reading
-from ..selection import check_steps, steps_beyond
+from ..selection import check_steps, frozen_by, steps_beyond
 from ..slice import Part, from_first_page, is_listed, is_on
 from ..trace import Listed, Steps
 from ..values import rows_of, without_fields
@@ -78,6 +78,7 @@ def reading_through(
     link, place = _link(context, linking, targets)
     fields = {own: member for own, member in extractor.fields.items() if own != name} | {name: link}
     check_steps(listed.steps, linking.rows)
+    context.doubts += frozen_by(context.trace, listed.steps, linking.rows)
     via = context.trace.fetches[targets[0]].via
     pages = linked_pages(
         context, linking, link, via, [place], _picking(listed, wanted, shown), list(listed.record)

@@ -13,7 +13,7 @@ from ..trace import Answer, Fixed, Steps
 from ..values import rows_of
 from .inference import infer_steps
 from .placing import place_steps
-from .steps import check_steps, in_words, unmet_wishes
+from .steps import check_steps, frozen_by, in_words, unmet_wishes
 
 
 def add_steps(context: Context, plan: Plan, parts: Sequence[Part], results: Sequence[Any]) -> None:
@@ -24,6 +24,7 @@ def add_steps(context: Context, plan: Plan, parts: Sequence[Part], results: Sequ
     if given and given[-1] != Steps():
         _add_given(plan, given[-1], results)
         plan.stated = given[-1]
+        context.doubts += frozen_by(trace, given[-1], [row for each in results for row in rows_of(each)])
     for reading, part, rows in readings:
         if reading.is_list and is_answer and not given and not part.inner:
             steps = _explain(context, part, rows)

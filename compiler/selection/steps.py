@@ -7,10 +7,11 @@ from ...runtime.extract import Doubt as Unclear
 from ...runtime.readers import is_quantity, shape_of
 from ...runtime.runner import Row
 from ..needs import Declined, Doubt
-from ..prompt import bounds_in, figures_in, rank_in
-from ..trace import Steps
+from ..prompt import bounds_in, figures_in, has_text, rank_in, said_in, singles_out
+from ..trace import Fixed, Steps, Trace
 from .conditions import ORDERING, holds, rank_of
 
+_ENOUGH_TO_TELL = 3  # records, by which it shows that each has a text of its own
 _ISO_DATE = re.compile(r"\d{4}-\d\d")
 # Three parts or more, which are no groups of thousands and do not end in a year.
 _VERSION = re.compile(r"(?i)v\d+(?:\.\d+)+\S*|(?!\d+(?:\.\d{3})+\Z)(?!\d+\.\d+\.\d{4})\d+(?:\.\d+){2,}\S*")
@@ -106,6 +107,24 @@ def steps_beyond(steps: Steps, names: Collection[str], key: str | None = None) -
     return Steps(
         where=[each.model_copy(update={"field": each.field.removeprefix(f"{key}.")}) for each in left]
     )
+
+
+def frozen_by(trace: Trace, steps: Steps, rows: Sequence[Row]) -> Iterator[Doubt]:
+    """A doubt for each of an agent's conditions that keeps one record by a text which the task does not name."""
+    if trace.task.author != "agent" or trace.all(Fixed):
+        return
+    said = said_in(trace.task)
+    for each in steps.where:
+        texts = [text for row in rows if isinstance(text := row.get(each.field), str)]
+        is_a_key = len(set(texts)) == len(texts) >= _ENOUGH_TO_TELL
+        if each.operator != "==" or not is_a_key or (value := str(each.value)) not in texts:
+            continue
+        if not (has_text(said, value) or singles_out(said, value, set(texts) - {value})):
+            yield Doubt(
+                "frozen",
+                f"Every run would keep only the record whose {each.field} is {value!r}, of today's {len(rows)}.",
+                "To pick it anew on each run, give sort and top. If this very record is meant, give fixed=true.",
+            )
 
 
 def unmet_wishes(said: str, taken: Sequence[Steps], addresses: Sequence[str]) -> Iterator[Doubt]:

@@ -164,6 +164,39 @@ def test_values_that_only_the_list_shows_are_read_there(site, script, explored):
     assert run().data == [{"filed": day, "revenue": revenue} for _, day, revenue in NEWER if revenue]
 
 
+@pytest.mark.parametrize("in_through", [True, False])
+def test_a_stated_filter_for_todays_record_is_not_kept_for_good(site, script, in_through):
+    file(site, FILINGS)
+    picks, url = {"where": "filed == 2025-11-05", "top": 1}, site.url("/filings")
+    inner, outer = (
+        format_output({"revenue": 812}, through={"url": url} | picks),
+        format_output({"form": "10-Q", "filed": "2025-11-05"}, **picks),
+    )
+    script(scrape(url), scrape(site.url("/filings/2025-11-05")), inner if in_through else outer)
+    result = explore("Der neueste Quartalsbericht", urls=[url])
+    assert (result.skill, "whose filed is '2025-11-05'" in result.problem) == (None, True)
+
+
+def test_an_address_made_of_a_listed_id_is_not_kept_for_good(site, script):
+    site["/recent"] = {"accession": ["0042-25-077", "0042-25-073"]}
+    site["/data/004225073"] = page("Report", "<p>Revenue: <b>$812</b></p>")
+    script(scrape(site.url("/recent")), scrape(site.url("/data/004225073")), format_output({"revenue": 812}))
+    result = explore("Der neueste Umsatz, unter /data/NUMMER", urls=[site.url("/recent")])
+    assert (result.skill, "made from one record's id" in result.problem) == (None, True)
+
+
+def test_one_category_of_a_menu_is_doubted(shop, site, script):
+    menu = "".join(f"<a href='{shop.shelf(name)}'>{name}</a>" for name in shop.shelves)
+    site["/"] = f"<title>Bookshop</title><nav>{menu}</nav><h1>Welcome</h1>"
+    script(
+        scrape(site.url()),
+        scrape(shop.shelf("Travel")),
+        extract(shop.shelf("Travel"), [book("Long Road")], is_answer=True),
+    )
+    [doubt] = explore("Alle Bücher", urls=[site.url()]).skill.doubts
+    assert "one of 3 like links in a menu" in doubt.text
+
+
 def test_through_is_never_left_out_unsaid(shop, script):
     url, rows = shop.shelf("Travel"), [book("Long Road")]
     calls = [
