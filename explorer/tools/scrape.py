@@ -25,7 +25,7 @@ class _Arguments(Arguments):
 
 class Scrape:
     name: ClassVar[str] = "scrape"
-    description: ClassVar[str] = "Read a web page, JSON or XML, as text with its links."
+    description: ClassVar[str] = "Read a web page, JSON, XML, PDF or spreadsheet, as text with its links."
     arguments: ClassVar[type[Arguments]] = _Arguments
 
     def __init__(self, context: ToolContext) -> None:

@@ -27,6 +27,9 @@ DecimalMark = Literal[".", ","]
 _BEFORE_RAISED_CENTS = r"(?<=\d)(?:\s*[.,]\s+|\s+[.,]|\s*[^\w\s.,'’-]\s*|\s+)(?=\d\d(?!\d))"
 # Cents in small print, or after the currency sign: "$60 00", "39€90".
 _SMALL_CENTS = r"(?<![\d.,] )(?<![.,])\b\d[\d,.]*(?<![.,]\d\d)[ €]\d\d ?[^\w\s]?\Z|\d \d{3}€\d\d\Z"
+_SPREADSHEET_ERROR = (
+    r"#¡?[^\W\d]+/0!|Err:\d{3}"  # those with a digit: #DIV/0! in any language, and LibreOffice's
+)
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MAGNITUDE = rf"\s?(?:{MAGNITUDES.pattern}|[½¼¾⅓⅔])|[eE][-+]?\d|[{_SUPERSCRIPTS}]"
 _NARROW = str.maketrans("，．￥＄￡（）", ",.¥$£()", "\u200e\u200f\u061c")
@@ -93,7 +96,7 @@ class Number:
             return None
         if self.of and not self.qualifier:
             text = count_of(self.of, text) or text
-        if _has_no_figure(text):
+        if _has_no_figure(text) or re.fullmatch(_SPREADSHEET_ERROR, text.strip()):
             if is_currency(self.unit) and text.strip("!. ") in FREE:
                 return 0
             raise NoValue("holds no number")

@@ -1,7 +1,9 @@
 """Files through the command line: with no examples, healed, and behind a list's links."""
 
 import json
+import re
 
+from ironmonger import add_skill
 from office import pdf, xlsx
 
 ROWS = [["Copper kettle", 20.25], ["Oak stool", 57.5], ["Linen lamp", 33.75], ["Clay jug", 12.4]]
@@ -50,3 +52,12 @@ def test_a_secret_that_a_file_repeats_is_masked(site, wellworn, tmp_path):
     options = ["--secret", f"KEY={site.origin}", "--header", "X-Key: $KEY", "--out", "prices"]
     assert wellworn("learn", site.url(), *options, env={"KEY": key}).returncode == 0
     assert json.loads(wellworn("run", "prices", env={"KEY": key}).stdout)[-1]["item"] == "Key $KEY"
+
+
+def test_a_replay_of_html_loads_no_reader_of_files(site, python, tmp_path):
+    add_skill(site, tmp_path / "shop")
+    done = python("-X", "importtime", "shop/workflow.py")
+    assert done.returncode == 0 and "formats.detection" in done.stderr
+    assert not re.search(
+        r"pdfium|calamine|xlrd|formats\.(?:grid|delimited)|unpacking|xml_repair", done.stderr
+    )

@@ -10,6 +10,8 @@ from ...ground import MOST_PLACES, JsonPlace, Place, Target, TextPlace, area_of
 from ...values import scalars_of
 from ..fields import Case
 
+_ROWS_SEARCHED = 100
+
 
 class Seed:
     """An example, or a remembered record, in one sample. All is by field name, for the values that are there."""
@@ -31,7 +33,11 @@ class Seed:
         """Of a value that is common in a long table only the first places are known. Adds those in the record's row."""
         if common := [name for name, places in self.places.items() if len(places) >= MOST_PLACES]:
             rarest = min(self.places.values(), key=len)
-            rows = (place.element.closest("tr") for place in rarest if isinstance(place, TextPlace))
+            rows = (
+                place.element.closest("tr")
+                for place in rarest[:_ROWS_SEARCHED]
+                if isinstance(place, TextPlace)
+            )
             areas = [area_of(page, row) for row in dict.fromkeys(rows) if row]
             for name in common:
                 more = (place for area in areas for place in area.places(self.targets[name]))

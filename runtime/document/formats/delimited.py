@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
 from itertools import islice
 
 from ... import limits
@@ -16,6 +17,7 @@ from .refusals import check_cells, damaged
 _SEPARATORS = "\t;,|"  # Of two that fit equally, the first is taken: commas may be decimal marks.
 _SAMPLE_CHARACTERS = 50_000
 _SAMPLE_ROWS = 100
+_CUT_CODE = 10**11  # Excel writes a number of twelve digits or more with an exponent.
 _TAG = r"(?i)<(?:/?[a-z]+[ >/]|!--)"
 
 
@@ -46,7 +48,17 @@ def html_of_csv(body: bytes, charset: str | None, url: str) -> str:
             check_cells(width * len(rows), url)
     except csv.Error as error:
         raise damaged(url, "CSV file", f"row {len(rows) + 1}: {error}") from None
+    if re.search(r"\d[eE][-+]\d", text):
+        rows = [[cell and _without_exponent(cell) for cell in row] for row in rows]
     return html_of_rows(_with_ragged_rows(rows))
+
+
+def _without_exponent(cell: str) -> str:
+    """1.25E+03 as 1250. A long code that a spreadsheet has cut to this form stays, as its digits are lost."""
+    if not re.fullmatch(r"-?\d(?:[.,]\d+)?[eE][-+]\d\d?", cell):
+        return cell
+    number = Decimal(cell.replace(",", "."))
+    return cell if abs(number) >= _CUT_CODE else f"{number:f}".replace(".", "," if "," in cell else ".")
 
 
 def _text_of(body: bytes, charset: str | None) -> str:

@@ -5,6 +5,7 @@ import re
 import pytest
 from kettles import page, stock
 from loopback import Reply, redirect
+from office import pdf
 
 from wellworn.compiler import Task, Trace
 from wellworn.explorer.recording.recorder import Recorder
@@ -98,6 +99,11 @@ def test_xml_and_pages_that_draw_themselves(site, read):
     site["/app"] = '<div id="app"></div><script type="application/json">{"price": 12}</script>'
     assert "<title>News</title>" in read(site.url("/feed"))
     assert '{"price": 12}' in read(site.url("/app"))
+
+
+def test_a_file_is_shown_as_its_lines_and_tables(site, read):
+    site["/dues"] = pdf([["Berth", "Fee"], ["North quay", "41.50"], ["Old dock", "38.00"]], ["Harbour dues"])
+    assert re.search(r"(?s)Harbour dues.*North quay ?\| ?41\.50", read(site.url("/dues")))
 
 
 def test_errors_are_results(site, read):

@@ -90,6 +90,13 @@ def test_titles_and_notes_are_no_rows():
     assert cells(delimited(rows)) == cells(xlsx(rows)) == table
 
 
+def test_an_error_is_no_number_and_an_exponent_is_one():
+    learned = Learned(delimited([HEADER, *BEFORE]), records(BEFORE)[:2])
+    prices = {"#DIV/0!": None, "1.22025E+03": 1220.25, "5e-02": 0.05, "7.5": 7.5}
+    rows = [[item, price, since] for (item, _, since), price in zip(BEFORE, prices, strict=True)]
+    assert [row["price"] for row in learned.gives(delimited([HEADER, *rows]))] == list(prices.values())
+
+
 def test_a_row_with_an_unquoted_separator_is_withheld():
     learned = Learned(delimited([HEADER, *BEFORE]), records(BEFORE)[:2])
     outcome = learned.on(delimited([HEADER, *BEFORE]) + b"Bolt,12,9.50,2026-01-01\n")
