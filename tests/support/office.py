@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 import openpyxl
 import xlwt
 from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 
@@ -64,6 +65,18 @@ def zipped(files):
             archive.writestr(
                 name, content, zipfile.ZIP_STORED if name == "mimetype" else zipfile.ZIP_DEFLATED
             )
+    return file.getvalue()
+
+
+def printed(*pages):
+    """A PDF of pages that are rows of (x, text), set at fixed places with no table behind them."""
+    canvas = Canvas(file := io.BytesIO())
+    for rows in pages:
+        for down, row in enumerate(rows):
+            for x, text in row:
+                canvas.drawString(x, 600 - 16 * down, text)
+        canvas.showPage()
+    canvas.save()
     return file.getvalue()
 
 

@@ -9,7 +9,9 @@ from typing import Literal, cast
 Row = list[str | None]
 CellKind = Literal["text", "period", "figure"]
 
-_PERIOD = re.compile(r"(?:19|20)\d\d|\d{4}[-/]\d\d(?:[-/T :\d]*)|\d\d?([./-])\d\d?\1\d{2,4}")
+_PERIOD = re.compile(
+    r"(?:19|20)\d\d(?:[-–/](?:\d\d){0,2})?|\d{4}[-/]\d\d(?:[-/T :\d]*)|\d\d?([./-])\d\d?\1\d{2,4}"
+)
 _FIGURE = re.compile(r"(?:[A-Z]{1,3} ?)?[^\w]{0,3}\d[\d\s.,'’]*(?:[eE][-+]?\d+)?[^\w]{0,3}(?:[A-Z]{3})?")
 _CODE = re.compile(r"[A-Z]+(?:-?\d+| (?:19|20)\d\d)")  # as Q1, EU-15 and FY 2026 are
 _NOTE = re.compile(r"[#*†(\[]|\W+\Z|[^:]{1,30}: ")

@@ -96,8 +96,17 @@ def _words(text: Any) -> Iterator[Word]:
             continue
         _raw.FPDFText_GetLooseCharBox(text, index, box)
         corners = box.left, box.bottom, box.right, box.top
-        if word is None or not word.add(character, corners):
+        is_new = word and not word.is_ended and not word.abuts(corners) and _begins_a_run(text, index)
+        if word is None or is_new or not word.add(character, corners):
             yield (word := _word_at(text, index, character, corners))
+
+
+def _begins_a_run(text: Any, index: int) -> bool:
+    """Whether the character is drawn by another operation than the one before, as the first of a cell is."""
+    before, own = (
+        ctypes.cast(_raw.FPDFText_GetTextObject(text, at), ctypes.c_void_p).value for at in (index - 1, index)
+    )
+    return before != own
 
 
 def _word_at(text: Any, index: int, character: str, corners: Rule) -> Word:

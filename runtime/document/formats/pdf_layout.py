@@ -15,6 +15,7 @@ _MARGIN = 0.12  # of a page's height, where its running header and footer stand
 _MARGIN_LINES = 3
 _HEADING = 1.15  # times the size of most text
 _TABLE_GAP = 3.5  # ems between two lines that end a table
+_GAP = 1.5  # times the distance between rows, after which a line must fit their columns
 _LINE_PITCH = 1.6  # ems, at most, between the lines of a paragraph
 _LONE_LINES = 3  # in a row, inside a table
 _WORDS_OF_PROSE = 6  # in a line
@@ -102,7 +103,7 @@ def _end_of_table(lines: list[Line], start: int, usual_size: int) -> int:
         if line.page == before.page and not _is_within_reach(line, before, table):
             break
         if len(line.cells) > 1:
-            is_interrupted = place > end or line.page != before.page
+            is_interrupted = place > end or line.page != before.page or _follows_a_gap(line, table)
             if is_interrupted and not (_repeats(line, lines[start]) or Columns(table).fit(line)):
                 break
             end = place + 1
@@ -120,6 +121,14 @@ def _is_within_reach(line: Line, before: Line, table: list[Line]) -> bool:
         below.baseline - above.baseline for above, below in pairwise(table) if above.page == below.page
     ]
     return line.baseline - before.baseline <= max(_TABLE_GAP * line.size, 1.2 * max(pitches, default=0))
+
+
+def _follows_a_gap(line: Line, table: list[Line]) -> bool:
+    """Whether a line stands well apart from the rows of figures before it."""
+    rows, gap = table[-3:], line.baseline - table[-1].baseline
+    if len(rows) < 3 or rows[0].page != line.page or gap < _GAP * (rows[2].baseline - rows[0].baseline) / 2:
+        return False
+    return all(any(kind_of(cell.text) == "figure" for cell in row.cells) for row in rows)
 
 
 def _repeats(line: Line, header: Line) -> bool:

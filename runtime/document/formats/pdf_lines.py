@@ -6,8 +6,9 @@ Positions are in points, rightwards and downwards as the text is read. Gaps are 
 import math
 import re
 from collections import Counter, defaultdict
+from copy import copy
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from .grid import kind_of
 
@@ -16,9 +17,12 @@ Rule = tuple[float, float, float, float]  # a box: its least x and y, and its gr
 _CELL_GAP = 0.9
 _GAP_WITH_NO_SPACE = 0.2  # On a page that prints its spaces, even this parts two cells.
 _GAP_OF_FIGURES = 0.45
+_KERNING = 0.03
+_JUSTIFIED = 3  # between two words of a cell that has a ruled line on each side
 _SAME_LINE = 0.45
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LEADER = re.compile(r"[.·…_]{4,}")
+_DOTS = ".·…_"
+_LEADER = re.compile(f"[{_DOTS}]{{4,}}")
 _BULLET = re.compile(r"[•◦▪■●○‣·*–\-\ue000-\uf8ff]")
 _SIGN = re.compile(r"[$€£¥₹]")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -36,14 +40,20 @@ def _turned(box: Rule, angle: int) -> Rule:
 
 
 class Word:
-    """`is_ended` says that a space follows it, and `has_a_space` that this is printed, and not just a gap."""
+    """`is_ended` says that a space follows it, and `has_a_space` that this is printed, and not just a gap.
+
+    It `is_led_on` if a row of dots follows it.
+    """
 
     def __init__(self, text: str, box: Rule, origin: tuple[float, float], size: float, angle: int) -> None:
         self.text, self.angle = text, angle
         self.left, top, self.right, self._bottom = _turned(box, angle)
         self.baseline = _turned((*origin, *origin), angle)[1]
         self.size = size if size > 2 else max(self._bottom - top, 2)  # A bitmap font has no size of its own.
-        self.is_ended = self.has_a_space = False
+        self.is_ended = self.has_a_space = self.is_led_on = False
+
+    def abuts(self, box: Rule) -> bool:
+        return abs(_turned(box, self.angle)[0] - self.right) < self.size * _KERNING
 
     def add(self, character: str, box: Rule) -> bool:
         """Takes the character in, if it touches the word."""
@@ -60,9 +70,20 @@ class Word:
         self.left, self.right = min(self.left, left), max(self.right, right)
         return True
 
+    def around_a_leader(self) -> "list[Word]":
+        """Itself, or its texts on both sides of a row of dots. Their widths are estimated."""
+        if (dots := _LEADER.search(self.text)) is None:
+            return [self]
+        first, last, width = copy(self), copy(self), self.size / 2
+        first.text, last.text = self.text[: dots.start()], self.text[dots.end() :]
+        first.right, last.left = self.left + width * len(first.text), self.right - width * len(last.text)
+        first.is_led_on = True
+        return [part for part in (first, last) if part.text]
+
 
 @dataclass
 class Cell:
+    words: list[Word]
     text: str
     left: float
     right: float
@@ -121,7 +142,8 @@ def _lines(words: list[Word], rules: list[Rule]) -> list[Line]:
             largest.append(word)
         rows[-1].append(word)
         largest[-1] = max(largest[-1], word, key=lambda each: each.size)
-    rows = [_in_order(row) for row in rows]
+    has_leaders = bool(_LEADER.search("".join(word.text for word in words)))
+    rows = [_without_leaders(_in_order(row)) if has_leaders else _in_order(row) for row in rows]
     near = [left for row in rows for left, right in pairwise(row) if 0.1 < _gap(left, right) < _CELL_GAP]
     prints_spaces = any(word.has_a_space for word in near) and all(
         word.has_a_space
@@ -133,8 +155,8 @@ def _lines(words: list[Word], rules: list[Rule]) -> list[Line]:
     for row, main in zip(rows, largest, strict=True):
         middle = main.baseline - main.size / 3
         walls = [(left + right) / 2 for left, top, right, bottom in upright if top <= middle <= bottom]
-        if cells := _cells(row, walls, prints_spaces):
-            lines.append(Line(cells, main.baseline, main.size))
+        if row:
+            lines.append(Line(_cells(row, walls, prints_spaces), main.baseline, main.size))
     return lines
 
 
@@ -147,6 +169,20 @@ def _in_order(row: list[Word]) -> list[Word]:
     return kept
 
 
+def _without_leaders(row: list[Word]) -> list[Word]:
+    """The words without the rows of dots that lead the eye from one cell to the next."""
+    kept: list[Word] = []
+    for are_dots, group in groupby(row, lambda word: not word.text.strip(_DOTS)):
+        words = list(group)
+        is_near = bool(kept) and words[0].text == "." and 0.15 < _gap(kept[-1], words[0]) < _CELL_GAP
+        if are_dots and (is_near or _LEADER.match("".join(word.text for word in words)) or len(words) > 1):
+            for word in kept[-1:]:
+                word.is_led_on = True
+        else:
+            kept += [part for word in words for part in word.around_a_leader()]
+    return kept
+
+
 def _gap(left: Word, right: Word) -> float:
     return (right.left - left.right) / max(left.size, right.size)
 
@@ -156,12 +192,26 @@ def _cells(row: list[Word], walls: list[float], prints_spaces: bool) -> list[Cel
     for left, right in pairwise(row):
         is_walled = any(left.right - 1 <= wall <= right.left + 1 for wall in walls)
         is_attached = _SIGN.fullmatch(left.text) or (left is row[0] and _BULLET.fullmatch(left.text))
-        if is_walled or (
-            _are_apart(left, right, prints_spaces) and not (is_attached and len(groups[-1]) == 1)
+        if not is_walled and _are_justified(left, right, walls):
+            groups[-1].append(right)
+            continue
+        if (
+            is_walled
+            or left.is_led_on
+            or (_are_apart(left, right, prints_spaces) and not (is_attached and len(groups[-1]) == 1))
         ):
             groups.append([])
         groups[-1].append(right)
-    return [cell for group in groups for cell in _without_leaders(_cell(group))]
+    return list(map(cell_of, groups))
+
+
+def _are_justified(left: Word, right: Word, walls: list[float]) -> bool:
+    """Whether they are words of one phrase, spread over the width of a cell in a ruled table."""
+    is_enclosed = len(walls) > 2 and min(walls) < left.left and right.right < max(walls)
+    is_a_phrase = (
+        left.text.isalpha() and right.text.isalpha() and (left.text.islower() or right.text.islower())
+    )
+    return is_enclosed and is_a_phrase and left.has_a_space and _gap(left, right) < _JUSTIFIED
 
 
 def _are_apart(left: Word, right: Word, prints_spaces: bool) -> bool:
@@ -171,7 +221,7 @@ def _are_apart(left: Word, right: Word, prints_spaces: bool) -> bool:
     return prints_spaces and not left.has_a_space and gap > _GAP_WITH_NO_SPACE
 
 
-def _cell(words: list[Word]) -> Cell:
+def cell_of(words: list[Word]) -> Cell:
     parts = [words[0].text]
     for left, right in pairwise(words):
         is_raised = right.size < left.size * 0.85 and left.baseline - right.baseline > left.size * 0.15
@@ -180,20 +230,4 @@ def _cell(words: list[Word]) -> Cell:
     if sum(bool(_RIGHT_TO_LEFT.search(word.text)) for word in words) * 2 > len(words):
         parts.reverse()
     text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Cell(text, words[0].left, max(word.right for word in words))
-
-
-def _without_leaders(cell: Cell) -> list[Cell]:
-    """The texts on both sides of a row of dots that leads the eye. Their widths are estimated."""
-    if (
-        len(parts := _LEADER.split(cell.text.replace(" .", ".") if ". . . ." in cell.text else cell.text))
-        == 1
-    ):
-        return [cell]
-    width = (cell.right - cell.left) / len(cell.text)
-    first, last = " ".join(parts[:-1]).strip(), parts[-1].strip()
-    found = (
-        Cell(first, cell.left, cell.left + width * len(first)),
-        Cell(last, cell.right - width * len(last), cell.right),
-    )
-    return [each for each in found if each.text]
+    return Cell(words, text, words[0].left, max(word.right for word in words))

@@ -1,11 +1,12 @@
 """The lines of a PDF's table as rows: columns by where cells overlap, and wrapped cells joined again."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median
 
 from .grid import Row, kind_of
-from .pdf_lines import Cell, Line
+from .pdf_lines import Cell, Line, cell_of
 
 _TIGHTER = 0.87  # The lines of one cell stand closer than this share of the distance between rows.
 _RULED = 0.7  # of the table's width
@@ -40,8 +41,11 @@ class Columns:
         ]
 
     def fit(self, line: Line) -> bool:
-        """Whether each of a line's cells stands in one column, and no two in the same."""
-        places = [self.under(cell) for cell in line.cells]
+        """Whether each of a line's cells stands in one column, and no two in the same.
+
+        One may also stand left of them all, as a row's name does under a header that has none for it.
+        """
+        places = [self.under(cell) for cell in line.cells if cell.right > self.spans[0][0]]
         return all(len(each) == 1 for each in places) and len({each[0] for each in places}) == len(places)
 
     def is_a_rest(self, line: Line, table: list[Line]) -> bool:
@@ -71,6 +75,7 @@ class Columns:
 
 def rows_of(lines: list[Line]) -> list[Row]:
     """The rows. Where a page repeats the first line, it may set its columns anew."""
+    lines = _with_cells_parted(lines)
     parts: list[list[Line]] = [[lines[0]]]
     for before, line in pairwise(lines):
         if line.page != before.page and line.text == lines[0].text:
@@ -84,15 +89,43 @@ def rows_of(lines: list[Line]) -> list[Row]:
     return rows
 
 
+def _with_cells_parted(lines: list[Line]) -> list[Line]:
+    """Parts two cells that nearly touch, where the second begins just where a cell does in many rows of the page."""
+    starts = Counter((line.page, round(cell.left * 2)) for line in lines for cell in line.cells)
+    heights = Counter(line.page for line in lines)
+
+    def parted(cell: Cell, page: int) -> list[Cell]:
+        groups = [[cell.words[0]]]
+        for word in cell.words[1:]:
+            if starts[page, round(word.left * 2)] > max(3, heights[page] / 5):
+                groups.append([])
+            groups[-1].append(word)
+        return [cell] if len(groups) == 1 else list(map(cell_of, groups))
+
+    return [
+        replace(line, cells=[part for cell in line.cells for part in parted(cell, line.page)])
+        if line.cells[1:]
+        else line
+        for line in lines
+    ]
+
+
 def _with_names_in_place(rows: list[Row]) -> list[Row]:
-    """Moves a name with nothing under it to the nameless column beside it: it is aligned otherwise than its cells."""
+    """Joins a nameless column to the named one beside it, if no row has both: its cells are only aligned otherwise."""
     names, place = rows[0], 0
+    has_figures = any(name and kind_of(name) == "figure" for name in names)
     while place < len(names) and len(rows) > 1:
-        beside = [other for other in (place + 1, place - 1) if 0 <= other < len(names) and names[other] == ""]
-        if names[place] and beside and not any(row[place] for row in rows[1:]):
-            names[beside[0]] = names[place]
+        nameless = [
+            other for other in (place + 1, place - 1) if 0 <= other < len(names) and names[other] == ""
+        ]
+        own = [row for row in rows[1:] if row[place]]
+        if own:  # The first column is often nameless, and a first row with figures may be no header.
+            nameless = [] if has_figures else [other for other in nameless if other]
+        beside = [other for other in nameless if not any(row[other] for row in own)]
+        if names[place] and beside:
+            left = min(place, beside[0])
             for row in rows:
-                del row[place]
+                row[left : left + 2] = [row[left] or row[left + 1] or row[left]]
         else:
             place += 1
     return rows

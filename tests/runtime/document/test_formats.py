@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 from learning import Learned, response
-from office import delimited, ods, pdf, xls, xlsx, zipped
+from office import delimited, ods, pdf, printed, xls, xlsx, zipped
 
 from wellworn.runtime import limits
 from wellworn.runtime.document import Document, text_of
@@ -82,6 +82,16 @@ def test_a_labelled_figure_in_a_pdf_is_followed_to_another_line():
 def test_a_pdfs_table_runs_on_over_pages_without_their_headers_and_footers():
     rows = [HEADER, *([f"Part {number}", f"{number}.50", "2026-03-14"] for number in range(90))]
     assert cells(pdf(rows, ["Price list"])) == rows
+
+
+def test_a_pdfs_cells_are_told_by_where_they_stand():
+    towns = [["Name", "Town", "Due"], *([f"Berth {letter}", "Hull", "12.50"] for letter in "ABCDE")]
+    touching = [*towns, ["Northern outer quay", "York", "9.00"]]
+    assert cells(printed([zip((50, 157, 260), row, strict=True) for row in touching])) == touching
+    led = [[(50, f"{name} . . . . . . . . . ."), (200, town), (260, due)] for name, town, due in towns]
+    assert cells(printed(led)) == towns
+    shifted = [zip((50, 150, 300 if place > 3 else 260), row, strict=True) for place, row in enumerate(towns)]
+    assert cells(printed(shifted)) == towns
 
 
 def test_titles_and_notes_are_no_rows():
