@@ -29,6 +29,7 @@ from .review import Choice, FieldReview, PageCount, Place, Review, Sample
 Extractors = Sequence[tuple[Record | Records, list[int]]]
 
 _FIRST_ROWS, _RIVALS, _ODD, _SIBLINGS = 2, 3, 3, 3
+_PROSE = 120  # characters around a value, which then is only mentioned
 _PAGES_SEARCHED = 30  # for odd records
 
 
@@ -117,7 +118,8 @@ def _field(places: Places, number: int, page: Document, column: Column, locator:
     for place in places_of(page, scope, value):
         # What a visitor does not see is rarely what was meant, unless the page is all data.
         is_unseen = isinstance(place, AttrPlace) or (isinstance(place, JsonPlace) and place.source.element)
-        if is_unseen or len(rivals) == _RIVALS:
+        is_prose = len(place.text.strip()) > len(str(value)) + _PROSE
+        if is_unseen or is_prose or len(rivals) == _RIVALS:
             continue
         address = address_of(page, place)
         if not (own and (own.address.holds(address) or address.holds(own.address))):

@@ -91,4 +91,4 @@ def is_for_the_user(declined: Declined) -> bool:
 
 def without_hints(refusal: str) -> str:
     """The nearest text may be hidden on the page, and a model would copy it whether it is right or not."""
-    return re.sub(r" The nearest text is .*", "", refusal)
+    return re.sub(r""" The nearest text is (['"])(?:\\.|(?!\1)[^\\])*\1\.""", "", refusal)

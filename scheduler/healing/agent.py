@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -117,9 +117,11 @@ def _briefing(skill: Path, stale: Outcome) -> str:
     from ...explorer.tools import as_untrusted
 
     found = [*stale.problems[:3], *null_notes(stale)[:3]]
+    review = review_of_folder(skill)[0]
+    review = replace(review, fields=[replace(field, rivals=[]) for field in review.fields], pages=[])
     return "\n".join([
         "This script did the task until now. Each field must keep its meaning. On the pages of that time:",
-        as_untrusted("\n".join(as_lines(review_of_folder(skill)[0]))),
+        as_untrusted("\n".join(as_lines(review))),
         f"Its last run was {stale.status}:",
         as_untrusted("\n".join(found)),
     ])  # fmt: skip

@@ -94,11 +94,18 @@ def _unlike_kinds(cases: list[Case]) -> str | None:
 
 def _no_rule(name: str, cases: list[Case]) -> str:
     """The words for examples of which no single one is at fault."""
+    filled = [case for case in cases if case.items]
+    if len(filled) > 1 and not any(_absent(case) or any(map(case.area.has, case.items)) for case in filled):
+        first = filled[0]
+        return (
+            f"the other fields make records such as {shown(_text_of(first))}, and no example's value stands in its "
+            f"record: {shown(first.value)} is {_place_of(replace(first, scope=first.page.root))}. "
+            "Take this field from within the record, or leave it out."
+        )
     for case in cases:
         for item in case.items:
             if not isinstance(item, bool) and not case.area.has(item):
                 return _not_in_its_record(case, item)
-    filled = [case for case in cases if case.items]
     alone = [case for case in filled if not choose_field(name, [case], hasty=True, certain=True)]
     if not alone and len(cases) > 1:
         places = "; ".join(f"{_called(case)} has {shown(case.value)} {_place_of(case)}" for case in cases[:3])
@@ -149,6 +156,11 @@ def _described(place: Place) -> str:
     return f"at {'.'.join(map(str, place.keys[-3:]))}, in {text}"
 
 
+def _text_of(case: Case) -> str:
+    texts = (text for place, text in case.area.texts() if not isinstance(place, AttrPlace))
+    return " ".join(" ".join(texts).split())
+
+
 def _called(case: Case) -> str:
     """The example by its likeliest name, or else by its page."""
     kinds = identifiers([case.others])
@@ -159,6 +171,6 @@ def _called(case: Case) -> str:
         texts, key=lambda name: ("://" in texts[name], kinds.get(name, len(kinds) + 9)), default=None
     ):
         return f"the example whose {name} is {shown(texts[name], 60)}"
-    if case.is_record and (start := " ".join(text for _, text in case.area.texts() if text)):
+    if case.is_record and (start := _text_of(case)):
         return f"the record {shown(start, 40)}"
     return f"the example on {case.page.url}"

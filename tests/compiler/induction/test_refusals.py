@@ -4,6 +4,7 @@ import pytest
 from learning import Learned
 
 from wellworn.compiler import Declined
+from wellworn.explorer.tools.answers import without_hints
 
 BOATS = [("Grey heron", 20.25, "3 May"), ("Swift", 57.5, "4 May"), ("Old tug", 30.5, "9 June"), ("Dory", 4.5, "2 July")]  # fmt: skip
 PAGE = "<ul class=fleet>" + "".join(
@@ -33,3 +34,9 @@ HERON, SWIFT, TUG = ({"boat": name, "hire": hire, "deposit": 3 * hire} for name,
 def test_the_cause_is_named(examples, words):
     with pytest.raises(Declined, match=words):
         Learned(PAGE, examples)
+
+
+def test_a_model_is_told_the_way_on_without_the_nearest_text():
+    with pytest.raises(Declined) as refusal:
+        Learned('<h1>Ida\'s "old" tug. Swift</h1>', {"boat": 'Ida\'s "olde" tug. Swift'})
+    assert without_hints(str(refusal.value)).endswith("/goods. Copy the value as the page spells it.")
