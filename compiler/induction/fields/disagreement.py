@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ....runtime.extract import Doubt
 from ....runtime.identity import identifiers
@@ -55,10 +55,9 @@ def _odd_one_out(name: str, cases: list[Case]) -> str | None:
 
 
 def _disagreement(name: str, odd: Case, found: Any, others: str, texts: Sequence[object]) -> str:
-    said, found = (
-        f"{_called(odd)} has {shown(odd.value)}",
-        list(found) if isinstance(found, tuple) else found,
-    )
+    said = f"{_called(odd)} has {shown(odd.value)}"
+    if isinstance(found, tuple):
+        found = list(cast("tuple[object, ...]", found))
     if absent := _absent(odd):
         said = f"{shown(absent[0])} is not on {odd.page.url}. It is given in {_called(odd)}"
     if found is None or isinstance(found, Doubt):
@@ -83,13 +82,17 @@ def _where_else(case: Case) -> str:
 
 def _unlike_kinds(cases: list[Case]) -> str | None:
     first, *rest = (case for case in cases if case.items)
-    kind = _KINDS.get(type(first.items[0]))
-    if (other := next((case for case in rest if _KINDS.get(type(case.items[0])) != kind), None)) is None:
+    kind = _kind(first)
+    if (other := next((case for case in rest if _kind(case) != kind), None)) is None:
         return None
     return (
         f"{_called(first)} has {kind}, {shown(first.value)}, and {_called(other)} has "
-        f"{_KINDS.get(type(other.items[0]))}, {shown(other.value)}. Give them in one form."
+        f"{_kind(other)}, {shown(other.value)}. Give them in one form."
     )
+
+
+def _kind(case: Case) -> str | None:
+    return _KINDS.get(type(cast("object", case.items[0])))
 
 
 def _no_rule(name: str, cases: list[Case]) -> str:
