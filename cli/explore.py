@@ -28,6 +28,7 @@ from ..runtime.fetch.secrets import declared
 from ..runtime.files import replacing
 from ..runtime.runner.terminal import pairs, say
 from .authoring import FOLDER, access_options, confirmer, lookups_option, skill_options, tell_written
+from .listing import write
 from .task_options import task_options
 
 _COUNT = click.IntRange(1)
@@ -87,7 +88,7 @@ def command(
             max_pages=max_pages, ignore_robots=ignore_robots, rate=rate, drop=drop,
         )  # fmt: skip
     say(f"{result.usage}. The trace is in {result.trace.folder}")
-    click.echo(result.output.encode(errors="replace"), nl=False)
+    write([result.output.encode(errors="replace")])
     if save_files:
         for path, content in result.files.items():
             with replacing(save_files / path.removeprefix("/data/")) as file:

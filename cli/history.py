@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..runtime import Usage
+from ..runtime.runner.output import format_of
 from ..runtime.runner.terminal import say
 from .listing import show_table, write
 
@@ -35,9 +36,10 @@ def command(
 
     if json and form not in (None, "json"):
         raise Usage(f"Give --json or --format {form}, not both.")
-    if json or (not form and (output or data)):
-        ending = output.suffix.lower()[1:] if output and not json else ""
-        form = ending if ending in ("csv", "jsonl") else "json"
+    form = "json" if json else form
+    if output and (form := format_of(output, form)) in ("sqlite", "xlsx"):
+        raise Usage(f"History is exported as .json, .jsonl or .csv, not as {output.suffix}.")
+    form = form or ("json" if output or data else None)
     start = time.time() - seconds_in(since, "--since") if since else 0
     last = last or (None if form or since else _SHOWN)
     history = all_runs(Store(), name, last=last, since=start, changes_only=changes, with_data=data)

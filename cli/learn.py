@@ -70,7 +70,7 @@ def command(
     With no values, it proposes what the page is about: its main list, or its product, job, event or article.
 
     A number is read as a number, and 2026-03-25 as a date, however the page spells them. To keep digits as
-    text, put double quotes inside the single ones: sku='"1042"'.
+    text, put double quotes inside the single ones: sku='"1042"'. A list is JSON: tags='["red", "blue"]'.
     """
     if (url is None) == (examples is None):
         raise Usage(

@@ -7,6 +7,7 @@ import click
 
 from ..explorer.agent import create_agent
 from ..runtime.runner.terminal import say
+from .listing import write
 from .task_options import task_options
 
 
@@ -19,6 +20,6 @@ def command(*, task: str, model: str | None, playbooks: tuple[Path, ...], **inpu
       wellworn plan 'Compare the prices of three hosting companies'
     """
     result = create_agent(model, playbooks=playbooks).plan(task, **inputs)
-    click.echo(result.output.encode(errors="replace"), nl=False)
+    write([result.output.encode(errors="replace")])
     say(f"{result.usage}." if result.has_answer else f"No plan was made. {result.problem}")
     return 0 if result.has_answer else 1

@@ -23,10 +23,12 @@ from .skill_type import SKILL
 def command(skill: Path, heal: bool, **options: Any) -> int:
     """Replay a skill and print its data. Exits 0 (ok), 1 (partial) or 2 (stale)."""
 
+    checked = RunOptions(**options)
+
     def repair(params: Params, found: Outcome) -> Workflow | None:
         from .heal import heal_and_tell, read_last_good
 
-        output: Path | None = None if options["params"] else options["output"]
+        output: Path | None = None if options["params"] or checked.merges else options["output"]
         try:
             last_good = read_last_good(output) if output and output.is_file() else None
         except Usage:  # It is CSV, or not this skill's data.
@@ -40,6 +42,6 @@ def command(skill: Path, heal: bool, **options: Any) -> int:
         return load_workflow(skill) if healing.status in ("healed", "not-stale") else None
 
     if not heal:
-        return execute(lambda: load_workflow(skill), RunOptions(**options))
+        return execute(lambda: load_workflow(skill), checked)
     with sharing_paid_pages():
-        return execute(lambda: load_workflow(skill), RunOptions(**options), repair)
+        return execute(lambda: load_workflow(skill), checked, repair)

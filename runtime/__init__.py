@@ -52,10 +52,11 @@ allow, empty, leave_out, total = Allow, Empty, LeaveOut, Total
 # Paging
 any_next, cursor, next_button, offset, page_number = AnyNext, Cursor, NextButton, Offset, PageNumber
 next_click = NextClick
-# Actions in a browser and a page's whole text, which other replays do not wait for
+# Actions in a browser, a page's whole text and output files, which other replays do not wait for
 if TYPE_CHECKING:
     from .fetch.actions import Click, Fill, Scroll, Select, Wait
     from .page_text import FeedItems, Noise, PageText
+    from .runner.saving import OutputFile
 
     noise = Noise
     click, fill, scroll, select, wait = Click, Fill, Scroll, Select, Wait
@@ -64,6 +65,10 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(name)
+        if name == "OutputFile":
+            from .runner.saving import OutputFile
+
+            return OutputFile
         if name in ("FeedItems", "PageText", "noise"):
             from . import page_text
 
@@ -79,6 +84,7 @@ __all__ = [
     "Field",
     "Missing",
     "Outcome",
+    "OutputFile",
     "Page",
     "PageText",
     "Partial",

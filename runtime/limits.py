@@ -2,6 +2,8 @@
 
 BODY_BYTES = 50_000_000  # after decompression
 CELLS = 3_000_000  # of a CSV file or a workbook
+SHEET_ROWS = 1_048_576  # Excel's own, as is the next
+CELL_CHARACTERS = 32_767
 REDIRECTS = 10
 PAGES = 1_000  # of a list, or of a PDF
 CONNECT_SECONDS = 10

@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 from typing import Any, cast
 
-from ...compiler.selection import parse_steps, parse_value
+from ...compiler.selection import parse_steps
 from ...runtime import Row, Usage
 from ...runtime.fetch import origin_of
 from ...runtime.files import parse_json, read_text, table_rows
 from ...runtime.files.spreadsheet_numbers import decimal_marks, is_semicolon_table, plain_number
-from .given import Given, GivenList, typed_rows
+from .given import Given, GivenList, typed_rows, value_or_list
+from .spreadsheet_dates import iso_dates
 
 _KEYS = ("url", "expected", "form", "json", "submit", "through")
 _LIST_KEYS = ("url", "record", "where", "sort", "top")
@@ -60,7 +61,7 @@ def _cell(text: str) -> Any:
     return (
         None
         if not text
-        else parse_value(text.lower() if text in ("TRUE", "FALSE", "True", "False") else text)
+        else value_or_list(text.lower() if text in ("TRUE", "FALSE", "True", "False") else text)
     )
 
 
@@ -78,6 +79,11 @@ def _from_table(text: str, path: Path) -> list[Given]:
         rows.append(cells)
     if not rows or not rows[0]:
         raise Usage(f"{path} has no examples. It needs a url column, a column for each field, and some rows.")
+    for name in rows[0]:
+        for row, cell in zip(
+            rows, iso_dates([row[name] for row in rows], f"{path}, under {name}"), strict=True
+        ):
+            row[name] = cell
     _respell_numbers(rows, path, has_semicolons=is_semicolon_table(text, len(rows)))
     pages: dict[str, list[Row]] = {}
     for url, record in zip(urls, typed_rows(rows, _cell), strict=True):

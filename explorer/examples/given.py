@@ -1,6 +1,7 @@
 """An example as a person gives it: an address, and some of the values there."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from ...compiler.selection import parse_value
 from ...compiler.values import scalars_of
 from ...runtime import Row, Usage
 from ...runtime.fetch import Request
+from ...runtime.files import parse_json
 from ...runtime.requests import form_request, json_request
 from ..recording import check_url
 
@@ -79,7 +81,20 @@ def from_pairs(url: str, words: Sequence[str], *, as_list: bool) -> Given:
     return Given(url, records if as_list or len(rows) > 1 else records[0])
 
 
-def typed_rows(rows: Sequence[dict[str, str]], read: Callable[[str], Any] = parse_value) -> list[Row]:
+def value_or_list(text: str) -> Any:
+    """A value, or a JSON list of plain values, such as ["red", "blue"]. A text such as [draft] stays one."""
+    if text.strip().startswith("["):
+        with suppress(Usage):
+            items: list[Any] = parse_json(text, "")
+            if all(
+                isinstance(item, str) or (isinstance(item, int | float) and abs(item) < 2**63)
+                for item in items
+            ):
+                return items
+    return parse_value(text)
+
+
+def typed_rows(rows: Sequence[dict[str, str]], read: Callable[[str], Any] = value_or_list) -> list[Row]:
     """A column with any text in it is text: an id such as 1234 beside A-17 is no number."""
     texts = {name for row in rows for name, cell in row.items() if cell and isinstance(read(cell), str)}
     return [

@@ -4,14 +4,17 @@ import csv
 import io
 import json
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from ..outcome import Usage
+
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|\xc2[\x80-\x9f]")  # in UTF-8
 
 
 def read_text(path: Path) -> str:
@@ -105,14 +108,28 @@ def replacing(path: Path) -> Generator[BinaryIO, None, None]:
 
 @contextmanager
 def destination(path: Path | None) -> Generator[BinaryIO, None, None]:
+    """The file, or else stdout. A terminal is shown control characters as JSON spells them, and never gets one."""
     if path:
         with replacing(path) as file:
-            yield file
+            yield _for_people(file)
         return
     try:
-        yield sys.stdout.buffer
+        yield _for_people(sys.stdout.buffer)
         sys.stdout.buffer.flush()
     except BrokenPipeError:  # The reader has seen enough, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         raise Usage(f"The data cannot be written: {error.strerror}.") from None
+
+
+def _for_people(file: BinaryIO) -> BinaryIO:
+    return cast("BinaryIO", _Terminal(file)) if file.isatty() else file
+
+
+class _Terminal(io.RawIOBase):
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def write(self, data: Any, /) -> int:
+        self._file.write(_CONTROL.sub(lambda control: b"\\u%04x" % control[0][-1], data))
+        return len(data)

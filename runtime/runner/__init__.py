@@ -26,7 +26,7 @@ from .workflow import (
 )
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
-    from . import batch, command, env_file, output, skill_folders, terminal
+    from . import batch, command, env_file, output, saving, skill_folders, terminal
 
 __all__ = [
     "BASELINE",
@@ -54,6 +54,7 @@ __all__ = [
     "null_notes",
     "output",
     "parse_baselines",
+    "saving",
     "skill_folders",
     "stored_baselines",
     "terminal",

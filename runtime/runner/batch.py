@@ -1,7 +1,7 @@
 """Many parameter sets for one workflow: reading them, and running them side by side."""
 
 import re
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
@@ -11,6 +11,7 @@ from ..fetch import Politeness
 from ..files import parse_json, read_text, table_rows
 from ..files.spreadsheet_numbers import decimal_marks, is_semicolon_table, is_shortened, plain_number
 from ..outcome import Outcome, Usage
+from .records import Row
 from .workflow import Params, Workflow
 
 
@@ -105,12 +106,15 @@ def _plain(name: str) -> str:
 
 
 def run_batch(
-    workflow: Workflow, batch: Iterable[Params], concurrency: int | None = None
+    workflow: Workflow,
+    batch: Iterable[Params],
+    concurrency: int | None = None,
+    known: Callable[[Params], Callable[[Row], bool] | None] | None = None,
 ) -> Generator[tuple[Params, Outcome], None, None]:
-    """Each parameter set with its outcome, in input order."""
+    """Each parameter set with its outcome, in input order. `known` gives that argument of each run."""
     politeness = Politeness(concurrency)
 
     def run(params: Params) -> tuple[Params, Outcome]:
-        return params, workflow.run(params, politeness=politeness)
+        return params, workflow.run(params, politeness=politeness, known=known and known(params))
 
     return politeness.loop.overlap(run, batch, concurrency or limits.CONCURRENCY)

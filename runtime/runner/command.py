@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast, get_args
 
 import click
 
@@ -15,9 +15,12 @@ from ..fetch import Politeness
 from ..files import destination, replacing
 from ..outcome import Failure, Outcome, Usage
 from .odd_records import naming, null_notes
-from .output import Format, as_json, formatted, formatted_batch
+from .output import FileFormat, Format, as_json, format_of, formatted, formatted_batch
 from .terminal import exit_with, pairs, say, with_progress
 from .workflow import Params, Workflow, describe_bug
+
+if TYPE_CHECKING:
+    from .saving import OutputFile
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -38,9 +41,15 @@ def run_options(command: F) -> F:
             "--concurrency", type=click.IntRange(1, 256), metavar="N", help="Requests at a time (4 a host)."
         ),
         click.option(
-            "--format", type=click.Choice(["json", "jsonl", "csv"]), help="Default: by --output, else json."
+            "--format", type=click.Choice(get_args(FileFormat)), help="Default: by --output, else json."
         ),
-        click.option("--output", type=_FILE, help="Replace this file with the data."),
+        click.option("--output", type=_FILE, help="Write the data to this file, in its ending's format."),
+        click.option("--table", metavar="NAME", help="The table or sheet in it. Default: the skill's name."),
+        click.option("--merge", is_flag=True, help="Add to what the file holds, and update known records."),
+        click.option("--key", multiple=True, metavar="FIELD", help="Merge by this field."),
+        click.option("--print-new", is_flag=True, help="Merge, and print the new records as JSON Lines."),
+        click.option("--stop-at-known", is_flag=True, help="Merge, and stop at a page with nothing new."),
+        click.option("--plain-csv", is_flag=True, help="Put no apostrophe before a text such as =1 in CSV."),
         click.option("--report", type=_FILE, help="Write how the run went to this JSON file."),
     )
     for option in reversed(options):
@@ -56,8 +65,14 @@ class RunOptions:
     param: Sequence[str]
     params: Path | None
     concurrency: int | None
-    format: Format | None
+    format: FileFormat | None
     output: Path | None
+    table: str | None
+    merge: bool
+    key: Sequence[str]
+    print_new: bool
+    stop_at_known: bool
+    plain_csv: bool
     report: Path | None
 
     def __post_init__(self) -> None:
@@ -65,11 +80,24 @@ class RunOptions:
         files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
         if len(set(files)) < len(files):
             raise Usage("--params, --output and --report must each name a file of its own.")
+        if self.output:
+            format_of(self.output, self.format)
+        elif self.merges or self.table or self.format in ("sqlite", "xlsx"):
+            raise Usage("Name the file with --output: a merge, a database or a workbook is not printed.")
 
-    def form(self, default: Format) -> Format:
-        suffix = self.output.suffix.lower()[1:] if self.output else ""
-        named = suffix in ("csv", "jsonl")
-        return self.format or (cast("Format", suffix) if named else default)
+    @property
+    def merges(self) -> bool:
+        return self.merge or self.print_new or self.stop_at_known or bool(self.key)
+
+    def file_for(self, workflow: Workflow) -> "OutputFile | None":
+        if not self.output:
+            return None
+        from .saving import OutputFile
+
+        return OutputFile(
+            workflow, self.output, format=self.format, table=self.table, merge=self.merges, key=self.key,
+            stop_at_known=self.stop_at_known, plain_csv=self.plain_csv,
+        )  # fmt: skip
 
 
 def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | None = None) -> int:
@@ -81,13 +109,20 @@ def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | No
         skill, _ = workflow.folder, workflow.validator  # A broken schema is told before any request.
         url = [] if options.url is None else [f"url={options.url}"]
         given: Params = {**pairs([*options.param, *url], "--param")}
+        file = options.file_for(workflow)
         if options.params:
             from .batch import read_params
 
             rows = len(batch := read_params(options.params, workflow, given))
-            _run_all(workflow, batch, options, heal, outcome)
+            _run_all(workflow, batch, options, heal, outcome, file)
         else:
-            outcome = _run_once(workflow, given, options, heal)
+            outcome = _run_once(workflow, given, options, heal, file)
+            if file:
+                file.save(outcome)
+            else:
+                _print(outcome, workflow, options)
+        if file and options.merges:
+            _tell_merge(file, outcome, options)
     except Failure as failure:
         outcome.fail(failure.status, failure.reason, str(failure))
     except Exception as error:  # An earlier run's report must not be left standing.
@@ -97,8 +132,8 @@ def execute(load: Callable[[], Workflow], options: RunOptions, heal: Healer | No
     if skill and not heal and (advice := _advice(outcome, skill, is_own_address=is_own_address)):
         say(advice)
     if options.report:
-        with replacing(options.report) as file:
-            file.write(as_json(outcome.report()))
+        with replacing(options.report) as report:
+            report.write(as_json(outcome.report()))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         from .job_summary import add_job_summary
 
@@ -110,24 +145,48 @@ def _wants_a_heal(outcome: Outcome) -> bool:
     return outcome.status == "stale" or outcome.reason == "odd-records"
 
 
-def _run_once(workflow: Workflow, params: Params, options: RunOptions, heal: Healer | None) -> Outcome:
-    outcome = workflow.run(params, politeness=Politeness(options.concurrency))
+def _run_once(
+    workflow: Workflow, params: Params, options: RunOptions, heal: Healer | None, file: "OutputFile | None"
+) -> Outcome:
+    known = file.known()({}) if file else None
+    outcome = workflow.run(params, politeness=Politeness(options.concurrency), known=known)
     if _wants_a_heal(outcome) and heal and (healed := heal(params, outcome)):
-        outcome = healed.run(params, politeness=Politeness(options.concurrency))
-    if outcome.status == "ok" or (outcome.data is not None and not options.output):
-        with destination(options.output) as file:
-            file.write(formatted(outcome.data, options.form("json"), workflow.schema))
+        outcome = healed.run(params, politeness=Politeness(options.concurrency), known=known)
     return outcome
 
 
+def _print(outcome: Outcome, workflow: Workflow, options: RunOptions) -> None:
+    if outcome.status == "ok" or outcome.data is not None:
+        form = cast("Format", options.format or "json")
+        with destination(None) as out:
+            out.write(formatted(outcome.data, form, workflow.schema, plain_csv=options.plain_csv))
+
+
+def _tell_merge(file: "OutputFile", outcome: Outcome, options: RunOptions) -> None:
+    if not (merged := file.merged):
+        say(f"Nothing was merged: {file.path} is as it was.")
+        return
+    by = f", by {' and '.join(merged.key)}" if merged.key else ""
+    say(
+        f"Merged into {file.path}{by}: {len(merged.new):,} new, {merged.changed:,} changed, {merged.total:,} in all."
+    )
+    if outcome.status != "ok" and not options.stop_at_known:
+        say("The file may have gaps, which a later run fills unless it has --stop-at-known.")
+    if options.print_new:
+        with destination(None) as out:
+            out.write(formatted(merged.new, "jsonl", None))
+
+
 def _run_all(
-    workflow: Workflow, batch: list[Params], options: RunOptions, heal: Healer | None, total: Outcome
-) -> None:
+    workflow: Workflow, batch: list[Params], options: RunOptions, heal: Healer | None, total: Outcome,
+    file: "OutputFile | None",
+) -> None:  # fmt: skip
     from .batch import run_batch
 
     def results() -> Iterator[tuple[Params, Outcome]]:
         current, healer = workflow, heal
-        for row, (params, outcome) in enumerate(run_batch(workflow, batch, options.concurrency), 1):
+        runs = run_batch(workflow, batch, options.concurrency, file.known() if file else None)
+        for row, (params, outcome) in enumerate(runs, 1):
             if healer and outcome.reason in ("changed", "odd-records"):
                 current, healer = healer(params, outcome) or workflow, None  # One attempt a batch.
             if _wants_a_heal(outcome) and current is not workflow:
@@ -144,12 +203,15 @@ def _run_all(
             total.withheld += outcome.withheld
             yield params, outcome
 
-    form = options.form("jsonl")
+    form = cast("Format", options.format or "jsonl")
     # Rows that are printed on the terminal as they come are their own progress.
     is_printed = not options.output and form != "csv" and sys.stdout.isatty()
     rows = results() if is_printed else with_progress(results(), len(batch), "rows")
-    with destination(options.output) as file:
-        file.writelines(formatted_batch(rows, form, workflow.schema))
+    if file:
+        file.save_batch(rows)
+        return
+    with destination(None) as out:
+        out.writelines(formatted_batch(rows, form, workflow.schema, plain_csv=options.plain_csv))
 
 
 def _print_problems(outcome: Outcome, skill: Path | None) -> None:

@@ -29,7 +29,7 @@ from ..checks import (
 from ..extract import Row
 from ..fetch import Fetcher, NotRecorded, Request, current_loop, origin_of
 from ..locators import Css, Locator
-from ..outcome import Failure, NullValue, Outcome, Partial, Rejected, Stale, failure_of_status
+from ..outcome import Failure, NullValue, Outcome, Partial, Rejected, Stale, Usage, failure_of_status
 from ..paging import End, Listing, NextLink, Page, Paging, Walk, joined_once
 from ..requests import default_button, filled, form_request, json_request, submission, with_query
 from .nullable import Nullable
@@ -72,17 +72,20 @@ class Run:
     """One run of a workflow. `named` are the addresses that the user gave; the first one fetched is too.
 
     `chosen` are the values of the parameters that were set for this run, rather than left at their defaults.
+    `known` says whether an earlier run has had a record.
     """
 
     def __init__(
         self, fetcher: Fetcher, named: Iterable[str] = (), concurrency: int | None = None,
         chosen: Iterable[object] = (), access: "Access | None" = None,
         baselines: Mapping[str, Baseline] | None = None, nullable: Nullable | None = None,
+        known: Callable[[Row], bool] | None = None,
     ) -> None:  # fmt: skip
         self.outcome = Outcome()
         self._fetcher = fetcher
         self._named = {origin_of(url) for url in named}
         self._chosen = list(chosen)
+        self._known, self._has_left_a_list = known, False
         self._access, self._baselines, self._nullable = access, baselines, nullable or Nullable(True)
         self.load_error: Partial | None = None  # a part of a page that a browser could not load
         self._width = concurrency or limits.CONCURRENCY
@@ -219,9 +222,19 @@ class Run:
         `second` is what changed in the address from the first page to the second, where that is no figure.
         """
         paging = NextLink(next) if next is None or isinstance(next, Locator) else next
-        return iter(
-            Walk(self, first, paging, size=size, decoys=decoys, end=end, max_pages=max_pages, second=second)
+        walk = Walk(
+            self, first, paging, size=size, decoys=decoys, end=end, max_pages=max_pages, second=second
         )
+        return self._until_known(walk, self._known) if self._known else iter(walk)
+
+    def _until_known(self, pages: Iterable[Page], known: Callable[[Row], bool]) -> Iterator[Page]:
+        """The pages up to one that has only known records. A single one may be pinned, or have moved up."""
+        for page in pages:
+            yield page
+            listing = page.listing
+            if listing.rows and not listing.failure and all(map(known, listing.rows)):
+                self._has_left_a_list = True
+                return
 
     def each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
         """`read(item)` for all items at once, in order. One whose page fails or is odd is left out, as partial.
@@ -298,6 +311,11 @@ class Run:
 
     def whole(self, rows: Sequence[T]) -> list[T]:
         """The rows, if none is missing. A rank or a sum over a part of them would be wrong."""
+        if self._has_left_a_list:
+            raise Usage("The skill sorts or sums all its records, so it cannot stop at known ones.")
+        return self._without_gaps(rows)
+
+    def _without_gaps(self, rows: Sequence[T]) -> list[T]:
         if item := _IN_HAND.get():  # Other items' pages neither count nor are all read yet.
             self._check_totals(item.listings)
             is_odd = any(listing.withheld for listing in item.listings)
@@ -316,7 +334,7 @@ class Run:
         if taken and len(taken) == count:
             for listing in listings:
                 listing.forget_after(taken[-1])
-        return self.whole(taken) if any(listing.withheld for listing in listings) else taken
+        return self._without_gaps(taken) if any(listing.withheld for listing in listings) else taken
 
     @property
     def _listings_in_hand(self) -> list[Listing]:

@@ -19,7 +19,7 @@ from ..live import LiveFetcher
 from ..outcome import Failure, NullValue, Outcome, Partial, Stale, Usage
 from .baselines import Baselines, load_baselines, stored_baselines
 from .nullable import Nullable
-from .records import Record, Records
+from .records import Record, Records, Row
 from .run import Run
 from .updates import SCRIPT, finish_update
 
@@ -93,9 +93,12 @@ class Workflow:
 
     def run(
         self, params: Mapping[str, object] | None = None, *, fetcher: Fetcher | None = None,
-        politeness: Politeness | None = None,
+        politeness: Politeness | None = None, known: Callable[[Row], bool] | None = None,
     ) -> Outcome:  # fmt: skip
-        """Replay once. Raises `Usage` for a wrong parameter; everything else is told in the outcome."""
+        """Replay once. Raises `Usage` for a wrong parameter; everything else is told in the outcome.
+
+        A list is left after a page whose records are all `known`.
+        """
         today = getattr(fetcher, "today", None) or date.today()  # Saved pages are of their own day.
         arguments = dated(self.arguments(params or {}), today)
         urls, access, own = _urls(arguments), None, None
@@ -107,7 +110,7 @@ class Workflow:
             access = Access(self.secrets, _urls(self.defaults))
         chosen = [arguments[name] for name in params or ()]
         concurrency = politeness and politeness.concurrency
-        run = Run(fetcher, urls, concurrency, chosen, access, self.baselines, self._nullable)
+        run = Run(fetcher, urls, concurrency, chosen, access, self.baselines, self._nullable, known)
         data = None
         try:
             data = self._collect(run, **arguments)

@@ -7,10 +7,10 @@ from typing import Any, cast
 from ...runtime.document import fold
 from ...runtime.identity import identifiers
 from ...runtime.lexicon.identifiers import OWN_NAMES
+from ...runtime.link_tokens import without_random_parts
 from .diff import WORDS, flattened
 from .noise import noise_between
 from .pairs import Flat, Pair, differing
-from .tokens import without_random_parts
 
 
 @dataclass(slots=True)

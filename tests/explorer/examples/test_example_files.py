@@ -44,7 +44,7 @@ def test_a_row_for_each_page_is_a_record_for_each(read):
     ]
 
 
-@pytest.mark.parametrize("cell", ["1,349", "$5.50", "25.03.2026", "020 7946 000"])
+@pytest.mark.parametrize("cell", ["1,349", "$5.50", "25.13.2026", "020 7946 000"])
 def test_what_may_not_be_a_number_stays_as_the_page_spells_it(read, cell):
     assert read("csv", f"url;value\nURL;{cell}") == [Given(URL, {"value": cell})]
 

@@ -8,8 +8,8 @@ import re
 from functools import lru_cache
 from typing import Any, cast
 
-from ...runtime.lexicon.parameters import CACHE_BUSTER, SIGNED_WITH, TRACKING, VERSION, VISIT_TOKEN
-from ...runtime.random_text import looks_random
+from .lexicon.parameters import CACHE_BUSTER, SIGNED_WITH, TRACKING, VERSION, VISIT_TOKEN
+from .random_text import looks_random
 
 _PARAMETER = re.compile(r"[?&;]([^=?&;#/]+)=([^?&;#]*)")
 _IN_PATH = re.compile(r";([^=?&;#/]+)=([^?&;#/]*)")
