@@ -87,7 +87,7 @@ def _description(plan: Plan, task: Task) -> str:
         (task.prompt, _LONGEST_TASK),
         (f"Collects {summary(plan, _LONGEST_PART)}", _LONGEST_PART + 20),
         (steps and f"Steps: {steps}", _LONGEST_PART),
-        (task.params and f"Parameters: {', '.join(task.params)}", _LONGEST_PART // 2),
+        (f"Parameters: {', '.join(task.params)}" if task.params else "", _LONGEST_PART // 2),
     ]
     said = (_plain(text, longest) for text, longest in sentences if text)
     return " ".join(
@@ -115,7 +115,7 @@ def _sample(data: Any, is_private: bool) -> Any:
     if isinstance(data, list):
         return [_sample(item, is_private) for item in cast("list[Any]", data)[: 1 if is_private else 2]]
     if is_private:
-        return _TYPES.get(type(data))
+        return _TYPES.get(type(cast("object", data)))
     return _cut(data, _LONGEST_VALUE) if isinstance(data, str) else data
 
 
