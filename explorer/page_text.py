@@ -17,7 +17,7 @@ from ..compiler.page_text import (
 from ..compiler.trace import Picked
 from ..runtime import Missing, Page, Partial, Stale, Usage
 from ..runtime.checks import error_from_body, error_from_title
-from ..runtime.fetch import Politeness, Request, Via
+from ..runtime.fetch import Politeness, Request, Via, current_loop
 from ..runtime.page_text import Noise, with_script_data
 from .examples import has_scripts, open_page
 from .recording import Credentials, Recorder, Tell, check_url, public_names
@@ -59,7 +59,7 @@ def _learned(looks: "_Looks") -> TextSkill:
         looks.tell(
             f"The page shows the present time. Looking again in {seconds:.0f}s, in case it is a clock ..."
         )
-        time.sleep(seconds)
+        current_loop().sleep(seconds)
         skill = looks.compiled(len(looks.numbers) + 1)
     skill.notes.extend(notes)
     return skill
@@ -92,7 +92,7 @@ class _Looks:
 
     def compiled(self, count: int) -> TextSkill:
         while len(self.numbers) < count:
-            time.sleep(_PAUSE)
+            current_loop().sleep(_PAUSE)
             self.numbers.append(self._look(self._via))
         return compile_text(self._trace, self.numbers, time.time(), self._known, self._earlier)
 

@@ -12,6 +12,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from ..explorer import create_agent
+from ..explorer.snapshots import POLICY
 from ..scheduler import Store
 from ..scheduler.history import atom
 from . import web
@@ -66,12 +67,20 @@ def create_app(settings: Settings, store: Store, **agent: Any) -> FastAPI:
 _front = APIRouter()
 _ATOM = "application/atom+xml"
 _FEED: dict[int | str, dict[str, Any]] = {200: {"content": {_ATOM: {}}}, "default": {"model": Error}}
+_SNAPSHOT = _FEED | {200: {"content": {"text/html": {}}}}
 
 
 @_front.get("/feeds/{secret}.atom", response_class=Response, responses=_FEED)
 def read_feed(secret: str, service: Served) -> Response:
     """A monitor's changes. The secret in the address stands in for the token."""
     return Response(atom(service.store, secret), media_type=_ATOM)
+
+
+@_front.get("/snapshots/{secret}", response_class=Response, responses=_SNAPSHOT)
+def read_snapshot(secret: str, service: Served) -> Response:
+    """A page to click on. The secret in the address stands in for the token, once."""
+    headers = {"Content-Security-Policy": POLICY, "X-DNS-Prefetch-Control": "off"}
+    return Response(service.drafts.take(secret), media_type="text/html", headers=headers)
 
 
 @_front.get("/", response_model=Health, responses={200: {"content": {"text/html": {}}}})

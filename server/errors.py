@@ -1,7 +1,7 @@
 """Every failure as a status and `{"error": ...}`.
 
 400  Usage, or a request of the wrong shape      409  Stale, NoProposal
-404  NoSuchMonitor, NoSuchRun, NoSuchSkill       422  Declined: the request is sound, and no skill comes of it
+404  NoSuchMonitor, -Run, -Skill, -Draft         422  Declined: the request is sound, and no skill comes of it
 403  Partial: the address guard                  424  Partial: the site. Missing: the server's key or program
 429  Busy                                        503  StoreError
 
@@ -22,6 +22,7 @@ from ..compiler.needs import Declined
 from ..runtime import Missing, Partial, Stale
 from ..runtime.outcome import Failure
 from ..scheduler import NoProposal, NoSuchMonitor, NoSuchRun, StoreError
+from .drafts import NoSuchDraft
 from .masking import Mask
 from .replies import Json
 from .skill_store import NoSuchSkill
@@ -30,7 +31,8 @@ from .slots import Busy
 log = logging.getLogger("wellworn")
 
 _STATUSES: dict[type[Failure], int] = {
-    NoSuchMonitor: 404, NoSuchRun: 404, NoSuchSkill: 404, NoProposal: 409, Stale: 409, Declined: 422, Partial: 424,
+    NoSuchMonitor: 404, NoSuchRun: 404, NoSuchSkill: 404, NoSuchDraft: 404,
+    NoProposal: 409, Stale: 409, Declined: 422, Partial: 424,
     Missing: 424, Busy: 429, StoreError: 503,
 }  # fmt: skip
 _BUG = "wellworn failed in a way that it should not. The server's log tells more."

@@ -21,7 +21,7 @@ from .errors import refusal
 from .settings import Settings
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
-_FEED = re.compile(r"/feeds/[\w-]+\.atom")
+_SECRET = re.compile(r"/feeds/[\w-]+\.atom|/snapshots/[\w-]+")
 _DEEPEST = 64
 _HEADERS = {
     "Content-Security-Policy": (
@@ -127,8 +127,10 @@ def has_token(headers: Headers, settings: Settings) -> bool:
 
 
 def _is_open(scope: Scope) -> bool:
-    """The health check, the OpenAPI document and the web app's files, which hold no data; and the secret feeds."""
-    is_listed = _path(scope) in ("/", "/openapi.json") or _is_file(scope) or _FEED.fullmatch(_path(scope))
+    """The health check, the OpenAPI document and the web app's files, which hold no data; and what has a secret
+    for its address: feeds and snapshots.
+    """
+    is_listed = _path(scope) in ("/", "/openapi.json") or _is_file(scope) or _SECRET.fullmatch(_path(scope))
     return scope["method"] in ("GET", "HEAD") and bool(is_listed)
 
 

@@ -86,10 +86,12 @@ class Server:
             raise self._crash[0]
 
     def stop(self) -> None:
-        """Cancel the agents, and let the monitors' runs end. A second call does not wait for those."""
+        """Cancel the agents and drafts, and let the monitors' runs end. A second call does not wait for those."""
         self._uvicorn.force_exit, self._uvicorn.should_exit = self._uvicorn.should_exit, True
         for job in self.service.runs.copy():
             job.cancel()
+        for key in self.service.drafts.all():
+            self.service.drafts.remove(key)
         if self.daemon:
             self.daemon.stop()
 

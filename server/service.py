@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from ..explorer.agent import Agent, Job
 from ..explorer.token_usage import TokenUsage
 from ..scheduler import Store
+from .drafts import Drafts
 from .masking import Mask
 from .settings import Settings
 from .skill_store import SkillStore
@@ -28,6 +29,7 @@ class Service:
     agents: ConcurrencyLimit
     jobs: ConcurrencyLimit
     token_usage: TokenUsage = field(default_factory=TokenUsage)
+    drafts: Drafts = field(default_factory=Drafts)
     runs: set[Job] = field(default_factory=set[Job])  # those that are going on
 
 

@@ -8,6 +8,7 @@ from threading import Lock
 
 from ..compiler import Skill
 from ..compiler.emit import skill_name
+from ..compiler.page_text import TextSkill
 from ..runtime import Usage
 from ..runtime.runner import SCRIPT
 
@@ -43,6 +44,11 @@ class SkillStore:
             name = next(name for name in names if not os.path.lexists(self.folder / name))
             skill.write(self.folder / name)
         return name
+
+    def put(self, skill: Skill | TextSkill, name: str) -> None:
+        """Write a skill under this name, in place of any that has it."""
+        with self._adding:
+            skill.write(self.folder / name, replace=True)
 
     def has(self, name: str) -> bool:
         return bool(_NAME.fullmatch(name)) and os.path.isfile(self.folder / name / SCRIPT)  # noqa: PTH113

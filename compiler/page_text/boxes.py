@@ -38,6 +38,11 @@ def learn_boxes(looks: Sequence[Document], known: Sequence[Noise]) -> list[Noise
     return found if any(each.block.tag != "title" and each.text != ROTATING for each in passages) else []
 
 
+def box_at(page: Document, element: Element) -> Noise | None:
+    """The noise that leaves this element out, unless it is the page's content or nothing tells it from others."""
+    return None if element.matches(_CONTENT) else next(_candidates(_Box([element]), [page]), None)
+
+
 class _Finder:
     """Goes down the looks' trees side by side, to the smallest elements that differ."""
 

@@ -108,7 +108,7 @@ def compile_text(
         noise = _noise(pages, now, known)
         noise += learn_since(as_html(earlier), as_html(pages[-1]), noise, now) if earlier else []
         reader = replace(call("PageText", *noise, **options), always_spread=bool(noise))
-        ignored, schema = [_in_words(each, pages) for each in noise], _text_schema()
+        ignored, schema = [noise_in_words(each, pages) for each in noise], _text_schema()
         baselines = baselines_as_text(
             {BASELINE_KEY: baseline_of_text(pages[-1], PageText(*noise).read(pages[-1])[0])}
         )
@@ -154,7 +154,7 @@ def _unsteady_fields(pages: Sequence[Document]) -> list[str]:
     ]
 
 
-def _in_words(noise: Noise, pages: Sequence[Document]) -> str:
+def noise_in_words(noise: Noise, pages: Sequence[Document]) -> str:
     example = next((text for page in pages for text in _examples(noise, as_html(page))), "")
     example = example if len(example) <= _SHOWN else f"{example[: _SHOWN - 1]}…"
     return _KINDS.get(noise.kind, f"a {noise.kind}") + (

@@ -24,7 +24,7 @@ def names_for(page: Document, columns: Sequence[Typed]) -> list[str]:
     if page.kind != "xml" and not any(map(_is_in_json, columns)):
         roles = _roles(columns)
     taken, names = set(roles.values()), list[str]()
-    own = [_own_name(page, column) for column in columns]
+    own = [own_name(page, column) for column in columns]
     for column, wish in zip(columns, own, strict=True):
         is_plain = column.kind in ("text", "number") and not (column.slot.label or column.is_price)
         if is_plain and own.count(wish) > 1 and page.kind == "html":
@@ -130,7 +130,7 @@ def _qualifier(column: Typed) -> str | None:
     return qualifier_in(current_price(next(iter(column.slot.cells.values())).raw), "$")
 
 
-def _own_name(page: Document, column: Typed) -> str:
+def own_name(page: Document, column: Typed) -> str:
     slot = column.slot
     if _is_in_json(column):
         return _name_by_keys(slot.label or "")

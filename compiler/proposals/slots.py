@@ -87,7 +87,7 @@ def slots_in(records: Sequence[Piece]) -> list[Slot]:
     """The slots of records in HTML or XML, in the order in which they stand."""
     group = dict(enumerate(records))
     outer = {n: link for n, piece in group.items() if (link := piece.element.closest("a[href]"))}
-    found = [_addresses("link", outer, None, []), *_slots(group, None, [], len(records))]
+    found = [addresses("link", outer, None, []), *_slots(group, None, [], len(records))]
     return [slot for slot in found if slot.cells]
 
 
@@ -98,8 +98,8 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
         yield from _attributes(group, label, around)
     elif not first.is_line:
         own = {number: piece.element for number, piece in group.items()}
-        yield _addresses("link", {n: each for n, each in own.items() if each.tag == "a"}, label, around)
-        yield _addresses("image", {n: each for n, each in own.items() if each.tag == "img"}, label, around)
+        yield addresses("link", {n: each for n, each in own.items() if each.tag == "a"}, label, around)
+        yield addresses("image", {n: each for n, each in own.items() if each.tag == "img"}, label, around)
     children = _aligned(group)
     if len(around) > _DEEPEST or _is_one_value(
         group, children, is_record=len(around) == 1 and not first.is_line
@@ -210,7 +210,7 @@ def _as_one_value(group: Group, label: str | None, around: list[Element]) -> Ite
     elements = {number: piece.element for number, piece in group.items() if not piece.is_line}
     for holds, selector in _ADDRESSES.items():
         inner = {n: found for n, element in elements.items() if (found := element.select_one(selector))}
-        yield _addresses(holds, inner, label, around)
+        yield addresses(holds, inner, label, around)
 
 
 def _value(piece: Piece, label: str | None) -> str:
@@ -225,7 +225,7 @@ def _value(piece: Piece, label: str | None) -> str:
     )
 
 
-def _addresses(
+def addresses(
     holds: Literal["link", "image"], elements: dict[int, Element], label: str | None, around: list[Element]
 ) -> Slot:
     cells: dict[int, Cell] = {}

@@ -11,7 +11,7 @@ from ...runtime.locators import Filled, OnPage
 from ...runtime.outcome import failure_of_status
 from ...runtime.runner import Member, Record, Records, Row
 from ..ground import pairing
-from ..induction.fields import UNKNOWN, Case
+from ..induction.fields import UNKNOWN, Case, Pointed
 from ..induction.records import Choices, Learned, Unread, cases_of, learn_pages, with_checks
 from ..navigation import detail_link, earlier_pages
 from ..needs import Context, Declined, Doubt
@@ -114,7 +114,7 @@ def _list_reading(
 def _with_follow(context: Context, draft: Draft, wanted: Wanted) -> tuple[Draft, Follow | None]:
     """The draft with only the list's own fields and a link, if the others are on the pages that it leads to."""
     learned, records = draft.learned, draft.learned.extractor
-    names = _names_elsewhere(records, draft.given)
+    names = _names_elsewhere(records, draft.given, _pointed_elsewhere(context, draft, wanted.choices))
     if not names:
         return draft, None
     linking = Linking.of(context, records, draft.pages)
@@ -135,12 +135,25 @@ def _with_follow(context: Context, draft: Draft, wanted: Wanted) -> tuple[Draft,
     ), follow
 
 
-def _names_elsewhere(records: Records, given: list[Row]) -> list[str]:
+def _pointed_elsewhere(context: Context, draft: Draft, choices: Choices) -> set[str]:
+    """The fields that a reviewer has pointed at on a linked page. The list may have their values by chance."""
+    trace, own = context.trace, set(draft.pages)
+    linked = {
+        trace.page(n)
+        for n, fetch in enumerate(trace.fetches)
+        if fetch.parent in own and fetch.ok and n not in own
+    }
+    pins = ((name, hint.pinned) for name, hint in choices.items())
+    return {name for name, pinned in pins if isinstance(pinned, Pointed) and pinned.page in linked}
+
+
+def _names_elsewhere(records: Records, given: list[Row], pointed: set[str]) -> list[str]:
     """The fields that the list lacks, has once for all, or has only in pieces. Each record's page may have them."""
     names: list[str] = []
     for name in dict.fromkeys(name for row in given for name in row):
         member = records.fields.get(name)
-        if member is None or (isinstance(member, Field) and isinstance(member.locators[0], OnPage | Filled)):
+        is_shared = isinstance(member, Field) and isinstance(member.locators[0], OnPage | Filled)
+        if member is None or is_shared or name in pointed:
             names.append(name)
     return names
 

@@ -1,11 +1,12 @@
 """What the answers in a trace mean for the compiler: other values in the examples, and hints for the learner."""
 
+from dataclasses import replace
 from typing import Any, cast
 
 from ...runtime.locators import Column, Css, Embedded, Label, Locator, OnPage, Path
 from ..emit import enums_of
 from ..induction.fields import Hint, Pointed
-from ..trace import Answer, Correction, Example, Pin, Trace
+from ..trace import Answer, Correction, Example, NoValue, Pin, Trace
 
 _ATTRIBUTES = ("href", "src", "content", "datetime", "title", "value", "alt")
 
@@ -47,7 +48,15 @@ def hints_in(trace: Trace) -> dict[str, Hint]:
             hints[name] = Hint(allowed.get(name, ()), Pointed(trace.page(pin.fetch), pin.address))
         else:
             hints[name] = Hint(allowed.get(name, ()), locators_of(pin))
+    for sign in trace.all(NoValue):
+        hints[sign.field] = with_no_value(hints.get(sign.field, Hint()), sign)
     return hints
+
+
+def with_no_value(hint: Hint, sign: NoValue) -> Hint:
+    if sign.selector:
+        return replace(hint, passed_over=(*hint.passed_over, sign.selector))
+    return replace(hint, blank=(*hint.blank, sign.words))
 
 
 def locators_of(pin: Pin) -> tuple[Locator, ...]:

@@ -22,7 +22,7 @@ from .events import (
     Through,
 )
 from .keys import check_no_key, check_no_key_among, key_names, key_notes, key_refusal, keys_among, keys_in
-from .review_events import Correction, LocatorKind, Pin
+from .review_events import Correction, LocatorKind, NoValue, Pin
 from .substitution import replaced, swapped
 from .trace import FILE, Replay, Trace, load_trace
 
@@ -43,6 +43,7 @@ __all__ = [
     "Listed",
     "LocatorKind",
     "LoggedIn",
+    "NoValue",
     "Picked",
     "Pin",
     "ReadOnly",

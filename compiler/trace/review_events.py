@@ -24,6 +24,15 @@ class Pin(BaseEvent):
     text: str = ""
 
 
+class NoValue(BaseEvent):
+    """What matches the CSS `selector`, or has just these `words`, is no value of the field."""
+
+    type: Literal["no-value"] = "no-value"
+    field: str
+    selector: str = ""
+    words: str = ""
+
+
 class Correction(BaseEvent):
     """In the examples before it, this `record` has another `value` for the field."""
 

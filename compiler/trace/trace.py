@@ -42,7 +42,7 @@ from .events import (
     Task,
     Through,
 )
-from .review_events import Correction, Pin
+from .review_events import Correction, NoValue, Pin
 
 FILE = "trace.jsonl"
 
@@ -66,6 +66,7 @@ Event = (
     | Confirm
     | ReadOnly
     | Pin
+    | NoValue
     | Correction
     | AgentEvent
 )

@@ -34,6 +34,7 @@ from ..trace import (
     Example,
     Fixed,
     LoggedIn,
+    NoValue,
     Pin,
     ReadOnly,
     Replay,
@@ -117,7 +118,7 @@ def gather(
         sample.append(each if each.fetch is None else each.model_copy(update={"fetch": numbers[each.fetch]}))
     if lists := [each.model_copy(update={"fetch": numbers[each.fetch]}) for each in plan.through]:
         sample.append(Through(lists=lists))
-    said = [each for kind in (Drop, LoggedIn, Confirm, ReadOnly) for each in trace.all(kind)]
+    said = [each for kind in (Drop, LoggedIn, Confirm, ReadOnly, NoValue) for each in trace.all(kind)]
     for event in [*_steps(trace, plan), *trace.all(Fixed)[:1], *said]:
         sample.append(event)
     pages = [trace.page(number) for number in numbers if trace.fetches[number].ok]

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...compiler import Drop, Example, Fetch, Fixed, Steps, Through, Trace
 from ...compiler.slice import holds_all, is_on
-from ...compiler.trace import Confirm, Pin, ReadOnly
+from ...compiler.trace import Confirm, NoValue, Pin, ReadOnly
 from ...compiler.values import rows_of, scalars_of
 from ...runtime import Page, Row
 from ...runtime.fetch import origin_of
@@ -43,7 +43,7 @@ def carry_over(
                 trace.append(Example(fetch=_afresh(old, page_of, example.fetch), expected=[]))
         if example.expected:
             trace.append(_brought_up_to_date(old, example, added))
-    said = (Steps, Through, Fixed, Drop, Confirm, ReadOnly, Pin)
+    said = (Steps, Through, Fixed, Drop, Confirm, ReadOnly, Pin, NoValue)
     for event in (each for kind in said for each in old.all(kind)):
         trace.append(event)
     return is_list

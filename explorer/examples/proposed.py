@@ -12,8 +12,8 @@ from ..recording import Recorder
 from .fetching import LOG_IN
 
 _BY_EXAMPLE = "Give some of its values as the page shows them, such as name='Copper kettle' price=349.50."
-_ESSENTIAL = ("title", "name", "url", "price", "date")
-_UNSTEADY = "it is not read alike on all the pages"
+ESSENTIAL = ("title", "name", "url", "price", "date")
+UNSTEADY = "it is not read alike on all the pages"
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Proposer:
             self._check_complete(lesson)
             view = recorder.trace.seen_as(recorder.trace.task)
             view.events = [*view.events, Example(fetch=number, expected=lesson.expected)]
-            spare = [name for name in lesson.names if name not in (*_ESSENTIAL, *self._needed)]
+            spare = [name for name in lesson.names if name not in (*ESSENTIAL, *self._needed)]
             try:
                 skill = recorder.compile(of=view)
             except Declined as declined:
@@ -87,7 +87,7 @@ class Proposer:
                 at_fault = [name for name in spare if name in unsteady]
                 if not at_fault or len(at_fault) == len(lesson.names):
                     return skill
-            lesson.leave_out(at_fault, _UNSTEADY)
+            lesson.leave_out(at_fault, UNSTEADY)
 
     def _check_complete(self, lesson: Lesson) -> None:
         lost = [name for name in lesson.left_out if name in self._needed or not lesson.names]

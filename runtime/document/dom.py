@@ -8,7 +8,7 @@ from turbohtml import Document, Element, Markdown, Node, Text, XPath, parse, par
 
 __all__ = [
     "BLOCKS", "NO_TEXT", "Element", "Markdown", "Node", "Text", "XPath", "children_of", "likeliest_text", "lines_of",
-        "parse_fragment", "parse_html", "text_of", "texts_in", "texts_of", "without_entities",
+        "parse_fragment", "parse_html", "sanitised", "text_of", "texts_in", "texts_of", "without_entities",
 ]  # fmt: skip
 
 NO_TEXT = frozenset({"script", "style", "template", "noscript", "svg", "iframe", "rt"})
@@ -38,6 +38,22 @@ def likeliest_text(raw: bytes) -> str:
     from turbohtml.detect import detect
 
     return raw.decode(detect(raw).codec or "utf-8", errors="replace")
+
+
+def sanitised(tree: Node) -> str:
+    """A page's markup with no scripts, no handlers, and no addresses but data: and its own fragments."""
+    from turbohtml.clean import Policy, sanitize_node
+
+    styles = " ".join(element.attr("style") or "" for element in tree.select("[style]"))
+    policy = Policy(
+        tags=frozenset(element.tag for element in tree.iter_elements()) - {"script"},
+        attributes={"*": frozenset({"*"})},
+        css_properties=frozenset(re.findall(r"(?<![\w-])([\w-]+)\s{0,9}:", styles.lower())),
+        url_schemes=frozenset({"data"}),
+        allow_relative_urls=False,
+        allow_fragment_urls=True,
+    )
+    return sanitize_node(tree, policy).html
 
 
 def without_entities(text: str) -> str:

@@ -27,7 +27,7 @@ from .retry import asked_wait
 from .transport import seconds_a_request, user_agent
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
-    from . import access, actions, file_slots, firecrawl, paid_pages, secrets, threads
+    from . import access, actions, file_slots, firecrawl, interruption, paid_pages, secrets, threads
 
 __all__ = [
     "Browsed",
@@ -49,6 +49,7 @@ __all__ = [
     "current_loop",
     "file_slots",
     "firecrawl",
+    "interruption",
     "is_loopback",
     "is_public",
     "is_same_site",

@@ -1,15 +1,15 @@
-// Explore: make a skill from a task in words, or from example values. The page outlives a visit to another.
+// Explore: make a skill by clicking on a page, or from a task in words. The page outlives a visit to another.
 
+import { addressPane } from "./address.js";
 import { get } from "./api.js";
 import { choice } from "./controls.js";
 import { fill, h } from "./dom.js";
-import { examplesPane } from "./examples.js";
 import { icon } from "./icons.js";
 import { live } from "./live.js";
 import { taskPane } from "./task.js";
 
 const HOW = [
-  ["explore", "Explore once", "The agent, or a few of your own examples, show where the data stands."],
+  ["explore", "Explore once", "Your clicks, or the agent, show where the data stands."],
   ["code", "Get a script", "It is compiled into a small Python script, and checked against the pages."],
   ["monitors", "Replay for ever", "Runs need no model. If the site changes, the script is repaired."],
 ];
@@ -42,22 +42,22 @@ function draw(server) {
       choice(
         "How to explore",
         [
+          ["click", icon("pointer"), "Click on a page"],
           ["task", icon("said"), "Describe a task"],
-          ["examples", icon("table"), "Give examples"],
         ],
         chosen,
         show,
       ),
     );
   };
-  const panes = { task: taskPane(server, begun, () => show("examples")), examples: examplesPane(server, begun) };
-  show(server.ready ? "task" : "examples");
+  const panes = { click: addressPane(server), task: taskPane(server, begun, () => show("click")) };
+  show(server.ready ? "task" : "click");
   const about = h("p", "Work it out once. You get the data, and a script that collects it again with no model.");
   const whole = h(
     "div.stack.explore",
     h("div.intro", h("h1", "What do you want to collect?"), about, picker),
+    panes.click,
     panes.task,
-    panes.examples,
     how,
   );
   return whole;

@@ -10,8 +10,13 @@ import { notFound } from "./parts.js";
 import { signInPage } from "./sign-in.js";
 import { skillPage } from "./skill.js";
 import { skillsPage } from "./skills.js";
+import { teachPage } from "./teach.js";
 
-const PAGES = { explore: [explorePage], monitors: [monitorsPage, monitorPage], skills: [skillsPage, skillPage] };
+const PAGES = {
+  explore: [explorePage, teachPage],
+  monitors: [monitorsPage, monitorPage],
+  skills: [skillsPage, skillPage],
+};
 const main = document.getElementById("main");
 let [frame, turns, isSigningIn] = [null, 0, false];
 

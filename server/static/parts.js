@@ -21,7 +21,7 @@ export function heading({ back, title, beside, about, actions }) {
 }
 
 /** Messages put `commands` between backticks. */
-const withCode = (words) =>
+export const withCode = (words) =>
   typeof words === "string" ? words.split(/`([^`\n]+)`/).map((part, odd) => (odd % 2 ? h("code", part) : part)) : words;
 
 export const notice = (tone, title, words, ...actions) =>

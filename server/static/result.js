@@ -15,6 +15,8 @@ const OPTIONS = [
   [KEY_ADVICE, "If it is secret, make the skill on the command line, with --secret."],
   [/--max-pages(?: N)?/g, "“Pages at most”, under More options"],
   [/(?:add )?--fetcher http/g, "fetch by plain requests, under More options"],
+  [/(?:try |use )?--fetcher browser(?: or --fetcher firecrawl)?/g, "fetch by a browser, under More options"],
+  [/add (?:that record|it|one of them) as an example(?:, with the right value)?/gi, "correct its cell"],
 ];
 
 /** The server's messages name the command line's options. These have a control here. */

@@ -1,21 +1,26 @@
 // Exploring with the agent.
 
-import { events, parse } from "./api.js";
+import { events, parse, post } from "./api.js";
 import { button, field, input } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { empty, notice } from "./parts.js";
 import { inAppWords, publicKeyButton, resultOf } from "./result.js";
 import { stepsCard } from "./steps.js";
 
-export function taskPane({ ready, model, problem, demo }, begun, toExamples) {
+export function taskPane({ ready, model, problem, demo }, begun, toClicking) {
   if (!ready) {
     const words = [
       model ? problem : ["Set ", h("code", "WELLWORN_MODEL"), " and its provider's key, then start the server again."],
-      " Examples need no model.",
+      " Clicking needs no model.",
     ];
     return h(
       "div.card",
-      empty("said", "The agent needs a model", words, button("Give examples instead", toExamples, { look: "primary" })),
+      empty(
+        "said",
+        "The agent needs a model",
+        words,
+        button("Click on a page instead", toClicking, { look: "primary" }),
+      ),
     );
   }
   const prompt = h("textarea", {
@@ -31,7 +36,6 @@ export function taskPane({ ready, model, problem, demo }, begun, toExamples) {
     const steps = stepsCard(() => running?.abort());
     const asked = {
       prompt: prompt.value,
-      urls: urls.value.split(/\s+/).filter(Boolean).map(withScheme),
       public: publicNames,
       stream: true,
       exportSkill: true,
@@ -46,6 +50,8 @@ export function taskPane({ ready, model, problem, demo }, begun, toExamples) {
     steps.focus({ preventScroll: true });
     steps.scrollIntoView({ block: "center" });
     try {
+      const addresses = urls.value.split(/\s+/).filter(Boolean);
+      asked.urls = await Promise.all(addresses.map((url) => withScheme(url, running.signal)));
       for await (last of events("v1/run", asked, running.signal)) steps.add(last);
       if (last?.type !== "done") throw new Error(last?.error ?? "The connection ended before the agent did.");
       steps.end("done");
@@ -79,8 +85,9 @@ export function taskPane({ ready, model, problem, demo }, begun, toExamples) {
   return h("div.stack", h("form.card.task", { onsubmit }, fields, foot), output);
 }
 
-/** People leave https:// out. */
-export const withScheme = (address) => (/^[a-z][a-z\d+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`);
+/** People leave the scheme out, and only the server can tell which one the site has. */
+const withScheme = async (url, signal) =>
+  url.includes("://") ? url : (await post("v1/addresses", { url }, signal)).url;
 
 function found({ text, data, exportedSkill, problem, gaps = [], notes = [], sources = [] }) {
   const values = data ? parse(data) : null;

@@ -53,6 +53,16 @@ function form(monitor, skill, first) {
   const silence = h("input", { type: "checkbox" });
   const isAgents = skill.author === "agent";
   const examples = [...(number ? [`${number} drops 10%`, `${number} < 50`] : ["removed"]), "new"];
+  const receivers = [
+    field(
+      "Send alerts to",
+      notify,
+      monitor.notify.length
+        ? "Leave it empty to keep these."
+        : "Apprise URLs, one a line. With none, alerts go to the server's log.",
+    ),
+    monitor.notify.length > 0 && check("Stop sending alerts there", silence),
+  ];
   const body = [
     first,
     often,
@@ -62,14 +72,9 @@ function form(monitor, skill, first) {
       examples.map((each, place) => [place > 0 && ", ", h("code.nowrap", each)]),
       ".",
     ]),
-    field(
-      "Send alerts to",
-      notify,
-      monitor.notify.length
-        ? "Leave it empty to keep these."
-        : "Apprise URLs, one a line. With none, alerts go to the server's log.",
-    ),
-    monitor.notify.length > 0 && check("Stop sending alerts there", silence),
+    monitor.notify_is_fixed
+      ? h("p.hint", "It was made on the server. Change where its alerts go with ", h("code", "wellworn watch"), ".")
+      : receivers,
     check("Ask me before a repair is used", approve, "Otherwise a repair that passes its checks is used at once."),
     isAgents &&
       check("Let the agent try if relearning fails", agent, "This spends tokens, within a cap, at most once a day."),

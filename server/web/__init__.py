@@ -1,5 +1,5 @@
 """wellworn's own routes, which the web app uses."""
 
-from . import healing, history, learning, monitors, overview, skills
+from . import healing, history, learning, monitors, overview, skills, teaching
 
-ROUTERS = [module.router for module in (overview, learning, skills, healing, monitors, history)]
+ROUTERS = [module.router for module in (overview, learning, teaching, skills, healing, monitors, history)]

@@ -77,7 +77,10 @@ class Watched(StatusFields):
 
 @dataclass(frozen=True, slots=True)
 class WatchedInFull(Watched):
-    """`notes` say, when it has just been made, what it may spend and what it needs."""
+    """`notes` say, when it has just been made, what it may spend and what it needs.
+
+    If its `notify_is_fixed`, it was made on the server, and only `wellworn watch` changes where its alerts go.
+    """
 
     every: str | None
     cron: str | None
@@ -85,6 +88,7 @@ class WatchedInFull(Watched):
     heal: bool
     agent: bool
     approve: bool
+    notify_is_fixed: bool
     notes: list[str]
 
 
@@ -118,6 +122,7 @@ def _in_full(service: Service, name: str, told: Sequence[str] = ()) -> WatchedIn
     return WatchedInFull(
         **{each.name: getattr(brief, each.name) for each in fields(brief)}, every=own.every, cron=own.cron,
         timezone=own.timezone, heal=own.heal, agent=own.agent, approve=own.approve, notes=list(told),
+        notify_is_fixed=own.allowed is None,
     )  # fmt: skip
 
 

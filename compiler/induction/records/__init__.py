@@ -15,7 +15,7 @@ from .lists import RecordList, Structure, find_lists, find_structures
 from .seeds import cases_of
 from .structure import markup_of
 from .totals import claimed_total, total_check
-from .unlabelled import is_required
+from .unlabelled import is_required, varied_records
 
 __all__ = [
     "Ambiguity",
@@ -40,6 +40,7 @@ __all__ = [
     "of_other_records",
     "rebuilt",
     "total_check",
+    "varied_records",
     "with_checks",
     "with_exclusions",
     "with_new_markup",

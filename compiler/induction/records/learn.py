@@ -68,13 +68,15 @@ def _learn_member(
         own_name = name.rpartition(".")[2]
         taken = [each.locators[0] for each in into.extractor.fields.values() if isinstance(each, Field)]
         hint = choices.get(own_name, Hint())
+        if hint.explains_nulls:
+            cases = [case for case in cases if case.value is not None]
         if chosen := choose_pinned(own_name, cases, hint) or choose_field(
             own_name, cases, hint.allowed, hasty=hasty, keep_rival=not hasty, taken=taken
         ):
             into.features += chosen.features
             into.picks_one |= chosen.picks_one
             into.ambiguities += _first_ambiguity(name, cases, chosen)
-            return chosen.field
+            return hint.applied(chosen.field)
     if inner is None:
         into.unread.append(_unread(name, cases))
         into.features += F.unread_field

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import time
 from contextlib import suppress
 from pprint import pformat
 
@@ -87,7 +88,7 @@ def test_no_request_gets_a_500_or_an_answer_that_the_document_does_not_describe(
         @given(operation.as_strategy(generation_mode=mode), st.booleans())
         def send(case, is_made_up):
             if not is_made_up:
-                _aim(case, site)
+                _aim(case, site, draft)
             response = case.call(base_url=fenced.origin, headers=fenced.headers, session=direct, timeout=120)
             if response.status_code >= 500:  # All are gathered, and told at the end.
                 said = [line for line in caplog.messages if line.startswith("bug")][-1:]
@@ -102,6 +103,7 @@ def test_no_request_gets_a_500_or_an_answer_that_the_document_does_not_describe(
 
     for operation in operations:
         _furnish(fenced, site)
+        draft = _opened(fenced, site) if "/drafts/" in operation.path else None
         fuzz(operation, schemathesis.GenerationMode.POSITIVE, EXAMPLES)
         if operation.body or operation.query:
             with suppress(Unsatisfiable):  # Some queries cannot be wrong.
@@ -127,10 +129,20 @@ def _furnish(api, site):
             api.post("/v1/monitors/lamps/run")
 
 
-def _aim(case, site):
+def _opened(api, site):
+    """The id of a draft that has been verified."""
+    draft = api.post("/v1/drafts", json={"url": site.url()}).json()["id"]
+    while api.get(f"/v1/drafts/{draft}").json()["doing"]:
+        time.sleep(0.02)
+    return draft
+
+
+def _aim(case, site, draft):
     """Made-up names and addresses end at the first check, so some requests get real ones."""
     if "name" in (case.path_parameters or ()):
         case.path_parameters["name"] = "lamps"
+    if draft:
+        case.path_parameters["id"] = draft
     if isinstance(body := case.body, dict):
         body |= {name: real for name, real in {"skill": "lamps", "urls": [site.url()], "skills": []}.items() if name in body}  # fmt: skip
         for example in body["examples"] if isinstance(body.get("examples"), list) else ():

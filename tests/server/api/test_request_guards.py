@@ -17,8 +17,8 @@ def operations(api):
     return [(method.upper(), re.sub(r"\{\w+\}", "1", path), about) for path in paths for method, about in paths[path].items()]  # fmt: skip
 
 
-def test_every_route_but_the_front_page_and_feeds_needs_the_token(api):
-    guarded = [each for each in operations(api) if each[1] not in ("/", "/feeds/1.atom")]
+def test_every_route_but_the_front_page_and_secret_addresses_needs_the_token(api):
+    guarded = [each for each in operations(api) if each[1] not in ("/", "/feeds/1.atom", "/snapshots/1")]
     assert {"/v1/run", "/v1/learn", "/v1/monitors"} <= {path for _, path, _ in guarded}
     for method, path, about in [*guarded, ("GET", "/not-yet-written", {"security": True}), ("POST", "/", {"security": True})]:  # fmt: skip
         response = api.stranger.request(method, path, json={})

@@ -1,9 +1,9 @@
 import threading
 import time
 
-from chandler import GOODS, ok, two_prices
+from chandler import GOODS, ok
 from loopback import Reply
-from screen import column, expect, give_examples, give_task, health, part, press
+from screen import column, expect, give_task, health, part, press, teach
 from scripted_model import format_output, report, scrape
 
 
@@ -17,7 +17,7 @@ def test_a_task_streams_in_and_becomes_a_monitor(model, serve, shop, visit):
     answer, _, go = held(format_output(shop.rows))
     model.turns = [scrape(shop.url), answer]
     page = visit(serve(daemon=True).server.link)
-    give_task(page, "Prices of the goods", shop.url)
+    give_task(page, "Prices of the goods", shop.url.removeprefix("http://"))
     steps = part(page, "Steps")
     expect(steps).to_contain_text(f"Read a page{shop.url}")
     expect(steps).to_contain_text("1 step · 110 tokens")
@@ -71,35 +71,20 @@ def test_a_failure_and_an_answer_in_prose_offer_nothing_to_watch(model, serve, s
     expect(page.get_by_role("button", name="Watch this")).to_have_count(0)
 
 
-def test_with_no_key_a_refusal_leads_on_to_a_skill(api, shop, visit):
+def test_with_no_key_clicking_leads_on_to_a_skill(api, shop, visit):
     page = visit(api.server.link)
     press(page, "Describe a task")
     expect(page.get_by_text("The agent needs a model")).to_be_visible()
-    press(page, "Give examples instead")
-    give_examples(page, shop.url, name="Brass lantern", price="84.50", colour="Vermilion")
-    page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Vermilion")
-    press(page, "Leave out colour")
+    press(page, "Click on a page instead")
+    teach(page, shop.url)
+    press(page, "Save")
     result = part(page, "Result")
     expect(column(result, 1)).to_have_text(list(GOODS))
     press(result, "price")
     expect(column(result, 2)).to_have_text(["12.75", "19.25", "61.00", "84.50"])
     with page.expect_download() as saved:
         press(result, "CSV")
-    assert saved.value.path().read_text().splitlines()[:2] == ["name,price", "Brass lantern,84.5"]
-
-
-def test_the_compilers_question_is_answered_in_the_page(api, site, visit):
-    page = visit(api.server.link)
-    give_examples(page, two_prices(site), name="Oak stool", price="40.5")
-    press(page, "Learn")
-    question = page.get_by_role("group", name="Which is the price of Clay vase")
-    second = question.locator("label").nth(1)  # not the one that the skill would give unasked
-    price = second.inner_text()
-    second.click()
-    press(page, "Use this answer")
-    expect(column(part(page, "Result"), 2)).to_have_text(["40.5", "12.5", price])
-    assert ok(api.get("/v1/workflows"))["total"] == 1
+    assert saved.value.path().read_text().splitlines()[:2] == ["title,price", "Brass lantern,84.5"]
 
 
 def test_a_key_in_the_address_is_stored_only_once_it_is_called_public(model, serve, shop, visit):
@@ -113,28 +98,12 @@ def test_a_key_in_the_address_is_stored_only_once_it_is_called_public(model, ser
     expect(column(part(page, "Result"), 1)).to_have_text(list(GOODS))
 
     page = visit(api.server.link)
-    press(page, "Give examples")
-    give_examples(page, url, name="Brass lantern", price="84.5")
-    press(page, "Learn")
+    press(page, "Click on a page")
+    teach(page, url)
     press(page, "The key is public: store it")
+    press(page, "Save")
     expect(column(part(page, "Result"), 1)).to_have_text(list(GOODS))
     assert ok(api.get("/v1/workflows"))["total"] == 2
-
-
-def test_one_record_from_two_pages(api, site, visit):
-    for path, name in (("/p/1", "Oak stool"), ("/p/2", "Wool rug")):
-        site[path] = f"<!doctype html><title>Goods</title><main><h1>{name}</h1><p>In stock</p></main>"
-    page = visit(api.server.link)
-    give_examples(page, site.url("/p/1"), name="Oak stool")
-    page.get_by_label("It is one record of a list").uncheck()
-    page.get_by_label("Give a second example").check()
-    page.get_by_label("Page of the second example").fill(site.url("/p/2"))
-    press(page, "Learn")
-    expect(page.get_by_role("alert")).to_contain_text("Give some values for the second example")
-    page.get_by_label("Second value").first.fill("Wool rug")
-    press(page, "Learn")
-    expect(part(page, "Result").get_by_role("definition")).to_have_text(["Oak stool"])
-    assert "/p/2" in site.visited
 
 
 def test_a_model_that_is_set_later_is_noticed_and_its_tokens_are_counted(api, shop, visit, request):
@@ -149,27 +118,3 @@ def test_a_model_that_is_set_later_is_noticed_and_its_tokens_are_counted(api, sh
     expect(part(page, "Result")).to_be_visible()
     page.get_by_role("link", name="Monitors").click()
     expect(page.locator(".figures")).to_contain_text("Tokens, 24 hours220none by monitors")
-
-
-def test_from_examples_to_a_monitor_by_the_keyboard_alone(api, site, visit):
-    items = "".join(f'<li><h2><a href="/p/{n}">Lamp {n}</a></h2></li>' for n in range(1, 5))
-    site["/"] = f"<title>All</title><main><h1>Lamps</h1><ul>{items}</ul></main>"
-    page = visit(api.server.link)
-    page.keyboard.press("/")
-    for text in (site.url(), "name", "Lamp 1", "", "link", site.url("/p/1")):
-        page.keyboard.insert_text(text)
-        page.keyboard.press("Tab")
-    page.keyboard.press("Shift+Tab")
-    for name in ("Watch this", "Start watching"):
-        page.keyboard.press("Enter")
-        control = page.get_by_role("button", name=name)
-        control.wait_for()
-        for _ in range(30):
-            if control.evaluate("button => button === document.activeElement"):
-                break
-            page.keyboard.press("Tab")
-        expect(control).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(health(page)).to_have_text("New")
-    page.get_by_role("link", name="127-0-0-1").press("Enter")
-    expect(page.locator("mark")).to_have_text(["Lamp 1", "/p/1"])

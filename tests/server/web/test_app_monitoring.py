@@ -1,7 +1,7 @@
 import re
 
 from chandler import GOODS, learn, run, watch
-from screen import column, expect, give_examples, health, part, press
+from screen import column, expect, health, part, press, teach
 
 from wellworn.runtime import Outcome
 from wellworn.runtime.outcome import NullValue, WithheldRecord
@@ -14,8 +14,8 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 def test_watch_change_stale_approve_and_roll_back(serve, shop, visit):
     api = serve(daemon=True)
     page = visit(api.server.link)
-    give_examples(page, shop.url, name="Brass lantern", price="84.50")
-    press(page, "Learn")
+    teach(page, shop.url)
+    press(page, "Save")
     press(page, "Watch this")
     page.get_by_role("dialog").get_by_label("Name").fill("goods")
     page.get_by_label("Ask me before a repair is used").check()
@@ -109,6 +109,10 @@ def test_the_list_is_paged_filtered_and_walked_by_keys(api, shop, visit):
     for key in ("j", "j", "j", "k", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("heading", level=1)).to_have_text("shop-11")
+    press(page, "Edit")  # It was made on the server, so its receivers could not be saved from here.
+    expect(page.get_by_role("dialog")).to_contain_text("Change where its alerts go with wellworn watch")
+    expect(page.get_by_label("Send alerts to")).to_have_count(0)
+    press(page, "Cancel")
 
     page.get_by_role("button", name="Pause").press("Enter")
     expect(page.get_by_role("button", name="Resume")).to_be_focused()
@@ -155,7 +159,7 @@ def test_scraped_text_stays_text_and_fits_a_phone(api, site, visit):
     )
     assert set(outward) == {"https://shop.example/fine noopener noreferrer"}
 
-    for place, shown in (("monitors/goods", field), ("skills/goods", words[0]), ("monitors", "7 records"), ("skills", "1 monitor"), ("explore", "Example values")):  # fmt: skip
+    for place, shown in (("monitors/goods", field), ("skills/goods", words[0]), ("monitors", "7 records"), ("skills", "1 monitor"), ("explore", "Open the page")):  # fmt: skip
         page.goto(f"{api.origin}/#/{place}")
         expect(page.locator("main")).to_contain_text(shown)
         expect(page.locator("main :is(img, script, [onclick])")).to_have_count(0)

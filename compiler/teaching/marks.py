@@ -1,0 +1,51 @@
+"""Where a field is read in each record, as the numbers of the elements to mark."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...runtime.document import Document, Element, children_of
+from ...runtime.extract import Doubt, Field
+from ..ground import JsonPlace, Place, TextPlace
+from ..review import place_read, places_of
+from .numbering import numbering_of
+from .records import parts_of
+
+_ITEMS = 30  # of a field with many values
+
+
+def marks_of(page: Document, field: Field, scopes: Sequence[Any], values: Sequence[Any]) -> list[list[int]]:
+    """For each record, the numbers of what the page shows of its value."""
+    numbering, marks = numbering_of(page), list[list[int]]()
+    for scope, value in zip(scopes, values, strict=True):
+        places = (_on_the_page(page, scope, place) for place in _places(page, field, scope, value))
+        marks.append([number for place in places if (number := numbering.number(place)) is not None])
+    return marks
+
+
+def _places(page: Document, field: Field, scope: Any, value: Any) -> Iterator[Place]:
+    if value in (None, []):
+        return
+    if field.shown and (field.many or isinstance(value, Doubt)):
+        yield from map(TextPlace, field.shown.nodes(page, scope)[:_ITEMS])
+    elif (read := place_read(page, scope, field, value)) and _is_shown(page, read):
+        yield read
+    elif not isinstance(value, bool):  # It is read from markup or a script, and the page shows it too.
+        yield from [place for place in places_of(page, scope, value) if _is_shown(page, place)][:1]
+
+
+def _is_shown(page: Document, place: Place) -> bool:
+    if page.kind != "html":
+        return True
+    return not isinstance(place, JsonPlace) and place.element.closest("head, script, meta") is None
+
+
+def _on_the_page(page: Document, scope: Any, place: Place) -> Place:
+    """The place itself, or its original if the record was gathered from copies."""
+    if isinstance(place, JsonPlace) or not isinstance(scope, Element) or scope not in page.anchors:
+        return place
+    for copied, original in zip(children_of(scope), parts_of(page, scope), strict=False):
+        for inner, theirs in zip(*([each, *each.select("*")] for each in (copied, original)), strict=False):
+            if inner == place.element:
+                return replace(place, element=theirs)
+    return place

@@ -1,0 +1,42 @@
+"""Breaking off work that waits for the network."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from .event_loop import current_loop
+
+T = TypeVar("T")
+
+_POLL = 0.02  # seconds
+
+
+class Interrupted(Exception):
+    """The work was broken off."""
+
+
+def unless(is_over: Callable[[], bool], work: Callable[[], T]) -> T:
+    """The work's result. Raises `Interrupted` once `is_over`, as soon as the work waits for a transfer or sleeps."""
+    loop, results, has_ended = current_loop(), list[T](), False
+
+    def watch() -> None:
+        while not has_ended:
+            if is_over():
+                raise Interrupted
+            loop.sleep(_POLL)
+
+    def run() -> None:
+        nonlocal has_ended
+        try:
+            results.append(work())
+        finally:
+            has_ended = True
+
+    list(loop.overlap(lambda part: part(), [watch, run], 2))
+    return results[0]
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    """The work's result. Raises `Interrupted` if it is still waiting after this long."""
+    until = time.monotonic() + seconds
+    return unless(lambda: time.monotonic() > until, work)
