@@ -27,11 +27,13 @@ from ...runtime.readers import (
     Unreadable,
     common_meaning,
     dates_in,
+    day_of_age,
     scaled_figures,
     spelled_count,
     value_of,
     zone_in,
 )
+from ...runtime.readers.ages import LONGEST_AGE
 
 Kind = Literal["text", "link", "number", "date", "boolean"]
 Span = tuple[int, int]
@@ -65,6 +67,13 @@ def languages_in(text: str) -> list[str]:
     )
     foreign = (word for word in words if word.casefold() not in months("en"))
     return ["en", *dict.fromkeys(language for word in foreign for language in _languages_of_month(word))]
+
+
+@lru_cache(4)
+def _spelled_days(page: Document) -> set[str]:
+    """Every day that the page's source may name in full."""
+    source = page.body.decode(page.encoding, "replace")
+    return {day for _, days in dates_in(source, None, language_of(page) or "en") for day in days}
 
 
 def calendars_in(text: str) -> list[Calendar | None]:
@@ -139,9 +148,19 @@ class Target:
             return value_of(text, cents[1]) in self.amounts
         return text.isdigit() and bool(re.fullmatch(rf"{text}[.,]00", self.normalised))
 
+    @cached_property
+    def _may_be_an_age(self) -> bool:
+        return self.kind == "date" and "T" not in str(self.value)
+
+    def is_age(self, text: str, page: Document) -> bool:
+        """Whether the text is this date as an age, such as "3 days ago". A page that also spells the date has none."""
+        if not self._may_be_an_age or day_of_age(text.strip(), language_of(page) or "en", page) != self.value:
+            return False
+        return self.value not in _spelled_days(page)
+
     def may_be_in(self, text: str) -> bool:
         """A quick test. A figure may be in other digits than ASCII's, and a year of another calendar."""
-        if self.needle in text:
+        if self.needle in text or (self._may_be_an_age and len(text) <= LONGEST_AGE):
             return True
         if self.kind == "number" and text.lstrip()[:12].casefold().startswith(self._words):
             return True
@@ -185,7 +204,7 @@ class Target:
 
     def _spans(self, text: str, page: Document) -> Iterator[Span]:
         if self.kind == "date":
-            yield from self._date_spans(text)
+            yield from [(0, len(text))] if self.is_age(text, page) else self._date_spans(text)
         elif self.kind == "number":
             yield from (span for span in self._number_spans(text, page) if not _is_in_a_date(text, span))
         elif self.kind == "link":

@@ -90,6 +90,7 @@ class Fetch(BaseEvent):
     headers: dict[str, str] = {}
     body: Annotated[str, Field(pattern="^[0-9a-f]{64}$")] | None = None
     error: str | None = None
+    fetched: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d$")] | None = None  # for ages
 
     @property
     def request(self) -> Request:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit, urlunsplit
@@ -122,11 +122,13 @@ class Trace:
                 self.note_login(login)
         request = self.cookies.masked(request)
         if isinstance(result, Response):
+            fetched = result.fetched and result.fetched.isoformat(timespec="seconds")
             result = self.cookies.hidden(request, result)
             self.bodies[digest := hashlib.sha256(result.body).hexdigest()] = result.body
             headers = {name: result.headers[name] for name in _KEPT_HEADERS if name in result.headers}
             final = result.url if result.url != request.url else None
             outcome = {"final_url": final, "status": result.status, "headers": headers, "body": digest}
+            outcome["fetched"] = fetched
         else:
             outcome = {"error": self.cookies.masked_text(str(result))}
         body = None if request.body is None else request.body.decode()
@@ -160,7 +162,9 @@ class Trace:
         fetch = self.fetches[number]
         if fetch.body is None:
             raise Partial(fetch.error or f"{fetch.url} could not be fetched.", "down")
-        return Response(fetch.final_url or fetch.url, fetch.status, fetch.headers, self.bodies[fetch.body])
+        fetched = datetime.fromisoformat(fetch.fetched) if fetch.fetched else None
+        url, body = fetch.final_url or fetch.url, self.bodies[fetch.body]
+        return Response(url, fetch.status, fetch.headers, body, fetched=fetched)
 
     def page(self, number: int) -> Page:
         """The same object each time, so that a page is parsed and indexed once."""

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import quote, quote_plus
@@ -148,9 +149,10 @@ def _sample_that_replays(
     task = trace.task.model_copy(update={"rate": plan.rate or trace.task.rate, "today": today})
     readable = [number for number in dict.fromkeys(used) if trace.fetches[number].ok]
     kept, rounds = set(kept), 0
+    now = datetime.now() if "ago=True" in script else None  # Its ages must give the same dates on any day.
     while True:
         tokens = _tokens(trace, plan, kept)
-        sample, numbers = _sample(trace, task, kept, tokens)
+        sample, numbers = _sample(trace, task, kept, tokens, now)
         outcome, replay = replayed(script, schema, sample, task.arguments)
         left, rounds = [number for number in readable if number not in kept], rounds + 1
         if not left or (rounds > _ROUNDS and passes(outcome)):
@@ -221,12 +223,15 @@ def _placeholders(tokens: Sequence[str], *, back: bool = False) -> list[tuple[st
     ]
 
 
-def _sample(trace: Trace, task: Task, kept: set[int], tokens: Sequence[str]) -> tuple[Trace, dict[int, int]]:
+def _sample(
+    trace: Trace, task: Task, kept: set[int], tokens: Sequence[str], now: datetime | None
+) -> tuple[Trace, dict[int, int]]:
     """A trace of these pages alone, and the number that each has there."""
     swaps = _placeholders(tokens)
     sample, numbers = Trace(task), dict[int, int]()
     for number in sorted(kept):
         fetch, page = trace.fetches[number], trace.response(number)
+        page = replace(page, fetched=page.fetched or now)
         numbers[number] = sample.record(
             swapped(fetch.request, swaps),
             replace(page, url=replaced(page.url, swaps), body=replaced(page.body, swaps)),

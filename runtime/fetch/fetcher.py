@@ -4,6 +4,7 @@ address.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 from urllib.parse import urlsplit
@@ -58,6 +59,7 @@ class Response:
     headers: Mapping[str, str]
     body: bytes
     browsed: "Browsed | None" = field(default=None, compare=False, repr=False)
+    fetched: datetime | None = field(default=None, compare=False, repr=False)  # if it is a saved one
 
 
 class Exchange(NamedTuple):

@@ -1,10 +1,12 @@
 """Readers turn what a locator found into the field's value, or refuse to guess."""
 
+from typing import TYPE_CHECKING
+
 from .booleans import Boolean, Choice, common_meaning, stock_meaning
 from .calendars import Calendar
 from .comparison import comparison_key, is_cut_from, is_near_duplicate, word_overlap
 from .counts import noun_counted, spelled_count
-from .dates import MONTH_NAME, Date, Order, dates_in, word_before
+from .dates import MONTH_NAME, Date, Order, dates_in, day_of_age, word_before
 from .decimal_marks import decimal_mark, decimal_mark_of, decimal_mark_of_currency
 from .figures import figures_in, is_beside_a_currency
 from .numbers import DecimalMark, Number, reads_prices, value_of
@@ -36,6 +38,9 @@ from .shapes import (
 from .signs import sign_beside, signs_against
 from .times import zone_in
 
+if TYPE_CHECKING:  # A public module, which is loaded only where it is needed.
+    from . import ages
+
 __all__ = [
     "KNOWN_CURRENCY",
     "MEASURES",
@@ -59,11 +64,13 @@ __all__ = [
     "Shape",
     "Text",
     "Unreadable",
+    "ages",
     "common_meaning",
     "comparison_key",
     "currency_in",
     "current_price",
     "dates_in",
+    "day_of_age",
     "decimal_mark",
     "decimal_mark_of",
     "decimal_mark_of_currency",

@@ -43,6 +43,8 @@ class Date:
     which name no era. `time` adds the time of day, and `offset` its offset from UTC: the page's, or else `zone`.
     Without `offset`, `zone` is that of the page's times. One in another zone is converted if `zone` is UTC,
     and otherwise given with its offset.
+
+    With `ago`, an age such as "3 days ago" is read too, and counted back from when the page was fetched.
     """
 
     order: Order | None = None
@@ -53,9 +55,25 @@ class Date:
     time: bool = False
     offset: bool = False
     zone: str | None = None
+    ago: bool = False
 
-    def __call__(self, raw: Raw, _page: Document | None = None, /) -> str | None:
+    def __call__(self, raw: Raw, page: Document | None = None, /) -> str | None:
+        if self.ago and (day := day_of_age(str(raw), self.language, page)):
+            return day
         return _read(str(raw), self)
+
+
+def day_of_age(text: str, language: str, page: Document | None) -> str | None:
+    """The day that an age stands for, in this machine's time zone or that in which the page was saved."""
+    from .ages import seconds_ago
+
+    if (seconds := seconds_ago(text, language)) is None:
+        return None
+    now = (page and page.response.fetched) or datetime.datetime.now()
+    try:
+        return (now - datetime.timedelta(seconds=seconds)).date().isoformat()
+    except OverflowError:
+        return None
 
 
 def dates_in(

@@ -17,6 +17,7 @@ from ..days import Day, dated
 from ..fetch import Fetcher, Politeness, Via, origin_of, parse_rate
 from ..live import LiveFetcher
 from ..outcome import Failure, NullValue, Outcome, Partial, Stale, Usage
+from ..readers import Date
 from .baselines import Baselines, load_baselines, stored_baselines
 from .nullable import Nullable
 from .records import Record, Records, Row
@@ -60,6 +61,18 @@ class Workflow:
     def extractors(self) -> dict[str, Record | Records]:
         """The script's constants that are a `Record` or `Records`, by name."""
         return {name: value for name, value in self.names.items() if isinstance(value, Record | Records)}
+
+    @property
+    def dates_from_ages(self) -> list[str]:
+        """The fields whose date may be worked out from an age, and so is not exact."""
+        members = [each for extractor in self.extractors.values() for each in extractor.fields.items()]
+        names: list[str] = []
+        for name, member in members:
+            if isinstance(member, Record | Records):
+                members += member.fields.items()
+            elif isinstance(member.read, Date) and member.read.ago:
+                names.append(name)
+        return names
 
     @cached_property
     def baselines(self) -> Baselines:

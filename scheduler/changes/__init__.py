@@ -1,5 +1,7 @@
 """What changed between two runs' data, record by record."""
 
+from ...runtime.readers.ages import is_age
+from .aged_dates import ignoring_wobble
 from .amounts import amount, decimal_mark_in
 from .diff import flattened, paired
 from .feeds import ignoring_dropped
@@ -10,7 +12,6 @@ from .nulls import with_words
 from .pairs import Change, Flat, Noise, Pair, changes, key_of, reshaped
 from .partial_runs import Held, held_among, put_back, with_unreached_parts
 from .passages import PassageChange
-from .relative_times import is_age
 
 __all__ = [
     "MOST_NOTED",
@@ -31,6 +32,7 @@ __all__ = [
     "flattened", "held_among",
     "ignoring_dropped",
     "ignoring_random_parts",
+    "ignoring_wobble",
     "is_age",
     "key_of",
     "minding",

@@ -8,10 +8,10 @@ from typing import Any, cast
 import orjson
 
 from ...runtime.link_tokens import without_named_tokens, without_random_parts
+from ...runtime.readers.ages import without_ages
 from .keys import NO_HINTS, Hints, Key, Keys, title_of
 from .noise import noise_between
 from .pairs import Flat, Pair, differing, plain
-from .relative_times import without_ages
 
 # In a record of a monitor's own snapshots, the entry that has the page's words in place of each null.
 WORDS = "$words"

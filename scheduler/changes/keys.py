@@ -11,8 +11,8 @@ from ...runtime.identity import Identifier, identifiers, may_be_a_serial
 from ...runtime.lexicon.identifiers import OWN_NAMES, POSITION_NAMES, TITLE_NAMES
 from ...runtime.link_tokens import is_link, without_named_tokens, without_random_parts
 from ...runtime.readers import word_overlap
+from ...runtime.readers.ages import is_age
 from .pairs import Flat
-from .relative_times import is_age
 
 Key = tuple[str, ...]
 

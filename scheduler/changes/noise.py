@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ...runtime.link_tokens import has_random_part, without_named_tokens, without_random_parts
+from ...runtime.readers.ages import has_only_aged
 from .pairs import Flat, Noise, Pair, differing, plain
 from .passages import are_texts, compared
-from .relative_times import has_only_aged
 
 
 def noise_between(old: Flat, new: Flat) -> dict[str, Noise]:

@@ -55,6 +55,7 @@ class Notes:
     withheld: Sequence[Withheld] = ()
     withheld_count: int = 0
     is_feed: bool = False
+    dates_from_ages: Sequence[str] = ()
 
     @classmethod
     def of(cls, stored: Mapping[str, Any] | None) -> Self:

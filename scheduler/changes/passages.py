@@ -8,8 +8,8 @@ from itertools import chain, pairwise
 from typing import Any, Literal
 
 from ...runtime.page_text import PLACEHOLDER, ROTATING
+from ...runtime.readers.ages import UNSPACED, has_only_aged, without_ages
 from .alignment import stretches
-from .relative_times import UNSPACED, has_only_aged, without_ages
 
 Mark = Literal["same", "removed", "added"]
 Words = tuple[tuple[Mark, str], ...]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -20,6 +21,7 @@ from ..changes import (
     held_among,
     ignoring_dropped,
     ignoring_random_parts,
+    ignoring_wobble,
     key_of,
     minding,
     noise_in,
@@ -112,6 +114,7 @@ class _Comparer:
         renewed = renewed_fields(pairs, lambda: self._pairs(None))
         random_parts = self._memory.note_renewals(renewed)
         pairs = [minding(pair, self._hints.changing) for pair in ignoring_random_parts(pairs, random_parts)]
+        pairs = ignoring_wobble(pairs, self._result.dates_from_ages, date.fromtimestamp(self._result.started))
         found = self._comparison(pairs, random_parts)
         found.changes = changes(pairs)
         news = News(
@@ -189,6 +192,7 @@ class _Comparer:
         notes = Notes(
             list(key), before.ignored_by_form | noise_in(pairs), random_parts, [Null.of(null) for null in nulls],
             len(result.nulls), self._withheld[:MOST_NOTED], len(self._withheld), result.is_feed,
+            result.dates_from_ages,
         )  # fmt: skip
         return Comparison(self._new, notes, self._memory)
 

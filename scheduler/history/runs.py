@@ -20,6 +20,7 @@ from ..changes import (
     changes,
     ignoring_dropped,
     ignoring_random_parts,
+    ignoring_wobble,
     key_of,
     minding,
     noise_in,
@@ -203,4 +204,5 @@ def diff(store: Store, name: str, new: int | None = None, old: int | None = None
     pairs = paired(data[0], data[1], settings.get("key", ()), settings.get("ignore", ()), hints)
     pairs = ignoring_dropped(pairs, data[0], data[1], is_feed=notes.is_feed)
     pairs = [minding(pair, hints.changing) for pair in ignoring_random_parts(pairs, notes.random_parts)]
+    pairs = ignoring_wobble(pairs, notes.dates_from_ages, both[1].started.astimezone().date())
     return Diff(*both, changes(pairs), list(key_of(pairs)), noise_in(pairs))

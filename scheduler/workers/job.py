@@ -67,6 +67,7 @@ class Result:
     skipped: bool = False
     free: bool = False
     url: str = ""  # of its first page, for an alert to link to
+    dates_from_ages: list[str] = field(default_factory=list[str])
     is_feed: bool = False  # Its first page is RSS, Atom or JSON Feed.
     records: int = 0
     nulls: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])

@@ -76,6 +76,7 @@ def _replayed(job: Job, politeness: Politeness, started: float) -> Result:
     if outcome.status == "ok" and pure and not workflow.writes and (pages := fetcher.pages()):
         result.pages = pages | {"drift": result.drift}
     result.free = not workflow.writes and not fetcher.is_paid
+    result.dates_from_ages = workflow.dates_from_ages
     result.is_feed = fetcher.is_feed
     result.url = fetcher.start if result.data is not None and not workflow.secrets else ""
     return result

@@ -64,6 +64,8 @@ def readers_for(
         case "boolean":
             return _booleans(spelled)
         case "date":
+            if any(target.is_age(text, page) for text in spelled[:_LONGEST]):
+                return _ages(spelled, page)
             return _dates(spelled, page, str(target.value), examples)
         case "number":
             for_machines = not isinstance(locator, ElementLocator) or bool(locator.attr) or page.kind == "xml"
@@ -189,6 +191,13 @@ def _dates(texts: list[str], page: Document, example: str, examples: Sequence[Ex
     else:  # The page's own times, or those in UTC.
         zones = [stated.pop() if len(stated) == 1 else None, "+00:00"]
     return [replace(each, time=True, offset=bool(given), zone=zone) for zone in zones for each in plain]
+
+
+def _ages(texts: list[str], page: Document) -> list[Reader]:
+    """Many lists give their newer dates as ages, and spell the older ones."""
+    language = language_of(page) or "en"
+    spellings = (each for each in _spellings(texts, page) if each.order != "unix")
+    return [replace(each, language=language, ago=True) for each in spellings]
 
 
 def _spellings(texts: list[str], page: Document) -> list[Date]:

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
+from ...readers.ages import has_wobbled
 from ..records import Row
 from .keys import Key, key_of
 from .table import Table, columns_of
@@ -23,12 +24,18 @@ class Merged:
 
 
 def merge(
-    table: Table, held: list[Row], rows: Sequence[Row], key: list[str], doubtful: Collection[int]
+    table: Table,
+    held: list[Row],
+    rows: Sequence[Row],
+    key: list[str],
+    doubtful: Collection[int],
+    rough: Collection[str],
 ) -> Merged:
     """Add the rows whose key is new, and update the others.
 
     The rows at the `doubtful` places are a partial run's, whose nulls replace nothing. Rows that have no key, or
-    share one, are known by all their values, so that none is written over another.
+    share one, are known by all their values, so that none is written over another. A `rough` date,
+    which is from an age, keeps its first and finest reading.
     """
     columns = columns_of(rows)
     stored = [{name: table.cell(value) for name, value in row.items()} for row in rows]
@@ -44,7 +51,7 @@ def merge(
     changes: dict[int, Row] = {}
     for number, (row, own) in enumerate(zip(stored, keys, strict=True)):
         if (place := places.get(own)) is not None:
-            if cells := _changed(held[place], row, keeps_values=number in doubtful):
+            if cells := _changed(held[place], row, rough, keeps_values=number in doubtful):
                 changes[place] = cells
         elif own in shared and unmatched[whole := key_of(row, columns)]:
             unmatched[whole] -= 1
@@ -61,11 +68,12 @@ def _repeated(keys: Iterable[Key]) -> set[Key]:
     return {key for key, count in Counter(keys).items() if count > 1}
 
 
-def _changed(old: Row, new: Row, *, keeps_values: bool) -> Row:
+def _changed(old: Row, new: Row, rough: Collection[str], *, keeps_values: bool) -> Row:
     return {
         name: value
         for name, value in new.items()
         if value != old.get(name)
         and not (keeps_values and value is None)
+        and not (name in rough and has_wobbled(old.get(name), value, date.today()))
         and key_of(old, [name]) != key_of(new, [name])
     }

@@ -141,7 +141,7 @@ class OutputFile:
             held = table.rows()
             if held and (lacking := set(key).difference(table.columns)):
                 raise self._lacks(min(lacking))
-            self.merged = merge(table, held, rows, key, doubtful)
+            self.merged = merge(table, held, rows, key, doubtful, self._workflow.dates_from_ages)
 
     def _inferred(self, rows: list[Row]) -> list[str]:
         """In a batch the parameters are part of the key, and all of it if each run gives one record."""
@@ -150,7 +150,7 @@ class OutputFile:
         if params and fields and fields == list(schema.get("properties", ())):
             return params
         first = [row for row in rows if key_of(row, params) == key_of(rows[0], params)] if params else rows
-        return params + inferred_key(first, {*params, FIRST_SEEN})
+        return params + inferred_key(first, {*params, FIRST_SEEN, *self._workflow.dates_from_ages})
 
     def _check_key(self, fields: Sequence[str]) -> None:
         if unknown := [name for name in self._key if name not in fields]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, lru_cache
 from typing import Any
 
-from ...runtime.lexicon import ages
-from ...runtime.lexicon.ages import AGO, JUST_NOW, OF, ONE, ROUGHLY, SPELLINGS, Form
-from ...runtime.lexicon.table import Words
+from ..lexicon import ages
+from ..lexicon.ages import AGO, JUST_NOW, OF, ONE, ROUGHLY, SPELLINGS, Form
+from ..lexicon.table import Words
+from ..lexicon.time_units import DAY, MONTH, WEEK, YEAR
 
 Tokens = tuple[str, ...]
 
@@ -20,6 +22,7 @@ _TOKEN = re.compile(
 )
 _COUNT = "#"
 _LONGEST = 200  # characters of a text
+LONGEST_AGE = 80  # of one that is read as a date
 _MOST_TOKENS = 20  # of one form
 
 
@@ -74,6 +77,32 @@ def is_age(text: Any) -> bool:
     )
 
 
+@lru_cache(4_096)
+def seconds_ago(text: str, language: str) -> int | None:
+    """The least time that a short text's one age stands for, in this language or English. It has no other figure."""
+    if len(text) > LONGEST_AGE or not _may_have_an_age(text):
+        return None
+    for own in dict.fromkeys([language, "en"]):
+        for reading in _readings(text, own).values():
+            [age, *others], words = reading.ages, len(reading.around) - 1
+            # A word such as "now" or "today" stands in many a sentence that gives no date.
+            is_plain = words <= (2 if age.least < DAY and not re.search(r"\d", text) else _MOST_TOKENS)
+            if is_plain and not others and not any(token[0].isdecimal() for token in reading.around):
+                return age.least
+    return None
+
+
+def has_wobbled(then: Any, now: Any, today: date) -> bool:
+    """Whether two dates from ages are no further apart than the largest unit that the later reading may be in."""
+    try:
+        old, new = date.fromisoformat(then), date.fromisoformat(now)
+    except (TypeError, ValueError):
+        return False
+    age = (today - new).days * DAY
+    unit = next((size + DAY for size in (YEAR, MONTH, WEEK) if age >= size), DAY)
+    return abs((new - old).days) * DAY <= unit
+
+
 def without_ages(text: Any) -> Any:
     """The words around a text's ages. Any other value stays as it is."""
     if not (_may_have_an_age(text) and (readings := _readings(text))):
@@ -100,13 +129,13 @@ def _with_counts(tokens: Tokens) -> Tokens:
 
 
 @lru_cache(4_096)
-def _readings(text: str) -> dict[str, _Reading]:
+def _readings(text: str, only: str | None = None) -> dict[str, _Reading]:
     """The text as each language reads it in which it has an age."""
     tokens = _tokens(text)
     shape = _with_counts(tuple("№" if token == _COUNT else token for token in tokens))
     found: dict[str, dict[tuple[int, int], _Meaning]] = {}
     for latin in {token < "\u0250" for token in tokens if token[0].isalpha()}:
-        table = _table(latin=latin)
+        table = _table(latin=latin, only=only)
         for start in range(len(shape)):
             for end in range(start + 1, min(start + _MOST_TOKENS, len(shape)) + 1):
                 for language, meaning in table.get(shape[start:end], {}).items():
@@ -149,11 +178,13 @@ def _with_second_unit(age: _Span, tokens: Tokens, lengths: list[_Span]) -> _Span
 
 
 @cache
-def _table(*, latin: bool) -> dict[Tokens, dict[str, _Meaning]]:
+def _table(*, latin: bool, only: str | None) -> dict[Tokens, dict[str, _Meaning]]:
     """What each form means, by language."""
     table: dict[Tokens, dict[str, _Meaning]] = {}
     for locale in ages.locales(latin=latin):
         language = locale.partition("_")[0]
+        if only not in (None, language):
+            continue
         # Where CLDR has no words for an age, it gives a minus sign.
         forms = [form for form in set(ages.forms(locale)) if not form.text.startswith(("-", "−"))]
         forms += [Form(text, 0, 60, is_age=True) for text in _in_language(JUST_NOW, language)]
