@@ -107,7 +107,7 @@ class Places:
             element = place.element if isinstance(place, TextPlace) and scope is not None else None
             self._known[fetch, address] = Place(
                 len(self._known) + 1, fetch, page.url, address, _cut(text_at(page, place), _TEXT),
-                header_of(page, element) or label_of(element, scope) if element else "",
+                header_of(page, element) or label_of(element, scope) if element and scope is not None else "",
                 _around(page, on_the_page(page, element)) if element else "",
                 ", ".join(_whereabouts(page, place, address)),
             )  # fmt: skip
