@@ -121,6 +121,7 @@ class F:
     hidden = Feature(STRONG)
     furniture = Feature(STRONG)
     menu = Feature(STRONG)  # one of a list of links, which may name every topic
+    one_entry = Feature(STRONG)  # a row of a table that gains rows, as a history does
     outside_record = Feature(STRONG)
 
     # What is done to the text.

@@ -13,6 +13,7 @@ from .missed_records import check_missed_records
 from .missing_values import check_lost_field, is_no_offer
 from .options import Allow, Check, Options
 from .own_place import area_around, confined
+from .placeholders import is_placeholder
 from .redirects import check_redirect, leads_elsewhere, sent_home
 from .sale_prices import SALE_PRICE_NAME
 from .search import NO_SUCH_THING, check_search, repeats
@@ -62,6 +63,7 @@ __all__ = [
     "foreign_records",
     "is_no_offer",
     "is_out_of_place",
+    "is_placeholder",
     "is_truncated",
     "judge",
     "leads_elsewhere",

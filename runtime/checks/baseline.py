@@ -45,6 +45,7 @@ class FieldBaseline(NamedTuple):
     wording: frozenset[str] | None = None  # the words that all its figures stood among
     was_shown: bool = False  # as a price, on each page, though the script reads it from unseen markup
     inner_parts: frozenset[str] | None = None
+    placeholders: frozenset[str] | None = None  # such as "-", which a text had as values
     signs_beside: frozenset[str] = frozenset()  # such as ▲ or 万, which the examples passed over
     has_addresses: bool = False  # Each value was a mail address.
     currency: str | None = None

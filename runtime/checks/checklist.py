@@ -26,6 +26,7 @@ from .missing_values import check_missing_values
 from .mojibake import check_mojibake
 from .no_results import check_no_results
 from .options import Allowance, Options
+from .placeholders import check_placeholders
 from .sale_prices import check_sale_prices, sale_prices
 from .second_prices import check_second_prices
 from .short_rows import check_short_rows
@@ -55,6 +56,7 @@ _VALUES: Checklist = [
     (check_mojibake, None),
     (check_lost_signs, None),
     (check_hidden_addresses, None),
+    (check_placeholders, None),
     (check_missing_values, None),
     (check_sold_out, None),
     (check_second_prices, None),

@@ -1,9 +1,21 @@
 """A list that has lost its last record, on a page that is otherwise as it was."""
 
+import re
 from itertools import islice
+from urllib.parse import urlsplit
 
-from ..document import Element, blocks_of, content_lines, lines_of, table_of
+from ..document import (
+    Document,
+    Element,
+    are_related_words,
+    blocks_of,
+    content_lines,
+    lines_of,
+    name_words,
+    table_of,
+)
 from ..extract import Extraction
+from ..lexicon.list_notices import NONE_OF, OTHER_LISTS
 from ..locators import Column
 from .baseline import Baseline
 from .empty import Empty
@@ -31,7 +43,7 @@ def has_been_emptied(found: Extraction, baseline: Baseline) -> bool:
         return True
     if found.blanks or scripts_on(found) > baseline.scripts:
         return False
-    return _has_only_a_header(found) or _has_a_bare_box(found, baseline)
+    return _has_only_a_header(found) or _has_a_bare_box(found, baseline) or _denies_its_subject(page)
 
 
 def box_classes(found: Extraction) -> set[str]:
@@ -58,6 +70,19 @@ def text_if_empty(found: Extraction) -> int:
 
 def _classes(element: Element) -> set[str]:
     return set((element.attr("class") or "").split())
+
+
+def _denies_its_subject(page: Document) -> bool:
+    """Whether a short line says that there is none of what the page's address or heading names, as "No recipes"."""
+    headings = " ".join(map(page.text, page.root.select("title, h1, h2")))
+    for line in content_lines(page):
+        if len(line) > _SHORT_NOTICE or OTHER_LISTS.search(line):
+            continue
+        subject = name_words(f"{urlsplit(page.url).path} {headings.replace(line, '')}")
+        for said in re.findall(rf"(?i)(?<![\w.,]){NONE_OF.pattern} (\w+(?: \w+)?)", line):
+            if any(are_related_words(word, own) for word in name_words(said) for own in subject):
+                return True
+    return False
 
 
 def _has_only_a_header(found: Extraction) -> bool:

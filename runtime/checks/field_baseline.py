@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..document import Document, Element, lead_in, per_page, regions_of
+from ..document import Document, Element, per_page, regions_of
 from ..extract import Column, Doubt, Extraction, has_figure, is_exact
 from ..readers import prices_in, usual_shape
 from .added_parts import inner_parts_of
@@ -16,7 +16,8 @@ from .lagging_markup import shows_figure
 from .lost_links import link_holder
 from .lost_signs import usual_signs
 from .moved_values import kinds_of
-from .own_place import area_around, way_into, way_to
+from .own_place import area_around, way_into, way_to, words_before
+from .placeholders import placeholders_among
 from .second_prices import area_of, currency_of, prices_around
 from .skipped_text import skipped_blocks
 from .stock import is_ever_undenied
@@ -44,7 +45,7 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
     shown = [(found.page, e) for found in pages for e in _elements(found, found.columns[place])]
     samples = _samples(pages, place)
     places = [each for sample in samples for each in _lone_places(sample)]
-    words = set(map(lead_in, places))
+    words = set(map(words_before, places))
     known = FieldBaseline(
         kinds=kinds_of(pages[0].columns[place]._replace(values=filled)),
         places=frozenset[str]().union(*map(_places, samples)),
@@ -55,6 +56,7 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         was_undenied=any(is_ever_undenied(found, found.columns[place]) for found in pages),
         link=_link(samples),
         inner_parts=inner_parts_of(columns),
+        placeholders=placeholders_among(columns),
         signs_beside=usual_signs(columns),
         has_addresses=bool(filled) and all(map(is_mail_address, filled)),
         shape=usual_shape(filled[:_MOST_VALUES]),

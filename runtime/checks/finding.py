@@ -21,6 +21,7 @@ Kind = Literal[
     "no-records",
     "doubtful-value",
     "absent-value",  # A record lacks it, and has nothing new that may hold it.
+    "placeholder",  # Its text says that there is none.
     "moved-value",  # It stands plainly in the record, but outside its link or its usual element.
     "lost-column",  # No record on this page of a list has the field.
     "lost-field",

@@ -15,6 +15,7 @@ from .finding import Finding, doubtful, quoted
 from .lost_links import unlinked_text
 from .moved_values import Search
 from .stock import moved_stock
+from .struck_names import struck_name
 from .structure import digest, parts_in, parts_of
 from .unread import parts_shown
 
@@ -60,7 +61,9 @@ def _in_column(found: Extraction, column: Column, baseline: Baseline) -> Iterato
     )
     holder = baseline.of(column.name).link
     for place, (scope, value) in enumerate(zip(column.scopes, column.values, strict=True)):
-        if value is None and is_declared:
+        if value is None and (name := struck_name(found.page, field, scope)):
+            yield Finding("moved-value", f"{column.name} is struck out.", column.name, (place,), value=name)
+        elif value is None and is_declared:
             # Only a price is rare enough among a record's parts for a new one to count.
             is_checked = field.optional and search.kinds == ("price",) and found.locator and baseline.unread
             if is_checked and (why := search.doubt_about_new_parts(scope)):

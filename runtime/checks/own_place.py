@@ -1,21 +1,24 @@
 """Where a lone record's value stood, which tells it from its like in a comment, a history or a teaser."""
 
 import copy
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import reduce
 from itertools import takewhile
 
-from ..document import Document, Element, Node, children_of, lead_in, per_page
+from ..document import BLOCKS, Document, Element, Node, Text, children_of, per_page
 from ..extract import Column, Field
+from ..lexicon.lists import AND, OR
 from ..locators import Css, Label, Nth
 from ..readers import Boolean
 from .baseline import FieldBaseline
-from .structure import digest
+from .structure import digest, kind_of
 
 TEXTS_OF_A_THING = 3  # A block with so many tells of something, as a comment has a name, a time and a text.
 _NEAR = 2  # levels from a value up to what holds its neighbours too
 _MOST_MATCHES = 200
+_LONGEST_CLAUSE = 10  # words
 
 
 def confined(page: Document, field: Field, known: FieldBaseline) -> Field | None:
@@ -26,7 +29,7 @@ def confined(page: Document, field: Field, known: FieldBaseline) -> Field | None
         return None
     own = [each for each in places if way_to(each) in known.ways]
     if len(own) > 1:
-        own = [each for each in own if digest(lead_in(each)) == known.lead_in]
+        own = [each for each in own if digest(words_before(each)) == known.lead_in]
     if len(own) != 1:
         return None
     others = [each for each in places if each != own[0]]
@@ -105,8 +108,28 @@ def _is_another_things(other: Element, own: Element, known: FieldBaseline) -> bo
     block = block_without(other, lineage_of([own]))
     if way_to(other) not in known.ways and _is_a_thing(block):
         return True
-    words = lead_in(other) if block != other else ""
-    return bool(words) and digest(words) != known.lead_in == digest(lead_in(own))
+    words = words_before(other)
+    if not words or words.split()[0] in AND | OR or (block == other and len(_clauses_before(other)) < 2):
+        return False  # The same statement goes on, as in "from 3 May to 5 May".
+    return digest(words) != known.lead_in == digest(words_before(own))
+
+
+def words_before(element: Element) -> str:
+    """The words of the clause that leads up to an element, less names and figures: "Added by on"."""
+    words = [word for word in _clauses_before(element)[-1].split() if word.rstrip(":：").isalpha()]
+    own = " ".join([*words[:1], *(word for word in words[1:] if not word[0].isupper())])
+    return own if len(words) <= _LONGEST_CLAUSE else ""
+
+
+def _clauses_before(element: Element) -> list[str]:
+    """The text outside links between an element and the start of its line, or the last one like it."""
+    texts: list[str] = []
+    for node in element.previous_siblings:
+        if isinstance(node, Element) and (node.tag in BLOCKS or kind_of(node) == kind_of(element)):
+            break
+        if isinstance(node, Text) or (isinstance(node, Element) and node.tag != "a"):
+            texts.insert(0, node.text)
+    return re.split(r"[.,;]\s|[|·•(]", " ".join(texts))
 
 
 def _is_a_thing(block: Element) -> bool:

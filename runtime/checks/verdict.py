@@ -50,7 +50,7 @@ def judge(
     for finding in findings:
         if finding.kind == "lost-locator":
             drift.append(finding.message)
-        elif finding.kind == "absent-value":
+        elif finding.kind in ("absent-value", "placeholder"):
             absent.append(finding)
         elif finding.kind == "moved-value":
             moved.append(finding)

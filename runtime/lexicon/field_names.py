@@ -48,6 +48,14 @@ FIGURE_KEYS = Words(en="amount, value")
 FEED_NAMES = {"url": Words(und="link, loc"), "date": Words(und="pubdate, published, updated, lastmod")}
 
 # What a page shows in place of a text that it does not have.
+# These say that there is no value, whatever the field. "NA" may be a country, and "Unknown" an author.
+NOT_SET = Phrases(
+    und="[-–—]{1,3}",
+    en="n/a|none|nobody|no one|(?:not |un)(?:set|assigned|specified)",
+    de=r"kein(?:e[rs]?)?|niemand|k\. ?A\.|nicht (?:zugewiesen|gesetzt|angegeben)",
+    fr="aucune?|non (?:assignée?|définie?|renseignée?)",
+    es="ningun[oa]|sin asignar",
+)
 NO_VALUE = Phrases(en="n/?a|none|null|unknown|tb[ad]", und=r"[-–—.?]*")
 
 # Names for one thing.

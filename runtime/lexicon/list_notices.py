@@ -5,13 +5,14 @@ from .table import Phrases, Words
 
 _THINGS = (
     "results?|match(?:es)?|records?|rows|items?|products?|entries|listings?|posts?|data|hits|goods|documents?|"
-    "events?|articles?|offers?|notices?|jobs?|positions?|openings?|vacancies"
+    "events?|articles?|offers?|notices?|jobs?|positions?|openings?|vacancies|"
+    "issues|tickets|tasks|bugs|topics|threads|discussions|pages"
 )
 NO_RESULTS = Phrases(
     en=rf"(?<![\d.,{SIGNS}])(?:no|0|zero) (?:\w+ ){{0,2}}(?:{_THINGS})|"
     r"no (?:\w+ ){1,3}(?:found|match\w*|yet|available|published|posted|issued|released|scheduled|today)|"
     r"(?:contains|there are(?: currently)?) no \w+|"
-    r"nothing (?:was )?(?:found|here|to show|match\w*)|did(?: not|n't) match any|"
+    r"nothing (?:was )?(?:found|here|assigned|to (?:show|display|list)|match\w*)|did(?: not|n't) match any|"
     r"(?:could(?: not|n't)|can't) find (?:any\w*|\w+ matching)|"
     "(?:category|collection|list|catalog(?:ue)?|shop|store) is (?:currently )?empty",
     de=r"(?:keine|0) (?:\w+ )?(?:ergebnisse|treffer|einträge|produkte|artikel|angebote)|nichts gefunden|"
@@ -31,6 +32,10 @@ NO_RESULTS = Phrases(
     ja=r"\w*(?:見つかりません|該当する\w+(?:ありません|ございません)|(?<!\d)0\s?件)\w*",
     zh=r"\w*(?:[暂暫][无無][商数结結]|没有找到)\w*",
     ko=r"\w*결과가 없습니다",
+)
+# Before a noun, these say that there is none of it.
+NONE_OF = Words(
+    und="0", en="no, zero", de="kein, keine", fr="aucun, aucune, pas de", es="sin, no hay", nl="geen"
 )
 # With one of these, such a notice is about something other than the page's list.
 OTHER_LISTS = Phrases(

@@ -22,13 +22,15 @@ def carry_out(verdict: Verdict, found: Extraction, page: Page) -> set[int]:
     Inside a lone record, a nested list loses its odd record. Inside a list, the outer record is withheld whole.
     """
     table = _Table(found)
-    for finding in (*verdict.moved, *verdict.absent, *verdict.odd):
+    # Where the schema forbids null, a placeholder is given as the page shows it.
+    absent = [each for each in verdict.absent if each.kind != "placeholder" or table.allows_null(each, page)]
+    for finding in (*verdict.moved, *absent, *verdict.odd):
         table.set_values(finding)
-    forbidden = (table.forbidden_null(finding, page) for finding in verdict.absent)
+    forbidden = (table.forbidden_null(finding, page) for finding in absent)
     odd = [*verdict.odd, *filter(None, forbidden)]
     withheld = _note_withheld(odd, table, page)
     _note_missed(odd, found, page)
-    for finding in verdict.absent:
+    for finding in absent:
         [cell] = table.cells(finding)
         if id(_record_of(found, cell)) not in withheld:
             words = finding.words and finding.words[:_LONGEST_SHOWN]
@@ -54,12 +56,16 @@ class _Table:
             for cell in self.cells(finding):
                 cell.row[column.path[-1]] = finding.value
 
+    def allows_null(self, finding: Finding, page: Page) -> bool:
+        """Whether the schema lets the value that the finding is about be null."""
+        column, [cell] = self._columns[finding.field], self.cells(finding)
+        return column.field.many or page.allows_null(column.path[-1], cell.row.keys())
+
     def forbidden_null(self, finding: Finding, page: Page) -> Finding | None:
         """The finding about an absent value, with advice, if the schema does not let that be null."""
-        column, [cell] = self._columns[finding.field], self.cells(finding)
-        if column.field.many or page.allows_null(column.path[-1], cell.row.keys()):
+        if self.allows_null(finding, page):
             return None
-        return _with_advice(finding, column, cell.row, page.url)
+        return _with_advice(finding, self._columns[finding.field], self.cells(finding)[0].row, page.url)
 
     def scope(self, finding: Finding, place: int) -> Any:
         """What the record was read from that a finding at this place costs."""

@@ -88,7 +88,8 @@ class Record(_Checked, Extractor):
         page.listing.sparse = verdict.sparse
         if self._settle(page, found, verdict):
             raise Partial(page.listing.withheld[-1].why, "odd-records")
-        lost = {finding.field for finding in verdict.absent if not is_no_offer(finding.words or "")}
+        absent = (finding for finding in verdict.absent if finding.kind != "placeholder")
+        lost = {finding.field for finding in absent if not is_no_offer(finding.words or "")}
         for column in found.top_columns:  # A field may be lost from all the pages of a list's records.
             if column.field.is_required:
                 page.listing.tally(column.name, [None if column.name in lost else True], optional=False)

@@ -11,6 +11,7 @@ from ....runtime.document import (
     Element,
     Node,
     blocks_of,
+    header_of,
     is_furniture,
     name_likeness,
     normalise,
@@ -18,7 +19,7 @@ from ....runtime.document import (
     regions_of,
 )
 from ....runtime.locators import Button, Css, Label, PageUrl, button_of, parameters_of
-from ....runtime.readers import prices_in
+from ....runtime.readers import prices_in, shape_of
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace
 from ..features import F, Features
 from ..ranker import Candidate
@@ -179,7 +180,15 @@ def _place_features(page: Document, scope: Node, place: TextPlace | AttrPlace, s
     features = F.furniture.when(in_furniture) + F.incidental.when(is_button)
     features += F.hidden.when(isinstance(place, TextPlace) and _is_styled_away(element))
     features += F.other_name.when(scope is page.root and element.matches(_OF_MEDIA))
+    features += F.one_entry.when(scope is page.root and not spec.many and _is_in_a_log(page, element))
     return features + F.copy.when(_is_copy(page, scope, place, spec))
+
+
+def _is_in_a_log(page: Document, element: Element) -> bool:
+    """Whether it stands under a column's header, in a row that has a date."""
+    if page.kind != "html" or (row := element.closest("tr")) is None or not header_of(page, element):
+        return False
+    return any(shape_of(page.text(cell)) == "date" for cell in row.select(":scope > td"))
 
 
 def _is_the_opening_post(page: Document, element: Element) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ....runtime.checks import is_placeholder
 from ....runtime.document import normalise
 from ....runtime.extract import Doubt
 from ....runtime.lexicon.field_names import NO_VALUE
@@ -105,7 +106,11 @@ class Trial:
             return self.spec.kind in ("number", "date") and self.cases[index].value is None
         if self.spec.kind in ("number", "date"):
             return True
-        if not self.has_nulls or self.spec.kind != "text" or text in self.given:
+        if self.spec.kind != "text" or text in self.given:
+            return False
+        if self.cases[index].page.kind == "html" and is_placeholder(str(text)):
+            return not any(is_placeholder(str(value)) for value in self.given)
+        if not self.has_nulls:
             return False
         # Beside a version such as "2.0", words may be another value. Then only an example can tell.
         are_amounts = all(shape == "amount" for shape, _ in self._shapes)

@@ -37,7 +37,7 @@ from .weak_values import are_small_counts
 
 WITNESS_MARGIN = STRONG
 
-_OTHER_FACTS = (F.other_name, F.about_the_site, F.furniture, F.menu)
+_OTHER_FACTS = (F.other_name, F.about_the_site, F.furniture, F.menu, F.one_entry)
 _SURE_SIGNS = (F.declared, F.like_name, F.main_heading, F.column_header)
 _MOST_LOCATORS = 3
 _SHORTEST_TELLING_VALUE = 14  # characters
