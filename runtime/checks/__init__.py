@@ -4,6 +4,7 @@ from .baseline import Baseline
 from .baseline_builder import baseline_from
 from .checklist import check_list, check_record, foreign_records, is_out_of_place
 from .empty import Empty, check_no_records
+from .empty_boxes import is_denial
 from .error_pages import error_from_body, error_from_payload, error_from_title
 from .finding import FOREIGN, Finding, text_shown
 from .labels import other_labels
@@ -61,6 +62,7 @@ __all__ = [
     "failure_of",
     "foreign_items",
     "foreign_records",
+    "is_denial",
     "is_no_offer",
     "is_out_of_place",
     "is_placeholder",

@@ -13,7 +13,7 @@ from ..locators import Column as ColumnLocator
 from ..readers import Boolean, Date, Link, Number, Unreadable, is_price, shape_of, usual_shape
 from .baseline import Baseline
 from .empty_boxes import denial_in, is_denial
-from .own_place import TEXTS_OF_A_THING, areas_on, block_without, lineage_of
+from .own_place import TEXTS_OF_A_THING, areas_on, block_without, is_in_an_entry, lineage_of, words_before
 from .structure import digest, surroundings_of
 from .unread import (
     LONGEST_TEXT,
@@ -125,6 +125,7 @@ class Search:
             is_near = not areas or not areas.isdisjoint((part.element, *part.element.ancestors))
             is_usual = part.place in self._baseline.parts and not is_near
             has_company = is_usual or sizes[blocks[part]] >= TEXTS_OF_A_THING
+            has_company = has_company or is_in_an_entry(part.element, around)
             if is_near + self._recalls_the_field(part, part.element) >= is_blank + has_company:
                 kept.append(part)
         return kept
@@ -159,6 +160,8 @@ class Search:
     def _may_be_a_fact(self, part: Part) -> bool:
         """Whether a part has a label, is a figure by itself, or is a text that the learned page had."""
         is_a_figure = self.kinds == ("figure",) and shape_of(part.text) != "words"
+        if is_a_figure and part.element and (words := words_before(part.element)):  # as in "Updated on"
+            is_a_figure = name_likeness(self._column.name, words) > 0
         return bool(part.label) or is_a_figure or digest(part.text) in self._baseline.names
 
     def words_in_its_place(self, scope: Any) -> str | None:

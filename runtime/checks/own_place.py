@@ -5,18 +5,19 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import takewhile
+from itertools import islice, takewhile
 
-from ..document import BLOCKS, Document, Element, Node, Text, children_of, per_page
+from ..document import BLOCKS, Document, Element, Node, Text, children_of, label_of, per_page
 from ..extract import Column, Field
 from ..lexicon.lists import AND, OR
-from ..locators import Css, Label, Nth
-from ..readers import Boolean
+from ..locators import Css, Label, Locator, Nth
+from ..readers import Boolean, shape_of
 from .baseline import FieldBaseline
 from .structure import digest, kind_of
 
 TEXTS_OF_A_THING = 3  # A block with so many tells of something, as a comment has a name, a time and a text.
 _NEAR = 2  # levels from a value up to what holds its neighbours too
+_LEVELS_OF_AN_ENTRY = 6
 _MOST_MATCHES = 200
 _LONGEST_CLAUSE = 10  # words
 
@@ -25,9 +26,35 @@ def confined(page: Document, field: Field, known: FieldBaseline) -> Field | None
     """The field, confined to its learned place, if it has further matches that are all another thing's."""
     if not known.ways or (shown := _confinable(field, known)) is None:
         return None
-    if not 1 < len(places := shown.places(page, page.root)) <= _MOST_MATCHES:
+    if not 0 < len(places := shown.places(page, page.root)) <= _MOST_MATCHES:
         return None
     own = [each for each in places if way_to(each) in known.ways]
+    narrow = _to_its_own(page, shown, places, own, known) if own else _to_its_area(page, shown, places, known)
+    if narrow is None:
+        return None
+    field = copy.copy(field)
+    field.locators = tuple(narrow if each is shown else each for each in field.locators)
+    return field
+
+
+def _to_its_area(
+    page: Document, shown: Label | Css, places: list[Element], known: FieldBaseline
+) -> Locator | None:
+    """The locator, kept to where the value stood, if it has gone from there and is found only in dated entries."""
+    if not (areas := areas_on(page, known.areas)):
+        return None
+    around = lineage_of(areas)
+    if not all(areas.isdisjoint(each.ancestors) and is_in_an_entry(each, around) for each in places):
+        return None
+    return replace(shown, within=", ".join(sorted(map(_path_to, areas))))
+
+
+def _to_its_own(
+    page: Document, shown: Label | Css, places: list[Element], own: list[Element], known: FieldBaseline
+) -> Locator | None:
+    """The locator, kept to the one of its `own` places that is the value's, if the others are another thing's."""
+    if len(places) == 1:
+        return None
     if len(own) > 1:
         own = [each for each in own if digest(words_before(each)) == known.lead_in]
     if len(own) != 1:
@@ -39,11 +66,7 @@ def confined(page: Document, field: Field, known: FieldBaseline) -> Field | None
     else:
         narrow = replace(shown, within=_path_to(block))
     was_cleared = isinstance(shown, Label) and block != own[0] and not narrow.contents(page, page.root)
-    if not was_cleared and not all(_is_another_things(each, own[0], known) for each in others):
-        return None
-    field = copy.copy(field)
-    field.locators = tuple(narrow if each is shown else each for each in field.locators)
-    return field
+    return narrow if was_cleared or all(_is_another_things(each, own[0], known) for each in others) else None
 
 
 def _confinable(field: Field, known: FieldBaseline) -> Label | Css | None:
@@ -68,6 +91,27 @@ def has_left_its_place(page: Document, column: Column, known: FieldBaseline) -> 
     around = lineage_of(areas)
     is_far = all(areas.isdisjoint((each, *each.ancestors)) for each in places)
     return bool(areas) and is_far and all(_is_a_thing(block_without(each, around)) for each in places)
+
+
+def is_in_an_entry(element: Element, lineage: Collection[Node]) -> bool:
+    """Whether a block close around it, and outside the lineage, is dated as a comment or a change is.
+
+    A date under a label is a fact, as in a box of facts.
+    """
+    blocks = [element, *takewhile(lambda each: each not in lineage, _ancestors(element))]
+    block = blocks[:_LEVELS_OF_AN_ENTRY][-1]
+    if block in lineage or sum(1 for _ in islice(block.stripped_strings, 2)) < 2:
+        return False
+    texts = (node for node in islice(block.descendants, _MOST_MATCHES) if isinstance(node, Text))
+    return any(_tells_a_time(node) and not label_of(node, block) for node in texts)
+
+
+def _tells_a_time(node: Text) -> bool:
+    words = node.data.split()
+    if not any(map(str.isdigit, node.data)) or len(words) > _LONGEST_CLAUSE + 5:
+        return False
+    is_marked = isinstance(node.parent, Element) and node.parent.closest("time, relative-time") is not None
+    return is_marked or any(shape_of(" ".join(words[at:])) == "date" for at in range(len(words)))
 
 
 def way_to(element: Element) -> str:
@@ -106,7 +150,7 @@ def block_without(element: Element, lineage: Collection[Node]) -> Element:
 def _is_another_things(other: Element, own: Element, known: FieldBaseline) -> bool:
     """Whether it stands in a block of its own, or after other words than the value does."""
     block = block_without(other, lineage_of([own]))
-    if way_to(other) not in known.ways and _is_a_thing(block):
+    if way_to(other) not in known.ways and (_is_a_thing(block) or is_in_an_entry(other, lineage_of([own]))):
         return True
     words = words_before(other)
     if not words or words.split()[0] in AND | OR or (block == other and len(_clauses_before(other)) < 2):

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Self, cast
 
 from ..document import Document, Node, text_of
-from ..locators import Button, Css, ElementLocator, Locator
+from ..locators import Button, Css, ElementLocator, Locator, is_a_summary
 from ..readers import Link, Measure, NoValue, Number, Raw, Reader, Shape, Text, Unreadable, reads_prices
 from .stand_ins import doubt_about_stand_in, lost_button
 from .witnesses import Absent, Doubt, agreed
@@ -125,6 +125,8 @@ class Field:
             return None
         if shown and all(isinstance(value, Absent) for value in shown):
             return shown[0]  # Markup or a button that still has a value has fallen behind.
+        if len(readings[0]) > 1:  # A summary cannot tell which of a text's paragraphs is all of it.
+            readings = [[] if is_a_summary(each) and not each.veto else own for each, own in pairs]
         value = agreed(readings, struck_out)
         if isinstance(value, Doubt) and readings[0]:
             value = agreed([readings[0], *(own for locator, own in pairs[1:] if locator.veto)], struck_out)

@@ -2,7 +2,7 @@
 
 from .above import GROUP_HEADINGS, Above, Below
 from .column import ICONS, Column
-from .css import DISABLED, Button, Css, Meta, Saying, button_of, is_all
+from .css import DISABLED, Button, Css, Meta, Saying, button_of, is_a_summary, is_all
 from .dated import DAY_IN_FIGURES, Dated, days_in, years_in
 from .embedded import Embedded
 from .filled import Filled
@@ -96,6 +96,7 @@ __all__ = [
     "days_in",
     "enclosing",
     "grid_of",
+    "is_a_summary",
     "is_all",
     "is_heading",
     "is_spacer",

@@ -101,3 +101,8 @@ class Meta(Locator):
 
     def nodes(self, page: Document, scope: Any) -> list[str]:
         return meta_tags(page).get(self.name, [])
+
+
+def is_a_summary(locator: Locator) -> bool:
+    """Whether it reads a description for search engines, which equals a text only while that is short and plain."""
+    return isinstance(locator, Meta) and locator.name.endswith("description")

@@ -95,10 +95,18 @@ def choose_pinned(name: str, cases: Sequence[Case], hint: Hint) -> Chosen | None
 
 
 def _is_outweighed(rival: Reading, best: Reading) -> bool:
-    """Whether only the best bears the field's whole name, or only the rival is the same on several other pages."""
+    """Whether only the best bears the field's whole name, or is all of a shown text where the rival is a piece of an
+    address; or only the rival is the same on several other pages.
+    """
     if best.features.amount(F.like_name) >= 1 > rival.features.amount(F.like_name):
         return True
+    if best.locator.is_shown and not best.locator.chain and _is_cut_from_an_address(rival.locator):
+        return True
     return rival.features.amount(F.constant) > 1 and F.constant not in best.features
+
+
+def _is_cut_from_an_address(locator: Locator) -> bool:
+    return bool(locator.chain) and getattr(locator, "attr", None) in ("href", "src")
 
 
 def _is_undecided(best: Reading, rival: Reading) -> bool:

@@ -1,14 +1,13 @@
 """What a field's other readings show about the best one, on the records that nobody labelled."""
 
 from ....runtime.extract import Doubt
-from ....runtime.locators import Css, ElementLocator, Label, Saying
+from ....runtime.locators import Css, ElementLocator, Label, Saying, is_a_summary
 from ....runtime.readers import is_price
 from ...ground import TextPlace
 from ..features import NONE, F, Features
 from ..ranker import ranked
 from .captions import with_caption
 from .trial import Reading, Trial
-from .witnesses import is_a_summary
 
 
 def cross_checked(trial: Trial, readings: list[Reading]) -> list[Reading]:

@@ -142,7 +142,7 @@ def _by_column(page: Document, element: Element, scope: Node, name: str) -> Iter
         under = headers[level - 1] if level and grid.column(header) is None else None
         column = Column(header, under=under)
         features = F.column_header + F.like_name * name_likeness(name, f"{under or ''} {header}".strip())
-        features += F.unmarked_label.when(not re.search(r"\w", header))
+        features += F.unmarked_label.when(not re.search(r"[\w#№]", header))
         yield from _narrowed(page, column, features, element, cell)
         if 0 < len(key) < _LONGEST_LABEL:
             row_features = F.label + (F.like_name if fold(key) in fold(name) else _wording(name, key))

@@ -1,5 +1,6 @@
 """Whether a page calls a place by a field's name: in its markup, its label or its own words."""
 
+import re
 from collections.abc import Iterator
 
 from ....runtime.document import Document, Element, Node, header_of, label_of, name_words, per_page, words_in
@@ -36,6 +37,9 @@ def is_named(case: Case, place: Place, spec: FieldSpec) -> bool:
         return False
     if isinstance(place, AttrPlace) and not _carries_a_value(place):
         return False
+    unit = re.fullmatch(r"[\d.,]+ ?([a-z]+)\.?", text) if spec.kind == "number" else None
+    if unit and any(word.startswith(unit[1]) for word in name_words(spec.name)):  # as "4 h" is of hours
+        return True
     if spec.kind != "boolean":
         is_price = prices_in(text) or text in FREE
         return fits_name(spec.name, f"{text.replace('#', ' number ')} {'price' if is_price else ''}")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ....runtime.checks import is_placeholder
-from ....runtime.document import normalise
+from ....runtime.checks import is_denial, is_placeholder
+from ....runtime.document import Document, Element, normalise, per_page
 from ....runtime.extract import Doubt
 from ....runtime.lexicon.field_names import NO_VALUE
 from ....runtime.locators import Nth
@@ -115,6 +115,8 @@ class Trial:
         # Beside a version such as "2.0", words may be another value. Then only an example can tell.
         are_amounts = all(shape == "amount" for shape, _ in self._shapes)
         is_told = index in self.labelled or all(is_price(str(value)) for value in self.given)
+        if index in self.labelled and index not in self.filled and is_denial(str(text)):
+            return True
         return bool(NO_VALUE.fullmatch(str(text))) or (are_amounts and is_told)
 
     def is_odd(self, index: int, value: Any) -> bool:
@@ -127,8 +129,7 @@ class Trial:
         """The features of giving these values for the unlabelled records."""
         missing = excused = doubtful = odd = 0
         for index in self.unlabelled:
-            # Another page may be in another state, such as sold out.
-            if (value := values[index]) is None and (self.has_nulls or self.cases[index].stranger):
+            if (value := values[index]) is None and self._may_lack_it(index):
                 excused += 1
             elif value is None:
                 missing += 1
@@ -142,6 +143,13 @@ class Trial:
         counts += F.doubtful * doubtful + F.odd_shape * odd
         return counts * (1 / len(self.unlabelled)) + F.any_trouble + F.any_doubt.when(doubtful)
 
+    def _may_lack_it(self, index: int) -> bool:
+        """Another page may be in another state, such as sold out. A record with a placeholder lacks something."""
+        case = self.cases[index]
+        return (
+            self.has_nulls or case.stranger or (case.is_record and _has_a_placeholder(case.page, case.scope))
+        )
+
     def _constancy(self, values: Sequence[Any]) -> Features:
         """The features of giving one value on every page. Most of a shop is in stock, so a yes or no may."""
         if self.spec.kind == "boolean" or len(set(values)) > 1:
@@ -150,6 +158,16 @@ class Trial:
         pages = (self.cases[index].page for index in self.unlabelled if not self.cases[index].is_record)
         others = [page for page in pages if page.url not in own]
         return F.constant * min(len(others), _CONSTANT_FROM)
+
+
+def _has_a_placeholder(page: Document, record: Any) -> bool:
+    """Whether one of its elements says only that there is no value. A bare dash may part two values."""
+    return isinstance(record, Element) and any(map(is_placeholder, _texts_of_leaves(page, record)))
+
+
+@per_page
+def _texts_of_leaves(_: Document, record: Element) -> list[str]:
+    return [leaf.text.strip() for leaf in record.select(":not(:has(*))")]
 
 
 def _fine_shape(value: Any) -> tuple[str, bool]:

@@ -22,6 +22,7 @@ from ....runtime.locators import (
     OnPage,
     Path,
     Split,
+    is_a_summary,
 )
 from ....runtime.readers import comparison_key, currency_in, is_cut_from
 from ...ground import Target
@@ -110,11 +111,6 @@ def _has_a_veto(best: Reading, witness: Reading) -> bool:
     is_short = all(len(str(value)) < SHORTEST_PROSE for value in witness.values)
     checks_markup = is_short and witness.locator.is_shown and not best.locator.is_shown
     return is_a_list or _values_agreed(witness) > 1 or is_a_guess or checks_markup
-
-
-def is_a_summary(locator: Locator) -> bool:
-    """Whether it reads a description for search engines, which equals a text only while that is short and plain."""
-    return isinstance(locator, Meta) and locator.name.endswith("description")
 
 
 def _values_agreed(witness: Reading) -> int:
