@@ -32,6 +32,7 @@ class FieldBaseline(NamedTuple):
     surroundings: frozenset[str] = frozenset()
     ways: frozenset[str] = frozenset()  # down to it or its label, whatever the page's state
     areas: frozenset[str] = frozenset()  # the same, to what holds its neighbours too
+    texts: frozenset[str] = frozenset()  # that it had in a lone record
     lead_in: str | None = None  # the words that always stood before it
     boxes: frozenset[str] = frozenset()  # the nearest elements around it, each with its caption
     regions: frozenset[str] = frozenset()

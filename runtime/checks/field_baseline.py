@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..document import Document, Element, per_page, regions_of
+from ..document import Document, Element, items_of, per_page, regions_of
 from ..extract import Column, Doubt, Extraction, has_figure, is_exact
 from ..readers import prices_in, usual_shape
 from .added_parts import inner_parts_of
@@ -46,6 +46,7 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
     samples = _samples(pages, place)
     places = [each for sample in samples for each in _lone_places(sample)]
     words = set(map(words_before, places))
+    lone = [] if pages[0].locator else [value for value in filled if usual_shape(items_of(value)) == "words"]
     known = FieldBaseline(
         kinds=kinds_of(pages[0].columns[place]._replace(values=filled)),
         places=frozenset[str]().union(*map(_places, samples)),
@@ -63,6 +64,9 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
         surroundings=frozenset(surroundings_of(element) for _, element in shown),
         ways=frozenset(map(way_to, places)),
         areas=frozenset(way_into(area_around(each)) for each in places),
+        texts=frozenset(
+            digest(str(item)) for value in lone[:_MOST_VALUES] for item in items_of(value)[:_MOST_VALUES]
+        ),
         lead_in=digest(min(words)) if len(words) == 1 and min(words) else None,
         boxes=frozenset(box for _, element in shown for box in boxes_around(element)),
         regions=frozenset(region for page, element in shown for region in regions_of(page, element)),

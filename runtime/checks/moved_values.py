@@ -14,6 +14,7 @@ from ..readers import Boolean, Date, Link, Number, Unreadable, is_price, shape_o
 from .baseline import Baseline
 from .empty_boxes import denial_in, is_denial
 from .own_place import TEXTS_OF_A_THING, areas_on, block_without, is_in_an_entry, lineage_of, words_before
+from .placeholders import is_placeholder
 from .structure import digest, surroundings_of
 from .unread import (
     LONGEST_TEXT,
@@ -74,6 +75,10 @@ class Search:
             return None
         if words and isinstance(self._locator, Label) and is_denial(words):
             return words
+        if not words and isinstance(label := self._locator, Label) and label.selector:
+            own = [str(text) for text in replace(label, selector=None).contents(self._page, scope)]
+            if len(own) == 1 and (is_denial(own[0]) or is_placeholder(own[0])):
+                return own[0]
         return denial_in(self._page, self._known.boxes, self._column.name) if self._known.boxes else None
 
     def doubt(self, scope: Any, words: str | None) -> str | None:
@@ -110,7 +115,7 @@ class Search:
         For one: it stands near the value's place, or has its name or its former text. Against it: that place is
         still there and blank, or the part has come with others, as a comment's do.
         """
-        page, shown = self._page, self._column.field.shown
+        page, shown, known = self._page, self._column.field.shown, self._known.texts
         areas = areas_on(page, self._known.areas)
         is_blank = words is None and bool(shown and shown.places(page, page.root))
         read = [e for field in self._fields if field.shown for e in field.shown.places(page, page.root)[:1]]
@@ -125,8 +130,9 @@ class Search:
             is_near = not areas or not areas.isdisjoint((part.element, *part.element.ancestors))
             is_usual = part.place in self._baseline.parts and not is_near
             has_company = is_usual or sizes[blocks[part]] >= TEXTS_OF_A_THING
-            has_company = has_company or is_in_an_entry(part.element, around)
-            if is_near + self._recalls_the_field(part, part.element) >= is_blank + has_company:
+            is_dated = is_in_an_entry(part.element, around)  # The same people write comments and own tasks.
+            recalls = self._is_named(part, part.element) or (digest(part.text) in known and not is_dated)
+            if is_near + recalls >= is_blank + (has_company or is_dated):
                 kept.append(part)
         return kept
 
@@ -140,13 +146,13 @@ class Search:
         is_unlike = part.label != own and not name_likeness(self._column.name, part.label)
         return is_unlike and (is_blank or label_digest(part.label) in labels)
 
-    def _recalls_the_field(self, part: Part, element: Element) -> bool:
-        """Whether a part has the field's name or a learned text. A label that is known to recur says nothing."""
+    def _is_named(self, part: Part, element: Element) -> bool:
+        """Whether a part has the field's name. A label that is known to recur says nothing."""
         if getattr(self._locator, "within", None):
             return False
         classes = (each.attr("class") for each in (element, element.parent) if isinstance(each, Element))
         names = " ".join(filter(None, (part.label, *classes)))
-        return name_likeness(self._column.name, names) > 0 or digest(part.text) in self._baseline.names
+        return name_likeness(self._column.name, names) > 0
 
     def _has_left_its_table(self, parts: list[Part]) -> bool:
         """Whether a lone page still has other facts where this one stood under its label."""
@@ -162,7 +168,7 @@ class Search:
         is_a_figure = self.kinds == ("figure",) and shape_of(part.text) != "words"
         if is_a_figure and part.element and (words := words_before(part.element)):  # as in "Updated on"
             is_a_figure = name_likeness(self._column.name, words) > 0
-        return bool(part.label) or is_a_figure or digest(part.text) in self._baseline.names
+        return bool(part.label) or is_a_figure or digest(part.text) in self._known.texts
 
     def words_in_its_place(self, scope: Any) -> str | None:
         """What the field's own element says, where a step such as `.after` found nothing in it."""

@@ -1,12 +1,15 @@
 """What a field's other readings show about the best one, on the records that nobody labelled."""
 
+from ....runtime.document import Element
 from ....runtime.extract import Doubt
-from ....runtime.locators import Css, ElementLocator, Label, Saying, is_a_summary
+from ....runtime.locators import Css, ElementLocator, Label, Locator, Saying, is_a_summary
 from ....runtime.readers import is_price
 from ...ground import TextPlace
 from ..features import NONE, F, Features
 from ..ranker import ranked
+from .atoms import classes_of, tag_and_class
 from .captions import with_caption
+from .cases import Case
 from .trial import Reading, Trial
 
 
@@ -77,14 +80,39 @@ def _has_gaps(trial: Trial, best: Reading, other: Reading) -> bool:
 def _slips(trial: Trial, best: Reading, other: Reading) -> bool:
     """Whether counting gives a neighbour's value in records in which the other finds none.
 
-    These must be few, unless the other's label is the field's name.
+    These must be few, unless the other's label is the field's name, or an example shows that neighbour.
     """
     apart = _apart(best, other)
     if not best.is_counted or not apart or any(other.values[index] is not None for index in apart):
         return False
+    if not other.is_counted and all(_reads_a_neighbour(trial, best.locator, index) for index in apart):
+        return True
     if 2 * len(apart) >= len(best.values):
         return _goes_by_a_label(other) and other.features.amount(F.like_name) >= 1
     return _goes_by_a_label(other) or all(trial.is_odd(index, best.values[index]) for index in apart)
+
+
+def _reads_a_neighbour(trial: Trial, locator: Locator, index: int) -> bool:
+    """Whether it finds here what is built like no example's value, and like something else in an example."""
+    examples, case = [trial.cases[each] for each in trial.filled], trial.cases[index]
+    if not isinstance(locator, ElementLocator) or not case.is_record:
+        return False
+    own = {_build_of(element) for each in examples for element in _picked(locator, each)}
+    beside = {_build_of(element) for each in examples for element in each.scope.select("*")} - own
+    found = _picked(locator, case)
+    return bool(own and found) and all(_build_of(element) in beside for element in found)
+
+
+def _picked(locator: ElementLocator, case: Case) -> list[Element]:
+    """The elements whose whole text it gives."""
+    texts = locator.find(case.page, case.scope)
+    return [each for each in locator.nodes(case.page, case.scope) if case.page.text(each) in texts]
+
+
+def _build_of(element: Element) -> object:
+    """Its tag and class, with its parent's if it has none."""
+    parent = element.parent if not classes_of(element) else None
+    return tag_and_class(element), tag_and_class(parent) if isinstance(parent, Element) else None
 
 
 def _goes_by_a_label(reading: Reading) -> bool:

@@ -32,7 +32,7 @@ def mapped(trial: Trial, choices: Sequence[Raw]) -> Iterator[Reading]:
         return
     for case in list({repr(case.value): case for case in cases}.values())[:3]:
         for place, text in _short_texts(case, trial.spec.name):
-            may_vary = is_a_statement(case, place) and text not in case.beside
+            may_vary = is_a_statement(case, place) and text not in map(str, case.others.values())
             is_named = may_vary and is_named_only(case, place, trial.spec)
             # Few examples of a count go together with some other text by chance.
             if is_named or (may_vary and trial.spec.kind != "number") or fold(text) == fold(str(case.value)):

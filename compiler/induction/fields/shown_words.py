@@ -30,7 +30,7 @@ def shown_words(trial: Trial, best: Reading, fitting: list[Reading]) -> Reading 
         return None
     if button := _button_that_has_changed(best, fitting):
         return button
-    if _reads_words(page, best):
+    if _reads_words(page, best) or getattr(best.locator, "attr", None) == "alt":  # A picture is shown too.
         return None
     # On the other pages, the markup says what their words mean.
     cases = [

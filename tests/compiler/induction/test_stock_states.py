@@ -145,3 +145,11 @@ def test_unknown_words_about_stock_beside_a_button_that_stays_give_null():
     assert [row["in_stock"] for row in outcome.data] == [True, None, True]
     assert outcome.nulls[0].words == "Back after the harvest"
     assert all(row["in_stock"] for row in learned.gives(shop("<b class=flash>Prize winner</b>")))
+
+
+def test_a_picture_that_says_yes_or_no_is_not_given_up_for_another_column():
+    parts = [("Hinge", 350, False), ("Latch", 1, True), ("Bolt", 14, True), ("Hasp", 0, False)]
+    rows = (f"<tr><td>{n}</td><td>{q}</td><td><img src=/{a}.svg alt={a}></td></tr>" for n, q, a in parts)
+    table = f"<table><tr><th>Name</th><th>Quantity</th><th>Active</th></tr>{''.join(rows)}</table>"
+    learned = Learned(table, [{"name": name, "active": active} for name, _, active in parts[:3]])
+    assert 'column("Active", "img", attr="alt")' in learned.skill.script

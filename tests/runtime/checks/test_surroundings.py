@@ -1,7 +1,7 @@
 """A lone record's value has its like elsewhere on the page: in a history, a comment or another line."""
 
 import pytest
-from learning import Learned
+from learning import Learned, page
 
 PARCEL = {"name": "Parcel for Leeds", "carrier": "Northern Freight", "sender": "Ada Quill"}
 CHANGE = (
@@ -27,8 +27,8 @@ def learned():
 
 @pytest.mark.parametrize("carrier", ["Coast Haulage", None])
 def test_the_learned_place_decides_between_a_value_and_its_history(learned, carrier):
-    page = parcel(carrier or "", CHANGE.format("Northern Freight") * 2, depot="Hull")
-    assert learned.gives(page) == PARCEL | {"carrier": carrier}
+    later = parcel(carrier or "", CHANGE.format("Northern Freight") * 2, depot="Hull")
+    assert learned.gives(later) == PARCEL | {"carrier": carrier}
 
 
 @pytest.mark.parametrize("gone", [{"carrier": None}, {"sender": None}])
@@ -72,3 +72,32 @@ def test_a_remark_in_a_heading_is_not_its_value():
 
     row = {"title": "Paint the shed", "description": "Two coats, in green."}
     assert Learned(task(""), row).gives(task("<a href=/diff>(changed by bo)</a>")) == row
+
+
+def test_a_value_that_has_gone_and_stands_only_in_a_dated_entry_is_null(learned):
+    entry = CHANGE.format("Northern Freight").replace("</h3>", " on 2 May 2025</h3>")
+    assert learned.gives(parcel(None, entry))["carrier"] is None
+
+
+def test_a_byline_is_preferred_to_a_log_and_its_date_is_told_from_a_later_one():
+    def report(name, day, later=None):
+        revised = f" Revised on <span class=day>{later}</span>." if later else ""
+        log = "".join(f"<tr><td>{each}</td><td>{name}</td></tr>" for each in (later, day) if each)
+        return (
+            f"<h1>Leak at Wick</h1><p class=by>Filed by {name} on <span class=day>{day}</span>.{revised}</p>"
+            f"<table><tr><th>Date</th><th>User</th></tr>{log}</table>"
+        )
+
+    learned = Learned(report("Ada Quill", "2025-03-14"), {"title": "Leak at Wick", "created": "2025-03-14"})
+    assert learned.gives(report("Bo Marsh", "2025-04-01", "2025-05-02"))["created"] == "2025-04-01"
+
+
+def test_a_summary_does_not_stand_for_a_text_that_has_gained_paragraphs():
+    first = "The ferry leaves at nine and is back before the tide turns."
+
+    def post(summary, *paragraphs):
+        body = f"<h1>Timetable</h1><div class=post><small>By Ada</small><p>{'</p><p>'.join(paragraphs)}</p></div>"
+        return page(body, f'<meta name=description content="{summary}">')
+
+    learned = Learned(post(first, first), {"title": "Timetable", "text": first})
+    assert learned.on(post(f"{first} Dogs travel...", first, "Dogs travel free.")).status == "stale"
