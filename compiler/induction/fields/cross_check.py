@@ -19,8 +19,20 @@ def cross_checked(trial: Trial, readings: list[Reading]) -> list[Reading]:
     readings = ranked(_without_guesses(trial, _named_counts_first(trial, readings)))
     best = readings[0] if readings else None
     if best and any(_has_gaps(trial, best, other) or _slips(trial, best, other) for other in readings):
-        return [reading.plus(F.doubtful.when(reading.values == best.values)) for reading in readings]
+        doubted = {best.values} | {
+            each.values for each in readings if _slips_to_a_neighbour(trial, each, readings)
+        }
+        return [reading.plus(F.doubtful.when(reading.values in doubted)) for reading in readings]
     return readings
+
+
+def _slips_to_a_neighbour(trial: Trial, counted: Reading, readings: list[Reading]) -> bool:
+    """Whether counting gives what an example has beside the value, where a plainer reading finds none."""
+    for other in readings if counted.is_counted else ():
+        apart = [] if other.is_counted else _apart(counted, other)
+        if apart and all(other.values[index] is None for index in apart):
+            return all(_reads_a_neighbour(trial, counted.locator, index) for index in apart)
+    return False
 
 
 def _shown_before_summaries(readings: list[Reading]) -> list[Reading]:
@@ -85,7 +97,7 @@ def _slips(trial: Trial, best: Reading, other: Reading) -> bool:
     apart = _apart(best, other)
     if not best.is_counted or not apart or any(other.values[index] is not None for index in apart):
         return False
-    if not other.is_counted and all(_reads_a_neighbour(trial, best.locator, index) for index in apart):
+    if _slips_to_a_neighbour(trial, best, [other]):
         return True
     if 2 * len(apart) >= len(best.values):
         return _goes_by_a_label(other) and other.features.amount(F.like_name) >= 1
