@@ -52,7 +52,9 @@ def formatted(data: Any, form: Format, schema: Any, *, plain_csv: bool = False) 
     if form == "json":
         return as_json(data)
     if form == "jsonl":
-        return b"".join(map(_as_line, cast("list[Any]", data) if isinstance(data, list) else [data]))
+        lines = io.BytesIO()  # A join would hold every line, each with the spare room that orjson leaves it.
+        lines.writelines(map(_as_line, cast("list[Any]", data) if isinstance(data, list) else [data]))
+        return lines.getvalue()
     rows = rows_of(data)
     columns = list(dict.fromkeys(name for row in rows for name in row)) or schema_columns(schema)
     return b"".join(as_csv(rows, columns, plain=plain_csv))

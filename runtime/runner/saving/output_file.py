@@ -8,7 +8,7 @@ from pathlib import Path
 from ...fetch import Politeness
 from ...files import destination
 from ...outcome import Outcome, Usage
-from ..output import FileFormat, format_of, formatted, formatted_batch, rows_of, schema_columns
+from ..output import FileFormat, Format, format_of, formatted, formatted_batch, rows_of, schema_columns
 from ..records import Row
 from ..workflow import Workflow
 from .keys import inferred_key, key_of
@@ -34,7 +34,7 @@ class OutputFile:
         stop_at_known: bool = False, plain_csv: bool = False,
     ) -> None:  # fmt: skip
         self._workflow, self.path = workflow, Path(path)
-        self._format = format_of(self.path, format)
+        self._format: FileFormat | None = format_of(self.path, format)
         self._table = table or workflow.folder.resolve().name[: 31 if self._format == "xlsx" else None]
         self._key = [key] if isinstance(key, str) else list(key)
         self._merges = merge or stop_at_known or bool(key)
@@ -92,7 +92,7 @@ class OutputFile:
         elif self._format == "sqlite" or self._format == "xlsx":
             self._replace(rows_of(outcome.data))
         else:
-            form = self._format or "json"
+            form: Format = self._format or "json"
             with destination(self.path) as file:
                 file.write(formatted(outcome.data, form, self._workflow.schema, plain_csv=self._plain))
 
@@ -107,9 +107,9 @@ class OutputFile:
                 for row in rows_of(outcome.data) or [{}]
             ])  # fmt: skip
         else:
-            form, schema = self._format or "jsonl", self._workflow.schema
+            form: Format = self._format or "jsonl"
             with destination(self.path) as file:
-                file.writelines(formatted_batch(results, form, schema, plain_csv=self._plain))
+                file.writelines(formatted_batch(results, form, self._workflow.schema, plain_csv=self._plain))
 
     def _replace(self, rows: list[Row]) -> None:
         fields = schema_columns(self._workflow.schema)
