@@ -17,8 +17,8 @@ _DEEPEST = 8  # of an object whose keys are data
 
 
 def value_at(holder: Any, key: str | int) -> Any:
-    is_a_function = key in FUNCTIONS and not (isinstance(holder, dict) and key in holder)
-    return FUNCTIONS[str(key)](holder) if is_a_function else cast("Any", holder)[key]
+    function = FUNCTIONS.get(str(key))
+    return holder[key] if function is None else function(holder)
 
 
 def member(key: str) -> str:
@@ -40,7 +40,9 @@ def maps_in(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, dict[str, Any]]
         return
     if isinstance(value, dict):
         members = cast("dict[str, Any]", value)
-        types = {float if type(each) is int else type(each) for each in members.values() if each is not None}
+        types: set[object] = {
+            float if type(each) is int else type(each) for each in members.values() if each is not None
+        }
         if len(types) == 1:
             yield keys, members
         if dict not in types or not is_a_table(members):
@@ -48,7 +50,7 @@ def maps_in(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, dict[str, Any]]
                 yield from maps_in(inner, (*keys, key))
     elif isinstance(value, list) and len(items := cast("list[Any]", value)) == 1:
         yield from maps_in(items[0], (*keys, 0))
-    elif (inner := json_of(value)) is not None:
+    elif isinstance(value, str) and (inner := json_of(value)) is not None:
         yield from maps_in(inner, (*keys, FROM_JSON))
 
 

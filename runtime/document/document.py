@@ -13,7 +13,7 @@ from ..fetch import Request, Response, start_of
 from ..outcome import Partial
 from .charsets import codec_of, with_encoded_query
 from .dom import Element, Node, Text, XPath, parse_html, texts_in
-from .formats import format_of, readable_body
+from .formats import Format, format_of, readable_body
 from .mail_addresses import SIGNS, reveal_mail_addresses
 from .selector_index import SelectorIndex
 from .visibility import Visibility
@@ -36,7 +36,8 @@ class Document:
         self.response = response
         self.request = request or Request(response.url)
         self.url = response.url
-        self.format = found = format_of(response)
+        self.format: Format = format_of(response)
+        found = self.format
         self.kind: Literal["html", "json", "xml"] = found if found in ("json", "xml") else "html"
         # For a record that was gathered from several siblings: the first of them, on the page.
         self.anchors: dict[Element, Element] = {}

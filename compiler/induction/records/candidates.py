@@ -68,7 +68,7 @@ def _candidates_at(sample: Case, element: Element, seed: Seed, others: list[Seed
     # An element that holds all of another record too is a list.
     if element.tag in ("body", "head") or any(other.is_within(element) for other in others):
         return
-    if sample.scope is sample.page.root and is_a_files_row(sample.page, element):
+    if sample.scope is sample.page.root and is_a_files_row(sample.page, element, seed):
         yield from rows_like(sample.page, element, seed, others)
         return
     yield from _elements_like(sample.page, element, sample.scope)

@@ -14,8 +14,10 @@ _NAMES_TRIED = 8
 _SHEET = "section[data-sheet]"
 
 
-def is_a_files_row(page: Document, element: Element) -> bool:
-    return page.format != page.kind and element.matches("tbody > tr")
+def is_a_files_row(page: Document, element: Element, seed: Seed) -> bool:
+    """Whether it is a row of a file's table, other than a first record that was taken for its header."""
+    is_a_header = element.matches("thead > tr")
+    return page.format != page.kind and element.tag == "tr" and not (is_a_header and seed.is_within(element))
 
 
 def rows_like(page: Document, row: Element, seed: Seed, others: Sequence[Seed]) -> Iterator[Candidate]:

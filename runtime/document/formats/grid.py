@@ -89,7 +89,7 @@ class _Sheet:
         ):
             return True
         is_outdone = _filled(row) < _filled(below[0]) or is_apart or not self._is_header(place)
-        is_header_next = self._names_figures(place + 1) or (is_apart and _filled(row) < _filled(below[0]))
+        is_header_next = self._names_figures(place + 1) > 0 or (is_apart and _filled(row) < _filled(below[0]))
         return is_outdone and is_header_next and self._is_header(place + 1)
 
     def _kinds_below(self, place: int) -> list[CellKind | None]:
@@ -195,7 +195,7 @@ def _named(header: Sequence[Row], title: str) -> str:
     """The attribute by which a script tells a table from the others: its columns' names, or else the line above it."""
     if not header:
         return title and f' data-title="{escape(title)}"'
-    names = (next(filter(None, reversed(cells)), "") for cells in zip(*header, strict=True))
+    names = (next((name for row in header[::-1] if (name := row[at])), "") for at in range(len(header[0])))
     folded = (" ".join(name.replace("|", " ").casefold().split()) for name in names)
     columns = "|".join(folded)
     return f' data-columns="|{escape(columns)}|"'

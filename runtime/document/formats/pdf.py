@@ -52,7 +52,7 @@ def _pages(body: bytes, url: str) -> list[PrintedPage]:
                 raise Partial(f"{url} has more than {limits.PAGES:,} pages, which is the limit.", "limit")
             pages = [_page(document, number) for number in range(len(document))]
     except _pdfium.PdfiumError as error:
-        is_locked = cast("Any", error).err_code in (_raw.FPDF_ERR_PASSWORD, _raw.FPDF_ERR_SECURITY)
+        is_locked = error.err_code in (_raw.FPDF_ERR_PASSWORD, _raw.FPDF_ERR_SECURITY)
         raise locked(url) if is_locked else damaged(url, "PDF", error) from None
     if not any(page.lines for page in pages):
         message = (

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from itertools import pairwise
 from statistics import median
 
 from .grid import html_of_line, html_of_rows, kind_of
-from .pdf_lines import Line, PrintedPage
+from .pdf_lines import Cell, Line, PrintedPage
 from .pdf_tables import Columns, rows_of
 
 _MARGIN = 0.12  # of a page's height, where its running header and footer stand
@@ -141,8 +142,42 @@ def _table(lines: list[Line], usual_size: int, title: str) -> Iterator[str]:
     if is_prose and all(kind_of(text) == "text" for text in cells) and not any(line.rules for line in lines):
         for column in Columns(lines).as_text(lines):
             yield from _paragraphs(column, usual_size)
+    elif beside := _prose_beside(lines):
+        own = set(map(id, beside))
+        for is_own in (True, False):
+            parts = (
+                replace(line, cells=[c for c in line.cells if (id(c) in own) == is_own]) for line in lines
+            )
+            yield from _blocks([line for line in parts if line.cells], usual_size)
     else:
         yield html_of_rows(rows_of(lines), title)
+
+
+def _prose_beside(lines: list[Line]) -> list[Cell]:
+    """The cells of a text that flows down one side of a table: beside its figures, most begin within a sentence."""
+    rows = [
+        line
+        for line in lines
+        if any(kind_of(cell.text) == "figure" for cell in line.cells) and line.cells[2:]
+    ]
+    for side in (0, -1):
+        running = [
+            (line, cell)
+            for line in rows
+            if len((cell := line.cells[side]).text.split()) >= _WORDS_OF_PROSE - 1 and cell.text[0].islower()
+        ]
+        numbers = {id(line): number for number, line in enumerate(lines)}
+        in_a_row = sum(numbers[id(b)] - numbers[id(a)] == 1 for (a, _), (b, _) in pairwise(running))
+        if in_a_row and len(running) * 3 > len(rows) and len({round(cell.left) for _, cell in running}) == 1:
+            left, right = running[0][1].left, min(cell.right for _, cell in running)
+            beside = [cell for line in lines if (cell := line.cells[side]).left < right and left < cell.right]
+            if (
+                2 * sum(cell.text[0].isupper() for cell in beside)
+                < len(beside)
+                < sum(len(line.cells) for line in lines)
+            ):
+                return beside
+    return []
 
 
 def _paragraphs(lines: list[Line], usual_size: int) -> Iterator[str]:

@@ -32,7 +32,7 @@ def _is_percentage(code: str) -> bool:
 def percentages_in_xlsx(parts: dict[str, bytes]) -> dict[str, Container[Position]]:
     folder = "xl/" if "xl/workbook.xml" in parts else ""
     styles = fromstring(parts.get(f"{folder}styles.xml", b"<none/>"))
-    codes = dict.fromkeys(_BUILT_IN, "%")
+    codes: dict[str, str] = dict.fromkeys(_BUILT_IN, "%")
     for each in styles.iterfind("{*}numFmts/{*}numFmt"):
         codes[each.get("numFmtId", "")] = each.get("formatCode", "")
     used = (codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))

@@ -87,11 +87,34 @@ def test_a_pdfs_table_runs_on_over_pages_without_their_headers_and_footers():
 def test_a_pdfs_cells_are_told_by_where_they_stand():
     towns = [["Name", "Town", "Due"], *([f"Berth {letter}", "Hull", "12.50"] for letter in "ABCDE")]
     touching = [*towns, ["Northern outer quay", "York", "9.00"]]
-    assert cells(printed([zip((50, 157, 260), row, strict=True) for row in touching])) == touching
+    assert cells(printed([zip((50, 156, 260), row, strict=True) for row in touching])) == touching
     led = [[(50, f"{name} . . . . . . . . . ."), (200, town), (260, due)] for name, town, due in towns]
     assert cells(printed(led)) == towns
     shifted = [zip((50, 150, 300 if place > 3 else 260), row, strict=True) for place, row in enumerate(towns)]
     assert cells(printed(shifted)) == towns
+
+
+def test_a_text_that_flows_beside_a_table_is_no_column():
+    prose = [
+        "The dues were last raised in the",
+        "spring, when the quay was made",
+        "longer and the crane was sold to",
+    ]
+    towns = [["Name", "Due"], ["Berth A", "12.50"], ["Berth B", "9.00"]]
+    rows = [zip((50, 300, 400), (text, *row), strict=True) for text, row in zip(prose, towns, strict=True)]
+    assert cells(printed(rows)) == towns
+
+
+def test_rows_that_come_apart_from_their_table_are_not_lost_in_silence():
+    def parted(*rest):
+        rows = [
+            [(x, str(cell)) for x, cell in zip((50, 200, 300), row, strict=True)] for row in (HEADER, *BEFORE)
+        ]
+        return printed([*rows, *[[]] * 5, *rest])
+
+    learned = Learned(parted(), records(BEFORE)[:2])
+    more = [[(50, name), (200, "8.15"), (300, "2026-04-01")] for name in ("Tin pail", "Iron pan", "Wool rug")]
+    assert "Wool rug" in str(learned.on(parted(*more)).problems)
 
 
 def test_titles_and_notes_are_no_rows():
