@@ -66,7 +66,7 @@ class CsvTable:
             ) from None
         csv.field_size_limit(_LONGEST_CELL)
         header = text.partition("\n")[0].splitlines()[:1]
-        self._mark = max(",;\t", key=lambda mark: len(next(csv.reader(header, delimiter=mark), [])))
+        self._mark = max(",;\t", key=lambda mark: len(next(csv.reader(header, delimiter=mark), "")))
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=self._mark, strict=True)
         try:
             self.columns, *self._lines = [line for line in reader if any(line)] or [[]]
