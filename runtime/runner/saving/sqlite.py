@@ -84,7 +84,8 @@ def _quoted(name: str) -> str:
 
 def _type_of(name: str, rows: Sequence[Row]) -> str:
     """A column of mixed or unknown values gets no type, as SQLite would turn the text 007 into 7 to fit one."""
-    kinds: set[type] = {type(row.get(name)) for row in rows} - {type(None)}
+    values: list[object] = [row.get(name) for row in rows]
+    kinds = {type(value) for value in values if value is not None}
     if kinds == {str}:
         return "TEXT"
     if not kinds or str in kinds:
