@@ -1,9 +1,12 @@
-"""Replay in Chromium, as whole processes, at a usual size and at ten times it. Wall time is the figure to read.
+"""Replay in Chromium, as whole processes, at a usual size and at ten times it. CPU time is that of all the processes.
 
 python benchmarks/browser.py [ROUNDS]
+
+Both tools use the browser that wellworn finds, or the one that WELLWORN_BROWSER names.
 """
 
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -11,6 +14,9 @@ from pathlib import Path
 from harness import WELLWORN, Command, catalogue, cost_of, nginx, race
 from replay import PEERS, records
 
+from wellworn.runtime.browser import find_chromium
+
+WHOLE_TREE = sys.executable, Path(__file__).with_name("whole_tree.py")
 RECORDS, SCREENS, PAGES = 24, 4, 4
 # It shows the records of each list page that its query names, the next one when its end comes into view.
 APP = """<!doctype html><html lang="en"><title>Goods</title><body><main><h1>Goods</h1><ul class="results"></ul>
@@ -40,7 +46,7 @@ def learn(folder: Path, skill: str, url: str, *options: str) -> None:
 
 
 def timed(title: str, count: int, commands: dict[str, Command], folder: Path, rounds: int) -> None:
-    race(title, commands, folder, rounds, records)
+    race(title, {name: [*WHOLE_TREE, *command] for name, command in commands.items()}, folder, rounds, records)
     if (found := records(folder / "out")[0]) != count:
         sys.exit(f"There were {found} records, not {count}.")
 
@@ -55,6 +61,7 @@ def pages(folder: Path, urls: list[str], count: int, rounds: int) -> None:
 
 
 def main(rounds: int = 3) -> None:
+    os.environ.update(WELLWORN_BROWSER=find_chromium(), no_proxy="127.0.0.1")
     with tempfile.TemporaryDirectory() as scratch, nginx(folder := Path(scratch)) as origin:
         (site := folder / "site").mkdir()
         (site / "app.html").write_text(APP)
