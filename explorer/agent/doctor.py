@@ -112,7 +112,7 @@ def _firecrawl(offline: bool) -> tuple[State, str]:
 
 
 def _browser() -> tuple[State, str]:
-    from ...runtime.browser import chromium, find_chromium
+    from ...runtime.browser import Lost, chromium, find_chromium
 
     try:
         path = find_chromium()
@@ -120,13 +120,11 @@ def _browser() -> tuple[State, str]:
         return "failed" if os.environ.get("WELLWORN_BROWSER") else "off", str(missing)
 
     async def version() -> str:
-        context = (await chromium().new_page(path, lambda _: None, [])).context
-        await context.close()
-        return context.browser.version
+        return (await chromium().browser(path)).version
 
     try:
         return "ok", f"{path} starts, as version {chromium().submit(version()).result(60)}."
-    except TimeoutError:
+    except (TimeoutError, Lost):
         return (
             "failed",
             f"{path} does not start within a minute. Set WELLWORN_BROWSER to a Chromium that does.",

@@ -1,29 +1,26 @@
-"""One Chromium for the process, on a thread of its own.
-
-It has no network: no name resolves in it, and each request that it makes is handed to the tab that made it, to
-be sent as any other request is. So the guard, robots.txt and the limits hold for all that a page does.
-"""
+"""One Chromium for the process, on a thread of its own. One that dies or freezes is replaced."""
 
 import asyncio
 import atexit
 import importlib.util
-import itertools
 import os
 import shutil
+import signal
+import sys
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from ..fetch import user_agent
 from ..outcome import Missing
-from .javascript import TIMERS
+from .contexts import Contexts
 
 T = TypeVar("T")
-Paused = dict[str, Any]  # the DevTools protocol's Fetch.requestPaused
 
 _PROGRAMS = (
+    "chromium-headless-shell", "chrome-headless-shell",  # These take less CPU time.
     "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
@@ -31,20 +28,30 @@ _PROGRAMS = (
 _FEATURES_OFF = (
     # Each tab would start renderers for an address bar and for a next page, at two fifths of its CPU time.
     "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "PreloadTopChromeWebUI",
-    "SpareRendererForSitePerProcess",
+    "SpareRendererForSitePerProcess", "Prerender2", "Prerender2FallbackPrefetchSpecRules",
     # This list replaces Playwright's own, of which these bear on us.
     "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "ThirdPartyStoragePartitioning",
     "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose",
     "MediaRouter", "OptimizationHints", "LensOverlay", "AimEnabled", "PreconnectToSearch", "Translate",
     "NetworkTimeServiceQuerying", "msForceBrowserSignIn",
 )  # fmt: skip
+# What a page's speculation rules fetch is not paused, and would pass robots.txt. So none may be under way.
+_NO_PREFETCH = "PrefetchSchedulerTesting:" + "/".join(
+    f"kPrefetchSchedulerTestingActiveSetSizeLimitFor{kind}/0" for kind in ("Base", "Burst")
+)
 _OPTIONS = [
-    "--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-background-networking",
+    # Each context has its gate for a proxy. What the browser asks for itself goes to one that does not exist.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--proxy-server=socks5://nowhere.invalid",
+    "--proxy-bypass-list=<-loopback>", "--disable-background-networking",
     "--disable-quic", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--blink-settings=imagesEnabled=false",
     f"--disable-features={','.join(_FEATURES_OFF)}",
+    f"--enable-features={_NO_PREFETCH}",
 ]  # fmt: skip
 _PASSED_ON = ("PATH", "HOME", "TMPDIR", "TZ", "LANG", "LD_LIBRARY_PATH", "SYSTEMROOT", "LOCALAPPDATA")
+_PULSE_SECONDS = 0.5
+_FROZEN_AFTER = 10  # pulses with no answer
+_START_SECONDS = 45
 
 
 def find_chromium() -> str:
@@ -62,87 +69,147 @@ def find_chromium() -> str:
     raise Missing("A browser is needed. Install Chromium or Chrome, or set WELLWORN_BROWSER to its path.")
 
 
-class Chromium:
-    """The browser process.
+class Lost(Exception):
+    """The browser or its driver has died or frozen."""
 
-    Its coroutines run on its own thread: give them to `submit`.
-    """
+
+class _Loop(asyncio.ProactorEventLoop if sys.platform == "win32" else asyncio.SelectorEventLoop):
+    """Remembers the last process that it started. That is Playwright's driver, which has no other handle."""
+
+    last_started: Any = None
+
+    async def subprocess_exec(self, *arguments: Any, **options: Any) -> Any:
+        started = await super().subprocess_exec(*arguments, **options)
+        self.last_started = started[0]
+        return started
+
+
+class Browser:
+    """One start of Playwright's driver and of Chromium. `lost` is set when either is gone or does not answer."""
+
+    contexts: Contexts
+
+    def __init__(self, loop: _Loop) -> None:
+        self._loop = loop
+        self.lost: asyncio.Future[None] = loop.create_future()
+        self.version, self.process_id = "", 0
+        self.driver: Any = None
+        self._playwright: Any = None
+        self._protocol: Any = None
+
+    async def start(self, program: str) -> None:
+        from playwright.async_api import async_playwright
+
+        try:
+            async with asyncio.timeout(_START_SECONDS):
+                self._playwright = await async_playwright().start()
+                self.driver = self._loop.last_started
+                browser = await self._launch(program)
+                browser.on("disconnected", lambda: self._lose())
+                self._protocol, self.version = await browser.new_browser_cdp_session(), browser.version
+                self.contexts = Contexts(browser, self._protocol)
+                processes = (await self._protocol.send("SystemInfo.getProcessInfo"))["processInfo"]
+                self.process_id = next(each["id"] for each in processes if each["type"] == "browser")
+                await self.contexts.intercept()
+        except Exception as error:
+            self._lose()
+            if isinstance(error, Missing):
+                raise
+            raise Lost from error
+
+    async def _launch(self, program: str) -> Any:
+        from playwright.async_api import Error
+
+        environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+        switches = [*_OPTIONS, f"--user-agent={user_agent()}"]  # A context's does not reach a SharedWorker.
+        options = {"executable_path": program, "args": switches, "env": environment, "handle_sigint": False}
+        problem = ""
+        # Its sandbox cannot be had as root, nor in most containers.
+        for sandbox in (False,) if os.name == "posix" and os.geteuid() == 0 else (True, False):
+            try:
+                return await self._playwright.chromium.launch(chromium_sandbox=sandbox, **options)
+            except Error as error:
+                problem = error.message.partition("\n")[0]
+        if self.driver.get_returncode() is not None:
+            raise Lost
+        raise Missing(f"{program} does not start ({problem}). Set WELLWORN_BROWSER to a Chromium that does.")
+
+    async def watched(self, work: Coroutine[Any, Any, T]) -> T:
+        """Do the work, and meanwhile see that the browser answers. Raises `Lost`."""
+        task = asyncio.create_task(work)
+        try:
+            while not task.done():
+                await self._pulse(task, 2)
+                if not task.done() or task.exception():
+                    await self.check()
+                    if self.lost.done():
+                        raise Lost
+            return task.result()
+        finally:
+            task.cancel()
+
+    async def check(self) -> None:
+        """Pulses are counted, not seconds, so that a pause of this whole process or machine is no freeze."""
+        answer = asyncio.create_task(self._protocol.send("Browser.getVersion"))
+        await self._pulse(answer, _FROZEN_AFTER)
+        if not answer.done() or answer.exception():
+            self._lose()
+
+    async def _pulse(self, task: asyncio.Task[Any], times: int) -> None:
+        for _ in range(times):
+            if not (task.done() or self.lost.done()):
+                await asyncio.wait([task, self.lost], timeout=_PULSE_SECONDS, return_when="FIRST_COMPLETED")
+
+    def _lose(self) -> None:
+        if not self.lost.done():
+            self.lost.set_result(None)
+            self._stopping = asyncio.create_task(self._stop())
+
+    async def stop(self) -> None:
+        self._lose()
+        await self._stopping
+
+    async def _stop(self) -> None:
+        """The driver is given a moment to remove the browser's files."""
+        if self.process_id:
+            self.contexts.shut()
+            with suppress(OSError):
+                os.kill(self.process_id, getattr(signal, "SIGKILL", signal.SIGTERM))
+        with suppress(Exception):
+            await asyncio.wait_for(self._playwright.stop(), _FROZEN_AFTER * _PULSE_SECONDS)
+        if self.driver and self.driver.get_returncode() is None:
+            with suppress(OSError):
+                self.driver.kill()
+
+
+class Chromium:
+    """The browser's thread. Coroutines that use the browser run there: give them to `submit`."""
 
     def __init__(self) -> None:
-        self._loop = asyncio.new_event_loop()
-        self._starting = asyncio.Lock()
-        self._playwright: Any = None
-        self._browser: Any = None
-        self._protocol: Any = None
-        self._numbers = itertools.count()
-        self._tabs: dict[str, Callable[[Paused], None]] = {}
+        self._loop = _Loop()
+        if not os.environ.get("WELLWORN_DEBUG"):  # A lost browser leaves errors that nobody waits for.
+            self._loop.set_exception_handler(lambda *_: None)
+        self._starting: asyncio.Task[None] | None = None
+        self._browsers: list[Browser] = []  # the last one, and the one before, which may still be ending
         threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True).start()
         atexit.register(self._exit, os.getpid())
 
     def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    async def new_page(self, program: str, paused: Callable[[Paused], None], storage: list[Any]) -> Any:
-        """A page with cookies of its own. `paused` is given each of its requests, to be answered by `tell`."""
-        async with self._starting:
-            if not self._browser or not self._browser.is_connected():
-                await self._launch(program)
-        # The one thing that tells whose a request is, from any frame or worker. It is not sent.
-        agent = f"{user_agent()} tab/{next(self._numbers)}"
-        self._tabs[agent] = paused
-        browser: Any = self._browser
-        context = await browser.new_context(
-            user_agent=agent, service_workers="block", accept_downloads=False, reduced_motion="reduce",
-            locale="en-US", viewport={"width": 1366, "height": 900},
-            storage_state={"cookies": [], "origins": storage} if storage else None,
-        )  # fmt: skip
-        context.on("close", lambda: self._tabs.pop(agent, None))
-        await context.add_init_script(f"({TIMERS})()")
-        return await context.new_page()
-
-    async def answer(self, paused: Paused, answer: dict[str, Any] | None) -> None:
-        """Answer a request, or with None refuse it."""
-        method, given = ("fulfillRequest", answer) if answer else ("failRequest", {"errorReason": "Failed"})
-        with suppress(Exception):  # The page no longer wants it.
-            await self._protocol.send(f"Fetch.{method}", {"requestId": paused["requestId"], **given})
-
-    async def _launch(self, program: str) -> None:
-        from playwright.async_api import Error, async_playwright
-
-        self._playwright = self._playwright or await async_playwright().start()
-        environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-        options = {"executable_path": program, "args": _OPTIONS, "env": environment, "handle_sigint": False}
-        problem = ""
-        # Its sandbox cannot be had as root, nor in most containers.
-        for sandbox in (False,) if os.name == "posix" and os.geteuid() == 0 else (True, False):
-            try:
-                self._browser = await self._playwright.chromium.launch(chromium_sandbox=sandbox, **options)
-                break
-            except Error as error:
-                problem = error.message.partition("\n")[0]
-        else:
-            raise Missing(
-                f"{program} does not start ({problem}). Set WELLWORN_BROWSER to a Chromium that does."
-            )
-        self._protocol = await self._browser.new_browser_cdp_session()
-        self._protocol.on("Fetch.requestPaused", self._route_to_tab)
-        await self._protocol.send("Fetch.enable")
-
-    async def _route_to_tab(self, paused: Paused) -> None:
-        headers = {name.lower(): value for name, value in paused["request"]["headers"].items()}
-        if tab := self._tabs.get(headers.get("user-agent", "")):
-            tab(paused)
-        else:
-            await self.answer(paused, None)
+    async def browser(self, program: str) -> Browser:
+        """The one that is running, or a new one. Raises `Missing` or `Lost`."""
+        if not self._starting or self._browsers[-1].lost.done():
+            self._browsers = [*self._browsers[-1:], Browser(self._loop)]
+            self._starting = asyncio.create_task(self._browsers[-1].start(program))
+        browser = self._browsers[-1]
+        await asyncio.shield(self._starting)  # A start that is broken off would fail other tabs too.
+        return browser
 
     def _exit(self, owner: int) -> None:
-        async def stop() -> None:
-            if self._playwright:
-                await self._playwright.stop()
-
-        with suppress(Exception):
-            if owner == os.getpid():
-                self.submit(stop()).result(10)
+        for browser in self._browsers if owner == os.getpid() else ():
+            with suppress(Exception):
+                self.submit(browser.stop()).result(10)
 
 
 _running: dict[int, Chromium] = {}  # by process, as a forked one has no such thread

@@ -21,10 +21,37 @@ class Stop(Exception):
     """An action cannot go on. Its arguments are a kind (missing, limit, incomplete or guard) and a message."""
 
 
-async def perform(page: Any, job: Data) -> Data:
-    """Go to the job's `url`, if it has one, and do its `actions`. Gives the page, and how many were `done`."""
-    driver = _Driver(page, job)
-    for event, listener in (listeners := driver.listeners()).items():
+class OpenRequests:
+    """A page's requests that are under way, with their addresses and starts, and when that last `changed`."""
+
+    def __init__(self) -> None:
+        self.open: dict[Any, tuple[str, float]] = {}
+        self.changed = 0.0
+        self._ended = asyncio.Event()
+        self.status: int | None = None  # of the last page that the job has opened
+
+    def begin(self, request: Any, url: str) -> None:
+        self.changed = time.monotonic()
+        self.open[request] = url, self.changed
+
+    def end(self, request: Any) -> None:
+        if self.open.pop(request, None):
+            self.changed = time.monotonic()
+            self._ended.set()
+
+    async def next_end(self, seconds: float) -> None:
+        self._ended.clear()
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(self._ended.wait(), seconds)
+
+
+async def perform(page: Any, job: Data, requests: OpenRequests | None = None) -> Data:
+    """Go to the job's `url`, if it has one, and do its `actions`. Gives the page, and how many were `done`.
+
+    A caller that gives `requests` keeps them up to date.
+    """
+    driver = _Driver(page, job, requests or OpenRequests())
+    for event, listener in (listeners := {} if requests else driver.listeners()).items():
         page.on(event, listener)
     try:
         await asyncio.wait_for(driver.run(), job["seconds"])
@@ -39,41 +66,44 @@ async def perform(page: Any, job: Data) -> Data:
             page.remove_listener(event, listener)
     html = await driver.html(page.main_frame)
     controls = await driver.controls(page.main_frame, []) if job["controls"] else []
-    return driver.result | {"url": page.url, "html": html, "controls": controls}
+    return driver.result | {"status": driver.status(), "url": page.url, "html": html, "controls": controls}
 
 
 class _Driver:
     """Does one job's actions, and waits for the page to settle after each."""
 
-    def __init__(self, page: Any, job: Data) -> None:
+    def __init__(self, page: Any, job: Data, requests: OpenRequests) -> None:
         self._page, self._job, self._scripts = page, job, job["scripts"]
-        self._open: dict[Any, float] = {}
-        self._last_request = 0.0
+        self._requests = requests
+        requests.status = None
         self.result: Data = {"done": 0, "begun": 0}
 
     def listeners(self) -> Data:
         def began(request: Any) -> None:
             if request.resource_type in ("document", "script", "xhr", "fetch", "stylesheet"):
-                self._open[request] = self._last_request = time.monotonic()
+                self._requests.begin(request, request.url)
 
         def ended(request: Any) -> None:
-            if self._open.pop(request, None):
-                self._last_request = time.monotonic()
+            self._requests.end(request)
 
         def answered(response: Any) -> None:
             if response.request.is_navigation_request() and response.frame == self._page.main_frame:
-                self.result["status"] = response.status
+                self._requests.status = response.status
 
         return {"request": began, "requestfinished": ended, "requestfailed": ended, "response": answered}
+
+    def status(self) -> int | None:
+        return self._requests.status
 
     async def run(self) -> None:
         self._page.set_default_timeout(self._job["seconds"] * 1000 + 1000)
         if self._job["url"]:
             await self._page.goto(self._job["url"], wait_until="domcontentloaded")
-        await self._evaluate(self._page.main_frame, "timers")
+        else:
+            await self._evaluate(self._page.main_frame, "watch")
         if self._job["url"] or not self._job["actions"]:
             await self._settle()
-        if self.result.get("status", 200) >= 400:
+        if (self._requests.status or 200) >= 400:
             return
         for action in self._job["actions"]:
             await getattr(self, f"_{action['do']}")(await self._frame(action), action)
@@ -86,27 +116,36 @@ class _Driver:
             await self._settle()
         return await frame.evaluate(self._scripts[script], argument)
 
-    async def _settle(self) -> None:
+    async def _settle(self, quiet: float | None = None) -> None:
+        """Wait until the page has had no request under way, no work to do and no change for `quiet` seconds."""
+        quiet = _QUIET_SECONDS if quiet is None else quiet
         started = changed = idle = time.monotonic()
-        before, site = None, _site(self._page.url)
+        before = None
         while True:
+            while self._is_loading(started):
+                await self._requests.next_end(0.25)
+                idle = time.monotonic()
             states: list[Any] = []
             for frame in self._page.frames:
                 with suppress(Exception):  # It is going to another page.
                     states.append(await asyncio.wait_for(frame.evaluate(self._scripts["state"]), 1))
             now = time.monotonic()
-            awaited = any(
-                began - started < _POLLING_AFTER
-                and (_site(request.url) == site or now - began < _LONGEST_SETTLE)
-                for request, began in self._open.items()
-            )
-            if awaited or not states:
+            if not states:
                 idle = now
-            if awaited or not states or states != before or any(busy for busy, *_ in states):
+            is_busy = not states or any(busy for busy, *_ in states) or self._is_loading(started)
+            if is_busy or states != before:
                 before, changed = states, now
-            if now - max(changed, self._last_request) >= _QUIET_SECONDS or now - idle > _LONGEST_SETTLE:
+            left = quiet - (now - max(changed, self._requests.changed))
+            if (left <= 0 and not is_busy) or now - idle > _LONGEST_SETTLE:
                 return
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(0.03 if is_busy else left)
+
+    def _is_loading(self, since: float) -> bool:
+        now, site = time.monotonic(), _site(self._page.url)
+        return any(
+            began - since < _POLLING_AFTER and (_site(url) == site or now - began < _LONGEST_SETTLE)
+            for url, began in self._requests.open.values()
+        )
 
     async def _frame(self, action: Data) -> Any:
         frame = self._page.main_frame
@@ -203,12 +242,20 @@ class _Driver:
             await self._settle()
             return True
 
-        await self._to_the_end(frame, action, once)
+        async def hurry() -> bool:
+            """Says whether the page has only grown, and so can be scrolled on without a pause or a closer look."""
+            await self._evaluate(frame, "scroll_on")
+            await self._settle(0)
+            return await self._evaluate(frame, "has_grown")
 
-    async def _to_the_end(self, frame: Any, action: Data, once: Any) -> None:
-        """Do it again while the page grows."""
+        await self._to_the_end(frame, action, once, None if "times" in action else hurry)
+
+    async def _to_the_end(self, frame: Any, action: Data, once: Any, hurry: Any = None) -> None:
+        """Do it again while the page grows. `hurry` is a quicker way, for as long as that works."""
         lines = await self._lines(frame)
         for _ in range(action.get("times", self._job["most"])):
+            if hurry and await hurry():
+                continue
             if not await once():
                 return
             before, lines = lines, await self._lines(frame)

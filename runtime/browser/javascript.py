@@ -1,9 +1,10 @@
 """The JavaScript that is run in a page. Nothing from a page, a model or a script is ever joined to it."""
 
-# Counts the timers that are about to fire, as a page that waits on one is not done. A clock's do not count.
-TIMERS = """() => {
-  if (window.__timers) return;
-  const pending = window.__timers = new Set(), set = window.setTimeout, clear = window.clearTimeout;
+# Counts what a page waits for, as it is not done until then: timers that are about to fire, though not a clock's,
+# and for a few seconds the answer of a worker, a WebSocket or an event stream.
+WATCH = """() => {
+  if (window.__pending) return;
+  const pending = window.__pending = new Set(), set = window.setTimeout, clear = window.clearTimeout;
   let depth = 0;
   window.__later = set.bind(window);
   window.setTimeout = (call, ms, ...rest) => {
@@ -17,7 +18,31 @@ TIMERS = """() => {
     return id;
   };
   window.clearTimeout = id => { pending.delete(id); clear(id); };
+  const expect = source => {
+    const token = {}, done = () => pending.delete(token);
+    pending.add(token);
+    set(done, 3000);
+    for (const event of ["message", "error", "close"]) source.addEventListener(event, done, {once: true});
+  };
+  for (const [name, method] of [["Worker", "postMessage"], ["SharedWorker"], ["WebSocket", "send"], ["EventSource"]]) {
+    if (window[name]) window[name] = new Proxy(window[name], {construct(...made) {
+      const object = Reflect.construct(...made), source = object.port ?? object;
+      const sends = method ?? (object.port && "postMessage"), send = sends && source[sends];
+      expect(source);
+      if (send) source[sends] = (...message) => { expect(source); return send.apply(source, message); };
+      return object;
+    }});
+  }
 }"""
+
+# Nobody looks at the pixels. A transparent page is laid out, scrolled and clicked as any other, and is not drawn.
+UNDRAWN = """() => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(":root { opacity: 0 }");
+  if (window === top) document.adoptedStyleSheets.push(sheet);
+}"""
+
+FORGET = b'<script>sessionStorage.clear(); localStorage.clear(); window.name = ""</script>'
 
 _PAINTED = """const painted = () => new Promise(done => {
     requestAnimationFrame(() => requestAnimationFrame(done));
@@ -28,7 +53,7 @@ _PAINTED = """const painted = () => new Promise(done => {
 STATE = f"""async () => {{
   {_PAINTED}
   await painted();
-  const busy = document.readyState !== "complete" || window.__timers?.size > 0;
+  const busy = document.readyState !== "complete" || window.__pending?.size > 0;
   return [busy, document.getElementsByTagName("*").length, document.documentElement.textContent.length];
 }}"""
 
@@ -38,21 +63,54 @@ TEXT = """() => {
   return [document.body, ...within(document)].filter(e => e?.checkVisibility()).map(e => e.innerText).join("\\n");
 }"""
 
+_SCROLL_DOWN = """const scrollDown = async (box, shown) => {
+    const end = box.scrollHeight, step = Math.max(box.clientHeight, (end - box.scrollTop) / 40, 1);
+    for (let top = Math.max(0, box.scrollTop - step); top < end; top += step) {
+      box.scrollTo({top, behavior: "instant"});
+      await shown();
+    }
+  };"""
+
 # A screen at a time, so that what loads when it comes into view does.
 SCROLL = f"""async up => {{
   {_PAINTED}
+  {_SCROLL_DOWN}
   const scrolls = e => e.scrollHeight > e.clientHeight + 20 && e.clientHeight > 80
     && /auto|scroll/.test(getComputedStyle(e).overflowY);
-  for (const box of [document.scrollingElement, ...[...document.querySelectorAll("body, body *")].filter(scrolls)]) {{
-    const end = box.scrollHeight, step = Math.max(box.clientHeight, (end - box.scrollTop) / 40, 1);
+  window.__boxes = [document.scrollingElement, ...[...document.querySelectorAll("body, body *")].filter(scrolls)];
+  for (const box of window.__boxes) {{
     if (up) box.scrollTo({{top: 0, behavior: "instant"}});
-    else for (let top = Math.max(0, box.scrollTop - step); top < end; top += step) {{
-      box.scrollTo({{top, behavior: "instant"}});
-      await painted();
-    }}
+    else await scrollDown(box, painted);
   }}
   if (!up) window.dispatchEvent(new Event("scroll"));  // A list that is shorter than the window cannot move.
 }}"""
+
+# The same in the boxes that are known, with one frame for each screen. From here on, it counts the text that comes
+# and goes.
+SCROLL_ON = f"""async () => {{
+  {_SCROLL_DOWN}
+  const size = nodes => [...nodes].reduce((sum, node) => sum + node.textContent.length, 0);
+  const boxes = window.__boxes ?? [document.scrollingElement];
+  const height = () => boxes.reduce((sum, box) => sum + box.scrollHeight, 0);
+  const before = height();
+  let added = 0, removed = 0;
+  const observer = new MutationObserver(changes => changes.forEach(change => {{
+    added += size(change.addedNodes);
+    removed += size(change.removedNodes);
+  }}));
+  observer.observe(document, {{childList: true, subtree: true}});
+  window.__hasGrown = () => {{
+    observer.disconnect();
+    return height() > before && added > 10 * removed;
+  }};
+  const framed = () => new Promise(done => {{
+    requestAnimationFrame(() => (window.__later || setTimeout)(done));
+    (window.__later || setTimeout)(done, 200);
+  }});
+  for (const box of boxes) await scrollDown(box, framed);
+}}"""
+
+HAS_GROWN = "() => window.__hasGrown?.() ?? false"
 
 KEEP_FRAME = "(frame, [html, selector]) => { frame.__html = html; frame.__selector = selector; }"
 
@@ -172,7 +230,7 @@ COVERED = """control => {
 }"""
 
 SCRIPTS = {
-    "timers": TIMERS, "state": STATE, "text": TEXT, "scroll": SCROLL, "keep_frame": KEEP_FRAME, "frame": FRAME,
+    "watch": WATCH, "state": STATE, "text": TEXT, "scroll": SCROLL, "keep_frame": KEEP_FRAME, "frame": FRAME,
     "snapshot": SNAPSHOT, "controls": CONTROLS, "destinations": DESTINATIONS, "same_tab": SAME_TAB,
-    "covered": COVERED,
+    "covered": COVERED, "scroll_on": SCROLL_ON, "has_grown": HAS_GROWN,
 }  # fmt: skip

@@ -1,7 +1,6 @@
 """Renders requests in a browser. A request that adds actions to the last one goes on in the same tab."""
 
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,6 +18,7 @@ from .driver import Data
 from .firecrawl_tab import FirecrawlTab
 from .javascript import SCRIPTS
 from .tab import Tab
+from .transfer import is_data
 
 _HTML = {"content-type": "text/html; charset=utf-8"}
 _GRACE = 5  # seconds of the limit that are kept for saving the page
@@ -51,7 +51,6 @@ class Renderer:
         self._http, self._exploring, self._connect = client, exploring, connect or Firecrawl
         self._firecrawl: Firecrawl | None = None
         self._idle: list[_OpenTab] = []
-        self._code: dict[str, Response] = {}
         self.storage: list[Any] = []
 
     def close(self) -> None:
@@ -83,7 +82,7 @@ class Renderer:
             if request.via == "browser":
                 self._http.check(request.url)
                 kept = next((one for one in self._idle if one.signed_in), None)
-                opened = self._take(kept) or _OpenTab(Tab(self._http, self.storage, self._code))
+                opened = self._take(kept) or _OpenTab(Tab(self._http, self.storage, self._exploring))
             else:
                 self._http.check_for_firecrawl(request.url, self._scrape)
                 scraped = self._scrape(request.url)
@@ -111,7 +110,7 @@ class Renderer:
             opened.tab.close()
             raise
         opened.at = replace(request, actions=request.actions[: (done or 0) + result["done"]])
-        opened.status = result.get("status", opened.status)
+        opened.status = result["status"] or opened.status
         self._keep(opened)
         response = self._response(request, opened, result, secrets)
         if "error" in result:
@@ -170,13 +169,11 @@ class Renderer:
             result.get("storage", []),
             likely and Partial(secrets.masked(str(likely)), cast("Any", likely.reason)),
         )
-        for exchange in traffic:  # What a browser makes of JSON or XML is not what a script reads.
-            kind = exchange.response.headers.get("content-type", "")
+        for exchange in traffic:
             if (
                 exchange.is_page
                 and exchange.response.url == url.partition("#")[0]
-                and re.search("json|xml", kind)
-                and "html" not in kind
+                and is_data(exchange.response)
             ):
                 return replace(exchange.response, browsed=browsed)
         return Response(url, opened.status, _HTML, b"<!doctype html>" + body, browsed)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from .address_guard import is_loopback, is_public
 from .client import HttpClient, RateFor
 from .cookies import Cookie, cookie_key
+from .environment import has_own_certificates
 from .event_loop import current_loop
 from .fetcher import (
     Browsed,
@@ -24,44 +25,16 @@ from .host_limits import HostQueue
 from .politeness import Politeness
 from .rate import lowest_rate, parse_rate
 from .retry import asked_wait
-from .transport import seconds_a_request, user_agent
+from .transport import TransientFailure, seconds_a_request, user_agent
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
-    from . import access, actions, file_slots, firecrawl, interruption, paid_pages, secrets, threads
+    from . import access, actions, connections, file_slots, firecrawl, interruption, paid_pages, secrets, threads
 
 __all__ = [
-    "Browsed",
-    "Cookie",
-    "Exchange",
-    "Fetcher",
-    "HostQueue",
-    "HttpClient",
-    "NotRecorded",
-    "Politeness",
-    "RateFor",
-    "Request",
-    "Response",
-    "Via",
-    "access",
-    "actions",
-    "asked_wait",
-    "cookie_key",
-    "current_loop",
-    "file_slots",
-    "firecrawl",
-    "interruption",
-    "is_loopback",
-    "is_public",
-    "is_same_site",
-    "lowest_rate",
-    "origin_of",
-    "origin_text",
-    "paid_pages",
-    "parse_rate",
-    "seconds_a_request",
-    "secrets",
-    "start_of",
-    "threads",
-    "too_large",
+    "Browsed", "Cookie", "Exchange", "Fetcher", "HostQueue", "HttpClient", "NotRecorded", "Politeness",
+    "RateFor", "Request", "Response", "TransientFailure", "Via", "access", "actions", "asked_wait",
+    "connections", "cookie_key", "current_loop", "file_slots", "firecrawl", "has_own_certificates",
+    "interruption", "is_loopback", "is_public", "is_same_site", "lowest_rate", "origin_of", "origin_text",
+    "paid_pages", "parse_rate", "seconds_a_request", "secrets", "start_of", "threads", "too_large",
     "user_agent",
 ]  # fmt: skip

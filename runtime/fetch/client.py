@@ -25,13 +25,14 @@ _MAY_REFRESH = re.compile(rb"""=\s*["']?(?i:refresh)\b""")
 _HEAD_BYTES = 8_192  # in which a page that only leads on says so
 
 RateFor = Callable[[str], str | None]  # the rate limit for an address
+Send = Callable[[Request], Response]
 
 
 class HttpClient:
     """An HTTP client with its own cookies, and its own list of the origins that may be private.
 
     `watch` may refuse a request, before each hop, and `permit` one of a browser's. `headers` go with every request
-    to their origin.
+    to their origin. With a `proxy`, every request goes through it, whatever the environment says.
     """
 
     def __init__(
@@ -40,7 +41,9 @@ class HttpClient:
         ignore_robots: bool,
         allowed: Iterable[str] | None,
         rate_for: RateFor | None,
+        proxy: str = "",
     ) -> None:
+        self.proxy = proxy
         self._politeness, self._rate_for = politeness, rate_for
         self._ignore_robots = ignore_robots
         self._named: set[Origin] = set()
@@ -73,18 +76,33 @@ class HttpClient:
 
         return unpacked(response)
 
-    def relay(self, request: Request, *, is_code: bool = False) -> Response:
-        """One hop for a browser, which keeps its own cookies and follows its own redirects.
+    def oversee(self, request: Request, send: Send, *, is_code: bool = False) -> Response:
+        """Have a browser `send` one hop, if it is allowed, when its turn has come, and again if that may help.
 
         A script or a style is a part of a page that robots.txt has allowed. It waits for no crawl delay and
         no rate limit.
         """
+        origin = self.check_sent(request, is_code=is_code)
+        skips_delay = is_code and self._politeness.host(origin).crawl_delay
+        queue = self._politeness.queue(("code", origin), limits.REQUESTS_A_HOST - 1) if skips_delay else None
+        return self._send_with_retries(request, origin, send, queue, is_code)
+
+    def check_sent(self, request: Request, *, is_code: bool = False) -> Origin:
+        """Raises `Partial` unless a page may send this."""
         origin = self._checked_origin(request, not (is_code or self._ignore_robots))
         if self.permit:
             self.permit(request)
-        skips_delay = is_code and self._politeness.host(origin).crawl_delay
-        queue = self._politeness.queue(("code", origin), limits.REQUESTS_A_HOST - 1) if skips_delay else None
-        return self._send_with_retries(request, origin, CookieJar(), queue, is_code)
+        return origin
+
+    def route(self, url: str) -> tuple[str, bool]:
+        """The proxy for an address, or "", and whether the address has to be public."""
+        proxy = self.proxy or self._politeness.transport.proxies.proxy_for(url)
+        return proxy, origin_of(url) not in self._named
+
+    def send(self, request: Request) -> Response:
+        """One exchange through libcurl, with only the address guard around it."""
+        host = _origin(request.url)[1]
+        return self._politeness.transport.exchange(request, host, self.jar.share, *self.route(request.url))
 
     def check(self, url: str) -> None:
         """Raises `Partial` unless this page may be opened."""
@@ -125,7 +143,7 @@ class HttpClient:
         cookies: list[str] = []
         for _ in range(limits.REDIRECTS + 1):
             origin = self._checked_origin(request, obey_robots)
-            response = self._send_with_retries(request, origin, self.jar)
+            response = self._send_with_retries(request, origin, self.send)
             if cookie := response.headers.get("set-cookie"):
                 cookies.append(cookie)
             if is_page and (url := _refreshes_to(response)):
@@ -141,11 +159,11 @@ class HttpClient:
         self,
         request: Request,
         origin: Origin,
-        jar: CookieJar,
+        send: Send,
         queue: HostQueue | None = None,
         is_code: bool = False,
     ) -> Response:
-        scheme, name, _ = origin
+        name = origin[1]
         if fixed := self.headers.get(origin):
             names = {header.lower() for header, _ in fixed}
             others = (pair for pair in request.headers if pair[0].lower() not in names)
@@ -157,8 +175,7 @@ class HttpClient:
         while True:
             try:
                 with self.throttled(request.url, host) if self._rate_for and not is_code else host:
-                    guarded = origin not in self._named
-                    response = self._politeness.transport.exchange(request, scheme, name, jar.share, guarded)
+                    response = send(request)
             except TransientFailure:
                 if (wait := wait_before_retry(attempt, None)) is None:
                     raise

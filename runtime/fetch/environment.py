@@ -3,6 +3,7 @@
 import functools
 import ipaddress
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -41,6 +42,15 @@ class Proxies:
                 if ipaddress.ip_address(host) in ipaddress.ip_network(entry.strip(), strict=False):
                     return True
         return False
+
+
+def without_passwords(message: str) -> str:
+    """A message of libcurl's, which repeats a proxy's address if it cannot read it."""
+    return re.sub(r"'.*@", "'", message)
+
+
+def has_own_certificates() -> bool:
+    return any(map(os.environ.get, _CERTIFICATES))
 
 
 @functools.cache

@@ -6,16 +6,21 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from typing import Any, Generic, TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pycurl
 from greenlet import getcurrent, greenlet
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 # How far finished work may run ahead of a slow item, in multiples of the width. It bounds memory.
 _LOOK_AHEAD = 8
+_POLL_SECONDS = 0.005  # Another thread cannot break into libcurl's wait.
 
 
 class _Task(Generic[R]):
@@ -43,6 +48,7 @@ class EventLoop:
         self._transfers: dict[Any, greenlet] = {}
         self._finished: dict[Any, tuple[int, str]] = {}
         self._driver = greenlet(self._run)
+        self._woken, self._futures = threading.Event(), 0
 
     def pause(self) -> None:
         """Let the others run until someone wakes this greenlet."""
@@ -58,6 +64,55 @@ class EventLoop:
         heapq.heappush(self._timers, (until, next(self._sequence), getcurrent()))
         while time.monotonic() < until:
             self.pause()
+
+    def wait(self, future: "Future[Any]", seconds: float) -> bool:
+        """Let the others run until another thread has set the future, or so long. Says whether it is done."""
+        waiter, until = getcurrent(), time.monotonic() + seconds
+
+        def wake(_: object) -> None:
+            self.wake(waiter)
+            self._woken.set()
+
+        future.add_done_callback(wake)
+        heapq.heappush(self._timers, (until, next(self._sequence), waiter))
+        self._futures += 1
+        try:
+            while not future.done() and time.monotonic() < until:
+                self.pause()
+        finally:
+            self._futures -= 1
+        return future.done()
+
+    @contextmanager
+    def background(self) -> Generator[Callable[[Callable[[], None]], None]]:
+        """Gives a function that starts work in a greenlet of its own. What is still at work is ended with the block.
+
+        An error in such work is raised then.
+        """
+        workers: set[greenlet] = set()
+        errors: list[Exception] = []
+
+        def start(work: Callable[[], None]) -> None:
+            def run(*_: object) -> None:
+                try:
+                    work()
+                except Exception as error:
+                    errors.append(error)
+                finally:
+                    workers.discard(getcurrent())
+
+            workers.add(worker := greenlet(run, self._driver))
+            self.wake(worker)
+            self.wake(getcurrent())
+            while not (worker or worker.dead):  # Work that has not begun could not clean up after itself.
+                self.pause()
+
+        try:
+            yield start
+        finally:
+            _kill(list(workers))
+        if errors:
+            raise errors[0]
 
     def transfer(self, handle: Any) -> tuple[int, str]:
         """Run a libcurl transfer to its end. Gives libcurl's error number and message."""
@@ -169,8 +224,10 @@ class EventLoop:
 
     def _idle(self, seconds: float) -> None:
         if not self._transfers:
-            time.sleep(seconds)
+            self._woken.wait(seconds)
+            self._woken.clear()
         elif due_ms := self._multi.timeout():
+            seconds = min(seconds, _POLL_SECONDS) if self._futures else seconds
             self._multi.select(min(seconds, due_ms / 1000) if due_ms > 0 else seconds)
 
 

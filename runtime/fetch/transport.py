@@ -9,7 +9,7 @@ import pycurl
 from .. import limits
 from ..outcome import Partial, Usage
 from .address_guard import AddressGuard
-from .environment import Proxies, certificates
+from .environment import Proxies, certificates, without_passwords
 from .event_loop import EventLoop
 from .fetcher import Origin, Request, Response, origin_of
 
@@ -63,7 +63,7 @@ class Transport:
 
     def __init__(self, loop: EventLoop) -> None:
         self._loop = loop
-        self._proxies = Proxies()
+        self.proxies = Proxies()
         # The sites whose Content-Encoding has proved false. Browsers read such a body as it is.
         self._not_decoded: set[Origin | None] = set()
         self._options = (
@@ -80,11 +80,11 @@ class Transport:
             (pycurl.COOKIEFILE, ""),
         )
 
-    def exchange(self, request: Request, scheme: str, host: str, cookies: Any, guarded: bool) -> Response:
+    def exchange(self, request: Request, host: str, cookies: Any, proxy: str, guarded: bool) -> Response:
         handle = pycurl.Curl()
         head: list[bytes] = []
         body: list[bytes] = []
-        guard, proxy = AddressGuard(request.url), self._proxies.proxy_for(request.url)
+        guard = AddressGuard(request.url)
         try:
             handle.setopt(pycurl.SHARE, cookies)
             for option, value in self._options:
@@ -96,7 +96,7 @@ class Transport:
             if self._not_decoded and origin_of(request.url) in self._not_decoded:
                 handle.setopt(pycurl.ACCEPT_ENCODING, "identity")
                 handle.setopt(pycurl.HTTP_CONTENT_DECODING, 0)
-            if scheme == "https" or proxy:
+            if proxy or request.url[:5].lower() != "http:":
                 trusted = certificates()
                 handle.setopt(pycurl.CAPATH if trusted.is_dir() else pycurl.CAINFO, os.fsencode(trusted))
             if request.method == "HEAD":
@@ -117,7 +117,7 @@ class Transport:
                 self._not_decoded.add(origin_of(request.url))
                 raise TransientFailure(f"{request.url} is not encoded as it says ({message}).", "cut-short")
             if code:
-                raise guard.refusal or _failure(code, message, request.url)
+                raise guard.refusal or _failure(code, without_passwords(message), request.url)
             return Response(request.url, handle.getinfo(pycurl.RESPONSE_CODE), _headers(head), b"".join(body))
         finally:
             handle.close()
