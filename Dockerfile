@@ -5,7 +5,7 @@ FROM $BASE
 # libatomic1 is for Playwright's own Node.js.
 RUN apt-get update -qq \
     && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-        ca-certificates chromium fonts-liberation libatomic1 python3-venv tini tzdata \
+        ca-certificates chromium-headless-shell fonts-liberation libatomic1 python3-venv tini tzdata \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
     && useradd --create-home --uid 1000 wellworn \
     && install --directory --owner wellworn --group wellworn /data

@@ -46,7 +46,9 @@ def learn(folder: Path, skill: str, url: str, *options: str) -> None:
 
 
 def timed(title: str, count: int, commands: dict[str, Command], folder: Path, rounds: int) -> None:
-    race(title, {name: [*WHOLE_TREE, *command] for name, command in commands.items()}, folder, rounds, records)
+    race(
+        title, {name: [*WHOLE_TREE, *command] for name, command in commands.items()}, folder, rounds, records
+    )
     if (found := records(folder / "out")[0]) != count:
         sys.exit(f"There were {found} records, not {count}.")
 

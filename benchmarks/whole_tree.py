@@ -1,4 +1,4 @@
-"""Runs a command, and waits for every process that it starts, so that their CPU time counts as this one's. Linux only."""
+"""Runs a command and waits for every process under it, so that their CPU time counts as this one's. Linux only."""
 
 import ctypes
 import os

@@ -47,6 +47,9 @@ skill_options = together(
         metavar="N/s",
         help="Send a site at most N requests a second (or N/m, N/h), now and in every run.",
     ),
+    click.option(
+        "--proxy", metavar="URL", help="Use this proxy, now and in every run. '$NAME' is a variable."
+    ),
 )
 
 access_options = together(

@@ -61,7 +61,7 @@ def command(
     *, task: str, urls: tuple[str, ...], schema: Path | None, skills: tuple[str, ...], files: tuple[Path, ...],
     playbooks: tuple[Path, ...], columns: str | None, form: Any, save_files: Path | None, secret: tuple[str, ...],
     yes: bool, out: Path | None, force: bool, param: tuple[str, ...], drop: tuple[str, ...], max_pages: int | None,
-    ignore_robots: bool, rate: str | None, lookups: bool, **settings: Any,
+    ignore_robots: bool, rate: str | None, proxy: str | None, lookups: bool, **settings: Any,
 ) -> int:  # fmt: skip
     """Let an agent work a task out, and compile what it did into a skill that replays with no model.
 
@@ -85,7 +85,7 @@ def command(
         result = agent.run(
             task, on_event, urls=urls, params=pairs(param, "--param"), schema=schema, skills=skills, files=files,
             columns=None if columns is None else [name.strip() for name in columns.split(",")], format=form,
-            max_pages=max_pages, ignore_robots=ignore_robots, rate=rate, drop=drop,
+            max_pages=max_pages, ignore_robots=ignore_robots, rate=rate, proxy=proxy, drop=drop,
         )  # fmt: skip
     say(f"{result.usage}. The trace is in {result.trace.folder}")
     write([result.output.encode(errors="replace")])

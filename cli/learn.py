@@ -58,7 +58,7 @@ def command(
     force: bool, param: tuple[str, ...], drop: tuple[str, ...], max_pages: int | None, ignore_robots: bool,
     where: tuple[str, ...], sort: str | None, top: int | None, aggregate: str | None, fetcher: Picked,
     secret: tuple[str, ...], yes: bool, login: str | None, user: str | None, headers: dict[str, str],
-    rate: str | None, public: tuple[str, ...], through: tuple[str, ...],
+    rate: str | None, proxy: str | None, public: tuple[str, ...], through: tuple[str, ...],
 ) -> int:  # fmt: skip
     """Learn a skill from a page's address, or from a few values that it shows. It needs no model and no key.
 
@@ -89,7 +89,20 @@ def command(
     folder = out or default_folder(url or given[0].url)
     try:
         if add:
-            if any([steps, param, max_pages, ignore_robots, rate, secret, login, headers, fetcher != "auto"]):
+            if any(
+                [
+                    steps,
+                    param,
+                    max_pages,
+                    ignore_robots,
+                    rate,
+                    proxy,
+                    secret,
+                    login,
+                    headers,
+                    fetcher != "auto",
+                ]
+            ):
                 raise Usage(
                     "--add keeps the skill's parameters, steps, limits and login. To change them, learn it anew."
                 )
@@ -104,7 +117,8 @@ def command(
                 given or url or "", choose=None if given else _chooser(only_lists=as_list),
                 params=pairs(param, "--param"), steps=steps, drop=drop, max_pages=max_pages,
                 ignore_robots=ignore_robots, fetcher=fetcher, secrets=declared(secret), login=login, user=user,
-                headers=headers, public=public, rate=rate, confirm=confirmer(yes), ask=ask_on_terminal, tell=say,
+                headers=headers, public=public, rate=rate, proxy=proxy,
+                confirm=confirmer(yes), ask=ask_on_terminal, tell=say,
             )  # fmt: skip
     except Declined as declined:
         return tell_declined(declined)

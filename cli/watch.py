@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 @click.option("--ignore", multiple=True, metavar="FIELD", help="A field whose changes do not count.")
 @click.option("--keep", metavar="90d", help="Delete runs older than this. Default: keep all.")
 @click.option("--timeout", metavar="10m", help="Cut a run off after this long.")
+@click.option("--proxy", metavar="URL", help="Use this proxy in place of the skill's. '$NAME' is a variable.")
 @click.option("--no-heal", is_flag=True, help="Only alert when the skill is stale.")
 @click.option("--no-agent", is_flag=True, help="Heal only by relearning; never call a model.")
 @click.option("--model", metavar="PROVIDER:ID", help="Let the agent try with this model if relearning fails.")

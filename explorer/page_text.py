@@ -30,7 +30,7 @@ _WALLS = ("logged-out", "bot-check", "rate-limited")
 def learn_text(
     url: str, *, fetcher: Picked = "auto", ignore_robots: bool = False, public: Sequence[str] = (),
     allowed: Sequence[str] | None = None, known: Sequence[Noise] = (), earlier: Page | None = None,
-    tell: Tell | None = None,
+    tell: Tell | None = None, proxy: str | None = None,
 ) -> TextSkill:  # fmt: skip
     """The skill for a page's text, or a feed's items. Raises `Declined`, `Usage` or `Missing`.
 
@@ -40,7 +40,9 @@ def learn_text(
     if fetcher == "firecrawl":
         raise Usage("A page's text is read by plain HTTP or in a browser. Leave out --fetcher firecrawl.")
     check_url(url)
-    task = Task(urls=[url], ignore_robots=ignore_robots, fetcher=fetcher, public=public_names(public))
+    task = Task(
+        urls=[url], ignore_robots=ignore_robots, fetcher=fetcher, public=public_names(public), proxy=proxy
+    )
     Credentials().check(task)
     with closing(Recorder(Trace(task), allowed=allowed)) as recorder:
         return _learned(_Looks(recorder, known, earlier, tell or (lambda _: None)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..runtime import Workflow, load_workflow
+from ..runtime.fetch import proxy_variable
 from ..runtime.lexicon.time_units import DAY
 from .alerts import parse, unset_variables
 from .healing import budget
@@ -39,6 +40,8 @@ def _cost_notes(monitors: Sequence[Monitor], workflows: Mapping[Path, Workflow])
 
 def _variables_needed(monitors: Sequence[Monitor], workflows: Mapping[Path, Workflow]) -> set[str]:
     secrets = {name for workflow in workflows.values() for name in workflow.secrets}
+    proxies = (monitor.proxy or workflows[monitor.skill].proxy for monitor in monitors)
+    secrets.update(filter(None, map(proxy_variable, proxies)))
     return secrets | {name for monitor in monitors for url in monitor.notify for name in unset_variables(url)}
 
 

@@ -66,6 +66,8 @@ def _procedure(plan: Plan, task: Task) -> Iterator[str]:
         yield f"The author has allowed every run to {quoted(what)}, which may change something."
     if plan.rate:
         yield f"Keep to a rate of {plan.rate}: the requests to each site, of all runs together."
+    if task.proxy:
+        yield f"Send every request through the proxy {quoted(task.proxy)}."
     if task.ignore_robots:
         yield "robots.txt is not consulted, as the author chose."
 

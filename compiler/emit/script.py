@@ -51,6 +51,7 @@ def _decorator(plan: Plan, task: Task) -> str:
         "secrets": used,
         "writes": bool(plan.writes),
         "rate": plan.rate,
+        "proxy": task.proxy,
     }
     given = {name: value for name, value in options.items() if value}
     return expression(call("workflow", **given), 0, 1) if given else "workflow"

@@ -183,7 +183,8 @@ def _script(trace: Trace, number: int, reader: Group) -> str:
     is_a_feed = reader.opening.startswith("FeedItems")
     name = "FEED" if is_a_feed else "PAGE"
     rate = lowest_rate([task.rate, *(site.rate for site in trace.all(SiteRate))])
-    options = {key: value for key, value in (("ignore_robots", task.ignore_robots), ("rate", rate)) if value}
+    settings = {"ignore_robots": task.ignore_robots, "rate": rate, "proxy": task.proxy}
+    options = {key: value for key, value in settings.items() if value}
     page = call("run.get" if fetch.via == "http" else "run.render", Name("url"), redirects=True)
     returns = "list[Row]" if is_a_feed else "Row"
     values: dict[str, Any] = {

@@ -56,6 +56,7 @@ class Task(BaseEvent):
     secrets: dict[str, str] = {}
     fetcher: Picked = "auto"
     rate: Rate | None = None
+    proxy: str | None = None
     public: list[str] = []
     arguments: dict[str, str] = {}
     today: IsoDate | None = None

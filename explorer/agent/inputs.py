@@ -12,7 +12,7 @@ from ...compiler import Steps, Task, check_destination, check_parameter_name, re
 from ...compiler.emit import DIALECT, schema_from
 from ...compiler.skill import MANUAL
 from ...runtime import Missing, Usage
-from ...runtime.fetch import origin_of, parse_rate
+from ...runtime.fetch import checked_proxy, origin_of, parse_rate
 from ...runtime.fetch.firecrawl import has_firecrawl
 from ...runtime.fetch.paid_pages import PaidPages, current_paid_pages
 from ...runtime.fetch.secrets import check_no_secret_in, declared
@@ -52,6 +52,7 @@ class Inputs(TypedDict, total=False):
     max_pages: int | None
     ignore_robots: bool
     rate: str | float | None
+    proxy: str | None
     public: Sequence[str]
     drop: Sequence[str]
     steps: Steps | None  # done to the list, whatever the model asks for
@@ -123,6 +124,7 @@ def _check_restricted(settings: Settings, inputs: Inputs) -> None:
         "a folder for the skill": not isinstance(inputs.get("export_skill", True), bool),
         "a playbook's path": any(isinstance(skill, Path) for skill in inputs.get("skills", ())),
         "ignore_robots": inputs.get("ignore_robots"),
+        "a proxy": inputs.get("proxy"),
         f"more than {settings.all_steps} steps": (inputs.get("max_steps") or 0) > settings.all_steps,
         f"more than {settings.max_tokens:,} tokens": (inputs.get("max_tokens") or 0) > settings.max_tokens,
     }
@@ -177,7 +179,7 @@ def _task(settings: Settings, prompt: str, inputs: Inputs, schema: dict[str, Any
         author="agent", prompt=prompt.encode(errors="replace").decode(),
         urls=list(dict.fromkeys([*urls, *urls_in(prompt)])), params=params, json_schema=schema, max_pages=pages,
         ignore_robots=inputs.get("ignore_robots", False), secrets=secrets, fetcher=settings.fetcher,
-        rate=None if rate is None else parse_rate(rate),
+        rate=None if rate is None else parse_rate(rate), proxy=checked_proxy(inputs.get("proxy")),
         public=[*public_names(settings.public), *public_names(inputs.get("public", ()))],
     )  # fmt: skip
     settings.credentials.check(task)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from contextvars import copy_context
 from pathlib import Path
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, Literal
@@ -51,7 +52,7 @@ class Job:
 
     def begin(self) -> None:
         self.future.set_running_or_notify_cancel()
-        Thread(target=self._run, daemon=True, name="wellworn-agent").start()
+        Thread(target=copy_context().run, args=(self._run,), daemon=True, name="wellworn-agent").start()
 
     def cancel(self) -> None:
         """From any thread. Requests under way are broken off, no other is made, and the result tells what was spent."""

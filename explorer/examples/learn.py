@@ -11,7 +11,7 @@ from ...compiler.trace import Listed, Picked, Through, check_no_key_among
 from ...compiler.values import scalars_of, without_fields
 from ...runtime import Page, Usage
 from ...runtime.checks import error_from_body, error_from_title
-from ...runtime.fetch import Request, parse_rate
+from ...runtime.fetch import Request, checked_proxy, parse_rate
 from ...runtime.fetch.actions import Scroll
 from ...runtime.fetch.secrets import check_no_secret_in, declared, mentioned, origin_text
 from ..recording import Ask, Credentials, Recorder, Tell, new_trace, public_names
@@ -36,6 +36,7 @@ def learn(
     max_pages: int | None = None,
     ignore_robots: bool = False,
     rate: str | float | None = None,
+    proxy: str | None = None,
     fetcher: Picked = "http",
     secrets: Mapping[str, str] | None = None,
     public: Sequence[str] = (),
@@ -54,6 +55,7 @@ def learn(
 
     `secrets` has the origin of each environment variable. `headers`, `login` and `user` are as in `Credentials`.
     `public` are names in the addresses whose values are no secret. `rate` is a limit such as "5/s".
+    `proxy` is an address, or "$NAME" for the variable that holds one.
     """
     proposer = None
     if isinstance(examples, str):
@@ -72,6 +74,7 @@ def learn(
     task = Task(
         urls=urls, params=dict(params or {}), max_pages=max_pages, ignore_robots=ignore_robots, fetcher=fetcher,
         secrets=declared(secrets or {}), public=public_names(public), rate=None if rate is None else parse_rate(rate),
+        proxy=checked_proxy(proxy),
     )  # fmt: skip
     _check_secrets(task, examples, credentials := Credentials(headers or {}, login, user))
 

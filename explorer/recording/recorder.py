@@ -14,7 +14,7 @@ from ...compiler.verify import first_pages
 from ...runtime import Failure, Usage, limits
 from ...runtime.checks import failure_of, sent_home
 from ...runtime.document import Document
-from ...runtime.fetch import Request, Response, Via, current_loop, lowest_rate
+from ...runtime.fetch import Request, Response, Via, current_loop, lowest_rate, proxy_in_use
 from ...runtime.fetch.access import Access, Login
 from ...runtime.fetch.paid_pages import PaidPages, current_paid_pages
 from ...runtime.fetch.secrets import Secrets, origin_text
@@ -59,6 +59,7 @@ class Recorder:
         self.new_fetcher = partial(
             LiveFetcher, ignore_robots=task.ignore_robots, named=urls, firecrawl=self.firecrawl,
             allowed=None if allowed is None else list(allowed), rate_for=self._rate_for,
+            proxy=proxy_in_use(task.proxy),
         )  # fmt: skip
         self.live = self.new_fetcher(exploring=True)
         self.shown: Response | None = None

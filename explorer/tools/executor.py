@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing, suppress
+from contextvars import copy_context
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
@@ -36,7 +37,9 @@ class ToolExecutor:
         self._running: dict[Future[Any], greenlet] = {}
         self._open = 0
         self._last: Callable[[], object] = lambda: None
-        self._thread = Thread(target=self._serve, daemon=True, name="wellworn-tools")
+        self._thread = Thread(
+            target=copy_context().run, args=(self._serve,), daemon=True, name="wellworn-tools"
+        )
         self._thread.start()
 
     async def run(self, task: Callable[[], T]) -> T:

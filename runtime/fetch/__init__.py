@@ -22,6 +22,7 @@ from .fetcher import (
     too_large,
 )
 from .host_limits import HostQueue
+from .own_proxy import checked_proxy, monitor_proxy, proxy_address, proxy_in_use, proxy_variable
 from .politeness import Politeness
 from .rate import lowest_rate, parse_rate
 from .retry import asked_wait
@@ -33,8 +34,8 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
 __all__ = [
     "Browsed", "Cookie", "Exchange", "Fetcher", "HostQueue", "HttpClient", "NotRecorded", "Politeness",
     "RateFor", "Request", "Response", "TransientFailure", "Via", "access", "actions", "asked_wait",
-    "connections", "cookie_key", "current_loop", "file_slots", "firecrawl", "has_own_certificates",
-    "interruption", "is_loopback", "is_public", "is_same_site", "lowest_rate", "origin_of", "origin_text",
-    "paid_pages", "parse_rate", "seconds_a_request", "secrets", "start_of", "threads", "too_large",
-    "user_agent",
+    "checked_proxy", "connections", "cookie_key", "current_loop", "file_slots", "firecrawl",
+    "has_own_certificates", "interruption", "is_loopback", "is_public", "is_same_site", "lowest_rate",
+    "monitor_proxy", "origin_of", "origin_text", "paid_pages", "parse_rate", "proxy_address", "proxy_in_use",
+    "proxy_variable", "seconds_a_request", "secrets", "start_of", "threads", "too_large", "user_agent",
 ]  # fmt: skip

@@ -215,10 +215,10 @@ class HttpClient:
     def _own_robots(self, origin: Origin, wanted: str) -> Robots | Partial:
         """The rules as this machine gets them, or why it does not."""
         politeness = self._politeness
-        if (robots := politeness.robots(origin)) is None:
+        if (robots := politeness.robots(origin, self.proxy)) is None:
             with politeness.queue(origin, 1):  # The others wait for the first one's answer.
-                robots = politeness.robots(origin) or politeness.remember(
-                    origin, self._read_robots(origin, wanted)
+                robots = politeness.robots(origin, self.proxy) or politeness.remember(
+                    origin, self._read_robots(origin, wanted), self.proxy
                 )
         return robots
 

@@ -6,7 +6,7 @@ from .. import limits
 from ..outcome import Partial, Usage
 from .address_guard import is_loopback
 from .event_loop import current_loop
-from .fetcher import Origin, Via, site_of
+from .fetcher import Origin, site_of
 from .host_limits import HostQueue, HostSlots
 from .robots import Robots
 from .transport import Transport
@@ -19,15 +19,15 @@ class Politeness:
         self.loop = current_loop()
         self.transport = Transport(self.loop)
         self.concurrency = concurrency
-        self._robots: dict[tuple[Origin, Via], tuple[Robots | Partial, float]] = {}
+        self._robots: dict[tuple[Origin, str], tuple[Robots | Partial, float]] = {}
         self._queues: dict[object, HostQueue] = {}
 
-    def robots(self, origin: Origin, via: Via = "http") -> Robots | Partial | None:
-        """The origin's rules, or why they could not be had, if that is known and fresh."""
+    def robots(self, origin: Origin, via: str) -> Robots | Partial | None:
+        """The origin's rules, or why they could not be had, if known and fresh. `via` is a proxy or Firecrawl."""
         robots, until = self._robots.get((origin, via), (None, 0.0))
         return robots if time.monotonic() < until else None
 
-    def remember(self, origin: Origin, robots: Robots | Partial, via: Via = "http") -> Robots | Partial:
+    def remember(self, origin: Origin, robots: Robots | Partial, via: str) -> Robots | Partial:
         seconds = limits.RETRY_AFTER_SECONDS if isinstance(robots, Partial) else limits.ROBOTS_SECONDS
         self._robots[origin, via] = robots, time.monotonic() + seconds
         return robots

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from ..fetch import HttpClient, Politeness, RateFor, Request, Response
+from ..fetch import HttpClient, Politeness, RateFor, Request, Response, proxy_address
 from .consent_walls import ConsentWalls
 
 if TYPE_CHECKING:
@@ -16,15 +16,18 @@ class LiveFetcher:
 
     With `allowed`, those origins may be private and no others, whatever is named. `exploring` keeps a browser's
     traffic, for a trace. `firecrawl` gives the client, if it is not to be one of its own. `rate_for` gives
-    an address's rate limit.
+    an address's rate limit. `proxy` is an address or "$NAME", and takes every request.
     """
 
     def __init__(
         self, politeness: Politeness | None = None, *, ignore_robots: bool = False, named: Iterable[str] = (),
         allowed: Iterable[str] | None = None, exploring: bool = False,
         firecrawl: "Callable[[], Firecrawl] | None" = None, rate_for: RateFor | None = None,
+        proxy: str | None = None,
     ) -> None:  # fmt: skip
-        self._http = HttpClient(politeness or Politeness(), ignore_robots, allowed, rate_for)
+        self._http = HttpClient(
+            politeness or Politeness(), ignore_robots, allowed, rate_for, proxy_address(proxy)
+        )
         for url in named:
             self._http.name(url)
         self._walls = ConsentWalls(self._http)

@@ -14,7 +14,7 @@ from typing import Any, NoReturn, cast, overload
 import orjson
 
 from ..days import Day, dated
-from ..fetch import Fetcher, Politeness, Via, origin_of, parse_rate
+from ..fetch import Fetcher, Politeness, Via, checked_proxy, origin_of, parse_rate, proxy_in_use
 from ..live import LiveFetcher
 from ..outcome import Failure, NullValue, Outcome, Partial, Stale, Usage
 from ..readers import Date
@@ -36,16 +36,18 @@ Params = dict[str, object]
 class Workflow:
     """`secrets` has the origin of each variable that it may use. One that `writes` is never run again unasked.
 
-    `rate`, such as "5/s", limits the requests to each site, of all runs together.
+    `rate`, such as "5/s", limits the requests to each site, of all runs together. `proxy` is the address
+    of its own proxy, or "$NAME" for the variable that holds it.
     """
 
     def __init__(
         self, collect: Collect, ignore_robots: bool = False, secrets: Mapping[str, str] | None = None,
-        writes: bool = False, rate: str | float | None = None,
+        writes: bool = False, rate: str | float | None = None, proxy: str | None = None,
     ) -> None:  # fmt: skip
         self._collect = collect
         self.ignore_robots, self.secrets, self.writes = ignore_robots, dict(secrets or {}), writes
         self.rate = None if rate is None else parse_rate(rate)
+        self.proxy = checked_proxy(proxy)
         self.folder = Path(collect.__code__.co_filename).parent
         finish_update(self.folder)
         self.names: Mapping[str, object] = collect.__globals__  # what the script defines
@@ -101,7 +103,7 @@ class Workflow:
         named = [*urls, *self.secrets.values()]
         return LiveFetcher(
             politeness, ignore_robots=self.ignore_robots, named=named, allowed=allowed,
-            rate_for=(lambda _url: self.rate) if self.rate else None,
+            rate_for=(lambda _url: self.rate) if self.rate else None, proxy=proxy_in_use(self.proxy),
         )  # fmt: skip
 
     def run(
@@ -259,6 +261,7 @@ def workflow(
     secrets: Mapping[str, str] | None = None,
     writes: bool = False,
     rate: str | float | None = None,
+    proxy: str | None = None,
 ) -> Callable[[Collect], Workflow]: ...
 def workflow(collect: Collect | None = None, /, **options: Any) -> Any:
     """Marks the function that collects the data. It takes a `Run`, then the parameters."""

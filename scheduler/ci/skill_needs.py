@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 
 from ...runtime import Usage, Workflow
-from ...runtime.fetch import Via
+from ...runtime.fetch import Via, proxy_variable
 from ...runtime.runner import SCRIPT
 from .settings import FIRECRAWL_KEY
 
@@ -29,7 +29,7 @@ class Needs:
 
 
 def needs_of(workflow: Workflow) -> Needs:
-    secrets = sorted(workflow.secrets)
+    secrets = sorted({*workflow.secrets, *filter(None, [proxy_variable(workflow.proxy)])})
     for secret in secrets:
         if re.fullmatch(_TAKEN, secret) or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", secret):
             raise Usage(

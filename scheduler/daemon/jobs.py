@@ -36,7 +36,7 @@ def job_without_skill(row: Row, now: float, *, scheduled: bool) -> Job:
     return Job(
         secrets.token_hex(8), row["id"], row["subject"], row["runs"] + 1, 0 if scheduled else row["attempt"] + 1,
         row["next_run"] if scheduled else row["retry_at"] or now, now, seconds, row["skill"],
-        settings.get("params", {}), settings.get("allowed"), row["digest"],
+        settings.get("params", {}), settings.get("allowed"), row["digest"], proxy=settings.get("proxy"),
     )  # fmt: skip
 
 

@@ -70,7 +70,7 @@ def ask_agent(
             task.prompt or _PROMPT, on_event, urls=urls, params=params, schema=workflow.schema,
             max_tokens=tokens, steps=_steps(evidence, params),
             max_pages=task.max_pages, ignore_robots=task.ignore_robots, briefing=briefing, is_repair=True,
-            rate=workflow.rate,
+            rate=workflow.rate, proxy=workflow.proxy,
             public=[*public_names_of(old, workflow), *ask.public],
             book=lambda _: None,  # The budget is told the most first, so that a crash hides nothing.
             drop=_dropped_fields(old),

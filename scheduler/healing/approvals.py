@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from sqlalchemy import insert, select, update
 
+from ...runtime.fetch import monitor_proxy
 from ...runtime.files import read_text
 from ...runtime.runner import SCRIPT
 from ..monitors import Monitor, folder_for, read_source
@@ -108,7 +109,8 @@ def approve(
             state = db.execute(select(monitors).where(own)).mappings().first()
         if state:
             monitor = Monitor.of(dict(state))
-            use_proposal(history, folder, row, monitor.params, monitor.allowed, log.warning)
+            with monitor_proxy(monitor.proxy):
+                use_proposal(history, folder, row, monitor.params, monitor.allowed, log.warning)
         else:
             use_proposal(history, folder, row, {}, allowed, log.warning)
 

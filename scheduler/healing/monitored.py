@@ -9,6 +9,7 @@ import sys
 from sqlalchemy import select
 
 from ...runtime import Failure
+from ...runtime.fetch import monitor_proxy
 from ...runtime.runner import describe_bug
 from ..monitors import Monitor, Sources
 from ..store import Store, StoreError, monitor_row, snapshots
@@ -35,10 +36,11 @@ def attempt(store: Store, number: int) -> None:
             )
             good = snapshots.load(db, state["id"], state["digest"])
         monitor = Monitor.of(state)
-        heal(
-            monitor.skill, params=monitor.params, last_good=good, asked=False, agent=monitor.agent,
-            model=monitor.model, allowed=monitor.allowed, store=store, number=number,
-        )  # fmt: skip
+        with monitor_proxy(monitor.proxy):
+            heal(
+                monitor.skill, params=monitor.params, last_good=good, asked=False, agent=monitor.agent,
+                model=monitor.model, allowed=monitor.allowed, store=store, number=number,
+            )  # fmt: skip
     except StoreError:
         raise
     except Failure as failure:

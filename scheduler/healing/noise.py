@@ -29,6 +29,7 @@ def relearn_noise(skill: Path, ask: Ask) -> Healing:
         made = learn_text(
             str(workflow.arguments(ask.params)["url"]), fetcher=workflow.via, ignore_robots=workflow.ignore_robots,
             public=[*evidence.trace.task.public, *ask.public], allowed=ask.allowed, tell=ask.tell,
+            proxy=workflow.proxy,
             known=reader.noise if isinstance(reader, PageText) else (), earlier=evidence.trace.page(0),
         )  # fmt: skip
     except Declined as declined:

@@ -48,7 +48,11 @@ class Search:
         given = [*self.arguments.items(), *self.workflow.defaults.items()]
         self.urls = [str(value) for name, value in given if is_url_parameter(name)]
         task = self.evidence.trace.task.model_copy(
-            update={"ignore_robots": self.workflow.ignore_robots, "rate": self.workflow.rate}
+            update={
+                "ignore_robots": self.workflow.ignore_robots,
+                "rate": self.workflow.rate,
+                "proxy": self.workflow.proxy,
+            }
         )
         self.recorder = Recorder(Trace(task), self.urls, allowed=ask.allowed)
         self.saved = SavedPages(skill, self.script, self.evidence)

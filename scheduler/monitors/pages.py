@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ...runtime import Usage, load_workflow
+from ...runtime.fetch import monitor_proxy
 from ...runtime.files import parse_json, read_text
 from ...runtime.runner import SCRIPT, evidence_folder
 from ..alerts import lines, parse
@@ -94,7 +95,8 @@ class SkillMaker:
         if folder.exists():
             self.notes.append(f"The skill in {_shown(folder)} is used as it is.")
         else:
-            self._make(folder, page, monitor, wanted)
+            with monitor_proxy(monitor.proxy):
+                self._make(folder, page, monitor, wanted)
         self.notes += _notes_on_texts(monitor, folder)
         return replace(monitor, skill=folder)
 

@@ -38,6 +38,7 @@ class Monitor:
     approve: bool = False
     allowed: Sequence[str] | None = None
     public: Sequence[str] = ()
+    proxy: str | None = None
 
     @classmethod
     def of(cls, row: Row) -> Self:

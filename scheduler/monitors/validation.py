@@ -8,7 +8,7 @@ from typing import Any, cast
 from unicodedata import normalize
 
 from ...runtime import Usage, Workflow, load_workflow
-from ...runtime.fetch import origin_of
+from ...runtime.fetch import checked_proxy, origin_of
 from ...runtime.fetch.secrets import check_no_secret_in
 from ...runtime.files import parse_json, read_text
 from ...runtime.keys import keys_in_parameters
@@ -116,6 +116,7 @@ def _check_options(monitor: Monitor, name: str) -> None:
         )
     if (monitor.every is None) == (monitor.cron is None):
         raise Usage("Give one of every and cron, such as --every 15m or --cron '0 9 * * *'.")
+    checked_proxy(monitor.proxy)
     if monitor.timezone and monitor.cron is None:
         raise Usage("A timezone is for cron. An interval needs none.")
     if monitor.model and not (monitor.agent and monitor.heal):

@@ -14,7 +14,7 @@ from .pages import SKILLS, PageSkill, SkillMaker, making_skills
 from .settings import Monitor
 from .validation import MonitorValidator
 
-_TEXTS = ("name", "skill", "url", "every", "cron", "timezone", "keep", "timeout", "model", "fetcher")
+_TEXTS = ("name", "skill", "url", "every", "cron", "timezone", "keep", "timeout", "model", "fetcher", "proxy")
 _LISTS = ("notify", "when", "key", "ignore", "public")
 _SWITCHES = ("heal", "agent", "approve", "ignore_robots")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

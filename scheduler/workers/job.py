@@ -37,6 +37,7 @@ class Job:
     baselines: str = ""
     version: str = ""
     writes: bool = False
+    proxy: str | None = None
     pages: dict[str, Any] | None = None  # of the last good run
     looks: list[int] = field(default_factory=list[int])  # a checksum of what each earlier look found missing
 

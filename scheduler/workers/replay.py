@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote, quote_plus
 
 from ...runtime import Failure, Outcome, Workflow, load_workflow
-from ...runtime.fetch import Politeness
+from ...runtime.fetch import Politeness, monitor_proxy
 from ...runtime.files import parse_json
 from ...runtime.keys import keys_in_parameters
 from ...runtime.runner import SCHEMA, describe_bug, load_baselines
@@ -28,7 +28,8 @@ def _loaded(skill: str, script: str, schema: str, baselines: str) -> tuple[Workf
 def replay(job: Job, politeness: Politeness) -> Result:
     started, clock = time.time(), time.monotonic()
     try:
-        result = _replayed(job, politeness, started)
+        with monitor_proxy(job.proxy):
+            result = _replayed(job, politeness, started)
     except Failure as failure:
         result = Result.failed(job, started, started, failure.status, failure.reason, str(failure))
         result.free = True

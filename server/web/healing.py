@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from ... import scheduler
 from ...runtime import load_workflow
+from ...runtime.fetch import monitor_proxy
 from ...scheduler import Heal, script_diff
 from ...scheduler.healing.advice import advice
 from ...scheduler.healing.answers import records_from
@@ -109,6 +110,7 @@ def heal_workflow(name: str, service: Served, ask: Ask | None = None) -> Repair:
     monitors = skill.monitors(None)
     stale = [each.name for each in monitors if each.health in ("stale", "healing")]
     options: dict[str, Any] = {"allowed": service.settings.allow}
+    proxy = scheduler.settings_of(store, (stale or [monitors[0].name])[0]).proxy if monitors else None
     if stale:
         first, good = scheduler.settings_of(store, stale[0]), scheduler.data_of(store, stale[0])
         options = {
@@ -123,7 +125,7 @@ def heal_workflow(name: str, service: Served, ask: Ask | None = None) -> Repair:
         spent.append(tokens)
         enter(tokens)
 
-    with service.agents if ask.agent else service.jobs, skill.opened() as folder:
+    with service.agents if ask.agent else service.jobs, skill.opened() as folder, monitor_proxy(proxy):
         values = records_from(load_workflow(folder), ask.values)
         done = scheduler.heal(
             skill.path, values=values, agent=ask.agent, accept=ask.accept, book=book, store=store, **options

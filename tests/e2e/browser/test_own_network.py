@@ -3,7 +3,6 @@
 import gzip
 import os
 import signal
-import socket
 import ssl
 import subprocess
 import threading
@@ -12,11 +11,12 @@ from contextlib import suppress
 
 import pytest
 from loopback import Reply, in_turn, redirect
+from proxies import Proxy
 from websockets.sync.server import serve
 
 from wellworn.runtime import Partial, limits
 from wellworn.runtime.browser import chromium as thread_of_chromium
-from wellworn.runtime.fetch import Politeness, Request
+from wellworn.runtime.fetch import Request
 from wellworn.runtime.fetch.environment import certificates
 from wellworn.runtime.live import LiveFetcher
 from wellworn.runtime.runner.batch import run_batch
@@ -220,8 +220,53 @@ def test_a_request_that_the_page_gives_up_is_not_waited_for(site, shown, monkeyp
     assert shown(f"{work % 'say'}; new Worker('/w.js')") == "Fine"
 
 
-@pytest.mark.parametrize("part", ["driver", "browser"])
-@pytest.mark.parametrize("sign", [signal.SIGKILL, signal.SIGSTOP])
+@pytest.mark.parametrize("scheme", ["http", "socks5h"])
+def test_the_browser_uses_the_skills_proxy(site, make_site, shown, echo, monkeypatch, scheme):
+    copy = make_site(
+        {"/": page("fetch('/data', {method: 'POST'}).then(r => r.text()).then(say)"), "/data": "Yew"}
+    )
+    with Proxy(scheme, copy.port) as proxy:
+        monkeypatch.setenv("SHOP_PROXY", proxy.url)
+        assert (shown("", options="(proxy='$SHOP_PROXY')"), site.requests) == ("Yew", [])
+        copy["/"] = (
+            page(f"fetch('{echo.origin}').catch(() => say('Refused'))")
+            + f'<script src="{echo.origin}"></script>'
+        )
+        assert shown("", options="(proxy='$SHOP_PROXY')") == "Refused"
+        assert all(str(site.port) in target for target in proxy.asked)
+
+
+def test_the_users_own_certificates_are_trusted_and_no_others(site, make_site, shown, tmp_path, monkeypatch):
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=shop -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(
+        [*command.split(), "-keyout", "key.pem", "-out", "site.pem"],
+        cwd=tmp_path,
+        capture_output=True,
+        check=True,
+    )
+    (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(
+        tmp_path / "site.pem", tmp_path / "key.pem"
+    )
+    secure = make_site({"/say.js": code("say('Trusted')")}, tls=tls)
+    script = f"say('Not trusted'); document.write('<script src={secure.url('/say.js')}><\\/script>')"
+    assert (shown(script, secure.origin), secure.requests) == ("Not trusted", [])
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "site.pem"))
+    certificates.cache_clear()
+    try:
+        assert shown(script, secure.origin) == "Trusted"
+    finally:
+        certificates.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("part", "sign"),
+    [
+        ("driver", signal.SIGKILL),
+        ("driver", signal.SIGSTOP),
+        ("browser", signal.SIGKILL),
+        ("browser", signal.SIGSTOP),
+    ],
+)
 def test_a_dead_or_frozen_browser_is_replaced_within_the_run(site, shown, chromium, monkeypatch, part, sign):
     monkeypatch.setitem(thread_of_chromium.__globals__, "_FROZEN_AFTER", 4)
     browser = thread_of_chromium().submit(thread_of_chromium().browser(chromium)).result()
