@@ -2,19 +2,18 @@
 
 python benchmarks/browser.py [ROUNDS]
 
-Both tools use the browser that wellworn finds, or the one that WELLWORN_BROWSER names.
+Both tools use the browser that WELLWORN_BROWSER names, or else Chromium's headless shell, or else Chromium.
 """
 
 import json
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 from harness import WELLWORN, Command, catalogue, cost_of, nginx, race
 from replay import PEERS, records
-
-from wellworn.runtime.browser import find_chromium
 
 WHOLE_TREE = sys.executable, Path(__file__).with_name("whole_tree.py")
 RECORDS, SCREENS, PAGES = 24, 4, 4
@@ -63,7 +62,8 @@ def pages(folder: Path, urls: list[str], count: int, rounds: int) -> None:
 
 
 def main(rounds: int = 3) -> None:
-    os.environ.update(WELLWORN_BROWSER=find_chromium(), no_proxy="127.0.0.1")
+    program = os.environ.get("WELLWORN_BROWSER") or shutil.which("chromium-headless-shell") or "chromium"
+    os.environ.update(WELLWORN_BROWSER=program, no_proxy="127.0.0.1")
     with tempfile.TemporaryDirectory() as scratch, nginx(folder := Path(scratch)) as origin:
         (site := folder / "site").mkdir()
         (site / "app.html").write_text(APP)

@@ -188,7 +188,7 @@ class Chromium:
     def __init__(self) -> None:
         self._loop = _Loop()
         if not os.environ.get("WELLWORN_DEBUG"):  # A lost browser leaves errors that nobody waits for.
-            self._loop.set_exception_handler(lambda *_: None)
+            self._loop.set_exception_handler(lambda _loop, _error: None)
         self._starting: asyncio.Task[None] | None = None
         self._browsers: list[Browser] = []  # the last one, and the one before, which may still be ending
         threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True).start()

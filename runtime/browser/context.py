@@ -1,6 +1,7 @@
 """One browser context with its page and its gate, and how it is wiped between runs."""
 
 import asyncio
+import re
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
@@ -50,7 +51,7 @@ class Context:
             storage_state={"cookies": [], "origins": storage} if storage else None,
         )  # fmt: skip
         self._context.on("requestfailed", self.transfers.note_failed)
-        await self._context.route_web_socket(lambda _: True, self._web_socket)
+        await self._context.route_web_socket(re.compile(""), self._web_socket)
         await self._context.add_init_script(f"({WATCH})(); ({UNDRAWN})()")
         await self._new_page()
 

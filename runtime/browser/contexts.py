@@ -1,6 +1,7 @@
 """A browser's contexts: lends them to runs, takes them back, and tells each which requests are its own."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +17,7 @@ class Contexts:
     def __init__(self, browser: Any, protocol: Any) -> None:
         self._browser, self._interception = browser, Interception(protocol, self._route)
         self._all: list[Context] = []
-        self._spare: list[tuple[Context, asyncio.Task[bool]]] = []  # each with whether it could be wiped
+        self._spare: list[tuple[Context, asyncio.Task[None]]] = []  # each with its wiping
 
     async def intercept(self) -> None:
         await self._interception.enable()
@@ -25,14 +26,14 @@ class Contexts:
         """A context with no state but this `storage`. `hand` is given what it wants to send."""
         while not storage and (spares := [spare for spare in self._spare if spare[0].suits(client)]):
             self._spare.remove(spare := max(spares, key=lambda spare: spare[0].was_lent_to(client)))
-            if await spare[1]:
-                with suppress(Exception):
-                    await spare[0].lend(client, hand)
-                    return spare[0]
-            await self._close(spare[0])
+            with suppress(Exception):
+                return await self._lent(*spare, client, hand)
         self._all.append(context := Context(self._interception))
+        return await self._lent(context, context.open(self._browser, storage), client, hand)
+
+    async def _lent(self, context: Context, ready: Awaitable[None], client: HttpClient, hand: Hand) -> Context:
         try:
-            await context.open(self._browser, storage)
+            await ready
             await context.lend(client, hand)
         except BaseException:
             await self._close(context)
@@ -54,12 +55,12 @@ class Contexts:
             context.shut()
             context.gate.close()
 
-    async def _wipe(self, context: Context) -> bool:
-        with suppress(Exception):
+    async def _wipe(self, context: Context) -> None:
+        try:
             await context.wipe()
-            return True
-        await self._close(context)
-        return False
+        except Exception:
+            await self._close(context)
+            raise
 
     async def _close(self, context: Context) -> None:
         if context in self._all:

@@ -99,6 +99,8 @@ def test_a_secret_does_not_leave_by_a_web_socket_or_a_redirect(
     assert [message for _, message in echo.heard] == ["oak"]
 
     other = make_site({"/p": page("say('Other')")})
+    post = f"fetch('{other.url()}', {{method: 'POST', body: new Blob(['{key}'])}}).catch(() => say('Kept'))"
+    assert (shown(post, other.origin, options=options), other.requests) == ("Kept", [])
     site["/away"] = redirect(other.url("/p"))
     workflow = workflow_of(
         f"run.log_in({site.origin!r}, headers={{'X-Key': 'Basic me:$KEY'}})", ANSWER, options=options
