@@ -31,7 +31,9 @@ class Contexts:
         self._all.append(context := Context(self._interception))
         return await self._lent(context, context.open(self._browser, storage), client, hand)
 
-    async def _lent(self, context: Context, ready: Awaitable[None], client: HttpClient, hand: Hand) -> Context:
+    async def _lent(
+        self, context: Context, ready: Awaitable[None], client: HttpClient, hand: Hand
+    ) -> Context:
         try:
             await ready
             await context.lend(client, hand)

@@ -1,7 +1,8 @@
 """The JavaScript that is run in a page. Nothing from a page, a model or a script is ever joined to it."""
 
 # Counts what a page waits for, as it is not done until then: timers that are about to fire, though not a clock's,
-# and for a few seconds the answer of a worker, a WebSocket or an event stream.
+# and for a few seconds the answer of a worker, a WebSocket or an event stream. It also counts what is watched for
+# coming into view.
 WATCH = """() => {
   if (window.__pending) return;
   const pending = window.__pending = new Set(), set = window.setTimeout, clear = window.clearTimeout;
@@ -18,6 +19,8 @@ WATCH = """() => {
     return id;
   };
   window.clearTimeout = id => { pending.delete(id); clear(id); };
+  const observe = IntersectionObserver.prototype.observe;
+  IntersectionObserver.prototype.observe = function (e) { window.__observed++; return observe.call(this, e); };
   const expect = source => {
     const token = {}, done = () => pending.delete(token);
     pending.add(token);
@@ -63,9 +66,9 @@ TEXT = """() => {
   return [document.body, ...within(document)].filter(e => e?.checkVisibility()).map(e => e.innerText).join("\\n");
 }"""
 
-_SCROLL_DOWN = """const scrollDown = async (box, shown) => {
-    const end = box.scrollHeight, step = Math.max(box.clientHeight, (end - box.scrollTop) / 40, 1);
-    for (let top = Math.max(0, box.scrollTop - step); top < end; top += step) {
+_SCROLL_DOWN = """const scrollDown = async (box, shown, from) => {
+    const end = box.scrollHeight, step = Math.max(box.clientHeight, (end - (from ?? box.scrollTop)) / 40, 1);
+    for (let top = from ?? Math.max(0, box.scrollTop - step); top < end; top += step) {
       box.scrollTo({top, behavior: "instant"});
       await shown();
     }
@@ -85,29 +88,41 @@ SCROLL = f"""async up => {{
   if (!up) window.dispatchEvent(new Event("scroll"));  // A list that is shorter than the window cannot move.
 }}"""
 
-# The same in the boxes that are known, with one frame for each screen. From here on, it counts the text that comes
-# and goes.
+# The same in the boxes that are known, with one frame for each screen. Until `HAS_GROWN` is asked, it notes what
+# changes. Once ten screens have been passed and nothing on them has changed for it, only the last two are shown,
+# for as long as the page watches no more than its end.
 SCROLL_ON = f"""async () => {{
   {_SCROLL_DOWN}
   const size = nodes => [...nodes].reduce((sum, node) => sum + node.textContent.length, 0);
-  const boxes = window.__boxes ?? [document.scrollingElement];
+  const boxes = window.__boxes ?? [document.scrollingElement], seen = window.__seen ??= {{screens: 0, lazy: false}};
   const height = () => boxes.reduce((sum, box) => sum + box.scrollHeight, 0);
-  const before = height();
+  const before = height(), changed = new Set();
   let added = 0, removed = 0;
   const observer = new MutationObserver(changes => changes.forEach(change => {{
     added += size(change.addedNodes);
     removed += size(change.removedNodes);
+    changed.add(change.target instanceof Element ? change.target : change.target.parentElement);
   }}));
-  observer.observe(document, {{childList: true, subtree: true}});
+  observer.observe(document, {{childList: true, attributes: true, characterData: true, subtree: true}});
+  window.__observed = 0;
   window.__hasGrown = () => {{
     observer.disconnect();
+    const isPassed = e => e?.getBoundingClientRect().bottom < -innerHeight;
+    seen.lazy ||= window.__observed > 2 || [...changed].some(isPassed);
+    seen.lazy ||= !!document.querySelector("iframe[loading=lazy]");
     return height() > before && added > 10 * removed;
   }};
   const framed = () => new Promise(done => {{
     requestAnimationFrame(() => (window.__later || setTimeout)(done));
     (window.__later || setTimeout)(done, 200);
   }});
-  for (const box of boxes) await scrollDown(box, framed);
+  for (const box of boxes) {{
+    const lastButOne = box.scrollHeight - 2 * box.clientHeight;
+    const passed = (lastButOne - box.scrollTop) / box.clientHeight;
+    if (seen.screens >= 10 && !seen.lazy && passed > 0) await scrollDown(box, framed, lastButOne);
+    else await scrollDown(box, framed);
+    if (passed > 0) seen.screens += passed;
+  }}
 }}"""
 
 HAS_GROWN = "() => window.__hasGrown?.() ?? false"

@@ -82,6 +82,10 @@ class Renderer:
             if request.via == "browser":
                 self._http.check(request.url)
                 kept = next((one for one in self._idle if one.signed_in), None)
+                if (
+                    kept is None and len(self._idle) >= limits.TABS
+                ):  # Its context is lent again, with its cache.
+                    self._idle.pop(0).tab.close()
                 opened = self._take(kept) or _OpenTab(Tab(self._http, self.storage, self._exploring))
             else:
                 self._http.check_for_firecrawl(request.url, self._scrape)

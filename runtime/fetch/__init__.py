@@ -29,7 +29,17 @@ from .retry import asked_wait
 from .transport import TransientFailure, seconds_a_request, user_agent
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
-    from . import access, actions, connections, file_slots, firecrawl, interruption, paid_pages, secrets, threads
+    from . import (
+        access,
+        actions,
+        connections,
+        file_slots,
+        firecrawl,
+        interruption,
+        paid_pages,
+        secrets,
+        threads,
+    )
 
 __all__ = [
     "Browsed", "Cookie", "Exchange", "Fetcher", "HostQueue", "HttpClient", "NotRecorded", "Politeness",

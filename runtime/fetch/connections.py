@@ -62,7 +62,9 @@ def _socket_to(origin: str, address: str, socks_proxy: str, guard: AddressGuard 
         handle.perform()
         return socket.socket(fileno=socket.dup(handle.getinfo(pycurl.ACTIVESOCKET)))
     except pycurl.error as error:
-        raise (guard and guard.refusal) or _unreachable(origin, without_passwords(str(error.args[-1]))) from None
+        raise (guard and guard.refusal) or _unreachable(
+            origin, without_passwords(str(error.args[-1]))
+        ) from None
     finally:
         handle.close()
 

@@ -11,6 +11,7 @@ from scripted_sites import GOODS, SIZE, api, app, cards, endless, hidden, on_scr
 from wellworn import runtime
 from wellworn.compiler import Declined, replay_evidence
 from wellworn.explorer import Given, learn
+from wellworn.runtime import limits
 from wellworn.scheduler import heal
 
 SOME = GOODS[:25]
@@ -177,7 +178,7 @@ def test_a_button_that_loads_html_compiles_to_its_requests(site, learned):
     assert (workflow.via, workflow.run().data) == ("http", GOODS)
 
 
-def test_pages_that_a_link_leads_to_are_rendered_too_and_share_their_scripts(site, learned):
+def test_pages_that_a_link_leads_to_are_rendered_too_and_share_their_scripts(site, learned, monkeypatch):
     def page(request):
         number = int(request.query.get("page", 1))
         onward = f'<a rel="next" href="/?page={number + 1}">Next</a>' * (number < 3)
@@ -187,7 +188,8 @@ def test_pages_that_a_link_leads_to_are_rendered_too_and_share_their_scripts(sit
             onward,
         )
 
-    site["/"], site["/app.js"] = page, Reply("", headers={"Content-Type": "text/javascript"})
+    monkeypatch.setattr(limits, "TABS", 1)
+    site["/"], site["/app.js"] = page, Reply("", headers={"Cache-Control": "max-age=60"})
     workflow = learned(Given(site.url(), GOODS[:2]))
     site.requests.clear()
     assert (workflow.run().data, site.visited.count("/app.js")) == (SOME, 1)

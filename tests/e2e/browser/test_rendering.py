@@ -111,3 +111,23 @@ def test_cookies_pass_between_plain_requests_and_the_browser(site, workflow_of):
     assert workflow.run({"url": site.url()}).data == {"answer": "['browser=2', 'plain=1']"}
     sent = next(request.headers for request in site.requests if request.path == "/b")
     assert (sent["Cookie"], sent["User-Agent"]) == ("plain=1", "wellworn/0.1")
+
+
+@pytest.mark.parametrize("lazy_from", [0, 24, 99])
+def test_a_long_list_is_scrolled_to_its_end_and_what_fills_in_on_the_way_is_read(
+    site, workflow_of, lazy_from
+):
+    """Its first records fill in by a scroll listener, its later ones by an observer, or none does."""
+    site["/"] = f"""<ul id="list"></ul><p id="end">End</p><script>
+      const fill = e => e.firstChild.textContent = "Good " + e.id;
+      const seen = new IntersectionObserver(all => all.forEach(e => e.isIntersecting && fill(e.target)));
+      if (!{lazy_from}) onscroll = () => [...list.children].filter(e => Math.abs(e.getBoundingClientRect().top) < 900).forEach(fill);
+      new IntersectionObserver(([e]) => {{
+        for (let n = 0; n < 8 && e.isIntersecting && list.children.length < 40; n++) {{
+          const id = list.children.length;
+          list.insertAdjacentHTML("beforeend", `<li id="${{id}}" style="height: 900px"><h2></h2>${{"Words ".repeat(99)}}</li>`);
+          if (id < ({lazy_from} || 1)) fill(list.lastChild); else if ({lazy_from}) seen.observe(list.lastChild);
+        }}
+      }}).observe(end)</script>"""
+    outcome = workflow_of(f"return {NAMES}.on(run.render(url, scroll()))").run({"url": site.url()})
+    assert outcome.data == [{"name": f"Good {number}"} for number in range(40)]
