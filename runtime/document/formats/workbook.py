@@ -27,6 +27,7 @@ from .percentages import Position, percentages_in_ods, percentages_in_xls, perce
 from .refusals import check_cells, damaged, locked, unknown_type
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_DIRECTORY = "Root Entry".encode("utf-16-le")
 _XLS_STREAMS = ("Workbook".encode("utf-16-le"), "Book\0".encode("utf-16-le"))
 _FILLED_CELL = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>'
 
@@ -49,6 +50,12 @@ def html_of_workbook(body: bytes, url: str) -> str:
         KeyError,
     ) as error:
         raise damaged(url, "workbook", error) from None
+    except BaseException as error:
+        if (
+            type(error).__name__ != "PanicException"
+        ):  # The reader's Rust code raises it, and it cannot be imported.
+            raise
+        raise damaged(url, "workbook", error) from None
 
 
 def _parts_of(body: bytes, url: str) -> dict[str, bytes]:
@@ -57,7 +64,7 @@ def _parts_of(body: bytes, url: str) -> dict[str, bytes]:
         if _ENCRYPTED in body:
             raise locked(url)
         if not any(map(body.__contains__, _XLS_STREAMS)):
-            raise unknown_type(url)
+            raise unknown_type(url) if _DIRECTORY in body else damaged(url, "workbook", "it has no directory")
         return {}
     with zipfile.ZipFile(io.BytesIO(body)) as archive:
         members = archive.infolist()

@@ -156,6 +156,7 @@ def test_a_workbook_shows_percentages_and_errors_and_not_its_hidden_sheets():
         (lambda: zipped({"word/document.xml": "<a/>", "b.xml": "<b/>"}), "unreadable", "type of file"),
         (lambda: pdf(BEFORE)[:900], "cut-short", "valid PDF"),
         (lambda: xlsx(BEFORE)[:900], "cut-short", "valid workbook"),
+        (lambda: xls(BEFORE)[:900], "cut-short", "valid workbook"),
         (lambda: xlsx(BEFORE, lambda book: book.active.cell(10**6, 10**4, "far")), "limit", "cells"),
     ],
 )
