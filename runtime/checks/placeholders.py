@@ -1,5 +1,6 @@
 """A text that only says that there is none, such as a dash or "(not set)", where the learned pages had values."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from .unread import parts_shown
 
 _LONGEST = 30  # characters
 _BRACKETS = ("()", "[]", "<>", "--")
+_OPENING = rf"(?i)\n(?:[-(\[<]|{NOT_SET.pattern}\n|{NEGATIONS.pattern} )"
 
 
 def check_placeholders(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
@@ -24,9 +26,10 @@ def check_placeholders(found: Extraction, baseline: Baseline) -> Iterator[Findin
         if (known := baseline.of(column.name)).placeholders is None:
             continue
         texts = _short_texts(column)
-        new = {text for text in set(texts.values()) if _may_be_one(text, column.name)}
-        for place, text in texts.items() if new else ():
-            if text not in new or digest(text) in known.placeholders:
+        if not re.search(_OPENING, "\n".join(["", *texts.values(), ""])):
+            continue  # Nearly every column is settled here.
+        for place, text in texts.items():
+            if not _may_be_one(text, column.name) or digest(text) in known.placeholders:
                 continue
             if is_placeholder(text) or _is_set_apart(page, column.scopes[place], text, known):
                 message = f"{column.name} is {text!r} on {page.url}."
