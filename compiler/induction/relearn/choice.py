@@ -1,11 +1,13 @@
 """Choosing among a field's readings. A wrong heal is far worse than none, so a choice needs evidence and a lead."""
 
+import re
 from collections.abc import Sequence
 
+from ....runtime.document import words_in
 from ....runtime.locators import Column, Filled
 from ...ground import Target, area_of
 from ..features import FAINT, SLIGHT, TIE, F
-from ..ranker import rank
+from ..ranker import Candidate, rank
 from .field_profile import FieldProfile, key_of
 from .names import likeness, name_of
 from .proof import speaks_for_itself
@@ -37,6 +39,8 @@ def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_sha
     `by_shape`: the other fields have their readings, so one that only looks like this field may be taken.
     """
     possible = [reading for reading in readings if not _is_something_else(profile, reading)]
+    if profile.field.many:
+        possible = [each for each in possible if not any(_runs_together(each, other) for other in possible)]
     is_column = by_shape and not profile.shape.is_amount and any(len(each.values) > 1 for each in possible)
     if not (ranking := rank(possible, _is_rival, _LEAD_IN_SHAPE if is_column else _LEAD)):
         raise InsufficientEvidence(f"nothing on the page looks like {profile.name}")
@@ -53,6 +57,18 @@ def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_sha
     )
 
 
+def _runs_together(reading: Reading, other: Reading) -> bool:
+    """Whether it gives as one item what the other reads from several links."""
+    if len(reading.items) != 1 or len(other.items) < 2 or not any(map(_reads_links, other.candidates)):
+        return False
+    return words_in(str(reading.items[0])) == words_in(" ".join(map(str, other.items)))
+
+
+def _reads_links(candidate: Candidate) -> bool:
+    selector = getattr(candidate.locator, "selector", None) or ""
+    return not candidate.locator.chain and re.search(r"(?:\A| )(?:a\b|\[rel)\S*\Z", selector) is not None
+
+
 def _is_rival(best: Reading, other: Reading) -> bool:
     """Whether the other reading gives something else than the best one, or than the text around that."""
     if not best.contradicts(other):
@@ -66,7 +82,11 @@ def _is_rival(best: Reading, other: Reading) -> bool:
 
 
 def _is_something_else(profile: FieldProfile, reading: Reading) -> bool:
-    """Whether its label held another value on the old pages; or, for an amount, is unlike the field's names."""
+    """Whether it is the site's name; or its label held another value on the old pages; or, for an amount, that
+    label is unlike the field's names.
+    """
+    if reading.items and all(map(profile.is_the_sites_name, reading.items)):
+        return True
     if F.remembered in reading.features or reading.naming >= _WELL_NAMED or not reading.labels:
         return False
     if any(map(profile.gave_another_value, reading.labels)):

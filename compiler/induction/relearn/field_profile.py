@@ -142,6 +142,14 @@ class FieldProfile:
                 found |= regions_of(case.page, element)
         return found
 
+    def is_the_sites_name(self, value: object) -> bool:
+        """Whether the <title> of every old page had this text as a part of its own, and it was never the value."""
+        if not self.cases or not isinstance(value, str) or value in self.values:
+            return False
+        titles = (case.page.index.select("title")[:1] for case in self.cases if not case.is_record)
+        parts = [re.split(r" [-–—|·] ", title.text.strip()) for own in titles for title in own]
+        return len(parts) == len(self.cases) and all(len(own) > 1 and value in own for own in parts)
+
     def is_elsewhere(self, case: Case, element: Element) -> bool:
         """Whether on a page of one record the element stands in a region that the value did not."""
         return not case.is_record and is_furniture(case.page, element, but={*self.regions, "header"})

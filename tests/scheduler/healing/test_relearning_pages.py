@@ -130,3 +130,22 @@ def test_a_list_that_has_one_link_today_is_read_link_by_link(site, skill_of, hea
     assert healed(skill)["categories"] == ["Soups"]
     site["/"] = page(f"<h2>Bean stew</h2>{box.format(links('Soups', 'Spring'))}")
     assert load_workflow(skill).run().data["categories"] == ["Soups", "Spring"]
+
+
+def test_the_sites_name_is_no_title_and_links_are_not_run_together(relearn):
+    def post(title, content):
+        return f"<html><head><title>{title} – Plot notes</title></head><body>{content}</body></html>"
+
+    def links(*names):
+        return ", ".join(f'<a rel="tag" href="/category/{name.lower()}">{name}</a>' for name in names)
+
+    old = f'<h1 class="post-title">Bean stew</h1><p class="categories">{links("Pulses", "Winter")}</p>'
+    new = (
+        '<p class="site-title">Plot notes</p><h1 class="entry-title">Leek soup</h1>'
+        f'<span class="category-links">{links("Soups", "Spring")}</span>'
+    )
+    example = {"title": "Bean stew", "categories": ["Pulses", "Winter"]}
+    assert relearn(post("Bean stew", old), example, post("Leek soup", new)) == {
+        "title": "Leek soup",
+        "categories": ["Soups", "Spring"],
+    }
