@@ -23,7 +23,8 @@ _OPENING = rf"(?i)\n(?:[-(\[<]|{NOT_SET.pattern}\n|{NEGATIONS.pattern} )"
 def check_placeholders(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
     page = found.page
     for column in found.columns:
-        if (known := baseline.of(column.name)).placeholders is None:
+        known = baseline.of(column.name)
+        if known.placeholders is None:
             continue
         texts = _short_texts(column)
         if not re.search(_OPENING, "\n".join(["", *texts.values(), ""])):
