@@ -33,7 +33,7 @@ bench: $(VENV)/.installed $(VENV)-peers/.installed
 bench-edits: $(VENV)-edits/.installed
 	"$(VENV)-edits/bin/python" benchmarks/edits $(OPTIONS)
 
-# Needs the same, and about five minutes.
+# Needs the same. It waits for some minutes, so that clocks move.
 bench-watch: $(VENV)-edits/.installed
 	"$(VENV)-edits/bin/python" benchmarks/edits/watching.py $(OPTIONS)
 

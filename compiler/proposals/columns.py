@@ -13,7 +13,6 @@ from ...runtime.document import (
     names_former_price,
     normalise,
 )
-from ...runtime.lexicon.identifiers import TITLE_NAMES
 from ..ground import AttrPlace, TextPlace
 from ..induction.fields import classes_of
 from ..values import spread
@@ -58,13 +57,15 @@ def proposal_of(page: Document, subject: Subject, scopes: Sequence[Any], found: 
     names = [*usual, *(name for name in others if name not in unlabelled[_MOST_UNLABELLED:])]
     if 2 * sum(bool(column.slot.label) for column in found) >= len(found):
         names = [name for name in named if name in names]
-    kept = sorted(names, key=lambda name: (not _is_usual(name), named[name].distinct < 2))[:_MOST_COLUMNS]
+    wanted = {*usual, *(_first_ending_in(word, names) for word in _USUAL if word not in usual)}
+    kept = sorted(names, key=lambda name: (name not in wanted, named[name].distinct < 2))[:_MOST_COLUMNS]
     columns = [_column(name, named[name], len(scopes)) for name in names if name in kept]
     return Proposal(page, subject, scopes, columns, [name for name in names if name not in kept])
 
 
-def _is_usual(name: str) -> bool:
-    return any(word in _USUAL or word in TITLE_NAMES for word in name_words(name)[-1:])
+def _first_ending_in(word: str, names: Sequence[str]) -> str | None:
+    """A deep key such as item_description_title, which stands in for a usual column."""
+    return next((name for name in names if word in name_words(name)[-1:]), None)
 
 
 def _is_in_a_table(column: Typed) -> bool:

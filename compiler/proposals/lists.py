@@ -83,8 +83,15 @@ def lists_on(page: Document) -> list[Listed]:
     found: list[Listed] = []
     for listed in sorted(weighed, key=lambda each: -each.weight):
         if listed.weight and not any(_overlap(listed, other) for other in found):
-            found.append(listed)
+            wider = (each for each in weighed if _takes_in(each, listed))
+            found.append(max(wider, key=lambda each: each.weight, default=listed))
     return found
+
+
+def _takes_in(wider: Listed, listed: Listed) -> bool:
+    """Whether it has the same records and more, of other kinds, and weighs nearly as much all the same."""
+    is_longer = len(wider.records) > len(listed.records) and wider.weight > _ALL * listed.weight
+    return is_longer and bool(listed.elements) and listed.elements < wider.elements
 
 
 def _size(structure: Structure) -> float:
