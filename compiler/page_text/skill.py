@@ -10,7 +10,7 @@ from ...runtime import Workflow
 from ...runtime.document import Document
 from ...runtime.fetch import lowest_rate
 from ...runtime.page_text import (
-    BASELINE_KEY,
+    BASELINE_NAME,
     FeedItems,
     Noise,
     PageText,
@@ -110,7 +110,7 @@ def compile_text(
         reader = replace(call("PageText", *noise, **options), always_spread=bool(noise))
         ignored, schema = [noise_in_words(each, pages) for each in noise], _text_schema()
         baselines = baselines_as_text(
-            {BASELINE_KEY: baseline_of_text(pages[-1], PageText(*noise).read(pages[-1])[0])}
+            {BASELINE_NAME: baseline_of_text(pages[-1], PageText(*noise).read(pages[-1])[0])}
         )
     script = _script(trace, numbers[-1], reader)
     workflow = loaded(script, schema, baselines)

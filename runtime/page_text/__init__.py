@@ -6,10 +6,10 @@ from .forms import Form, form_of
 from .noise import PLACEHOLDER, ROTATING, Noise, Span, text_before
 from .page_text import PageText
 from .passages import Passage, as_html, passages_in, with_script_data
-from .recognition import BASELINE_KEY, baseline_of_text, trouble_with
+from .recognition import BASELINE_NAME, baseline_of_text, trouble_with
 
 __all__ = [
-    "BASELINE_KEY",
+    "BASELINE_NAME",
     "PLACEHOLDER",
     "ROTATING",
     "FeedItems",

@@ -8,7 +8,7 @@ from ..extract import Row
 from ..paging import Page
 from .noise import ROTATING, Noise, Span
 from .passages import Passage, as_html, passages_in, with_script_data
-from .recognition import BASELINE_KEY, trouble_with
+from .recognition import BASELINE_NAME, trouble_with
 
 
 class PageText:
@@ -25,7 +25,7 @@ class PageText:
         """Raises a `Failure` for an error page or a login that stands in the page's place."""
         whole = with_script_data(page) if self.scripts else page
         passages, lost = self.read(whole)
-        if finding := trouble_with(whole, passages, page.baselines.get(BASELINE_KEY)):
+        if finding := trouble_with(whole, passages, page.baselines.get(BASELINE_NAME)):
             raise failure_of(finding)
         for noise in lost:
             where = noise.after or noise.before or noise.column or noise.selector

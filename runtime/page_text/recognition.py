@@ -19,7 +19,7 @@ from ..checks import (
 from ..document import Document, is_furniture
 from .passages import Passage, as_html
 
-BASELINE_KEY = "text"
+BASELINE_NAME = "text"
 
 _HEADINGS = ("title", "h1")
 _MOST_NAMES = 200

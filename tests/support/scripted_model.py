@@ -78,7 +78,8 @@ class ScriptedModel:
         turn = turns.pop(0) if turns else "I have nothing to add."
         turn = turn(request) if callable(turn) else turn
         turn = [turn] if isinstance(turn, Call) else turn
-        self._last = turn if turns is self.turns else self._last
+        if turns is self.turns and isinstance(turn, list | str):  # A `Reply` that is held never ends.
+            self._last = turn
         return turn
 
 

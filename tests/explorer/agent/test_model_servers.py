@@ -95,7 +95,7 @@ def test_a_gateway_takes_the_history_that_compaction_leaves(url, script, monkeyp
     monkeypatch.setenv("WELLWORN_CONTEXT", "2000")
     model = script(scrape(url), scrape(url), "Notes.", format_output(COPPER))
     assert (explored(url).data, model.server.faults) == (COPPER, [])
-    assert "earlier turns were cut" in model.requests[-1]["messages"][1]["content"]
+    assert "earlier turns were cut" in model.requests[3]["messages"][1]["content"]
 
 
 @pytest.mark.parametrize("provider", ["openrouter"])
@@ -130,7 +130,7 @@ def test_a_context_in_the_list_of_models_is_kept_to(url, script, listed):
         "data": [{"id": "other", "context_length": 900_000}, {"id": "scripted", **listed}]
     }
     explored(url)
-    assert "earlier turns were cut" in model.requests[-1]["messages"][1]["content"]
+    assert "earlier turns were cut" in model.requests[3]["messages"][1]["content"]
 
 
 def test_a_gateway_under_a_path_is_sent_only_turns(url, model, monkeypatch):

@@ -74,7 +74,7 @@ def test_a_stream_tells_each_step_and_ends_with_the_answer(api, model, site):
     call = next(event for event in events if event["type"] == "tool-call")
     assert (call["name"], call["toolName"], call["input"]) == ("scrape", "scrape", {"url": site.url()})
     done = events[-1]
-    assert (done["type"], json.loads(done["data"]), len(done["steps"])) == ("done", LAMPS, 2)
+    assert (done["type"], json.loads(done["data"]), len(done["steps"])) == ("done", LAMPS, 3)
     assert done["usage"] == [event for event in events if event["type"] == "usage"][-1]["usage"]
     assert (api.workflows / done["exportedSkill"]["name"] / "workflow.py").is_file()
 

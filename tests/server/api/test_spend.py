@@ -18,13 +18,13 @@ def test_runs_plans_and_heals_count_and_outlast_the_server(api, serve, model, si
     asked = {"prompt": "Lamp", "urls": [site.url()]}
     assert api.post("/v1/plan", json=asked).is_success
     name = api.post("/v1/run", json=asked | {"exportSkill": True}).json()["exportedSkill"]["name"]
-    assert spent(api) == {"ever": 330, "today": 330}
+    assert spent(api) == {"ever": 440, "today": 440}
 
     site["/"] = "<title>A lamp</title><main><h1>Brass lamp</h1><span>$39.25</span> <u>$4.95</u></main>"
     model.turns += [scrape(site.url()), format_output(LAMPS[0] | {"price": 39.25})]
     assert api.post(f"/v1/workflows/{name}/heal", json={"agent": True}).json()["tokens"] == 330
     monkeypatch.setattr(ledger, "DAY", -1)  # All of it is over a day old.
-    assert spent(serve()) == {"ever": 550, "today": 0}
+    assert spent(serve()) == {"ever": 770, "today": 0}
 
 
 def test_a_run_counts_while_it_goes_on_and_when_it_is_broken_off(api, model, site):
@@ -41,5 +41,5 @@ def test_the_command_line_counts_too(api, model, site, wellworn):
     assert wellworn("explore", "Lamp", "--url", site.url(), "--out", "lamp").returncode == 0
     site["/"] = "<title>A lamp</title><main><h1>Brass lamp</h1><span>$39.25</span> <u>$4.95</u></main>"
     model.turns += [scrape(site.url()), format_output(LAMPS[0] | {"price": 39.25})]
-    assert "220 tokens" in wellworn("heal", "lamp").stderr
-    assert spent(api) == {"ever": 440, "today": 440}
+    assert "330 tokens" in wellworn("heal", "lamp").stderr
+    assert spent(api) == {"ever": 660, "today": 660}

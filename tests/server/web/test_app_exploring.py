@@ -117,4 +117,4 @@ def test_a_model_that_is_set_later_is_noticed_and_its_tokens_are_counted(api, sh
     give_task(page, "Prices of the goods", shop.url)
     expect(part(page, "Result")).to_be_visible()
     page.get_by_role("link", name="Monitors").click()
-    expect(page.locator(".figures")).to_contain_text("Tokens, 24 hours220none by monitors")
+    expect(page.locator(".figures")).to_contain_text("Tokens, 24 hours330none by monitors")
