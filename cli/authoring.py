@@ -126,6 +126,13 @@ def _example_words(question: Question) -> str:
     return " ".join([shlex.quote(question.url), *(shlex.quote(f"{n}={v}") for n, v in spelled.items())])
 
 
+def write_skill(skill: Skill, folder: Path, *, replace: bool) -> None:
+    from ..scheduler.healing.versions import forget_removed
+
+    forget_removed(folder)
+    skill.write(folder, replace=replace)
+
+
 def tell_written(skill: Skill, folder: Path) -> None:
     place = shlex.quote(str(folder))
     for note in skill.notes:

@@ -6,7 +6,7 @@ import click
 
 from ..compiler import Declined, Drop, Skill, check_destination, compile_trace, load_trace
 from ..compiler.trace import Confirm, Fixed
-from .authoring import FOLDER, tell_declined, tell_written
+from .authoring import FOLDER, tell_declined, tell_written, write_skill
 
 
 @click.command("compile")
@@ -33,6 +33,6 @@ def command(trace: Path, out: Path, force: bool, drop: tuple[str, ...], yes: boo
     except Declined as declined:
         return tell_declined(declined)
     assert isinstance(skill, Skill)
-    skill.write(out, replace=force)
+    write_skill(skill, out, replace=force)
     tell_written(skill, out)
     return 0

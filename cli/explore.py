@@ -27,7 +27,15 @@ from ..runtime import Usage
 from ..runtime.fetch.secrets import declared
 from ..runtime.files import replacing
 from ..runtime.runner.terminal import pairs, say
-from .authoring import FOLDER, access_options, confirmer, lookups_option, skill_options, tell_written
+from .authoring import (
+    FOLDER,
+    access_options,
+    confirmer,
+    lookups_option,
+    skill_options,
+    tell_written,
+    write_skill,
+)
 from .listing import write
 from .task_options import task_options
 
@@ -97,7 +105,7 @@ def command(
         say(f"note: {gap}")
     if result.skill is None:
         return _tell_failed(result)
-    result.skill.write(folder, replace=force)
+    write_skill(result.skill, folder, replace=force)
     tell_written(result.skill, folder)
     return 0
 

@@ -24,7 +24,7 @@ from ..compiler.trace import Fixed
 from ..compiler.verify import is_edited
 from ..runtime import Usage, load_workflow
 from ..runtime.runner.terminal import say
-from .authoring import confirmer, tell_declined, tell_written
+from .authoring import confirmer, tell_declined, tell_written, write_skill
 from .skill_type import SKILL
 
 _HOW = (
@@ -79,7 +79,7 @@ def write_reviewed(skill: Skill, folder: Path, *, replace: bool) -> int:
     try:
         if sys.stdin.isatty() and sys.stderr.isatty():
             skill = _reviewed(skill)
-        skill.write(folder, replace=replace)
+        write_skill(skill, folder, replace=replace)
     except Declined as declined:
         return tell_declined(declined)
     tell_written(skill, folder)

@@ -2,6 +2,7 @@
 
 import asyncio
 import mimetypes
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,8 @@ def create_app(settings: Settings, store: Store, **agent: Any) -> FastAPI:
     """`agent` is passed to `create_agent`: its model, limits and playbooks. The app runs no monitors itself."""
     service = Service(
         settings, store, create_agent(dotenv=False, restricted=True, allow=settings.allow, **agent),
-        SkillStore(settings.workflows), Mask(settings), ConcurrencyLimit(settings.max_agents, "agents"),
-        ConcurrencyLimit(settings.max_jobs, "jobs"),
+        SkillStore(settings.workflows, partial(web.skills.forget_skill, store)), Mask(settings),
+        ConcurrencyLimit(settings.max_agents, "agents"), ConcurrencyLimit(settings.max_jobs, "jobs"),
     )  # fmt: skip
     app = FastAPI(
         title="wellworn", version=own_version(), docs_url=None, redoc_url=None, redirect_slashes=False,

@@ -10,6 +10,7 @@ from ..explorer.token_usage import TokenUsage
 from ..scheduler import Store
 from .drafts import Drafts
 from .masking import Mask
+from .open_pages import OpenPages
 from .settings import Settings
 from .skill_store import SkillStore
 from .slots import ConcurrencyLimit
@@ -30,6 +31,7 @@ class Service:
     jobs: ConcurrencyLimit
     token_usage: TokenUsage = field(default_factory=TokenUsage)
     drafts: Drafts = field(default_factory=Drafts)
+    pages: OpenPages = field(default_factory=OpenPages)
     runs: set[Job] = field(default_factory=set[Job])  # those that are going on
 
 

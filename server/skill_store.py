@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 
@@ -22,10 +23,10 @@ class NoSuchSkill(Usage):
 
 
 class SkillStore:
-    """Lists, finds and adds the skills in one folder."""
+    """Lists, finds and adds the skills in one folder. `forget` is given the folder of each new or removed one."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.resolve()
+    def __init__(self, folder: Path, forget: Callable[[Path], None]) -> None:
+        self.folder, self.forget = folder.resolve(), forget
         self._adding = Lock()
 
     def names(self) -> list[str]:
@@ -43,12 +44,14 @@ class SkillStore:
             names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
             name = next(name for name in names if not os.path.lexists(self.folder / name))
             skill.write(self.folder / name)
+            self.forget(self.folder / name)
         return name
 
     def put(self, skill: Skill | TextSkill, name: str) -> None:
         """Write a skill under this name, in place of any that has it."""
         with self._adding:
             skill.write(self.folder / name, replace=True)
+            self.forget(self.folder / name)
 
     def has(self, name: str) -> bool:
         return bool(_NAME.fullmatch(name)) and os.path.isfile(self.folder / name / SCRIPT)  # noqa: PTH113

@@ -47,7 +47,7 @@ def review_of_folder(folder: Path) -> tuple[Review, Trace]:
     notes = list(outcome.problems[:3])
     if is_edited(folder):
         notes.append(f"The script has been edited. The procedure is that of {MANUAL}, which may not say so.")
-    steps = _steps(folder)
+    steps = procedure_in(folder)
     defaults = {name: quoted(value) for name, value in workflow.defaults.items()}
     steps[:0] = [
         f"Take `{name}` as {value}." for name, value in defaults.items() if value not in " ".join(steps)
@@ -72,7 +72,8 @@ def _is_like(trace: Trace, number: int, other: int) -> bool:
     return has_same_layout(trace.page(number), trace.page(other))
 
 
-def _steps(folder: Path) -> list[str]:
+def procedure_in(folder: Path) -> list[str]:
+    """The steps of a run as a skill's SKILL.md has them, each a line of Markdown."""
     manual = read_text(folder / MANUAL) if (folder / MANUAL).is_file() else ""
     section = re.search(r"(?ms)^## Procedure\n(.*?)(?=^## |\Z)", manual)
     return re.findall(r"(?m)^ *\d+\. (.*)", section[1]) if section else []

@@ -18,8 +18,8 @@ _KEPT = 30_000_000  # bytes of all
 class Assets:
     """The files that a site's pages share. Each is asked for once. `allowed` has the origins that may be private."""
 
-    def __init__(self, allowed: Sequence[str]) -> None:
-        self._allowed, self._library = allowed, PlaybookLibrary()
+    def __init__(self, allowed: Sequence[str], proxy: str | None = None) -> None:
+        self._allowed, self._proxy, self._library = allowed, proxy, PlaybookLibrary()
         self._had: dict[str, Response | None] = {}
         self._room = _KEPT
 
@@ -34,7 +34,10 @@ class Assets:
         if not wanted:
             return
         fetcher = LiveFetcher(
-            ignore_robots=are_styles, allowed=self._allowed, rate_for=self._library.rate_for
+            ignore_robots=are_styles,
+            allowed=self._allowed,
+            rate_for=self._library.rate_for,
+            proxy=self._proxy,
         )
         accept = (("Accept", "text/css,*/*;q=0.1" if are_styles else "image/*,*/*;q=0.8"),)
 

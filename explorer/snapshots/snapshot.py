@@ -25,7 +25,7 @@ _NOTHING = "data:,"
 _SHEETS = "style, link[rel~=stylesheet i][href]:not([rel~=alternate i], [disabled])"
 _LEFT_OUT = (
     "script, noscript, template, iframe, frame, frameset, object, embed, applet, base, meta, link, source, track, "
-    "input[type=hidden i], input[type=password i], animate, set"
+    "title, input[type=hidden i], input[type=password i], animate, set"
 )
 _ACTING = ("srcset", "target", "ping", "download", "autofocus", "autoplay", "loading", "contenteditable")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")

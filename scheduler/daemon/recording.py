@@ -187,11 +187,8 @@ class _RunRecorder:
         if state[
             "failing_since"
         ]:  # Someone may have mended the script by hand, or the site has changed back.
-            lapse(
-                self.db,
-                state["skill"],
-                (heals.c.version != self.job.version) | (heals.c.monitor == state["name"]),
-            )
+            its_own = (heals.c.monitor == state["name"]) | (heals.c.run_of == state["name"])
+            lapse(self.db, state["skill"], (heals.c.version != self.job.version) | its_own)
         if result.reason == "odd-records" and self.monitor.heal and not self.job.writes and result.withheld:
             odd = note_of((record["field"], record["shows"]) for record in result.withheld)
             self._want_a_heal(odd)

@@ -8,18 +8,20 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
         answers,
         approvals,
         budget,
+        details,
         diffs,
         errors,
         heal,
         heal_records,
         monitored,
         odd_records,
+        pointing,
         proposals,
         result,
         versions,
     )
 
 __all__ = [
-    "advice", "answers", "approvals", "budget", "diffs", "errors", "heal", "heal_records", "monitored", "odd_records",
-    "proposals", "result", "versions",
+    "advice", "answers", "approvals", "budget", "details", "diffs", "errors", "heal", "heal_records", "monitored",
+    "odd_records", "pointing", "proposals", "result", "versions",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import insert, select, true, update
 
 from ...runtime.fetch import monitor_proxy
 from ...runtime.files import read_text
@@ -20,19 +20,23 @@ from ..store import Store, monitor_row
 from ..store.tables import heals as table
 from ..store.tables import monitors
 from ..times import moment
+from .details import Details
+from .diffs import Preview
 from .errors import NoProposal
+from .heal_records import lapse
 from .history import BY_HAND, History, opened
 
 log = logging.getLogger("wellworn")
 
-_SHOWN = [column for column in table.c if column.name != "files"]
+_SHOWN = [column for column in table.c if column.name not in ("files", "preview")]
 
 
 @dataclass(frozen=True, slots=True)
 class Heal:
-    """One heal of a skill. `monitor` is "" if none set it off.
+    """One heal of a skill. `monitor` is "" if none set it off; a person may have asked for it for the `run_of` one.
 
-    A proposal has `lapsed` if the script or the site changed while it waited.
+    A proposal has `lapsed` if the script or the site changed while it waited. `version` is that of the skill
+    before it.
     """
 
     id: int
@@ -48,6 +52,9 @@ class Heal:
     old_script: str | None
     new_script: str | None
     data_diff: str | None
+    version: str
+    run_of: str | None
+    details: Details
 
 
 def heals(
@@ -64,10 +71,18 @@ def heals(
     return [
         Heal(
             row.id, row.monitor, row.skill, moment(row.started), row.status, row.healer, row.reasons or [],
-            row.tokens, row.old_script, row.new_script, row.data_diff,
+            row.tokens, row.old_script, row.new_script, row.data_diff, row.version, row.run_of,
+            Details(**row.details) if row.details else Details(why=row.reasons or []),
         )
         for row in rows
     ]  # fmt: skip
+
+
+def stored_preview(store: Store, heal: int) -> Preview | None:
+    """What a repair gives, for as long as it is a proposal."""
+    with store.reading() as db:
+        stored = db.scalar(select(table.c.preview).where(table.c.id == heal))
+    return stored and Preview(**stored)
 
 
 def _skill(store: Store, name: str | Path) -> Path:
@@ -95,7 +110,7 @@ def approve(
 ) -> None:
     """Use the very script that was proposed, if it still works. With `heal`, only if that is the one that waits.
 
-    It is tried as the monitor runs it. With no monitor, only the `allowed` origins may be private.
+    It is tried as the run that it was for. With no monitor, only the `allowed` origins may be private.
     """
     from ..skill_locks import lock
     from .proposals import use_proposal
@@ -105,14 +120,14 @@ def approve(
         history = History(store, str(skill), read_source(folder).version)
         row = _waiting(history, name, heal)
         with store.reading() as db:
-            own = monitors.c.name == (name if isinstance(name, str) else row.monitor)
+            own = monitors.c.name == (name if isinstance(name, str) else row.monitor or row.run_of)
             state = db.execute(select(monitors).where(own)).mappings().first()
         if state:
             monitor = Monitor.of(dict(state))
             with monitor_proxy(monitor.proxy):
                 use_proposal(history, folder, row, monitor.params, monitor.allowed, log.warning)
         else:
-            use_proposal(history, folder, row, {}, allowed, log.warning)
+            use_proposal(history, folder, row, Details(**row.details or {}).params, allowed, log.warning)
 
 
 def reject(store: Store, name: str | Path, heal: int | None = None) -> None:
@@ -126,7 +141,9 @@ def reject(store: Store, name: str | Path, heal: int | None = None) -> None:
         row = _waiting(history, name, heal)
         withdraw(folder, history.scripts)
         with store.editing() as (db, _):
-            db.execute(update(table).where(table.c.id == row.id).values(status="rejected", files=None))
+            db.execute(
+                update(table).where(table.c.id == row.id).values(status="rejected", files=None, preview=None)
+            )
             waiting = monitors.c.skill == row.skill, monitors.c.health == "waiting"
             db.execute(update(monitors).where(*waiting).values(health="stale"))
 
@@ -156,3 +173,13 @@ def rollback(skill: str | Path, *, force: bool = False, store: Store | None = No
 def roll_back(store: Store, name: str, *, force: bool = False) -> None:
     """`rollback` for a monitor's skill."""
     rollback(_skill(store, name), force=force, store=store)
+
+
+def forget_heals(store: Store, skill: Path) -> None:
+    """Part a folder from the versions and heals of the skill that it held. Their tokens are still counted."""
+    from .versions import forget_versions
+
+    forget_versions(skill)
+    with store.writing() as db:
+        lapse(db, path := str(skill.resolve()), true())
+        db.execute(update(table).where(table.c.skill == path).values(skill=""))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,14 +20,15 @@ from ..store import Store, StoreError
 from .addresses import is_for
 from .advice import advice
 from .budget import Budget
-from .diffs import data_diff
+from .details import Details
+from .diffs import data_diff, preview_of
 from .errors import NoProposal
 from .heal_records import Verdict, conclude
 from .history import History, opened
 from .noise import relearn_noise
 from .odd_records import note_of
 from .proposals import use_proposal, withdraw, write_proposal
-from .result import Ask, Healing, Params
+from .result import Ask, ForRun, Healing, Params
 from .search import Search
 from .versions import folder_of, install_version
 
@@ -38,7 +39,7 @@ def heal(
     asked: bool = True, agent: bool = True, model: str | None = None, accept: bool = False,
     tell: Tell = lambda _: None, hold: str | None = None, allowed: Sequence[str] | None = None,
     book: Callable[[int], None] | None = None, public: Sequence[str] = (), store: Store | None = None,
-    number: int | None = None, found: Outcome | None = None,
+    number: int | None = None, found: Outcome | None = None, run: ForRun | None = None,
 ) -> Healing:  # fmt: skip
     """Repair a skill that is stale, withholds records or has lost a field, and enter that in the `store`.
 
@@ -47,16 +48,18 @@ def heal(
     or with none, one that would only be proposed; `hold` is a reason to do no more than propose. With `allowed`,
     only those origins may be private. `book` is told the agent's tokens, in place of this machine's count. `public`
     names the values in `params` that look like keys and may be stored. `number` is that of a monitor's heal.
+    `run` is the one to mend; `params` then only say where its page has moved.
     """
     path = folder_of(skill)
     if store is None:
         load_workflow(path)  # A wrong path is told as such, and is not looked for in the store.
     with opened(store) as store, folder_for(store, path.resolve()) as folder, lock(folder):
         # Whoever waited for the lock finds the skill healed, and leaves it alone.
-        good = _checked_last_good(last_good, load_workflow(folder).schema, asked, tell)
+        good = _checked_last_good(last_good, load_workflow(folder).schema, asked and not run, tell)
+        params, own = params or {}, run.params if run else {}
         ask = Ask(
-            params=params or {}, values=values, last_good=good, asked=asked, model=model, allowed=allowed,
-            public=public_names(public), tell=tell,
+            params={**own, **params}, kept=own.keys() - params.keys(), values=values, last_good=good, asked=asked,
+            model=model, allowed=allowed, public=public_names(public), tell=tell,
         )  # fmt: skip
         history = History(store, str(path.resolve()), read_source(folder).version)
         if accept and not values and (waiting := history.waiting) and is_for(folder, waiting, ask.params):
@@ -71,7 +74,7 @@ def heal(
         if odd and not history.is_due(odd):
             why = "A repair awaits approval." if history.waiting else "A heal has tried such records lately."
             return Healing("declined", cast("Outcome", found), [why], found=found, is_held_back=True)
-        number = number or history.begin(odd)
+        number = number or history.begin(odd, run.monitor if run else None)
         budget = Budget(store, number, asked, book or TokenUsage().counter()) if agent else None
         try:
             if reader_of(load_workflow(folder)):
@@ -79,14 +82,17 @@ def heal(
             else:
                 with closing(Search(folder, ask, budget)) as search:
                     healing = search.run()
-            if healing.by:
+            has_news = accept or (asked and (not run or values or params))
+            if healing.by and not has_news and history.has_rejected(healing.new_script):
+                healing = _as_rejected(healing)
+            elif healing.by:
                 healing = _install_or_propose(healing, folder, history, ask, accept, hold)
         except Exception as error:
             with suppress(StoreError):
                 why = str(error) if isinstance(error, Failure) else describe_bug(error)
                 conclude(store, number, Verdict("declined", [why]))
             raise
-    conclude(store, number, _verdict(healing, path))
+    conclude(store, number, _verdict(healing, path, history.key_for(number)))
     return healing
 
 
@@ -105,16 +111,18 @@ def _checked_last_good(good: Any, schema: Any, asked: bool, tell: Tell) -> Any:
     return None
 
 
+def _as_rejected(repair: Healing) -> Healing:
+    why = "The only repair found is the one that was rejected."
+    return Healing(
+        "declined", repair.found or repair.outcome, [why], found=repair.found, params=repair.params,
+        is_held_back=True,
+    )  # fmt: skip
+
+
 def _install_or_propose(
     repair: Healing, folder: Path, history: History, ask: Ask, accept: bool, hold: str | None
 ) -> Healing:
     """Install a verified repair, or only propose it if anything speaks against it."""
-    if not accept and not ask.asked and history.has_rejected(repair.new_script):
-        why = "The only repair found is the one that was rejected."
-        return Healing(
-            "declined", repair.found or repair.outcome, [why], found=repair.found, params=repair.params,
-            is_held_back=True,
-        )  # fmt: skip
     is_answered = bool(ask.values)
     held = hold or (None if is_answered else history.hold(repair.new_script, asked=ask.asked))
     reasons = [] if accept else [*repair.reasons, *filter(None, [held])]
@@ -128,12 +136,24 @@ def _install_or_propose(
     return replace(repair, status="proposed" if reasons else "healed", reasons=reasons)
 
 
-def _verdict(healing: Healing, skill: Path) -> Verdict:
+def details_of(healing: Healing) -> Details:
+    found = healing.found or healing.outcome
+    return Details(
+        {name: str(value) for name, value in healing.params.items()}, next(iter(found.problems), None), found.reason,
+        list(healing.reasons), healing.unsettled, healing.gone, healing.guesses,
+    )  # fmt: skip
+
+
+def _verdict(healing: Healing, skill: Path, key: Sequence[str]) -> Verdict:
+    details = asdict(details_of(healing))
     if not healing.by:
         reasons = [*healing.reasons, *advice(healing, skill)]
-        return Verdict(healing.status, reasons, general=healing.is_general)
-    return Verdict(
+        return Verdict(healing.status, reasons, general=healing.is_general, details=details)
+    compared = healing.old_data, healing.outcome.data, key
+    verdict = Verdict(
         healing.status, list(healing.reasons), healing.by, healing.old_script, healing.new_script,
-        data_diff(healing.old_data, healing.outcome.data),
-        zipped(healing.files) if healing.status == "proposed" else None,
+        data_diff(*compared), details=details,
     )  # fmt: skip
+    if healing.status == "proposed":
+        verdict.files, verdict.preview = zipped(healing.files), asdict(preview_of(*compared))
+    return verdict

@@ -4,7 +4,7 @@ import logging
 import shlex
 import time
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
@@ -40,6 +40,8 @@ class Verdict:
     data_diff: str | None = None
     files: bytes | None = None
     general: bool = False
+    details: dict[str, Any] | None = None
+    preview: dict[str, Any] | None = None
 
 
 def begin(store: Store, sources: Sources, name: str) -> int | None:
@@ -61,7 +63,7 @@ def begin(store: Store, sources: Sources, name: str) -> int | None:
         own = heals.c.skill == state["skill"], heals.c.version == version
         lately = heals.c.started > now - _VERDICT_LASTS
         recent = heals.c.status == "declined", heals.c.general, heals.c.monitor != "", lately
-        proposed = heals.c.status == "proposed", heals.c.monitor != ""
+        proposed = heals.c.status == "proposed", (heals.c.monitor != "") | heals.c.run_of.is_not(None)
         waiting = db.execute(select(heals.c.reasons, heals.c.odd).where(*own, *proposed)).first()
         if waiting and not waiting.odd:
             known = Verdict("proposed", waiting.reasons or [])
@@ -100,13 +102,17 @@ def conclude(store: Store, heal: int, verdict: Verdict, *, expected: str = "runn
         verdict.reasons = [one_line(reason, 1_000) for reason in verdict.reasons]
         values = {name: getattr(verdict, name) for name in Verdict.__slots__}
         ended = update(heals).where(heals.c.id == heal, heals.c.status == expected).values(values)
-        if not (row := db.execute(ended.returning(heals.c.monitor, heals.c.skill, heals.c.odd)).first()):
+        ended = ended.returning(heals.c.monitor, heals.c.skill, heals.c.odd, heals.c.run_of)
+        if not (row := db.execute(ended).first()):
             return
         if not row.monitor and verdict.status == "not-stale":
             db.execute(delete(heals).where(heals.c.id == heal, heals.c.tokens == 0))
         if state := _state(db, row.monitor):
             update_monitor = _update_working_monitor if row.odd else _update_monitor
             update_monitor(db, state, verdict, time.time(), revision)
+        if row.run_of and verdict.status == "proposed":
+            stale = monitors.c.name == row.run_of, monitors.c.health == "stale"
+            db.execute(update(monitors).where(*stale).values(health="waiting", revision=revision))
         if verdict.new_script:
             lapse(db, row.skill, heals.c.id != heal)
         if verdict.status == "healed":
@@ -116,7 +122,7 @@ def conclude(store: Store, heal: int, verdict: Verdict, *, expected: str = "runn
 def lapse(db: Connection, skill: str, which: ColumnElement[bool]) -> None:
     """Mark these of the skill's waiting proposals as lapsed."""
     waiting = update(heals).where(heals.c.skill == skill, heals.c.status == "proposed", which)
-    db.execute(waiting.values(status="lapsed", files=None))
+    db.execute(waiting.values(status="lapsed", files=None, preview=None))
 
 
 def run_stale_again(db: Connection, skill: str, revision: int, **more: object) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, func, insert, select
 
 from ...runtime.lexicon.time_units import DAY
 from ..store import Store
@@ -71,11 +71,18 @@ class History:
             return f"The skill has been healed {HEALS_A_DAY} times within a day."
         return None
 
+    def key_for(self, number: int) -> list[str]:
+        """What the monitor that this heal is for matches records by, if its user has said so."""
+        name = select(func.coalesce(heals.c.run_of, heals.c.monitor)).where(heals.c.id == number)
+        with self.store.reading() as db:
+            settings = db.scalar(select(monitors.c.settings).where(monitors.c.name == name.scalar_subquery()))
+        return settings.get("key", []) if settings else []
+
     def is_due(self, odd: Note) -> bool:
         with self.store.reading() as db:
             return is_due(db, self.skill, self.version, odd)
 
-    def begin(self, odd: Note | None) -> int:
+    def begin(self, odd: Note | None, run_of: str | None) -> int:
         """Enter a heal that is no monitor's, and give its number. With no daemon, nothing else deletes old ones."""
         now = time.time()
         new = {
@@ -84,6 +91,7 @@ class History:
             "version": self.version,
             "started": now,
             "status": "running",
+            "run_of": run_of,
         }
         idle = heals.c.skill == self.skill, heals.c.status == "declined", heals.c.tokens == 0
         with self.store.writing() as db:

@@ -22,7 +22,7 @@ def relearn_noise(skill: Path, ask: Ask) -> Healing:
     with closing(workflow.fetcher(ask.params, allowed=ask.allowed)) as fetcher:
         found = workflow.run(ask.params, fetcher=fetcher)
     is_edited = script_hash(script) != evidence.script_hash
-    if not ask.asked and (found.status != "ok" or is_edited or ask.params):
+    if ask.kept or (not ask.asked and (found.status != "ok" or is_edited or ask.params)):
         return _unchanged(found, [])
     reader = reader_of(workflow)
     try:
@@ -41,8 +41,8 @@ def relearn_noise(skill: Path, ask: Ask) -> Healing:
         return _unchanged(found, [])
     reasons = [f"{SCRIPT} has been edited."] if is_edited or loses_comments(script, made.script) else []
     return Healing(
-        "proposed", Outcome(data=made.data), reasons, "relearning", script, made.script, found.data,
-        made.files(skill.resolve().name), found=found,
+        "proposed", Outcome(data=made.data), reasons, "relearning", script, made.script,
+        found.data or ask.last_good or evidence.output, made.files(skill.resolve().name), found=found,
     )  # fmt: skip
 
 

@@ -59,7 +59,9 @@ def use_proposal(
     before = load_evidence(folder).output
     install_version(folder, files)
     withdraw(folder, history.scripts, tell)
-    verdict = Verdict("healed", [], row.healer, row.old_script, row.new_script, row.data_diff)
+    verdict = Verdict(
+        "healed", [], row.healer, row.old_script, row.new_script, row.data_diff, details=row.details
+    )
     conclude(history.store, row.id, verdict, expected="proposed")
     return Healing("healed", run.outcome, [], row.healer, row.old_script, row.new_script, before)
 

@@ -187,7 +187,9 @@ class Repairer:
             alike = self.saved.like(name, pages[0])
             relearned = self._search(run, name, extractor, Pages(old, list(new.values()), alike))
         except InsufficientEvidence as reason:
-            raise NoRepair(str(reason), reason.fields or _named_in(run), reason.gone) from None
+            raise NoRepair(
+                str(reason), reason.fields or _named_in(run), reason.gone, reason.guesses
+            ) from None
         if run.gives_data and _count(relearned.extractor, new.values()) < _count(extractor, new.values()):
             raise NoRepair(run.problem if run.odd else "the repair would lose records", run.unknown)
         self.doubts[name] = relearned.doubts

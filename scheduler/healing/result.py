@@ -1,6 +1,6 @@
 """What is asked of a heal, and what comes of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,11 +11,20 @@ Params = Mapping[str, object]
 Healer = Literal["relearning", "the agent"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Ask:
-    """The arguments of `heal` that the search for a repair goes by."""
+@dataclass(frozen=True, slots=True)
+class ForRun:
+    """The run that a person wants mended: a `monitor`'s, or their own. Its `params` never become the defaults."""
 
     params: Params
+    monitor: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ask:
+    """The arguments of `heal` that the search for a repair goes by. `kept` names the `params` of a `ForRun`."""
+
+    params: Params
+    kept: Collection[str]
     values: Sequence[Row]
     last_good: Any
     asked: bool
@@ -30,9 +39,9 @@ class Healing:
     """The result of a heal. `outcome` is the run that decided it, and `reasons` say why it is not "healed".
 
     `found` is the run of the skill as it was. `unsettled` are the fields whose values a person could give, and
-    `gone` those that seem to have left the site, both for these `params`. `files` are a repair's. `is_general`
-    says that the skill is stale whatever its parameters, and `is_held_back` that a heal which a person asks for
-    would do more.
+    `gone` those that seem to have left the site, both for these `params`. `guesses` has values that may be theirs.
+    `files` are a repair's. `is_general` says that the skill is stale whatever its parameters, and `is_held_back`
+    that a heal which a person asks for would do more.
     """
 
     status: Literal["healed", "proposed", "declined", "not-stale"]
@@ -49,6 +58,7 @@ class Healing:
     unsettled: list[str] = field(default_factory=list[str])
     gone: list[str] = field(default_factory=list[str])
     params: Params = field(default_factory=dict[str, object])
+    guesses: dict[str, list[Any]] = field(default_factory=dict[str, list[Any]])
 
     @property
     def exit_code(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...compiler import Skill, Trace, load_evidence
 from ...compiler.emit import quoted, with_left_out
@@ -33,8 +34,9 @@ from .script_edits import loses_comments, with_defaults
 class Search:
     """For one heal of one skill. With no `budget`, the agent is not asked.
 
-    `chosen` are the arguments that differ from the script's defaults. `found` is the run that is to be mended, and
-    `params` are its arguments, if they are not to become the defaults.
+    `chosen` are the arguments that differ from the script's defaults, and `kept` those of them that must not
+    become defaults. `found` is the run that is to be mended, and `params` are its arguments, if they are not to
+    become the defaults.
     """
 
     def __init__(self, skill: Path, ask: Ask, budget: Budget | None) -> None:
@@ -43,6 +45,7 @@ class Search:
         self.workflow = load_workflow(skill, self.script)
         self.arguments = self.workflow.arguments(ask.params)
         self.chosen = {n: v for n, v in self.arguments.items() if v != self.workflow.defaults.get(n)}
+        self.kept = {name: value for name, value in self.chosen.items() if name in ask.kept}
         self.evidence = load_evidence(skill)
         self.good = self.evidence.output if ask.last_good is None else ask.last_good
         given = [*self.arguments.items(), *self.workflow.defaults.items()]
@@ -93,24 +96,35 @@ class Search:
 
     def _choose_run(self, learned: ObservedRun, given: ObservedRun) -> Healing | None:
         """Settle which run is repaired, and with which arguments. Returns the result if neither is to be."""
-        asked = self.ask.asked
-        if asked and given.gives_data and not self.learned_works:
+        values, may_move = self.ask.values, self._may_change_defaults
+        if may_move and given.gives_data and not self.learned_works:
             self.found = learned
-        elif given.gives_data or (
-            self.ask.values and self.learned_works and given.outcome.reason == "changed"
-        ):
+        elif given.gives_data:
             self.params = self.chosen
-            if not (self.ask.values or given.odd or (asked and given.lacking)):
+            if not (values or given.odd or (self.ask.asked and given.lacking)):
                 return Healing("not-stale", given.outcome, unsettled=given.unknown, params=self.chosen)
+        elif (values or self._is_for_a_run) and self.learned_works and given.outcome.reason == "changed":
+            self.params = self.chosen
         elif given.outcome.status != "stale":
             return Healing("not-stale", given.outcome)
-        elif learned.outcome.status != "stale" and (not asked or given.outcome.reason == "gone"):
+        elif learned.outcome.status != "stale" and (not may_move or given.outcome.reason == "gone"):
             return Healing("declined", given.outcome, [self._doubt_about_the_arguments()])
-        elif not asked and self._is_another_page_of_its_kind(learned.outcome, given.outcome):
+        elif not may_move and self._is_another_page_of_its_kind(learned.outcome, given.outcome):
             self.params = self.chosen
+        elif values and self.kept:  # They are those of this run's page.
+            self.params = self.kept
         elif self.has_new_key:  # The skill is repaired as it was learned, so that the key stays out of it.
             self.arguments, self.chosen, self.found = self.workflow.arguments({}), {}, learned
         return None
+
+    @property
+    def _is_for_a_run(self) -> bool:
+        """Whether there are arguments, and all of them are to be kept out of the script."""
+        return bool(self.kept) and self.kept == self.chosen
+
+    @property
+    def _may_change_defaults(self) -> bool:
+        return self.ask.asked and not self._is_for_a_run
 
     def _is_another_page_of_its_kind(self, learned: Outcome, given: Outcome) -> bool:
         """Whether the page that the skill was learned on is gone, and the given one has an address built like it."""
@@ -132,7 +146,7 @@ class Search:
         try:
             check_no_new_key(self.evidence.trace, self.workflow, self.arguments, self.ask.public)
         except Usage:
-            if self.ask.asked:
+            if self._may_change_defaults:
                 raise
             return True
         return False
@@ -169,7 +183,9 @@ class Search:
         healing = Healing(
             "not-stale" if is_working else "declined", self.found.outcome, [] if is_working else reasons
         )
-        return replace(healing, unsettled=failure.fields, gone=failure.gone) if failure else healing
+        if failure is None:
+            return healing
+        return replace(healing, unsettled=failure.fields, gone=failure.gone, guesses=failure.guesses)
 
     def _without_repeating(self, failure: NoRepair) -> str:
         """Why there is no repair, in other words than those of the run, which are shown beside it."""
@@ -195,13 +211,14 @@ class Search:
 
     def _defaults_to_try(self, learned: Outcome) -> Iterator[Params]:
         """New defaults for the script: none; the user's; the addresses that its page may have moved to."""
-        if self.params or self.found.gives_data:
+        if self.found.gives_data or (self.params and self.params == self.chosen):
             yield {}
             return
-        if learned.status == "stale" and not (self.chosen and learned.reason == "gone"):
+        new = {} if self._is_for_a_run else self.chosen
+        if learned.status == "stale" and not (new and learned.reason == "gone"):
             yield {}
-        if self.chosen:
-            yield self.chosen
+        if new:
+            yield new
         elif learned.reason == "gone":
             yield from ({"url": url} for url in self._moved_to())
 
@@ -223,7 +240,8 @@ class Search:
 
     def _mended(self, repairer: Repairer, defaults: Params, by: Healer) -> Healing:
         """The repair that changes only what broke in the skill's own script. Raises `NoRepair`."""
-        run = repairer.repair(with_defaults(self.script, as_defaults(self.workflow, defaults)))
+        new = {n: v for n, v in as_defaults(self.workflow, defaults).items() if n not in self.kept}
+        run = repairer.repair(with_defaults(self.script, new))
         if not run.gives_data and not run.works:
             if run.outcome.status == "stale":
                 raise NoRepair(run.problem)
@@ -302,13 +320,29 @@ class Search:
         if is_edited or loses_comments(self.script, script):
             reasons.append(f"{SCRIPT} has been edited.")
         if not self.found.gives_data and not self.params:
+            good = self.evidence.output if self.kept else self.good
             reasons += about_the_records(
-                self.saved.before, run, self.evidence, self.good, by_agent=by == "the agent"
+                self.saved.before, run, self.evidence, good, by_agent=by == "the agent"
             )
-            if self.learned_works:
-                reasons.append("The skill still works as it was learned.")
+        if not self.found.gives_data and self.learned_works and not (self.params and self.ask.values):
+            reasons.append("The skill still works as it was learned.")
         files = self._files(run, None if self.has_new_key or given is run else given, is_edited)
-        return Healing("proposed", given.outcome, reasons, by, self.script, script, self.good, files)
+        outcome, before = self._to_compare(given, redesigned)
+        return Healing("proposed", outcome, reasons, by, self.script, script, before, files)
+
+    def _to_compare(self, run: ObservedRun, redesigned: Collection[str]) -> tuple[Outcome, Any]:
+        """What the repair gives for the run that was to be mended, and the last good data of the same arguments."""
+        own = {n: v for n, v in self.chosen.items() if v != run.workflow.defaults.get(n)}
+        if run.workflow.defaults != self.workflow.defaults:
+            own = self.kept
+        if not own or not (self.kept or self.ask.last_good is not None):
+            return run.outcome, self.good
+        if not run.params:
+            try:
+                run = self._verified(run.script, own, None, redesigned)
+            except NoRepair:
+                return run.outcome, self.evidence.output
+        return run.outcome, self.ask.last_good
 
     def _files(self, run: ObservedRun, other: ObservedRun | None, edited: bool) -> dict[str, bytes]:
         """The skill's files after a repair: script, evidence, and SKILL.md if it is outdated."""

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -57,6 +58,21 @@ def install_version(skill: Path, files: Mapping[str, bytes]) -> None:
     install(skill, files)
     for version in versions[: 1 - _KEPT]:
         shutil.rmtree(version)
+
+
+def forget_versions(skill: Path) -> None:
+    shutil.rmtree(home("versions") / key_of(skill), ignore_errors=True)
+
+
+def forget_removed(folder: Path) -> None:
+    """Before a skill is written: if one that was healed has been removed from there, the new one inherits nothing."""
+    with suppress(Usage):  # A home that cannot be written has no versions.
+        if not (folder / SCRIPT).is_file() and (home("versions") / key_of(folder)).is_dir():
+            from ..store import Store
+            from .approvals import forget_heals
+
+            with Store() as store:
+                forget_heals(store, folder)
 
 
 def check_is_a_skill(skill: Path) -> None:

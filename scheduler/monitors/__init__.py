@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .editing import NO_FAILURES, NameTaken, Watching, pause, remove, resume, run_soon, watch
+from .editing import NO_FAILURES, NameTaken, Watching, follow_move, pause, remove, resume, run_soon, watch
 from .fields import Fields
 from .overview import (
     Health,
@@ -12,6 +12,7 @@ from .overview import (
     Totals,
     count,
     settings_of,
+    skills_in_trouble,
     status,
     statuses,
     totals,
@@ -42,6 +43,7 @@ __all__ = [
     "came_from_agent",
     "count",
     "folder_for",
+    "follow_move",
     "pages",
     "pause",
     "read_source",
@@ -49,6 +51,7 @@ __all__ = [
     "resume",
     "run_soon",
     "settings_of",
+    "skills_in_trouble",
     "status",
     "statuses",
     "totals",

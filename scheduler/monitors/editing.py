@@ -147,6 +147,16 @@ def _replace(db: Connection, new: Monitor, values: Row, start: Row, version: str
     readdress(db, row["id"], old.notify, new.notify)
 
 
+def follow_move(store: Store, moved: Monitor) -> None:
+    """Store a monitor whose parameters have its page's new address, and make it due. It goes on from its last data."""
+    moved = (validator := MonitorValidator(store)).checked(moved)
+    with store.editing() as (db, revision):
+        change_monitor(
+            db, monitor_row(db, moved.name, lock=True)["id"], settings=moved.stored(), host=validator.hosts[moved.name],
+            retry_at=time.time(), revision=revision,
+        )  # fmt: skip
+
+
 def pause(store: Store, *names: str) -> None:
     _change(store, names, paused=True)
 

@@ -121,6 +121,16 @@ def watched_skills(store: Store) -> dict[str, int]:
         return dict(db.execute(select(monitors.c.skill, func.count()).group_by(monitors.c.skill)).all())
 
 
+def skills_in_trouble(store: Store) -> dict[str, Literal["stale", "waiting"]]:
+    """The folders of the skills that a monitor has found stale, or whose repair awaits approval."""
+    stale = select(monitors.c.skill).where(_HEALTH.in_(["stale", "waiting", "healing"])).distinct()
+    with store.reading() as db:
+        found: dict[str, Literal["stale", "waiting"]] = dict.fromkeys(db.scalars(stale), "stale")
+        for skill in db.scalars(select(heals.c.skill).where(heals.c.status == "proposed")):
+            found[skill] = "waiting"
+    return found
+
+
 def settings_of(store: Store, name: str) -> Monitor:
     """To change and give to `watch(replace=True)`. Its notify URLs are whole: do not show them."""
     with store.reading() as db:

@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-HEAD = "0003"
+HEAD = "0004"
 VERSION_TABLE = "wellworn_version"
 
 Row = dict[str, Any]
@@ -167,6 +167,9 @@ heals = Table(
     Column("data_diff", Text),
     Column("files", LargeBinary),  # of a proposal, zipped
     Column("odd", _JSON),  # the withheld records that it was for
+    Column("run_of", Text),  # the monitor for whose run a person asked for it
+    Column("details", _JSON),
+    Column("preview", _JSON),  # of a proposal's data
     Column("general", Boolean),  # The skill was stale as it was learned, so for every monitor.
     _count("tokens"),
     sqlite_autoincrement=True,

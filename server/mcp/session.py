@@ -33,6 +33,7 @@ from ...explorer.tools import (
 from ...runtime import Failure, Outcome, Usage, load_workflow
 from ...runtime.runner import SCRIPT, null_notes
 from ...runtime.runner.terminal import say
+from ...scheduler.healing.versions import forget_removed
 from .heal import Heal
 from .skills import allowed_for, existing_folder, folder_for
 
@@ -92,6 +93,7 @@ class Compile(FormatOutput):
         context, folder = self._context, self._folder
         if (skill := context.skill) is None:
             return f"Error: no skill was written. {context.refusal}"
+        forget_removed(folder)
         skill.write(folder, replace=True)
         command = f"wellworn run {shlex.quote(str(folder))}"
         return f"Wrote {folder}. Replay it with the run tool, or `{command}`.\n{_shown(context, skill.data)}"

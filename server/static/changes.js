@@ -47,7 +47,7 @@ export function changesCard(url) {
   return Object.assign(element, { refresh: body.refresh, showRun });
 }
 
-function change({ kind, label, record, fields, words, passages }) {
+export function change({ kind, label, record, fields, words, passages }) {
   const pairs =
     kind === "changed"
       ? Object.entries(fields).map(([name, [old, now]]) => [

@@ -45,7 +45,7 @@ export function live(load, draw, { poll = false, failed = () => null } = {}) {
     } else if (shown !== "") {
       fill(
         content,
-        own ??
+        own ||
           h(
             "div.bad",
             { role: "alert" },

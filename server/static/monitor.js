@@ -140,7 +140,7 @@ function troubles(monitor) {
         "bad",
         "The skill no longer fits the site, so no data is collected.",
         problem,
-        linkButton("Open the skill", skill),
+        linkButton("Repair it", skill, { look: "primary" }),
       ),
     healing: () => notice("busy", "The site has changed. A repair is being looked for.", problem),
     failing: () => notice("warn", "The last run did not get all of the data. It will be tried again.", problem),

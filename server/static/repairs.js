@@ -1,146 +1,133 @@
-// A skill's heals: one that awaits approval, how one ended, and the versions that they left.
+// The one place for a skill's repairs: what is wrong, a heal's question, the proposal, and how it ended.
 
-import { path, post } from "./api.js";
-import { script, scriptDiff } from "./code.js";
-import { button, choice } from "./controls.js";
-import { confirm, openDialog } from "./dialog.js";
+import { answerCard } from "./answer.js";
+import { post } from "./api.js";
+import { button } from "./controls.js";
+import { confirm } from "./dialog.js";
 import { fill, h } from "./dom.js";
-import { moment, plural, when } from "./format.js";
-import { pill } from "./health.js";
-import { card, notice } from "./parts.js";
+import { region } from "./live.js";
+import { notice } from "./parts.js";
+import { healedCard, proposalCard, withParams } from "./proposal.js";
 import { toast } from "./toast.js";
 
-const ENDS = {
-  running: ["Under way", "busy"],
-  healed: ["Used", "good"],
-  proposed: ["Awaits approval", "ask"],
-  declined: ["No repair found", "bad"],
-  "not-stale": ["Not needed", "calm"],
-  rejected: ["Rejected", "calm"],
-  lapsed: ["Lapsed", "calm"],
-  "rolled-back": ["Rolled back", "warn"],
-};
-const HEALS = 5;
+const NO_QUESTION = { problem: null, reason: null, why: [], unsettled: [], gone: [], guesses: {} };
 
-const cost = ({ by, tokens }) =>
-  [by && `by ${by}`, tokens ? plural(tokens, "token") : "with no model"].filter(Boolean).join(", ");
-const cause = ({ monitor }) => (monitor ? `For ${monitor}` : "On request");
-const effect = ({ data_diff }) => data_diff && h("code.snippet", data_diff);
+/**
+ * Gives an element with `show(skill, repairs)`; `ran(trouble)`, for a run on this page; and `settle()`, after a
+ * rollback. `refresh` makes the page call `show`, and `onBegun` is called when the skill may be about to change.
+ */
+export function repairsPanel(url, { refresh, onBegun }) {
+  const [ended, asking] = [h("div"), h("div")];
+  const [trouble, proposal] = [troubleNotice, waitingCard].map(region);
+  // `own` is the trouble of a run on this page, and `form` the open question with the `params` of its run.
+  let [skill, repairs, own, form, closed] = [null, null, null, null, null];
 
-export function proposalCard(url, heal, then) {
-  const decide = (verb) => post(`${url}/heals/${heal.id}/${verb}`);
+  const troubled = () => own || repairs.trouble;
+  const canAnswer = () => skill.fields.length > 0;
 
-  async function approve() {
-    try {
-      await decide("approve");
-      toast("The repair is in use. It can be rolled back.");
-    } finally {
-      await then();
-    }
+  function show(...news) {
+    if (repairs && news[1].version !== repairs.version) [own, form] = [null, null];
+    [skill, repairs] = news;
+    const { declined } = repairs;
+    if (form?.isStored && (!repairs.trouble || repairs.proposal)) form = null;
+    if (declined && !form && !own && JSON.stringify(declined.details) !== closed)
+      open(declined.details, repairs.trouble.params, true);
+    if (asking.firstChild !== (form?.card ?? null)) fill(asking, form?.card);
+    const isHealing = repairs.heals[0]?.status === "running" && Boolean(repairs.heals[0].monitor);
+    trouble.show(!repairs.proposal && !form && troubled() && { ...troubled(), isHealing });
+    proposal.show(repairs.proposal);
   }
 
-  const reject = () =>
-    confirm("Reject this repair?", "The skill stays as it is, and this repair is not proposed again.", "Reject", () =>
-      decide("reject").then(then),
-    );
-  const actions = h(
-    "div.row",
-    button("Reject", reject),
-    button("Approve", approve, { look: "primary", symbol: "check" }),
-  );
-  const found = ["Found ", when(heal.started), ` ${cost(heal)}. `];
-  const about = h(
-    "p",
-    found,
-    "It worked on freshly fetched pages, and is tried on the site once more when you approve it.",
-  );
-  const why = heal.reasons.length > 0 && h("p.hint", `Why it waits: ${heal.reasons.join(" ")}`);
-  const element = card(
-    "A repair awaits your approval",
-    actions,
-    h("div.pad.stack.tight", h("div", about, why), effect(heal)),
-    scriptDiff(heal.script_diff),
-  );
-  element.classList.add("repair");
-  return element;
-}
+  function open(details, params, isStored = false) {
+    const close = () => {
+      [form, closed] = [null, JSON.stringify(repairs.declined?.details)];
+      show(skill, repairs);
+    };
+    const send = (answer) => heal(params, answer);
+    const isAgents = skill.author === "agent" && details.why.length > 0;
+    form = { isStored, card: answerCard({ url, skill, params, details, isAgents }, { send, close }) };
+  }
 
-export function healOutcome(heal, more) {
-  const reasons = heal.reasons.join("\n");
-  if (heal.status === "proposed") return null;
-  if (heal.status === "declined")
-    return notice("bad", "No repair was found, and the skill is unchanged.", reasons, more);
-  if (heal.status === "not-stale")
+  function correct(params) {
+    open(NO_QUESTION, params);
+    show(skill, repairs);
+    form.card.focus();
+  }
+
+  async function settle(outcome = null) {
+    [own, form, closed] = [null, null, null];
+    onBegun();
+    await refresh();
+    fill(ended, outcome);
+  }
+
+  /** A heal that declines leaves an open form as it is, so that nothing has to be given again. */
+  async function heal(params, answer = {}) {
+    const done = await post(`${url}/heal`, { params, ...answer });
+    const isUnchecked = done.status === "not-stale" && done.details.problem;
+    if (form && (done.status === "declined" || isUnchecked)) form.card.declined(done.details);
+    else if (done.status === "declined") open(done.details, params);
+    else return settle(outcomeOf(done, answer));
+    fill(ended);
+    return refresh();
+  }
+
+  function troubleNotice(found) {
+    if (!found) return null;
+    const { monitor, params, problem, is_stale, isHealing } = found;
+    const who = [monitor ? `The monitor ${monitor}` : "A run", withParams(params)];
+    const title = [who, is_stale ? " found that the skill no longer fits the site." : " withholds records."];
+    const risk = "A heal runs the skill several times, and with it a click or a form that may change the site.";
+    const start = () => (skill.writes ? confirm("Heal it?", risk, "Heal", () => heal(params)) : heal(params));
     return notice(
-      "calm",
-      reasons
-        ? "The site cannot be checked now, so nothing was changed."
-        : "The skill works, so there is nothing to heal.",
-      reasons,
+      is_stale ? "bad" : "warn",
+      title,
+      isHealing ? `${problem}\nA repair is being looked for.` : problem,
+      button(canAnswer() ? "Give the values" : "Give the new address", () => correct(params)),
+      button("Heal", start, { look: "primary", symbol: "heal" }),
     );
-  return card(
-    `Healed ${cost(heal)}`,
-    pill("In use", "good", "check"),
-    h("div.pad", effect(heal)),
-    scriptDiff(heal.script_diff),
-  );
+  }
+
+  function waitingCard(heal) {
+    if (!heal) return null;
+    const decide = (verb) => post(`${url}/heals/${heal.id}/${verb}`);
+
+    async function approve() {
+      try {
+        await decide("approve");
+      } catch (error) {
+        return settle(notice("warn", "The repair was not used.", error.message));
+      }
+      await settle();
+      return toast("The repair is in use. It can be rolled back.");
+    }
+
+    const params = () => (heal.monitor || heal.run_of ? troubled()?.params : null) ?? heal.details.params;
+    return proposalCard(heal, {
+      approve,
+      reject: () => decide("reject").then(() => settle()),
+      correct: canAnswer() && (() => correct(params())),
+    });
+  }
+
+  function ran(found) {
+    const isKept = found?.is_stale && !Object.keys(found.params).length; // The server has noted that one.
+    [own, form] = [isKept ? null : found, null];
+    fill(ended);
+    return refresh();
+  }
+
+  return Object.assign(h("div.stack.repairs", trouble, asking, ended, proposal), { show, ran, settle });
 }
 
-export function versionsCard(url, { versions, heals }, then) {
-  const rollBack = (number) => () =>
-    confirm(
-      `Roll back to version ${number}?`,
-      "The last heal is undone. If the site still needs it, a monitor asks you before it is used again.",
-      "Roll back",
-      async () => {
-        await post(`${url}/versions/${number}/restore`);
-        await then();
-        toast(`Version ${number} is back in use.`);
-      },
-      "primary",
-    );
-  const earlier = versions.map((version, place) =>
-    h(
-      "li",
-      h("div.between", h("b", `Version ${version.number}`), h("span.hint", "replaced ", when(version.replaced))),
-      h(
-        "div.row.under",
-        button("See the change", () => showVersion(version), { look: "slim", "data-key": version.number }),
-        !place && button("Roll back", rollBack(version.number), { look: "slim", symbol: "undo" }),
-      ),
-    ),
-  );
-  const current = h("li.between", h("b", `Version ${(versions[0]?.number ?? 0) + 1}`), pill("In use", "good"));
-  const tried = heals
-    .slice(0, HEALS)
-    .map((heal) =>
-      h(
-        "li",
-        h("div.between", pill(...ENDS[heal.status]), h("span.hint", when(heal.started))),
-        h("p.hint.under", heal.status === "declined" ? heal.reasons.join(" ") : `${cause(heal)}, ${cost(heal)}.`),
-      ),
-    );
-  return [
-    card("Versions", null, h("ul.entries", current, earlier)),
-    tried.length > 0 && card("Heals", null, h("ul.entries", tried)),
-  ];
-}
-
-function showVersion(version) {
-  const view = h("div.card");
-  const show = (which) => fill(view, which === "diff" ? scriptDiff(version.script_diff) : script(version.script));
-  const picker = choice(
-    "Show",
-    [
-      ["diff", "The change"],
-      ["script", "The old script"],
-    ],
-    "diff",
-    show,
-  );
-  openDialog({
-    title: `Version ${version.number}, until ${moment(version.replaced)}`,
-    body: [h("div", picker), show("diff")],
-    wide: true,
-  });
+function outcomeOf(heal, { values = [], addresses = {} }) {
+  if (heal.status === "proposed") return null;
+  if (heal.status === "healed") return healedCard(heal);
+  if (heal.details.problem)
+    return notice("calm", "The site cannot be checked now, so nothing was changed.", heal.details.problem);
+  if (Object.keys(addresses).length) return notice("good", "The skill reads the page at that address as it is.");
+  const words = values.length
+    ? "The skill gives these values already."
+    : "The skill works, so there is nothing to heal.";
+  return notice("calm", words, heal.details.why.join("\n"));
 }

@@ -8,26 +8,27 @@ import { fill, h } from "./dom.js";
 import { amount, duration, plural, value } from "./format.js";
 import { healthPill } from "./health.js";
 import { live, region } from "./live.js";
-import { card, facts, heading, notFound, notice } from "./parts.js";
+import { card, facts, heading, notFound, notice, withCode } from "./parts.js";
 import { placesCard } from "./places.js";
-import { healOutcome, proposalCard, versionsCard } from "./repairs.js";
+import { repairsPanel } from "./repairs.js";
 import { authorPill } from "./skills.js";
 import { dataView, sizeOf } from "./table.js";
 import { toast } from "./toast.js";
+import { versionsCard } from "./versions.js";
 import { parameterFields, watchSkill } from "./watch.js";
 
 const MONITORS = 8;
+const BACK = ["Skills", "#/skills"];
 const FETCHED = { http: "Plain HTTP", browser: "A browser", firecrawl: "Firecrawl, for credits" };
 
 export function skillPage(name) {
   const url = path`v1/workflows/${name}`;
   const result = h("div.stack.tight");
   const refresh = () => page.refresh();
-  const settled = () => fill(result) && refresh();
   const [top, body, about, watching] = [head, contents, aboutCard, monitorsCard].map(region);
-  const proposal = region((heal) => heal && proposalCard(url, heal, settled));
-  const versions = region((repairs) => versionsCard(url, repairs, settled));
-  const whole = h("div.stack", top, proposal, result, h("div.split", body, h("div.stack", watching, versions, about)));
+  const repairing = repairsPanel(url, { refresh, onBegun: () => fill(result) });
+  const versions = region((repairs) => versionsCard(url, repairs, repairing.settle));
+  const whole = h("div.stack", top, repairing, result, h("div.split", body, h("div.stack", watching, versions, about)));
   let [skill, seen] = [null, null];
 
   async function load() {
@@ -35,43 +36,29 @@ export function skillPage(name) {
       get(`${url}/heals`),
       get("v1/monitors", { skill: name, order: "health", limit: MONITORS }),
     ]);
-    const stamp = JSON.stringify(repairs.versions.map((each) => each.replaced)); // The script is read anew after a heal.
-    if (stamp !== seen) [skill, seen] = [await get(url), stamp];
-    const stale = !repairs.proposal && monitors.monitors.find((each) => each.health === "stale");
-    top.show({ ...skill, stale: stale && (repairs.heals[0]?.status === "declined" ? repairs.heals[0].reasons : []) });
-    for (const part of [body, about]) part.show(skill);
-    proposal.show(repairs.proposal);
-    versions.show(repairs);
+    if (repairs.version !== seen) [skill, seen] = [await get(url), repairs.version];
+    for (const part of [top, body, about]) part.show(skill);
+    repairing.show(skill, repairs);
+    versions.show({ versions: repairs.versions, heals: repairs.heals });
     watching.show({ total: monitors.total, monitors: monitors.monitors.map(({ name, health }) => ({ name, health })) });
     return true;
   }
 
-  async function heal(agent) {
-    const done = await post(`${url}/heal`, { agent });
-    const byAgent = done.status === "declined" && !agent && skill.author === "agent";
-    fill(result, healOutcome(done, byAgent && button("Let the agent try, for tokens", () => heal(true))));
-    await refresh();
-  }
-
-  const healButton = () => button("Heal", () => heal(false), { symbol: "heal" });
-
   async function replay(params) {
     const run = await post(`${url}/replay`, { params });
-    const [tone, title] =
-      run.status === "stale"
-        ? ["bad", "The skill no longer fits the site."]
-        : ["warn", "The run did not get all of the data."];
+    const [isStale, isOdd] = [run.status === "stale", run.reason === "odd-records"];
     const took = h(
       "span.soft.small",
       `${plural(sizeOf(run.data), "record")} · ${plural(run.requests, "request")} · ${duration(run.seconds)} · no model`,
     );
+    const problem = run.problems.slice(0, 3).join("\n");
     fill(
       result,
-      run.status !== "ok" &&
-        notice(tone, title, run.problems.slice(0, 3).join("\n"), run.status === "stale" && healButton()),
+      run.status !== "ok" && !isStale && !isOdd && notice("warn", "The run did not get all of the data.", problem),
       run.drift.length > 0 && notice("calm", "The site has drifted a little.", run.drift.join("\n")),
       run.data !== null && card("This run", took, dataView(run.data)),
     );
+    await repairing.ran((isStale || isOdd) && { params, problem, is_stale: isStale });
     toast(`The run was ${run.status}.`, run.status === "ok" ? "good" : "warn");
   }
 
@@ -85,35 +72,27 @@ export function skillPage(name) {
     openDialog({ title: `Run ${name}`, body: [warning, fields], verb: "Run", submit: () => replay(params()) });
   }
 
-  function head({ summary, stale }) {
+  function head({ summary }) {
     const actions = [
       button("Run", run, { symbol: "play" }),
       button("Watch this", () => watchSkill(name), { look: "primary", symbol: "eye" }),
     ];
-    return [
-      heading({ back: ["Skills", "#/skills"], title: name, about: summary, actions }),
-      stale &&
-        notice(
-          "bad",
-          "A monitor has found this skill stale.",
-          stale.join("\n") || "A heal looks for the same data again, with no model.",
-          healButton(),
-        ),
-    ];
+    return heading({ back: BACK, title: name, about: summary, actions });
   }
 
+  const remove = () =>
+    confirm(
+      `Remove ${name}?`,
+      "Its folder is moved to “removed” in wellworn's home, from where you can take it back. Its earlier versions go.",
+      "Remove",
+      async () => {
+        await send("DELETE", url);
+        location.hash = "#/skills";
+        toast(`${name} is removed.`);
+      },
+    );
+
   function aboutCard({ author, prompt, parameters, via, edited }) {
-    const remove = () =>
-      confirm(
-        `Remove ${name}?`,
-        "Its folder is moved to “removed” in wellworn's home, from where you can take it back.",
-        "Remove",
-        async () => {
-          await send("DELETE", url);
-          location.hash = "#/skills";
-          toast(`${name} is removed.`);
-        },
-      );
     const pairs = [
       ["Made from", [authorPill(author), edited && " and edited since"]],
       prompt && ["Task", prompt],
@@ -138,12 +117,29 @@ export function skillPage(name) {
     return card("Monitors", null, total ? h("ul.entries", rows) : h("p.nothing", "No monitor runs it."), more);
   }
 
-  const failed = ({ status }) => status === 404 && notFound("skill", `${name} may have been removed.`, "skills");
+  function failed({ status, message }) {
+    if (status === 404) return notFound("skill", `${name} may have been removed.`, "skills");
+    if (status !== 400) return null;
+    const actions = [button("Try again", refresh), button("Remove", remove, { symbol: "trash" })];
+    const said = notice("bad", "This skill could not be loaded.", message, ...actions);
+    return h("div.stack", heading({ back: BACK, title: name }), said);
+  }
+
   const page = live(load, () => whole, { poll: true, failed });
   return page;
 }
 
 function contents(skill) {
   const code = script(skill.script);
-  return [placesCard(skill.fields, code.mark), card("workflow.py", copyButton(skill.script), code)];
+  return [
+    skill.procedure.length > 0 && procedureCard(skill),
+    placesCard(skill.fields, code.mark),
+    card("workflow.py", copyButton(skill.script), code),
+  ];
+}
+
+function procedureCard({ procedure, edited }) {
+  const steps = procedure.map((step) => h("li", withCode(step)));
+  const note = edited && h("div.foot", "This is how it was learned. The script has been edited since.");
+  return card("What a run does", null, h("ol.procedure", steps), note);
 }

@@ -4,13 +4,19 @@ import { get, path } from "./api.js";
 import { linkButton, pager, searchBox } from "./controls.js";
 import { h } from "./dom.js";
 import { plural, when } from "./format.js";
-import { pill } from "./health.js";
+import { healthPill, pill } from "./health.js";
 import { filters, listing } from "./listing.js";
 import { live } from "./live.js";
 import { empty, heading } from "./parts.js";
 
 const PAGE = 25;
-const COLUMNS = [["Skill", "long"], ["Made from"], ["Watched by", "nowrap"], ["Last changed", "nowrap.right"]];
+const COLUMNS = [
+  ["Skill", "long"],
+  ["State"],
+  ["Made from", "wide-only"],
+  ["Watched by", "nowrap"],
+  ["Last changed", "nowrap.right"],
+];
 
 export const authorPill = (author) => (author === "agent" ? pill("Agent", "ask") : pill("Examples", "calm"));
 
@@ -28,10 +34,11 @@ export function skillsPage(query) {
         linkButton("Explore a site", "#/explore", { look: "primary" }),
       );
     }
-    const rows = skills.map(({ name, summary, author, monitors, modified }) => [
+    const rows = skills.map(({ name, summary, author, monitors, modified, trouble }) => [
       name,
       path`#/skills/${name}`,
       summary,
+      trouble && healthPill(trouble),
       authorPill(author),
       monitors ? plural(monitors, "monitor") : h("span.soft", "no monitor"),
       when(modified, "unknown"),
@@ -45,9 +52,10 @@ export function skillsPage(query) {
     offset,
   });
   const list = live(load, draw);
-  const actions = [
+  const actions = h(
+    "div.row.finding",
     searchBox("Search skills", chosen.search, (search) => change({ search })),
     linkButton("New skill", "#/explore", { look: "primary.wide-only", symbol: "plus" }),
-  ];
+  );
   return h("div.stack", heading({ title: "Skills", actions }), h("div.card", list));
 }

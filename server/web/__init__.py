@@ -1,5 +1,7 @@
 """wellworn's own routes, which the web app uses."""
 
-from . import healing, history, learning, monitors, overview, skills, teaching
+from . import healing, history, learning, monitors, overview, pointing, skills, teaching
 
-ROUTERS = [module.router for module in (overview, learning, teaching, skills, healing, monitors, history)]
+ROUTERS = [
+    module.router for module in (overview, learning, teaching, skills, healing, pointing, monitors, history)
+]

@@ -5,40 +5,49 @@ import tempfile
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel
 
-from ...compiler import load_evidence
+from ...compiler import Steps, load_evidence
+from ...compiler.review import procedure_in
+from ...compiler.selection import in_words
 from ...compiler.verify import script_hash
 from ...runtime import Missing, Outcome, Usage, load_workflow
 from ...runtime.files import home, read_text
 from ...runtime.outcome import MOST_REPORTED, NullValue, Status, WithheldRecord
 from ...runtime.runner import SCRIPT
 from ...runtime.runner.output import formatted
-from ...scheduler.monitors import came_from_agent
+from ...scheduler import Store
+from ...scheduler.healing.approvals import forget_heals
+from ...scheduler.monitors import came_from_agent, skills_in_trouble
 from ..replies import Json
 from ..service import Served
 from .catalogue import NamedSkill, catalogue, skill_named
 from .field_locations import Place, field_locations
+from .last_runs import forget_runs, note_run, staleness
 from .request_limits import STRICT, Limit, Offset, Params, Search
+from .troubles import trouble_of
 
 router = APIRouter(prefix="/v1/workflows", tags=["skills"])
 
 Author = Literal["examples", "agent"]
+Condition = Literal["stale", "waiting"]
 
 
 @dataclass(frozen=True, slots=True)
 class SkillInBrief:
-    """`modified` is None if its script is not on this machine."""
+    """`modified` is None if its script is not on this machine. One that is `waiting` has a repair to approve."""
 
     name: str
     summary: str
     author: Author
     modified: datetime | None
     monitors: int
+    trouble: Condition | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +58,10 @@ class SkillList:
 
 @dataclass(frozen=True, slots=True)
 class SkillInFull:
-    """`parameters` has each one's default. One that `writes` replays a click or a POST that may change something."""
+    """`parameters` has each one's default. One that `writes` replays a click or a POST that may change something.
+
+    `procedure` has what a run does, as it was learned: a line of Markdown a step.
+    """
 
     name: str
     summary: str
@@ -62,6 +74,7 @@ class SkillInFull:
     writes: bool
     edited: bool
     fields: list[Place]
+    procedure: list[str]
 
 
 class Replay(BaseModel):
@@ -106,21 +119,39 @@ def replayed(skill: NamedSkill, outcome: Outcome) -> Replayed:
 @router.get("")
 def list_workflows(service: Served, search: Search = "", limit: Limit = 50, offset: Offset = 0) -> SkillList:
     """Compiled skills, by name: those in the server's folder, and those of monitors that were made elsewhere."""
-    known = catalogue(service)
+    known, troubles = catalogue(service), skills_in_trouble(service.store)
     names = sorted(name for name in known if search.casefold() in name.casefold())
-    return SkillList(len(names), [_in_brief(*known[name]) for name in names[offset : offset + limit]])
+    return SkillList(
+        len(names), [_in_brief(*known[name], troubles) for name in names[offset : offset + limit]]
+    )
 
 
-def _in_brief(skill: NamedSkill, monitors: int) -> SkillInBrief:
+def _in_brief(skill: NamedSkill, monitors: int, troubles: dict[str, Condition]) -> SkillInBrief:
     folder, summary, modified = Path(skill.path), "", None
     with suppress(Usage, OSError):  # Its own page says what is wrong.
-        summary = _summary(read_text(folder / SCRIPT))
+        summary = _summary(folder, read_text(folder / SCRIPT))
         modified = datetime.fromtimestamp((folder / SCRIPT).stat().st_mtime, UTC)
-    return SkillInBrief(skill.name, summary, _author(folder), modified, monitors)
+    trouble = troubles.get(skill.path)
+    if trouble == "stale" or (not trouble and staleness(folder)):
+        trouble = "stale" if (found := trouble_of(skill)) and found.is_stale else None
+    return SkillInBrief(skill.name, summary, _author(folder), modified, monitors, trouble)
 
 
-def _summary(script: str) -> str:
-    return script[3:].partition("\n")[0].partition('"""')[0].strip() if script.startswith('"""') else ""
+def _summary(folder: Path, script: str) -> str:
+    """What the skill collects, and which of the records it keeps in which order."""
+    first = script[3:].partition("\n")[0].partition('"""')[0].strip() if script.startswith('"""') else ""
+    steps = _steps_of(folder, script)
+    return f"{first} {steps[:1].upper()}{steps[1:]}." if steps else first
+
+
+@lru_cache(1_024)
+def _steps_of(folder: Path, script: str) -> str:
+    """Empty for a script that has been edited, of which the trace says nothing."""
+    with suppress(Usage, Missing, SyntaxError):
+        evidence = load_evidence(folder)
+        if (steps := evidence.trace.all(Steps)) and evidence.script_hash == script_hash(script):
+            return in_words(steps[-1])
+    return ""
 
 
 def _author(folder: Path) -> Author:
@@ -139,10 +170,10 @@ def read_workflow(name: str, service: Served) -> Response:
         trace = evidence.trace if evidence and not workflow.secrets else None
         return Json(
             SkillInFull(
-                name, _summary(script), _author(folder), evidence.trace.task.prompt if evidence else "", script,
+                name, _summary(folder, script), _author(folder), evidence.trace.task.prompt if evidence else "", script,
                 workflow.schema, {each: None if usual is None else str(usual) for each, usual in defaults.items()},
                 workflow.via, workflow.writes, bool(evidence and evidence.script_hash != script_hash(script)),
-                field_locations(script, workflow, trace),
+                field_locations(script, workflow, trace), procedure_in(folder),
             )
         )  # fmt: skip
 
@@ -154,7 +185,10 @@ def replay_workflow(name: str, service: Served, replay: Replay | None = None) ->
     with service.jobs, skill.opened() as folder:
         workflow = load_workflow(folder)
         with closing(workflow.fetcher(replay.params, allowed=service.settings.allow)) as fetcher:
-            result = replayed(skill, workflow.run(replay.params, fetcher=fetcher))
+            outcome = workflow.run(replay.params, fetcher=fetcher)
+        if not replay.params:
+            note_run(Path(skill.path), outcome)
+        result = replayed(skill, outcome)
         if replay.format == "json":
             return Json(result)
         if result.status != "ok":
@@ -164,7 +198,7 @@ def replay_workflow(name: str, service: Served, replay: Replay | None = None) ->
 
 @router.delete("/{name}", status_code=204)
 def remove_workflow(name: str, service: Served) -> None:
-    """Its folder is moved to $WELLWORN_HOME/removed. One that has monitors stays."""
+    """Its folder is moved to $WELLWORN_HOME/removed, and its heals are forgotten. One that has monitors stays."""
     if watching := (skill := skill_named(service, name)).monitors(1):
         raise HTTPException(
             409, f"The monitor {watching[0].name} runs this skill. Remove its monitors first."
@@ -173,3 +207,10 @@ def remove_workflow(name: str, service: Served) -> None:
         shutil.move(skill.path, tempfile.mkdtemp(dir=home("removed")))
     except OSError as error:
         raise HTTPException(409, f"{name} cannot be moved: {error.strerror}.") from None
+    service.shelf.forget(Path(skill.path))
+
+
+def forget_skill(store: Store, folder: Path) -> None:
+    """Drop what is known of the skill that was in this folder, so that the next one there inherits nothing."""
+    forget_heals(store, folder)
+    forget_runs(folder)

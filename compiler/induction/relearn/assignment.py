@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ....runtime.document import items_of
 from ...ground import Target
@@ -28,6 +29,7 @@ class Assignment:
         self._is_list = cases[0].is_record and len(cases) >= FEWEST_RECORDS
         self._chosen: dict[str, Reading] = {}
         self._problems: dict[str, str] = {}
+        self._guesses: dict[str, list[Any]] = {}
         self._fields: dict[str, Readings] = {}
         for name, profile in profiles.items():
             pairs = zip(cases, rows, strict=True)
@@ -52,7 +54,10 @@ class Assignment:
             is_the_record = is_known or len(self._chosen) >= len(lost)
             gone = [name for name in lost if is_the_record and _has_no_trace(self._fields[name])]
             why = f"nothing on the page looks like {lost[0]}" if lost[0] in gone else self._problems[lost[0]]
-            raise InsufficientEvidence(why, len(self._chosen), lost, gone)
+            guesses = {
+                name: self._guesses[name] for name in lost if name not in gone and self._guesses.get(name)
+            }
+            raise InsufficientEvidence(why, len(self._chosen), lost, gone, guesses)
         return self._chosen
 
     @property
@@ -85,10 +90,10 @@ class Assignment:
         try:
             reading = choose_reading(field.profile, left, by_shape=by_shape)
         except InsufficientEvidence as problem:
-            self._problems[name] = str(problem)
+            self._problems[name], self._guesses[name] = str(problem), problem.guesses.get(name, [])
             return
         if not guessing and (doubt := doubt_about(field.profile, reading, field.cases)):
-            self._problems[name] = doubt
+            self._problems[name], self._guesses[name] = doubt, reading.items[:1]
             return
         self._chosen[name] = reading
         for other, theirs in list(self._chosen.items()):

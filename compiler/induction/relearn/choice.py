@@ -1,7 +1,8 @@
 """Choosing among a field's readings. A wrong heal is far worse than none, so a choice needs evidence and a lead."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ....runtime.document import words_in
 from ....runtime.locators import Column, Filled
@@ -23,14 +24,16 @@ class InsufficientEvidence(Exception):
     """The new page does not show clearly enough where the data is. The message says what is lacking.
 
     `found` counts the fields that were clear, since the attempt that got furthest explains most. `fields` are
-    those that were not, and `gone` those of them of which the page has no trace.
+    those that were not, and `gone` those of them of which the page has no trace. `guesses` has values that may
+    be theirs.
     """
 
     def __init__(
-        self, message: str, found: int = 0, fields: Sequence[str] = (), gone: Sequence[str] = ()
-    ) -> None:
+        self, message: str, found: int = 0, fields: Sequence[str] = (), gone: Sequence[str] = (),
+        guesses: Mapping[str, list[Any]] | None = None,
+    ) -> None:  # fmt: skip
         super().__init__(message)
-        self.found, self.fields, self.gone = found, fields, gone
+        self.found, self.fields, self.gone, self.guesses = found, fields, gone, dict(guesses or {})
 
 
 def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_shape: bool) -> Reading:
@@ -47,7 +50,8 @@ def choose_reading(profile: FieldProfile, readings: Sequence[Reading], *, by_sha
     best = ranking.best
     is_alike = best.likeness >= _LEAST_LIKENESS and best.features.cost < 0
     if not speaks_for_itself(best) and not (by_shape and is_alike):
-        raise InsufficientEvidence(f"{profile.name} may be {best.sample}, but too little says so")
+        why = f"{profile.name} may be {best.sample}, but too little says so"
+        raise InsufficientEvidence(why, guesses={profile.name: best.items[:1]})
     if rivals := ranking.rivals or [other for other in readings if _casts_doubt(profile, other, best)]:
         raise _undecided(profile, best, rivals[0])
     _check_is_whole(profile, best)
@@ -135,4 +139,5 @@ def _undecided(profile: FieldProfile, one: Reading, other: Reading) -> Insuffici
     pairs = zip(one.values, other.values, strict=True)
     differing = ((a, b) for a, b in pairs if None not in (a, b) and key_of(a) != key_of(b))
     ours, theirs = next(differing, (one.items[0], other.items[0]))
-    return InsufficientEvidence(f"{profile.name} could be {ours!r:.60} or {theirs!r:.60}")
+    why = f"{profile.name} could be {ours!r:.60} or {theirs!r:.60}"
+    return InsufficientEvidence(why, guesses={profile.name: [ours, theirs]})

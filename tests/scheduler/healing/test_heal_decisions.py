@@ -1,18 +1,20 @@
 """When a heal acts, when it only proposes, and how it is undone."""
 
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from loopback import Reply, in_turn, redirect
 from nursery import BIRCH, PLANTS, nameless_plant, new_list, new_plant, old_list, old_plant, only, page
 
-from wellworn.compiler import load_evidence, replay_evidence
+from wellworn.cli.authoring import write_skill
+from wellworn.compiler import compile_trace, load_evidence, load_trace, replay_evidence
 from wellworn.compiler.skill import files_in
 from wellworn.compiler.verify.evidence import is_edited
 from wellworn.explorer import Given, learn_more
 from wellworn.runtime import Usage, load_workflow
-from wellworn.scheduler import Store, heal, heals, reject, rollback
+from wellworn.scheduler import Store, heal, heals, reject, rollback, versions
 
 
 @pytest.mark.parametrize(
@@ -231,6 +233,16 @@ def test_rollback_spares_the_manual(site, plant_skill, healed):
         rollback(plant_skill)
     rollback(plant_skill, force=True)
     assert manual.read_text() == mine
+
+
+def test_a_skill_that_is_written_where_one_was_removed_has_no_heals(site, plant_skill, healed, tmp_path):
+    learned = shutil.copytree(plant_skill / "evidence", tmp_path / "learned")
+    site["/birch"] = new_plant()
+    healed(plant_skill)
+    shutil.rmtree(plant_skill)
+    write_skill(compile_trace(load_trace(learned)), plant_skill, replace=False)
+    with Store() as store:
+        assert (versions(plant_skill), heals(store, plant_skill)) == ([], [])
 
 
 def test_the_script_keeps_its_mode(site, plant_skill, healed):

@@ -5,7 +5,7 @@ from screen import column, expect, health, part, press, teach
 
 from wellworn.runtime import Outcome
 from wellworn.runtime.outcome import NullValue, WithheldRecord
-from wellworn.scheduler import Monitor, add_run, heal_now
+from wellworn.scheduler import Monitor, add_run
 from wellworn.scheduler import watch as watch_here
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
@@ -38,6 +38,7 @@ def test_watch_change_stale_approve_and_roll_back(serve, shop, visit):
     expect(column(part(page, "Runs"), 3).first).to_have_text("Stale")
     page.get_by_role("link", name="Review the repair").click()
     script, repair = part(page, "workflow.py"), part(page, "A repair awaits your approval")
+    press(repair, "Script")
     expect(repair.locator(".line.good", has_text='column("Price")')).to_be_visible()
     expect(script).to_contain_text('css(".price")')
     press(repair, "Approve")
@@ -74,22 +75,6 @@ def test_withheld_records_nulls_the_key_and_noise_are_shown(api, shop, visit):
     expect(part(page, "Settings")).to_contain_text("Records matched bynameIgnoredGrowing ages in added")
     expect(column(part(page, "Last good data"), 1)).to_have_text(["Oar", "Rope"])
     expect(part(page, "Runs")).to_contain_text("1 changedBell is odd.")
-
-
-def test_a_repair_is_rejected_and_a_hopeless_heal_says_why(api, shop, visit):
-    learn(api, shop.url)
-    watch(api, approve=True)
-    run(api)
-    shop.design = "table"
-    run(api)
-    heal_now(api.server.store, "goods")
-    page = visit(api.server.link, "skills/goods")
-    press(page, "Reject")
-    press(page.get_by_role("dialog"), "Reject")
-    expect(part(page, "Heals")).to_contain_text("Rejected")
-    shop.design = "story"
-    press(page, "Heal")
-    expect(page.get_by_role("alert").last).to_contain_text("No repair was found")
 
 
 def test_the_list_is_paged_filtered_and_walked_by_keys(api, shop, visit):

@@ -1,6 +1,10 @@
+import re
+
 import pytest
 from chandler import EXAMPLE, learn, ok, run, two_prices, watch
 from loopback import Reply
+
+from wellworn.scheduler import heal_now
 
 
 def test_a_skill_is_learned_listed_read_and_replayed(api, shop):
@@ -174,6 +178,63 @@ def test_a_heal_for_a_stale_monitor_starts_from_its_last_good_data(api, shop):
     assert (
         ok(api.post("/v1/workflows/goods/heal"))["data_diff"] == "The data is the same as the last good data."
     )
+
+
+def test_a_monitors_own_page_moves_and_it_goes_on_from_its_last_data(api, shop, site, make_site):
+    script = learn(api, shop.url)["script"]
+    site["/old"] = shop.page
+    watch(api, params={"url": site.url("/old")})
+    run(api)
+    site["/old"], site["/new"], shop.prices["Oak oar"] = Reply(status=404), shop.page, 55.0
+    assert run(api)["reason"] == "gone"
+
+    def moved(url):
+        return api.post("/v1/workflows/goods/heal", json={"addresses": {"url": url}})
+
+    assert (moved((other := make_site({})).url()).status_code, other.requests) == (403, [])
+    assert ok(moved(site.url("/typo")))["status"] == "declined"
+    assert ok(api.get("/v1/monitors/goods"))["params"] == {"url": site.url("/old")}
+    assert ok(moved(site.url("/new")))["status"] == "not-stale"
+    assert (run(api)["changed"], ok(api.get("/v1/workflows/goods"))["script"]) == (1, script)
+
+
+def test_a_repair_for_a_monitors_parameters_is_judged_by_them_and_lapses_on_recovery(api, shop, site):
+    learn(api, shop.url)
+    site["/rope"] = lambda request: shop.page(request).replace("Brass lantern", "Hemp rope")
+    watch(api, params={"url": site.url("/rope")}, approve=True)
+    run(api)
+    shop.design = "table"
+    run(api)
+    heal_now(api.server.store, "goods")
+    first = ok(api.get("/v1/workflows/goods/heals"))["proposal"]
+    ok(api.post("/v1/workflows/goods/heal", json={"values": ["name=Hemp rope"], "propose": True}))
+    second = ok(api.get("/v1/workflows/goods/heals"))["proposal"]
+    for proposal in (first, second):
+        assert (proposal["preview"]["data"][0]["name"], proposal["preview"]["total"]) == ("Hemp rope", 0)
+    assert (second["run_of"], "/rope" in second["script_diff"]) == ("goods", False)
+    shop.design = "cards"
+    run(api)
+    assert statuses(api) == ["lapsed", "lapsed"]
+
+
+def test_clicks_give_values_of_each_fields_type_on_the_page_that_it_is_read_on(api, site):
+    items = (f'<li><h2><a href="/p/{n}">Lamp {n}{n}</a></h2><b>{n}.249,50 €</b></li>' for n in range(1, 5))
+    site["/"] = f"<title>All</title><main><h1>Lamps</h1><ul>{''.join(items)}</ul></main>"
+    for n in range(1, 5):
+        site[f"/p/{n}"] = f'<title>A lamp</title><main><h1>A lamp</h1><p class="maker">Works {n}7</p></main>'
+    values = {"name": "Lamp 11", "price": 1249.5, "url": site.url("/p/1"), "maker": "Works 17"}
+    learn(api, site.url(), [values])
+
+    def clicked(field, words):
+        page = ok(api.post("/v1/workflows/goods/pages", json={"field": field}))
+        found = re.search(rf'data-wellworn="(\d+)"[^<]*>({words})<', api.get(f"/{page['path']}").text)
+        click = {"field": field, "element": int(found[1]), "words": found[2]}
+        return ok(api.post(f"/v1/pages/{page['id']}/values", json=click))["value"]
+
+    assert (clicked("name", "Lamp 22"), clicked("price", "2.249,50 €")) == ("Lamp 22", 2249.5)
+    assert clicked("url", "Lamp 22") == site.url("/p/2")
+    assert re.fullmatch(r"Works \d7", clicked("maker", "Works .."))  # on whichever record's page came first
+    assert api.post("/v1/pages/none/values", json={"field": "name", "element": 1}).status_code == 404
 
 
 def test_a_removed_skill_is_set_aside_and_a_watched_one_stays(api, shop, home):

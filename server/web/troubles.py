@@ -1,0 +1,108 @@
+"""Which run of a skill needs a repair, and what a heal needs to know of that run."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from fastapi import HTTPException
+
+from ... import scheduler
+from ...runtime.runner import SCRIPT, is_url_parameter
+from ...scheduler import Monitor, Status
+from ..addresses import check_reachable
+from .catalogue import NamedSkill
+from .last_runs import last_good_data, staleness
+
+_STALE = ("stale", "waiting", "healing")
+_LOOKED_AT = 50  # monitors, the worst first
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """A run with these `params` is stale, or only withholds records. It is a `monitor`'s, or a caller's own.
+
+    Nothing before `since` was about this trouble.
+    """
+
+    monitor: str | None
+    params: dict[str, str]
+    problem: str | None
+    is_stale: bool
+    since: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class RunToMend:
+    """With `allowed`, only those origins may be private. `addresses` are where its pages have moved."""
+
+    params: dict[str, str]
+    allowed: list[str] | None
+    last_good: Any = None
+    monitor: Monitor | None = None
+    proxy: str | None = None
+    addresses: dict[str, str] = field(default_factory=dict[str, str])
+
+    @property
+    def own_addresses(self) -> dict[str, str]:
+        """Those that the run gives, and that are no business of the skill's."""
+        return {name: url for name, url in self.addresses.items() if name in self.params}
+
+    @property
+    def new_defaults(self) -> dict[str, str]:
+        return {name: url for name, url in self.addresses.items() if name not in self.params}
+
+
+def trouble_of(skill: NamedSkill) -> Trouble | None:
+    monitors = skill.monitors(_LOOKED_AT)
+    if each := next((each for each in monitors if _is_stale(each)), None):
+        problem = skill.masked((each.problem or "").removeprefix("stale: "))
+        return Trouble(each.name, each.params, problem, True, each.last_ok)
+    if noted := staleness(Path(skill.path)):
+        since = datetime.fromtimestamp(noted.since, UTC)
+        if not any(each.last_ok and each.last_ok > since and not each.params for each in monitors):
+            return Trouble(None, {}, skill.masked(noted.problem), True, since)
+    if each := next((each for each in monitors if each.withheld and each.health != "paused"), None):
+        return Trouble(each.name, each.params, skill.masked(each.withheld[0].why), False, each.last_ok)
+    return None
+
+
+def _is_stale(monitor: Status) -> bool:
+    """Not if its script has been replaced since its last run, and it is about to try that one."""
+    if monitor.health not in _STALE:
+        return False
+    script = Path(monitor.skill, SCRIPT)
+    is_due = monitor.next_run is not None and monitor.next_run <= datetime.now(UTC)
+    is_newer = monitor.last_run and script.is_file() and script.stat().st_mtime > monitor.last_run.timestamp()
+    return not (is_due and is_newer)
+
+
+def run_to_mend(skill: NamedSkill, params: dict[str, str] | None, addresses: dict[str, str]) -> RunToMend:
+    """The run with these parameters, or else the one that is in trouble. It is a monitor's if one has them."""
+    store, allow = skill.service.store, list(skill.service.settings.allow)
+    if other := next((name for name in addresses if not is_url_parameter(name)), None):
+        raise HTTPException(400, f"{other!r} is not a parameter for an address. Give it in params.")
+    check_reachable(addresses.values(), allow)
+    name = None
+    if params is None:
+        trouble = trouble_of(skill)
+        name, params = (trouble.monitor, trouble.params) if trouble else (None, {})
+    name = name or next((each.name for each in skill.monitors(None) if each.params == params), None)
+    good = scheduler.data_of(store, name) if name else None
+    if good is None and not params:
+        good = last_good_data(Path(skill.path))
+    monitor = scheduler.settings_of(store, name) if name else None
+    nearest = monitor or next((scheduler.settings_of(store, each.name) for each in skill.monitors(1)), None)
+    proxy = nearest.proxy if nearest else None
+    if monitor and not addresses:  # What its maker may reach is not for a caller to point elsewhere.
+        return RunToMend(params, monitor.allowed and list(monitor.allowed), good, monitor, proxy)
+    run = RunToMend(params, allow, good, monitor, proxy, addresses)
+    if (
+        monitor
+        and run.own_addresses
+        and (monitor.allowed is None or scheduler.status(store, monitor.name).declared_in)
+    ):
+        raise HTTPException(
+            409, f"{monitor.name} has an address of its own, and was made on the server. Change it there."
+        )
+    return run
