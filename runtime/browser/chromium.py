@@ -28,7 +28,9 @@ _PROGRAMS = (
 _FEATURES_OFF = (
     # Each tab would start renderers for an address bar and for a next page, at two fifths of its CPU time.
     "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "PreloadTopChromeWebUI",
-    "SpareRendererForSitePerProcess", "Prerender2", "Prerender2FallbackPrefetchSpecRules",
+    "SpareRendererForSitePerProcess",
+    "RenderDocument",  # Each page would get a frame and a compositor of its own.
+    "Prerender2", "Prerender2FallbackPrefetchSpecRules",  # See `_NO_PREFETCH`.
     # This list replaces Playwright's own, of which these bear on us.
     "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "ThirdPartyStoragePartitioning",
     "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose",

@@ -9,6 +9,7 @@ Set the environment (a scripted model, $WELLWORN_HOME) first. Other options are 
 
 import dataclasses
 import json
+import shutil
 from contextlib import contextmanager
 
 import httpx
@@ -54,7 +55,7 @@ class Served:
 @contextmanager
 def browser():
     """Chromium, in which no name resolves. Playwright keeps an event loop on this thread until it is closed."""
-    program = chromium_or_skip()
+    program = shutil.which("chromium") or chromium_or_skip()  # People use the app in no headless shell.
     from playwright.sync_api import expect, sync_playwright
 
     options = [
