@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
     from . import (
+        addresses,
         advice,
         answers,
         approvals,
@@ -22,6 +23,6 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
     )
 
 __all__ = [
-    "advice", "answers", "approvals", "budget", "details", "diffs", "errors", "heal", "heal_records", "monitored",
-    "odd_records", "pointing", "proposals", "result", "versions",
+    "addresses", "advice", "answers", "approvals", "budget", "details", "diffs", "errors", "heal", "heal_records",
+    "monitored", "odd_records", "pointing", "proposals", "result", "versions",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ from typing import Any
 from ...compiler import Declined, Task, Trace
 from ...compiler.navigation import route_to
 from ...explorer.recording import check_url
-from ...runtime import Workflow, load_workflow
+from ...runtime import Usage, Workflow, load_workflow
 from ...runtime.days import dated
 from ...runtime.fetch import Request, Response
 from ...runtime.runner import is_url_parameter
@@ -30,6 +30,17 @@ def as_defaults(workflow: Workflow, chosen: Mapping[str, object]) -> dict[str, o
                     f"Give the address with {{{parameter}}} in that place"
                 )
     return defaults
+
+
+def with_parameters(
+    workflow: Workflow, addresses: Mapping[str, str], params: Mapping[str, str]
+) -> dict[str, str]:
+    """The new addresses of a run with these `params`, each with {name} where a value stands. Raises `Usage`."""
+    try:
+        templates = as_defaults(workflow, {**params, **addresses})
+    except NoRepair as reason:
+        raise Usage(f"The address cannot be used: {reason}.") from None
+    return {name: str(templates[name]) for name in addresses}
 
 
 def is_for(skill: Path, proposal: Any, params: Mapping[str, object]) -> bool:

@@ -127,7 +127,8 @@ def approve(
             with monitor_proxy(monitor.proxy):
                 use_proposal(history, folder, row, monitor.params, monitor.allowed, log.warning)
         else:
-            use_proposal(history, folder, row, Details(**row.details or {}).params, allowed, log.warning)
+            params = Details(**row.details).params if row.details else {}
+            use_proposal(history, folder, row, params, allowed, log.warning)
 
 
 def reject(store: Store, name: str | Path, heal: int | None = None) -> None:

@@ -56,7 +56,7 @@ def heal(
     with opened(store) as store, folder_for(store, path.resolve()) as folder, lock(folder):
         # Whoever waited for the lock finds the skill healed, and leaves it alone.
         good = _checked_last_good(last_good, load_workflow(folder).schema, asked and not run, tell)
-        params, own = params or {}, run.params if run else {}
+        params, own = params or {}, dict(run.params if run else ())
         ask = Ask(
             params={**own, **params}, kept=own.keys() - params.keys(), values=values, last_good=good, asked=asked,
             model=model, allowed=allowed, public=public_names(public), tell=tell,

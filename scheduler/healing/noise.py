@@ -40,9 +40,10 @@ def relearn_noise(skill: Path, ask: Ask) -> Healing:
     ):
         return _unchanged(found, [])
     reasons = [f"{SCRIPT} has been edited."] if is_edited or loses_comments(script, made.script) else []
+    before = found.data if found.data and not ask.params else ask.last_good or evidence.output
     return Healing(
         "proposed", Outcome(data=made.data), reasons, "relearning", script, made.script,
-        found.data or ask.last_good or evidence.output, made.files(skill.resolve().name), found=found,
+        before, made.files(skill.resolve().name), found=found,
     )  # fmt: skip
 
 

@@ -60,7 +60,7 @@ def clicked_value(shown: FieldsPage, name: str, element: int, words: str) -> Any
     clicked = value_at(page, place, words, [])
     text = text_at(page, clicked.place)
     if isinstance(field.read, Text):
-        return clicked.value if isinstance(clicked.value, str | list) else text
+        return text if isinstance(clicked.value, int | float) else clicked.value
     with suppress(Unreadable):
         if (value := field.read(text, page)) is not None:
             return value

@@ -1,5 +1,6 @@
 """Which run of a skill needs a repair, and what a heal needs to know of that run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 from fastapi import HTTPException
 
 from ... import scheduler
+from ...runtime import load_workflow
 from ...runtime.runner import SCRIPT, is_url_parameter
 from ...scheduler import Monitor, Status
+from ...scheduler.healing.addresses import with_parameters
 from ..addresses import check_reachable
 from .catalogue import NamedSkill
 from .last_runs import last_good_data, staleness
@@ -37,7 +40,7 @@ class RunToMend:
     """With `allowed`, only those origins may be private. `addresses` are where its pages have moved."""
 
     params: dict[str, str]
-    allowed: list[str] | None
+    allowed: Sequence[str] | None
     last_good: Any = None
     monitor: Monitor | None = None
     proxy: str | None = None
@@ -87,6 +90,9 @@ def run_to_mend(skill: NamedSkill, params: dict[str, str] | None, addresses: dic
     if params is None:
         trouble = trouble_of(skill)
         name, params = (trouble.monitor, trouble.params) if trouble else (None, {})
+    if params and addresses:
+        with skill.opened() as folder:
+            addresses = with_parameters(load_workflow(folder), addresses, params)
     name = name or next((each.name for each in skill.monitors(None) if each.params == params), None)
     good = scheduler.data_of(store, name) if name else None
     if good is None and not params:
@@ -95,7 +101,7 @@ def run_to_mend(skill: NamedSkill, params: dict[str, str] | None, addresses: dic
     nearest = monitor or next((scheduler.settings_of(store, each.name) for each in skill.monitors(1)), None)
     proxy = nearest.proxy if nearest else None
     if monitor and not addresses:  # What its maker may reach is not for a caller to point elsewhere.
-        return RunToMend(params, monitor.allowed and list(monitor.allowed), good, monitor, proxy)
+        return RunToMend(params, monitor.allowed, good, monitor, proxy)
     run = RunToMend(params, allow, good, monitor, proxy, addresses)
     if (
         monitor

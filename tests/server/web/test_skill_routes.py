@@ -4,6 +4,8 @@ import pytest
 from chandler import EXAMPLE, learn, ok, run, two_prices, watch
 from loopback import Reply
 
+from wellworn.explorer import Given
+from wellworn.explorer import learn as learn_here
 from wellworn.scheduler import heal_now
 
 
@@ -215,6 +217,35 @@ def test_a_repair_for_a_monitors_parameters_is_judged_by_them_and_lapses_on_reco
     shop.design = "cards"
     run(api)
     assert statuses(api) == ["lapsed", "lapsed"]
+
+
+def test_a_runs_parameter_stays_out_of_the_script_also_when_its_page_moves(api, shop, site):
+    site["/kinds/lights"] = site["/kinds/rope"] = shop.page
+    given = Given(site.url("/kinds/lights"), EXAMPLE)
+    learn_here([given], params={"kind": "lights"}).write(api.workflows / "goods")
+    watch(api, params={"kind": "rope"})
+    run(api)
+    site.routes = {"/shop/lights": shop.page, "/shop/rope": shop.page}
+    run(api)
+    moved = {"addresses": {"url": site.url("/shop/rope")}}
+    assert ok(api.post("/v1/workflows/goods/heal", json=moved))["status"] == "healed"
+    parameters = ok(api.get("/v1/workflows/goods"))["parameters"]
+    assert (parameters, run(api)["status"]) == ({"kind": "lights", "url": site.url("/shop/{kind}")}, "ok")
+
+
+def test_a_watched_text_follows_its_page(api, site):
+    page = (
+        "<title>Terms</title><main><h1>Terms</h1>" + "<p>Goods are sent within {0} days of an order.</p>" * 9
+    )
+    site["/terms"] = page.format("five")
+    skill = ok(api.post("/v1/monitors", json={"url": site.url("/terms"), "name": "terms", "every": "1h"}))[
+        "skill"
+    ]
+    run(api, "terms")
+    site.routes = {"/legal": page.format("nine")}
+    run(api, "terms")
+    moved = ok(api.post(f"/v1/workflows/{skill}/heal", json={"addresses": {"url": site.url("/legal")}}))
+    assert (moved["status"], moved["preview"]["total"], run(api, "terms")["changed"]) == ("healed", 1, 1)
 
 
 def test_clicks_give_values_of_each_fields_type_on_the_page_that_it_is_read_on(api, site):
