@@ -68,7 +68,7 @@ def create_app(settings: Settings, store: Store, **agent: Any) -> FastAPI:
 _front = APIRouter()
 _ATOM = "application/atom+xml"
 _FEED: dict[int | str, dict[str, Any]] = {200: {"content": {_ATOM: {}}}, "default": {"model": Error}}
-_SNAPSHOT = _FEED | {200: {"content": {"text/html": {}}}}
+_SNAPSHOT: dict[int | str, dict[str, Any]] = _FEED | {200: {"content": {"text/html": {}}}}
 
 
 @_front.get("/feeds/{secret}.atom", response_class=Response, responses=_FEED)
