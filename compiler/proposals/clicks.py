@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from ...runtime.document import Document, Element, header_of, label_of, normalise
+from ...runtime.document import (
+    Document,
+    Element,
+    Node,
+    header_of,
+    is_furniture,
+    kind_of_link,
+    label_of,
+    normalise,
+    words_in,
+)
 from ...runtime.outcome import Usage
 from ...runtime.readers import is_price
 from ..ground import AttrPlace, JsonPlace, Place, TextPlace
@@ -16,6 +26,7 @@ from .values import Typed, typed
 _LONGEST = 20_000  # characters
 _LONGEST_PRICE = 200  # characters, with the spaces in its markup
 _LEVELS = 6
+_LABEL_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +87,8 @@ def _fits(slot: Slot, element: Element, text: str, words: str) -> bool:
     if slot.holds != "text" or cell is None or not isinstance(cell.place, TextPlace):
         return False
     holder = cell.place.element
-    if isinstance(cell.raw, list):
-        return holder.parent in element.ancestors and text in cast("list[Any]", cell.raw)
+    if not isinstance(cell.raw, str):
+        return any(each == holder.parent for each in element.ancestors) and text in cell.raw
     if holder != element and holder not in element.ancestors:
         return False
     is_the_line = bool(words) and normalise(cell.raw) in normalise(words)
@@ -85,7 +96,10 @@ def _fits(slot: Slot, element: Element, text: str, words: str) -> bool:
 
 
 def _by_itself(page: Document, element: Element) -> Slot:
-    """The element's text without its label; or the whole price, if it is a part of one."""
+    """The element's text without its label; or the whole price or row of links, if it is a part of one."""
+    if links := _links_beside(page, element):
+        cell = Cell(list(map(page.text, links)), TextPlace(links[0]))
+        return Slot("text", {0: cell}, label_of(links[0], page.root) or None, _around(links[0]))
     for holder in _around(element)[1:3]:
         if (
             len(holder.text) < _LONGEST_PRICE
@@ -94,12 +108,31 @@ def _by_itself(page: Document, element: Element) -> Slot:
         ):
             element = holder
     label, text = Piece(page, element).opening_label or ("", "")
-    if not text or element.closest("h1, h2, h3, h4") or len(label.split()) > 3:
+    if not text or element.closest("h1, h2, h3, h4") or len(label.split()) > _LABEL_WORDS:
         label, text = (
             header_of(page, element) or label_of(element, page.root) if page.kind == "html" else element.tag,
             page.text(element),
         )
     return Slot("text", {0: Cell(text, TextPlace(element))}, label or None, _around(element))
+
+
+def _links_beside(page: Document, element: Element) -> list[Element]:
+    """The links of one kind that stand in a row with this one, as an article's tags do."""
+    link = element.closest("a[href]") if page.kind == "html" else None
+    if link is None or link.parent is None or is_furniture(page, link, but=("sidebar", "header", "footer")):
+        return []
+    holder = (
+        link.parent.parent if isinstance(link.parent, Element) and link.parent.tag == "li" else link.parent
+    )
+    links = [each for each in (holder or link).select("a[href]") if page.text(each)]
+    kinds = {kind_of_link(page.absolute(each.attr("href") or "")) for each in links}
+    return links if len(links) > 1 and len(kinds) == 1 and _is_only(page, holder or link, links) else []
+
+
+def _is_only(page: Document, holder: Node, links: Sequence[Element]) -> bool:
+    """Whether it has little but the links: commas, and perhaps a label."""
+    words = [len(words_in(page.text(each))) for each in (holder, *links)]
+    return words[0] - sum(words[1:]) <= _LABEL_WORDS
 
 
 def _around(element: Element) -> list[Element]:

@@ -132,9 +132,10 @@ def _records_around(page: Document, scopes: Sequence[Any], record: int | None) -
 
 def _in_its_type(field: Field, page: Document, found: Clicked) -> Any:
     """The value as the field reads others, if it can be read so."""
+    is_a_list = type(found.value) is list
     if field.many:
-        return found.value if isinstance(found.value, list) else [found.value]
-    if isinstance(found.value, list) or isinstance(found.place, JsonPlace) or isinstance(field.read, Link):
+        return found.value if is_a_list else [found.value]
+    if is_a_list or isinstance(found.place, JsonPlace) or isinstance(field.read, Link):
         return found.value
     text = found.value if isinstance(found.value, str) else text_at(page, found.place)
     value = field.value_in(text, page)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...runtime.document import Document, Element, children_of
+from ...runtime.document import Document, Element, children_of, per_page
 from ...runtime.extract import Doubt, Field
 from ..ground import JsonPlace, Place, TextPlace
 from ..review import place_read, places_of
@@ -16,11 +16,20 @@ _ITEMS = 30  # of a field with many values
 
 def marks_of(page: Document, field: Field, scopes: Sequence[Any], values: Sequence[Any]) -> list[list[int]]:
     """For each record, the numbers of what the page shows of its value."""
+    if (known := _known(page).get(field)) and known[0] == scopes:
+        return known[1]
     numbering, marks = numbering_of(page), list[list[int]]()
     for scope, value in zip(scopes, values, strict=True):
         places = (_on_the_page(page, scope, place) for place in _places(page, field, scope, value))
         marks.append([number for place in places if (number := numbering.number(place)) is not None])
+    _known(page)[field] = scopes, marks
     return marks
+
+
+@per_page
+def _known(page: Document) -> dict[Field, tuple[Sequence[Any], list[list[int]]]]:
+    """A change leaves the other fields as they are, and a long list's marks take a while to find."""
+    return {}
 
 
 def _places(page: Document, field: Field, scope: Any, value: Any) -> Iterator[Place]:

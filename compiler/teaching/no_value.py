@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from ...runtime.document import Document
+from ...runtime.document import Document, Element
 from ...runtime.extract import Field
 from ..ground import JsonPlace
 from ..induction.fields import classes_of, is_lasting_class
@@ -19,8 +19,8 @@ def signs_of_no_value(name: str, field: Field, page: Document, scope: Any) -> It
     """Guesses, the likeliest first: a class on or around what the field reads in this scope, then its very words."""
     place = place_read(page, scope, field, field.column(name, page, [scope])[0])
     if place is not None and not isinstance(place, JsonPlace):
-        lineage = (place.element, *place.element.ancestors)[:_LEVELS]
-        for element in takewhile(lambda each: each not in scope.ancestors and each != page.root, lineage):
+        lineage = [each for each in (place.element, *place.element.ancestors) if isinstance(each, Element)]
+        for element in takewhile(lambda each: each not in scope.ancestors, lineage[:_LEVELS]):
             for own in classes_of(element):
                 if is_lasting_class(own) and re.fullmatch(r"[A-Za-z][\w-]*", own):
                     yield NoValue(field=name, selector=f".{own}" if element == place.element else f".{own} *")

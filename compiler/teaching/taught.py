@@ -107,7 +107,7 @@ class Taught:
         passed_over = self.details.exclusions if self.details else ()
         return replace(self, extractor=extractor, details=Record(*passed_over, details) if details else None)
 
-    def without(self, names: Collection[str]) -> Self:
+    def without(self, names: Collection[str]) -> "Taught":
         """Raises `Usage`."""
         for name in names:
             self.field_named(name)
@@ -156,7 +156,9 @@ def from_proposal(proposal: Proposal, number: int) -> Taught:
     """The proposal for page number `number`, without the columns that no rule reads."""
     lesson, page, is_list = lesson_for(proposal), proposal.page, proposal.subject == "list"
     cases, nothing = [Case(page, page.root, lesson.expected)], Taught(number, is_list)
-    learned = lesson.names and (learn_records(cases, {}) if is_list else learn_record(cases, {}))
+    if not lesson.names:
+        return nothing
+    learned = learn_records(cases, {}) if is_list else learn_record(cases, {})
     if not learned or not (fields := _plain(learned.extractor)):
         return nothing
     unread = {name: "no one rule reads it" for name in lesson.names if name not in fields}

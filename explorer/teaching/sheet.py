@@ -8,8 +8,9 @@ from ...compiler import Question, Undecided
 from ...compiler.ground import pairing
 from ...compiler.page_text import noise_in_words
 from ...compiler.teaching import Taught, marks_of, records_on
-from ...runtime.extract import Absent, Doubt, Extraction
+from ...runtime.extract import Absent, Doubt, Extraction, Field
 from ...runtime.page_text import PageText
+from ...runtime.readers import Link
 from .draft import Draft
 from .subjects import WholeText
 from .text import elements_of
@@ -29,10 +30,14 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """`cells` are those of the table's records. `marks` has, by record, the elements on the page that is shown."""
+    """`cells` are those of the table's records. `marks` has, by record, the elements on the page that is shown.
+
+    A column that `is_address` has those of links or pictures, and not what they show.
+    """
 
     name: str
     is_detail: bool
+    is_address: bool
     cells: list[Cell]
     marks: dict[str, list[int]]
 
@@ -45,13 +50,14 @@ class ListedPage:
 
 @dataclass(frozen=True, slots=True)
 class Pointer:
-    """A record that needs a look. With `options`, the examples allow each of those values for the `field`."""
+    """A record whose `field` needs a look: the examples allow each of the `options`, it is unclear, or it has none."""
 
     page: int
     record: int
     label: str
-    field: str | None
+    field: str
     options: list[Any]
+    is_unclear: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +123,7 @@ def _columns(draft: Draft, taught: Taught, found: Extraction, offset: int) -> It
         values = [row[name] for row in found.rows]
         marks = marks_of(found.page, own, found.scopes, values) if cursor.own_page is None else []
         by_record = {str(record): numbers for record, numbers in enumerate(marks) if numbers}
-        yield Column(name, False, list(map(_cell, values[window])), by_record)
+        yield Column(name, False, _is_address(own), list(map(_cell, values[window])), by_record)
     numbers = (
         draft.pages.linked_from(cursor.fetch, taught.link, found.scopes[window]) if taught.details else []
     )
@@ -129,7 +135,11 @@ def _columns(draft: Draft, taught: Taught, found: Extraction, offset: int) -> It
             marks = {
                 str(cursor.record): marks_of(page, own, [page.root], own.column(name, page, [page.root]))[0]
             }
-        yield Column(name, True, cells, marks)
+        yield Column(name, True, _is_address(own), cells, marks)
+
+
+def _is_address(own: Field) -> bool:
+    return isinstance(own.read, Link) and bool(getattr(own.locators[0], "attr", None))
 
 
 def _cell(value: Any) -> Cell:
@@ -140,15 +150,19 @@ def _cell(value: Any) -> Cell:
 
 def _pointers(draft: Draft, taught: Taught) -> Iterator[Pointer]:
     """The compiler's questions, and then the records that are least like the others."""
+    told: set[str] = set()
     questions: list[Question] = draft.problem.questions if isinstance(draft.problem, Undecided) else []
     for question in draft.check.skill.questions if draft.check else questions:
         if at := _record_for(draft, taught, question.url, question.record):
+            told.add(question.field)
             yield Pointer(*at, question.field, list(question.options))
     for sample in [*draft.check.review.odd, *draft.check.review.siblings] if draft.check else ():
         lacking = [*sample.unclear, *(name for name, value in sample.values.items() if value in (None, []))]
         values = {name: value for name, value in sample.values.items() if name not in lacking}
-        if lacking and (at := _record_for(draft, taught, sample.url, values)):
-            yield Pointer(*at, lacking[0], [])
+        new = next((name for name in lacking if name not in told), None)
+        if new and (at := _record_for(draft, taught, sample.url, values)):
+            told.add(new)
+            yield Pointer(*at, new, [], new in sample.unclear)
 
 
 def _record_for(

@@ -42,7 +42,7 @@ def likeliest_text(raw: bytes) -> str:
 
 def sanitised(tree: Node) -> str:
     """A page's markup with no scripts, no handlers, and no addresses but data: and its own fragments."""
-    from turbohtml.clean import Policy, sanitize_node
+    from turbohtml.clean import OnDisallowed, Policy, sanitize_node
 
     styles = " ".join(element.attr("style") or "" for element in tree.select("[style]"))
     policy = Policy(
@@ -50,6 +50,7 @@ def sanitised(tree: Node) -> str:
         attributes={"*": frozenset({"*"})},
         css_properties=frozenset(re.findall(r"(?<![\w-])([\w-]+)\s{0,9}:", styles.lower())),
         url_schemes=frozenset({"data"}),
+        on_disallowed_tag=OnDisallowed.REMOVE,
         allow_relative_urls=False,
         allow_fragment_urls=True,
     )

@@ -14,7 +14,7 @@ const RULES = [
   "* { pointer-events: auto !important; scroll-behavior: auto !important }",
   "html { background-color: Canvas }",
   ...TONES.map((tone, place) => `[${MARK}="${place}"] { --wellworn-tone: ${tone} }`),
-  `[${MARK}] { outline: 2px solid var(--wellworn-tone) !important; outline-offset: -1px !important }`,
+  `[${MARK}] { outline: 2px solid var(--wellworn-tone) !important; outline-offset: 0 !important }`,
   `[${CHOSEN}] { outline-width: 3px !important; box-shadow: 0 0 0 7px color-mix(in srgb, var(--wellworn-tone) 30%, transparent) !important }`,
 ];
 
@@ -25,7 +25,7 @@ export const toneOf = (place) => place % TONES.length;
  * `describe` is given the same, and says in a word what a click there would do.
  *
  * Gives an element with `show(address)`, `mark(marks)`, `reveal(number)` and `isInLink(number)`.
- * A mark is `{elements, tone, isChosen}`, with whatever else its owner needs.
+ * A mark is `{elements, tone, isChosen, isAddress}`, with whatever else its owner needs.
  */
 export function picker({ label, onPick, describe }) {
   const frame = h("iframe", { sandbox: "allow-same-origin", scrolling: "no", tabindex: -1, title: label });
@@ -69,7 +69,7 @@ export function picker({ label, onPick, describe }) {
     marked = new Map();
     for (const own of marks) {
       for (const each of own.elements.map((number) => numbered.get(number))) {
-        if (!each || (marked.has(each) && !own.isChosen)) continue;
+        if (!each || (marked.has(each) && rank(own) <= rank(marked.get(each)))) continue;
         marked.set(each, own);
         each.setAttribute(MARK, own.tone);
         each.toggleAttribute(CHOSEN, Boolean(own.isChosen));
@@ -90,14 +90,15 @@ export function picker({ label, onPick, describe }) {
     const box = layer.getBoundingClientRect();
     const hit = page && hitAt(page, (clientX - box.left) / scale, (clientY - box.top) / scale);
     if (!hit) return null;
-    return { ...hit, element: numberOf(hit.target), mark: markOn(hit.target) };
+    return { ...hit, element: numberOf(hit.target), mark: markOn(hit) };
   }
 
-  /** The element's own mark, or that of one around it which shows nothing more. */
-  function markOn(target) {
+  /** The element's own mark, or that of one around it which shows nothing more. Words are not their link's address. */
+  function markOn({ target, words }) {
+    if (marked.get(target)?.isAddress && !words) return marked.get(target);
     const text = target.textContent.trim();
     for (let each = target; each?.textContent.trim() === text; each = each.parentElement)
-      if (marked.has(each)) return marked.get(each);
+      if (marked.has(each) && !marked.get(each).isAddress) return marked.get(each);
     return null;
   }
 
@@ -124,6 +125,7 @@ export function picker({ label, onPick, describe }) {
   return Object.assign(element, { show, mark, reveal, isInLink });
 }
 
+const rank = ({ isChosen, isAddress }) => (isChosen ? 2 : isAddress ? 0 : 1); // of an element's marks, one shows
 const numberOf = (element) => Number(element.getAttribute(NUMBER));
 
 /** The element whose own text is at the point; else a picture there; else the topmost that shows something. */

@@ -67,10 +67,10 @@ export function savingCard(draft, { point, change, onSaved }) {
       await change({ do: "set", field, value: spelled(option) });
     };
     return all.map((each) => {
-      const { page, record, label, field, options } = each;
+      const { page, record, label, field, options, is_unclear } = each;
       const show = button("Show it", () => point(page, record, field), { look: "slim" });
       if (!options.length)
-        return h("div.row.between.pointing", h("p", h("bdi", label), " has no clear ", h("b", field), "."), show);
+        return h("div.row.between.pointing", h("p", h("bdi", label), is_unclear ? " has no clear " : " has no ", h("b", field), "."), show);
       const answers = options.map((option) =>
         button(spelled(option).slice(0, 40) || "None", () => answer(each, option), { look: "slim" }),
       );

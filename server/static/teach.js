@@ -148,12 +148,13 @@ export function teachPage(id) {
 
   function drawMarks() {
     const { columns, ignored } = state.sheet;
-    const fields = columns.flatMap(({ name: field, marks }, place) =>
+    const fields = columns.flatMap(({ name: field, marks, is_address }, place) =>
       Object.entries(marks).map(([key, elements]) => {
         const record = Number(key);
         return {
           elements,
           tone: toneOf(place),
+          isAddress: is_address,
           field,
           record,
           isChosen: chosen?.field === field && chosen.record === record,

@@ -31,13 +31,16 @@ def snapshot(page):
     return page.frame_locator(".picker iframe")
 
 
-def click_on(page, words, *, tap=False):
-    """Scrolls the snapshot to the first element with just these words, and clicks where it then is on the screen."""
-    target = snapshot(page).get_by_text(words, exact=True).first
+def aim_at(page, words):
+    """Scrolls the snapshot to the first element with just these words, and gives where it then is on the screen."""
+    target = snapshot(page).get_by_text(words, exact=True).filter(visible=True).first
     target.wait_for()
     page.locator(".picker").scroll_into_view_if_needed()
-    x, y = target.evaluate(_AIM)
-    (page.touchscreen.tap if tap else page.mouse.click)(x, y)
+    return target.evaluate(_AIM)
+
+
+def click_on(page, words, *, tap=False):
+    (page.touchscreen.tap if tap else page.mouse.click)(*aim_at(page, words))
 
 
 _AIM = """target => {
