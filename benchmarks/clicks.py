@@ -41,9 +41,10 @@ def pages() -> Iterator[tuple[str, str, dict[str, str]]]:
         for number in range(4_700)
     ]
     body = "".join(
-        f'<tr><td><a href="/p/{n}">{name}</a></td><td>{price}</td><td>{n % 97}</td><td>{pick.choice(WORDS)} works</td></tr>'
+        f'<tr><td><a href="/p/{n}">{name}</a></td><td>{price}</td><td>{n % 97}</td>'
+        f"<td>{pick.choice(WORDS)} works</td></tr>"
         for n, (name, price) in enumerate(cells)
-    )  # fmt: skip
+    )
     head = "<thead><tr><th>Name</th><th>Price</th><th>Stock</th><th>Maker</th></tr></thead>"
     markup = f"<!doctype html><title>Goods</title><main><table>{head}<tbody>{body}</tbody></table></main>"
     yield "4,700 rows", markup, {"name": cells[2_000][0], "price": cells[7][1]}

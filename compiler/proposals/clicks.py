@@ -8,10 +8,13 @@ from ...runtime.document import (
     Document,
     Element,
     Node,
+    children_of,
     header_of,
     is_furniture,
+    is_sentence,
     kind_of_link,
     label_of,
+    main_paragraphs,
     normalise,
     words_in,
 )
@@ -91,15 +94,17 @@ def _fits(slot: Slot, element: Element, text: str, words: str) -> bool:
         return any(each == holder.parent for each in element.ancestors) and text in cell.raw
     if holder != element and holder not in element.ancestors:
         return False
+    if holder == element and not children_of(element):
+        return True
     is_the_line = bool(words) and normalise(cell.raw) in normalise(words)
     return is_the_line or normalise(cell.raw) == normalise(text) or (is_price(cell.raw) and text in cell.raw)
 
 
 def _by_itself(page: Document, element: Element) -> Slot:
-    """The element's text without its label; or the whole price or row of links, if it is a part of one."""
-    if links := _links_beside(page, element):
-        cell = Cell(list(map(page.text, links)), TextPlace(links[0]))
-        return Slot("text", {0: cell}, label_of(links[0], page.root) or None, _around(links[0]))
+    """The element's text without its label; or the whole price, text or row of links that it is a part of."""
+    if page.kind == "html" and (items := _links_beside(page, element) or _blocks_at(page, element)):
+        cell = Cell(list(map(page.text, items)), TextPlace(items[0]))
+        return Slot("text", {0: cell}, label_of(items[0], page.root) or None, _around(items[0]))
     for holder in _around(element)[1:3]:
         if (
             len(holder.text) < _LONGEST_PRICE
@@ -118,15 +123,27 @@ def _by_itself(page: Document, element: Element) -> Slot:
 
 def _links_beside(page: Document, element: Element) -> list[Element]:
     """The links of one kind that stand in a row with this one, as an article's tags do."""
-    link = element.closest("a[href]") if page.kind == "html" else None
+    link = element.closest("a[href]:not([href^='#'])")
     if link is None or link.parent is None or is_furniture(page, link, but=("sidebar", "header", "footer")):
         return []
     holder = (
         link.parent.parent if isinstance(link.parent, Element) and link.parent.tag == "li" else link.parent
     )
     links = [each for each in (holder or link).select("a[href]") if page.text(each)]
-    kinds = {kind_of_link(page.absolute(each.attr("href") or "")) for each in links}
+    kinds = {
+        (kind_of_link(page.absolute(each.attr("href") or "")), each.parent.tag)
+        for each in links
+        if isinstance(each.parent, Element)
+    }
     return links if len(links) > 1 and len(kinds) == 1 and _is_only(page, holder or link, links) else []
+
+
+def _blocks_at(page: Document, element: Element) -> list[Element]:
+    """The items of a list that was clicked beside them; or all of the page's main text, for one of its paragraphs."""
+    if element.tag in ("ul", "ol"):
+        return [each for each in children_of(element) if page.shows(each) and page.text(each)]
+    paragraphs = main_paragraphs(page) if element.tag == "p" and is_sentence(page.text(element)) else []
+    return list(paragraphs) if len(paragraphs) > 1 and element in paragraphs else []
 
 
 def _is_only(page: Document, holder: Node, links: Sequence[Element]) -> bool:
