@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import WORDS, catalogue, nginx
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from screen import aim_at, part, press, teach
@@ -22,6 +22,7 @@ from wellworn.runtime.browser.chromium import find_chromium
 from wellworn.server import Server, Settings
 
 ROUNDS = 3
+PATIENCE = 300_000  # milliseconds
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-background-networking"]
 # From the next click until the frame after the table has changed.
 TIMER = """() => void (window.timed = new Promise((resolve) => addEventListener("click", ({ timeStamp }) => {
@@ -71,6 +72,7 @@ def clicks(page: Page, words: dict[str, str]) -> Iterator[tuple[float, float, fl
 
 
 def main() -> None:
+    expect.set_options(timeout=PATIENCE)
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         (site := (folder := Path(name)) / "site").mkdir()
         os.environ.update(WELLWORN_HOME=f"{folder}/home", no_proxy="127.0.0.1")
@@ -82,7 +84,7 @@ def main() -> None:
         ):
             for title, markup, words in pages():
                 (site / "index.html").write_text(markup)
-                (page := browser.new_page()).set_default_timeout(300_000)
+                (page := browser.new_page()).set_default_timeout(PATIENCE)
                 page.goto(server.link)
                 teach(page, f"{origin}/")
                 part(page, "Table").wait_for()

@@ -27,7 +27,7 @@ from .needs import Context, CutShort, Declined
 from .plan import Plan, Reading, Shape, Source
 from .skill import Skill
 from .slice import Part, slice_trace
-from .trace import Route, RuledOut, Task, Trace
+from .trace import Pin, Route, RuledOut, Task, Trace
 from .values import rows_of
 
 _SEARCHED = "query"  # the parameter that a search's text becomes
@@ -137,6 +137,9 @@ def _plain(
 ) -> list[Attempt]:
     ways = [plain_parts(context, *pair) for pair in zip(parts, lists, strict=True)]
     view = without_browser(context.trace, primed=route == "primed").seen_as(task)
+    # A place on a page that a browser made says nothing of those that plain requests give.
+    gone = [pin for pin in view.all(Pin) if pin.fetch is not None and not view.fetches[pin.fetch].ok]
+    view.events = [event for event in view.events if event not in gone]
     return [
         Attempt(route, Context(view, context.final), [own[min(place, len(own) - 1)] for own in ways], lists)
         for place in range(max(map(len, ways)))

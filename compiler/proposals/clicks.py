@@ -130,11 +130,7 @@ def _links_beside(page: Document, element: Element) -> list[Element]:
         link.parent.parent if isinstance(link.parent, Element) and link.parent.tag == "li" else link.parent
     )
     links = [each for each in (holder or link).select("a[href]") if page.text(each)]
-    kinds = {
-        (kind_of_link(page.absolute(each.attr("href") or "")), each.parent.tag)
-        for each in links
-        if isinstance(each.parent, Element)
-    }
+    kinds = {kind_of_link(page.absolute(each.attr("href") or "")) for each in links}
     return links if len(links) > 1 and len(kinds) == 1 and _is_only(page, holder or link, links) else []
 
 

@@ -5,7 +5,7 @@ import time
 from base64 import b64encode
 from collections.abc import Iterator
 
-from ...compiler.teaching import numbering_of
+from ...compiler.teaching import NUMBER, numbering_of
 from ...runtime.document import Document, Element, Node, sanitised
 from ...runtime.fetch import Response
 from .assets import Assets
@@ -30,7 +30,9 @@ _LEFT_OUT = (
 _ACTING = ("srcset", "target", "ping", "download", "autofocus", "autoplay", "loading", "contenteditable")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _EMBEDDED = re.compile(r"(?:image|font)/[\w.+-]+|application/(?:octet-stream|[\w-]*font[\w-]*)")
-_EVERY_PAGE = "*, ::before, ::after { animation: none !important; transition: none !important }"
+_STILL = (
+    "* { animation-duration: 0s !important; animation-delay: 0s !important; transition: none !important }"
+)
 _PLAIN = """
 body { margin: 1rem; font: 14px/1.5 system-ui, sans-serif; color: #211e19; overflow-wrap: anywhere }
 table { margin-block: 1rem; border-collapse: collapse; overflow-wrap: normal }
@@ -46,13 +48,14 @@ dd:has(> dl) { margin-bottom: 0.4rem; padding-left: 0.6rem; border-left: 1px sol
 def snapshot_of(page: Document, assets: Assets) -> bytes:
     """The page as HTML in UTF-8, in which each element has its number from `numbering_of`."""
     tree = numbering_of(page).tree()
-    has_styles = tree.select_one(f"{_SHEETS}, [style]") is not None
+    if is_plain := page.format != "html":
+        tree.select("html")[0].attrs[f"{NUMBER}-plain"] = ""
     _load(page, tree, assets)
     embedder = _Embedder(assets)
     sheets = [
         (embedder.sheet(css, base), each.attr("media")) for each, css, base in _sheets(page, tree, assets)
     ]
-    sheets.append((embedder.sheet(_EVERY_PAGE if has_styles or page.format == "html" else _PLAIN, ""), None))
+    sheets.append((embedder.sheet(_PLAIN if is_plain else _STILL, ""), None))
     for element in tree.select(f"{_SHEETS}, {_LEFT_OUT}"):
         element.extract()
     for element in tree.iter_elements():

@@ -6,13 +6,13 @@
 import { h } from "./dom.js";
 
 const NUMBER = "data-wellworn";
+const PLAIN = "data-wellworn-plain"; // on a document or data, which has no layout of its own
 const MARK = "data-wellworn-mark";
 const CHOSEN = "data-wellworn-chosen";
 const TONES = ["#c8551f", "#2271c4", "#1f8a5b", "#8253d6", "#ab8000", "#c63d85"]; // as --line-0 to 5, for any ground
-const [NARROW, WIDE] = [560, 1000]; // A box between these widths shows the page as wide as the second, scaled down.
+const [NARROW, WIDE] = [560, 900]; // A box between these widths shows the page as wide as the second, scaled down.
 const RULES = [
   "* { pointer-events: auto !important; scroll-behavior: auto !important }",
-  "html { background-color: Canvas }",
   ...TONES.map((tone, place) => `[${MARK}="${place}"] { --wellworn-tone: ${tone} }`),
   `[${MARK}] { outline: 2px solid var(--wellworn-tone) !important; outline-offset: 0 !important }`,
   `[${CHOSEN}] { outline-width: 3px !important; box-shadow: 0 0 0 7px color-mix(in srgb, var(--wellworn-tone) 30%, transparent) !important }`,
@@ -52,7 +52,8 @@ export function picker({ label, onPick, describe }) {
 
   function fit() {
     const { clientWidth: width, clientHeight: height } = layer;
-    scale = width > NARROW ? Math.min(1, width / WIDE) : 1;
+    const isPlain = page?.documentElement.hasAttribute(PLAIN);
+    scale = width > NARROW && !isPlain ? Math.min(1, width / WIDE) : 1;
     Object.assign(frame.style, { width: `${width / scale}px`, height: `${height / scale}px`, scale });
     const { scrollWidth, scrollHeight } = page?.scrollingElement ?? { scrollWidth: 0, scrollHeight: 0 };
     Object.assign(spacer.style, { width: `${scrollWidth * scale - 1}px`, height: `${scrollHeight * scale}px` });
@@ -65,15 +66,19 @@ export function picker({ label, onPick, describe }) {
   }
 
   function mark(marks) {
-    for (const each of marked.keys()) for (const name of [MARK, CHOSEN]) each.removeAttribute(name);
+    const before = marked;
     marked = new Map();
     for (const own of marks) {
       for (const each of own.elements.map((number) => numbered.get(number))) {
         if (!each || (marked.has(each) && rank(own) <= rank(marked.get(each)))) continue;
         marked.set(each, own);
-        each.setAttribute(MARK, own.tone);
-        each.toggleAttribute(CHOSEN, Boolean(own.isChosen));
       }
+    }
+    // Only what differs is touched, as a long list takes a while to style again.
+    for (const each of before.keys()) if (!marked.has(each)) [MARK, CHOSEN].forEach((name) => each.removeAttribute(name));
+    for (const [each, { tone, isChosen }] of marked) {
+      if (before.get(each)?.tone !== tone) each.setAttribute(MARK, tone);
+      each.toggleAttribute(CHOSEN, Boolean(isChosen));
     }
   }
 

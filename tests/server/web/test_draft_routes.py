@@ -3,6 +3,7 @@ import time
 
 import pytest
 from chandler import GOODS, ok, watch
+from chromium import chromium_or_skip
 from loopback import Reply
 from office import pdf
 
@@ -128,6 +129,20 @@ def test_a_lone_record_is_corrected_on_another_page(api, site):
     site["/a"] = page.format("Oak stool", "Ask us")
     replayed = ok(api.post("/v1/workflows/goods/replay"))
     assert (replayed["status"], replayed["data"]["maker"]) == ("ok", None)
+
+
+def test_a_page_that_its_script_makes_is_clicked_in_a_browser_and_read_from_its_api(api, site):
+    chromium_or_skip()
+    site["/api"] = [{"name": name, "price": price} for name, price in GOODS.items()]
+    site["/"] = """<title>Goods</title><main><ul></ul></main><script>
+        fetch("/api").then((answer) => answer.json()).then((goods) => document.querySelector("ul").innerHTML =
+          goods.map(({ name, price }) => `<li><h2>${name}</h2><p>$${price}</p></li>`).join(""))</script>"""
+    teacher = Teacher(api, site.url())
+    teacher.step("remove", field="price")
+    teacher.click("$19.25")
+    saved = ok(teacher.save())
+    assert {row["title"]: row["price"] for row in saved["data"]} == GOODS
+    assert site.url("/api") in saved["script"]
 
 
 def test_a_snapshot_is_inert_and_its_address_is_short_lived(api, site, make_site, monkeypatch):
