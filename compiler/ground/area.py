@@ -19,6 +19,7 @@ from ...runtime.document import (
     per_page,
     text_of,
 )
+from ...runtime.fetch.interruption import checkpoint
 from ...runtime.readers import Raw, dates_in, zone_in
 from .json_keys import ENTRIES, Keys, maps_in
 from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
@@ -61,6 +62,7 @@ class Area:
 
     def places(self, target: Target) -> list[Place]:
         """Where the value stands: in text, then in attributes, then in JSON."""
+        checkpoint()
         if (key := (target, type(target.value))) not in self._found:
             kinds = self._in_text(target), self._in_attributes(target), self._in_json(target)
             self._found[key] = [place for kind in kinds for place in dict.fromkeys(islice(kind, MOST_PLACES))]

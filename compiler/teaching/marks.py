@@ -37,10 +37,20 @@ def _places(page: Document, field: Field, scope: Any, value: Any) -> Iterator[Pl
         return
     if field.shown and (field.many or isinstance(value, Doubt)):
         yield from map(TextPlace, field.shown.nodes(page, scope)[:_ITEMS])
+    elif place := _only_element(page, field, scope):
+        yield place
     elif (read := place_read(page, scope, field, value)) and _is_shown(page, read):
         yield read
     elif not isinstance(value, bool):  # It is read from markup or a script, and the page shows it too.
         yield from [place for place in places_of(page, scope, value) if _is_shown(page, place)][:1]
+
+
+def _only_element(page: Document, field: Field, scope: Any) -> Place | None:
+    """The quick way, for a field that reads a text from the one element which its locator finds."""
+    if field.shown is not field.locators[0] or not field.shown or field.shown.attr:
+        return None
+    found = field.shown.nodes(page, scope)
+    return TextPlace(found[0]) if len(found) == 1 else None
 
 
 def _is_shown(page: Document, place: Place) -> bool:

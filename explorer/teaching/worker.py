@@ -19,7 +19,7 @@ class Job:
 
 
 class Worker:
-    """Runs the latest job. One that is stopped ends when it next waits for the network."""
+    """Runs the latest job. One that is stopped ends at its next wait or checkpoint."""
 
     def __init__(self) -> None:
         self.job: Job | None = None

@@ -165,3 +165,22 @@ def test_a_snapshot_is_inert_and_its_address_is_short_lived(api, site, make_site
     assert api.stranger.get(answer.url).status_code == 404
     monkeypatch.setattr(drafts, "SNAPSHOT_SECONDS", -1)
     assert teacher.snapshot().status_code == 404
+
+
+def test_a_proposed_field_that_does_not_hold_on_a_later_page_is_taken_back(api, site):
+    def page(goods, more=""):
+        rows = (
+            f'<li><h2>{name}</h2><p class="price">$9.5{n}</p>{sizes}</li>'
+            for n, (name, sizes) in enumerate(goods)
+        )
+        return f"<title>Goods</title><main><ul>{''.join(rows)}</ul>{more}</main>"
+
+    weight = '<p class="weight">{} kg</p>'.format
+    site["/"] = page(
+        [(name, weight(n + 1.5)) for n, name in enumerate(GOODS)], '<a rel="next" href="/2">Next</a>'
+    )
+    site["/2"] = page([("Tin whistle", weight(0.5)), ("Tar", weight("2 to 9.5")), ("Cleat", weight(3.5))])
+    teacher = Teacher(api, site.url())
+    assert [column["name"] for column in teacher.state["sheet"]["columns"]] == ["title", "price"]
+    assert list(teacher.state["sheet"]["left_out"]) == ["weight"]
+    assert len(ok(teacher.save())["data"]) == 7
