@@ -12,6 +12,7 @@ from .nulls import with_words
 from .pairs import Change, Flat, Noise, Pair, changes, key_of, reshaped
 from .partial_runs import Held, held_among, put_back, with_unreached_parts
 from .passages import PassageChange
+from .sharing import parsed_beside
 
 __all__ = [
     "MOST_NOTED",
@@ -38,6 +39,7 @@ __all__ = [
     "minding",
     "noise_in",
     "paired",
+    "parsed_beside",
     "put_back",
     "renewed_fields",
     "reshaped",

@@ -11,7 +11,7 @@ from ...runtime.link_tokens import without_named_tokens, without_random_parts
 from ...runtime.readers.ages import without_ages
 from .keys import NO_HINTS, Hints, Key, Keys, title_of
 from .noise import noise_between
-from .pairs import Flat, Pair, differing, plain
+from .pairs import Flat, Pair, differing, fingerprint, plain
 
 # In a record of a monitor's own snapshots, the entry that has the page's words in place of each null.
 WORDS = "$words"
@@ -23,7 +23,7 @@ _RIVALS = 20  # of one key, among which the most alike is looked for
 
 @dataclass(frozen=True, slots=True)
 class _Record:
-    """A record's own data, its plain fields, the words for its nulls, its inner lists, and its bytes to compare by."""
+    """A record's own data, its plain fields, the words for its nulls, its inner lists, and a hash to compare by."""
 
     item: Any
     flat: dict[str, Any]
@@ -86,7 +86,7 @@ def _record(data: Any, ignore: Collection[str]) -> _Record:
 
     take(cast("dict[str, Any]", data) if isinstance(data, dict) else {"value": data}, "")
     has_order = lists or list in map(type, flat.values())
-    whole = orjson.dumps([plain(flat | lists) if has_order else flat, words], option=orjson.OPT_SORT_KEYS)
+    whole = fingerprint([plain(flat | lists) if has_order else flat, words])
     return _Record(data, flat, words, lists, whole)
 
 
@@ -130,13 +130,17 @@ def _differing_records(
 ) -> tuple[list[_Record], list[_Record], list[list[dict[str, Any]]]]:
     """The records that only `old` has, those that only `new` has, and a sample of each list to infer a key from."""
     # Most records are the same to the byte, and are not looked into.
-    was, now = (dict(zip(map(orjson.dumps, items), items, strict=True)) for items in (old, new))
-    before = _by_content((item for spelling, item in was.items() if spelling not in now), ignore)
-    after = _by_content((item for spelling, item in now.items() if spelling not in was), ignore)
+    was, now = ([*map(fingerprint, items)] for items in (old, new))
+    stayed = set(was).intersection(now)
+    before, after = (
+        _by_content((item for mark, item in zip(*side, strict=True) if mark not in stayed), ignore)
+        for side in ((was, old), (now, new))
+    )
     if not (before or after):
         return [], [], []
     # With fields left out or lists in another order, a record may be one of those that stayed, listed again.
-    same = _by_content(islice((item for spelling, item in now.items() if spelling in was), _SAMPLE), ignore)
+    unchanged = {mark: item for mark, item in zip(now, new, strict=True) if mark in stayed}
+    same = _by_content(islice(unchanged.values(), _SAMPLE), ignore)
     samples = [
         [record.flat for record in (same | dict(islice(side.items(), _SAMPLE))).values()]
         for side in (before, after)
@@ -199,7 +203,7 @@ def _each_once(records: list[_Record]) -> list[_Record]:
     by_content: dict[bytes, _Record] = {}
     for record in records:
         steady = {name: without_named_tokens(value) for name, value in record.flat.items()}
-        by_content.setdefault(orjson.dumps(plain(steady | record.lists)), record)
+        by_content.setdefault(fingerprint(plain(steady | record.lists)), record)
     return list(by_content.values())
 
 

@@ -7,7 +7,7 @@ import orjson
 
 from ...runtime.document import objects_in
 from .diff import WORDS
-from .pairs import Flat
+from .pairs import Flat, fingerprint
 
 
 def with_words(data: Any, nulls: Sequence[Flat]) -> tuple[Any, list[Flat]]:
@@ -21,11 +21,11 @@ def with_words(data: Any, nulls: Sequence[Flat]) -> tuple[Any, list[Flat]]:
         for field in holders.keys() & record.keys():
             if record[field] is None:
                 holders[field].append(record)
-                by_content.setdefault((field, _content(record)), []).append(record)
+                by_content.setdefault((field, fingerprint(record)), []).append(record)
     skipped: list[Flat] = []
     for null in nulls:
         field = null["field"]
-        equal = by_content.get((field, _content(null["record"])))
+        equal = by_content.get((field, fingerprint(null["record"])))
         # The script may have added fields to the record, or dropped some.
         record = (
             equal.pop(0) if equal else next((r for r in holders[field] if _agree(r, null["record"])), None)
@@ -35,10 +35,6 @@ def with_words(data: Any, nulls: Sequence[Flat]) -> tuple[Any, list[Flat]]:
         elif null["words"]:
             record.setdefault(WORDS, {})[field] = null["words"]
     return data, skipped
-
-
-def _content(record: Mapping[str, Any]) -> bytes:
-    return orjson.dumps(record, option=orjson.OPT_SORT_KEYS)
 
 
 def _agree(record: Mapping[str, Any], other: Mapping[str, Any]) -> bool:

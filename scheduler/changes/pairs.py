@@ -1,8 +1,11 @@
 """A record before and after, and the change that the two make."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast
+
+import orjson
 
 from .passages import PassageChange, are_texts, passage_changes
 
@@ -91,6 +94,11 @@ def reshaped(pairs: Sequence[Pair]) -> set[str]:
                 kinds.setdefault(name, set()).update([] if value is None else [isinstance(value, str)])
     retyped = {name for name, was in before.items() if was and after.get(name) and not was & after[name]}
     return (before.keys() ^ after.keys()) | retyped if before and after else set()
+
+
+def fingerprint(value: Any) -> bytes:
+    """The same for equal values. It is kept in place of the JSON, for which orjson sets aside kilobytes."""
+    return hashlib.blake2b(orjson.dumps(value, option=orjson.OPT_SORT_KEYS), digest_size=15).digest()
 
 
 def plain(value: Any) -> Any:

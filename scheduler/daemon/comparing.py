@@ -26,6 +26,7 @@ from ..changes import (
     minding,
     noise_in,
     paired,
+    parsed_beside,
     put_back,
     renewed_fields,
     reshaped,
@@ -35,11 +36,12 @@ from ..changes import (
 )
 from ..monitors import Monitor
 from ..store import snapshots
-from ..store.tables import Row, heals
+from ..store.tables import Row, heals, monitors
 from ..workers import Job, Result, size_of
 from .monitor_memory import Memory
 
 _MOST_UNREACHED = 5_000  # records that are kept, or as many as the last good run had
+_FIRST_RECORDS = 1_000  # of a first run are enough to name its key
 
 
 @dataclass(slots=True)
@@ -62,10 +64,13 @@ def is_as_before(state: Row, result: Result) -> bool:
 def compare(db: Connection, state: Row, job: Job, result: Result) -> Comparison:
     """It only reads, so that a long list can be compared while the daemon goes on."""
     data = snapshots.load(db, job.monitor, result.digest) if result.data is None else result.data
-    comparer = _Comparer(state, job, result, data)
+    marks = select(monitors.c.marks).where(monitors.c.id == job.monitor)
+    comparer = _Comparer(
+        state | {"marks": db.scalar(marks) if Monitor.of(state).when else None}, job, result, data
+    )
     if state["known"] is None:
         return comparer.baseline()
-    old = snapshots.load(db, job.monitor, state["known"])
+    old = parsed_beside(snapshots.json_of(db, job.monitor, state["known"]), comparer.new)
     if job.version == state["version"]:
         return comparer.against(old)
     healed = heals.c.skill == job.skill, heals.c.version == state["version"], heals.c.status == "healed"
@@ -82,8 +87,8 @@ class _Comparer:
         self._before = Notes.of(state["notes"])
         self._hints = hints_of(self._monitor.when, self._before.key)
         self._ignore: Collection[str] = self._monitor.ignore
-        self._new, skipped = with_words(data, result.nulls)
-        self._is_a_list = isinstance(data, list)
+        self.new, skipped = with_words(data, result.nulls)
+        self._is_a_list = isinstance(self.new, list)
         self._skipped = [Null.of(null) for null in skipped]
         self._withheld = [Withheld.of(record) for record in result.withheld]
         self._was_withheld: set[int] = set()  # the places of those that are known records
@@ -93,24 +98,25 @@ class _Comparer:
         self._memory = Memory(unreached=None if result.reached_all else result.problems)
         self._before, self._hints = Notes(), hints_of(self._monitor.when)
         if not result.reached_all:
-            self._new = with_unreached_parts(None, self._new)
+            self.new = with_unreached_parts(None, self.new)
         self._add_withheld()
         self._untold_withheld()
         self._newly_skipped()
-        return self._comparison(self._pairs(None), [])
+        first = self.new[:_FIRST_RECORDS] if self._is_a_list else self.new
+        return self._comparison(paired(None, first, self._monitor.key, self._ignore, self._hints), [])
 
     def against_another_version(self, old: Any, *, is_edited: bool) -> Comparison:
         """A field that an edit to the script adds, drops or reads otherwise is not the site's doing."""
         if self._result.reached_all or isinstance(old, list):
             self._ignore = {*self._ignore, *reshaped(self._pairs(old))}
         was_failing = bool(self._state["failing_since"])
-        if is_edited and _is_other_data(old, self._new, self._pairs(old), was_failing=was_failing):
+        if is_edited and _is_other_data(old, self.new, self._pairs(old), was_failing=was_failing):
             return self.baseline()
         return self.against(old, is_edited=is_edited)
 
     def against(self, old: Any, *, is_edited: bool = False) -> Comparison:
         pairs = self._certain_pairs(old)
-        pairs = ignoring_dropped(pairs, old, self._new, is_feed=self._result.is_feed)
+        pairs = ignoring_dropped(pairs, old, self.new, is_feed=self._result.is_feed)
         renewed = renewed_fields(pairs, lambda: self._pairs(None))
         random_parts = self._memory.note_renewals(renewed)
         pairs = [minding(pair, self._hints.changing) for pair in ignoring_random_parts(pairs, random_parts)]
@@ -135,20 +141,20 @@ class _Comparer:
 
     def _add_withheld(self) -> None:
         """A record that the first run withholds is there, and so is not new when it can be read."""
-        rows: list[Any] = self._new if self._is_a_list else []
+        rows: list[Any] = self.new if self._is_a_list else []
         fields = set(flattened(rows[0])) if rows else set[str]()
         for record, noted in zip(self._result.withheld, self._withheld, strict=True):
             if noted.record and noted.field and flattened(record["record"]).keys() <= fields:
                 rows.append(record["record"])
 
     def _pairs(self, old: Any) -> list[Pair]:
-        return paired(old, self._new, self._monitor.key, self._ignore, self._hints)
+        return paired(old, self.new, self._monitor.key, self._ignore, self._hints)
 
     def _certain_pairs(self, old: Any) -> list[Pair]:
         """The pairs, once the records that the run withheld or did not reach are put back into the new data."""
         result, memory = self._result, self._memory
         if not result.reached_all:
-            self._new = with_unreached_parts(old, self._new)
+            self.new = with_unreached_parts(old, self.new)
         pairs = self._pairs(old)
         missing = [pair for pair in pairs if pair.new is None]
         held = held_among(missing, result.withheld, Held(nameless=memory.nameless, doubted=memory.held))
@@ -194,7 +200,7 @@ class _Comparer:
             len(result.nulls), self._withheld[:MOST_NOTED], len(self._withheld), result.is_feed,
             result.dates_from_ages,
         )  # fmt: skip
-        return Comparison(self._new, notes, self._memory)
+        return Comparison(self.new, notes, self._memory)
 
 
 def _is_other_data(old: Any, new: Any, pairs: list[Pair], *, was_failing: bool) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...runtime import Usage
 from ...runtime.files import parse_json
-from ...runtime.runner import SCHEMA
+from ...runtime.runner import SCHEMA, describe_bug
 from ..monitors import TIMEOUT, Fields, Monitor, Sources
 from ..store import StoreError
 from ..store.tables import Row
@@ -50,6 +50,8 @@ def with_skill(job: Job, row: Row, sources: Sources) -> Result | None:
         raise
     except Usage as problem:
         return Result.failed(job, job.sent, job.sent, "usage", "usage", str(problem))
+    except Exception as error:  # No skill may take the daemon down.
+        return Result.failed(job, job.sent, job.sent, "bug", "bug", describe_bug(error))
     job.script, job.schema, job.baselines = source.script, source.schema, source.baselines
     job.version, job.writes = source.version, source.writes
     job.pages = row["pages"] if row["version"] == source.version else None

@@ -1,21 +1,21 @@
 """The main loop of the daemon that leads. All that matters is in the store, so it can die at any step."""
 
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, or_, select
 
 from ..alerts import AlertSender
 from ..logs import log
 from ..monitors import Monitor, Sources
-from ..store import HEARTBEAT_SECONDS, Store, change_monitor, set_heartbeat
+from ..store import HEARTBEAT_SECONDS, Store, StoreError, change_monitor, set_heartbeat
 from ..store.tables import edits, monitors
 from ..workers import Job, Result, Workers
 from .backlog import Backlog
-from .comparing import Comparison, compare, is_as_before
 from .heal_processes import HealProcesses
 from .jobs import SLACK, is_due, is_nearly_due, job_without_skill, with_skill
-from .recording import ROWS, Recorded, record
+from .long_runs import LongRuns, long_monitors
+from .recording import ROWS, Recorded, record, record_alone
 from .run_log import log_run
 from .timetable import Timetable
 
@@ -23,7 +23,6 @@ _STEP_SECONDS = 0.1  # The runs that end within one step share a transaction.
 _HOUSEKEEPING_SECONDS = 0.5
 _CLOCK_JUMP = 5
 _BATCH = 500
-_LONG = 1_000  # A list of more records is compared on a thread, and outside any transaction.
 _TIMES = [monitors.c[name] for name in "id name skill settings host paused anchor next_run retry_at".split()]
 
 
@@ -40,9 +39,7 @@ class DaemonLoop:
         self._heals, self.alert_sender = HealProcesses(store, self._sources), AlertSender(store)
         self._running: dict[str, Job] = {}
         self._finished: list[tuple[Job, Result]] = []
-        self._comparer = ThreadPoolExecutor(1, "comparer")
-        self._comparing: dict[Future[Comparison | None], tuple[Job, Result]] = {}
-        self._compared: dict[str, Comparison] = {}
+        self._long_runs = LongRuns(store)
         self._revision = -1
         self._housekeeping_at = self._heartbeat_at = 0.0
         self._clock = time.time() - time.monotonic()
@@ -52,7 +49,7 @@ class DaemonLoop:
     @property
     def is_busy(self) -> bool:
         more = not self.is_draining and (self._backlog or self._heals.is_wanted)
-        return bool(self._running or self._comparing or self._finished or self._heals or more)
+        return bool(self._running or self._long_runs or self._finished or self._heals or more)
 
     def step(self) -> None:
         """Raises `StoreError`, and loses nothing by that: the next step tries again."""
@@ -74,27 +71,13 @@ class DaemonLoop:
         while True:
             for result in self._workers.collect(max(until - time.monotonic(), 0)):
                 if job := self._running.pop(result.ticket, None):
-                    if result.records > _LONG:
-                        self._comparing[self._comparer.submit(self._compare, job, result)] = job, result
-                    else:
-                        self._finished.append((job, result))
-            for done in [future for future in self._comparing if future.done()]:
-                self._finished.append(finished := self._comparing.pop(done))
-                if not done.exception() and (comparison := done.result()):  # Else storing it compares it.
-                    self._compared[finished[0].ticket] = comparison
+                    self._finished.append((job, result))
             is_hurried = self._once or self.is_draining or self._backlog.is_waiting
             if time.monotonic() >= until or (is_hurried and self._finished and not self._running):
                 return
 
-    def _compare(self, job: Job, result: Result) -> Comparison | None:
-        with self._store.reading() as db:
-            row = db.execute(ROWS, {"ids": [job.monitor]}).mappings().first()
-            return (
-                compare(db, dict(row), job, result) if row and not is_as_before(dict(row), result) else None
-            )
-
     def close(self) -> None:
-        self._comparer.shutdown(cancel_futures=True)
+        self._long_runs.close()
         self._heals.close()
         self._workers.close()
         self.alert_sender.stop()
@@ -179,19 +162,52 @@ class DaemonLoop:
         self._workers.submit(job)
 
     def _store_finished(self) -> None:
+        self._hand_over_long_runs()
         while batch := self._finished[:_BATCH]:
-            now = time.time()
-            with self._store.writing() as db:
-                recorded = {entry.job.monitor: entry for entry in record(db, batch, now, self._compared)}
+            try:
+                with self._store.writing() as db:
+                    recorded = {entry.job.monitor: entry for entry in record(db, batch, time.time())}
+            except StoreError:
+                raise
+            except Exception:  # One monitor's fault must cost neither the others' runs nor the daemon.
+                self._store_one_by_one(batch)
+                continue
             del self._finished[:_BATCH]
             for job, _ in batch:
-                self._compared.pop(job.ticket, None)
-                if (entry := recorded.get(job.monitor)) is None:
-                    self._backlog.release(job.monitor)
-                elif entry.recheck:
-                    self._submit(entry.recheck)
-                else:
-                    self._follow_up(entry, now)
+                self._settle(job, recorded.get(job.monitor))
+        while stored := self._long_runs.take():
+            self._settle(*stored)
+
+    def _store_one_by_one(self, batch: Sequence[tuple[Job, Result]]) -> None:
+        for job, result in batch:
+            entry = record_alone(self._store, job, result)
+            del self._finished[0]
+            self._settle(job, entry)
+
+    def _hand_over_long_runs(self) -> None:
+        to_compare = [
+            (job, result) for job, result in self._finished if result.has_data and not result.skipped
+        ]
+        if not to_compare:
+            return
+        with self._store.reading() as db:
+            were_long = long_monitors(db, [job.monitor for job, _ in to_compare])
+        long = {
+            job.ticket: (job, result)
+            for job, result in to_compare
+            if result.packed or job.monitor in were_long
+        }
+        for job, result in long.values():
+            self._long_runs.submit(job, result)
+        self._finished = [(job, result) for job, result in self._finished if job.ticket not in long]
+
+    def _settle(self, job: Job, entry: Recorded | None) -> None:
+        if entry is None:
+            self._backlog.release(job.monitor)
+        elif entry.recheck:
+            self._submit(entry.recheck)
+        else:
+            self._follow_up(entry, time.time())
 
     def _follow_up(self, entry: Recorded, now: float) -> None:
         state = entry.state

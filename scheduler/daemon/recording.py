@@ -1,18 +1,19 @@
 """Storing runs. A run, its data, its monitor's new state and its alerts are written together or not at all."""
 
+import time
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from ...runtime.runner import naming
-from ..alerts import Alert, failure_alert, one_line, outbox, recovery_alert, stale_alert
+from ...runtime.runner import describe_bug, naming
+from ..alerts import Alert, failure_alert, one_line, outbox, recovery_alert, stale_alert, tally
 from ..changes import Change, Notes
 from ..healing.heal_records import lapse, want_for_odd_records
 from ..healing.odd_records import Note, note_of
 from ..monitors import NO_FAILURES, Monitor
-from ..store import snapshots
+from ..store import Store, StoreError, snapshots
 from ..store.tables import Row, heals, monitors, runs
 from ..workers import Job, Result, digest_of
 from .comparing import Comparison, compare, is_as_before
@@ -23,9 +24,17 @@ RETRIES = (10, 60, 300)  # seconds before each
 _NOT_RETRIED = ("robots", "guard", "limit", "logged-out", "consent-wall", "odd-records", "unreadable")
 _RECHECKS = 2
 
-ROWS = select(monitors).where(monitors.c.id.in_(bindparam("ids", expanding=True)))
+# A monitor's marks may be as long as its list, and only a comparison reads them.
+_STATE = [column for column in monitors.c if column.name != "marks"]
+ROWS = select(*_STATE).where(monitors.c.id.in_(bindparam("ids", expanding=True)))
 _LOCKED_ROWS = ROWS.order_by(monitors.c.id).with_for_update()
 _UPDATE, _INSERT = update(monitors).where(monitors.c.id == bindparam("which")), insert(runs)
+_LAST_DATA = (
+    select(runs.c.digest)
+    .where(runs.c.monitor == bindparam("monitor"), runs.c.digest.is_not(None))
+    .order_by(runs.c.number.desc())
+    .limit(1)
+)
 
 
 @dataclass(slots=True)
@@ -40,7 +49,8 @@ class Recorded:
     is_stored: bool = False
     wants_a_heal: bool = False  # although the monitor goes on working
     recheck: Job | None = None
-    changes: list[Change] = field(default_factory=list[Change])
+    tally: str = ""  # of its changes, if it has any
+    withheld: int = 0
     alerts: list[Alert] = field(default_factory=list[Alert])
 
 
@@ -60,18 +70,51 @@ def record(
     recorded, new_runs = list[Recorded](), list[Row]()
     for job, result in done:
         if state := states.get(job.monitor):
-            recorded.append(entry := Recorded(job, result, state))
+            recorded.append(entry := Recorded(job, result, state, withheld=len(result.withheld)))
             if (job.number, job.subject) == (state["runs"] + 1, state["subject"]):
                 new_runs += _RunRecorder(db, entry, now).apply((compared or {}).get(job.ticket))
     if new_runs:
         db.execute(_INSERT, new_runs)
     updates: dict[tuple[str, ...], list[Row]] = {}
     for monitor, state in states.items():
-        if changed := {name: value for name, value in state.items() if value != before[monitor][name]}:
+        was = before[monitor]
+        if changed := {name: value for name, value in state.items() if name not in was or value != was[name]}:
             updates.setdefault(tuple(changed), []).append(changed | {"which": monitor})
     for alike in updates.values():
         db.execute(_UPDATE, alike)
     return recorded
+
+
+def record_alone(store: Store, job: Job, result: Result) -> Recorded | None:
+    """Store one run, and compare it outside of the transaction. A run that cannot be stored is a failed run."""
+    try:
+        result = result.unpacked()
+        with store.reading() as db:
+            state = dict(db.execute(ROWS, {"ids": [job.monitor]}).mappings().first() or {})
+            is_fresh = state and result.has_data and not is_as_before(state, result)
+            compared = {job.ticket: compare(db, state, job, result)} if is_fresh else {}
+        with store.writing() as db:
+            return next(iter(record(db, [(job, result)], time.time(), compared)), None)
+    except StoreError:
+        raise
+    except MemoryError:
+        failure = out_of_memory(job, result)
+    except Exception as error:
+        failure = Result.failed(job, result.started, time.time(), "bug", "bug", describe_bug(error))
+    return record_failure(store, job, failure)
+
+
+def out_of_memory(job: Job, result: Result) -> Result:
+    problem = (
+        "Its data could not be compared with the last run's, for lack of memory or time. "
+        "Give the daemon more memory, or watch a shorter list."
+    )
+    return Result.failed(job, result.started, time.time(), "partial", "limit", problem)
+
+
+def record_failure(store: Store, job: Job, failure: Result) -> Recorded | None:
+    with store.writing() as db:
+        return next(iter(record(db, [(job, failure)], time.time())), None)
 
 
 class _RunRecorder:
@@ -81,6 +124,7 @@ class _RunRecorder:
         self.db, self.entry, self.now = db, entry, now
         self.job, self.result, self.state = entry.job, entry.result, entry.state
         self.monitor = Monitor.of(entry.state)
+        self.changes: list[Change] = []
 
     def apply(self, comparison: Comparison | None) -> list[Row]:
         """Returns the row for the runs table, or none if the run is to be repeated first."""
@@ -94,8 +138,9 @@ class _RunRecorder:
             self._take(found)
         elif result.has_data:
             self._note_no_change()
-        if result.digest not in (None, state["digest"]):
-            snapshots.save(self.db, job.monitor, str(result.digest), result.data)
+        if result.digest not in (None, state["digest"], state["known"]):
+            like = self.db.scalar(_LAST_DATA, {"monitor": job.monitor})
+            snapshots.save(self.db, job.monitor, str(result.digest), result.data, like)
         records = state["records"] if result.skipped else result.records
         state.update(runs=job.number, last_run=result.started, attempt=job.attempt)
         self._advance_schedule()
@@ -123,7 +168,7 @@ class _RunRecorder:
         if result.has_data:
             is_own = result.status == "ok" and self.state["known"] == result.digest
             known, notes = None if is_own else self.state["known"], self._saved_notes(is_fresh)
-        kinds = [change.kind for change in self.entry.changes]
+        kinds = [change.kind for change in self.changes]
         return {
             "monitor": job.monitor, "number": job.number, "due": min(job.due, job.sent),
             "started": result.started, "seconds": result.seconds, "attempt": job.attempt,
@@ -161,11 +206,13 @@ class _RunRecorder:
             self.state["notes"] = asdict(replace(notes, ignored=notes.ignored_by_form, random_parts=[]))
 
     def _take(self, found: Comparison) -> None:
-        snapshots.save(self.db, self.job.monitor, known := digest_of(found.known), found.known)
-        self.entry.changes, self.entry.alerts = found.changes, [*found.alerts]
+        known = digest_of(found.known)
+        snapshots.save(self.db, self.job.monitor, known, found.known, like=self.state["known"])
+        self.changes, self.entry.alerts = found.changes, [*found.alerts]
         self.state.update(known=known, marks=found.marks or None)
         self.state.update(notes=asdict(found.notes), memory=asdict(found.memory))
         if found.changes:
+            self.entry.tally = tally(found.changes)
             self._want_noise_relearned()
             self.state["last_change"] = self.result.started
 

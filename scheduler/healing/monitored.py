@@ -14,7 +14,7 @@ from ...runtime.runner import describe_bug
 from ..monitors import Monitor, Sources
 from ..store import Store, StoreError, monitor_row, snapshots
 from ..store.tables import heals
-from ..workers import share_host_limits
+from ..workers import die_first, share_host_limits
 from .heal import heal
 from .heal_records import Verdict, begin, conclude
 
@@ -54,6 +54,7 @@ if __name__ == "__main__":
 
     signal.signal(signal.SIGTERM, lambda _number, _frame: None)  # The daemon decides how long it may go on.
     signal.alarm(SECONDS)
+    die_first()
     log = log_to_stderr(verbose=False)
     try:
         share_host_limits()

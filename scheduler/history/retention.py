@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, select, union, update
 
 from ...runtime.files import home
 from ...runtime.lexicon.time_units import DAY, HOUR
 from ..alerts.outbox import collapse_overflow
-from ..store import Store
-from ..store.tables import heals, monitors, runs, snapshots
+from ..store import Store, snapshots
+from ..store.tables import heals, monitors, runs
 from ..times import seconds_in
 from .runs import WAS_COMPARED
 
@@ -68,9 +68,6 @@ def _prune(store: Store, monitor: int, before: float) -> bool:
         db.execute(select(monitors.c.id).where(monitors.c.id == monitor).with_for_update())
         db.execute(delete(runs).where(own, runs.c.number.in_(old)))
         if is_last:
-            unused = [
-                snapshots.c.digest.not_in(select(column).where(own, column.is_not(None)))
-                for column in (runs.c.digest, runs.c.known, runs.c.notes)
-            ]
-            db.execute(delete(snapshots).where(snapshots.c.monitor == monitor, *unused))
+            named = union(*(select(runs.c[name]).where(own) for name in ("digest", "known", "notes")))
+            snapshots.keep_only(db, monitor, set(db.scalars(named)))
     return not is_last

@@ -1,22 +1,97 @@
-"""A monitor's data, stored once however often it recurs."""
+"""A monitor's data: stored once however often it recurs, and if it is long, as a delta from earlier data.
+
+The snapshots since the last whole one are numbered as steps. The base of a step is the step with its lowest 1 bit
+cleared, as in Subversion's skip-deltas. So most deltas span a change or two, and step N takes log2(N) of them to read.
+"""
 
 import zlib
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, Select, bindparam, delete, insert, literal_column, select, update
 
+from ..bulk import bulk_of
+from .deltas import applied, delta
 from .tables import snapshots
 
+_SHORT = 8_000  # bytes of JSON, which are stored whole
+
 _WHICH = snapshots.c.monitor == bindparam("monitor"), snapshots.c.digest == bindparam("digest")
-_HAS, _GET, _PUT = select(1).where(*_WHICH), select(snapshots.c.data).where(*_WHICH), insert(snapshots)
+_HAS, _PUT = select(1).where(*_WHICH), insert(snapshots)
 
 
-def save(db: Connection, monitor: int, digest: str, data: Any) -> None:
-    if not db.execute(_HAS, which := {"monitor": monitor, "digest": digest}).first():
-        db.execute(_PUT, which | {"data": zlib.compress(orjson.dumps(data))})
+def _chain_query() -> Select[Any]:
+    """A snapshot and its bases, the whole one first. As one query, it cannot see half of a pruning."""
+    links = snapshots.c.digest, snapshots.c.base, snapshots.c.step, snapshots.c.data
+    chain = select(*links, literal_column("0").label("depth")).where(*_WHICH).cte(recursive=True)
+    bases = select(*links, chain.c.depth + 1).where(_WHICH[0], snapshots.c.digest == chain.c.base)
+    chain = chain.union_all(bases)
+    return select(chain).order_by(chain.c.depth.desc())
+
+
+_CHAIN = _chain_query()
+
+
+def save(db: Connection, monitor: int, digest: str, data: Any, like: str | None = None) -> None:
+    """`like` names the snapshot that this one follows, and probably differs little from."""
+    if db.execute(_HAS, which := {"monitor": monitor, "digest": digest}).first():
+        return
+    text = orjson.dumps(data)
+    chain = _chain(db, monitor, like) if len(text) > _SHORT else []
+    step = chain[-1].step + 1 if chain else 0
+    while len(chain) > 1 and chain[-1].step > step & (step - 1):
+        chain.pop()
+    row = _as_delta(text, chain, step) or _as_whole(text)
+    db.execute(_PUT, which | row | {"bulk": bulk_of(text)})
 
 
 def load(db: Connection, monitor: int, digest: str | None) -> Any:
-    packed = digest and db.execute(_GET, {"monitor": monitor, "digest": digest}).scalar()
-    return orjson.loads(zlib.decompress(packed)) if packed else None
+    return orjson.loads(json_of(db, monitor, digest))
+
+
+def json_of(db: Connection, monitor: int, digest: str | None) -> bytes:
+    chain = _chain(db, monitor, digest)
+    return _text_of(chain) if chain else b"null"
+
+
+def keep_only(db: Connection, monitor: int, digests: Collection[str]) -> None:
+    """Delete a monitor's other snapshots. Those that had one of them as their base are stored anew."""
+    own = snapshots.c.monitor == monitor
+    links = select(snapshots.c.digest, snapshots.c.base, snapshots.c.step).where(own)
+    stored = db.execute(links.order_by(snapshots.c.step)).all()
+    whole = None  # the latest that has been made whole, by this pruning or an earlier one
+    for digest, base, step in stored:
+        if digest not in digests or not step:
+            continue
+        if base is not None and base not in digests:
+            text = json_of(db, monitor, digest)
+            row = _as_delta(text, _chain(db, monitor, whole), step) or _as_whole(text, step)
+            db.execute(update(snapshots).where(own, snapshots.c.digest == digest).values(row))
+            base = row["base"]
+        if base is None:
+            whole = digest
+    if unused := [{"monitor": monitor, "digest": digest} for digest, _, _ in stored if digest not in digests]:
+        db.execute(delete(snapshots).where(*_WHICH), unused)
+
+
+def _chain(db: Connection, monitor: int, digest: str | None) -> list[Any]:
+    return list(db.execute(_CHAIN, {"monitor": monitor, "digest": digest})) if digest else []
+
+
+def _text_of(chain: Sequence[Any]) -> bytes:
+    text = zlib.decompress(chain[0].data)
+    for link in chain[1:]:
+        text = applied(text, zlib.decompress(link.data))
+    return text
+
+
+def _as_whole(text: bytes, step: int = 0) -> dict[str, Any]:
+    return {"base": None, "step": step, "data": zlib.compress(text)}
+
+
+def _as_delta(text: bytes, chain: Sequence[Any], step: int) -> dict[str, Any] | None:
+    """The row for a delta from the chain's last snapshot, unless that saves little."""
+    if not chain or 2 * len(change := delta(_text_of(chain), text)) > len(text):
+        return None
+    return {"base": chain[-1].digest, "step": step, "data": zlib.compress(change)}

@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-HEAD = "0004"
+HEAD = "0005"
 VERSION_TABLE = "wellworn_version"
 
 Row = dict[str, Any]
@@ -130,7 +130,10 @@ snapshots = Table(
     metadata,
     _owner(primary_key=True),
     Column("digest", Text, primary_key=True),
-    Column("data", LargeBinary, nullable=False),  # JSON, through zlib
+    Column("data", LargeBinary, nullable=False),  # JSON, through zlib: whole, or a delta from the base
+    Column("base", Text),  # the digest of another of the monitor's snapshots
+    _count("step"),
+    Column("bulk", BigInteger),  # about the memory that it takes
 )
 
 outbox = Table(

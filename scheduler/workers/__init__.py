@@ -4,7 +4,7 @@ from .job import Job, Result, Workers, digest_of, size_of
 from .pool import DRAIN_SECONDS, WORKERS, Pool
 from .replay import replay
 from .shared_limits import BROKER, share_host_limits
-from .system import ADVICE, can_run_workers, check_system
+from .system import ADVICE, can_run_workers, check_system, die_first
 
 __all__ = [
     "ADVICE",
@@ -17,6 +17,7 @@ __all__ = [
     "Workers",
     "can_run_workers",
     "check_system",
+    "die_first",
     "digest_of",
     "replay",
     "share_host_limits",

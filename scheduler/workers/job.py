@@ -1,14 +1,17 @@
 """What a worker is given, and what it gives back. Both travel as JSON."""
 
+import base64
 import hashlib
+import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol, Self, cast
 
 import orjson
 
 from ...runtime import Outcome
 from ...runtime.outcome import NullValue, Status, WithheldRecord
+from ..bulk import LONG, bulk_of
 
 _NOTES, _NOTE = 10, 1_000  # what is kept of a run's problems
 
@@ -52,6 +55,7 @@ class Result:
     """What came of a job.
 
     `data` is left out when it is the last good data. `free` says that running again costs and harms nothing.
+    A long result travels with its data, nulls and withheld records in `packed`, and their `bulk`.
     """
 
     ticket: str
@@ -73,6 +77,8 @@ class Result:
     records: int = 0
     nulls: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])
     withheld: list[dict[str, Any]] = field(default_factory=list[dict[str, Any]])
+    packed: str = ""
+    bulk: int = 0
 
     @classmethod
     def of(cls, job: Job, outcome: Outcome, started: float) -> Self:
@@ -89,6 +95,23 @@ class Result:
     @classmethod
     def failed(cls, job: Job, started: float, now: float, status: Status, reason: str, problem: str) -> Self:
         return cls(job.ticket, started, max(now - started, 0), status, reason, _kept([problem]))
+
+    def packed_if_long(self) -> Self:
+        """The result in a form that the daemon can hold and pass on without parsing it."""
+        text = b"%b\n%b" % (orjson.dumps([self.nulls, self.withheld]), orjson.dumps(self.data))
+        if (bulk := bulk_of(text)) <= LONG:
+            return self
+        packed = base64.b64encode(zlib.compress(text, 1)).decode()
+        return replace(self, data=None, nulls=[], withheld=[], packed=packed, bulk=bulk)
+
+    def unpacked(self) -> Self:
+        """Its data is left as JSON, since a comparison parses a copy of its own."""
+        if not self.packed:
+            return self
+        gaps, _, text = zlib.decompress(base64.b64decode(self.packed)).partition(b"\n")
+        nulls, withheld = orjson.loads(gaps)
+        data = None if text == b"null" else orjson.Fragment(text)
+        return replace(self, data=data, nulls=nulls, withheld=withheld, packed="")
 
     @property
     def has_data(self) -> bool:

@@ -16,6 +16,7 @@ from .job import Job, Result
 from .pool import HUNG_SECONDS, timeout_message
 from .replay import replay
 from .shared_limits import share_host_limits
+from .system import die_first
 
 _POLL_SECONDS = 0.02
 _BEAT_SECONDS = 0.5
@@ -57,7 +58,7 @@ class _Worker:
             except GreenletExit:
                 result = Result.failed(job, started, time.time(), "partial", "limit", timeout_message(job))
             self._deadlines.pop(getcurrent(), None)
-            self._channel.put(result)
+            self._channel.put(result.packed_if_long())
             self._channel.flush()
 
         self._deadlines[worker := greenlet(run)] = time.monotonic() + job.seconds
@@ -75,5 +76,6 @@ if __name__ == "__main__":
     # systemd tells every process, and the daemon drains them.
     signal.signal(signal.SIGTERM, lambda _number, _frame: None)
     threading.Thread(target=_end_with_the_daemon, daemon=True).start()
+    die_first()
     share_host_limits()
     _Worker(Channel(socket.socket(fileno=int(sys.argv[1]))), int(sys.argv[2]) or None).serve()

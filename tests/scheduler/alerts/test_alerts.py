@@ -2,16 +2,15 @@
 
 import json
 import time
-from threading import Event, current_thread
+from threading import Event
 
 import pytest
 from loopback import Reply, in_turn, redirect
 from stall import GOODS, ROW, SCRIPT, Inbox, listing, priced, write_skill
 
 from wellworn.runtime import Outcome, Usage
-from wellworn.scheduler import Daemon, add_run, data_of, run_now, run_soon, send_alerts, status, totals
+from wellworn.scheduler import add_run, data_of, run_now, send_alerts, status, totals
 from wellworn.scheduler.alerts import outbox
-from wellworn.scheduler.daemon import loop, recording
 from wellworn.scheduler.history.retention import prune_history
 
 DOWN = Outcome("partial", "down", problems=["The site is down."])
@@ -136,20 +135,6 @@ def test_an_outage_that_ends_in_a_redesign_is_told_as_that(store, watched, inbox
         add_run(store, "stall", outcome)
     send_alerts(store)
     assert inbox.titles == ["stall is failing", "stall is stale, and was not healed"]
-
-
-def test_a_long_list_is_compared_beside_the_daemon(site, store, watched, serve, inbox, monkeypatch):
-    threads, compare = [], loop.compare
-    monkeypatch.setattr(loop, "_LONG", 3)
-    monkeypatch.setattr(loop, "compare", lambda *given: threads.append(current_thread()) or compare(*given))
-    watched()
-    serve(listing())
-    monkeypatch.setattr(recording, "compare", None)
-    site["/"] = listing(priced(1))
-    run_soon(store, "stall")
-    assert (Daemon(store).run_once(), inbox.titles) == (1, ["stall: 1 changed"])
-    assert len(threads) == 1
-    assert threads != [current_thread()]
 
 
 def test_failures_are_told_at_the_third_then_rarely_and_recovery_once(store, watched, inbox):

@@ -3,12 +3,14 @@
 import csv
 import io
 import json
+import random
 import time
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, select, text
+from alembic.operations import Operations
+from sqlalchemy import MetaData, func, select, text
 from stall import GOODS, priced
 
 from wellworn import scheduler as api
@@ -18,6 +20,7 @@ from wellworn.scheduler.daemon.recording import record
 from wellworn.scheduler.history import retention
 from wellworn.scheduler.store import tables
 from wellworn.scheduler.store.database import monitor_row
+from wellworn.scheduler.store.migrations import v0001_first
 from wellworn.scheduler.workers.job import Result
 
 pytestmark = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
@@ -105,6 +108,57 @@ def test_retention_spares_the_last_good_data(store, seeded, monkeypatch):
     retention.prune_history(store)
     assert [run.number for run in api.runs(store, "stall")] == [12, 11, 9]
     assert (rows_in(store, tables.snapshots), api.data_of(store, "stall")) == (2, priced(9))
+
+
+def test_a_long_list_is_stored_as_its_changes_and_pruned_whole(store, seeded):
+    pick = random.Random(3)
+    rows = [{"name": f"{pick.getrandbits(80):x} é}},{{", "price": n} for n in range(400)]
+    history = []
+    for day in range(20):
+        place = pick.randrange(len(rows))
+        new = [{"name": f"new {day}", "price": 0.5}] * pick.randrange(2)
+        history.append(rows := [*rows[:place], *new, *rows[place + 1 :]])
+    history[12] = history[3]
+
+    def stored():
+        with store.reading() as db:
+            return sorted(db.scalars(select(func.length(tables.snapshots.c.data))))
+
+    def read():
+        return [data for _, data in api.all_runs(store, "stall", with_data=True)]
+
+    seeded(*(Outcome(data=rows) for rows in history))
+    assert (read(), stored()[-2] < 400 < 5_000 < stored()[-1]) == (history, True)
+    for days in (14, 9, 2):
+        seeded(Outcome(data=(rows := rows[1:])), keep=f"{days}d")
+        history.append(rows)
+        retention.prune_history(store)
+        kept = read()
+        assert (kept, stored()[-2] < 400) == (history[-len(kept) :], True)
+    assert (len(kept), len(stored())) == (5, 6)  # and one of notes
+
+
+def test_the_released_tables_are_migrated_with_their_data(store, skill):
+    rows = [{"name": f"Good {n}", "price": n} for n in range(400)]
+    api.watch(store, api.Monitor(skill, every="1h"))
+    api.add_run(store, "stall", Outcome(data=rows))
+    with store.writing() as db:
+        held = {
+            table.name: db.execute(select(table)).mappings().all() for table in tables.metadata.sorted_tables
+        }
+        tables.metadata.drop_all(db)
+        with Operations.context(MigrationContext.configure(db)):
+            v0001_first.upgrade()
+        (released := MetaData()).reflect(db)
+        for name in ("monitors", "runs", "snapshots"):
+            table = released.tables[name]
+            db.execute(table.insert(), [{c.name: row[c.name] for c in table.c} for row in held[name]])
+        db.execute(text("UPDATE wellworn_version SET version_num = '0001'"))
+    with api.Store() as migrated:
+        assert api.add_run(migrated, "stall", Outcome(data=rows[:-1])).removed == 1
+        assert [api.data_of(migrated, "stall", number) for number in (1, 2)] == [rows, rows[:-1]]
+        with migrated.reading() as db:
+            assert db.scalar(select(func.count(tables.snapshots.c.base))) == 1
 
 
 def test_removing_a_monitor_leaves_nothing(store, seeded):
