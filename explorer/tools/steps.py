@@ -47,7 +47,7 @@ def _as_lists(given: object) -> object:
 
 class StepArguments(_Picking):
     where: Annotated[list[str], BeforeValidator(listed)] = Field(
-        [], description="Such as 'price < 900', 'name contains tin', 'date >= 7 days ago'."
+        [], description="Such as 'price < 900', 'state != sold', 'name contains tin', 'date >= 7 days ago'."
     )
     sort: str = Field("", description="A field; -field for highest first.")
     aggregate: Literal["none", "min", "max", "sum", "count"] = "none"
