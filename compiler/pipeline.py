@@ -16,6 +16,7 @@ from .emit import (
     schema_problems,
     schema_without,
     site_name,
+    unshown_fields,
 )
 from .navigation import check_writes, doubts_about, parameters_used, route_to
 from .needs import Context, Declined, Doubt, Need, NeedList, NeedPages, Undecided
@@ -69,6 +70,7 @@ def _skill(context: Context, plan: Plan, parts: list[Part], attempt: Attempt | N
     if attempt:
         attempt.check(plan, parts, results)
     add_steps(context, plan, parts, results)
+    plan.unshown = unshown_fields(trace.task.json_schema, _wanted(trace).steps)
     _check_parameters(trace, plan)
     doubt_fixed_days(context, plan)
     plan.logins, plan.writes = _logins(trace, plan), check_writes(trace, plan)

@@ -146,6 +146,7 @@ class Plan:
     steps: Steps | None = None  # over the records of all sources
     stated: Steps | None = None  # as they were given or inferred, before each went to its list
     through: list[Listed] = field(default_factory=list[Listed])  # likewise
+    unshown: list[str] = field(default_factory=list[str])  # fields that pick the rows, and are no data
     logins: list[Login] = field(default_factory=list[Login])
     writes: list[str] = field(default_factory=list[str])  # what the user has allowed, in words
     rate: str | None = None

@@ -35,7 +35,7 @@ class Body:
             headers = {"headers": dict(login.headers)} if login.headers else {}
             self._statement("", call("run.log_in", login.url, *how, **headers))
         if len(plan.sources) == 1:
-            self._return(self._source(plan.sources[0], plan.steps))
+            self._return(self._shown(self._source(plan.sources[0], plan.steps)))
         else:
             self._sites()
 
@@ -102,7 +102,7 @@ class Body:
         self._assign("found", call("run.sites", *(Name(source.name) for source in plan.sources)))
         if plan.shape == "list":
             rows = comprehension("row", "for part in found", "for row in part or []")
-            self._return(self._steps(rows, plan.steps))
+            self._return(self._shown(self._steps(rows, plan.steps)))
             return
         keys = [reading.key for reading in plan.readings if reading.key]
         self._line("data: Row = {}")
@@ -284,6 +284,12 @@ class Body:
         if not steps.aggregate:
             return Name(kept)
         return self._aggregate(kept, steps)
+
+    def _shown(self, rows: Any) -> Any:
+        if not self._plan.unshown or self.returns != "list[Row]":
+            return rows
+        self._assign("rows", rows)
+        return call("run.without", _ROWS, *self._plan.unshown)
 
     def _aggregate(self, kept: str, steps: Steps) -> Any:
         """The count, sum, least or greatest of the rows that the expression `kept` gives."""

@@ -62,6 +62,7 @@ def _procedure(plan: Plan, task: Task) -> Iterator[str]:
     if len(plan.sources) > 1:
         yield "Join the results. If one site cannot be had, the others' data is printed, and the run is partial."
     yield from _steps(plan.steps, task)
+    yield from (f"Leave out {_field(name)}." for name in plan.unshown)
     for what in plan.writes:
         yield f"The author has allowed every run to {quoted(what)}, which may change something."
     if plan.rate:

@@ -69,6 +69,19 @@ def aggregate_name(steps: Steps) -> str:
     return steps.called or ("count" if steps.aggregate == "count" else f"{steps.aggregate}_{steps.of}")
 
 
+def record_fields(schema: Schema | None) -> list[str]:
+    """The fields of each record, if the schema is that of a list of them."""
+    items: Any = (schema or {}).get("items")
+    return list(cast("Schema", items).get("properties", ())) if isinstance(items, dict) else []
+
+
+def unshown_fields(schema: Schema | None, steps: Steps) -> list[str]:
+    """The fields that the steps pick records by, and that the user's list of records lacks."""
+    if steps.aggregate or not (wanted := record_fields(schema)):
+        return []
+    return [name for name in steps.fields if name not in wanted]
+
+
 def _object(fields: Schema) -> Schema:
     return {"type": "object", "properties": fields, "required": list(fields)}
 

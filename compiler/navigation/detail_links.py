@@ -13,7 +13,7 @@ from ...runtime.locators import Css
 from ...runtime.readers import Link
 from ...runtime.runner import Row
 from ..ground import Target
-from ..induction.fields import Case, choose_field
+from ..induction.fields import Case, Hint, choose_field, choose_pinned
 from ..needs import Context
 from ..slice import is_on
 from ..trace import Trace
@@ -26,7 +26,7 @@ _GOES_TO = r"""\blocation(?:\.href|\.assign)? *[=(] *['"]([^'"]+)"""
 
 
 def detail_link(
-    context: Context, record: Case, values: Row, others: Sequence[Case], parent: int
+    context: Context, record: Case, values: Row, others: Sequence[Case], parent: int, hint: Hint
 ) -> tuple[Field, Via] | None:
     """The field for the link to the page with the record's `values`, and how that page is fetched.
 
@@ -36,12 +36,12 @@ def detail_link(
     vias: list[Via] = ["http", context.trace.fetches[parent].via]
     for via in dict.fromkeys(vias):
         if url := _page_with(context, record, values, parent, via):
-            field = _link_field(replace(record, value=url), others)
+            field = _link_field(replace(record, value=url), others, hint)
             return (field, via) if field else None
     return None
 
 
-def link_to(trace: Trace, url: str, cases: Sequence[Case]) -> tuple[Field, int] | None:
+def link_to(trace: Trace, url: str, cases: Sequence[Case], hint: Hint) -> tuple[Field, int] | None:
     """The field for each record's link, and the place of the one that leads to the address, by a link or by its ids."""
     number = trace.number_of(Request(url))
     leads = (
@@ -52,7 +52,7 @@ def link_to(trace: Trace, url: str, cases: Sequence[Case]) -> tuple[Field, int] 
     )
     for place, link in chain(leads, _with_most_ids(cases, url)):
         others = spread([*cases[:place], *cases[place + 1 :]], _RECORDS_SEEN)
-        if field := _link_field(replace(cases[place], value=link), others):
+        if field := _link_field(replace(cases[place], value=link), others, hint):
             return field, place
     return None
 
@@ -124,8 +124,10 @@ def _ids_in(url: str) -> list[str]:
     return [unquote(part) for part in reversed(found) if part]
 
 
-def _link_field(record: Case, others: Sequence[Case]) -> Field | None:
+def _link_field(record: Case, others: Sequence[Case], hint: Hint) -> Field | None:
     """The field for the record's value: an address that it holds, or one that is made from an id in it."""
+    if pinned := choose_pinned("link", [record, *others], hint):
+        return pinned.field
     own = Field(Css(":scope", attr="href"), read=Link())
     if own.column("link", record.page, [record.scope]) == [record.value]:
         own.optional = any(own.column("link", case.page, [case.scope]) == [None] for case in others)

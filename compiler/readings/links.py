@@ -11,7 +11,7 @@ from ...runtime.locators import Filled, OnPage
 from ...runtime.outcome import failure_of_status
 from ...runtime.runner import Member, Record, Records, Row
 from ..ground import pairing
-from ..induction.fields import UNKNOWN, Case, Pointed
+from ..induction.fields import UNKNOWN, Case, Hint, Pointed
 from ..induction.records import Choices, Learned, Unread, cases_of, learn_pages, with_checks
 from ..navigation import detail_link, earlier_pages
 from ..needs import Context, Declined, Doubt
@@ -36,6 +36,9 @@ class Wanted:
 
     choices: Choices
     steps: Steps = field(default_factory=Steps)
+
+    def hint(self, name: str) -> Hint:
+        return self.choices.get(name, Hint())
 
 
 @dataclass(slots=True)
@@ -171,7 +174,8 @@ def _follow(
     `values` has what some of the records' pages show, by the record's place. `name` is for a link that is no field.
     """
     lead = max(values, key=lambda place: len(scalars_of(values[place])))
-    found = detail_link(context, linking.cases[lead], values[lead], linking.others_than(lead), linking.first)
+    others, hint = linking.others_than(lead), wanted.hint(name)
+    found = detail_link(context, linking.cases[lead], values[lead], others, linking.first, hint)
     if found is None:
         return None
     link, elsewhere = found[0], {name for row in values.values() for name in row}

@@ -30,7 +30,7 @@ def with_their_records(
         left = {name: value for name, value in left.items() if name not in record}
         whole.insert(0, listed.model_copy(update={"record": record}))
     in_the_data = {name for part in parts for row in part.rows for name in row}
-    for name in _fields_in(steps):
+    for name in steps.fields:
         if name not in in_the_data and any(name in listed.record for listed in whole):
             raise Declined(
                 f"{name} is no field of the data. To pick links by it, give where, sort and top inside through."
@@ -52,14 +52,10 @@ def _first_example(parts: Sequence[Part]) -> tuple[int, Row]:
 def _picking_values(trace: Trace, listed: Listed, shown: Row) -> Row:
     """A value for each field that the list's steps name and its record lacks, from a condition or the example."""
     known = shown | {each.field: each.value for each in listed.steps.where if each.operator == "=="}
-    names = [name for name in _fields_in(listed.steps) if name not in listed.record]
+    names = [name for name in listed.steps.fields if name not in listed.record]
     if unknown := [name for name in names if name not in known]:
         raise Declined(
             f"The links on {trace.fetches[listed.fetch].url} are to be picked by {unknown[0]}, which has no example. "
             f'In through, give what that list shows for the link that was opened: "record": {{"{unknown[0]}": ...}}.'
         )
     return {name: known[name] for name in names}
-
-
-def _fields_in(steps: Steps) -> list[str]:
-    return [name for name in (*(each.field for each in steps.where), steps.sort) if name]

@@ -7,7 +7,7 @@ from typing import Any
 from ...runtime.extract import Field
 from ...runtime.runner import Record, Records, Row
 from ..ground import is_same
-from ..induction.fields import Case
+from ..induction.fields import Case, Hint
 from ..induction.records import learn_pages, with_checks
 from ..navigation import ids_held, link_to, listed_links
 from ..needs import Context, Declined
@@ -75,7 +75,7 @@ def reading_through(
     draft = _list_with_links(context, listed, targets, wanted, more)
     extractor = draft.learned.extractor if draft else Record()
     linking = Linking.of(context, extractor, draft.pages if draft else [listed.fetch, *more])
-    link, place = _link(context, linking, targets)
+    link, place = _link(context, linking, targets, wanted.hint(name))
     fields = {own: member for own, member in extractor.fields.items() if own != name} | {name: link}
     check_steps(listed.steps, linking.rows)
     context.doubts += frozen_by(context.trace, listed.steps, linking.rows)
@@ -150,7 +150,7 @@ def _list_with_links(
                 apart := context.apart(), _from_the_start(context, listed, rows), wanted.choices, (), more
             )
             refuse_unread(draft.learned.unread)
-            _link(context, Linking.of(context, draft.learned.extractor, draft.pages), targets)
+            _link(context, Linking.of(context, draft.learned.extractor, draft.pages), targets, Hint())
         except Declined as declined:
             refusal = declined
         else:
@@ -175,7 +175,7 @@ def _examples(record: Row, urls: list[str], ids: list[Any]) -> Iterator[list[Row
         yield from ([{"id": value}] for value in ids)
 
 
-def _link(context: Context, linking: Linking, targets: list[int]) -> tuple[Field, int]:
+def _link(context: Context, linking: Linking, targets: list[int], hint: Hint) -> tuple[Field, int]:
     """The field for each record's link, and the place of a record that leads to a target. Raises `Declined`."""
     for number in targets:
         if (fetch := context.trace.fetches[number]).actions or fetch.method != "GET":
@@ -183,7 +183,7 @@ def _link(context: Context, linking: Linking, targets: list[int]) -> tuple[Field
                 f"{fetch.url} needed a click or a form, which is not repeated on each linked page."
             )
     for number in targets:
-        if found := link_to(context.trace, context.trace.fetches[number].url, linking.cases):
+        if found := link_to(context.trace, context.trace.fetches[number].url, linking.cases, hint):
             return found
     url, target = (context.trace.fetches[number].url for number in (linking.first, targets[0]))
     raise Declined(

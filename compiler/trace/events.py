@@ -196,6 +196,11 @@ class Steps(BaseEvent):
     of: str | None = None
     called: str | None = None  # the figure's key in the data, if the user chose one
 
+    @property
+    def fields(self) -> list[str]:
+        """Those that it filters or sorts by."""
+        return list(dict.fromkeys(filter(None, [*(each.field for each in self.where), self.sort])))
+
 
 class Listed(BaseEvent):
     """A list on page number `fetch`, whose links each run follows: those of the records that `steps` leave.

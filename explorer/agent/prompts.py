@@ -118,7 +118,8 @@ def task_prompt(context: ToolContext, spec: RunSpec, *, to_plan: bool = False) -
     lines = [f"Task: {task.prompt}", *(f"Start address: {url}" for url in task.urls), *_terms(context)]
     if spec.columns:
         lines.append(
-            f"The data is a list of records with just these fields: {json.dumps(list(spec.columns))}"
+            f"The data is a list of records with just these fields: {json.dumps(list(spec.columns))}. "
+            "To filter or sort by another, give it in the records too: it is then left out."
         )
     elif schema := wanted_schema(context.trace):
         shown = {key: value for key, value in schema.items() if key != "$schema"}

@@ -65,7 +65,7 @@ class Proposer:
     @property
     def _needed(self) -> list[str]:
         steps = self.steps or Steps()
-        named = [*self.wanted, *(condition.field for condition in steps.where), steps.sort, steps.of]
+        named = [*self.wanted, *steps.fields, steps.of]
         return list(dict.fromkeys(filter(None, named)))
 
     def _compiled(self, recorder: Recorder, number: int, lesson: Lesson) -> Skill:

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any, cast
 
-from ...compiler import Declined, Drop, Skill, Trace, schema_problems
-from ...compiler.emit import schema_without
+from ...compiler import Declined, Drop, Skill, Steps, Trace, schema_problems
+from ...compiler.emit import record_fields, schema_without, unshown_fields
 from ...compiler.ground import is_same
 from ...compiler.values import without_fields
 from ...compiler.verify import replayed
@@ -35,9 +35,19 @@ def answer_in(trace: Trace, given: Any) -> Any:
         raise Declined(f"The data is not valid JSON: {error}.") from None
 
 
-def check_fits(trace: Trace, data: Any, *, sample: bool = False) -> None:
-    """Raises `Declined`. A `sample` of a list need not have the length that the schema asks of the whole."""
+def as_shown(trace: Trace, data: Any, steps: Steps | None) -> Any:
+    """The data without the fields that it has only for the steps' sake."""
+    return without_fields(data, set(unshown_fields(wanted_schema(trace), steps or Steps())))
+
+
+def check_fits(trace: Trace, data: Any, *, sample: bool = False, is_a_figure: bool = False) -> None:
+    """Raises `Declined`. A `sample` of a list need not have the length that the schema asks of the whole.
+
+    A figure, such as a count, may be the one record of a list.
+    """
     schema = wanted_schema(trace)
+    if is_a_figure and record_fields(schema):
+        data = [data]
     if schema and (problems := schema_problems(_of_any_length(schema) if sample else schema, data)):
         raise Declined("\n".join(["The data does not fit the schema.", *problems]))
 

@@ -16,6 +16,7 @@ from ..examples import with_browser_fallback
 from .addresses import site_of
 from .answers import (
     answer_in,
+    as_shown,
     check_fits,
     check_given,
     check_read_once,
@@ -138,7 +139,7 @@ class FormatOutput:
         else:
             is_lone = steps and isinstance(data, dict) and (wanted_schema(trace) or {}).get("type") == "array"
             data = [cast("Any", data)] if is_lone else cast("Any", data)
-            check_fits(trace, data, sample=in_force is not None)
+            check_fits(trace, as_shown(trace, data, in_force), sample=in_force is not None)
         told: list[AnswerEvent] = [*filter(None, [in_force]), Answer(data=data)]
         try:
             blocked = obstacles(context, data)
@@ -186,8 +187,10 @@ class FormatOutput:
     def _of_files(self, given: Resolved, own: Steps) -> Skill | None:
         """The files already hold the whole answer. The skill has to give the same from their examples."""
         context, trace = self._context, self._context.trace
-        check_fits(trace, whole := applied(own, given.whole))
         recipes = [file.recipe for file in given.files if file.recipe]
+        steps = combined(recipes[0].steps, own) if recipes else own
+        whole = as_shown(trace, applied(own, given.whole), steps)
+        check_fits(trace, whole, is_a_figure=bool(steps.aggregate))
         blocked = obstacles(context, given.examples)
         blocked = [shell_step(file.about) for file in given.files if file.made_by == "shell"] or blocked
         self._keep(whole, [])
@@ -204,9 +207,7 @@ class FormatOutput:
             raise Declined(
                 f"The files were made with different options. Give the options to {self.name} instead."
             )
-        return self._kept(
-            self._of_recipes(recipes, combined(recipes[0].steps, own), given.examples, whole), None
-        )
+        return self._kept(self._of_recipes(recipes, steps, given.examples, whole), None)
 
     def _of_recipes(self, recipes: list[Recipe], steps: Steps, examples: Any, whole: Any) -> Skill:
         """A plain list is learned on the very pages that `extract` used. Any other shape is an answer like the rest."""
@@ -233,7 +234,8 @@ class FormatOutput:
 
     def _skill(self, view: Trace | None = None) -> Skill:
         skill = self._context.recorder.compile(of=view)
-        check_fits(self._context.trace, skill.data)
+        is_a_figure = any(steps.aggregate for steps in skill.plan.all_steps)
+        check_fits(self._context.trace, skill.data, is_a_figure=is_a_figure)
         check_read_once(self._context.trace, skill)
         return skill
 

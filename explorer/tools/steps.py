@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from ...compiler import Condition, Declined, Steps, Through, Trace
-from ...compiler.emit import aggregate_name
+from ...compiler.emit import aggregate_name, record_fields
 from ...compiler.prompt import counts_in, figures_in, said_in
 from ...compiler.selection import check_steps, kept_by, parse_steps
 from ...compiler.trace import Listed
@@ -60,7 +60,8 @@ class StepArguments(_Picking):
         how = None if self.aggregate == "none" else self.aggregate
         if how not in (None, "count") and not self.of:
             raise Declined(f"aggregate={how} needs `of`, the field to take it from.")
-        names = list((wanted_schema(trace) or {}).get("properties", ()))
+        schema = wanted_schema(trace) or {}
+        names = list(schema.get("properties", ())) or record_fields(schema)
         figure = {
             "aggregate": how,
             "of": self.of if how not in (None, "count") else None,

@@ -287,6 +287,12 @@ class Run:
             listing.withheld[:] = [replace(each, record=outer | each.record) for each in listing.withheld]
         return [joined for _, joined in pairs]
 
+    def without(self, rows: Iterable[Row], *names: str) -> list[Row]:
+        """The rows without these fields, which served only to pick them."""
+        pairs = [(row, {name: value for name, value in row.items() if name not in names}) for row in rows]
+        self._printed_as.update({id(row): (row, shown) for row, shown in pairs})
+        return [shown for _, shown in pairs]
+
     def flatten(self, lists: Iterable[Sequence[Row]]) -> list[Row]:
         """The lists' rows as one list. A row that an earlier list had is left out if its link or id says it is one."""
         return joined_once(list(lists))
