@@ -1,6 +1,7 @@
 """Times clicks on pages of 500 KB, in the web app in Chromium: python benchmarks/clicks.py
 
-Each is timed from the click until its column is drawn. The server's CPU time includes any check that goes on meanwhile.
+Each is timed from the click until its column is drawn.
+The server's CPU time is that of all its threads, until it answers.
 """
 
 import os
@@ -67,8 +68,10 @@ def clicks(page: Page, words: dict[str, str]) -> Iterator[tuple[float, float, fl
         x, y = aim_at(page, words[name])
         page.evaluate(TIMER)
         server, browser = time.process_time(), spent()
-        page.mouse.click(x, y)
-        yield page.evaluate("timed") / 1000, time.process_time() - server, spent() - browser
+        with page.expect_response("**/steps"):
+            page.mouse.click(x, y)
+        server = time.process_time() - server
+        yield page.evaluate("timed") / 1000, server, spent() - browser
 
 
 def main() -> None:

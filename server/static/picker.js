@@ -75,7 +75,8 @@ export function picker({ label, onPick, describe }) {
       }
     }
     // Only what differs is touched, as a long list takes a while to style again.
-    for (const each of before.keys()) if (!marked.has(each)) [MARK, CHOSEN].forEach((name) => each.removeAttribute(name));
+    for (const each of before.keys())
+      if (!marked.has(each)) [MARK, CHOSEN].forEach((name) => each.removeAttribute(name));
     for (const [each, { tone, isChosen }] of marked) {
       if (before.get(each)?.tone !== tone) each.setAttribute(MARK, tone);
       each.toggleAttribute(CHOSEN, Boolean(isChosen));

@@ -70,7 +70,11 @@ export function savingCard(draft, { point, change, onSaved }) {
       const { page, record, label, field, options, is_unclear } = each;
       const show = button("Show it", () => point(page, record, field), { look: "slim" });
       if (!options.length)
-        return h("div.row.between.pointing", h("p", h("bdi", label), is_unclear ? " has no clear " : " has no ", h("b", field), "."), show);
+        return h(
+          "div.row.between.pointing",
+          h("p", h("bdi", label), is_unclear ? " has no clear " : " has no ", h("b", field), "."),
+          show,
+        );
       const answers = options.map((option) =>
         button(spelled(option).slice(0, 40) || "None", () => answer(each, option), { look: "slim" }),
       );

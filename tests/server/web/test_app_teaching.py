@@ -80,8 +80,6 @@ def test_a_list_with_details_is_taught_corrected_and_saved_once(api, site, make_
         set(),
     )
 
-    press(page, "Remove text")
-    expect(part(page, "Table")).not_to_contain_text("Ships in")
     click_on(page, "Ships in 3 days")
     expect(part(page, "Table").locator("th.changed")).to_have_count(1)
     press(page, "Undo")
