@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..runtime.outcome import Usage
-from ..runtime.runner import SCHEMA, SCRIPT, finish_update, write_skill
+from ..runtime.runner import SCHEMA, SCRIPT, finish_update, note_use, write_skill
 from ..runtime.runner.output import as_json
 from .emit import describe
 from .needs import Doubt, Question, Unsettled
@@ -67,7 +67,9 @@ def install(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write a skill's files as one thing: after a kill at any step, it is the old skill or the new one."""
     folder = folder.resolve()
     try:
+        note_use(folder)  # The pages that it had stay for a while, in case it is put back.
         write_skill(folder, files)
+        note_use(folder)
     except OSError as error:
         raise Usage(f"{folder} cannot be written: {error.strerror}. Choose another with --out.") from None
 

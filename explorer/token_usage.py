@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from uuid import uuid4
 
+from ..runtime import Usage
 from ..runtime.files import home
 
 log = logging.getLogger("wellworn")
@@ -44,9 +45,14 @@ class TokenUsage:
         return book
 
     def tokens(self) -> Asked:
-        with closing(self._opened()) as db:
-            sums = "SELECT total(tokens), total(tokens * (time > ?)) FROM spent"
-            return Asked(*map(int, db.execute(sums, (time.time() - DAY,)).fetchone()))
+        sums = "SELECT total(tokens), total(tokens * (time > ?)) FROM spent"
+        try:
+            with closing(self._opened()) as db:
+                return Asked(*map(int, db.execute(sums, (time.time() - DAY,)).fetchone()))
+        except sqlite3.Error as error:
+            raise Usage(
+                f"{self._path} cannot be used: {error}. Set WELLWORN_HOME to another folder."
+            ) from None
 
     def _opened(self) -> sqlite3.Connection:
         db = sqlite3.connect(self._path, isolation_level=None)

@@ -1,11 +1,13 @@
 """The lock under which a skill's files are replaced, and the skill's name in $WELLWORN_HOME."""
 
 import hashlib
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
-from ..runtime.files import home
+from ..runtime.files import home, writing_in_home
 
 
 def key_of(skill: Path) -> str:
@@ -14,5 +16,9 @@ def key_of(skill: Path) -> str:
     return f"{path.name[:40]}-{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
 
 
-def lock(skill: Path) -> FileLock:
-    return FileLock(home("locks") / f"{key_of(skill)}.lock")
+@contextmanager
+def lock(skill: Path) -> Generator[None, None, None]:
+    with writing_in_home(path := home("locks") / f"{key_of(skill)}.lock"):
+        held = FileLock(path).acquire()
+    with held:
+        yield

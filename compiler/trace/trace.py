@@ -17,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 from ...runtime.fetch import NotRecorded, Request, Response
 from ...runtime.fetch.access import Login
 from ...runtime.fetch.actions import as_data
-from ...runtime.files import read_text
+from ...runtime.files import read_text, writing_in_home
 from ...runtime.outcome import Failure, Partial, Usage
 from ...runtime.paging import Page
 from ...runtime.requests import FORM, form_of
@@ -104,15 +104,15 @@ class Trace:
                 self._by_request[_key(event.request)] = len(self.fetches)
             self.fetches.append(event)
         if self.folder:
-            (self.folder / "pages").mkdir(parents=True, exist_ok=True)
-            if (
-                isinstance(event, Fetch)
-                and event.body
-                and not (path := self.folder / _stored(event.body)).exists()
-            ):
-                path.write_bytes(_packed(self.bodies[event.body], level=1))
-            with (self.folder / FILE).open("ab") as file:
-                file.write(_line(event))
+            with writing_in_home(self.folder):
+                self._write(self.folder, event)
+
+    def _write(self, folder: Path, event: Event) -> None:
+        (folder / "pages").mkdir(parents=True, exist_ok=True)
+        if isinstance(event, Fetch) and event.body and not (path := folder / _stored(event.body)).exists():
+            path.write_bytes(_packed(self.bodies[event.body], level=1))
+        with (folder / FILE).open("ab") as file:
+            file.write(_line(event))
 
     def record(self, request: Request, result: Response | Failure, **origin: Any) -> int:
         """Append a fetch, and give its number. `origin` is its `source`, `parent` and `submitted`."""

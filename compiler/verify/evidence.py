@@ -16,12 +16,16 @@ from ...runtime.outcome import Missing, Outcome, Usage
 from ...runtime.requests import FORM
 from ...runtime.runner import (
     BASELINE,
+    PRIVATE_KEY,
     SCRIPT,
     Record,
     baselines_as_text,
     baselines_of,
     finish_update,
     load_workflow,
+    note_new_evidence,
+    note_use,
+    prune_private_evidence,
     stored_baselines,
 )
 from ...runtime.runner.output import as_json
@@ -53,7 +57,6 @@ from .replay import loaded, passes, replayed
 FOLDER = "evidence"
 _OUTPUT = "output.json"
 _HASH = "script.sha256"
-_KEPT_AWAY = "private.sha256"  # names the folder in $WELLWORN_HOME/evidence
 
 _ROUNDS = 2  # Each takes one more page of a list.
 _LINKED_PAGES = 3
@@ -76,7 +79,7 @@ class Evidence:
         """What goes in the skill. Pages that were had with credentials are put in $WELLWORN_HOME instead."""
         files = dict(self.trace.files()) | {_OUTPUT: as_json(self.output)}
         if self.trace.task.secrets or self.trace.all(LoggedIn):
-            files = {_KEPT_AWAY: f"{_keep_away(files)}\n".encode()}
+            files = {PRIVATE_KEY: f"{_keep_away(files)}\n".encode()}
         files[BASELINE] = self.baselines.encode()
         files[_HASH] = f"{self.script_hash}\n".encode()
         return {f"{FOLDER}/{name}": content for name, content in files.items()}
@@ -87,6 +90,8 @@ def _keep_away(files: dict[str, bytes]) -> str:
     for name, content in files.items():
         with replacing(home(FOLDER) / key / name) as file:
             file.write(content)
+    note_new_evidence(home(FOLDER) / key)
+    prune_private_evidence()
     return key
 
 
@@ -251,8 +256,8 @@ def load_evidence(skill: Path) -> Evidence:
             f"{skill} has no {FOLDER} folder, and so no saved pages. Restore it, or learn the skill again."
         )
     script = read_text(folder / _HASH).strip()
-    if (folder / _KEPT_AWAY).is_file():
-        key = read_text(folder / _KEPT_AWAY).strip()
+    if (folder / PRIVATE_KEY).is_file():
+        key = read_text(folder / PRIVATE_KEY).strip()
         if not key.isalnum() or not (folder := home(FOLDER) / key).is_dir():
             raise Missing(
                 f"The saved pages of {skill} were had with a secret, so they stayed in $WELLWORN_HOME/{FOLDER} "
@@ -291,9 +296,10 @@ def accept_output(skill: Path) -> str | None:
     if not passes(outcome) or outcome.data == evidence.output:
         return None
     for name, content in replace(evidence, output=outcome.data).files().items():
-        if name.endswith((_OUTPUT, _KEPT_AWAY)):
+        if name.endswith((_OUTPUT, PRIVATE_KEY)):
             with replacing(workflow.folder / name) as file:
                 file.write(content)
+    note_use(workflow.folder)
     return next(differences(evidence.output, outcome.data))
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .home import home
+from .home import home, writing_in_home
 from .text import destination, parse_json, read_text, replacing, table_rows
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
@@ -10,4 +10,5 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
 
 __all__ = [
     "destination", "home", "parse_json", "read_text", "replacing", "spreadsheet_numbers", "table_rows",
+    "writing_in_home",
 ]  # fmt: skip

@@ -163,10 +163,7 @@ class Authenticator:
         )
 
     def _login_page_shows_session(self) -> bool:
-        if self._login.actions:
-            response = self._renderer().render(Request(self._login.url, via="browser"), self._secrets)
-        else:
-            response = self._http.fetch(Request(self._login.url))
+        response = self._load(self._login.url)
         page, moved = Document(response), response.url != self._login.url
         if response.status >= 400:
             return False
@@ -205,6 +202,7 @@ class Authenticator:
                 return self._use_session(kept)
             if kept.pause:
                 raise self._paused_error("The last login did not work", kept)
+            self._file.save(kept)  # If a refusal could not be noted, every run would try the password again.
             self._http.jar.drop(self._session.cookies)
             before, landing = self._by_browser() if self._login.actions else self._by_form()
             page = Document(landing)
@@ -217,12 +215,29 @@ class Authenticator:
                 raise self._refused(f"{self._login.url} refused the login", Session())
             return self.save_session(landing, before)
 
+    def _past_a_400(self, landing: Response, *, was_redirected: bool) -> Response:
+        """The page after a good login may itself fail. Gives one that shows the session, if any does."""
+        if landing.status != 400 or landing.url == self._login.url:
+            return landing
+        for url in (landing.url, self._login.url):
+            again = self._load(url)
+            is_the_landing = was_redirected and again.url == landing.url
+            if again.status < 400 and (is_the_landing or has_logout_control(Document(again))):
+                return again
+        return landing
+
+    def _load(self, url: str) -> Response:
+        if self._login.actions:
+            return self._renderer().render(Request(url, via="browser"), self._secrets)
+        return self._http.fetch(Request(url))
+
     def _by_browser(self) -> tuple[Response | None, Response]:
         renderer = self._renderer()
         renderer.close()
         renderer.storage = []
         request = Request(self._login.url, via="browser", actions=self._login.actions)
-        return None, renderer.render(request, self._secrets, login=True)
+        landing = renderer.render(request, self._secrets, login=True)
+        return None, self._past_a_400(landing, was_redirected=False)  # A browser does not tell.
 
     def _by_form(self) -> tuple[Response, Response]:
         url, fields = self._login.url, dict(self._login.fields)
@@ -251,9 +266,10 @@ class Authenticator:
                 f"The login form on {page.url} would put the password in an address, so it was not sent."
             )
         origin = "://".join(urlsplit(page.url)[:2])
-        return page.response, self._http.fetch(
-            replace(request, headers=(*request.headers, ("Origin", origin)))
-        )
+        landing = self._http.fetch(replace(request, headers=(*request.headers, ("Origin", origin))))
+        if landing.url != request.url:
+            landing = self._past_a_400(landing, was_redirected=True)
+        return page.response, landing
 
     def _still_logged_out(self, request: Request) -> Partial:
         """The session may be good for other pages, so it is kept."""

@@ -5,15 +5,15 @@ import json
 import os
 import time
 from collections.abc import Generator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from .. import limits
 from ..fetch import Cookie, current_loop
-from ..files import home
-from ..outcome import Partial, Usage
+from ..files import home, writing_in_home
+from ..outcome import Partial
 
 _LONGEST_PAUSE = 86_400
 _LOCK_SECONDS = 180
@@ -60,14 +60,13 @@ class SessionFile:
 
     def save(self, session: Session) -> None:
         draft = self.path.with_suffix(f".{os.urandom(4).hex()}")
-        try:
-            with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-                json.dump(asdict(session), file)
-            draft.replace(self.path)
-        except OSError as error:
-            raise Usage(
-                f"{self.path} cannot be written: {error.strerror}. Set WELLWORN_HOME to another folder."
-            ) from None
+        with writing_in_home(self.path):
+            try:
+                with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+                    json.dump(asdict(session), file)
+                draft.replace(self.path)
+            finally:
+                draft.unlink(missing_ok=True)
 
     @contextmanager
     def locked(self) -> Generator[None]:
@@ -75,11 +74,11 @@ class SessionFile:
 
         lock, until = FileLock(self.path.with_suffix(".lock"), mode=0o600), time.monotonic() + _LOCK_SECONDS
         while not lock.is_locked:
-            try:
+            with writing_in_home(self.path), suppress(Timeout):
                 lock.acquire(blocking=False)
-            except Timeout:
+            if not lock.is_locked:
                 if time.monotonic() > until:
-                    raise Partial("Another run is still logging in. Try again later.", "logged-out") from None
+                    raise Partial("Another run is still logging in. Try again later.", "logged-out")
                 current_loop().sleep(0.05)
         try:
             yield

@@ -6,12 +6,18 @@ from .baselines import (
     BASELINE,
     baselines_as_text,
     baselines_of,
-    evidence_folder,
     load_baselines,
     parse_baselines,
     stored_baselines,
 )
 from .odd_records import naming, null_notes
+from .private_evidence import (
+    PRIVATE_KEY,
+    evidence_folder,
+    note_new_evidence,
+    note_use,
+    prune_private_evidence,
+)
 from .records import Member, Record, Records, Row
 from .run import Run
 from .updates import SCRIPT, finish_update, write_skill
@@ -30,6 +36,7 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
 
 __all__ = [
     "BASELINE",
+    "PRIVATE_KEY",
     "SCHEMA",
     "SCRIPT",
     "Member",
@@ -51,9 +58,12 @@ __all__ = [
     "load_baselines",
     "load_workflow",
     "naming",
+    "note_new_evidence",
+    "note_use",
     "null_notes",
     "output",
     "parse_baselines",
+    "prune_private_evidence",
     "saving",
     "skill_folders",
     "stored_baselines",

@@ -12,11 +12,11 @@ from ..checks import Baseline, baseline_from
 from ..document import Document
 from ..extract import Doubt, Extraction
 from ..fetch import Request, Response
-from ..files import home, read_text, replacing
+from ..files import home, replacing
 from ..outcome import Failure
+from .private_evidence import EVIDENCE, evidence_folder, note_use
 from .records import Record, Records
 
-EVIDENCE = "evidence"
 BASELINE = "baseline.json"
 
 Baselines = dict[str, Baseline]  # by the fingerprint of a `Record` or `Records`
@@ -50,19 +50,13 @@ def load_baselines(skill: Path, extractors: Sequence[Record | Records], stored: 
 
     A skill with no saved pages has none, and its checks then go by each page alone.
     """
+    note_use(skill)
     baselines = parse_baselines(stored)
     lacking = [extractor for extractor in extractors if extractor.fingerprint not in baselines]
     if lacking:
         with suppress(Failure, OSError, ValueError, LookupError, TypeError, AttributeError, BrokenArchive):
             baselines |= _from_evidence(evidence_folder(skill), lacking)
     return baselines
-
-
-def evidence_folder(skill: Path) -> Path:
-    """Where a skill's saved pages and their data are: in $WELLWORN_HOME if they were read with a secret."""
-    if (key := skill / EVIDENCE / "private.sha256").is_file():
-        return home(EVIDENCE) / Path(read_text(key).strip()).name
-    return skill / EVIDENCE
 
 
 def _from_evidence(folder: Path, extractors: Sequence[Record | Records]) -> Baselines:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from .baselines import EVIDENCE
+from .private_evidence import EVIDENCE
 
 SCRIPT = "workflow.py"
 

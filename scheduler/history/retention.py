@@ -1,4 +1,4 @@
-"""Deletes what need not be kept: runs past their monitor's `keep`, old heals, traces and lock files."""
+"""Deletes what need not be kept: runs past their `keep`, old heals, traces, private evidence and lock files."""
 
 import shutil
 import time
@@ -9,6 +9,7 @@ from sqlalchemy import delete, func, select, union, update
 
 from ...runtime.files import home
 from ...runtime.lexicon.time_units import DAY, HOUR
+from ...runtime.runner import prune_private_evidence
 from ..alerts.outbox import collapse_overflow
 from ..store import Store, snapshots
 from ..store.tables import heals, monitors, runs
@@ -33,6 +34,7 @@ def prune_history(store: Store, stopped: Callable[[], bool] = lambda: False) -> 
         cut_off = update(heals).where(heals.c.status == "running", heals.c.started < now - HOUR)
         db.execute(cut_off.values(status="declined", reasons=["The heal was cut off."]))
         db.execute(delete(heals).where(*idle, heals.c.started < now - 7 * DAY))
+    prune_private_evidence()
     with suppress(OSError):
         for trace in sorted(home("traces").iterdir())[:-_TRACES_KEPT]:
             if trace.stat().st_mtime < now - TRACE_DAYS * DAY:

@@ -1,7 +1,9 @@
 """Host limits that hold across processes: lock files on one machine, Redis in a cluster."""
 
 import os
+from contextlib import suppress
 
+from ...runtime import Usage
 from ...runtime.fetch import HostQueue
 
 BROKER = "WELLWORN_BROKER"
@@ -16,4 +18,5 @@ def share_host_limits() -> None:
     else:
         from ...runtime.fetch.file_slots import FileSlots
 
-        HostQueue.shared = FileSlots()
+        with suppress(Usage):  # With no home to write in, each process keeps only its own limits.
+            HostQueue.shared = FileSlots()

@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import os
 import random
 import re
 import shutil
@@ -15,9 +16,10 @@ from scripted_sites import GOODS, PASSWORD, Members, api, app, cards, leaks
 
 from wellworn.compiler import Declined
 from wellworn.explorer import Given, learn, learn_more
-from wellworn.runtime import Usage
+from wellworn.runtime import Usage, load_workflow
 from wellworn.runtime.fetch.access import Access
 from wellworn.runtime.fetch.secrets import Secrets, declared
+from wellworn.runtime.runner import evidence_folder, prune_private_evidence
 from wellworn.runtime.runner.batch import run_batch
 from wellworn.scheduler import heal
 
@@ -86,6 +88,46 @@ def test_a_refused_login_is_partial_and_is_not_tried_again(members, workflow, mo
     assert (members.logins, "Batt3ry" in repr(outcomes)) == (2, False)
     monkeypatch.setenv("SHOP_PASSWORD", members.password)
     assert workflow.run().data == GOODS[:6]
+
+
+@pytest.mark.parametrize("is_right", [True, False], ids=["good", "refused"])
+def test_a_400_after_a_login_is_a_refusal_only_if_there_is_no_session(site, members, workflow, is_right):
+    members.sessions.clear()
+    members.lenient, statuses = True, [400]
+
+    def goods(request):
+        return (
+            Reply(status=statuses.pop()) if statuses and members.is_in(request) else members._goods(request)
+        )
+
+    site["/goods"], site["/sorry"] = goods, Reply(status=400)
+    if not is_right:
+        site["/login"] = lambda request: members._form() if request.method == "GET" else redirect("/sorry")
+    outcomes = [workflow.run() for _ in range(2)]
+    expected = (None, GOODS[:6]) if is_right else ("logged-out", None)
+    assert [(outcome.reason, outcome.data) for outcome in outcomes] == [expected] * 2
+    assert (statuses == [], sum(request.method == "POST" for request in site.requests)) == (is_right, 2)
+
+
+def test_private_evidence_goes_once_no_skill_has_named_it_for_long(site, members, home, tmp_path):
+    def learned_into(name, count):
+        learn([Given(site.url("/goods"), GOODS[:count])], **options(site)).write(
+            tmp_path / name, replace=True
+        )
+        return evidence_folder(tmp_path / name)
+
+    def kept_after(days):
+        for path in (home / "evidence").rglob("*"):
+            os.utime(path, (0, path.stat().st_mtime - days * 86_400))
+        prune_private_evidence()
+        return set((home / "evidence").iterdir())
+
+    replaced, idle, moved = learned_into("idle", 2), learned_into("idle", 3), learned_into("old", 4)
+    (released := home / "evidence" / "released").mkdir()
+    (tmp_path / "old").rename(tmp_path / "new")
+    assert kept_after(80) == {replaced, idle, moved, released}
+    assert load_workflow(tmp_path / "new").run().status == "ok"
+    assert kept_after(400) == {idle, moved, released}
 
 
 @pytest.mark.parametrize("how", ["action", "redirect", "echo"])
