@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness import WELLWORN, Command, catalogue, cost_of, nginx, race
+from shops import SHOPS
 
 PEERS = Path(__file__).with_name("peers")
 PAGES, RECORDS, CRAWLED_PAGES = 1_000, 24, 25
@@ -59,29 +60,30 @@ def peers(python: Path, *job: str) -> dict[str, Command]:
     }
 
 
-def list_pages(folder: Path, origin: str, python: Path) -> None:
+def list_pages(folder: Path, origin: str, python: Path, name: str, is_first: bool) -> None:
+    """1,000 pages of a shop. The first shop is also run for one page, and for 10,000."""
+    shop, skill = SHOPS[name], name.replace(" ", "-")
     for seed in range(PAGES):
-        (folder / "site" / f"{seed}.html").write_text(catalogue(seed, RECORDS)[0])
-    learn(folder, "listed", f"{origin}/0.html", catalogue(0, RECORDS)[1])
-    batch = *WELLWORN, "run", "listed", "--params", "urls.csv"
-    job = "pages", "urls.csv"
+        (folder / "site" / f"{seed}.html").write_text(shop.page(seed, RECORDS)[0])
+    learn(folder, skill, f"{origin}/0.html", shop.page(0, RECORDS)[1])
+    batch = {"wellworn run --params": [*WELLWORN, "run", skill, "--params", "urls.csv"]}
+    job = "pages", "urls.csv", *shop.selectors
     others = peers(python, *job) | {
         "Scrapling": [python, PEERS / "with_scrapling.py", *job],
         "bare libraries": [sys.executable, PEERS / "with_bare_libraries.py", *job],
     }
     single = {
-        "wellworn run": [*WELLWORN, "run", "listed", "--format", "jsonl"],
-        "python workflow.py": [sys.executable, "listed/workflow.py", "--format", "jsonl"],
+        "wellworn run": [*WELLWORN, "run", skill, "--format", "jsonl"],
+        "python workflow.py": [sys.executable, f"{skill}/workflow.py", "--format", "jsonl"],
     }
-    for count, rounds, commands in (
-        (1, 15, single | others),
-        (PAGES, 5, {"wellworn run --params": batch} | others),
-        (10 * PAGES, 1, {"wellworn run --params": batch}),
-    ):
+    races = [(PAGES, 3, batch | others)]
+    if is_first:
+        races += [(1, 15, single | others), (10 * PAGES, 1, batch)]
+    for count, rounds, commands in races:
         (folder / "urls.csv").write_text(
             "url\n" + "".join(f"{origin}/{n % PAGES}.html\n" for n in range(count))
         )
-        race(f"List pages: {count:,}", commands, folder, rounds, records)
+        race(f"List pages, {name}: {count:,}", commands, folder, rounds, records)
 
 
 def list_with_details(folder: Path, python: Path) -> None:
@@ -99,13 +101,14 @@ def list_with_details(folder: Path, python: Path) -> None:
     learn(folder, "crawled", start := f"{slow_site(pages)}/list/0", examples)
     ours = {"wellworn run": [*WELLWORN, "run", "crawled", "--format", "jsonl"]}
     title = f"{CRAWLED_PAGES} list pages and {len(examples)} detail pages, {LATENCY * 1000:.0f} ms away"
-    race(title, ours | peers(python, "crawl", start), folder, 3, records)
+    race(title, ours | peers(python, "crawl", start, *SHOPS["plain list"].selectors), folder, 3, records)
 
 
 def main(python: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch, nginx(folder := Path(scratch)) as origin:
         (folder / "site").mkdir()
-        list_pages(folder, origin, python)
+        for place, name in enumerate(SHOPS):
+            list_pages(folder, origin, python, name, is_first=place == 0)
         list_with_details(folder, python)
 
 

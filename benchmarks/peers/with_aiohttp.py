@@ -1,4 +1,4 @@
-"""The two jobs, written for the purpose on aiohttp and selectolax: `pages FILE` or `crawl URL`."""
+"""The two jobs on aiohttp and selectolax: `pages FILE` or `crawl URL`, then a shop's selectors."""
 
 import asyncio
 import sys
@@ -10,6 +10,7 @@ import orjson
 from selectolax.lexbor import LexborHTMLParser
 
 Row = dict[str, object]
+JOB, START, RECORD, LINK, PRICE, RATING, MAKER = sys.argv[1:]
 
 
 async def parsed(session: aiohttp.ClientSession, url: str) -> LexborHTMLParser:
@@ -20,13 +21,13 @@ async def parsed(session: aiohttp.ClientSession, url: str) -> LexborHTMLParser:
 def records(page: LexborHTMLParser, url: str) -> list[Row]:
     return [
         {
-            "name": card.css_first("h2").text(),
-            "url": urljoin(url, card.css_first("h2 a").attributes["href"]),
-            "price": float(card.css_first(".price").text()[1:].replace(",", "")),
-            "rating": float(card.css_first(".rating").text()),
-            "maker": card.css_first(".maker").text(),
+            "name": card.css_first(LINK).text(),
+            "url": urljoin(url, card.css_first(LINK).attributes["href"]),
+            "price": float(card.css_first(PRICE).text()[1:].replace(",", "")),
+            "rating": float(card.css_first(RATING).text()),
+            "maker": card.css_first(MAKER).text(),
         }
-        for card in page.css("li.product")
+        for card in page.css(RECORD)
     ]
 
 
@@ -54,4 +55,4 @@ async def main(job: str, start: str) -> None:
             await asyncio.gather(*map(listed, Path(start).read_text().split()[1:]))
 
 
-asyncio.run(main(*sys.argv[1:]))
+asyncio.run(main(JOB, START))

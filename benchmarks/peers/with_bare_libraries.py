@@ -1,4 +1,4 @@
-"""The list pages on wellworn's own libraries, with no witnesses, checks, robots.txt or schema: `pages FILE`."""
+"""The list pages on wellworn's own libraries, with no checks at all: `pages FILE`, then a shop's selectors."""
 
 import sys
 
@@ -6,7 +6,9 @@ import orjson
 import pycurl
 import turbohtml
 
-with open(sys.argv[2]) as file:  # noqa: PTH123
+JOB, START, RECORD, LINK, PRICE, RATING, MAKER = sys.argv[1:]
+
+with open(START) as file:  # noqa: PTH123
     urls = file.read().split()[:0:-1]
 origin, multi, live = urls[0].rpartition("/")[0], pycurl.CurlMulti(), {}
 while urls or live:
@@ -19,13 +21,14 @@ while urls or live:
     multi.perform()
     for handle in (done := multi.info_read()[1]):
         multi.remove_handle(handle)
-        for card in turbohtml.parse(b"".join(live.pop(handle)), positions=False).select("li.product"):
+        for card in turbohtml.parse(b"".join(live.pop(handle)), positions=False).select(RECORD):
+            link = card.select_one(LINK).attr("href")
             row = {
-                "name": card.select_one("h2").text,
-                "url": origin + card.select_one("h2 a").attr("href"),
-                "price": float(card.select_one(".price").text[1:].replace(",", "")),
-                "rating": float(card.select_one(".rating").text),
-                "maker": card.select_one(".maker").text,
+                "name": card.select_one(LINK).text,
+                "url": link if "://" in link else origin + link,
+                "price": float(card.select_one(PRICE).text[1:].replace(",", "")),
+                "rating": float(card.select_one(RATING).text),
+                "maker": card.select_one(MAKER).text,
             }
             sys.stdout.buffer.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
     if not done:

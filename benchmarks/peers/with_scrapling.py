@@ -1,4 +1,4 @@
-"""The list pages on Scrapling's plain HTTP session: `pages FILE`."""
+"""The list pages on Scrapling's plain HTTP session: `pages FILE`, then a shop's selectors."""
 
 import asyncio
 import logging
@@ -8,6 +8,8 @@ from pathlib import Path
 import orjson
 from scrapling.fetchers import FetcherSession
 
+JOB, START, RECORD, LINK, PRICE, RATING, MAKER = sys.argv[1:]
+
 
 async def main(urls: list[str]) -> None:
     logging.getLogger("scrapling").setLevel(logging.ERROR)
@@ -16,13 +18,13 @@ async def main(urls: list[str]) -> None:
     async def listed(url: str) -> None:
         async with slots:
             page = await session.get(url)
-        for card in page.css("li.product"):
+        for card in page.css(RECORD):
             row = {
-                "name": str(card.css("h2 a::text").get()),
-                "url": page.urljoin(card.css("h2 a::attr(href)").get()),
-                "price": float(card.css(".price::text").get()[1:].replace(",", "")),
-                "rating": float(card.css(".rating::text").get()),
-                "maker": str(card.css(".maker::text").get()),
+                "name": str(card.css(f"{LINK}::text").get()),
+                "url": page.urljoin(card.css(f"{LINK}::attr(href)").get()),
+                "price": float(card.css(PRICE)[0].get_all_text(separator="")[1:].replace(",", "")),
+                "rating": float(card.css(f"{RATING}::text").get()),
+                "maker": str(card.css(f"{MAKER}::text").get()),
             }
             sys.stdout.buffer.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
 
@@ -30,4 +32,4 @@ async def main(urls: list[str]) -> None:
         await asyncio.gather(*map(listed, urls))
 
 
-asyncio.run(main(Path(sys.argv[2]).read_text().split()[1:]))
+asyncio.run(main(Path(START).read_text().split()[1:]))

@@ -1,4 +1,4 @@
-"""The two jobs as a Scrapy spider: `pages FILE` or `crawl URL`."""
+"""The two jobs as a Scrapy spider: `pages FILE` or `crawl URL`, then a shop's selectors."""
 
 import sys
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from scrapy import Spider
 from scrapy.crawler import CrawlerProcess
 from scrapy.http import TextResponse
 
-JOB, START = sys.argv[1:]
+JOB, START, RECORD, LINK, PRICE, RATING, MAKER = sys.argv[1:]
 
 
 class Goods(Spider):
@@ -18,13 +18,13 @@ class Goods(Spider):
     def parse(self, response: TextResponse) -> Iterator[object]:
         if JOB == "crawl":
             yield from response.follow_all(css="a[rel=next]", priority=1)
-        for card in response.css("li.product"):
+        for card in response.css(RECORD):
             row = {
-                "name": card.css("h2 a::text").get(),
-                "url": response.urljoin(card.css("h2 a::attr(href)").get()),
-                "price": float(card.css(".price::text").get()[1:].replace(",", "")),
-                "rating": float(card.css(".rating::text").get()),
-                "maker": card.css(".maker::text").get(),
+                "name": card.css(f"{LINK}::text").get(),
+                "url": response.urljoin(card.css(f"{LINK}::attr(href)").get()),
+                "price": float(card.css(PRICE).xpath("string()").get()[1:].replace(",", "")),
+                "rating": float(card.css(f"{RATING}::text").get()),
+                "maker": card.css(f"{MAKER}::text").get(),
             }
             yield response.follow(row["url"], self.detail, cb_kwargs=row) if JOB == "crawl" else row
 
