@@ -26,6 +26,7 @@ def is_of_a_visit(name: str) -> bool:
     return bool(TRACKING.fullmatch(name) or VISITOR.fullmatch(name))
 
 
+@lru_cache(64)
 def page_number_of(url: str) -> int:
     """The number of the page that an address names, or 1."""
     parts = urlsplit(url)

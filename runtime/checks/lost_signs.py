@@ -62,8 +62,7 @@ def lost_sign(page: Document, field: Field, scope: Any) -> str | None:
     locator = field.shown
     if locator is None or field.many or not isinstance(locator.read or field.read, Number):
         return None
-    elements, texts = locator.nodes(page, scope), locator.find(page, scope)
-    if len(elements) != 1 or len(texts) != 1:
+    if len(elements := locator.nodes(page, scope)) != 1 or len(texts := locator.find(page, scope)) != 1:
         return None
     before, read, after = page.text(elements[0]).partition(str(texts[0]))
     if not read or not (figure := TOKEN.search(read)):

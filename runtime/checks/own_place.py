@@ -4,7 +4,7 @@ import copy
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice, takewhile
 
 from ..document import BLOCKS, Document, Element, Node, Text, children_of, label_of, per_page
@@ -185,9 +185,13 @@ def _ancestors(element: Element) -> list[Element]:
 
 
 def _one_further(way: str, element: Element) -> str:
-    classes = "" if element.tag == "body" else element.attr("class") or ""
-    name = "".join(filter(str.isalpha, "".join(classes.split()[:1])))
-    return digest(f"{way} {element.tag} {name}")
+    return _way_through(way, element.tag, element.attr("class"))
+
+
+@lru_cache(4096)
+def _way_through(way: str, tag: str, classes: str | None) -> str:
+    first = "".join(classes.split()[:1]) if classes and tag != "body" else ""
+    return digest(f"{way} {tag} {''.join(filter(str.isalpha, first))}")
 
 
 def _ways(page: Document) -> Iterator[tuple[Element, str]]:

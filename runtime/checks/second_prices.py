@@ -6,7 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..document import OTHER_THINGS, SITE_FRAME, Document, Element, header_of, lead_in, regions_of, text_of
+from ..document import (
+    OTHER_THINGS,
+    SITE_FRAME,
+    Document,
+    Element,
+    Node,
+    header_of,
+    lead_in,
+    per_page,
+    regions_of,
+    text_of,
+)
 from ..extract import Column, Extraction
 from ..lexicon.prices import CHARGES
 from ..readers import (
@@ -45,13 +56,33 @@ def check_second_prices(found: Extraction, baseline: Baseline) -> Iterator[Findi
             continue
         for place, scope in enumerate(column.scopes):
             area = area_of(page, column, scope)
-            if area is None or area.text.count(known.currency) <= known.signs:
+            if area is None or (signs := area.text.count(known.currency)) <= known.signs:
                 continue  # Nearly every record is settled here.
+            if signs - _struck_signs(page, known.currency)[area] == 1 and _has_the_sign(
+                page, column, scope, known.currency
+            ):
+                continue  # And those on sale here: all but their own price is struck out.
             prices = prices_around(page, column, scope, known.currency)
             counts = Counter(price.place for price in prices if not price.is_struck)
             new = [price for price in prices if counts[price.place] > known.prices.get(price.place, 0)]
             if new and (rival := _rival(found, column, place, known.currency, prices, new)):
                 yield doubtful(page.url, column, place, f"has the second price {rival.text!r:.40} beside it")
+
+
+@per_page
+def _struck_signs(page: Document, currency: str) -> Counter[Node]:
+    """How often each element holds the currency in something that is struck out."""
+    counts, struck = Counter[Node](), page.visibility.struck
+    for element in struck:
+        if (count := element.text.count(currency)) and struck.isdisjoint(holders := list(element.ancestors)):
+            counts.update(holders * count)
+    return counts
+
+
+def _has_the_sign(page: Document, column: Column, scope: Any, currency: str) -> bool:
+    """Whether the currency stands in the very text that a field's value is read from."""
+    shown = column.field.shown
+    return shown is not None and any(currency in str(text) for text in shown.find(page, scope))
 
 
 def currency_of(page: Document, column: Column, scope: Any) -> str | None:

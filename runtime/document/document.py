@@ -6,21 +6,22 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, wraps
 from itertools import count
-from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from urllib.parse import urljoin
 
 from ..fetch import Request, Response, start_of
 from ..outcome import Partial
 from .charsets import codec_of, with_encoded_query
-from .dom import Element, Node, Text, XPath, parse_html, texts_in
+from .dom import Element, Node, Text, XPath, parse_html, text_nodes_in, texts_in
 from .formats import Format, format_of, readable_body
-from .mail_addresses import SIGNS, reveal_mail_addresses
+from .mail_addresses import reveal_mail_addresses
 from .selector_index import SelectorIndex
 from .visibility import Visibility
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_UNKNOWN: Any = object()
 _DEEPEST = 500  # The HTML parser flattens what lies deeper than 512.
 _DEEP = XPath("/*" * 48)  # as few pages are. Each level takes time to ask for, whether it is there or not.
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
@@ -41,7 +42,9 @@ class Document:
         self.kind: Literal["html", "json", "xml"] = found if found in ("json", "xml") else "html"
         # For a record that was gathered from several siblings: the first of them, on the page.
         self.anchors: dict[Element, Element] = {}
-        self._results: dict[object, object] = {}
+        self._results: dict[object, Any] = {}
+        self._nodes_with: dict[str, list[Text]] = {}
+        self._matches: dict[str, list[Element]] = {}
 
     @cached_property
     def body(self) -> bytes:
@@ -61,8 +64,7 @@ class Document:
         tree = parse_html(self.body, self._charset)
         if _DEEP(tree) and tree.xpath("/*" * (_DEEPEST + 1)):
             raise Partial(f"{self.url} is nested more than {_DEEPEST} deep, which is the limit.", "limit")
-        if any(map(self.body.__contains__, SIGNS)):
-            reveal_mail_addresses(tree)
+        reveal_mail_addresses(tree)
         return tree
 
     @cached_property
@@ -133,12 +135,28 @@ class Document:
 
     def text_nodes(self, scope: Node, containing: str) -> list[Text]:
         """The scope's text nodes that have these characters."""
-        texts = self._texts if scope is self.root else texts_in(scope)
-        return [node for text, node in texts if containing in text]
+        if scope is not self.root:
+            return [node for text, node in texts_in(scope) if containing in text]
+        if containing not in self._nodes_with:
+            places = [place for place, text in enumerate(self._strings) if containing in text]
+            self._nodes_with[containing] = [self._text_nodes[place] for place in places]
+        return self._nodes_with[containing].copy()
 
     @cached_property
-    def _texts(self) -> list[tuple[str, Text]]:
-        return list(texts_in(self.root))
+    def _strings(self) -> list[str]:
+        return list(self.root.strings)
+
+    @cached_property
+    def _text_nodes(self) -> list[Text]:
+        return text_nodes_in(self.root)
+
+    def select(self, scope: Node, selector: str) -> list[Element]:
+        """What matches in the scope. The whole page is searched once, however many fields and checks ask."""
+        if scope is not self.root:
+            return scope.select(selector)
+        if selector not in self._matches:
+            self._matches[selector] = scope.select(selector)
+        return self._matches[selector].copy()
 
     def gather(self, nodes: Iterable[Node], at: Element | None = None) -> Element:
         """Copies of some siblings under one new element, for things that have no wrapper. A record stands `at`."""
@@ -200,10 +218,10 @@ def per_page(work_out: Callable[Concatenate[Document, P], T]) -> Callable[Concat
     @wraps(work_out)
     def remembered(page: Document, /, *arguments: P.args, **keywords: P.kwargs) -> T:
         results = page._results  # pyright: ignore[reportPrivateUsage]
-        key = (work_out, arguments, *keywords.items())
-        if key not in results:
-            results[key] = work_out(page, *arguments, **keywords)
-        return cast("T", results[key])
+        key = (work_out, arguments, *keywords.items()) if keywords else (work_out, arguments)
+        if (result := results.get(key, _UNKNOWN)) is _UNKNOWN:
+            result = results[key] = work_out(page, *arguments, **keywords)
+        return result
 
     return remembered
 

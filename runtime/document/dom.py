@@ -4,7 +4,18 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import cast
 
-from turbohtml import Document, Element, Markdown, Node, Text, XPath, parse, parse_fragment
+from turbohtml import (
+    Document,
+    Element,
+    Markdown,
+    Node,
+    NodeFilter,
+    NodeIterator,
+    Text,
+    XPath,
+    parse,
+    parse_fragment,
+)
 
 __all__ = [
     "BLOCKS", "NO_TEXT", "Element", "Markdown", "Node", "Text", "XPath", "children_of", "likeliest_text", "lines_of",
@@ -76,8 +87,12 @@ def children_of(node: Node) -> list[Element]:
 
 def texts_in(scope: Node) -> Iterator[tuple[str, Text]]:
     """Each text node, after what it says."""
-    nodes = cast("Iterator[Text]", filter(Text.__instancecheck__, scope.descendants))
-    return zip(scope.strings, nodes, strict=True)
+    return zip(scope.strings, text_nodes_in(scope), strict=True)
+
+
+def text_nodes_in(scope: Node) -> list[Text]:
+    """The nodes of the scope's `strings`."""
+    return cast("list[Text]", list(NodeIterator(scope, NodeFilter.SHOW_TEXT)))
 
 
 def text_of(element: Node, without: str | None = None, unseen: Container[Element] = ()) -> str:

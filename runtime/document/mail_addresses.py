@@ -4,9 +4,6 @@ from contextlib import suppress
 
 from .dom import Element, Node, Text
 
-# One of these stands in the markup of every page that hides an address in a known way.
-SIGNS = (b"data-cfemail", b"/l/email-protection#", b"<joomla-hidden-mail")
-
 
 def reveal_mail_addresses(root: Node) -> None:
     """Undoes Cloudflare's and Joomla's hiding. What cannot be decoded stays as it is."""

@@ -11,6 +11,7 @@ from .dom import Element, Node, XPath
 Groups = dict[str, list[str]]
 
 _LONGEST_CAPTION = 120
+_NEEDS_A_WORD = r'\.([\w-]+)|\[class[*^$]="?([^]"\s]+ ?)"?(?: i)?]|\[style[*^$]="?([^]"]+?)"?(?: i)?]'
 _CLASSES, _STYLES = XPath("descendant::*/@class"), XPath("descendant::*/@style")
 
 
@@ -20,11 +21,9 @@ class SelectorIndex:
     def __init__(self, scope: Node) -> None:
         self._scope = scope
         self._known: dict[str, bool] = {}
-        self.classes = frozenset(cast("list[str]", _CLASSES(scope)))
-        styles = set(cast("list[str]", _STYLES(scope))) if scope.select_one("[style]") else ()
-        self._words = " ".join(["", *self.classes, *styles, ""]).lower()
-        for space in "\t\n\f\r":
-            self._words = self._words.replace(space, " ")
+        self._for_matching: dict[str, str] = {}
+        self.classes = frozenset(" ".join(set(cast("list[str]", _CLASSES(scope)))).split())
+        self._words = " ".join(["", *self.classes, *set(cast("list[str]", _STYLES(scope))), ""]).lower()
 
     @cached_property
     def captions(self) -> str:
@@ -38,18 +37,17 @@ class SelectorIndex:
         A list costs a walk of the tree for each of its parts. A tag by itself is looked up in an index.
         """
         present, by_tag, by_attribute = _possible(selectors, self._words)
-        for tag, parts in by_tag.items():
-            if self._scope.find(tag):
-                present += tuple(filter(self._scope.select_one, parts))
-        for attribute, parts in by_attribute.items():
-            if self._has(attribute):
-                present += tuple(filter(self._scope.select_one, parts))
+        for need, parts in (*by_tag.items(), *by_attribute.items()):
+            if self._has(need):
+                present += tuple(filter(self._has, parts))
         return self._scope.select(", ".join(present)) if present else []
 
     def matches_any(self, elements: Iterable[Element], selectors: str) -> bool:
         """Whether one of these elements of the tree matches, which takes no walk."""
-        likely, by_tag, by_attribute = _possible(selectors, self._words)
-        possible = ", ".join(chain(likely, *by_tag.values(), *by_attribute.values()))
+        if (possible := self._for_matching.get(selectors)) is None:
+            likely, by_tag, by_attribute = _possible(selectors, self._words)
+            possible = ", ".join(chain(likely, *by_tag.values(), *by_attribute.values()))
+            self._for_matching[selectors] = possible
         return bool(possible) and any(map(Element.matches, elements, repeat(possible)))
 
     def _has(self, selector: str) -> bool:
@@ -70,8 +68,8 @@ def _parts(selectors: str) -> tuple[list[tuple[str, str]], Groups, Groups]:
     """The selectors by what each needs first: a text among the classes and styles, a tag, or an attribute."""
     by_word, by_tag, by_attribute = list[tuple[str, str]](), Groups(), Groups()
     for part in re.split(r", (?![^()]*\))", selectors):
-        if need := re.match(r'\.([\w-]+)|\[(?:class|style)[*^$]="?([^]"]+?)"?(?: i)?]', part):
-            by_word.append(((f" {need[1]} " if need[1] else need[2]).lower(), part))
+        if need := re.match(_NEEDS_A_WORD, part):
+            by_word.append(((f" {need[1]} " if need[1] else need[2] or need[3]).lower(), part))
         elif tag := re.match(r"[a-z0-9-]+", part):
             by_tag.setdefault(tag[0], []).append(part)
         else:

@@ -11,7 +11,7 @@ from ..document import Document, Node, text_of
 from ..locators import Button, Css, ElementLocator, Locator, is_a_summary
 from ..readers import Link, Measure, NoValue, Number, Raw, Reader, Shape, Text, Unreadable, reads_prices
 from .stand_ins import doubt_about_stand_in, lost_button
-from .witnesses import Absent, Doubt, agreed
+from .witnesses import Absent, Doubt, agreed, is_exact
 
 _TEXT = Text()
 # As attributes and JSON spell a number in every locale. This point cannot be a thousands separator.
@@ -150,12 +150,12 @@ class Field:
         """The values, if every locator reads the same one in every scope: then there is nothing to weigh."""
         if self.many or self.blank:
             return None
-        if page.visibility.struck and not any(locator.is_shown for locator in self.locators):
-            return None  # Markup alone may still give the price that the page strikes out.
         first = self._one_in_each(self.locators[0], page, scopes)
-        if first and all(self._one_in_each(other, page, scopes) == first for other in self.locators[1:]):
-            return first
-        return None
+        if not first or any(self._one_in_each(other, page, scopes) != first for other in self.locators[1:]):
+            return None
+        # Markup alone may still give the price that the page strikes out.
+        may_be_struck = page.visibility.struck and not any(locator.is_shown for locator in self.locators)
+        return None if may_be_struck and any(map(is_exact, first)) else first
 
     def _one_in_each(self, locator: Locator, page: Document, scopes: Sequence[Any]) -> list[Any] | None:
         """A locator's value in each scope, if it has just one readable value in every one."""

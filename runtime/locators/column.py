@@ -62,13 +62,8 @@ class Column(ElementLocator):
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
         """The same, with the column looked up once where the records are the rows of one plain table."""
         is_plain = self.row is None and self.under is None
-        table = scopes[0].closest("table") if isinstance(scopes[0], Element) and is_plain else None
-        cells = table_of(page, table).plain_cells(scopes, self.header) if table else None
-        if cells is None:
-            return super().element_in_each(page, scopes)
-        if (selector := self.selector) is None:
-            return cells
-        return [only for cell in cells for [only] in [_in_use(inside([cell], selector))]]
+        found = _in_plain_cells(page, self.header, self.selector, tuple(scopes)) if is_plain else None
+        return found or super().element_in_each(page, scopes)
 
     def has_a_place(self, page: Document, scope: Node) -> bool:
         """Whether the scope's row is whole: it has a cell under the header, if only one that reaches in."""
@@ -86,6 +81,18 @@ class Column(ElementLocator):
         if place is None or row == table.header or len(set(cells)) != table.width:
             return []
         return list(filter(None, cells[place : place + 1]))
+
+
+@per_page
+def _in_plain_cells(
+    page: Document, header: str, selector: str | None, rows: tuple[Node, ...]
+) -> list[Element] | None:
+    """The one element in each row's cell. Several fields and checks ask for the same."""
+    table = rows[0].closest("table") if isinstance(rows[0], Element) else None
+    cells = table_of(page, table).plain_cells(rows, header) if table else None
+    if cells is None or selector is None:
+        return cells
+    return [only for cell in cells for [only] in [_in_use(inside([cell], selector))]]
 
 
 def _cells(page: Document, table: Table, row: Element, name: str, under: str | None) -> list[Element]:

@@ -32,14 +32,14 @@ class Css(ElementLocator):
             is_in_a_link = self.attr == "href" and scope.attr("href") is None
             return [(is_in_a_link and scope.closest("a[href]")) or scope]
         found = self._select(page, scope, self.selector)
-        holder, is_child, own = self.selector.rpartition(" > ")
-        if self.running_text and is_child and "," not in self.selector:
+        if self.running_text and " > " in self.selector and "," not in self.selector:
+            holder, _, own = self.selector.rpartition(" > ")
             deeper = self._select(page, scope, f"{holder} {own}")
             return deeper if _length(deeper) > 2 * _length(found) else found
         return found
 
     def _select(self, page: Document, scope: Node, selector: str) -> list[Element]:
-        found = scope.select(selector)
+        found = page.select(scope, selector)
         if self.unless_all:
             found = [element for element in found if not is_all(element, self.unless_all)]
         return running_text(page, found) if self.running_text else found
@@ -53,7 +53,7 @@ class Css(ElementLocator):
 @per_page
 def _only_matches(page: Document, selector: str, scopes: tuple[Node, ...]) -> list[Element]:
     """The one match in each scope. Several fields and checks ask for the same."""
-    return [only for scope in scopes for [only] in [scope.select(selector)]]
+    return [only for scope in scopes for [only] in [page.select(scope, selector)]]
 
 
 def _length(elements: list[Element]) -> int:

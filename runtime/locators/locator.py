@@ -91,8 +91,7 @@ class Locator:
 
     def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
         """The text in each scope, if there is just one in every one. This is nearly always so in a replay."""
-        found = self.find_in_each(page, scopes)
-        return [texts[0] for texts in found] if set(map(len, found)) == {1} else None
+        return _only_ones(self.find_in_each(page, scopes))
 
     def then(self, *more: steps.Step) -> Self:
         return replace(self, chain=self.chain + more)
@@ -241,11 +240,18 @@ class ElementLocator(Locator):
         return [found for element in elements if (found := text(element, self.without))]
 
     def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
-        is_plain = not (
-            self.chain or self.lines or self.without or self.blocks or self.decoded or self.within
-        )
+        is_plain = not (self.lines or self.without or self.blocks or self.within)
         if not is_plain or not scopes or not isinstance(scopes[0], Node):
             return super().one_in_each(page, scopes)
+        texts = self._one_text_in_each(page, scopes)
+        if not (self.chain or self.decoded):
+            return texts
+        if texts is None:  # Its steps may make one text of several, or of none.
+            return super().one_in_each(page, scopes)
+        return _only_ones([self.narrowed([text]) for text in texts])
+
+    def _one_text_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Raw] | None:
+        """The `contents` of each scope, if that is the text of its one element."""
         try:
             elements = self.element_in_each(page, scopes)
         except ValueError:
@@ -255,12 +261,22 @@ class ElementLocator(Locator):
         if attr := self.attr:
             texts = _attributes(elements, attr)
         else:
-            texts = texts_of(elements) if self.hidden else page.visibility.texts(elements)
+            texts = texts_of(elements) if self.hidden else _shown_texts(page, tuple(elements)).copy()
         return cast("list[Raw]", texts) if all(texts) else None
 
     def element_in_each(self, page: Document, scopes: Sequence[Node]) -> list[Element]:
         """The element in each scope. Raises `ValueError` at the first scope that has none, or several."""
         return [only for scope in scopes for [only] in [self.elements(page, scope)]]
+
+
+def _only_ones(found: list[list[Raw]]) -> list[Raw] | None:
+    return [texts[0] for texts in found] if set(map(len, found)) == {1} else None
+
+
+@per_page
+def _shown_texts(page: Document, elements: tuple[Element, ...]) -> list[str]:
+    """A column's texts. Its field and several checks ask for the same."""
+    return page.visibility.texts(elements)
 
 
 def _attributes(elements: list[Element], name: str) -> list[str]:

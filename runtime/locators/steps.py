@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote
 
 from ..document import inflected_in, lines_of, parse_fragment, text_of
@@ -88,14 +89,19 @@ class Matching(Step):
 
     def _matches(self, text: str) -> list[re.Match[str]]:
         """The matches in one text. A unit that ends the pattern, after its group, may be in another number."""
-        pattern = rf"(?<!\w)(?<!\w[-/.])(?:{self.pattern})(?![-/.]?\w)" if self.whole else self.pattern
-        if matches := list(re.finditer(pattern, text)):
-            return matches
-        unit = re.search(r"(?<=\)) ?[^\W\d_]+\Z", pattern)
-        spelled = unit and inflected_in(text, unit[0])
-        if unit and spelled:
-            return list(re.finditer(pattern.removesuffix(unit[0]) + re.escape(spelled[0]), text))
-        return []
+        pattern, unit = _compiled(self.pattern, self.whole)
+        matches = list(pattern.finditer(text))
+        if not matches and unit and (spelled := inflected_in(text, unit)):
+            return list(re.finditer(pattern.pattern.removesuffix(unit) + re.escape(spelled[0]), text))
+        return matches
+
+
+@lru_cache(256)
+def _compiled(pattern: str, whole: bool) -> tuple[re.Pattern[str], str | None]:
+    """The pattern, and the unit that ends it."""
+    pattern = rf"(?<!\w)(?<!\w[-/.])(?:{pattern})(?![-/.]?\w)" if whole else pattern
+    unit = re.search(r"(?<=\)) ?[^\W\d_]+\Z", pattern)
+    return re.compile(pattern), unit[0] if unit else None
 
 
 class Amount(Step):
