@@ -22,7 +22,7 @@ def check_added_parts(found: Extraction, baseline: Baseline) -> Iterator[Finding
     for column in found.columns:
         if (known := baseline.of(column.name).inner_parts) is None:
             continue
-        for place, element in _elements_with_parts(found.page, column):
+        for place, element in _elements_with_parts(found.page, column, known):
             if words := _added_words(found.page, element, column.values[place], known):
                 why = f"is {column.values[place]!r:.80}, of which {words!r:.40} stands in a new part"
                 yield doubtful(found.page.url, column, place, why)
@@ -43,23 +43,28 @@ def _are_prose(texts: list[str]) -> bool:
     return 2 * sentences > len(texts) or 2 * sum(len(text) > _LONGEST_NAME for text in texts) > len(texts)
 
 
-def _elements_with_parts(page: Document, column: Column) -> Iterator[tuple[int, Element]]:
-    """Each element that shows a value and has parts, after the place of its record."""
-    if (locator := column.field.shown) is None or _has_only_text(page, locator, column.scopes):
+def _elements_with_parts(
+    page: Document, column: Column, known: Collection[str] = ()
+) -> Iterator[tuple[int, Element]]:
+    """Each element that shows a value and has parts, after the place of its record. None if all parts are `known`."""
+    if (locator := column.field.shown) is None or _are_all_known(page, locator, column.scopes, known):
         return
     for place, scope in enumerate(column.scopes):
         if isinstance(column.values[place], str):
             yield from ((place, each) for each in locator.nodes(page, scope) if each.select_one(_PARTS))
 
 
-def _has_only_text(page: Document, locator: ElementLocator, scopes: list[Any]) -> bool:
-    """Whether each record has one element, with no parts. Nearly every column is settled here."""
+def _are_all_known(
+    page: Document, locator: ElementLocator, scopes: list[Any], known: Collection[str]
+) -> bool:
+    """Whether each record has one element, with no other parts than these. Nearly every column is settled here."""
     if locator.blocks or not scopes or not isinstance(scopes[0], Element):
         return False
     try:
-        return not any(element.select_one(_PARTS) for element in locator.element_in_each(page, scopes))
+        elements = locator.element_in_each(page, scopes)
     except ValueError:
         return False
+    return all(kind_of(part) in known for element in elements for part in element.select(_PARTS))
 
 
 def _added_words(page: Document, element: Element, value: str, known: Collection[str]) -> str | None:

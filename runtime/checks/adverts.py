@@ -26,9 +26,9 @@ def check_adverts(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
     if not records or page.kind != "html":
         return
     has_labels = re.search(f"\n{ADVERT_LABELS.pattern}\n", page.index.captions)
-    if not has_labels and not page.index.matches_any(records, ADVERT):
-        return  # Nearly every page is settled here.
     labels = [advert_label(record) if has_labels else None for record in records]
+    if not any(labels) and not page.index.matches_any(records, ADVERT):
+        return  # Nearly every page is settled here.
     paid = list(_paid(records, labels, baseline))
     for place in paid:
         # On a site of classified advertisements, most records are marked so.

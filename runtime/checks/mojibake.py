@@ -15,6 +15,7 @@ _GARBLED = (
     rf"\ufffd(?!\ufffd* ?(?:…|\.\.\.))|[\x80-\x9f]{{2}}|(?<![A-Z])[ÂÃ]{_CONTINUATION}|Ã[\xa1-\xbf]|â€{_CONTINUATION}|"
     rf"(?:[Ð-Ñ×-ÙÎÏ]{_CONTINUATION}){{2}}|(?:[à-í]{_CONTINUATION}{{2}}){{2}}"
 )
+_PAIR = rf"[\x80-\xed]{_CONTINUATION}"  # Each of those has one, or the replacement character.
 
 
 def check_mojibake(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
@@ -25,12 +26,16 @@ def check_mojibake(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
         if (joined := "\n".join(texts)).isascii():
             continue
         is_misread = page.encoding != "utf-8" and _is_misread(page, joined, baseline.encodings)
-        if not is_misread and not re.search(_GARBLED, joined):
+        if not is_misread and not _is_garbled(joined):
             continue
         for place, text in enumerate(texts):
-            if re.search(_GARBLED, text) or (is_misread and _has_raw_letters(page, text)):
+            if _is_garbled(text) or (is_misread and _has_raw_letters(page, text)):
                 why = f"is {text!r:.60}, which is garbled when it is read as {page.encoding}"
                 yield doubtful(page.url, column, place, why)
+
+
+def _is_garbled(text: str) -> bool:
+    return bool(("\ufffd" in text or re.search(_PAIR, text)) and re.search(_GARBLED, text))
 
 
 def _is_misread(page: Document, text: str, learned: frozenset[str]) -> bool:

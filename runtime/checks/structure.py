@@ -47,7 +47,7 @@ def parts_of(record: Any) -> Iterator[tuple[str, str]]:
             yield digest(key), str(value)
     elif isinstance(record, Element):
         for element in record.iter_elements(include_self=True):
-            text = "".join([node.data for node in element.children if isinstance(node, Text)]).strip()
+            text = "".join([node.data for node in element if type(node) is Text]).strip()
             if text or element.attr("href") or element.attr("src"):
                 yield part_of(record, element), text
 

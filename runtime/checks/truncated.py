@@ -1,6 +1,7 @@
 """An HTML page that stops in the middle parses without complaint, and may end in half a price."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ..document import Document
@@ -9,6 +10,7 @@ from .baseline import Baseline
 from .finding import Finding
 
 _NEED_CLOSING = (b"div", b"table", b"ul", b"ol", b"main", b"section", b"article", b"script", b"span", b"dl")
+_TAG = rb"<(/(?:%s)|(?:%s)(?=[\s>]))" % ((b"|".join(_NEED_CLOSING),) * 2)
 _CODE = rb"<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?|(script)\b(?:[^<]++|<(?!/script))*+)"
 
 
@@ -29,4 +31,5 @@ def is_truncated(page: Document) -> bool:
         return True
     if b"<html" in body and not body.rstrip().endswith(b">"):
         return True
-    return any(len(re.findall(b"<%s[\\s>]" % tag, body)) > body.count(b"</%s" % tag) for tag in _NEED_CLOSING)
+    tags = Counter(re.findall(_TAG, body))
+    return any(tags[tag] > tags[b"/" + tag] for tag in _NEED_CLOSING)

@@ -12,7 +12,7 @@ from .finding import Finding, doubtful
 from .structure import digest
 from .unread import new_parts, unread_parts
 
-_WORD = r"(?<![^\W\d])[^\W\d]{1,3}"  # Its start stands for it, whatever its number or case.
+_WORD = r"[^\W\d](?<![^\W\d].)[^\W\d]{0,2}"  # Its start stands for it, whatever its number or case.
 
 
 def check_wording(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
@@ -49,12 +49,14 @@ def _texts(page: Document, column: Column) -> list[tuple[int, str]]:
         return []
     if read.scaled:  # Its words change with its size.
         return []
-    if texts := locator.one_in_each(page, column.scopes):
-        found = [[text] for text in texts]
-    else:
-        found = locator.find_in_each(page, column.scopes)
-    has_number = [type(value) in (int, float) for value in column.values]
-    return [(place, str(own[0])) for place, own in enumerate(found) if len(own) == 1 and has_number[place]]
+    texts = locator.one_in_each(page, column.scopes) or [
+        own[0] if len(own) == 1 else None for own in locator.find_in_each(page, column.scopes)
+    ]
+    return [
+        (place, str(text))
+        for place, text in enumerate(texts)
+        if text is not None and type(column.values[place]) in (int, float)
+    ]
 
 
 def _words(text: str) -> frozenset[str]:

@@ -5,14 +5,15 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, wraps
-from itertools import count
+from itertools import chain, compress, count, filterfalse, repeat
+from operator import contains
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from urllib.parse import urljoin
 
 from ..fetch import Request, Response, start_of
 from ..outcome import Partial
 from .charsets import codec_of, with_encoded_query
-from .dom import Element, Node, Text, XPath, parse_html, text_nodes_in, texts_in
+from .dom import Element, Node, Text, XPath, parse_html, text_nodes_in
 from .formats import Format, format_of, readable_body
 from .mail_addresses import reveal_mail_addresses
 from .selector_index import SelectorIndex
@@ -27,7 +28,7 @@ _DEEP = XPath("/*" * 48)  # as few pages are. Each level takes time to ask for, 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""")
 _NOT_PLAIN = ("\n//", "/.", "\\", "\t", "\r")  # in paths, each after a line break
-_PLAIN_ADDRESS = r"https?://[a-z0-9.:-]+/[^\s;#]*(?<!\?)\Z"
+_FULL_ADDRESSES = r"(?:\nhttps?://[a-z0-9.:-]++/[^\s;#]*+(?<!\?))*+"
 
 
 class Document:
@@ -134,21 +135,26 @@ class Document:
         return self.visibility.text(element, without)
 
     def text_nodes(self, scope: Node, containing: str) -> list[Text]:
-        """The scope's text nodes that have these characters."""
+        """The scope's text nodes that have these characters, outside scripts and style sheets."""
         if scope is not self.root:
-            return [node for text, node in texts_in(scope) if containing in text]
+            return [node for node in self._without_code(scope) if containing in node.data]
         if containing not in self._nodes_with:
-            places = [place for place, text in enumerate(self._strings) if containing in text]
-            self._nodes_with[containing] = [self._text_nodes[place] for place in places]
+            nodes, texts = self._texts
+            self._nodes_with[containing] = list(compress(nodes, map(contains, texts, repeat(containing))))
         return self._nodes_with[containing].copy()
 
     @cached_property
-    def _strings(self) -> list[str]:
-        return list(self.root.strings)
+    def _texts(self) -> tuple[list[Text], list[str]]:
+        nodes = self._without_code(self.root)
+        return nodes, [node.data for node in nodes]
+
+    def _without_code(self, scope: Node) -> list[Text]:
+        return list(filterfalse(self._code.__contains__, text_nodes_in(scope)))
 
     @cached_property
-    def _text_nodes(self) -> list[Text]:
-        return text_nodes_in(self.root)
+    def _code(self) -> set[Node]:
+        elements: list[Element] = self.root.select("script, style") if self.kind == "html" else []
+        return set(chain.from_iterable(elements))
 
     def select(self, scope: Node, selector: str) -> list[Element]:
         """What matches in the scope. The whole page is searched once, however many fields and checks ask."""
@@ -186,17 +192,18 @@ class Document:
         """The link as a full address, or "" if it is none."""
         if not link.isascii() and self.kind == "html":
             link = with_encoded_query(link, self.encoding)
-        if plain := self.on_the_site([link]):
-            return plain[0]
-        return link if re.match(_PLAIN_ADDRESS, link) else _joined(self._base, link)
+        return plain[0] if (plain := self.plain_addresses([link])) else _joined(self._base, link)
 
-    def on_the_site(self, links: list[str]) -> list[str] | None:
-        """The links as full addresses, if each is a path from the site's root that needs no resolving."""
+    def plain_addresses(self, links: list[str]) -> list[str] | None:
+        """The links as full addresses, if none needs resolving: all are full ones, or paths from the site's root."""
         lines = "\n".join(["", *links])
-        are_paths = lines.count("\n/") == lines.count("\n") == len(links)
-        if not are_paths or any(map(lines.__contains__, _NOT_PLAIN)):
-            return None
         if "?" in lines and not lines.isascii() and self.encoding != "utf-8":
+            return None
+        if lines.count("\n") != len(links):
+            return None
+        if lines.count("\n/") != len(links):
+            return links if re.fullmatch(_FULL_ADDRESSES, lines) else None
+        if any(map(lines.__contains__, _NOT_PLAIN)):
             return None
         origin = self._origin
         return [origin + link for link in links]

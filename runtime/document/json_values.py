@@ -42,13 +42,18 @@ def _parsed(text: str) -> Any:
 
 def objects_in(value: Any) -> Iterator[dict[str, Any]]:
     """Every object at any depth, in order."""
-    pending = [value]
+    pending: list[Iterator[Any]] = [iter([value])]
     while pending:
-        if isinstance(value := pending.pop(), dict):
-            yield (found := cast("dict[str, Any]", value))
-            pending += reversed(found.values())
-        elif isinstance(value, list):
-            pending += reversed(cast("list[Any]", value))
+        for inner in pending[-1]:
+            if (kind := inner.__class__) is dict:
+                yield inner
+                pending.append(iter(inner.values()))
+                break
+            if kind is list:
+                pending.append(iter(inner))
+                break
+        else:
+            pending.pop()
 
 
 def json_in(texts: list[str], marker: str | None = None) -> list[Any]:

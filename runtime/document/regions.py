@@ -60,19 +60,29 @@ _SELECTORS: dict[Region, str] = {
     "pager": _partly_named("pagin", "pager"),
 }
 _ANY_REGION = ", ".join(_SELECTORS.values())
+_NOWHERE = frozenset[Region]()
 _MENUS = "header, footer, [class*=menu], [class*=gallery], [class*=filter]"
 _CONTENT = "main, [role=main], h1:not(:has(a[href='/']))"  # A heading that leads home is the site's logo.
 _HEADING = ":is(h2, h3, h4, h5, h6)"
 _HEADING_OR_WRAPPER = f"{_HEADING}, :has(> {_HEADING}:only-child)"
 
 
-@per_page
 def regions_of(page: Document, node: Node) -> frozenset[Region]:
     """The regions that an element or a text is, or stands in."""
-    lineage = [each for each in (node, *node.ancestors) if isinstance(each, Element)]
-    if lineage and lineage[-1] in page.anchors:  # It is a copy, which stands where its original does.
-        lineage += (each for each in page.anchors[lineage[-1]].ancestors if isinstance(each, Element))
-    return frozenset(region for element in lineage for region in _own_regions(page, element))
+    known, unknown = _known_regions(page), list[Element]()
+    above = node if isinstance(node, Element) else node.parent
+    while isinstance(above, Element) and above not in known:
+        unknown.append(above)
+        above = page.place_of(above).parent  # A copy stands where its original does.
+    regions = known.get(above, _NOWHERE)
+    for element in reversed(unknown):
+        regions = known[element] = regions.union(_own_regions(page, element))
+    return regions
+
+
+@per_page
+def _known_regions(_: Document) -> dict[Node | None, frozenset[Region]]:
+    return {}
 
 
 def is_furniture(page: Document, node: Node, but: Container[Region] = ()) -> bool:
@@ -125,7 +135,6 @@ def advert_label(element: Element) -> Element | None:
     return None
 
 
-@per_page
 def _own_regions(page: Document, element: Element) -> list[Region]:
     if page.kind != "html":
         return []

@@ -53,7 +53,8 @@ class Css(ElementLocator):
 @per_page
 def _only_matches(page: Document, selector: str, scopes: tuple[Node, ...]) -> list[Element]:
     """The one match in each scope. Several fields and checks ask for the same."""
-    return [only for scope in scopes for [only] in [page.select(scope, selector)]]
+    found = [page.select(scopes[0], selector)] if len(scopes) == 1 else (s.select(selector) for s in scopes)
+    return [only for [only] in found]
 
 
 def _length(elements: list[Element]) -> int:

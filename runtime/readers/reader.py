@@ -44,5 +44,5 @@ class Link:
         raise Unreadable("is not an address")
 
     def all_plain(self, texts: Sequence[Raw], page: Document, /) -> list[str] | None:
-        """The addresses, if each text is a plain path from the site's root, as most are."""
-        return page.on_the_site(list(map(str, texts)))
+        """The addresses, if none needs resolving, as in most columns."""
+        return page.plain_addresses(list(map(str, texts)))
