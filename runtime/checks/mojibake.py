@@ -15,7 +15,7 @@ _GARBLED = (
     rf"\ufffd(?!\ufffd* ?(?:…|\.\.\.))|[\x80-\x9f]{{2}}|(?<![A-Z])[ÂÃ]{_CONTINUATION}|Ã[\xa1-\xbf]|â€{_CONTINUATION}|"
     rf"(?:[Ð-Ñ×-ÙÎÏ]{_CONTINUATION}){{2}}|(?:[à-í]{_CONTINUATION}{{2}}){{2}}"
 )
-_PAIR = rf"[\x80-\xed]{_CONTINUATION}"  # Each of those has one, or the replacement character.
+_PAIR = rf"[\x80-\x9f\xc2-\xed]{_CONTINUATION}"  # Each of those has one, or the replacement character.
 
 
 def check_mojibake(found: Extraction, baseline: Baseline) -> Iterator[Finding]:

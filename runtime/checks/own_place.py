@@ -127,7 +127,7 @@ def way_into(element: Element) -> str:
 def area_around(element: Element) -> Element:
     """What holds an element and its near neighbours."""
     text = element.text.strip()
-    wider = [each for each in _ancestors(element)[:8] if each.text.strip() != text][:_NEAR]
+    wider = list(islice((each for each in _ancestors(element)[:8] if each.text.strip() != text), _NEAR))
     return wider[-1] if wider else element
 
 

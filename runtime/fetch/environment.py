@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..outcome import Usage
+from .fetcher import start_of
 
 _CERTIFICATES = ("SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE")
 
@@ -18,6 +19,7 @@ class Proxies:
 
     def __init__(self) -> None:
         self._proxies: dict[str, str] = {}
+        self._by_site = functools.lru_cache(256)(self._proxy_for)
         if any(name.lower().endswith("_proxy") for name in os.environ):
             from urllib.request import getproxies_environment
 
@@ -25,8 +27,9 @@ class Proxies:
 
     def proxy_for(self, url: str) -> str:
         """The proxy that an address is fetched through, or "" for none."""
-        if not self._proxies:
-            return ""
+        return self._by_site(start_of(url)) if self._proxies else ""
+
+    def _proxy_for(self, url: str) -> str:
         from urllib.request import proxy_bypass
 
         parts = urlsplit(url)

@@ -16,7 +16,10 @@ from ..document import (
 from ..lexicon.paging import BESIDE_NEXT, NEXT, PAGE
 
 _CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
-_NAMED = "[rel~=next i], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, :has(img[alt])"
+_NAMED = (
+    "[rel~=next i], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, "
+    ":has(img[alt])"
+)
 _DISABLED = ".disabled, [disabled], [aria-disabled=true], .is-disabled"
 _LONGEST_NUMBER = 16  # characters
 
