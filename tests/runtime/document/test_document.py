@@ -1,5 +1,7 @@
 """The page model: what is worked out once, regions, header rows, former prices and the main text."""
 
+from urllib.parse import urljoin
+
 import pytest
 
 from wellworn.runtime.document import (
@@ -120,3 +122,19 @@ def test_the_main_text_has_no_captions_teasers_or_notices():
         "<div class=newsletter><p>Sign up.</div></article><footer><p>Terms</footer>"
     )
     assert [paragraph.text for paragraph in main_paragraphs(page)] == story
+
+
+def test_what_a_script_or_a_style_sheet_says_is_no_text_of_the_page():
+    page = document("<style>.Price{}</style><p>Price <b>Price</b><script>Price</script></p>")
+    for scope in (page.root, page.root.select_one("p")):
+        assert [node.parent.tag for node in page.text_nodes(scope, "Price")] == ["p", "b"]
+
+
+def test_a_column_of_links_is_taken_as_plain_only_if_none_needs_resolving():
+    page = document("")
+    paths, full = ["/a", "/b?c=1"], ["https://other.example/a", "http://x.example:81/b?c=1"]
+    odd = ["a", "../a", "/a/../b", "//other.example/a", "/a\n/b", "https://other.example/a?", "?c=1"]
+    for links in (paths, full):
+        assert page.plain_addresses(links) == [urljoin(page.url, link) for link in links]
+        assert not any(page.plain_addresses([*links, link]) for link in odd)
+    assert page.plain_addresses(paths + full) is None
