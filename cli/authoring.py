@@ -5,13 +5,14 @@ import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args
 
 import click
 
 from ..compiler import Declined, Question, Skill
 from ..compiler.emit import secrets_used, skill_name, words_for
 from ..compiler.selection import parse_value
+from ..runtime.fetch import Picked
 from ..runtime.runner.terminal import say
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -54,7 +55,7 @@ skill_options = together(
 
 access_options = together(
     click.option(
-        "--fetcher", type=click.Choice(["auto", "http", "browser", "firecrawl"]), default="auto",
+        "--fetcher", type=click.Choice(get_args(Picked)), default="auto",
         help="auto: plain HTTP where that gives the same data, else a browser. firecrawl costs credits.",
     ),
     click.option(

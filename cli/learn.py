@@ -9,11 +9,11 @@ import click
 
 from ..compiler import Declined, Steps, check_destination
 from ..compiler.selection import parse_steps
-from ..compiler.trace import Picked
 from ..compiler.verify import is_edited
 from ..explorer import Given, learn, learn_more, read_examples
 from ..explorer.examples import GivenList, from_pairs
 from ..runtime import Usage
+from ..runtime.fetch import Picked
 from ..runtime.fetch.secrets import declared
 from ..runtime.runner.terminal import pairs, say
 from .authoring import (

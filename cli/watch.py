@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from ..runtime import Usage
+from ..runtime.fetch import FreePick
 from ..runtime.runner.terminal import pairs, say
 from .skill_type import SKILL_OR_URL
 
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 @click.option("--approve", is_flag=True, help="Have each heal wait for `wellworn approve`.")
 @click.option(
     "--fetcher",
-    type=click.Choice(["auto", "http", "browser"]),
+    type=click.Choice(get_args(FreePick)),
     help="For a URL. auto: a browser if it has little text.",
 )
 @click.option(

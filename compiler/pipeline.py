@@ -27,7 +27,7 @@ from .review import hints_in, with_corrections
 from .selection import add_steps, parameter_for
 from .skill import Skill
 from .slice import Part, slice_trace
-from .trace import Answer, Drop, Fixed, Listed, LoggedIn, Replay, SiteRate, Steps, Task, Trace, key_notes
+from .trace import Answer, Fixed, Listed, LoggedIn, Replay, SiteRate, Steps, Task, Trace, key_notes
 from .verify import as_learned, data_of, gather, loaded, notes_on_withheld, verified, verify_linked
 
 
@@ -209,7 +209,7 @@ def _doubt_routes(context: Context, plan: Plan) -> None:
 
 def _schema(trace: Trace, plan: Plan, data: Any) -> Any:
     if trace.task.json_schema and not any(steps.aggregate for steps in trace.all(Steps)[-1:]):
-        dropped = {name.rpartition(".")[2] for drop in trace.all(Drop) for name in drop.fields}
+        dropped = {name.rpartition(".")[2] for name in trace.dropped}
         return schema_without(trace.task.json_schema, dropped)
     return schema_of(plan, data)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, TypeVar, cast
 
+from ..runtime.clipping import clipped
 from ..runtime.lexicon.identifiers import POSITION_NAMES
 
 T = TypeVar("T")
@@ -53,9 +54,8 @@ def without_positions(data: Any) -> Any:
 def shown(value: object, longest: int = 100) -> str:
     """A value as a message quotes it. A long one is cut short."""
     if isinstance(value, str):
-        return repr(value if len(value) <= longest else f"{value[: longest - 1]}…")
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+        return repr(clipped(value, longest))
+    return clipped(json.dumps(value, ensure_ascii=False, default=str), longest)
 
 
 def rows_of(expected: Any) -> list[dict[str, Any]]:

@@ -14,10 +14,9 @@ from ..compiler.page_text import (
     length_of,
     may_show_the_time,
 )
-from ..compiler.trace import Picked
 from ..runtime import Missing, Page, Partial, Stale, Usage
 from ..runtime.checks import error_from_body, error_from_title
-from ..runtime.fetch import Politeness, Request, Via, current_loop
+from ..runtime.fetch import Picked, Politeness, Request, Via, current_loop
 from ..runtime.page_text import Noise, with_script_data
 from .examples import has_scripts, open_page
 from .recording import Credentials, Recorder, Tell, check_url, public_names

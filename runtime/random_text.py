@@ -2,6 +2,11 @@
 
 import re
 
+# Classes and ids that a style library makes at each build, and that a framework counts up at each visit.
+# The browser's scripts use these too, so they keep to what JavaScript can read.
+BUILT_NAME = r"(?:css|sc|jsx|svelte|emotion|astro)-.*"
+COUNTED_NAME = r"(?:ember|mui-)\d+"
+
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"  # what lies between two changes of case, or to and from digits
 _WORD = r"(?=.{3})[A-Z]?(?i:(?!.*[^aeiouy]{5}))[a-z]*(?:[aeiouy]|(?<=[AEIOU]))[a-z]*"

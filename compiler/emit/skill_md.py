@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 from urllib.parse import urlsplit
 
+from ...runtime.clipping import clipped
 from ...runtime.extract import LeaveOut
 from ...runtime.runner import Record, Records
 from ..plan import Plan
@@ -100,12 +101,8 @@ def _plain(text: str, longest: int) -> str:
     for sign, words in _SIGNS.items():
         text = text.replace(sign, words)
     text = "".join(each if each.isprintable() else " " for each in text.replace('"', "'").replace("\\", "/"))
-    text = _cut(" ".join(re.sub("-{3,}", "-", text).split()), longest)
+    text = clipped(" ".join(re.sub("-{3,}", "-", text).split()), longest)
     return text if text.endswith((".", "?", "!", "…", "。")) else f"{text}."
-
-
-def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def _sample(data: Any, is_private: bool) -> Any:
@@ -116,7 +113,7 @@ def _sample(data: Any, is_private: bool) -> Any:
         return [_sample(item, is_private) for item in cast("list[Any]", data)[: 1 if is_private else 2]]
     if is_private:
         return _TYPES.get(type(cast("object", data)))
-    return _cut(data, _LONGEST_VALUE) if isinstance(data, str) else data
+    return clipped(data, _LONGEST_VALUE) if isinstance(data, str) else data
 
 
 def _as_json(data: Any) -> str:

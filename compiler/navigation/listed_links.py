@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urldefrag, urlsplit
 
-from ...runtime.document import Document, Element, kind_of_link, regions_of, text_of
-from ...runtime.locators import ANY_HEADING
+from ...runtime.document import ANY_HEADING, Document, Element, kind_of_link, regions_of, text_of
 from ...runtime.paging import is_same_list
 from ..ground import AttrPlace, JsonPlace, Target, area_of
 from ..induction.fields import Case

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...runtime.document import Document, Element, Text, children_of, is_furniture, regions_of
+from ...runtime.document import SUBHEADING, Document, Element, Text, children_of, is_furniture, regions_of
 from ...runtime.page_text import ROTATING, Noise, PageText, passages_in, text_before
 from ...runtime.random_text import looks_random
 from ..induction.fields import selectors
 
 _CONTENT = "html, body, main, [role=main], h1, :has(h1, main)"
 _CARDS = "li, article, a, tr, figure"
-_HEADINGS = "h2, h3, h4, h5, h6, dt, legend"
+_HEADINGS = f"{SUBHEADING}, dt, legend"
 _FEWEST_CHANGES = 2  # One may be an edit that was made between two looks.
 _LONGEST_CAPTION = 40
 _SELECTORS = 25

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ...runtime import Workflow
+from ...runtime.clipping import clipped
 from ...runtime.document import Document
 from ...runtime.fetch import lowest_rate
 from ...runtime.page_text import (
@@ -156,7 +157,7 @@ def _unsteady_fields(pages: Sequence[Document]) -> list[str]:
 
 def noise_in_words(noise: Noise, pages: Sequence[Document]) -> str:
     example = next((text for page in pages for text in _examples(noise, as_html(page))), "")
-    example = example if len(example) <= _SHOWN else f"{example[: _SHOWN - 1]}…"
+    example = clipped(example, _SHOWN)
     return _KINDS.get(noise.kind, f"a {noise.kind}") + (
         f": {example}" if example else f" at {noise.selector}"
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...runtime.document import (
+    ANY_HEADING,
     DOCUMENT_TYPES,
     Document,
     file_type,
@@ -18,7 +19,7 @@ from ..induction.fields import classes_of
 from ..values import spread
 from .naming import names_for
 from .proposal import Column, Proposal, Subject
-from .slots import HEADINGS, Slot
+from .slots import Slot
 from .values import Typed, typed
 
 _FEWEST = 0.3  # of the records have a column with no label
@@ -110,7 +111,7 @@ def _repeats(column: Typed, other: Typed) -> bool:
 
 def _is_of(column: Typed, control: str) -> bool:
     """Whether it is the words of such a control, other than one that is the record's heading."""
-    return column.slot.stands_in(control) and not column.slot.stands_in(HEADINGS)
+    return column.slot.stands_in(control) and not column.slot.stands_in(ANY_HEADING)
 
 
 def _is_made_of(column: Typed, others: Sequence[Typed]) -> bool:

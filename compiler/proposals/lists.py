@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from ...runtime.document import (
+    ANY_HEADING,
     Document,
     Element,
     Node,
@@ -27,7 +28,7 @@ from ..values import spread
 from .columns import proposal_of, useful_columns
 from .pieces import Piece
 from .proposal import Proposal
-from .slots import HEADINGS, Slot, slots_in, slots_in_json
+from .slots import Slot, slots_in, slots_in_json
 from .values import Typed
 
 _TRIED = 30
@@ -251,7 +252,7 @@ def _without_strays(records: Sequence[Any]) -> list[Any]:
     usual = [slot for slot in slots if len(slot.cells) > _SAME * len(records)]
     usual = usual or [slot for slot in slots if 2 * len(slot.cells) > len(records)]
     counts = Counter(number for slot in usual for number in slot.cells)
-    headed = {number for slot in usual if slot.stands_in(HEADINGS) for number in slot.cells}
+    headed = {number for slot in usual if slot.stands_in(ANY_HEADING) for number in slot.cells}
     return [
         each for number, each in enumerate(records) if number in headed or 2 * counts[number] >= len(usual)
     ]

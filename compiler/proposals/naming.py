@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from ...runtime.document import Document, Element, name_words
+from ...runtime.document import ANY_HEADING, Document, Element, name_words
 from ...runtime.lexicon.field_names import FEED_NAMES, FIGURE_KEYS, MARKUP_WORDS, PRICE_NAMES
 from ...runtime.lexicon.identifiers import TITLE_NAMES
 from ...runtime.readers import current_price, is_price, noun_counted, prices_in, qualifier_in, shape_of
 from ..ground import JsonPlace
 from ..induction.fields import classes_of, is_readable_class
-from .slots import HEADINGS
 from .values import Typed
 
 _NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-label", "data-title")
@@ -83,7 +82,7 @@ def _title(columns: Sequence[Typed]) -> Typed | None:
     def likelihood(column: Typed) -> float:
         around = column.slot.around
         is_named = any(word in TITLE_NAMES for word in name_words(column.slot.label or _markup_name(around)))
-        is_heading = column.slot.stands_in(HEADINGS)
+        is_heading = column.slot.stands_in(ANY_HEADING)
         is_linked = any(element.tag == "a" for element in around) or around[0].select_one("a") is not None
         is_long = _mean_length(column) > 2 * _DESCRIPTION
         return column.distinct * (1 + is_named + is_heading + is_linked / 2 - is_long / 2)

@@ -8,7 +8,9 @@ from statistics import median
 from typing import Any, Literal
 
 from ...runtime.document import (
+    ANY_HEADING,
     BLOCKS,
+    PICTURE_SOURCES,
     Element,
     is_placeholder_link,
     json_of,
@@ -23,7 +25,6 @@ from .pieces import Piece, with_labels
 
 Group = dict[int, Piece]  # by the record's number
 
-HEADINGS = "h1, h2, h3, h4, h5, h6"
 
 _MOST = 0.8
 _FEWEST = 0.2  # of the records, for a slot with no label
@@ -34,7 +35,6 @@ _CONTROL = "a, button, :is(a, button) > span"
 _DEEPEST = 40
 _BLOCKS = ", ".join(sorted(BLOCKS))
 _ADDRESSES: dict[Literal["link", "image"], str] = {"link": "a[href]", "image": "img"}
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")  # `src` may be a placeholder for the others.
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,7 +172,7 @@ def _is_one_value(group: Group, children: dict[tuple[object, int], Group], *, is
     is_regular = any(sum(not p.is_line for p in child.values()) >= _MOST * len(pieces) for child in parts)
     if is_record:
         return bare > _PROSE and not is_regular
-    if pieces[0].element.matches(f":is({HEADINGS}) > a") and bare > 0:
+    if pieces[0].element.matches(f":is({ANY_HEADING}) > a") and bare > 0:
         return True
     if 2 * sum(map(_is_a_figure, pieces)) > len(pieces):
         return not any(map(_has_several_prices, pieces))
@@ -230,7 +230,7 @@ def addresses(
 ) -> Slot:
     cells: dict[int, Cell] = {}
     for number, element in elements.items():
-        for name in ("href",) if holds == "link" else _SOURCES:
+        for name in ("href",) if holds == "link" else PICTURE_SOURCES:
             address = (element.attr(name) or "").strip()
             if address and not leads_nowhere(address) and not is_placeholder_link(address):
                 cells[number] = Cell(address, AttrPlace(element, name))

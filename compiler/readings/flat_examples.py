@@ -1,8 +1,9 @@
 """Examples whose rows join two lists: a record of one, and a record of the list that it links to."""
 
+from ...runtime.extract import is_whole
 from ...runtime.runner import Row
 from ..induction.fields import Case
-from ..induction.records import is_whole, learn_records
+from ..induction.records import learn_records
 from ..needs import Context
 from ..slice import Part, holds_all, is_about
 from ..values import scalars_of
@@ -53,6 +54,7 @@ def are_listed(context: Context, part: Part) -> int:
         learned = learn_records([Case(page, page.root, [row])], {})
         if learned and len(learned.extractor.own_fields) >= min(2, len(row) - len(learned.unread)):
             rows = learned.extractor.unchecked(page, page.root)
-            if learned.extractor.own_fields and sum(map(is_whole, rows)) >= max(2, _MOSTLY * len(rows)):
+            whole = sum(is_whole(each.values()) for each in rows)
+            if learned.extractor.own_fields and whole >= max(2, _MOSTLY * len(rows)):
                 return len(rows)
     return 0

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import cast
 
+from ...runtime.extract import is_whole
 from ...runtime.identity import identifiers
 from ...runtime.runner import Record, Records, Row
 from ..ground import pairing
 from ..induction.fields import UNKNOWN, Case
-from ..induction.records import Choices, is_whole, learn_record, learn_records, with_checks
+from ..induction.records import Choices, learn_record, learn_records, with_checks
 from ..navigation import earlier_pages, siblings_of
 from ..needs import Context, Doubt
 from ..plan import Reading
@@ -90,7 +91,7 @@ def _one_of_a_list(
     if learned is None or learned.unread or len(learned.extractor.own_fields) < len(record):
         return None
     rows = learned.extractor.unchecked(page, page.root)
-    whole = sum(map(is_whole, rows))
+    whole = sum(is_whole(row.values()) for row in rows)
     [place] = pairing([record], rows, page)
     if place is None or whole < max(2, 0.8 * len(rows)):
         return None

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
+from ...runtime.clipping import clipped
 from ...runtime.document import Document, Element, Node, header_of, label_of, regions_of, text_of
 from ...runtime.extract import Field
 from ...runtime.locators import Either, ElementLocator, Label, Locator, Meta, Nth, OnPage
@@ -106,7 +107,7 @@ class Places:
         if (fetch, address) not in self._known:
             element = place.element if isinstance(place, TextPlace) and scope is not None else None
             self._known[fetch, address] = Place(
-                len(self._known) + 1, fetch, page.url, address, _cut(text_at(page, place), _TEXT),
+                len(self._known) + 1, fetch, page.url, address, clipped(text_at(page, place), _TEXT),
                 header_of(page, element) or label_of(element, scope) if element and scope is not None else "",
                 _around(page, on_the_page(page, element)) if element else "",
                 ", ".join(_whereabouts(page, place, address)),
@@ -120,10 +121,6 @@ def text_at(page: Document, place: ground.Place) -> str:
     if isinstance(place, JsonPlace) and not isinstance(value := place.chain()[-1], str):
         return json.dumps(value, ensure_ascii=False)
     return place.text
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}…"
 
 
 def _around(page: Document, element: Element) -> str:
@@ -176,9 +173,9 @@ def markup_around(trace: Trace, place: Place) -> str:
     shown = next(parts)
     for wider in parts:
         if len(wider) > _MARKUP:
-            return _cut(shown, _MARKUP) if len(shown) > _MARKUP // 3 else _window(wider, shown)
+            return clipped(shown, _MARKUP) if len(shown) > _MARKUP // 3 else _window(wider, shown)
         shown = wider
-    return _cut(shown, _MARKUP)
+    return clipped(shown, _MARKUP)
 
 
 def _window(whole: str, part: str) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, cast
 
+from ...runtime.clipping import clipped
 from .review import Choice, FieldReview, Place, Review, Sample
 
 _VALUE, _ROW = 90, 420  # characters
@@ -74,7 +75,7 @@ def _place(place: Place) -> str:
 
 def _quoted(value: Any, most: int = _VALUE) -> str:
     text = json.dumps(_short(value, most if isinstance(value, str) else _VALUE), ensure_ascii=False)
-    return text if len(text) <= most + 3 else f"{text[:most]}…"
+    return clipped(text, most + len('""'))
 
 
 def _short(value: Any, most: int) -> Any:
@@ -84,4 +85,4 @@ def _short(value: Any, most: int) -> Any:
         items = cast("list[Any]", value)
         more = [f"and {len(items) - _ITEMS:,} more"] if len(items) > _ITEMS else []
         return [*(_short(item, most) for item in items[:_ITEMS]), *more]
-    return f"{value[:most]}…" if isinstance(value, str) and len(value) > most else value
+    return clipped(value, most) if isinstance(value, str) else value

@@ -3,7 +3,7 @@
 from ...runtime.fetch import origin_of
 from ..needs import Declined
 from ..plan import Shape
-from ..trace import Answer, Drop, Example, Trace
+from ..trace import Answer, Example, Trace
 from ..values import scalars_of, without_fields
 from .answer import slice_answer
 from .parts import Part
@@ -12,7 +12,7 @@ from .source_pages import from_first_page
 
 def slice_trace(trace: Trace) -> tuple[Shape, list[Part]]:
     """The shape of the data, and its parts. Examples make one part for each site."""
-    dropped = {name for drop in trace.all(Drop) for name in drop.fields}
+    dropped = set(trace.dropped)
     if answers := trace.all(Answer):
         return slice_answer(trace, without_fields(answers[-1].data, dropped))
     sites: dict[object, Part] = {}

@@ -8,11 +8,12 @@ from urllib.parse import unquote_plus, urlsplit
 
 from ...runtime.addresses import is_same_list
 from ...runtime.document import Document, normalise, per_page, text_of
+from ...runtime.extract import is_whole
 from ...runtime.fetch import origin_of
 from ...runtime.paging import next_url, onward_links
 from ...runtime.runner import Row
 from ..induction.fields import Case
-from ..induction.records import is_whole, learn_records
+from ..induction.records import learn_records
 from ..trace import Trace
 from ..values import literal_values
 from .grounding import count_on, holds_all, is_on
@@ -87,7 +88,7 @@ def _is_listed(page: Document, row: str) -> bool:
     learned = learn_records([Case(page, page.root, [json.loads(row)])], {})
     if learned is None or not learned.extractor.own_fields:
         return False
-    return sum(map(is_whole, learned.extractor.unchecked(page, page.root))) > 1
+    return sum(is_whole(each.values()) for each in learned.extractor.unchecked(page, page.root)) > 1
 
 
 def is_one_list(trace: Trace, one: int, other: int, example: tuple[int, Row] | None = None) -> bool:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, get_args
 
-from ...runtime.document import Document, Element, children_of, per_page
+from ...runtime.document import ANY_HEADING, Document, Element, children_of, per_page
 from ...runtime.extract import Extraction, Field
 from ...runtime.fetch import Request, Via
 from ...runtime.runner import Record, Records
 from ..ground import JsonPlace, Place
 from ..trace import Trace
 
-_HEADINGS = "h1, h2, h3, h4, h5, h6, dt, th, caption"
+_HEADINGS = f"{ANY_HEADING}, dt, th, caption"
 _SIBLINGS = 100  # in search of the parts of a record with no wrapper
 
 

@@ -6,14 +6,13 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ...runtime.checks import leads_elsewhere
-from ...runtime.fetch import Request, Via, parse_rate
+from ...runtime.fetch import Picked, Request, Via, parse_rate
 from ...runtime.fetch.access import Login
 from ...runtime.fetch.actions import as_data, from_data
 from ...runtime.outcome import Usage
 
 VERSION = 1
 
-Picked = Literal["auto", "http", "browser", "firecrawl"]
 # From the cheapest. "primed" is plain HTTP that first fetches the page, for the cookies that its XHR needs.
 Route = Literal["http", "primed", "browser"]
 Actions = list[Annotated[dict[str, Any], AfterValidator(lambda data: as_data(from_data(data)))]]

@@ -97,6 +97,11 @@ class Trace:
         """The lists that are said to lead to the examples' pages."""
         return [listed for event in self.all(Through)[-1:] for listed in event.lists]
 
+    @property
+    def dropped(self) -> list[str]:
+        """The fields that are left out of the data."""
+        return list(dict.fromkeys(name for drop in self.all(Drop) for name in drop.fields))
+
     def append(self, event: Event) -> None:
         self.events.append(event)
         if isinstance(event, Fetch):

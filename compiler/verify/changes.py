@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from ...runtime.document import Document
-from ...runtime.extract import Doubt
+from ...runtime.extract import is_value
 from ...runtime.outcome import Failure
 from ...runtime.runner import Record, Records, Row
 from ..ground import pairing
@@ -51,7 +51,7 @@ def _is_sure(value: Any) -> bool:
     if isinstance(value, dict | list):
         parts = list(cast("Row", value).values()) if isinstance(value, dict) else cast("list[Any]", value)
         return bool(parts) and all(map(_is_sure, parts))
-    return value is not None and not isinstance(value, Doubt)
+    return is_value(value)
 
 
 def _take_nearest(row: Row, free: list[Row], *, is_sure: bool) -> Row | None:

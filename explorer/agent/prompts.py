@@ -8,7 +8,7 @@ from ...compiler import Steps
 from ...compiler.selection import in_words
 from ...runtime.days import day_meant
 from ...runtime.fetch.secrets import mentioned
-from ..tools import ToolContext, as_untrusted, dropped, wanted_schema
+from ..tools import ToolContext, as_untrusted, wanted_schema
 from .inputs import RunSpec
 
 _OPENING = """\
@@ -165,5 +165,5 @@ def _terms(context: ToolContext) -> Iterator[str]:
         params = params | {name: f"{day}, as the site spells dates" for name, day in days.items()}
         values = json.dumps(params, ensure_ascii=False)
         yield f"Later runs change these values, so use each as it is, in an address or a filter: {values}"
-    if names := sorted(dropped(context.trace)):
+    if names := sorted(context.trace.dropped):
         yield f"Leave out these fields: {', '.join(names)}"

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from ...compiler.trace import Picked
 from ...runtime import Usage
-from ...runtime.fetch import origin_of
+from ...runtime.fetch import Picked, origin_of
 from ..recording import Credentials
 from ..tools import PAGE_TOKENS
 from .models import Model

@@ -7,10 +7,10 @@ from typing import get_args
 from ...compiler import Declined, Example, Skill, Trace
 from ...compiler.needs import CutShort
 from ...runtime import Missing, Records
-from ...runtime.document import Document, Element, regions_of
+from ...runtime.document import RUNNING_SCRIPT, Document, Element, regions_of
 from ..recording import Sign, Tell, sign_of_scripted_more
 
-_CODE = "script[src], script:not([type]), script[type=module], script[type*=javascript], iframe[src]"
+_ADDS_CONTENT = f"{RUNNING_SCRIPT}, script[src], iframe[src]"
 _MENUS = frozenset({"navigation", "sidebar"})
 _GOES_ON = "The list may go on by scrolling or a button"
 
@@ -78,7 +78,7 @@ def _whole_list(skill: Skill, in_browser: Callable[[], Skill], sign: Sign, trace
 
 def has_scripts(page: Document) -> bool:
     """Whether a browser may show more than the page's markup has."""
-    return page.kind == "html" and page.root.select_one(_CODE) is not None
+    return page.kind == "html" and page.root.select_one(_ADDS_CONTENT) is not None
 
 
 def _may_show_more(trace: Trace) -> bool:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from ...compiler import Declined, Drop, Example, Skill, Steps, Task, check_parameter_name
 from ...compiler.slice import holds_all
-from ...compiler.trace import Listed, Picked, Through, check_no_key_among
+from ...compiler.trace import Listed, Through, check_no_key_among
 from ...compiler.values import scalars_of, without_fields
 from ...runtime import Page, Usage
 from ...runtime.checks import error_from_body, error_from_title
-from ...runtime.fetch import Request, checked_proxy, parse_rate
+from ...runtime.fetch import Picked, Request, checked_proxy, parse_rate
 from ...runtime.fetch.actions import Scroll
 from ...runtime.fetch.secrets import check_no_secret_in, declared, mentioned, origin_text
 from ..recording import Ask, Credentials, Recorder, Tell, new_trace, public_names

@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 
 from ...compiler.teaching import NUMBER, numbering_of
-from ...runtime.document import Document, Element, Node, sanitised
+from ...runtime.document import PICTURE_SOURCES, Document, Element, Node, sanitised
 from ...runtime.fetch import Response
 from .assets import Assets
 from .styles import addresses_in, with_data
@@ -28,7 +28,6 @@ _LEFT_OUT = (
     "title, input[type=hidden i], input[type=password i], animate, set"
 )
 _ACTING = ("srcset", "target", "ping", "download", "autofocus", "autoplay", "loading", "contenteditable")
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _EMBEDDED = re.compile(r"(?:image|font)/[\w.+-]+|application/(?:octet-stream|[\w-]*font[\w-]*)")
 _STILL = (
     "* { animation-duration: 0s !important; animation-delay: 0s !important; transition: none !important }"
@@ -110,7 +109,7 @@ def _source(page: Document, picture: Element) -> str:
     if {picture.attr("width"), picture.attr("height")} & {"0", "1"}:
         return ""
     given = (
-        next(filter(None, map(picture.attr, _SOURCES)), None)
+        next(filter(None, map(picture.attr, PICTURE_SOURCES)), None)
         or (picture.attr("srcset") or "").partition(" ")[0]
     )
     return given and page.absolute(given.strip())

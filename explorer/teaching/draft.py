@@ -9,11 +9,10 @@ from threading import RLock
 from ...compiler import Skill, Task, Trace, teaching
 from ...compiler.page_text import TextSkill
 from ...compiler.teaching import Cursor, Pages, Taught
-from ...compiler.trace import Picked
 from ...compiler.values import spread
 from ...runtime import Failure, Usage
 from ...runtime.document import Document, is_harmless
-from ...runtime.fetch import Request, Via, current_loop
+from ...runtime.fetch import Picked, Request, Via, current_loop
 from ...runtime.page_text import as_html
 from ..examples import open_page
 from ..recording import Credentials, Recorder, check_url, has_scheme, public_names, with_scheme

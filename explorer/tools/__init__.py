@@ -1,7 +1,7 @@
 """What an explorer can do: one tool a file, with no word of LangChain. The agent and MCP both serve them."""
 
 from .addresses import urls_in
-from .answers import dropped, wanted_schema
+from .answers import wanted_schema
 from .completeness import lists_in
 from .context import ToolContext
 from .diagnose import Diagnose
@@ -46,7 +46,6 @@ __all__ = [
     "build_tools",
     "call",
     "close_unanswered",
-    "dropped",
     "dumped",
     "is_error",
     "listed",

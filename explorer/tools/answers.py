@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, cast
 
-from ...compiler import Declined, Drop, Skill, Steps, Trace, schema_problems
+from ...compiler import Declined, Skill, Steps, Trace, schema_problems
 from ...compiler.emit import record_fields, schema_without, unshown_fields
 from ...compiler.ground import is_same
 from ...compiler.values import without_fields
@@ -12,12 +12,8 @@ from ...compiler.verify import replayed
 from .completeness import lists_in
 
 
-def dropped(trace: Trace) -> set[str]:
-    return {name for drop in trace.all(Drop) for name in drop.fields}
-
-
 def wanted_schema(trace: Trace) -> dict[str, Any] | None:
-    return schema_without(trace.task.json_schema, {name.rpartition(".")[2] for name in dropped(trace)})
+    return schema_without(trace.task.json_schema, {name.rpartition(".")[2] for name in trace.dropped})
 
 
 def answer_in(trace: Trace, given: Any) -> Any:
@@ -30,7 +26,7 @@ def answer_in(trace: Trace, given: Any) -> Any:
             if text[:1] in ("{", "[") or (schema and schema_problems(schema, given) and text[:1].isdigit()):
                 data = json.loads(text)
         json.dumps(data, allow_nan=False, ensure_ascii=False).encode()
-        return without_fields(data, dropped(trace))
+        return without_fields(data, set(trace.dropped))
     except (ValueError, RecursionError) as error:
         raise Declined(f"The data is not valid JSON: {error}.") from None
 

@@ -5,14 +5,13 @@ from typing import Any
 
 from ...runtime import Failure, Page
 from ...runtime.checks import error_from_title
-from ...runtime.document import SITE_FRAME, blocks_of, is_consent_wall, text_of
+from ...runtime.document import RUNNING_SCRIPT, SITE_FRAME, blocks_of, is_consent_wall, text_of
 from ...runtime.fetch import Request, Via
 from ...runtime.fetch.firecrawl import has_firecrawl
 from ...runtime.lexicon.regions import WAITING_FOR_SCRIPTS
 from ..recording import Recorder, Tell
 
 _SHELL = 40  # characters of content
-_CODE = "script:not([type]), script[type*=javascript], script[type=module]"
 _NOT_HERE = ("refused", "bot-check", "down")  # Another machine may fare better.
 
 
@@ -53,7 +52,11 @@ def suits_firecrawl(recorder: Recorder, url: str) -> bool:
 
 def is_empty_shell(page: Page) -> bool:
     """Whether the page has next to nothing until its scripts have run."""
-    if page.kind != "html" or not page.root.select_one(_CODE) or not (body := page.root.select_one("body")):
+    if (
+        page.kind != "html"
+        or not page.root.select_one(RUNNING_SCRIPT)
+        or not (body := page.root.select_one("body"))
+    ):
         return False
     text = text_of(body, "h1", {*blocks_of(page, *SITE_FRAME, "notice"), *page.visibility.unread})
     return (len(text) < _SHELL and not re.search(r"\d", text)) or bool(WAITING_FOR_SCRIPTS.fullmatch(text))

@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from ...compiler import Trace
 from ...runtime.document import are_related_words, name_words, stem_of_word
-from ...runtime.lexicon.enumerations import ARTICLES, BOUNDARY_WORDS, CONJUNCTIONS, NO_FIELDS_AFTER
-from .answers import dropped
+from ...runtime.lexicon.enumerations import ARTICLES, BOUNDARY_WORDS, NO_FIELDS_AFTER
+from ...runtime.lexicon.lists import CONJUNCTIONS
 
 _LONGEST = 3  # words in a name
 
@@ -22,7 +22,7 @@ def left_out(trace: Trace, data: Any, tried: Iterable[str], no_fields: Iterable[
         return []
     prompt = re.sub(r"https?://\S+", ".", trace.task.prompt).casefold()
     given = set(map(name_words, _keys(data)))
-    fields = given.union(map(name_words, dropped(trace)))
+    fields = given.union(map(name_words, trace.dropped))
     stems = set(map(stem_of_word, name_words(prompt)))
     lacking: dict[Name, str] = {}
     for key in (each.rpartition(".")[2] for each in tried):

@@ -1,5 +1,7 @@
 """The JavaScript that is run in a page. Nothing from a page, a model or a script is ever joined to it."""
 
+from ..random_text import BUILT_NAME, COUNTED_NAME
+
 # Counts what a page waits for, as it is not done until then: timers that are about to fire, though not a clock's,
 # and for a few seconds the answer of a worker, a WebSocket or an event stream. It also counts what is watched for
 # coming into view.
@@ -165,13 +167,15 @@ SNAPSHOT = """inner => {
 }"""
 
 # The selector that should last longest, with the words that the control must say, if they are needed.
-_LOCATE = """
+_LOCATE = (
+    f"const generated = /^(?:{BUILT_NAME}|{COUNTED_NAME})$/;"
+    """
   const everything = root => [...root.querySelectorAll("*")]
     .flatMap(e => e.shadowRoot ? [e, ...everything(e.shadowRoot)] : e);
   const shown = e => e.checkVisibility({visibilityProperty: true}) && e.getClientRects().length > 0;
   const words = text => (text || "").replace(/\\s+/g, " ").trim();
-  const lasting = name => name && name.length < 60
-    && !/\\d{3}|[:«]|\\d[a-z]+\\d|^(css|sc|jsx|ember|mui)-?\\w*\\d/i.test(name);
+  const lasting = name => name && name.length < 60 && !generated.test(name)
+    && !/\\d{3}|[:«]|\\d[a-z]+\\d/i.test(name);
   const visible = everything(document).filter(shown), matching = new Map();
   const all = css => matching.get(css) ?? matching.set(css, visible.filter(e => e.matches(css))).get(css);
   const path = e => {
@@ -197,6 +201,7 @@ _LOCATE = """
     }
     return {selector: [...classes, tag + by("type")].find(css => all(css).length === 1) ?? path(e)};
   };"""
+)
 
 FRAME = f"frame => {{ {_LOCATE} return shown(frame) ? locate(frame).selector : null; }}"
 

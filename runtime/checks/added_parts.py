@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from ..document import Document, Element
+from ..document import ANY_HEADING, Document, Element
 from ..extract import Column, Extraction
 from ..locators import ElementLocator
 from ..readers import Text
@@ -12,7 +12,7 @@ from .finding import Finding, doubtful
 from .structure import kind_of
 
 # Tags that mean something within a sentence, such as <em>, <code> and <a>, are not among these.
-_PARTS = "div, h1, h2, h3, h4, h5, h6, dt, dd, label, button, small, :is(span, strong, b, i)[class]"
+_PARTS = f"div, {ANY_HEADING}, dt, dd, label, button, small, :is(span, strong, b, i)[class]"
 _LONGEST_NAME = 150
 _SENTENCE_ENDS = (".", "。", "…")
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import cast
 
 from ..document import SITE_FRAME, Document, Element, blocks_of, is_consent_wall, regions_of, text_of
-from ..extract import Doubt, Extraction
+from ..extract import Extraction, is_whole
 from ..lexicon import error_pages as says
 from ..lexicon.table import Phrases
 from .baseline import Baseline
@@ -39,8 +39,8 @@ _SHORT_PAGE = 1_500
 def check_title(found: Extraction, _: Baseline) -> Iterator[Finding]:
     """What the page's title says that it is. A whole record may be called "Slow Down", but not "Page not found"."""
     values = found.rows[0].values() if found.rows else ()
-    is_whole = len(values) > 1 and not any(value is None or isinstance(value, Doubt) for value in values)
-    if error := error_from_title(found.page, ("gone",) if is_whole else tuple(_ERRORS)):
+    has_a_record = len(values) > 1 and is_whole(values)
+    if error := error_from_title(found.page, ("gone",) if has_a_record else tuple(_ERRORS)):
         yield error
 
 

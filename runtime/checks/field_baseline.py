@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ..document import Document, Element, items_of, per_page, regions_of
-from ..extract import Column, Doubt, Extraction, has_figure, is_exact
+from ..extract import Column, Extraction, has_figure, is_exact, is_value
 from ..readers import prices_in, usual_shape
 from .added_parts import inner_parts_of
 from .baseline import FieldBaseline, LinkHolder
@@ -41,7 +41,7 @@ def field_baseline(pages: Sequence[Extraction], place: int) -> FieldBaseline:
     """The baseline of the column at this place."""
     columns = [(found.page, found.columns[place]) for found in pages]
     values = chain.from_iterable(column.values for _, column in columns)
-    filled = [value for value in values if value is not None and not isinstance(value, Doubt)]
+    filled = [value for value in values if is_value(value)]
     shown = [(found.page, e) for found in pages for e in _elements(found, found.columns[place])]
     samples = _samples(pages, place)
     places = [each for sample in samples for each in _lone_places(sample)]

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ..document import BLOCKS, Document, Element, Node, per_page
-from ..extract import Column, Doubt, Extraction, Field
+from ..extract import Column, Extraction, Field, is_value
 from ..lexicon.numbers import CREDIT, DEBIT, FALLS, MINUS, RISES, SCALES, SHORT_SCALES
 from ..readers import TOKEN, Number, scale_at, sign_beside
 from .baseline import Baseline
@@ -27,7 +27,7 @@ def check_lost_signs(found: Extraction, baseline: Baseline) -> Iterator[Finding]
         if not (shown.chain or shown.without or _has_one_apart(page)):
             continue
         for place, (scope, value) in enumerate(zip(column.scopes, column.values, strict=True)):
-            sign = None if value is None or isinstance(value, Doubt) else lost_sign(page, column.field, scope)
+            sign = lost_sign(page, column.field, scope) if is_value(value) else None
             if sign and sign not in baseline.of(column.name).signs_beside:
                 yield doubtful(
                     page.url, column, place, f"is {value!r} with {sign!r} beside it, which may change it"

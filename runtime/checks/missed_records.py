@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ..document import Document, Element, says_total
-from ..extract import Doubt, Extraction, Row
+from ..extract import Extraction, Row, is_whole
 from .baseline import Baseline
 from .finding import Finding
 from .lookalikes import is_set_apart, missed
@@ -17,7 +17,7 @@ def check_missed_records(found: Extraction, _: Baseline) -> Iterator[Finding]:
     if len(found.own_fields) < 2 or not (others := _in_the_same_markup(found)):
         return
     read = {other: _values(found, row) for other, row in zip(others, found.read(others), strict=True)}
-    whole = [other for other in others if _is_whole(read[other]) and not _is_no_record(found, other)]
+    whole = [other for other in others if is_whole(read[other]) and not _is_no_record(found, other)]
     if not whole or (len(whole) == 1 and _is_a_template(found.page, whole[0])):
         return
     rows = [_values(found, row) for row in found.rows]
@@ -26,10 +26,6 @@ def check_missed_records(found: Extraction, _: Baseline) -> Iterator[Finding]:
 
 def _values(found: Extraction, row: Row) -> list[object]:
     return [row[name] for name in found.own_fields]
-
-
-def _is_whole(values: list[object]) -> bool:
-    return not any(value is None or isinstance(value, Doubt) for value in values)
 
 
 def _is_no_record(found: Extraction, other: Element) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..document import Element, blocks_of
-from ..extract import Absent, Column, Doubt, Extraction
+from ..extract import Absent, Column, Doubt, Extraction, is_value
 from ..lexicon.error_pages import LOG_IN
 from ..lexicon.prices import FREE
 from ..readers import Boolean, common_meaning
@@ -79,7 +79,7 @@ def _unlinked(found: Extraction, column: Column, place: int, text: str, search: 
     value = column.field.value_in(text, found.page)
     if isinstance(value, Absent) or (value is None and not re.search(r"\d", text)):
         return _absent(found, column, place, Absent("has no value", text), search)
-    if value is None or isinstance(value, Doubt):
+    if not is_value(value):
         return doubtful(found.page.url, column, place, f"was not found in {text!r:.60}")
     return Finding("moved-value", f"{column.name} has no link.", column.name, (place,), value=value)
 

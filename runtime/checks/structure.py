@@ -17,11 +17,11 @@ def digest(text: str) -> str:
 
 def kind_of(element: Element) -> str:
     """The digest of an element's tag and classes."""
-    return _kind(element.tag, element.attr("class"))
+    return _digest_of_markup(element.tag, element.attr("class"))
 
 
 @lru_cache(4096)
-def _kind(tag: str, classes: str | None) -> str:
+def _digest_of_markup(tag: str, classes: str | None) -> str:
     return digest(f"{tag} {re.sub(r'[0-9]+', '', classes or '')}")  # Figures in a class are often an id.
 
 

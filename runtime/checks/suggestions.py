@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..document import Document, Element, Node, regions_of, text_of
+from ..document import SUBHEADING, Document, Element, Node, regions_of, text_of
 from ..extract import Extraction, introductions
 from ..lexicon.list_notices import TO_THE_VISITOR
 from ..lexicon.regions import SUGGESTION_HEADINGS
@@ -10,7 +10,7 @@ from .baseline import Baseline
 from .finding import Finding, foreign, quoted
 
 _APART = frozenset({"suggestions", "sidebar"})
-_HEADING = ":is(h2, h3, h4, h5, h6)"
+_HEADING = f":is({SUBHEADING})"
 _MOST_GROUPS = 10
 
 

@@ -24,6 +24,7 @@ from .dom import (
     texts_of,
     without_entities,
 )
+from .elements import ANY_HEADING, CLICKABLE, HEADINGS, PICTURE_SOURCES, RUNNING_SCRIPT, SUBHEADING
 from .folding import fold, normalise, words_in
 from .footnotes import marks_in, without_marks_on_figures
 from .former_prices import former_price_label, is_former_price, names_former_price
@@ -70,23 +71,29 @@ from .regions import (
 )
 from .tables import Table, is_header_row, may_name_columns, says_total, table_of
 from .text_blocks import are_paragraphs, blocks_after, blocks_among
-from .visibility import HIDDEN, Visibility
+from .visibility import HIDDEN, Visibility, may_be_hidden
 
 __all__ = [
     "ADVERT",
+    "ANY_HEADING",
     "BLOCKS",
     "BREADCRUMBS",
+    "CLICKABLE",
     "CURRENT",
     "CURRENT_MARKS",
     "DOCUMENT_TYPES",
     "DOWNLOAD_TYPES",
     "FLIGHT",
+    "HEADINGS",
     "HIDDEN",
     "JSON_LD_SCRIPTS",
     "NAMING_KEYS",
     "NO_TEXT",
     "OTHER_THINGS",
+    "PICTURE_SOURCES",
+    "RUNNING_SCRIPT",
     "SITE_FRAME",
+    "SUBHEADING",
     "Document",
     "Element",
     "Graph",
@@ -148,6 +155,7 @@ __all__ = [
     "main_paragraphs",
     "marks_in",
     "may_be_a_wall",
+    "may_be_hidden",
     "may_name_columns",
     "meta_tags",
     "name_likeness",

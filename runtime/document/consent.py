@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 from ..lexicon.consent import ACCEPT, COOKIES, REFUSE
 from .document import Document, per_page
 from .dom import Element, lines_of, text_of
+from .elements import CLICKABLE
 from .regions import SITE_FRAME, blocks_of
 
 Answer = Literal["refuse", "accept"]
 
-_BUTTONS = "button, input[type=submit], input[type=button], a, [role=button]"
 _LONGEST_NOTICE = 5_000  # characters
 _LONGEST_LABEL = 60
 _LARGEST_WALL = 20_000  # bytes, of one that is served at the page's own address
@@ -22,7 +22,9 @@ def answer_of(page: Document, label: str) -> Answer | None:
     """What a click on the button with this label tells a notice. Nothing, if it may be another thing's "Decline"."""
     if (answer := _says(label)) is None or page.kind != "html":
         return None
-    named = [button for button in page.root.select(_BUTTONS) if _plain(label) in map(_plain, _labels(button))]
+    named = [
+        button for button in page.root.select(CLICKABLE) if _plain(label) in map(_plain, _labels(button))
+    ]
     is_sure = all if answer == "refuse" else any
     return answer if named and is_sure(map(_is_in_a_notice, named)) else None
 
@@ -30,7 +32,7 @@ def answer_of(page: Document, label: str) -> Answer | None:
 @per_page
 def notice_buttons(page: Document, answer: Answer) -> list[Element]:
     """The buttons by which a notice is given this answer."""
-    buttons = page.root.select(_BUTTONS) if page.kind == "html" else []
+    buttons: list[Element] = page.root.select(CLICKABLE) if page.kind == "html" else []
     return [each for each in buttons if answer in map(_says, _labels(each)) and _is_in_a_notice(each)]
 
 

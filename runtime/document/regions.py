@@ -6,6 +6,7 @@ from typing import Literal
 from ..lexicon.regions import ADVERT_LABELS, PAGER_WORDS, SUGGESTION_HEADINGS
 from .document import Document, per_page
 from .dom import Element, Node, children_of, lines_of, text_of, texts_in
+from .elements import SUBHEADING
 from .folding import words_in
 
 Region = Literal[
@@ -63,7 +64,7 @@ _ANY_REGION = ", ".join(_SELECTORS.values())
 _NOWHERE = frozenset[Region]()
 _MENUS = "header, footer, [class*=menu], [class*=gallery], [class*=filter]"
 _CONTENT = "main, [role=main], h1:not(:has(a[href='/']))"  # A heading that leads home is the site's logo.
-_HEADING = ":is(h2, h3, h4, h5, h6)"
+_HEADING = f":is({SUBHEADING})"
 _HEADING_OR_WRAPPER = f"{_HEADING}, :has(> {_HEADING}:only-child)"
 
 
@@ -154,7 +155,7 @@ def _holds_the_content(element: Element) -> bool:
 
 
 def _all_suggested(page: Document) -> list[Element]:
-    headings = page.index.select("h2, h3, h4, h5, h6")
+    headings = page.index.select(SUBHEADING)
     holders = dict.fromkeys(holder for heading in headings for holder in list(heading.ancestors)[:2])
     return [block for holder in holders for block in _suggested_in(page, holder)]
 

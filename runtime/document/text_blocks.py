@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from ..lexicon.regions import ADVERT_LABELS
 from .document import Document
 from .dom import BLOCKS, NO_TEXT, Element, Text, children_of
+from .elements import SUBHEADING
 from .main_text import is_sentence, running_text
 from .regions import regions_of
 
 _LONGEST_LINE = 60  # characters
 _OF_A_TEXT = ("p", "ul", "ol", "dl", "table", "blockquote", "pre")
-_HEADINGS = "h2, h3, h4, h5, h6"
 _MEDIA = ":is(img:not([class*=icon i], [src*=icon i], [src$='.svg'], .emoji), video, audio, iframe, input)"
 _NO_TEXT_OF_IT = (
-    f"h1, {_HEADINGS}, header, footer, form, button, video, audio, figure:not(:has(table, blockquote)), figcaption, "
+    f"h1, {SUBHEADING}, header, footer, form, button, video, audio, figure:not(:has(table, blockquote)), figcaption, "
     f'[class*="caption" i], .twitter-tweet, .instagram-media, :is(div, section, aside):has({_MEDIA})'
 )
 
@@ -64,7 +64,7 @@ def blocks_after(page: Document, paragraph: Element) -> list[Element]:
             continue
         is_alike = sibling.attr("class") == paragraph.attr("class") and are_paragraphs(page, [sibling])
         is_a_box = (
-            sibling.tag == "div" and not sibling.select_one(_HEADINGS) and is_sentence(page.text(sibling))
+            sibling.tag == "div" and not sibling.select_one(SUBHEADING) and is_sentence(page.text(sibling))
         )
         if not (is_alike or is_a_box or sibling.tag in (*_OF_A_TEXT[1:], "figure")):
             break

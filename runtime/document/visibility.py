@@ -20,6 +20,8 @@ HIDDEN = (
     # Utility classes hide an element unless another one shows it at some screen width.
     '.hidden:not([class*=":"]), .d-none:not([class*="d-sm-"], [class*="d-md-"], [class*="d-lg-"])'
 )
+# Such as "is-hidden" and "tw-hidden". Pages also put these on what a script or a wider screen shows.
+_PREFIXED_HIDDEN = r"(?<!\S)[a-z]{1,2}-hidden(?!\S)"
 _STRUCK = 'del, s, strike, [style*="line-through"], .line-through, .text-decoration-line-through'
 # These can be read by themselves, and are no part of the text around them.
 _BADGES = ".badge, .sr-only, .screen-reader-text, .visually-hidden, .visuallyhidden"
@@ -84,6 +86,11 @@ class Visibility:
             if node == within or node in self.hidden_roots:
                 return node != within
         return False
+
+
+def may_be_hidden(element: Element) -> bool:
+    """Whether a class hints that it is hidden. It is still read, but is a poor place to learn a value from."""
+    return re.search(_PREFIXED_HIDDEN, element.attr("class") or "") is not None
 
 
 def _struck_by_class(scope: Node | SelectorIndex) -> list[Element]:

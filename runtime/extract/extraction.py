@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 from ..document import Document, Element
 from ..locators import Locator
 from .field import Field
-from .witnesses import Doubt
+from .witnesses import is_value
 
 
 class Column(NamedTuple):
@@ -25,7 +25,7 @@ class Column(NamedTuple):
     def filled_scopes(self) -> list[Any]:
         """The scopes in which it has a value."""
         pairs = zip(self.scopes, self.values, strict=True)
-        return [scope for scope, value in pairs if value is not None and not isinstance(value, Doubt)]
+        return [scope for scope, value in pairs if is_value(value)]
 
 
 class Cell(NamedTuple):

@@ -11,7 +11,7 @@ from ..document import Document, Node, text_of
 from ..locators import Button, Css, ElementLocator, Locator, is_a_summary
 from ..readers import Link, Measure, NoValue, Number, Raw, Reader, Shape, Text, Unreadable, reads_prices
 from .stand_ins import doubt_about_stand_in, lost_button
-from .witnesses import Absent, Doubt, agreed, is_exact
+from .witnesses import Absent, Doubt, agreed, is_exact, is_value
 
 _TEXT = Text()
 # As attributes and JSON spell a number in every locale. This point cannot be a thousands separator.
@@ -87,7 +87,7 @@ class Field:
         readings = [self.readings(locator, page, scopes) for locator in self.locators]
         values = [self._value(page, scope, own) for scope, *own in zip(scopes, *readings, strict=True)]
         idle = [locator for locator, found in zip(self.locators, readings, strict=True) if not any(found)]
-        if idle and lost is not None and any(v is not None and not isinstance(v, Doubt) for v in values):
+        if idle and lost is not None and any(map(is_value, values)):
             lost[name] = idle
         return values
 

@@ -1,7 +1,7 @@
 """Turns several locators' readings of one field into one value, or into a doubt."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,16 @@ class Absent(Doubt):
     """The page shows no value. `words` are what it has in the value's place."""
 
     words: str | None = None
+
+
+def is_value(read: object) -> bool:
+    """Whether what was read for a field is a value: neither null nor a doubt."""
+    return read is not None and not isinstance(read, Doubt)
+
+
+def is_whole(read: Iterable[object]) -> bool:
+    """Whether each field of a record has a value."""
+    return all(map(is_value, read))
 
 
 def is_exact(value: object) -> bool:

@@ -11,7 +11,9 @@ from .fetcher import (
     Browsed,
     Exchange,
     Fetcher,
+    FreePick,
     NotRecorded,
+    Picked,
     Request,
     Response,
     Via,
@@ -42,9 +44,9 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
     )
 
 __all__ = [
-    "Browsed", "Cookie", "Exchange", "Fetcher", "HostQueue", "HttpClient", "NotRecorded", "Politeness",
-    "RateFor", "Request", "Response", "TransientFailure", "Via", "access", "actions", "asked_wait",
-    "checked_proxy", "connections", "cookie_key", "current_loop", "file_slots", "firecrawl",
+    "Browsed", "Cookie", "Exchange", "Fetcher", "FreePick", "HostQueue", "HttpClient", "NotRecorded",
+    "Picked", "Politeness", "RateFor", "Request", "Response", "TransientFailure", "Via", "access", "actions",
+    "asked_wait", "checked_proxy", "connections", "cookie_key", "current_loop", "file_slots", "firecrawl",
     "has_own_certificates", "interruption", "is_loopback", "is_public", "is_same_site", "lowest_rate",
     "monitor_proxy", "origin_of", "origin_text", "paid_pages", "parse_rate", "proxy_address", "proxy_in_use",
     "proxy_variable", "seconds_a_request", "secrets", "start_of", "threads", "too_large", "user_agent",

@@ -20,7 +20,11 @@ DEFAULT_PORTS = {"http": 80, "https": 443}
 _SECOND_LEVELS = ("co", "com", "org", "net", "gov", "ac", "edu", "ne", "or")  # as in shop.co.uk
 
 Origin = tuple[str, str, int]
-Via = Literal["http", "browser", "firecrawl"]
+_FreeVia = Literal["http", "browser"]
+Via = Literal[_FreeVia, "firecrawl"]
+# What a user may pick, and the picks that cost no credits.
+Picked = Literal["auto", Via]
+FreePick = Literal["auto", _FreeVia]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from .table import Words
 
-CONJUNCTIONS = Words(und="&", en="and", de="und", fr="et", es="y", it="e", nl="en", da="og", sv="och")
 ARTICLES = Words(
     en="the, its, their, a, an",
     de="der, die, das, den",

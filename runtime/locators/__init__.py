@@ -35,17 +35,15 @@ from .steps import (
     parameters_of,
 )
 from .transposed import Transposed, grid_of
-from .under import ANY_HEADING, HEADINGS, TITLES, Under, is_heading
+from .under import TITLES, Under, is_heading
 from .wrapperless import Parts, Runs
 from .zipped import Zipped
 
 __all__ = [
-    "ANY_HEADING",
     "COLONS",
     "DAY_IN_FIGURES",
     "DISABLED",
     "GROUP_HEADINGS",
-    "HEADINGS",
     "ICONS",
     "LONGEST_NOTE",
     "TITLES",

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from ..document import (
     BLOCKS,
+    HEADINGS,
     NO_TEXT,
     Document,
     Element,
@@ -23,7 +24,7 @@ from .locator import ElementLocator, inside
 
 COLONS = ":： "
 _HINTS = "?*ⓘℹ†"  # after a label, they open an explanation of it
-_HEADINGS = ("h2", "h3", "h4", "h5", "h6", "th", "dt")
+_HEADINGS = (*HEADINGS[1:], "th", "dt")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ class Label(ElementLocator):
 
     def _in_any_case(self, page: Document, scope: Node) -> list[tuple[Text, str]]:
         spellings = dict.fromkeys((self.text, self.text.upper(), self.text.capitalize(), self.text.title()))
-        return next(filter(None, (self._labels(page, scope, spelling) for spelling in spellings)), [])
+        return next(
+            filter(None, (self._labels(page, scope, spelling) for spelling in spellings)), list[Element]()
+        )
 
     def _in_another_number(self, page: Document, scope: Node) -> list[Element]:
         """The words after "Authors:" for "Author". Before a figure, "Ratings:" is another thing than "Rating:"."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
 from ..document import (
+    PICTURE_SOURCES,
     Document,
     Element,
     Node,
@@ -22,7 +23,6 @@ from . import steps
 
 _BY_POSITION = r":(?:nth|first|last|only)-|[+~](?!=)"
 _UNTOLD = ("without", "within")  # in a locator's name
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _PLACEHOLDER = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
 
@@ -280,7 +280,7 @@ def _shown_texts(page: Document, elements: tuple[Element, ...]) -> list[str]:
 
 
 def _attributes(elements: list[Element], name: str) -> list[str]:
-    if name in _SOURCES:
+    if name in PICTURE_SOURCES:
         return [_source(element, name).strip() for element in elements]
     return [(element.attr(name) or "").strip() for element in elements]
 
@@ -290,7 +290,7 @@ def _source(picture: Element, name: str) -> str:
     given = picture.attr(name) or ""
     if given and not (name == "src" and re.search(_PLACEHOLDER, given)):
         return given
-    late = next(filter(None, map(picture.attr, _SOURCES[:-1])), given)
+    late = next(filter(None, map(picture.attr, PICTURE_SOURCES[:-1])), given)
     plain = picture.attr("src") or ""
     return late or ("" if re.search(rf"{_PLACEHOLDER}|\.(?:gif|svg)\b", plain) else plain)
 

@@ -3,12 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from ..document import Document, Element, Node, text_of
+from ..document import ANY_HEADING, HEADINGS, Document, Element, Node, text_of
 from .label import COLONS
 from .locator import ElementLocator, inside
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-ANY_HEADING = ", ".join(HEADINGS)
 TITLES = f"{ANY_HEADING}, caption, legend, summary"
 
 _LONGEST_BOLD_HEADING = 50

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ..document import (
+    CLICKABLE,
     CURRENT,
     Document,
     Element,
@@ -15,7 +16,6 @@ from ..document import (
 )
 from ..lexicon.paging import BESIDE_NEXT, NEXT, PAGE
 
-_CONTROLS = "a, button, input[type=submit], input[type=button], [role=button]"
 _NAMED = (
     "[rel~=next i], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, "
     ":has(img[alt])"
@@ -75,7 +75,7 @@ def are_words_for_next(text: str) -> bool:
 @per_page
 def controls_of(page: Document) -> tuple[list[Element], list[str]]:
     """A page's links and buttons, and the text of each."""
-    controls = (page.root if page.kind == "xml" else page.index).select(f"link[rel~=next], {_CONTROLS}")
+    controls = (page.root if page.kind == "xml" else page.index).select(f"link[rel~=next], {CLICKABLE}")
     return controls, [control.text.strip() for control in controls]
 
 
@@ -100,7 +100,7 @@ def onward_controls(page: Document) -> list[Element]:
         return []
     by_words: dict[str, list[Element]] = {}
     for control in saying_next(page):
-        if len(words := control.text.strip()) < 40 and control.matches(_CONTROLS) and page.shows(control):
+        if len(words := control.text.strip()) < 40 and control.matches(CLICKABLE) and page.shows(control):
             by_words.setdefault(words, []).append(control)
     found = [control for alike in by_words.values() if len(alike) <= 2 for control in alike]
     found = [control for control in found if not _only_jumps(page, control)] + next_numbers(page)
@@ -123,7 +123,7 @@ def next_numbers(page: Document) -> list[Element]:
 def _after_the_current(pager: Element) -> Element | None:
     numbers = {each: number for each in pager.select("*") if (number := number_in(each)) is not None}
     live = {
-        number: each for each, number in numbers.items() if each.matches(_CONTROLS) and not is_disabled(each)
+        number: each for each, number in numbers.items() if each.matches(CLICKABLE) and not is_disabled(each)
     }
     current = [number for each, number in numbers.items() if each.matches(CURRENT)]
     current = current or [number for number in numbers.values() if number not in live]

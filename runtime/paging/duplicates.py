@@ -13,10 +13,9 @@ from weakref import WeakKeyDictionary
 import orjson
 
 from ..addresses import is_of_a_visit
-from ..document import Document, Element, is_placeholder_link, kind_of_link, text_of
+from ..document import ANY_HEADING, Document, Element, is_placeholder_link, kind_of_link, text_of
 from ..extract import Extraction, Row
 from ..identity import Identifier, identifiers, identifying_fields, names_an_id
-from ..locators import ANY_HEADING
 from ..readers import Boolean, Number
 
 _NEARLY_ALL = 0.8

@@ -4,9 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from itertools import islice, takewhile
 
-from ..document import Document, Element, Node, leads_nowhere, per_page, regions_of
+from ..document import ANY_HEADING, Document, Element, Node, leads_nowhere, per_page, regions_of
 from ..extract import ListExtractor
-from ..locators import ANY_HEADING
 from .page import Page
 
 _PAGERS = "nav, [role=navigation], [class*=pagin i], [class*=pager i]"

@@ -10,7 +10,7 @@ from zlib import error as BrokenArchive
 
 from ..checks import Baseline, baseline_from
 from ..document import Document
-from ..extract import Doubt, Extraction
+from ..extract import Extraction, is_value
 from ..fetch import Request, Response
 from ..files import home, replacing
 from ..outcome import Failure
@@ -97,7 +97,7 @@ def _has_a_value(row: dict[str, Any]) -> bool:
 
 
 def _are_mostly_read(values: list[Any]) -> bool:
-    return 2 * sum(value is None or isinstance(value, Doubt) for value in values) <= len(values)
+    return 2 * sum(not is_value(value) for value in values) <= len(values)
 
 
 def _content(path: Path) -> str:

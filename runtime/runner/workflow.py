@@ -52,7 +52,7 @@ class Workflow:
         finish_update(self.folder)
         self.names: Mapping[str, object] = collect.__globals__  # what the script defines
         parameters = list(inspect.signature(collect).parameters.values())[1:]
-        self._kinds = {p.name: _kind(p) for p in parameters}
+        self._kinds = {p.name: _type_name(p) for p in parameters}
         self.defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
 
     @property
@@ -221,7 +221,7 @@ def is_url_parameter(name: str) -> bool:
     return name == "url" or name.endswith("_url")
 
 
-def _kind(parameter: inspect.Parameter) -> str:
+def _type_name(parameter: inspect.Parameter) -> str:
     """The name of a parameter's type: as it is declared, else that of its default."""
     default: object = parameter.default
     kind = cast("object", type(default) if parameter.annotation is parameter.empty else parameter.annotation)

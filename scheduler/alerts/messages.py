@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import orjson
 
+from ...runtime.clipping import clipped
 from ...runtime.document import is_picture
 from ...runtime.readers import PRICE, Unreadable
 from ..changes import Change, Noise, Null, PassageChange, Withheld, amount
@@ -52,8 +53,7 @@ class News:
 
 
 def one_line(text: str, longest: int = _VALUE) -> str:
-    text = _UNSEEN.sub(" ", text).strip()
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return clipped(_UNSEEN.sub(" ", text).strip(), longest)
 
 
 def inert(text: str) -> str:

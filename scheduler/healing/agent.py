@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...compiler import Drop, Evidence, Skill, Steps, Trace
+from ...compiler import Evidence, Skill, Steps, Trace
 from ...compiler.review import as_lines, review_of_folder
 from ...compiler.selection import parameter_for, parse_value
 from ...compiler.trace import LoggedIn
@@ -73,7 +73,7 @@ def ask_agent(
             rate=workflow.rate, proxy=workflow.proxy,
             public=[*public_names_of(old, workflow), *ask.public],
             book=lambda _: None,  # The budget is told the most first, so that a crash hides nothing.
-            drop=_dropped_fields(old),
+            drop=old.dropped,
         )  # fmt: skip
     except (Missing, Usage):
         budget.settle(0)
@@ -81,7 +81,7 @@ def ask_agent(
     used = result.usage.total_tokens
     budget.settle(used or (tokens if result.usage.steps else 0))
     tell(f"The agent used {used:,} tokens.")
-    gone = [name for name in _dropped_fields(result.trace) if name not in _dropped_fields(old)]
+    gone = [name for name in result.trace.dropped if name not in old.dropped]
     for note in result.skill.notes if result.skill else ():
         tell(f"note: {note}")
     return _finding(result, gone)
@@ -125,10 +125,6 @@ def _briefing(skill: Path, stale: Outcome) -> str:
         f"Its last run was {stale.status}:",
         as_untrusted("\n".join(found)),
     ])  # fmt: skip
-
-
-def _dropped_fields(trace: Trace) -> list[str]:
-    return [name for drop in trace.all(Drop) for name in drop.fields]
 
 
 def _steps(evidence: Evidence, params: Mapping[str, str]) -> Steps | None:

@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ...runtime import Usage, load_workflow
-from ...runtime.fetch import monitor_proxy
+from ...runtime.fetch import FreePick, monitor_proxy
 from ...runtime.files import parse_json, read_text
 from ...runtime.runner import SCRIPT, evidence_folder
 from ..alerts import lines, parse
@@ -41,12 +41,12 @@ class PageSkill:
 
     url: str
     workflows: Path = SKILLS
-    fetcher: Literal["auto", "http", "browser"] = "auto"
+    fetcher: FreePick = "auto"
     ignore_robots: bool = False
 
 
 def watch_page(
-    store: Store, url: str, *, workflows: Path = SKILLS, fetcher: Literal["auto", "http", "browser"] = "auto",
+    store: Store, url: str, *, workflows: Path = SKILLS, fetcher: FreePick = "auto",
     ignore_robots: bool = False, replace: bool = False, tell: Callable[[str], None] | None = None, **settings: Any,
 ) -> Watching:  # fmt: skip
     """Make a skill for the page in a folder of `workflows`, and a monitor with the `settings` of a `Monitor`.

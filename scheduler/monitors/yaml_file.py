@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import yaml
 
 from ...runtime import Failure, Usage
+from ...runtime.fetch import FreePick
 from ...runtime.files import read_text
 from ..store import Store, StoreError
 from .editing import Watching, save
@@ -76,7 +77,7 @@ def _monitor(settings: dict[str, Any], folder: Path, maker: SkillMaker) -> Monit
         return Monitor(folder / Path(settings.pop("skill")).expanduser(), **settings)
     if not (url := settings["params"].pop("url", None)):
         raise Usage("This monitor needs a `skill:`, its folder, or the `url:` of a page to watch.")
-    if how.get("fetcher", "auto") not in ("auto", "http", "browser"):
+    if how.get("fetcher", "auto") not in get_args(FreePick):
         raise Usage("fetcher must be auto, http or browser.")
     return maker.monitor_for(
         PageSkill(url, folder / SKILLS, **how), Monitor(folder, **settings), may_replace=True

@@ -1,7 +1,7 @@
 """Learning a skill from example values, with no model."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
@@ -11,6 +11,7 @@ from ...compiler.emit import words_for
 from ...explorer import Given, learn
 from ...explorer.examples import typed_rows
 from ...runtime import Row, Usage
+from ...runtime.fetch import FreePick
 from ..addresses import check_reachable
 from ..errors import Error
 from ..replies import Json
@@ -53,7 +54,7 @@ class Lesson(BaseModel):
     """Names in the addresses whose values look like keys, and may be stored."""
     drop: Annotated[list[Word], Field(max_length=100)] = []
     max_pages: Annotated[int, Field(ge=1, le=100_000)] | None = None
-    fetcher: Literal["auto", "http", "browser"] = "auto"
+    fetcher: FreePick = "auto"
     ask: bool = False
     """Keep no skill while there are questions. Send the request again with `answers`."""
     answers: Annotated[list[Answer], Field(max_length=50)] = []

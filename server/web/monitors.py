@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
 from pydantic import BaseModel, Field
 
 from ... import scheduler
 from ...runtime import Usage
+from ...runtime.fetch import FreePick
 from ...scheduler import Monitor, Run, Status, Watching
 from ...scheduler.monitor_notes import notes
 from ...scheduler.monitors import Health, NameTaken, Order, StatusFields
@@ -33,7 +34,7 @@ class Watch(BaseModel):
     skill: Word | None = None
     url: Line | None = None
     """A page to watch, for which a skill is made. That takes seconds, or a minute if it may have a clock."""
-    fetcher: Literal["auto", "http", "browser"] = "auto"
+    fetcher: FreePick = "auto"
     name: Line = ""
     every: Word | None = None
     cron: Word | None = None

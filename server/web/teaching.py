@@ -1,7 +1,7 @@
 """Teaching by clicking: drafts, their snapshots, and saving one as a skill."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
@@ -10,6 +10,7 @@ from ...compiler.emit import skill_name, words_for
 from ...explorer.recording import with_scheme
 from ...explorer.snapshots import snapshot_of
 from ...explorer.teaching import Draft, Sheet, sheet_of
+from ...runtime.fetch import FreePick
 from ..addresses import check_reachable
 from ..errors import explained
 from ..replies import Json
@@ -31,7 +32,7 @@ class Address(BaseModel):
 class Options(BaseModel):
     model_config = STRICT
 
-    fetcher: Literal["auto", "http", "browser"] = "auto"
+    fetcher: FreePick = "auto"
     max_pages: MaxPages | None = None
     public: Annotated[list[Word], Field(max_length=100)] = []
     """Names in the address whose values look like keys, and may be stored."""

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from ....runtime.document import DOCUMENT_TYPES, Document, Element, file_type, per_page
-from ....runtime.locators import HEADINGS
+from ....runtime.document import DOCUMENT_TYPES, HEADINGS, Document, Element, file_type, per_page
 from ..features import F, Features
 from ..ranker import ranked
 from .class_names import class_features, stem_of

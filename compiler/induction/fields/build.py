@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ....runtime.checks import is_out_of_place
-from ....runtime.extract import Doubt, Field
+from ....runtime.extract import Field, is_value
 from ....runtime.locators import Embedded, Locator, Unescaped
 from ....runtime.readers import Measure, Shape, Text, shape_of, usual_measure, usual_shape
 from .cases import UNKNOWN
@@ -78,7 +78,7 @@ def _looks_like(trial: Trial, best: Reading, values: list[Any]) -> Shape | Measu
     """What nearly all the values are, as a check on a text that is found by counting."""
     if trial.spec.kind != "text" or trial.spec.many or not best.is_counted:
         return None
-    filled = [value for value in values if value is not None and not isinstance(value, Doubt)]
+    filled = [value for value in values if is_value(value)]
     measure = usual_measure(filled)
     if measure and all(usual_measure([value]) == measure for value in filled):
         return measure

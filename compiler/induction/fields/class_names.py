@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ....runtime.lexicon.booleans import BARE
-from ....runtime.random_text import is_hash
+from ....runtime.random_text import BUILT_NAME, COUNTED_NAME, is_hash
 from ....runtime.readers import common_meaning
 from ..features import F, Features
 
@@ -19,7 +19,8 @@ _UTILITY = re.compile(
 )
 # By a style library's prefix, as CSS modules spell it (Price_amount__gqard), or a few letters of random case.
 _GENERATED = re.compile(
-    r"(?:css|sc|jsx|svelte|emotion|astro)-.*|[A-Z][^\W_]*_[^_]+__[\w-]{5}|.*[^_]___?(?=[\w-]+[A-Z\d])[\w-]{5}|"
+    rf"{BUILT_NAME}|"
+    r"[A-Z][^\W_]*_[^_]+__[\w-]{5}|.*[^_]___?(?=[\w-]+[A-Z\d])[\w-]{5}|"
     r"(?=.*[a-z])(?=.*[A-Z]{2})[A-Za-z]{5,6}"
 )
 _STATE = re.compile(
@@ -38,7 +39,7 @@ def class_features(name: str) -> Features | None:
         return None
     if any(map(is_hash, re.split(r"[-_]+", name))) or _GENERATED.fullmatch(name):
         return F.hashed_class
-    if re.search(r"\d{3}", name):
+    if re.search(r"\d{3}", name) or re.fullmatch(COUNTED_NAME, name):
         return None
     if _UTILITY.fullmatch(name):
         return F.plain_tag

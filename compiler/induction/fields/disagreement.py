@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from ....runtime.extract import Doubt
+from ....runtime.extract import is_value
 from ....runtime.identity import identifiers
 from ...ground import AttrPlace, Place, Target, TextPlace, how_to_give, is_same
 from ...values import shown, spread
@@ -60,7 +60,7 @@ def _disagreement(name: str, odd: Case, found: Any, others: str, texts: Sequence
         found = list(cast("tuple[object, ...]", found))
     if absent := _absent(odd):
         said = f"{shown(absent[0])} is not on {odd.page.url}. It is given in {_called(odd)}"
-    if found is None or isinstance(found, Doubt):
+    if not is_value(found):
         has = (
             f"{', '.join(map(shown, texts[:3]))}, which is not one value of that kind" if texts else "nothing"
         )
@@ -82,16 +82,16 @@ def _where_else(case: Case) -> str:
 
 def _unlike_kinds(cases: list[Case]) -> str | None:
     first, *rest = (case for case in cases if case.items)
-    kind = _kind(first)
-    if (other := next((case for case in rest if _kind(case) != kind), None)) is None:
+    kind = _type_in_words(first)
+    if (other := next((case for case in rest if _type_in_words(case) != kind), None)) is None:
         return None
     return (
         f"{_called(first)} has {kind}, {shown(first.value)}, and {_called(other)} has "
-        f"{_kind(other)}, {shown(other.value)}. Give them in one form."
+        f"{_type_in_words(other)}, {shown(other.value)}. Give them in one form."
     )
 
 
-def _kind(case: Case) -> str | None:
+def _type_in_words(case: Case) -> str | None:
     return _KINDS.get(type(cast("object", case.items[0])))
 
 

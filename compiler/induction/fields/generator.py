@@ -13,6 +13,7 @@ from ....runtime.document import (
     blocks_of,
     header_of,
     is_furniture,
+    may_be_hidden,
     name_likeness,
     normalise,
     per_page,
@@ -178,7 +179,7 @@ def _place_features(page: Document, scope: Node, place: TextPlace | AttrPlace, s
         in_furniture -= {"comments"}
     is_button = spec.kind == "boolean" and button_of(page, element)  # It says less than a line does.
     features = F.furniture.when(in_furniture) + F.incidental.when(is_button)
-    features += F.hidden.when(isinstance(place, TextPlace) and _is_styled_away(element))
+    features += F.hidden.when(isinstance(place, TextPlace) and may_be_hidden(element))
     features += F.other_name.when(scope is page.root and element.matches(_OF_MEDIA))
     features += F.one_entry.when(scope is page.root and not spec.many and _is_in_a_log(page, element))
     return features + F.copy.when(_is_copy(page, scope, place, spec))
@@ -201,7 +202,7 @@ def _is_the_opening_post(page: Document, element: Element) -> bool:
 def _is_copy(page: Document, scope: Node, place: TextPlace | AttrPlace, spec: FieldSpec) -> bool:
     """Whether it is an address in a link's words, or a value in an address or kept for a script."""
     if isinstance(place, TextPlace):
-        return page.kind == "html" and (spec.kind == "link" or _is_styled_away(place.element))
+        return page.kind == "html" and (spec.kind == "link" or may_be_hidden(place.element))
     if spec.kind == "number" and place.name in ("href", "src"):
         return True
     if scope is page.root:
@@ -209,11 +210,6 @@ def _is_copy(page: Document, scope: Node, place: TextPlace | AttrPlace, spec: Fi
     if spec.kind == "link":
         return _is_in_data(place) and place.element.tag != "img"
     return spec.kind == "text" and (_is_in_data(place) or place.name in ("href", "src"))
-
-
-def _is_styled_away(element: Element) -> bool:
-    """Whether it has a style sheet's class for hiding, under a short prefix, as "is-hidden" and "tw-hidden" are."""
-    return re.search(r"(?<!\S)[a-z]{1,2}-hidden(?!\S)", element.attr("class") or "") is not None
 
 
 def _by_css(

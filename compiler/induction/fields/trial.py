@@ -7,7 +7,7 @@ from typing import Any
 
 from ....runtime.checks import is_denial, is_placeholder
 from ....runtime.document import Document, Element, normalise, per_page
-from ....runtime.extract import Doubt
+from ....runtime.extract import Doubt, is_value
 from ....runtime.lexicon.field_names import NO_VALUE
 from ....runtime.locators import Nth
 from ....runtime.readers import Raw, Reader, Unreadable, is_price, shape_of
@@ -93,7 +93,7 @@ class Trial:
 
     def is_right(self, index: int, value: Any) -> bool:
         targets, page = self.targets[index], self.cases[index].page
-        if value is None or isinstance(value, Doubt):
+        if not is_value(value):
             return value is None and not targets
         values = value if self.spec.many else (value,)
         return len(values) == len(targets) and all(

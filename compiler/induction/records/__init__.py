@@ -10,7 +10,7 @@ from .coincidences import is_only_in_a_menu, of_other_records
 from .exclusions import rebuilt, with_exclusions
 from .layouts import has_same_layout, with_new_markup
 from .learn import Choices, learn_pages, learn_record, learn_records
-from .learned import Ambiguity, Learned, Unread, is_whole
+from .learned import Ambiguity, Learned, Unread
 from .lists import RecordList, Structure, find_lists, find_structures
 from .seeds import cases_of
 from .structure import markup_of
@@ -31,7 +31,6 @@ __all__ = [
     "has_same_layout",
     "is_only_in_a_menu",
     "is_required",
-    "is_whole",
     "learn_pages",
     "learn_record",
     "learn_records",

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from ....runtime.document import Document
-from ....runtime.extract import Doubt
-from ....runtime.runner import Record, Records, Row
+from ....runtime.runner import Record, Records
 from ..features import NONE, Features
 from ..fields import Case
 
@@ -43,8 +42,3 @@ class Learned(Generic[T]):
     ambiguities: list[Ambiguity] = field(default_factory=list[Ambiguity])
     # Whether a field is one of several that look alike, picked by its position.
     picks_one: bool = False
-
-
-def is_whole(row: Row) -> bool:
-    """Whether a row that was read has a clear value for each field."""
-    return not any(value is None or isinstance(value, Doubt) for value in row.values())

@@ -16,7 +16,7 @@ from ....runtime.document import (
     objects_in,
     regions_of,
 )
-from ....runtime.extract import Doubt
+from ....runtime.extract import Doubt, is_whole
 from ...values import spread
 from ..features import NONE, Features
 from ..fields import UNKNOWN, Case, are_weak
@@ -119,36 +119,32 @@ class ExampleFinder:
         return examples
 
     def _rows(self, cases: Sequence[Case], *, is_main: bool = False) -> _Found:
-        found, profiles = _Found([]), list(self._profiles.values())
-        answers = places_of(self._answers, profiles, cases) if self._answers else {}
-        given = [each for each in profiles if any(each.name in row for row in self._answers)]
-        columns = {each.name: answered_column(each, cases, answers) for each in given}
-        self._search(cases, columns, found, is_main=is_main, is_known=bool(answers))
+        """A row for each scope. A field's values are a person's answers, searched for, or a nested finder's."""
+        answers = places_of(self._answers, list(self._profiles.values()), cases) if self._answers else {}
+        columns: dict[str, list[Any]] = {}
+        for name, profile in self._profiles.items():
+            if any(name in row for row in self._answers):
+                columns[name] = answered_column(profile, cases, answers)
+        found = self._search(cases, columns, is_main=is_main, is_known=bool(answers))
         for name, finder in self._nested.items():
             columns[name] = finder.examples(cases)
             found.doubts += finder.doubts
             found.located |= finder.located
-        for place in range(len(cases)):
-            found.rows.append(
-                {n: columns[n][place] if n in columns else None for n in self._extractor.fields}
-            )
+        found.rows = [dict.fromkeys(self._extractor.fields) for _ in cases]
+        for name, values in columns.items():
+            for row, value in zip(found.rows, values, strict=True):
+                row[name] = value
         return found
 
     def _search(
-        self,
-        cases: Sequence[Case],
-        columns: dict[str, list[Any]],
-        found: _Found,
-        *,
-        is_main: bool,
-        is_known: bool,
-    ) -> None:
-        """Add a column for each field that has none, and to `found` the evidence for them."""
+        self, cases: Sequence[Case], columns: dict[str, list[Any]], *, is_main: bool, is_known: bool
+    ) -> _Found:
+        """Add a column for each field that has none. Gives the evidence for them, as yet with no rows."""
         searched = {name: profile for name, profile in self._profiles.items() if name not in columns}
         some: list[Case] = spread(list(cases), _SAMPLE)
         assignment = Assignment(searched, some, self._known)
         readings = assignment.readings(is_main=is_main, is_known=is_known)
-        found.doubts += assignment.doubts
+        found = _Found([], doubts=list(assignment.doubts))
         moved_out = [
             name for name, each in readings.items() if each.is_outside and not searched[name].is_outside
         ]
@@ -156,13 +152,14 @@ class ExampleFinder:
         for name, reading in readings.items():
             profile = searched[name]
             # A reading's own values do not tell a doubt from an absence.
-            is_whole = len(some) == len(cases) and (None not in reading.values or not reading.candidates)
-            columns[name] = list(reading.values) if is_whole else reading.on(profile, cases)
+            has_all = len(some) == len(cases) and (None not in reading.values or not reading.candidates)
+            columns[name] = list(reading.values) if has_all else reading.on(profile, cases)
             found.features += reading.features * (1 / len(self._profiles))
             if are_weak(columns[name]) and (located := reading.as_field(profile, some)):
                 found.located[profile.field] = located
         if readings:
             found.doubts += self._complete([searched[name] for name in readings], cases, columns)
+        return found
 
     def _complete(
         self, read: list[FieldProfile], cases: Sequence[Case], columns: dict[str, list[Any]]
@@ -236,7 +233,7 @@ class ExampleFinder:
         if _scopes(cases) != _scopes(records_in(records, samples)):
             return False
         rows = (records.rows(case.page, [case.scope])[0] for case in spread(cases, _SAMPLE))
-        return sum(not any(isinstance(value, Doubt | None) for value in row.values()) for row in rows) > 2
+        return sum(is_whole(row.values()) for row in rows) > 2
 
     def _has_known(self, cases: list[Case]) -> bool:
         return any(self._known.row_for(case) for case in spread(cases, 200))

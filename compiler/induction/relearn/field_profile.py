@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from ....runtime import Field
 from ....runtime.document import Element, Region, is_furniture, items_of, lines_of, regions_of, text_of
-from ....runtime.extract import Absent, Doubt
+from ....runtime.extract import Absent, Doubt, is_value
 from ....runtime.locators import Above, Css, ElementLocator, Locator, OnPage
 from ....runtime.readers import Boolean, Choice, Date, Link, Number, Reader, comparison_key
 from ...ground import Kind, Target, TextPlace
@@ -99,7 +99,7 @@ class FieldProfile:
         filled = [
             replace(case, value=value)
             for case, value in zip(cases, column(field, cases), strict=True)
-            if value is not None and not isinstance(value, Doubt)
+            if is_value(value)
         ]
         self.cases: list[Case] = spread(filled, _CASES)
         self.lacking = 1 - len(filled) / max(1, len(cases))
@@ -180,11 +180,7 @@ class FieldProfile:
     def gave_another_value(self, locator: Locator) -> bool:
         """Whether on the old pages the locator found something else than this field."""
         pairs = zip(self.read_by(locator, self.cases), self.cases, strict=True)
-        differ = [
-            key_of(value) != key_of(case.value)
-            for value, case in pairs
-            if value is not None and not isinstance(value, Doubt)
-        ]
+        differ = [key_of(value) != key_of(case.value) for value, case in pairs if is_value(value)]
         return 2 * sum(differ) > len(differ)
 
     def reader_for(self, locator: Locator) -> Reader | None:

@@ -31,13 +31,13 @@ def main_text(profile: FieldProfile, page: Document) -> list[str] | None:
     kept = [each for each in before if key_of(old.text(each)) in wanted]
     if len(kept) < _MOST * max(len(before), 1):
         return None
-    taken = set(map(_kind, kept)) | {"sentence"}
-    left_out = set(map(_kind, before)) - taken
-    paragraphs = [each for each in _paragraphs(page) if _kind(each) not in left_out]
+    taken = set(map(_style_of, kept)) | {"sentence"}
+    left_out = set(map(_style_of, before)) - taken
+    paragraphs = [each for each in _paragraphs(page) if _style_of(each) not in left_out]
     texts = [page.text(each) for each in paragraphs]
     if len(texts) < 3:
         return None
-    if not (taken | left_out).issuperset(map(_kind, [*paragraphs, *_among(page, paragraphs)])):
+    if not (taken | left_out).issuperset(map(_style_of, [*paragraphs, *_among(page, paragraphs)])):
         return None
     is_whole = sum(len(fold(text)) for text in texts) >= _OF_THE_BODY * len(_declared_body(page))
     return texts if is_whole else None
@@ -76,7 +76,7 @@ def _opening(page: Document, first: Element) -> list[Element]:
     return [
         each
         for each in before
-        if _kind(each) == "sentence"
+        if _style_of(each) == "sentence"
         and not any(is_near_duplicate(page.text(each), text) for text in summaries)
     ]
 
@@ -88,7 +88,7 @@ def _markup(paragraph: Element) -> tuple[str, str]:
     return own, above
 
 
-def _kind(paragraph: Element) -> str:
+def _style_of(paragraph: Element) -> str:
     """Whether it is a sentence, or may be a credit or a heading: set in another type, or unfinished."""
     text = text_of(paragraph)
     if len(text_of(paragraph, _EMPHASIS)) < (1 - _MOST) * len(text):

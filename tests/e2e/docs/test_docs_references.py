@@ -99,6 +99,13 @@ def test_the_reference_has_exactly_the_variables_of_the_source():
     assert set(variable.findall(reference)) == set(variable.findall(source))
 
 
+def test_the_architecture_names_every_folder():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    layers = ("cli", "compiler", "explorer", "runtime", "scheduler", "server")
+    folders = {file.parent.name for layer in layers for file in (ROOT / layer).rglob("__init__.py")}
+    assert {name for name in folders if not re.search(rf"[`/]{name}/`", text)} == set()
+
+
 def test_every_file_in_the_architecture_exists_where_it_says():
     rows = re.findall(r"(?m)^\|.*", (ROOT / "docs/architecture.md").read_text("utf-8"))
     missing, within = [], ""
