@@ -22,6 +22,7 @@ from ..compiler.needs import Declined
 from ..runtime import Missing, Partial, Stale
 from ..runtime.outcome import Failure
 from ..scheduler import NoProposal, NoSuchMonitor, NoSuchRun, StoreError
+from ..scheduler.monitors import NoSuchReceiver
 from .drafts import NoSuchDraft
 from .masking import Mask
 from .replies import Json
@@ -31,7 +32,7 @@ from .slots import Busy
 log = logging.getLogger("wellworn")
 
 _STATUSES: dict[type[Failure], int] = {
-    NoSuchMonitor: 404, NoSuchRun: 404, NoSuchSkill: 404, NoSuchDraft: 404,
+    NoSuchMonitor: 404, NoSuchRun: 404, NoSuchSkill: 404, NoSuchDraft: 404, NoSuchReceiver: 404,
     NoProposal: 409, Stale: 409, Declined: 422, Partial: 424,
     Missing: 424, Busy: 429, StoreError: 503,
 }  # fmt: skip

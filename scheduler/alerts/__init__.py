@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from .conditions import hints_of, parse
 from .delivery import AlertSender
-from .evaluation import Marks, evaluate_conditions
+from .evaluation import Marks, evaluate_conditions, holding
 from .failures import failure_alert, noted_alert, recovery_alert, stale_alert
 from .messages import (
     Alert,
@@ -18,7 +18,7 @@ from .messages import (
     unclear_alert,
     withheld_line,
 )
-from .receivers import check_receiver, masked, send_test, unset_variables
+from .receivers import check_receiver, free_name, masked, receiver_names, send_test, unset_variables
 
 if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed.
     from . import outbox
@@ -32,7 +32,9 @@ __all__ = [
     "check_receiver",
     "evaluate_conditions",
     "failure_alert",
+    "free_name",
     "hints_of",
+    "holding",
     "ignored_line",
     "lines",
     "masked",
@@ -41,6 +43,7 @@ __all__ = [
     "one_line",
     "outbox",
     "parse",
+    "receiver_names",
     "recovery_alert",
     "send_test",
     "stale_alert",

@@ -88,7 +88,8 @@ class _Parser:
         found = repr(self.tokens[0]) if self.tokens else "the end"
         raise Usage(
             f"The condition {self.text!r} has {found} where {wanted} should be. "
-            "Examples: 'price < 900', 'price drops 10%', 'new and name contains \"oak\"', '\"In stock\" appears'."
+            "Examples: 'price < 900', '\"unit price\" drops 10%', 'new and name contains \"oak\"', "
+            "'\"In stock\" appears'."
         )
 
     def word(self, ahead: int = 0) -> str:
@@ -119,7 +120,8 @@ class _Parser:
             return sight
         if not re.match(r"""\w|(["']).+\1""", self.word()):
             self.fail("a field")
-        field = self.tokens.pop(0).strip("\"'")
+        field = self.tokens.pop(0)
+        field = field[1:-1] if field[0] in "\"'" else field
         if (verb := self.word()) not in _VERBS:
             self.fail(f"one of {', '.join(_VERBS)}")
         self.takes(verb)

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import func, select, update
 
 from ...runtime import Usage
 from ..store import Store
 from ..store.tables import Row, monitors, outbox
 from .background import in_background
 from .messages import Alert
+from .outbox import note_sent
 from .receivers import UNANSWERED, Allowed, Receiver
 
 log = logging.getLogger("wellworn")
@@ -34,7 +35,7 @@ class AlertSender:
         self._store = store
         self._sending: dict[str, Future[str | None]] = {}
         self._backoffs: dict[str, tuple[float, float]] = {}  # the last back-off, and when it is over
-        self._sent: set[int] = set()  # They have arrived, and the store could not be told yet.
+        self._sent: dict[int, float] = {}  # when each arrived, if the store could not be told yet.
         self._stopping = False
 
     def start_sending(self) -> None:
@@ -106,7 +107,7 @@ class AlertSender:
         return last_error
 
     def _waiting(self, url: str, after: int) -> list[Row]:
-        self._delete_sent()
+        self._note_sent()
         query = (
             select(outbox, monitors.c.settings)
             .join(monitors)
@@ -120,8 +121,8 @@ class AlertSender:
 
     def _store_outcome(self, batch: Sequence[Row], error: str | None) -> None:
         if error is None:
-            self._sent.update(row["id"] for row in batch)
-            self._delete_sent()
+            self._sent.update({row["id"]: time.time() for row in batch})
+            self._note_sent()
             return
         if error != batch[0]["error"]:
             log.warning("An alert was not sent, and is kept: %s", error)
@@ -129,11 +130,12 @@ class AlertSender:
             first = update(outbox).where(outbox.c.id == batch[0]["id"])
             db.execute(first.values(tries=outbox.c.tries + 1, error=error))
 
-    def _delete_sent(self) -> None:
-        if sent := list(self._sent):
+    def _note_sent(self) -> None:
+        if sent := self._sent.copy():
             with self._store.writing() as db:
-                db.execute(delete(outbox).where(outbox.c.id.in_(sent)))
-            self._sent.difference_update(sent)
+                note_sent(db, sent)
+            for alert in sent:
+                self._sent.pop(alert, None)
 
 
 def _batch_that_fits(waiting: Sequence[Row], room: int) -> list[Row]:

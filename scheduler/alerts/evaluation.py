@@ -69,6 +69,17 @@ def evaluate_conditions(conditions: Sequence[str], pairs: Sequence[Pair], marks:
     return fired
 
 
+def holding(text: str, pairs: Sequence[Pair]) -> list[Pair]:
+    """The records for which a condition is true as they are, so that it will not fire until it has been false."""
+    condition = parse(text)
+    if condition.verb == "appears":
+        return [pair for pair in pairs if condition.is_said_in(pair.new)]
+    tests = list(condition.tests())
+    reader, named = _ValueReader(tests, pairs), {test.field for test in tests if test.field}
+    unchanged = (replace(pair, old=pair.new, words={}) for pair in pairs if named & {*(pair.new or ())})
+    return [pair for pair in unchanged if _holds(condition, reader.case_of(pair, None)[0])]
+
+
 def _emptied_fields(pair: Pair) -> list[str]:
     """The fields that have changed to null."""
     return [name for name, (_, now) in pair.changed_fields().items() if now is None]

@@ -4,7 +4,9 @@ import functools
 import logging
 import os
 import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from itertools import chain, count
 from typing import Any
 
 from ...runtime import Usage
@@ -33,6 +35,21 @@ def masked(url: str) -> str:
     return f"{scheme[0]}…" if (scheme := re.match(r"[A-Za-z0-9+]{1,20}://", url)) else "…"
 
 
+def receiver_names(settings: Mapping[str, Any]) -> dict[str, str]:
+    """What each of a monitor's notify URLs is called, by its stored settings."""
+    given: Mapping[str, str] = settings.get("notify_names", {})
+    names: dict[str, str] = {}
+    for url in settings.get("notify", ()):
+        names[url] = free_name(given.get(url, ""), url, names.values())
+    return names
+
+
+def free_name(wanted: str, url: str, taken: Collection[str]) -> str:
+    """The name that is wanted, or else the URL's scheme; with a number if it is taken."""
+    name = wanted.strip() or masked(url).removesuffix("://…")
+    return next(each for each in chain([name], (f"{name} {n}" for n in count(2))) if each not in taken)
+
+
 def unset_variables(url: str) -> list[str]:
     return [name for name in _VARIABLE.findall(url) if not os.environ.get(name)]
 
@@ -47,10 +64,11 @@ def check_receiver(url: str, allowed: Allowed) -> None:
         )
 
 
-def send_test(url: str) -> str | None:
+def send_test(url: str, allowed: Sequence[str] | None = None) -> str | None:
     """Gives what went wrong, if anything."""
     try:
-        return Receiver(url, None).send(Alert("change", "A test from wellworn", "Alerts will arrive here."))
+        receiver = Receiver(url, None if allowed is None else tuple(allowed))
+        return receiver.send(Alert("change", "A test from wellworn", "Alerts will arrive here."))
     except Usage as problem:
         return str(problem)
 
@@ -61,8 +79,9 @@ class Receiver:
     def __init__(self, url: str, allowed: Allowed) -> None:
         import apprise
 
-        # Apprise's warnings quote URLs and the receiver's answers.
+        # Apprise's log quotes URLs and the receiver's answers. A mail server's is given only at this level.
         logging.getLogger("apprise").propagate = False
+        logging.getLogger("apprise").setLevel(logging.DEBUG)
         self._name, self._allowed = masked(url), allowed
         if allowed is not None and _VARIABLE.search(url):
             raise Usage("This monitor's notify URLs cannot name environment variables.")
@@ -113,13 +132,22 @@ class Receiver:
         with nullcontext(list[str]()) if self._allowed is None else confined(self._allowed) as refused:
             result = service.notify(
                 shortened(inert(alert.body), room), inert(alert.title),
-                _TYPES.get(alert.kind, "info"), body_format="text", log_level=logging.WARNING,
+                _TYPES.get(alert.kind, "info"), body_format="text", log_level=logging.DEBUG,
             )  # fmt: skip
         if result:
             return None
         if refused:
             return f"{self._name} leads to the private address {refused[0]}, which is not allowed."
-        code = re.search(r"error=(\d{3})\b", " ".join(str(entry.message) for entry in result.logs()))
-        return f"{self._name} " + (
-            f"answered HTTP {code[1]}." if code else "could not be reached, or refused."
-        )
+        return f"{self._name} {_refusal(result.logs())}"
+
+
+def _refusal(log: Iterable[Any]) -> str:
+    """Why sending failed, from Apprise's log. That quotes secrets, so only a status code is taken from it."""
+    for entry in log:
+        line = str(entry.message)
+        if http := entry.level == "WARNING" and re.search(r"error=(\d{3})\b", line):
+            return f"answered HTTP {http[1]}."
+        if smtp := re.match(r"Socket Exception: (?:\{.*?)?\(([45]\d\d), b?['\"]", line):
+            what = "the user name and password" if smtp[1] in ("530", "534", "535") else "the mail"
+            return f"did not accept {what} (SMTP {smtp[1]})."
+    return "could not be reached, or refused."

@@ -2,11 +2,11 @@
 
 from ...runtime.readers.ages import is_age
 from .aged_dates import ignoring_wobble
-from .amounts import amount, decimal_mark_in
-from .diff import flattened, paired
+from .amounts import amount, bare_amount, decimal_mark_in
+from .diff import flattened, label_of, paired, parts_of
 from .feeds import ignoring_dropped
 from .keys import Hints, Keys, title_of
-from .noise import ignoring_random_parts, minding, noise_in, renewed_fields
+from .noise import ignoring_random_parts, minding, noise_between, noise_in, renewed_fields
 from .notes import MOST_NOTED, Notes, Null, Withheld
 from .nulls import with_words
 from .pairs import Change, Flat, Noise, Pair, changes, key_of, reshaped
@@ -28,6 +28,7 @@ __all__ = [
     "PassageChange",
     "Withheld",
     "amount",
+    "bare_amount",
     "changes",
     "decimal_mark_in",
     "flattened", "held_among",
@@ -36,10 +37,13 @@ __all__ = [
     "ignoring_wobble",
     "is_age",
     "key_of",
+    "label_of",
     "minding",
+    "noise_between",
     "noise_in",
     "paired",
     "parsed_beside",
+    "parts_of",
     "put_back",
     "renewed_fields",
     "reshaped",

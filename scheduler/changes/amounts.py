@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ...runtime.readers import (
+    PRICE,
     TOKEN,
     DecimalMark,
     Number,
@@ -19,6 +20,7 @@ from ...runtime.readers import (
 
 # The sign before a number such as 1,299. R$ is not $.
 _LEADING_SIGN = re.compile(r"(R?[^\d\s]) ?\d{1,3},\d{3}(?!\d)")
+_CODE = re.compile(r"[A-Z]{3} ?\d+|\d+ ?[A-Z]{3}")
 _SAMPLE = 200
 
 
@@ -40,3 +42,13 @@ def amount(value: Any, mark: DecimalMark | None = None) -> float | None:
     for sign in _LEADING_SIGN.findall(text):
         mark = decimal_mark_of_currency(sign) or mark
     return Number(decimal=mark, qualifier=qualifier, scaled=True)(text)
+
+
+def bare_amount(value: Any, mark: DecimalMark | None) -> float | None:
+    """A number, or a text that is a price and no more. Three capitals and some digits may as well be a code."""
+    if isinstance(value, str) and (not re.fullmatch(PRICE, value[:60]) or _CODE.fullmatch(value)):
+        return None
+    try:
+        return amount(value, mark)
+    except Unreadable:
+        return None

@@ -59,6 +59,12 @@ def flattened(record: Any) -> Flat:
     return _record(record, ()).flat
 
 
+def parts_of(record: Any, ignore: Collection[str]) -> tuple[Flat, dict[str, str], dict[str, list[Any]]]:
+    """A record's plain fields, the words for its nulls, and its lists of further records."""
+    found = _record(record, ignore)
+    return found.flat, found.words, found.lists
+
+
 def _as_list(data: Any) -> list[Any]:
     return cast("list[Any]", data) if isinstance(data, list) else [] if data is None else [data]
 
@@ -120,7 +126,7 @@ class _Pairing:
         matcher = _Matcher(samples, self.given, self.hints)
         for identity, (earlier, later) in matcher.groups(gone, come).items():
             for then, now in _matched(_each_once(earlier), _each_once(later)):
-                label = _label(cast("_Record", now or then).flat, matcher.key)
+                label = label_of(cast("_Record", now or then).flat, matcher.key)
                 place = _Place(f"{at}{identity}/", " / ".join(filter(None, [outer, label])), new, matcher.key)
                 yield from self.of_records(then, now, place)
 
@@ -222,7 +228,8 @@ def _matched(old: list[_Record], new: list[_Record]) -> Iterable[tuple[_Record |
     return [*found, *zip_longest(left.values(), right.values())]
 
 
-def _label(flat: Flat, key: tuple[str, ...]) -> str:
+def label_of(flat: Flat, key: tuple[str, ...]) -> str:
+    """What a person would call a record of a list."""
     if (title := title_of(flat)) and not any(flat.get(name) == title for name in key):
         return title
     return ", ".join(str(flat[name]) for name in key or list(flat)[:1] if flat.get(name) is not None)

@@ -1,23 +1,31 @@
 """A monitor's past runs: reading, comparing, plotting, exporting and pruning them."""
 
+from .alerts import Delivery, deliveries
 from .export import exported
 from .feed import atom, open_feed, revoke_feed
+from .record_history import RecordEvent, record_history
 from .retention import prune_history
 from .runs import Diff, NoSuchRun, Run, all_runs, data_of, diff, runs
-from .series import Series, series
+from .series import Plot, Series, plot, series
 
 __all__ = [
+    "Delivery",
     "Diff",
     "NoSuchRun",
+    "Plot",
+    "RecordEvent",
     "Run",
     "Series",
     "all_runs",
     "atom",
     "data_of",
+    "deliveries",
     "diff",
     "exported",
     "open_feed",
+    "plot",
     "prune_history",
+    "record_history",
     "revoke_feed",
     "runs",
     "series",

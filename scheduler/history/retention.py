@@ -12,7 +12,7 @@ from ...runtime.lexicon.time_units import DAY, HOUR
 from ...runtime.runner import prune_private_evidence
 from ..alerts.outbox import collapse_overflow
 from ..store import Store, snapshots
-from ..store.tables import heals, monitors, runs
+from ..store.tables import heals, monitors, past_alerts, runs
 from ..times import seconds_in
 from .runs import WAS_COMPARED
 
@@ -72,4 +72,6 @@ def _prune(store: Store, monitor: int, before: float) -> bool:
         if is_last:
             named = union(*(select(runs.c[name]).where(own) for name in ("digest", "known", "notes")))
             snapshots.keep_only(db, monitor, set(db.scalars(named)))
+            is_left = past_alerts.c.run.not_in(select(runs.c.number).where(own))
+            db.execute(delete(past_alerts).where(past_alerts.c.monitor == monitor, is_left))
     return not is_last

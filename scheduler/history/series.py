@@ -1,29 +1,23 @@
 """Numeric fields over time."""
 
-import re
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
-from typing import Any, cast
+from itertools import groupby
+from typing import Any, NamedTuple, cast
 
-from sqlalchemy import Connection, select
-
-from ...runtime.readers import PRICE, DecimalMark, Unreadable
-from ..changes import Keys, Pair, amount, decimal_mark_in, paired
-from ..store import Store, monitor_row, snapshots
-from ..store.tables import Row, runs
+from ...runtime.readers import DecimalMark
+from ..changes import bare_amount, decimal_mark_in
+from ..store import Store
 from ..times import moment
-from .runs import KNOWN, WAS_COMPARED, is_fresh
-
-_CHANGES_READ = 50_000
-_RECORDS_READ = 50_000  # A long list gets fewer points, so that the answer stays quick.
-_CODE = re.compile(r"[A-Z]{3} ?\d+|\d+ ?[A-Z]{3}")
+from .timeline import Gap, Timeline, Visit, timeline
+from .tracks import SAMPLE, State, Track
 
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """One numeric field of one record over time.
+    """One numeric field of one record over time. `runs` has the number of each point's run.
 
     A value holds until the next point, so draw steps. None is a record that was missing, or had no number.
     """
@@ -31,113 +25,148 @@ class Series:
     field: str
     label: str
     points: list[tuple[datetime, float | None]]
+    runs: list[int]
+    is_thinned: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """`records` counts by field those that have a number, and `changed` those in which it changed, plotted or not.
+
+    If the span had more changes than one answer reads, its start is left out: ask again with `earlier` as `until`.
+    """
+
+    series: list[Series] = field(default_factory=list[Series])
+    start: datetime | None = None
+    end: datetime | None = None
+    gaps: list[Gap] = field(default_factory=list[Gap])
+    records: dict[str, int] = field(default_factory=dict[str, int])
+    changed: dict[str, int] = field(default_factory=dict[str, int])
+    earlier: int | None = None
+
+
+class _Point(NamedTuple):
+    visit: Visit
+    number: float | None
+
+
+def plot(
+    store: Store, name: str, *, since: float = 0, until: int | None = None, points: int = 200, records: int = 12,
+    search: str = "", label: str | None = None,
+) -> Plot:  # fmt: skip
+    """For each numeric field, the `records` in which it has moved most since the Unix time `since`.
+
+    With `search`, they have that in a text, in any letter case. With `label`, they are called so. A price in a text is
+    a number too. A list's length comes first. A line of more than `points` keeps the highest, the lowest and the last
+    value of each stretch of time.
+    """
+    sought = search.casefold()
+    found = timeline(store, name, since, until, lambda row: _has(row, sought) and may_be_called(row, label))
+    if found is None:
+        return Plot()
+    tracks = [
+        track for track in found.tracks
+        if label in (None, track.last_seen.label) and _has([track.last_seen.label, track.last_seen.fields], sought)
+    ]  # fmt: skip
+    lines = _lines(found, tracks)
+    series = list[Series]()
+    if found.lengths[0] is not None and label is None:
+        lengths = _changes(map(_Point, found.steps[::-1], found.lengths[::-1]))
+        series.append(_series("records", "", lengths, found, points))
+    for numeric, own in lines.items():
+        chosen = set(sorted(own, key=lambda track: _movement(own[track], found), reverse=True)[:records])
+        series += (_series(numeric, t.last_seen.label, own[t], found, points) for t in own if t in chosen)
+    return Plot(
+        series, moment(found.steps[-1].started), moment(found.end), found.gaps,
+        {numeric: len(own) for numeric, own in lines.items()},
+        {numeric: sum(any(_movement(line, found)) for line in own.values()) for numeric, own in lines.items()},
+        found.earlier,
+    )  # fmt: skip
 
 
 def series(
     store: Store, name: str, *, since: float = 0, points: int = 200, records: int = 12, search: str = ""
 ) -> list[Series]:
-    """One for each numeric field of the first `records` of the newest data, and their count if it is a list.
-
-    With `search`, they are the first that have it in a text, in any letter case. A price in a text is a number too.
-    Past `points` changes since the Unix time `since`, an even sample of them is taken.
-    """
-    with store.reading() as db:
-        monitor = monitor_row(db, name)
-        if monitor["known"] is None:
-            return []
-        most = max(2, min(points, _RECORDS_READ // max(monitor["records"], 1)))
-        moments = _moments(db, monitor, since, most)
-        digests = {digest for _, digest in moments}
-        data = {digest: snapshots.load(db, monitor["id"], digest) for digest in digests}
-    latest = data[monitor["known"]]
-    selection = _Selection(monitor["settings"], data[moments[0][1]], latest, records, search)
-    known = {digest: selection.pairs(whole) for digest, whole in data.items()}
-    found: list[Series] = []
-    if isinstance(latest, list):
-        found.append(Series("records", "", [(moment(at), _length(data[digest])) for at, digest in moments]))
-    for pair in islice(filter(selection.is_plotted, known[monitor["known"]].values()), records):
-        then = {digest: selection.numbers(own.get(pair.key)) for digest, own in known.items()}
-        for field in selection.numbers(pair):
-            found.append(Series(field, pair.label, [(moment(at), then[d].get(field)) for at, d in moments]))
-    return found
+    """The lines of `plot` alone."""
+    return plot(store, name, since=since, points=points, records=records, search=search).series
 
 
-class _Selection:
-    """The records of the `latest` data that are plotted. It finds them, and their numbers, in any run's data."""
-
-    def __init__(self, settings: Row, first: Any, latest: Any, records: int, search: str) -> None:
-        self._records, self._search, self._ignore = records, search.casefold(), settings.get("ignore", ())
-        rows = _rows(latest)
-        self._key: Sequence[str] = settings.get("key") or Keys(_rows(first), rows).inferred()
-        self._sample, self._marks = rows or _rows([latest]), dict[str, DecimalMark | None]()
-        sought = (row for row in rows if self._is_sought(row, [str(row.get(name)) for name in self._key]))
-        self._wanted = set(map(self._identity, islice(sought, records)))
-
-    def pairs(self, data: Any) -> dict[str, Pair]:
-        """The selected records in one run's data, by key."""
-        if isinstance(data, list):
-            data = [row for row in _rows(data) if self._identity(row) in self._wanted][: self._records]
-        return {pair.key: pair for pair in paired(None, data, self._key, self._ignore)}
-
-    def is_plotted(self, pair: Pair) -> bool:
-        return self._is_sought(pair.label, pair.new) and bool(self.numbers(pair))
-
-    def numbers(self, pair: Pair | None) -> dict[str, float]:
-        """A record's numeric fields, other than its key."""
-        if pair is None or pair.new is None:
-            return {}
-        read = ((field, _number(value, self._mark(field))) for field, value in pair.new.items())
-        return {field: number for field, number in read if number is not None and field not in self._key}
-
-    def _identity(self, row: Row) -> str:
-        return repr([row.get(name) for name in self._key])
-
-    def _is_sought(self, *values: Any) -> bool:
-        return not self._search or any(self._search in text.casefold() for text in _texts(values))
-
-    def _mark(self, field: str) -> DecimalMark | None:
-        if field not in self._marks:
-            self._marks[field] = decimal_mark_in(row.get(field) for row in self._sample)
-        return self._marks[field]
+def may_be_called(row: Any, label: str | None) -> bool:
+    """Whether a row has the text that a label begins with. That spares looking into the others."""
+    return not label or _has(row, label.partition(" / ")[0].partition(", ")[0].casefold())
 
 
-def _number(value: Any, mark: DecimalMark | None) -> float | None:
-    """A text counts if it is a price and no more. Three capitals and some digits may as well be a code."""
-    if isinstance(value, str) and (not re.fullmatch(PRICE, value[:60]) or _CODE.fullmatch(value)):
-        return None
-    try:
-        return amount(value, mark)
-    except Unreadable:
-        return None
+def _has(value: Any, text: str) -> bool:
+    if not text or not isinstance(value, dict | list):
+        return not text or text in str(value).casefold()
+    inner = cast("dict[str, Any]", value).values() if isinstance(value, dict) else cast("list[Any]", value)
+    return any(_has(each, text) for each in inner)
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for inner in cast("Iterable[Any]", cast("Row", value).values() if isinstance(value, dict) else value):
-            yield from _texts(inner)
+def _lines(found: Timeline, tracks: Sequence[Track]) -> dict[str, dict[Track, list[_Point]]]:
+    """By field, each record's changes of number."""
+    reader, lines = _NumberReader(found.tracks), dict[str, dict[Track, list[_Point]]]()
+    for track in tracks:
+        history = track.history(len(found.steps))
+        for name in dict.fromkeys(name for _, state in history if state for name in state.fields):
+            if name not in track.key and (
+                line := _changes(
+                    _Point(found.steps[step], reader.read(state, name)) for step, state in history
+                )
+            ):
+                lines.setdefault(name, {})[track] = line
+    return lines
 
 
-def _length(data: Any) -> int | None:
-    return len(cast("list[Any]", data)) if isinstance(data, list) else None
+class _NumberReader:
+    """Reads each field with one decimal mark, and each text once."""
+
+    def __init__(self, tracks: Sequence[Track]) -> None:
+        self._sample = [track.last_seen.fields for track in tracks[:SAMPLE]]
+        self._marks: dict[str, DecimalMark | None] = {}
+        self._read: dict[tuple[str, str], float | None] = {}
+
+    def read(self, state: State | None, name: str) -> float | None:
+        if not isinstance(value := state and state.fields.get(name), str):
+            return bare_amount(value, None)
+        if name not in self._marks:
+            self._marks[name] = decimal_mark_in(fields.get(name) for fields in self._sample)
+        if (name, value) not in self._read:
+            self._read[name, value] = bare_amount(value, self._marks[name])
+        return self._read[name, value]
 
 
-def _moments(db: Connection, monitor: Row, since: float, most: int) -> list[tuple[float, str]]:
-    """The time and data of the first run that was compared, of those with fresh data, and of the last one."""
-    own = runs.c.monitor == monitor["id"], runs.c.started >= since, WAS_COMPARED
-    good = select(runs.c.started, KNOWN).where(*own)
-    newest = good.where(is_fresh(monitor["id"])).order_by(runs.c.number.desc()).limit(_CHANGES_READ)
-    found = list(reversed(db.execute(newest).all()))
-    if len(found) < _CHANGES_READ:
-        found[:0] = db.execute(good.order_by(runs.c.number).limit(1)).all()
-    latest = select(runs.c.started).where(runs.c.monitor == monitor["id"], WAS_COMPARED)
-    last = db.execute(latest.order_by(runs.c.number.desc()).limit(1)).scalar_one(), monitor["known"]
-    moments = list(dict.fromkeys([*((at, digest) for at, digest in found), last]))
-    if len(moments) <= most:
-        return moments
-    return [moments[round(n * (len(moments) - 1) / (most - 1))] for n in range(most)]
+def _changes(points: Iterable[_Point]) -> list[_Point]:
+    """The points from the first number on that differ from the one before."""
+    kept = list[_Point]()
+    for point in points:
+        if point.number != (kept[-1].number if kept else None):
+            kept.append(point)
+    return kept
 
 
-def _rows(data: Any) -> list[dict[str, Any]]:
-    return [row for row in cast("list[Any]", data) if isinstance(row, dict)] if isinstance(data, list) else []
+def _movement(line: Sequence[_Point], found: Timeline) -> tuple[float, bool, bool]:
+    """How far its number has ranged for its size, whether it has gone, and whether it has come."""
+    numbers = [point.number for point in line if point.number is not None]
+    low, high = min(numbers), max(numbers)
+    swing = (high - low) / max(abs(low), abs(high)) if high > low else 0
+    return swing, len(numbers) < len(line), line[0].visit != found.steps[-1]
+
+
+def _series(name: str, label: str, line: list[_Point], found: Timeline, most: int) -> Series:
+    if line[-1].number is not None and found.last.started > line[-1].visit.started:
+        line = [*line, _Point(found.last, line[-1].number)]
+    kept = line if len(line) <= most else [line[0], *_outline(line[1:], max(1, (most - 1) // 4))]
+    points = [(moment(point.visit.started), point.number) for point in kept]
+    return Series(name, label, points, [point.visit.number for point in kept], len(kept) < len(line))
+
+
+def _outline(line: Sequence[_Point], stretches: int) -> Iterator[_Point]:
+    """Of each stretch of time, the lowest point, the highest, the last, and the first that has no number."""
+    start = line[0].visit.started
+    length = (line[-1].visit.started - start) / stretches or math.inf
+    for _, within in groupby(line, lambda point: min((point.visit.started - start) // length, stretches - 1)):
+        points = list(within)
+        ranked = sorted((point for point in points if point.number is not None), key=lambda p: p.number or 0)
+        missing = [point for point in points if point.number is None]
+        yield from sorted({*ranked[:1], *ranked[-1:], *missing[:1], points[-1]}, key=lambda p: p.visit.number)

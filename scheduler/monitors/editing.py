@@ -144,7 +144,7 @@ def _replace(db: Connection, new: Monitor, values: Row, start: Row, version: str
     if row["declared_in"] == "":
         values["paused"] = False
     change_monitor(db, row["id"], **values | {"heal_at": None})
-    readdress(db, row["id"], old.notify, new.notify)
+    readdress(db, row, new.notify)
 
 
 def follow_move(store: Store, moved: Monitor) -> None:

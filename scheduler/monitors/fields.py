@@ -1,13 +1,16 @@
 """Whether a skill has the fields that a monitor names, and whether its conditions can compare them."""
 
+import re
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from ...runtime import Usage
 from ...runtime.readers import Unreadable
 from ..alerts import parse
-from ..changes import Flat, amount, decimal_mark_in
+from ..changes import Flat, amount, bare_amount, decimal_mark_in
 from .settings import Monitor
+
+FieldKind = Literal["number", "price", "date", "boolean", "text"]  # A price is a text that is one.
 
 
 class Fields:
@@ -24,6 +27,24 @@ class Fields:
             fields = ", ".join(self._kinds) or "none"
             raise Usage(f"{option} names the field {name!r:.60}, which the skill lacks. It has: {fields}.")
         return self._kinds.get(name, {"any"})
+
+    def comparable(self) -> dict[str, FieldKind]:
+        """The fields that a condition can name, each with how it is best compared."""
+        listed = [name for name, has in self._kinds.items() if name != "*" and has - {"object", "null"}]
+        unlisted = [name for record in self._sample for name in record] if "*" in self._kinds else []
+        return {name: self._kind_of(name) for name in dict.fromkeys(listed + unlisted)}
+
+    def _kind_of(self, name: str) -> FieldKind:
+        has = self._kinds.get(name, set())
+        values = [value for record in self._sample if (value := record.get(name)) is not None]
+        if "boolean" in has or bool in map(type, values):
+            return "boolean"
+        if "number" in has or {int, float} & set(map(type, values)):
+            return "number"
+        if values and all(re.match(r"\d{4}-\d\d-\d\d", str(value)) for value in values):
+            return "date"
+        mark = decimal_mark_in(values)
+        return "price" if any(bare_amount(value, mark) is not None for value in values) else "text"
 
     def check_conditions(self, monitor: Monitor) -> None:
         """Raises `Usage` for one that could never hold."""

@@ -17,7 +17,8 @@ class Monitor:
     """A skill to run on a schedule. The fields are the options of `wellworn watch`. Give `every` or `cron`.
 
     `allowed` is for a monitor that someone else asked for, as through the API. Then only these origins may be
-    private, for its pages and its receivers, and its notify URLs cannot name variables or files.
+    private, for its pages and its receivers, and its notify URLs cannot name variables or files. `notify_names` has
+    what the web app calls each of those URLs.
     """
 
     skill: Path
@@ -39,6 +40,7 @@ class Monitor:
     allowed: Sequence[str] | None = None
     public: Sequence[str] = ()
     proxy: str | None = None
+    notify_names: Mapping[str, str] = field(default_factory=dict[str, str], repr=False)
 
     @classmethod
     def of(cls, row: Row) -> Self:

@@ -24,7 +24,7 @@ from .settings import Monitor
 from .skills import folder_for, read_source
 
 _NAME = re.compile(r"[^-./\\][^/\\]{0,99}")
-_SAMPLE = 50
+SAMPLE = 50
 
 
 class MonitorValidator:
@@ -45,7 +45,8 @@ class MonitorValidator:
         check_settings(replace(monitor, name=name))
         zone = None if monitor.cron is None else monitor.timezone or local_zone()
         notify = list(dict.fromkeys(url.strip() for url in monitor.notify))
-        monitor = replace(monitor, skill=skill, name=name, timezone=zone, notify=notify)
+        called = {url: called for url, called in monitor.notify_names.items() if url in notify}
+        monitor = replace(monitor, skill=skill, name=name, timezone=zone, notify=notify, notify_names=called)
         arguments = workflow.arguments(monitor.params)
         origins = (origin_of(str(value)) for name, value in arguments.items() if is_url_parameter(name))
         self.hosts[name] = next((origin[1] for origin in origins if origin), skill.name)
@@ -84,17 +85,21 @@ class MonitorValidator:
             if ".." in workflow.folder.parts:
                 workflow = load_workflow(skill.resolve())
             _ = workflow.validator
-            sample: Any = None
-            with suppress(Usage):  # A skill that was written by hand has no evidence.
-                path = evidence_folder(workflow.folder) / "output.json"
-                sample = parse_json(read_text(path), path)
+            sample = learned_data(workflow)
             if isinstance(sample, list):
-                sample = cast("list[Any]", sample)[:_SAMPLE]
-            fields = Fields(workflow.schema, [pair.new or {} for pair in paired(None, sample)[:_SAMPLE]])
+                sample = cast("list[Any]", sample)[:SAMPLE]
+            fields = Fields(workflow.schema, [pair.new or {} for pair in paired(None, sample)[:SAMPLE]])
             with folder_for(self._store, workflow.folder) as folder:
                 self.versions[folder] = read_source(folder).version
             self._skills[skill] = workflow, fields, sample
         return self._skills[skill]
+
+
+def learned_data(workflow: Workflow) -> Any:
+    """What the skill gave when it was learned. None for one that was written by hand, and so has no evidence."""
+    with suppress(Usage):
+        path = evidence_folder(workflow.folder) / "output.json"
+        return parse_json(read_text(path), path)
 
 
 def check_settings(monitor: Monitor) -> None:

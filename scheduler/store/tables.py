@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-HEAD = "0005"
+HEAD = "0006"
 VERSION_TABLE = "wellworn_version"
 
 Row = dict[str, Any]
@@ -148,9 +148,33 @@ outbox = Table(
     Column("created", Double, nullable=False),
     _count("tries"),
     Column("error", Text),
+    _count("run"),  # that caused it, or came last before it
     Index("outbox_monitor", "monitor"),
     Index("outbox_receiver", "receiver", "id"),
     sqlite_autoincrement=True,
+)
+
+# The alerts that have left the outbox, under the ids that they had there.
+past_alerts = Table(
+    "past_alerts",
+    metadata,
+    Column("id", _ID, primary_key=True, autoincrement=False),
+    _owner(),
+    _count("run"),
+    Column("receiver", Text, nullable=False),  # its name, as its URL holds secrets
+    Column("title", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    _count("tries"),
+    Column("sent", Double),  # None if its receiver was removed first
+    Index("past_alerts_run", "monitor", "run"),
+)
+
+monitor_tags = Table(
+    "monitor_tags", metadata, _owner(primary_key=True), Column("tag", Text, primary_key=True)
+)
+skill_tags = Table(
+    "skill_tags", metadata, Column("skill", Text, primary_key=True), Column("tag", Text, primary_key=True)
 )
 
 # A heal outlives its monitor, as what it spent still counts.

@@ -38,8 +38,17 @@ function unreachable(error) {
 }
 
 // A long number, such as an id, would be rounded. It is kept as its digits instead.
-const exact = (_, value, context) =>
-  Math.abs(value) > Number.MAX_SAFE_INTEGER && typeof value === "number" && context ? context.source : value;
+const longNumbers = new Set();
+
+function exact(_, value, context) {
+  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER || !context) return value;
+  longNumbers.add(context.source);
+  return context.source;
+}
+
+/** The inverse of `parse`: those digits are a number again. */
+export const stringify = (data, indent) =>
+  JSON.stringify(data, (_, value) => (longNumbers.has(value) ? JSON.rawJSON(value) : value), indent);
 
 export const parse = (text) => JSON.parse(text, /\d{16}/.test(text) ? exact : undefined);
 
@@ -69,5 +78,4 @@ export function save(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const download = async (name, url, body) =>
-  save(name, await (await request(body ? "POST" : "GET", url, body)).blob());
+export const download = async (name, url) => save(name, await (await request("GET", url)).blob());

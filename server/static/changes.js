@@ -1,53 +1,62 @@
 // What changed between two runs, record by record.
 
-import { get } from "./api.js";
-import { button, pager } from "./controls.js";
+import { get, path } from "./api.js";
+import { pager } from "./controls.js";
 import { fill, h, scroller } from "./dom.js";
 import { alike, capital, moment, percent, value } from "./format.js";
 import { noiseIn, withWords } from "./gaps.js";
 import { pill } from "./health.js";
+import { recordLink, runLink } from "./links.js";
 import { live } from "./live.js";
 import { card, facts } from "./parts.js";
 
 const PAGE = 20;
 const TONES = { added: "good", removed: "bad", changed: "busy" };
 
-/** It follows the last change, until `showRun` picks a run. */
-export function changesCard(url) {
+/** The changes that the run of this `number` found. With none, it follows the last change. */
+export function changesCard(name, number) {
   const tools = h("div.row");
-  let [run, offset] = [null, 0];
+  let offset = 0;
 
-  const go = (number, to = 0) => {
-    [run, offset] = [number, to];
+  const go = (to) => {
+    offset = to;
     return body.refresh();
   };
-  const load = async () => ({ ...(await get(`${url}/diff`, { new: run, offset, limit: PAGE })), run, offset });
+
+  async function load() {
+    const found = await get(path`v1/monitors/${name}/diff`, { new: number, offset, limit: PAGE });
+    if (!offset || offset < found.total) return { ...found, offset };
+    offset = 0; // A later change has fewer pages.
+    return load();
+  }
 
   function draw({ old, new: now, total, changes, ignored }) {
-    const span = old && h("span.soft.small", `Run ${old.number} → ${now.number} · ${moment(now.started)}`);
-    fill(tools, total > 0 && span, run && button("Latest", () => go(null), { look: "slim" }));
-    if (!total) return h("p.nothing", "Nothing has changed yet.");
+    const link = (run) => (run.number === number ? number : h("a", { href: runLink(name, run.number) }, run.number));
+    fill(tools, total > 0 && h("span.soft.small", "Run ", link(old), " → ", link(now), ` · ${moment(now.started)}`));
+    if (!total) return h("p.nothing", number ? "The run before it is no longer kept." : "Nothing has changed yet.");
+    const items = changes.map((each) =>
+      item(each, h("a", { href: recordLink(name, each.label) }, h("bdi", each.label))),
+    );
     return [
-      scroller("div.capped", "Changed records", h("ul.changes", changes.map(change))),
+      scroller("div.capped", "Changed records", h("ul.changes", items)),
       Object.keys(ignored).length > 0 && h("p.pad.soft.small", `Ignored: ${noiseIn(ignored).join(", ")}`),
-      pager(offset, PAGE, total, (to) => go(run, to)),
+      pager(offset, PAGE, total, go),
     ];
   }
 
   const body = live(load, draw, {
     failed: ({ status }) => status === 404 && h("p.nothing", "Changes show here after two good runs."),
   });
-  const element = card("Changes", tools, body);
-  element.tabIndex = -1;
-  const showRun = async (number) => {
-    await go(number);
-    element.focus({ preventScroll: true });
-    element.scrollIntoView({ block: "nearest" });
-  };
-  return Object.assign(element, { refresh: body.refresh, showRun });
+  return Object.assign(card("Changes", tools, body), { refresh: body.refresh });
 }
 
-export function change({ kind, label, record, fields, words, passages }) {
+export const change = (each) => item(each, value(each.label));
+export const changePill = (kind) => pill(capital(kind), TONES[kind]);
+
+const item = (each, title) =>
+  h("li", changePill(each.kind), h("div", each.label && h("b", title), changedValues(each)));
+
+export function changedValues({ kind, label, record, fields, words, passages }) {
   const pairs =
     kind === "changed"
       ? Object.entries(fields).map(([name, [old, now]]) => [
@@ -57,7 +66,7 @@ export function change({ kind, label, record, fields, words, passages }) {
       : Object.entries(record)
           .filter(([, given]) => given !== label)
           .map(([name, given]) => [name, withWords(given, words[name]?.find(Boolean))]);
-  return h("li", pill(capital(kind), TONES[kind]), h("div", label && h("b", value(label)), facts(pairs)));
+  return facts(pairs);
 }
 
 function passage({ kind, words, above }) {

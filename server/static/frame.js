@@ -4,7 +4,6 @@ import { forgetToken, get, session } from "./api.js";
 import { button } from "./controls.js";
 import { demoBanner } from "./demo.js";
 import { fill, h } from "./dom.js";
-import { needingAttention } from "./health.js";
 import { icon } from "./icons.js";
 import { showKeys } from "./keys.js";
 
@@ -33,7 +32,7 @@ export function startFrame() {
   async function refresh() {
     const overview = await get("v1/overview").catch(() => null);
     if (!overview) return null;
-    const needing = needingAttention(overview.totals.health);
+    const needing = overview.totals.attention;
     fill(count, needing > 99 ? "99+" : needing, h("span.unseen", " needing attention")).hidden = !needing;
     if (overview.demo && !banner.firstChild) fill(banner, demoBanner(overview.demo));
     return overview;

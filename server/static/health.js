@@ -8,36 +8,50 @@ export const HEALTH = {
   stale: ["Stale", "bad", "alert"],
   waiting: ["Awaits approval", "ask", "heal"],
   failing: ["Failing", "warn", "alert"],
+  stuck: ["Alerts stuck", "warn", "bell"],
   healing: ["Healing", "busy", "heal"],
   ok: ["Healthy", "good", "check"],
   new: ["New", "busy", "clock"],
   paused: ["Paused", "calm", "pause"],
 };
+// Why a run failed: in a word or two, and in a sentence.
 const REASONS = {
-  changed: "The site has changed",
-  gone: "The page is gone",
-  down: "The site is down or busy",
-  "rate-limited": "The site asks for fewer requests",
-  refused: "The site refuses the request",
-  "bot-check": "The site shows a bot check",
-  "logged-out": "The site wants a login",
-  "cut-short": "A page was cut short",
-  incomplete: "Some records are missing",
-  "linked-page": "A record's own page could not be had",
-  robots: "robots.txt forbids it",
-  guard: "The address is private",
-  unreadable: "A file cannot be read",
-  limit: "A limit was reached",
-  "odd-records": "Some records are withheld",
+  changed: ["Stale", "The site has changed"],
+  gone: ["Page gone", "The page is gone"],
+  down: ["Site down", "The site is down or busy"],
+  "rate-limited": ["Rate limited", "The site asks for fewer requests"],
+  refused: ["Refused", "The site refuses the request"],
+  "bot-check": ["Bot check", "The site shows a bot check"],
+  "consent-wall": ["Consent wall", "The site asks for consent first"],
+  "logged-out": ["Logged out", "The site wants a login"],
+  "cut-short": ["Cut short", "A page was cut short"],
+  incomplete: ["Incomplete", "Some records are missing"],
+  "linked-page": ["Incomplete", "A record's own page could not be had"],
+  robots: ["Not allowed", "robots.txt forbids it"],
+  guard: ["Not allowed", "The address is private"],
+  unreadable: ["Unreadable", "A file cannot be read"],
+  limit: ["Limit reached", "A limit was reached"],
+  "odd-records": ["Withheld", "Some records are withheld"],
+  usage: ["Cannot run", "The skill or a setting is wrong"],
+  missing: ["Cannot run", "A key or a program is missing"],
 };
-const OUTCOMES = { ok: ["Ok", "good"], partial: ["Partial", "warn"], stale: ["Stale", "bad"] };
+const ERROR = ["Error", "The run ended with an error"];
+const TONES = { ok: "good", partial: "warn" };
+
+const reasonFor = (run) => REASONS[run.reason] ?? REASONS[run.status] ?? ERROR;
 
 export const pill = (words, tone, symbol) => h(`span.pill.${tone}`, symbol && icon(symbol), words);
 export const healthPill = (health) => pill(...HEALTH[health]);
-export const outcome = (status) => OUTCOMES[status] ?? ["Error", "bad"];
-export const reasonOf = (run) => REASONS[run?.reason];
+/** A monitor that is otherwise well is not called healthy while its alerts are stuck. */
+export const stateOf = ({ health, alerts_are_stuck }) =>
+  alerts_are_stuck && ["ok", "new", "paused"].includes(health) ? "stuck" : health;
+/** Its words and tone. Only a run that has some of the data is partial. */
+export function outcome(run) {
+  const hasSome = run.status === "partial" && (run.records ?? run.data);
+  return [run.status === "ok" ? "Ok" : hasSome ? "Partial" : reasonFor(run)[0], TONES[run.status] ?? "bad"];
+}
+export const reasonOf = (run) => (run && run.status !== "ok" ? `${reasonFor(run)[1]}.` : null);
 export const problemOf = ({ problem }) => (problem ?? "").replace(/^\w+: /, "");
-export const needingAttention = (health) => health.stale + health.waiting + health.failing;
 export const hasChanges = (run) => run.added + run.removed + run.changed > 0;
 
 export const changesIn = (run) =>
@@ -49,7 +63,7 @@ export const changesIn = (run) =>
 /** A bar for each of the last `size` runs, oldest first. A tall one failed, or found a change. */
 export function strip(runs, size) {
   const bars = runs.toReversed().map((run) => {
-    const [words, tone] = outcome(run.status);
+    const [words, tone] = outcome(run);
     return h(`i.${tone}.${hasChanges(run) ? "changed" : ""}`, {
       title: `${moment(run.started)}: ${changesIn(run) || words}`,
     });

@@ -6,6 +6,7 @@ const RING = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0";
 const PATHS = {
   alert: "M12 4 2.5 20h19zM12 10v4M12 17v.1",
   back: "m14 6-6 6 6 6",
+  bell: "M4.5 17.5h15L18 15v-4.5a6 6 0 0 0-12 0V15zM10.5 21h3",
   check: "m5 12.5 4.5 4.5L19 7",
   clock: `${RING}M12 7v5l3 2`,
   close: "M6 6l12 12M18 6 6 18",
@@ -31,6 +32,7 @@ const PATHS = {
   search: "M4 10.5a6.5 6.5 0 1 0 13 0 6.5 6.5 0 1 0-13 0M15.5 15.5 20 20",
   stop: "M6 6h12v12H6z",
   table: "M4 5h16v14H4zM4 10h16M10 10v9",
+  tag: "M4 4h8l8.5 8.5-8 8L4 12zM8.5 8.5v.1",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   undo: "M8 5 4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-3",
 };

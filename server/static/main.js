@@ -7,14 +7,24 @@ import { markPlace, startFrame } from "./frame.js";
 import { monitorPage } from "./monitor.js";
 import { monitorsPage } from "./monitors.js";
 import { notFound } from "./parts.js";
+import { recordPage } from "./record.js";
+import { runPage } from "./run.js";
 import { signInPage } from "./sign-in.js";
 import { skillPage } from "./skill.js";
 import { skillsPage } from "./skills.js";
 import { teachPage } from "./teach.js";
 
+const OF_A_MONITOR = new Map([
+  ["runs", runPage],
+  ["records", recordPage],
+]);
+const partPage = (name, kind, which) => OF_A_MONITOR.get(kind)?.(name, which) ?? noPage();
+const noPage = () => notFound("page", "The address may be mistyped.", "monitors");
+
+// By the number of names after the place.
 const PAGES = {
   explore: [explorePage, teachPage],
-  monitors: [monitorsPage, monitorPage],
+  monitors: [monitorsPage, monitorPage, null, partPage],
   skills: [skillsPage, skillPage],
 };
 const main = document.getElementById("main");
@@ -37,7 +47,7 @@ function pageFor(hash) {
   } catch (error) {
     if (!(error instanceof URIError)) throw error;
   }
-  return notFound("page", "The address may be mistyped.", "monitors");
+  return noPage();
 }
 
 async function show(event) {

@@ -1,16 +1,19 @@
 // One monitor's page.
 
-import { download, get, path, post, send, withQuery } from "./api.js";
+import { get, path, post, send } from "./api.js";
+import { tagDialog, tagList } from "./bulk.js";
 import { changesCard } from "./changes.js";
 import { button, linkButton } from "./controls.js";
 import { confirm } from "./dialog.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { downloads } from "./downloads.js";
 import { amount, capital, moment, plural, schedule, value, when } from "./format.js";
 import { gapsList, noiseIn } from "./gaps.js";
-import { changesIn, healthPill, problemOf } from "./health.js";
+import { changesIn, healthPill, problemOf, reasonOf, stateOf } from "./health.js";
 import { live, region } from "./live.js";
 import { isOverdue, nextRun } from "./monitors.js";
 import { card, facts, figures, heading, notFound, notice } from "./parts.js";
+import { receiversCard } from "./receivers.js";
 import { runsCard } from "./runs.js";
 import { dataView } from "./table.js";
 import { toast } from "./toast.js";
@@ -20,27 +23,32 @@ import { editMonitor } from "./watch.js";
 export function monitorPage(name) {
   const url = path`v1/monitors/${name}`;
   const [top, settings, gaps] = [region(head), region(settingsCard), region(gapsCard)];
-  let [parts, whole, seen, oddRun] = [null, null, null, null];
+  const receivers = region(receiversCard(name, () => page.refresh()));
+  let [parts, runs, whole, seen, oddRun] = [null, null, null, {}, null];
 
   async function load() {
     const monitor = await get(url);
     top.show(monitor);
     settings.show(monitor);
+    receivers.show(monitor);
     gaps.show(monitor);
     gaps.hidden = !gaps.firstChild;
     // While records are withheld, the last good data may be long past.
     oddRun = monitor.recent.find((run) => run.reason === "odd-records" && run.records)?.number;
+    const alerts = JSON.stringify(monitor.receivers);
     if (!parts) build();
-    else if (seen !== monitor.runs) for (const part of parts) part.refresh();
-    seen = monitor.runs;
+    else if (seen.runs !== monitor.runs) for (const part of parts) part.refresh();
+    else if (seen.alerts !== alerts) runs.refresh();
+    seen = { runs: monitor.runs, alerts };
     return true;
   }
 
   function build() {
-    const [trends, changes, data] = [trendsCard(url), changesCard(url), dataCard(name, url, () => oddRun)];
-    const runs = runsCard(name, url, changes.showRun);
+    const [trends, changes, data] = [trendsCard(name), changesCard(name), dataCard(name, url, () => oddRun)];
+    runs = runsCard(name);
     parts = [trends, changes, data, runs];
-    whole = h("div.stack", top, trends, h("div.split", h("div.stack", changes, gaps, data), settings), runs);
+    const middle = h("div.split", h("div.stack", changes, gaps, data), h("div.stack", receivers, settings));
+    whole = h("div.stack", top, trends, middle, runs);
   }
 
   const then = (request) => async () => {
@@ -53,8 +61,11 @@ export function monitorPage(name) {
     if (run.status === "ok")
       toast(`Run ${run.number} gave ${plural(run.records, "record")}: ${changesIn(run) || "no change"}.`);
     else if (run.withheld_count)
-      toast(`Run ${run.number} withheld ${plural(run.withheld_count, "record")}: ${changesIn(run) || "no change"}.`, "warn");
-    else toast(`Run ${run.number} was ${run.status}.`, "warn");
+      toast(
+        `Run ${run.number} withheld ${plural(run.withheld_count, "record")}: ${changesIn(run) || "no change"}.`,
+        "warn",
+      );
+    else toast(`Run ${run.number} failed. ${reasonOf(run)}`, "warn");
   }
 
   function head(monitor) {
@@ -72,13 +83,14 @@ export function monitorPage(name) {
       " · replays ",
       h("a", { href: path`#/skills/${monitor.skill}` }, monitor.skill),
     ];
+    const beside = [healthPill(stateOf(monitor)), tagList(monitor.tags)];
     const at = (time) => (time ? moment(time) : "");
     return [
-      heading({ back: ["Monitors", "#/monitors"], title: name, beside: healthPill(monitor.health), about, actions }),
+      heading({ back: ["Monitors", "#/monitors"], title: name, beside, about, actions }),
       troubles(monitor),
       figures(
+        ["Last change", when(monitor.last_change, "none yet"), monitor.last_changed && changesIn(monitor.last_changed)],
         ["Last good run", when(monitor.last_ok, "none yet"), monitor.last_ok && plural(monitor.records, "record")],
-        ["Last change", when(monitor.last_change, "none yet"), at(monitor.last_change)],
         ["Next run", nextRun(monitor), at(monitor.next_run)],
         ["Model tokens", amount(monitor.tokens), `in ${plural(monitor.runs, "run")}`],
       ),
@@ -102,11 +114,12 @@ export function monitorPage(name) {
           toast(`${name} is removed.`);
         },
       );
+    const retag = async () =>
+      tagDialog("v1/tags/monitors", "monitor", [monitor], Object.keys((await get("v1/overview")).tags), page.refresh);
     const ignored = [...monitor.ignore, ...noiseIn(monitor.noise)];
     const pairs = [
       ["Schedule", schedule(monitor.schedule)],
       ["Alert when", lines(monitor.when, "Anything changes")],
-      ["Alerts go to", lines(monitor.notify, "The server's log")],
       monitor.key.length > 0 && ["Records matched by", lines(monitor.key)],
       ignored.length > 0 && ["Ignored", ignored.map((line) => h("p", line))],
       ["Heals", heals],
@@ -114,7 +127,8 @@ export function monitorPage(name) {
     ];
     const foot = h(
       "div.foot",
-      h("span", monitor.declared && "Declared in a file"),
+      button("Tags", retag, { look: "slim.quiet", symbol: "tag" }),
+      monitor.declared && h("span", "Declared in a file"),
       button("Remove", remove, { look: "slim.quiet", symbol: "trash" }),
     );
     return card("Settings", edit, h("div.pad", facts(pairs)), foot);
@@ -143,7 +157,8 @@ function troubles(monitor) {
         linkButton("Repair it", skill, { look: "primary" }),
       ),
     healing: () => notice("busy", "The site has changed. A repair is being looked for.", problem),
-    failing: () => notice("warn", "The last run did not get all of the data. It will be tried again.", problem),
+    failing: () =>
+      notice("warn", `${reasonOf(monitor.recent[0]) ?? "The last run failed."} It will be tried again.`, problem),
   }[monitor.health];
   return [
     ofHealth?.(),
@@ -159,9 +174,19 @@ function troubles(monitor) {
         "Its next run is overdue.",
         "Nothing may be running the monitors. Start `wellworn daemon`, or serve without --no-daemon.",
       ),
-    monitor.alert_error &&
-      notice("warn", `${plural(monitor.unsent_alerts, "alert")} not delivered yet.`, monitor.alert_error),
+    monitor.alerts_are_stuck && stuckNotice(monitor),
   ];
+}
+
+function stuckNotice({ receivers, unsent_alerts }) {
+  const why = receivers
+    .filter((each) => each.waiting)
+    .map(({ name, error }) => `${name}: ${error ?? "No answer yet. Is a daemon running?"}`);
+  return notice(
+    "warn",
+    `${plural(unsent_alerts, "alert")} not delivered yet. Each is kept, and tried again.`,
+    why.join("\n"),
+  );
 }
 
 function gapsCard(monitor) {
@@ -171,16 +196,13 @@ function gapsCard(monitor) {
 
 /** `oddRun()` gives the number of the last run, if that only withheld records. */
 function dataCard(name, url, oddRun) {
-  const address = (query) => withQuery(`${url}/data`, { ...query, run: oddRun() });
-  const saving = (format) =>
-    button(format.toUpperCase(), () => download(`${name}.${format}`, address({ format })), {
-      look: "slim.quiet",
-      symbol: "download",
-    });
-  const tools = h("div.row", { hidden: true }, saving("csv"), saving("json"));
+  const tools = h("div.row");
   const partly = () => oddRun() && h("p.pad.soft.small", `From run ${oddRun()}, without its withheld records.`);
-  const draw = (data) =>
-    (tools.hidden = data === null) ? h("p.nothing", "There is no good run yet.") : [partly(), dataView(data)];
+  const draw = (data) => {
+    const view = data !== null && dataView(data);
+    fill(tools, view && downloads(name, view));
+    return view ? [partly(), view] : h("p.nothing", "There is no good run yet.");
+  };
   const body = live(() => get(`${url}/data`, { run: oddRun() }), draw);
   return Object.assign(card("Last good data", tools, body), { refresh: body.refresh });
 }

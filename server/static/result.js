@@ -1,9 +1,10 @@
 // What an exploration found: the table, the script, and the way on to a monitor.
 
-import { download, path, save } from "./api.js";
+import { path } from "./api.js";
 import { copyButton, script as scriptView } from "./code.js";
 import { button, choice } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { downloads } from "./downloads.js";
 import { plural, value } from "./format.js";
 import { icon } from "./icons.js";
 import { notice } from "./parts.js";
@@ -31,15 +32,7 @@ export function publicKeyButton(message, retry) {
 /** With no `name` there is no skill, and `problem` says why. `doubts` are reasons not to trust the data. */
 export function resultOf({ name, script, data, text, problem, doubts, notes, sources = [] }) {
   const [view, tools] = [h("div"), h("div.row")];
-  const slim = { look: "slim.quiet", symbol: "download" };
-  const asJson =
-    data !== null && button("JSON", () => save(`${name ?? "data"}.json`, JSON.stringify(data, null, 2)), slim);
-  const asCsv =
-    name &&
-    button("CSV", () => download(`${name}.csv`, path`v1/workflows/${name}/replay`, { format: "csv" }), {
-      ...slim,
-      title: "From a new run",
-    });
+  const records = data !== null && dataView(data);
   const prose = !name && text && h("p.pad.prose", text);
   const cited =
     !name &&
@@ -49,10 +42,7 @@ export function resultOf({ name, script, data, text, problem, doubts, notes, sou
       sources.map((url) => h("li", value(url))),
     );
   const views = {
-    table: [
-      [prose, data !== null && dataView(data), cited],
-      [asCsv, asJson],
-    ],
+    table: [[prose, records, cited], records && downloads(name ?? "data", records)],
     script: name && [scriptView(script), copyButton(script)],
   };
   const show = (which) => fill(view, views[which][0]) && fill(tools, views[which][1]);

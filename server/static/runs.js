@@ -1,10 +1,12 @@
 // A monitor's runs, a page at a time.
 
-import { download, get, withQuery } from "./api.js";
+import { download, get, path, withQuery } from "./api.js";
 import { button, choice } from "./controls.js";
+import { deliveriesInBrief } from "./deliveries.js";
 import { h, scroller } from "./dom.js";
 import { amount, duration, moment } from "./format.js";
-import { changesIn, hasChanges, outcome, pill } from "./health.js";
+import { changesIn, outcome, pill } from "./health.js";
+import { runLink } from "./links.js";
 import { live } from "./live.js";
 import { card } from "./parts.js";
 
@@ -18,7 +20,8 @@ const COLUMNS = [
   ["Took", "number.wide-only"],
 ];
 
-export function runsCard(name, url, showChanges) {
+export function runsCard(name) {
+  const url = path`v1/monitors/${name}`;
   let [befores, changes_only] = [[], false];
   const go = (to) => {
     befores = to;
@@ -27,28 +30,28 @@ export function runsCard(name, url, showChanges) {
 
   function said(run) {
     const problem = run.status !== "ok" && h("p", run.problems[0]);
-    if (!hasChanges(run)) return problem || h("span.soft", run.number === 1 ? "The first data" : "No change");
-    const show = () => showChanges(run.number);
-    return [button(changesIn(run), show, { look: "slim.quiet", "data-key": run.number }), problem];
+    const nothing = !problem && h("span.soft", run.number === 1 ? "The first data" : "No change");
+    return [changesIn(run) ? h("b", changesIn(run)) : nothing, problem];
   }
 
-  function row(run) {
+  function row(run, alerts) {
     return h(
       "tr",
       h("td.soft.wide-only", run.number),
-      h("td.started", moment(run.started)),
-      h("td", pill(...outcome(run.status))),
+      h("td.started", h("a", { href: runLink(name, run.number) }, moment(run.started))),
+      h("td", pill(...outcome(run))),
       h(
         "td.said",
         said(run),
         run.drift.map((line) => h("p.soft", line)),
+        deliveriesInBrief(alerts.filter((alert) => alert.run === run.number)),
       ),
       h("td.number.wide-only", amount(run.records)),
       h("td.number.soft.wide-only", duration(run.seconds)),
     );
   }
 
-  function draw(found) {
+  function draw({ found, alerts }) {
     if (!found.length && !befores.length)
       return h("p.nothing", changes_only ? "No run has found a change." : "It has not run yet.");
     const runs = found.slice(0, PAGE);
@@ -63,7 +66,18 @@ export function runsCard(name, url, showChanges) {
     });
     const save = () => download(`${name}-history.csv`, withQuery(`${url}/export`, { data: true, changes_only }));
     return [
-      scroller("div", "Table of runs", h("table.runs", h("thead", head), h("tbody", runs.map(row)))),
+      scroller(
+        "div",
+        "Table of runs",
+        h(
+          "table.runs",
+          h("thead", head),
+          h(
+            "tbody",
+            runs.map((run) => row(run, alerts)),
+          ),
+        ),
+      ),
       h(
         "div.foot",
         button("History as CSV", save, { look: "slim.quiet", symbol: "download" }),
@@ -72,7 +86,13 @@ export function runsCard(name, url, showChanges) {
     ];
   }
 
-  const body = live(() => get(`${url}/runs`, { limit: PAGE + 1, before: befores.at(-1), changes_only }), draw);
+  async function load() {
+    const found = await get(`${url}/runs`, { limit: PAGE + 1, before: befores.at(-1), changes_only });
+    const runs = new URLSearchParams(found.slice(0, PAGE).map((run) => ["run", run.number]));
+    return { found, alerts: found.length ? await get(`${url}/alerts?${runs}`) : [] };
+  }
+
+  const body = live(load, draw);
   const which = choice(
     "Which runs",
     [

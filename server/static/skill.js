@@ -5,8 +5,9 @@ import { copyButton, script } from "./code.js";
 import { button } from "./controls.js";
 import { confirm, openDialog } from "./dialog.js";
 import { fill, h } from "./dom.js";
+import { downloads } from "./downloads.js";
 import { amount, duration, plural, value } from "./format.js";
-import { healthPill } from "./health.js";
+import { healthPill, outcome, reasonOf } from "./health.js";
 import { live, region } from "./live.js";
 import { card, facts, heading, notFound, notice, withCode } from "./parts.js";
 import { placesCard } from "./places.js";
@@ -51,15 +52,16 @@ export function skillPage(name) {
       "span.soft.small",
       `${plural(sizeOf(run.data), "record")} · ${plural(run.requests, "request")} · ${duration(run.seconds)} · no model`,
     );
+    const view = run.data !== null && dataView(run.data);
     const problem = run.problems.slice(0, 3).join("\n");
     fill(
       result,
-      run.status !== "ok" && !isStale && !isOdd && notice("warn", "The run did not get all of the data.", problem),
+      run.status !== "ok" && !isStale && !isOdd && notice("warn", reasonOf(run), problem),
       run.drift.length > 0 && notice("calm", "The site has drifted a little.", run.drift.join("\n")),
-      run.data !== null && card("This run", took, dataView(run.data)),
+      view && card("This run", h("div.row", took, downloads(name, view)), view),
     );
     await repairing.ran((isStale || isOdd) && { params, problem, is_stale: isStale });
-    toast(`The run was ${run.status}.`, run.status === "ok" ? "good" : "warn");
+    toast(`The run has ended: ${outcome(run)[0].toLowerCase()}.`, run.status === "ok" ? "good" : "warn");
   }
 
   /** It asks first, if there is more to give than the address, or more at stake than a page's visit. */

@@ -1,7 +1,9 @@
 // The server's skills.
 
-import { get, path } from "./api.js";
-import { linkButton, pager, searchBox } from "./controls.js";
+import { get, path, send } from "./api.js";
+import { namesOf, selection, tagChips, tagDialog } from "./bulk.js";
+import { button, linkButton, pager, searchBox } from "./controls.js";
+import { confirm } from "./dialog.js";
 import { h } from "./dom.js";
 import { plural, when } from "./format.js";
 import { healthPill, pill } from "./health.js";
@@ -23,8 +25,34 @@ export const authorPill = (author) => (author === "agent" ? pill("Agent", "ask")
 export function skillsPage(query) {
   const [chosen, change] = filters(query, "#/skills", () => list.refresh());
 
-  function draw({ total, skills, search, offset }) {
-    if (!total && search) return empty("search", "No skill matches", "Try another name.");
+  const picking = selection(bulkActions);
+  let knownTags = [];
+
+  function bulkActions(picked) {
+    const free = picked.filter((skill) => !skill.monitors);
+    const remove = async () => {
+      for (const name of namesOf(free)) await send("DELETE", path`v1/workflows/${name}`);
+    };
+    const staying = free.length < picked.length ? " Those that a monitor runs stay." : "";
+    const words = `The folders of ${namesOf(free).join(", ")} are moved to “removed” in wellworn's home.${staying}`;
+    const ask = () =>
+      confirm(`Remove ${plural(free.length, "skill")}?`, words, "Remove", () => remove().finally(list.refresh));
+    const retag = () => tagDialog("v1/tags/workflows", "skill", picked, knownTags, list.refresh);
+    return [
+      button("Tag", retag, { look: "slim", symbol: "tag" }),
+      button("Remove", ask, { look: "slim", symbol: "trash", disabled: !free.length }),
+    ];
+  }
+
+  function draw(found) {
+    const chips = tagChips(found.tags, found.tag, (tag) => change({ tag }));
+    knownTags = Object.keys(found.tags);
+    return [chips.length > 0 && h("div.sieve", h("div.row", chips)), picking.bar, rows(found)];
+  }
+
+  function rows({ total, skills, search, tag, offset }) {
+    if (!total) picking.show([]);
+    if (!total && (search || tag)) return empty("search", "No skill matches", "Try another name or tag.");
     if (!total) {
       const words = "Explore a site once, and what was found is kept here as a script that replays with no model.";
       return empty(
@@ -34,21 +62,21 @@ export function skillsPage(query) {
         linkButton("Explore a site", "#/explore", { look: "primary" }),
       );
     }
-    const rows = skills.map(({ name, summary, author, monitors, modified, trouble }) => [
-      name,
+    const cells = ({ name, summary, author, monitors, modified, trouble }) => [
       path`#/skills/${name}`,
       summary,
       trouble && healthPill(trouble),
       authorPill(author),
       monitors ? plural(monitors, "monitor") : h("span.soft", "no monitor"),
       when(modified, "unknown"),
-    ]);
-    return [listing(COLUMNS, rows), pager(offset, PAGE, total, (offset) => change({ offset }))];
+    ];
+    return [listing(COLUMNS, skills, cells, picking), pager(offset, PAGE, total, (offset) => change({ offset }))];
   }
 
-  const load = async ({ search, offset } = chosen) => ({
-    ...(await get("v1/workflows", { search, offset, limit: PAGE })),
+  const load = async ({ search, tag, offset } = chosen) => ({
+    ...(await get("v1/workflows", { search, tag, offset, limit: PAGE })),
     search,
+    tag,
     offset,
   });
   const list = live(load, draw);

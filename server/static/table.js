@@ -9,36 +9,41 @@ const PAGE = 100;
 const FEW = 20; // records, which need no search
 const ORDER = new Intl.Collator(undefined, { numeric: true });
 
-const isObject = (data) => data !== null && typeof data === "object" && !Array.isArray(data);
-const isRecords = (data) => Array.isArray(data) && data.length > 0 && data.every(isObject);
+export const isObject = (data) => data !== null && typeof data === "object" && !Array.isArray(data);
+export const isRecords = (data) => Array.isArray(data) && data.length > 0 && data.every(isObject);
 
 export const sizeOf = (data) => (Array.isArray(data) ? data.length : Number(data != null));
 
 /** [name, value] pairs, with those of inner objects named outer.inner. */
-const flat = (record, prefix = "") =>
+export const flat = (record, prefix = "") =>
   Object.entries(record).flatMap(([name, inner]) =>
     isObject(inner) ? flat(inner, `${prefix}${name}.`) : [[prefix + name, inner]],
   );
 
+const boxed = (item) => (isObject(item) ? item : { value: item });
+
+/** The element has a `shown()`, which gives the data as its tables are sorted and searched. */
 export function dataView(data) {
-  if (!sizeOf(data)) return h("p.nothing", "There are no records.");
-  if (Array.isArray(data))
-    return table(
-      data.map((item) => (isObject(item) ? item : { value: item })),
-      "Records",
-    );
-  const pairs = flat(isObject(data) ? data : { value: data });
+  if (!sizeOf(data)) return Object.assign(h("p.nothing", "There are no records."), { shown: () => data });
+  if (Array.isArray(data)) return table(data, "Records");
+  const pairs = flat(boxed(data));
   const plain = pairs.filter(([, inner]) => !isRecords(inner)).map(([name, inner]) => [name, value(inner)]);
   const lists = pairs.filter(([, inner]) => isRecords(inner));
-  return h(
+  const tables = new Map(lists.map(([name, rows]) => [rows, table(rows, name)]));
+  const shown = (part) =>
+    isObject(part)
+      ? Object.fromEntries(Object.entries(part).map(([name, inner]) => [name, shown(inner)]))
+      : (tables.get(part)?.shown() ?? part);
+  const view = h(
     "div",
     plain.length > 0 && h("div.pad", facts(plain)),
-    lists.map(([name, rows]) => [h("h3.foot", name), table(rows, name)]),
+    lists.map(([name, rows]) => [h("h3.foot", name), tables.get(rows)]),
   );
+  return Object.assign(view, { shown: () => shown(data) });
 }
 
 function table(records, label) {
-  const rows = records.map((record) => new Map(flat(record)));
+  const rows = records.map((record) => Object.assign(new Map(flat(boxed(record))), { record }));
   const names = [...new Set(rows.flatMap((row) => [...row.keys()]))];
   const numeric = new Set(names.filter((name) => rows.every((row) => typeof (row.get(name) ?? 0) === "number")));
   const spellings = new Map([...numeric].map((name) => [name, alike(rows.map((row) => row.get(name)))]));
@@ -47,6 +52,7 @@ function table(records, label) {
   const look = (name) => (numeric.has(name) ? "number" : "");
   const element = h("div");
   let [by, sign, sought] = [null, 1, ""];
+  const matching = () => rows.filter((row) => !sought || [...row.values()].some((given) => has(given, sought)));
 
   function sort(name) {
     [by, sign] = [name, by === name ? -sign : 1];
@@ -67,7 +73,7 @@ function table(records, label) {
         h("button", { onclick: () => sort(name) }, h("bdi", name)),
       );
     });
-    const found = rows.filter((row) => !sought || [...row.values()].some((given) => has(given, sought)));
+    const found = matching();
     if (!found.length) return fill(element, h("p.nothing", "No record matches."));
     const body = found.slice(offset, offset + PAGE).map((row) =>
       h(
@@ -83,7 +89,8 @@ function table(records, label) {
     sought = text.toLowerCase();
     draw(0);
   };
-  return h("div", rows.length > FEW && h("div.sieve", searchBox("Search records", "", seek)), draw(0));
+  const view = h("div", rows.length > FEW && h("div.sieve", searchBox("Search records", "", seek)), draw(0));
+  return Object.assign(view, { shown: () => matching().map((row) => row.record) });
 }
 
 /** Records inside a record. Their table is made when it is first opened. */

@@ -1,8 +1,10 @@
 // A monitor's numeric fields over time, one field at a time.
 
-import { get } from "./api.js";
-import { choice, searchBox } from "./controls.js";
+import { get, path } from "./api.js";
+import { button, choice, searchBox } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { amount, moment, plural } from "./format.js";
+import { recordLink, runLink } from "./links.js";
 import { live } from "./live.js";
 import { card } from "./parts.js";
 import { plot } from "./plot.js";
@@ -14,75 +16,105 @@ const SPANS = [
   [0, "All"],
 ];
 const RECORDS = 12;
-const POINTS = 200;
+const POINTS = 1000;
 
-const isLength = ({ field, label }) => field === "records" && !label;
-const hasMoved = (line) => !isLength(line) && line.points.some(([, number]) => number !== line.points[0][1]);
+const hasMoved = (line) => line.points.some(([, number]) => number !== line.points[0][1]);
 
-export function trendsCard(url) {
-  const [fields, view] = [h("div.fields"), { hidden: new Set(), relative: false }];
-  let [days, picked, chosen, search] = [0, null, null, ""];
-  const seek = (text) => {
-    search = text;
-    body.refresh();
+/** With a `label`, it has that record alone. */
+export function trendsCard(name, label) {
+  const fields = h("div.fields");
+  const view = {
+    hidden: new Set(),
+    relative: false,
+    toRun: (number) => runLink(name, number),
+    toRecord: label ? null : (record) => recordLink(name, record),
   };
-  const sieve = h("div.sieve", { hidden: true }, searchBox("Plot other records", "", seek));
+  let [asked, picked] = [{ days: 0, search: "", untils: [] }, null];
+  const ask = (changes) => {
+    asked = { ...asked, untils: [], ...changes };
+    return body.refresh();
+  };
+  const sieve = h(
+    "div.sieve",
+    { hidden: true },
+    searchBox("Plot other records", "", (search) => ask({ search })),
+  );
 
-  function draw({ found }) {
-    const labels = [...new Set(found.map((each) => each.label).filter(Boolean))];
-    const series = found.filter((each) => labels.indexOf(each.label) < RECORDS);
-    const length = found.find(isLength)?.points.at(-1)[1];
-    const isCut = labels.length > RECORDS || (!search && labels.length > 0 && length > RECORDS);
-    if (isCut) sieve.hidden = false;
-    if (search && !labels.length) return h("p.nothing", "No record with a number matches.");
-    // The length of a list comes first from the server, and is the least of interest.
-    const ordered = series.toSorted((a, b) => isLength(a) - isLength(b));
-    const names = [...new Set(ordered.map((each) => each.field))];
-    const area = h("div");
-    const show = (name) => {
-      const lines = series.filter((each) => each.field === (chosen = name));
-      const limits = [
-        isCut && lines[0].label && `These are the first records${search ? " that match" : ""}. Search for any other.`,
-        lines[0].points.length >= POINTS && `These are ${POINTS} of the changes. The history's CSV has them all.`,
-      ].filter(Boolean);
-      const note = limits.length > 0 && h("p.foot", limits.join(" "));
-      return fill(
-        area,
-        lines[0].points.length > 1
-          ? [plot(name, lines, view), note]
-          : h("p.nothing", "A plot needs two good runs in this span of time."),
-      );
-    };
-    const pick = (name) => show((picked = name));
-    element.hidden = !names.length;
-    if (!names.length) return null;
-    show(names.includes(picked) ? picked : (ordered.find(hasMoved) ?? ordered[0]).field);
-    const picker =
-      names.length > 4
-        ? h(
-            "select",
-            { "aria-label": "Field", value: chosen, onchange: ({ target }) => pick(target.value) },
-            names.map((value) => h("option", { value }, value)),
-          )
-        : choice(
-            "Field",
-            names.map((name) => [name, name]),
-            chosen,
-            pick,
-          );
-    fill(fields, picker);
-    return area;
+  /** What the plot of this field leaves out, in words. */
+  function limits({ series, records, changed, gaps }, field) {
+    const moved = changed[field] ? `${field} changed in ${amount(changed[field])}` : `${field} changed in none`;
+    const which = changed[field] > RECORDS ? ", and these moved most" : changed[field] ? ", all shown" : "";
+    return [
+      gaps.length > 0 && "Where it is shaded, runs failed or were not made.",
+      records[field] > RECORDS && `Of ${plural(records[field], "record")}, ${moved}${which}. Search for any other.`,
+      series.some((line) => line.is_thinned) && "Changes that stand close together show as their high and low.",
+    ].filter(Boolean);
   }
 
-  const load = async () => ({
-    search,
-    found: await get(`${url}/series`, { days, search, records: RECORDS + 1, points: POINTS }),
-  });
+  function paging({ start, end, earlier, untils }) {
+    if (!earlier && !untils.length) return null;
+    const go = (words, to, disabled) => button(words, () => ask({ untils: to }), { look: "slim", disabled });
+    return h(
+      "div.foot",
+      `There are too many changes for one plot. This one has all from ${moment(start)} to ${moment(end)}.`,
+      h("div.row", go("Earlier", [...untils, earlier], !earlier), go("Later", untils.slice(0, -1), !untils.length)),
+    );
+  }
+
+  function draw(found) {
+    const { series, records, search, days } = found;
+    // The length of a list is the least of interest.
+    const names = [...new Set([...Object.keys(records), ...series.map((line) => line.field)])];
+    if (Object.values(records).some((count) => count > RECORDS)) sieve.hidden = false;
+    element.hidden = !names.length && !search && !days && !found.untils.length;
+    fill(fields);
+    if (search ? !Object.keys(records).length : !names.length)
+      return [
+        h("p.nothing", search ? "No record with a number matches." : "There is no number in this span of time."),
+        paging(found),
+      ];
+
+    const area = h("div");
+    const show = (field) => {
+      const own = { ...found, series: series.filter((line) => line.field === field) };
+      const notes = limits(own, field);
+      const plotted =
+        Date.parse(found.start) < Date.parse(found.end)
+          ? [plot(field, own, view), notes.length > 0 && h("p.foot", notes.join(" "))]
+          : h("p.nothing", days ? "There are too few runs in this span of time." : "A plot needs two runs.");
+      return fill(area, plotted, paging(found));
+    };
+    const moving = series.find((line) => Object.hasOwn(records, line.field) && hasMoved(line))?.field;
+    const chosen = names.includes(picked) ? picked : (moving ?? names[0]);
+    fill(
+      fields,
+      fieldPicker(names, chosen, (field) => show((picked = field))),
+    );
+    return show(chosen);
+  }
+
+  async function load() {
+    const { days, search, untils } = asked;
+    const query = { days, search, label, until: untils.at(-1), records: RECORDS, points: POINTS };
+    return { ...(await get(path`v1/monitors/${name}/plot`, query)), days, search, untils };
+  }
+
   const body = live(load, draw);
-  const spans = choice("Span of time", SPANS, days, (span) => {
-    days = span;
-    body.refresh();
-  });
+  const spans = choice("Span of time", SPANS, asked.days, (days) => ask({ days }));
   const element = card("Over time", h("div.row", fields, spans), sieve, body);
   return Object.assign(element, { refresh: body.refresh });
 }
+
+const fieldPicker = (names, chosen, pick) =>
+  names.length > 4
+    ? h(
+        "select",
+        { "aria-label": "Field", value: chosen, onchange: ({ target }) => pick(target.value) },
+        names.map((value) => h("option", { value }, value)),
+      )
+    : choice(
+        "Field",
+        names.map((name) => [name, name]),
+        chosen,
+        pick,
+      );

@@ -1,9 +1,11 @@
 // "Watch this": the form that makes a monitor, and the same to change one.
 
 import { get, path, post, send } from "./api.js";
+import { conditionsField } from "./conditions.js";
 import { check, field, input } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
+import { receiversField } from "./receivers.js";
 import { toast } from "./toast.js";
 
 const USUAL = {
@@ -14,13 +16,6 @@ const USUAL = {
   "1d": "Every day",
   "1w": "Every week",
 };
-
-const linesOf = (control) =>
-  control.value
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
-const lines = (attributes) => h("textarea", { rows: 1, spellcheck: "false", autocapitalize: "off", ...attributes });
 
 function scheduleFields({ every, cron, timezone }) {
   const isUsual = Object.hasOwn(USUAL, every);
@@ -42,49 +37,27 @@ function scheduleFields({ every, cron, timezone }) {
   return [field("How often", often), more, read];
 }
 
-/** `read` gives the settings. */
-function form(monitor, skill, first) {
+/** `read` gives the settings. One that is being made has no name yet, and its `receivers` are in the form too. */
+async function form(monitor, skill, receivers) {
   const [often, other, schedule] = scheduleFields(monitor);
-  const number = skill.fields.find((each) => typeof each.example === "number")?.field;
-  const when = lines({ value: monitor.when.join("\n"), placeholder: "Anything changes" });
-  const notify = lines({ placeholder: monitor.notify.join(", ") || "slack://…, mailto://…, jsons://…" });
+  const [conditions, when] = await conditionsField(skill.name, monitor.name, monitor.when);
   const approve = h("input", { type: "checkbox", checked: monitor.approve });
   const agent = h("input", { type: "checkbox", checked: monitor.agent });
-  const silence = h("input", { type: "checkbox" });
   const isAgents = skill.author === "agent";
-  const examples = [...(number ? [`${number} drops 10%`, `${number} < 50`] : ["removed"]), "new"];
-  const receivers = [
-    field(
-      "Send alerts to",
-      notify,
-      monitor.notify.length
-        ? "Leave it empty to keep these."
-        : "Apprise URLs, one a line. With none, alerts go to the server's log.",
-    ),
-    monitor.notify.length > 0 && check("Stop sending alerts there", silence),
-  ];
   const body = [
-    first,
     often,
     other,
-    field("Alert when", when, [
-      "One a line, such as ",
-      examples.map((each, place) => [place > 0 && ", ", h("code.nowrap", each)]),
-      ".",
-    ]),
-    monitor.notify_is_fixed
-      ? h("p.hint", "It was made on the server. Change where its alerts go with ", h("code", "wellworn watch"), ".")
-      : receivers,
+    conditions,
+    receivers,
     check("Ask me before a repair is used", approve, "Otherwise a repair that passes its checks is used at once."),
     isAgents &&
       check("Let the agent try if relearning fails", agent, "This spends tokens, within a cap, at most once a day."),
   ];
   const read = () => ({
     ...schedule(),
-    when: linesOf(when),
+    when: when(),
     approve: approve.checked,
     ...(isAgents && { agent: agent.checked }),
-    ...((linesOf(notify).length > 0 || silence.checked) && { notify: linesOf(notify) }),
   });
   return [body, read];
 }
@@ -110,7 +83,8 @@ export async function watchSkill(skillName) {
     required: true,
     maxlength: 100,
   });
-  const [body, read] = form({ every: "1h", when: [], notify: [], agent: true }, skill, field("Name", name));
+  const [sentTo, receivers] = receiversField();
+  const [body, read] = await form({ every: "1h", when: [], agent: true }, skill, sentTo);
   const [fields, params] = parameterFields(skill.parameters);
   const costs =
     {
@@ -125,16 +99,17 @@ export async function watchSkill(skillName) {
   const more =
     fields.length > 0 && h("details.more", { open }, h("summary", "Parameters"), h("div.stack.tight", fields));
   const submit = async () => {
-    const made = await post("v1/monitors", { skill: skillName, name: name.value.trim(), params: params(), ...read() });
+    const own = { skill: skillName, name: name.value.trim(), params: params(), receivers: receivers() };
+    const made = await post("v1/monitors", { ...own, ...read() });
     location.hash = path`#/monitors/${made.name}`;
     toast(`Watching ${made.name}.`);
   };
-  openDialog({ title: "Watch this", body: [about, body, more], verb: "Start watching", submit });
+  openDialog({ title: "Watch this", body: [about, field("Name", name), body, more], verb: "Start watching", submit });
 }
 
 export async function editMonitor(monitor, then) {
   const skill = await get(path`v1/workflows/${monitor.skill}`);
-  const [body, read] = form(monitor, skill, null);
+  const [body, read] = await form(monitor, skill, null);
   const submit = async () => {
     await send("PATCH", path`v1/monitors/${monitor.name}`, read());
     await then();

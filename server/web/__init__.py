@@ -1,7 +1,6 @@
 """wellworn's own routes, which the web app uses."""
 
-from . import healing, history, learning, monitors, overview, pointing, skills, teaching
+from . import alerts, bulk, healing, history, learning, monitors, overview, pointing, skills, teaching
 
-ROUTERS = [
-    module.router for module in (overview, learning, teaching, skills, healing, pointing, monitors, history)
-]
+_MODULES = overview, learning, teaching, skills, healing, pointing, monitors, history, alerts, bulk
+ROUTERS = [module.router for module in _MODULES]

@@ -1,4 +1,4 @@
-"""A monitor's history: its runs, their data, what changed, numbers over time, and all of it as a file."""
+"""A monitor's history: its runs, their data, what changed, numbers over time, its alerts, and all of it as a file."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -10,16 +10,18 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 
 from ... import scheduler
 from ...runtime.lexicon.time_units import DAY
 from ...runtime.runner.output import Format, formatted
 from ...scheduler import Change, Run, Series
 from ...scheduler.changes import Noise
+from ...scheduler.history import Delivery, Plot, RecordEvent, deliveries, plot, record_history
 from ..replies import Json
 from ..service import Served
 from .catalogue import NamedSkill, skill_of_monitor
-from .request_limits import Limit, Number, Offset
+from .request_limits import HIGHEST, Limit, Line, Number, Offset
 
 router = APIRouter(prefix="/v1/monitors/{name}", tags=["history"])
 
@@ -28,6 +30,10 @@ _FILES: dict[int | str, dict[str, Any]] = {200: {"content": {kind: {} for kind i
 _CHUNK = 2**18
 
 Days = Annotated[float | None, Query(gt=0, le=36_500, description="Only the last so many days")]
+Points = Annotated[int, Query(ge=2, le=1_000, description="Past so many, a line keeps its highs and lows")]
+Records = Annotated[int, Query(ge=1, le=100)]
+Sought = Annotated[str, Query(max_length=100, description="Only the records that have this text")]
+RunNumbers = Annotated[list[Annotated[int, Field(ge=1, le=HIGHEST)]], Query(max_length=100)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +49,15 @@ class Changes:
     changes: list[Change]
     key: list[str]
     ignored: dict[str, Noise]
+
+
+@dataclass(frozen=True, slots=True)
+class RecordEvents:
+    """`total` counts the events on every page. If there are older ones still, ask with `earlier` as `until`."""
+
+    total: int
+    events: list[RecordEvent]
+    earlier: int | None
 
 
 def masked_run(skill: NamedSkill, run: Run) -> Run:
@@ -85,18 +100,49 @@ def read_diff(
     return Json(Changes(*runs, len(found.changes), page, found.key, found.ignored))
 
 
+@router.get("/plot", response_model=Plot)
+def read_plot(
+    name: str, service: Served, days: Days = None, until: Number = None, points: Points = 200,
+    records: Records = 12, search: Sought = "", label: Line | None = None,
+) -> Response:  # fmt: skip
+    """For each numeric field, the `records` in which it has moved most, or those called `label`."""
+    return Json(
+        plot(
+            service.store, name, since=_since(days), until=until, points=points, records=records, search=search,
+            label=label,
+        )
+    )  # fmt: skip
+
+
 @router.get("/series", response_model=list[Series])
 def read_series(
-    name: str, service: Served, days: Days = None, points: Annotated[int, Query(ge=2, le=1_000)] = 200,
-    records: Annotated[int, Query(ge=1, le=100)] = 12,
-    search: Annotated[str, Query(max_length=100, description="Only the records that have this text")] = "",
+    name: str, service: Served, days: Days = None, points: Points = 200, records: Records = 12, search: Sought = ""
 ) -> Response:  # fmt: skip
-    """Each numeric field of the first `records`, and the length of a list. A value holds until the next point."""
+    """The lines of `plot` alone. A value holds until the next point."""
     return Json(
         scheduler.series(
             service.store, name, since=_since(days), points=points, records=records, search=search
         )
     )
+
+
+@router.get("/record", response_model=RecordEvents)
+def read_record(
+    name: str, service: Served, label: Line, until: Number = None, limit: Limit = 100, offset: Offset = 0
+) -> Response:
+    """The changes of the record that a diff calls `label`, newest first."""
+    found = record_history(service.store, name, label, until=until)
+    return Json(RecordEvents(len(found.events), found.events[offset : offset + limit], found.earlier))
+
+
+@router.get("/alerts")
+def list_alerts(name: str, service: Served, run: RunNumbers) -> list[Delivery]:
+    """What these runs sent, where and when, and what still waits."""
+    masked = skill_of_monitor(service, name).masked
+    return [
+        replace(each, body=masked(each.body), error=each.error and masked(each.error))
+        for each in deliveries(service.store, name, run)
+    ]
 
 
 @router.get("/export", responses=_FILES)

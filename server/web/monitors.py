@@ -14,16 +14,23 @@ from ...runtime import Usage
 from ...runtime.fetch import FreePick
 from ...scheduler import Monitor, Run, Status, Watching
 from ...scheduler.monitor_notes import notes
-from ...scheduler.monitors import Health, NameTaken, Order, StatusFields
+from ...scheduler.monitors import (
+    MOST_RECEIVERS,
+    NameTaken,
+    Order,
+    ReceiverStatus,
+    Shown,
+    StatusFields,
+    receivers,
+)
 from ..addresses import check_reachable
 from ..service import Served, Service
+from .alerts import NewReceiver, check_receivers_may_change
 from .catalogue import skill_at, skill_named, skill_of_monitor
 from .history import masked_run
-from .request_limits import STRICT, Limit, Line, Offset, Params, Search, Word, as_texts
+from .request_limits import STRICT, Limit, Line, Lines, Offset, Params, Search, Tag, Word, as_texts
 
 router = APIRouter(prefix="/v1/monitors", tags=["monitors"])
-
-Lines = Annotated[list[Line], Field(max_length=20)]
 
 
 class Watch(BaseModel):
@@ -42,6 +49,8 @@ class Watch(BaseModel):
     params: Params = {}
     public: Lines = []
     notify: Lines = []
+    receivers: Annotated[list[NewReceiver], Field(max_length=MOST_RECEIVERS)] = []
+    """As `notify`, with a name for each."""
     when: Lines = []
     key: Lines = []
     ignore: Lines = []
@@ -52,7 +61,7 @@ class Watch(BaseModel):
 
 
 class Edit(BaseModel):
-    """What is left out stays as it is."""
+    """What is left out stays as it is. `notify` replaces all receivers."""
 
     model_config = STRICT
 
@@ -69,11 +78,13 @@ class Edit(BaseModel):
 class Watched(StatusFields):
     """`skill` is a name under /v1/workflows. `notify` has only each URL's scheme. `recent` runs are newest first.
 
+    `last_changed` is the last run that found a change, if any `recent` ones are asked for.
     One that is `declared` belongs to a file of monitors, and is changed there.
     """
 
     declared: bool
     recent: list[Run]
+    last_changed: Run | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +101,7 @@ class WatchedInFull(Watched):
     agent: bool
     approve: bool
     notify_is_fixed: bool
+    receivers: list[ReceiverStatus]
     notes: list[str]
 
 
@@ -107,37 +119,51 @@ class Feed:
 
 
 def _watched(service: Service, of: Status, recent: int) -> Watched:
-    skill, runs = skill_at(service, of.skill), list[Run]()
+    skill, runs, changed = skill_at(service, of.skill), list[Run](), list[Run]()
     with suppress(scheduler.NoSuchMonitor):  # It was removed just now.
         runs = scheduler.runs(service.store, of.name, limit=recent) if recent and of.runs else []
+        if recent and of.last_change:
+            changed = scheduler.runs(service.store, of.name, limit=1, changes_only=True)
     told = {each.name: getattr(of, each.name) for each in fields(StatusFields)}
     told["skill"] = skill.name
     told["problem"] = of.problem and skill.masked(of.problem)
     told["alert_error"] = of.alert_error and skill.masked(of.alert_error)
+    told["last_changed"] = masked_run(skill, changed[0]) if changed else None
     return Watched(**told, declared=bool(of.declared_in), recent=[masked_run(skill, run) for run in runs])
 
 
 def _in_full(service: Service, name: str, told: Sequence[str] = ()) -> WatchedInFull:
     brief = _watched(service, scheduler.status(service.store, name), 1)
     own = scheduler.settings_of(service.store, name)
+    sent_to = [
+        replace(each, error=each.error and service.mask(each.error))
+        for each in receivers(service.store, name)
+    ]
     return WatchedInFull(
         **{each.name: getattr(brief, each.name) for each in fields(brief)}, every=own.every, cron=own.cron,
         timezone=own.timezone, heal=own.heal, agent=own.agent, approve=own.approve, notes=list(told),
-        notify_is_fixed=own.allowed is None,
+        notify_is_fixed=own.allowed is None, receivers=sent_to,
     )  # fmt: skip
 
 
 @router.get("")
 def list_monitors(
-    service: Served, health: Health | None = None, search: Search = "", skill: Word | None = None,
+    service: Served, health: Shown | None = None, search: Search = "", skill: Word | None = None, tag: Tag = "",
     order: Order = "name", limit: Limit = 50, offset: Offset = 0,
     recent: Annotated[int, Query(ge=0, le=50, description="How many runs of each to give")] = 0,
 ) -> MonitorList:  # fmt: skip
     path = skill and skill_named(service, skill).path
     found = scheduler.statuses(
-        service.store, health=health, search=search, skill=path, order=order, limit=limit, offset=offset
+        service.store,
+        health=health,
+        search=search,
+        skill=path,
+        tag=tag,
+        order=order,
+        limit=limit,
+        offset=offset,
     )
-    total = scheduler.count(service.store, health=health, search=search, skill=path)
+    total = scheduler.count(service.store, health=health, search=search, skill=path, tag=tag)
     return MonitorList(total, [_watched(service, each, recent) for each in found])
 
 
@@ -147,7 +173,9 @@ def make_monitor(watch: Watch, service: Served) -> WatchedInFull:
         raise Usage("Give one of skill and url.")
     if (watch.every is None) == (watch.cron is None):
         raise Usage('Give one of every and cron, such as "every": "15m" or "cron": "0 9 * * *".')
-    given: dict[str, Any] = watch.model_dump(exclude={"skill", "url", "fetcher"})
+    given: dict[str, Any] = watch.model_dump(exclude={"skill", "url", "fetcher", "receivers"})
+    called = {each.url: each.name for each in watch.receivers}
+    given |= {"notify": [*watch.notify, *called], "notify_names": called}
     given |= {"params": as_texts(watch.params), "allowed": list(service.settings.allow)}
     if watch.url is not None:
         return _watch_page(service, watch.url, watch.fetcher, given)
@@ -191,10 +219,8 @@ def edit_monitor(name: str, edit: Edit, service: Served) -> WatchedInFull:
     monitor, changes = scheduler.settings_of(service.store, name), edit.model_dump(exclude_none=True)
     if scheduler.status(service.store, name).declared_in:
         raise HTTPException(409, f"{name} is declared in a file of monitors. Change it there.")
-    if monitor.allowed is None and "notify" in changes:  # Its alerts may go to any private address.
-        raise HTTPException(
-            403, f"{name} was made on the server. Change where its alerts go with `wellworn watch`."
-        )
+    if "notify" in changes:
+        check_receivers_may_change(service, name)
     if edit.every or edit.cron:
         changes = {"every": None, "cron": None, "timezone": monitor.timezone if edit.cron else None} | changes
     if edit.agent is False:

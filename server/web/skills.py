@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -23,13 +24,13 @@ from ...runtime.runner import SCRIPT
 from ...runtime.runner.output import formatted
 from ...scheduler import Store
 from ...scheduler.healing.approvals import forget_heals
-from ...scheduler.monitors import came_from_agent, skills_in_trouble
+from ...scheduler.monitors import came_from_agent, skills_in_trouble, tag_skills, tags_by_skill
 from ..replies import Json
 from ..service import Served
 from .catalogue import NamedSkill, catalogue, skill_named
 from .field_locations import Place, field_locations
 from .last_runs import forget_runs, note_run, staleness
-from .request_limits import STRICT, Limit, Offset, Params, Search
+from .request_limits import STRICT, Limit, Offset, Params, Search, Tag
 from .troubles import trouble_of
 
 router = APIRouter(prefix="/v1/workflows", tags=["skills"])
@@ -48,12 +49,16 @@ class SkillInBrief:
     modified: datetime | None
     monitors: int
     trouble: Condition | None
+    tags: list[str]
 
 
 @dataclass(frozen=True, slots=True)
 class SkillList:
+    """`tags` counts the skills of each, in the whole list."""
+
     total: int
     skills: list[SkillInBrief]
+    tags: dict[str, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,16 +122,23 @@ def replayed(skill: NamedSkill, outcome: Outcome) -> Replayed:
 
 
 @router.get("")
-def list_workflows(service: Served, search: Search = "", limit: Limit = 50, offset: Offset = 0) -> SkillList:
+def list_workflows(
+    service: Served, search: Search = "", tag: Tag = "", limit: Limit = 50, offset: Offset = 0
+) -> SkillList:
     """Compiled skills, by name: those in the server's folder, and those of monitors that were made elsewhere."""
     known, troubles = catalogue(service), skills_in_trouble(service.store)
-    names = sorted(name for name in known if search.casefold() in name.casefold())
-    return SkillList(
-        len(names), [_in_brief(*known[name], troubles) for name in names[offset : offset + limit]]
+    by_path = tags_by_skill(service.store)
+    tags = {name: by_path.get(skill.path, []) for name, (skill, _) in known.items()}
+    names = sorted(
+        name for name in known if search.casefold() in name.casefold() and tag in ("", *tags[name])
     )
+    page = [_in_brief(*known[name], troubles, tags[name]) for name in names[offset : offset + limit]]
+    return SkillList(len(names), page, Counter(sorted(each for own in tags.values() for each in own)))
 
 
-def _in_brief(skill: NamedSkill, monitors: int, troubles: dict[str, Condition]) -> SkillInBrief:
+def _in_brief(
+    skill: NamedSkill, monitors: int, troubles: dict[str, Condition], tags: list[str]
+) -> SkillInBrief:
     folder, summary, modified = Path(skill.path), "", None
     with suppress(Usage, OSError):  # Its own page says what is wrong.
         summary = _summary(folder, read_text(folder / SCRIPT))
@@ -134,7 +146,7 @@ def _in_brief(skill: NamedSkill, monitors: int, troubles: dict[str, Condition]) 
     trouble = troubles.get(skill.path)
     if trouble == "stale" or (not trouble and staleness(folder)):
         trouble = "stale" if (found := trouble_of(skill)) and found.is_stale else None
-    return SkillInBrief(skill.name, summary, _author(folder), modified, monitors, trouble)
+    return SkillInBrief(skill.name, summary, _author(folder), modified, monitors, trouble, tags)
 
 
 def _summary(folder: Path, script: str) -> str:
@@ -214,3 +226,4 @@ def forget_skill(store: Store, folder: Path) -> None:
     """Drop what is known of the skill that was in this folder, so that the next one there inherits nothing."""
     forget_heals(store, folder)
     forget_runs(folder)
+    tag_skills(store, [str(folder)], remove=tags_by_skill(store).get(str(folder), ()))

@@ -8,7 +8,7 @@ import pytest
 from stored_shop import LAMPS
 
 from wellworn.scheduler import Store, data_of, heals, run_now
-from wellworn.scheduler.history import atom
+from wellworn.scheduler.history import atom, deliveries
 
 ROWS = [{key: lamp[key] for key in ("name", "price", "maker")} for lamp in LAMPS]
 LATER = [ROWS[0] | {"price": 29.5}, *ROWS[2:]]
@@ -54,6 +54,14 @@ def test_diff(printed):
         ("added", "Paper shade", {}),
         ("removed", "Storm lantern", {}),
     ]
+
+
+def test_alerts_that_waited_belong_to_their_runs():
+    with Store() as store:
+        assert [(each.run, each.state) for each in deliveries(store, "lamps", range(6))] == [
+            (4, "waiting"),
+            (5, "waiting"),
+        ]
 
 
 def test_a_repair_still_waits_for_approval():

@@ -1,6 +1,8 @@
 """No false, repeated or lost alert, through real Apprise to a loopback receiver."""
 
+import io
 import json
+import logging
 import time
 from threading import Event
 
@@ -172,7 +174,11 @@ def test_a_moved_skill_is_told_once_and_keeps_its_baseline(skill, watched, serve
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
-def test_a_dead_receiver_loses_nothing_and_holds_up_no_other(store, watched, serve, inbox, make_site, caplog):
+def test_a_dead_receiver_loses_nothing_and_holds_up_no_other(
+    store, watched, serve, inbox, make_site, monkeypatch
+):
+    # As a program's log. caplog also listens to loggers that pass nothing on.
+    monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(log := io.StringIO())])
     other = Inbox(make_site())
     watched(notify=[inbox.url, other.url])
     inbox.status = 500
@@ -184,8 +190,8 @@ def test_a_dead_receiver_loses_nothing_and_holds_up_no_other(store, watched, ser
         2,
         "json://… answered HTTP 500.",
     )
-    assert "answered HTTP 500" in caplog.text
-    assert "s3cr3t" not in caplog.text + repr(shown)
+    assert "answered HTTP 500" in log.getvalue()
+    assert "s3cr3t" not in log.getvalue() + repr(shown)
     inbox.status = 200
     send_alerts(store)
     send_alerts(store)

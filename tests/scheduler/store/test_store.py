@@ -17,7 +17,7 @@ from wellworn import scheduler as api
 from wellworn.runtime import Outcome, Usage
 from wellworn.scheduler.daemon.jobs import job_without_skill
 from wellworn.scheduler.daemon.recording import record
-from wellworn.scheduler.history import retention
+from wellworn.scheduler.history import deliveries, retention
 from wellworn.scheduler.store import tables
 from wellworn.scheduler.store.database import monitor_row
 from wellworn.scheduler.store.migrations import v0001_first
@@ -102,12 +102,14 @@ def test_a_run_delivered_twice_is_stored_and_alerted_once(store, seeded):
 def test_retention_spares_the_last_good_data(store, seeded, monkeypatch):
     monkeypatch.setattr(retention, "_AT_ONCE", 4)
     seeded(*range(1, 10), STALE, STALE, STALE)
+    api.send_alerts(store)
     retention.prune_history(store)
     assert rows_in(store, tables.runs) == 12
     seeded(keep="2d")
     retention.prune_history(store)
     assert [run.number for run in api.runs(store, "stall")] == [12, 11, 9]
     assert (rows_in(store, tables.snapshots), api.data_of(store, "stall")) == (2, priced(9))
+    assert {each.run for each in deliveries(store, "stall", range(13))} == {9}
 
 
 def test_a_long_list_is_stored_as_its_changes_and_pruned_whole(store, seeded):
@@ -195,9 +197,9 @@ def test_numbers_over_time(store, seeded):
     assert lines == {
         ("records", ""): [4, 3, 4, 4],
         ("price", "Copper kettle"): [5, None, 7, 7],
-        ("price", "Iron pan"): [40.5] * 4,
+        ("price", "Iron pan"): [40.5] * 2,
     }
-    assert [value for _, value in api.series(store, "stall", points=2)[1].points] == [5, 7]
+    assert [value for _, value in api.series(store, "stall", points=2)[1].points] == [5, None, 7, 7]
 
 
 def test_monitors_at_a_glance(store, skill, seeded):

@@ -144,7 +144,10 @@ def _aim(case, site, draft):
     if draft:
         case.path_parameters["id"] = draft
     if isinstance(body := case.body, dict):
-        body |= {name: real for name, real in {"skill": "lamps", "urls": [site.url()], "skills": []}.items() if name in body}  # fmt: skip
+        real = {"skill": "lamps", "monitor": "lamps", "names": ["lamps"], "urls": [site.url()], "skills": []}
+        if "/receivers" in case.operation.path:
+            real["url"] = f"json://127.0.0.1:{site.port}/hook"
+        body |= {name: value for name, value in real.items() if name in body}
         for example in body["examples"] if isinstance(body.get("examples"), list) else ():
             if isinstance(example, dict):
                 example["url"] = site.url()

@@ -31,10 +31,12 @@ def test_a_task_streams_in_and_becomes_a_monitor(model, serve, shop, visit):
     press(result, "Script")
     expect(result).to_contain_text("def collect(")
     press(result, "Watch this")
-    page.get_by_label("Alert when").fill("weight < 3")
+    press(page, "Add a condition")
+    page.get_by_label("What").select_option(label="Written out")
+    page.get_by_label("Condition", exact=True).fill("weight < 3")
     press(page, "Start watching")
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("It has: name, price")
-    page.get_by_label("Alert when").fill("price drops 10%")
+    page.get_by_label("Condition", exact=True).fill("price drops 10%")
     press(page, "Start watching")
     expect(health(page)).to_have_text("Healthy")
     expect(column(part(page, "Last good data"), 2)).to_have_text(["84.50", "19.25", "61.00", "12.75"])
@@ -84,7 +86,7 @@ def test_with_no_key_clicking_leads_on_to_a_skill(api, shop, visit):
     expect(column(result, 2)).to_have_text(["12.75", "19.25", "61.00", "84.50"])
     with page.expect_download() as saved:
         press(result, "CSV")
-    assert saved.value.path().read_text().splitlines()[:2] == ["title,price", "Brass lantern,84.5"]
+    assert saved.value.path().read_text().splitlines()[:2] == ["title,price", "Canvas bucket,12.75"]
 
 
 def test_a_key_in_the_address_is_stored_only_once_it_is_called_public(model, serve, shop, visit):

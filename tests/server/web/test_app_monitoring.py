@@ -94,10 +94,11 @@ def test_the_list_is_paged_filtered_and_walked_by_keys(api, shop, visit):
     for key in ("j", "j", "j", "k", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("heading", level=1)).to_have_text("shop-11")
-    press(page, "Edit")  # It was made on the server, so its receivers could not be saved from here.
-    expect(page.get_by_role("dialog")).to_contain_text("Change where its alerts go with wellworn watch")
-    expect(page.get_by_label("Send alerts to")).to_have_count(0)
-    press(page, "Cancel")
+    receivers = part(
+        page, "Alerts go to"
+    )  # It was made on the server, so these could not be saved from here.
+    expect(receivers).to_contain_text("Change these with wellworn watch")
+    expect(receivers.get_by_role("button")).to_have_count(0)
 
     page.get_by_role("button", name="Pause").press("Enter")
     expect(page.get_by_role("button", name="Resume")).to_be_focused()

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shutil
+import time
 from xml.etree import ElementTree
 
 import pytest
@@ -131,6 +132,8 @@ def test_monitors_made_elsewhere_show_with_their_skills_and_no_path(api, shop, t
     } == dict.fromkeys(skills.values(), 1)
     assert ok(api.post(f"/v1/workflows/{skills['by-hand']}/replay"))["data"] == shop.rows
     assert api.patch("/v1/monitors/by-hand", json={"notify": [hook]}).status_code == 403
+    assert api.post("/v1/monitors/by-hand/receivers", json={"url": f"{hook}2"}).status_code == 403
+    assert api.delete("/v1/monitors/by-hand/receivers/json").status_code == 403
     assert api.patch("/v1/monitors/declared", json={"every": "2h"}).status_code == 409
 
     shutil.rmtree(tmp_path / "one")
@@ -158,6 +161,31 @@ def test_a_monitor_that_is_wrong_or_asks_too_much_is_not_made(api, shop, wrong):
     learn(api, shop.url)
     assert api.post("/v1/monitors", json={"skill": "goods", "every": "1h"} | wrong).status_code in (400, 404)
     assert ok(api.get("/v1/monitors"))["total"] == 0
+
+
+def test_receivers_keep_their_names_and_an_alert_that_was_dropped_says_so(api, shop, make_site):
+    learn(api, shop.url)
+    hook, url = f"json://127.0.0.1:{shop.site.port}/hook", "/v1/monitors/goods"
+    watch(api, notify=[f"{hook}/1"])
+    stranger = make_site()
+    elsewhere = {"url": f"json://127.0.0.1:{stranger.port}/"}
+    added = [{"url": f"{hook}/2"}, {"url": f"{hook}/2"}, {"url": "nonsense"}, elsewhere]
+    assert [api.post(f"{url}/receivers", json=each).status_code for each in added] == [204, 400, 400, 400]
+    assert (api.post("/v1/receivers/test", json=elsewhere).status_code, stranger.requests) == (400, [])
+    for price in (5, 6):
+        add_run(
+            api.server.store, "goods", Outcome(data=[{"name": "Oar", "price": price}]), at=time.time() - 600
+        )
+    assert ok(api.get("/v1/overview"))["stuck"] == ["goods"]  # No daemon sends them.
+    assert [api.delete(f"{url}/receivers/json").status_code for _ in range(2)] == [204, 404]
+    assert [(each["name"], each["waiting"]) for each in ok(api.get(url))["receivers"]] == [("json 2", 1)]
+    alerts = ok(api.get(f"{url}/alerts?run=1&run=2"))
+    assert [(each["receiver"], each["state"]) for each in alerts] == [
+        ("json", "dropped"),
+        ("json 2", "waiting"),
+    ]
+    ok(api.patch(url, json={"notify": []}))
+    assert "hook" not in str(settings_of(api.server.store, "goods").stored())
 
 
 def lines_of(api, *snapshots, **query):
