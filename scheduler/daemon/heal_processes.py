@@ -18,11 +18,12 @@ _LOOKED_AT = 100
 
 
 class HealProcesses:
-    """Starts a heal for each skill that is stale or has odd records, a few at a time, and notes those that die."""
+    """Heals skills that are stale or have odd records, a few at a time. A killed one gets a second try."""
 
     def __init__(self, store: Store, sources: Sources) -> None:
         self._store, self._sources = store, sources
         self._running: dict[str, tuple[int, subprocess.Popen[bytes]]] = {}  # by skill
+        self._second_tries: set[int] = set()
         self.is_wanted = True  # whether any monitor may be waiting for a heal
 
     def __bool__(self) -> bool:
@@ -30,16 +31,18 @@ class HealProcesses:
 
     def reap(self) -> None:
         for skill, (heal, child) in list(self._running.items()):
-            if child.poll() is not None:
-                if child.returncode:
-                    how = (
-                        "took too long"
-                        if child.returncode == -signal.SIGALRM
-                        else f"died ({child.returncode})"
-                    )
-                    conclude(self._store, heal, Verdict("declined", [f"The heal {how}."]))
-                del self._running[skill]
-                self.is_wanted = True
+            if (status := child.poll()) is None:
+                continue
+            if status == -signal.SIGKILL and heal not in self._second_tries:  # perhaps for another's sake
+                self._second_tries.add(heal)
+                self._running[skill] = heal, self._spawn(heal)
+                continue
+            if status:
+                how = "took too long" if status == -signal.SIGALRM else f"died ({status})"
+                conclude(self._store, heal, Verdict("declined", [f"The heal {how}."]))
+            self._second_tries.discard(heal)
+            del self._running[skill]
+            self.is_wanted = True
 
     def start(self) -> None:
         if not self.is_wanted or len(self._running) >= _AT_ONCE:

@@ -23,7 +23,7 @@ from .budget import Budget
 from .details import Details
 from .diffs import data_diff, preview_of
 from .errors import NoProposal
-from .heal_records import Verdict, conclude
+from .heal_records import Verdict, conclude, conclude_installed, note_before_install
 from .history import History, opened
 from .noise import relearn_noise
 from .odd_records import note_of
@@ -54,6 +54,8 @@ def heal(
     if store is None:
         load_workflow(path)  # A wrong path is told as such, and is not looked for in the store.
     with opened(store) as store, folder_for(store, path.resolve()) as folder, lock(folder):
+        if number == conclude_installed(store, str(path.resolve()), read_text(folder / SCRIPT)):
+            number = None
         # Whoever waited for the lock finds the skill healed, and leaves it alone.
         good = _checked_last_good(last_good, load_workflow(folder).schema, asked and not run, tell)
         params, own = params or {}, dict(run.params if run else ())
@@ -86,13 +88,17 @@ def heal(
             if healing.by and not has_news and history.has_rejected(healing.new_script):
                 healing = _as_rejected(healing)
             elif healing.by:
-                healing = _install_or_propose(healing, folder, history, ask, accept, hold)
+                healing = _accept_or_propose(healing, folder, history, ask, accept, hold)
+            verdict = _verdict(healing, path, history.key_for(number))
+            if healing.by and healing.status == "healed":
+                note_before_install(store, number, verdict)
+                install_version(folder, healing.files)
         except Exception as error:
             with suppress(StoreError):
                 why = str(error) if isinstance(error, Failure) else describe_bug(error)
                 conclude(store, number, Verdict("declined", [why]))
             raise
-    conclude(store, number, _verdict(healing, path, history.key_for(number)))
+    conclude(store, number, verdict)
     return healing
 
 
@@ -119,10 +125,10 @@ def _as_rejected(repair: Healing) -> Healing:
     )  # fmt: skip
 
 
-def _install_or_propose(
+def _accept_or_propose(
     repair: Healing, folder: Path, history: History, ask: Ask, accept: bool, hold: str | None
 ) -> Healing:
-    """Install a verified repair, or only propose it if anything speaks against it."""
+    """Accept a verified repair, or only propose it if anything speaks against it."""
     is_answered = bool(ask.values)
     held = hold or (None if is_answered else history.hold(repair.new_script, asked=ask.asked))
     reasons = [] if accept else [*repair.reasons, *filter(None, [held])]
@@ -131,8 +137,6 @@ def _install_or_propose(
     withdraw(folder, [repair.new_script, *history.scripts], ask.tell)
     if reasons:
         write_proposal(folder, repair.new_script)
-    else:
-        install_version(folder, repair.files)
     return replace(repair, status="proposed" if reasons else "healed", reasons=reasons)
 
 

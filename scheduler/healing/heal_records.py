@@ -25,6 +25,7 @@ _WORDS = {
     "declined": "not healed",
     "not-stale": "nothing to heal",
 }
+_OF_A_REPAIR = ("healer", "old_script", "new_script", "data_diff", "details")
 _STATE = ("health", "failures", "alerted_at", "told_stale", "reminders", "heal_at", "heal_tries", "retry_at")
 
 
@@ -117,6 +118,29 @@ def conclude(store: Store, heal: int, verdict: Verdict, *, expected: str = "runn
             lapse(db, row.skill, heals.c.id != heal)
         if verdict.status == "healed":
             run_stale_again(db, row.skill, revision, failures=0)
+
+
+def note_before_install(store: Store, heal: int, verdict: Verdict) -> None:
+    """Keep a repair in its running heal, so that a kill cannot leave a changed skill that nobody is told of."""
+    with store.writing() as db:
+        noted = {name: getattr(verdict, name) for name in _OF_A_REPAIR}
+        db.execute(update(heals).where(heals.c.id == heal, heals.c.status == "running").values(noted))
+
+
+def conclude_installed(store: Store, skill: str, script: str) -> int | None:
+    """Conclude the heal that gave the skill this script and did not live to say so, and give its number.
+
+    One that was killed before its repair was in place forgets it. The caller holds the skill's lock.
+    """
+    own = heals.c.skill == skill, heals.c.status == "running", heals.c.new_script.is_not(None)
+    with store.reading() as db:
+        if not (row := db.execute(select(heals).where(*own)).mappings().first()):
+            return None
+    if row["new_script"] != script:
+        note_before_install(store, row["id"], Verdict("declined"))
+        return None
+    conclude(store, row["id"], Verdict("healed", **{name: row[name] for name in _OF_A_REPAIR}))
+    return row["id"]
 
 
 def lapse(db: Connection, skill: str, which: ColumnElement[bool]) -> None:

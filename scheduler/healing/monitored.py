@@ -31,9 +31,10 @@ def attempt(store: Store, number: int) -> None:
     """Carry out the heal of this number. Whatever happens, it gets a verdict."""
     try:
         with store.reading() as db:
-            state = monitor_row(
-                db, db.execute(select(heals.c.monitor).where(heals.c.id == number)).scalar_one()
-            )
+            own = db.execute(select(heals.c.monitor, heals.c.status).where(heals.c.id == number)).one()
+            if own.status != "running":  # An earlier process was killed after its verdict.
+                return
+            state = monitor_row(db, own.monitor)
             good = snapshots.load(db, state["id"], state["digest"])
         monitor = Monitor.of(state)
         with monitor_proxy(monitor.proxy):

@@ -31,7 +31,8 @@ def prune_history(store: Store, stopped: Callable[[], bool] = lambda: False) -> 
     with store.writing() as db:
         collapse_overflow(db)
         idle = heals.c.status.in_(["declined", "not-stale"]), heals.c.tokens == 0
-        cut_off = update(heals).where(heals.c.status == "running", heals.c.started < now - HOUR)
+        unfinished = heals.c.status == "running", heals.c.new_script.is_(None)  # A repair may be in place.
+        cut_off = update(heals).where(*unfinished, heals.c.started < now - HOUR)
         db.execute(cut_off.values(status="declined", reasons=["The heal was cut off."]))
         db.execute(delete(heals).where(*idle, heals.c.started < now - 7 * DAY))
     prune_private_evidence()

@@ -1,5 +1,6 @@
 """A stale monitor goes up the ladder, within the caps, and a person hears of it once."""
 
+import sys
 import time
 
 import pytest
@@ -11,9 +12,11 @@ from stall import GOODS, listing, priced, redesigned, until
 from wellworn import scheduler as api
 from wellworn.explorer import Given, learn
 from wellworn.runtime import Partial
+from wellworn.scheduler.daemon.heal_processes import HealProcesses
 from wellworn.scheduler.healing import budget
 from wellworn.scheduler.healing.heal_records import take_due
 from wellworn.scheduler.healing.monitored import attempt
+from wellworn.scheduler.healing.versions import install_version
 from wellworn.scheduler.store import tables
 
 HOPELESS = "<!doctype html><main><h1>Goods</h1><p>Ask at the counter.</p></main>"
@@ -65,6 +68,39 @@ def test_once_heals_and_stores_the_fresh_data(site, store, watched, serve, inbox
         priced(1),
         ["stall was healed", "stall: 1 changed"],
     )
+
+
+def test_a_heal_whose_process_is_killed_is_made_again(site, store, watched, serve, inbox, monkeypatch):
+    watched()
+    serve(redesigned())
+    spawn = HealProcesses._spawn
+
+    def killed_once(self, heal):
+        monkeypatch.setattr(HealProcesses, "_spawn", spawn)
+        (child := spawn(self, heal)).kill()
+        return child
+
+    monkeypatch.setattr(HealProcesses, "_spawn", killed_once)
+    api.Daemon(store).run_once()
+    assert (api.data_of(store, "stall"), inbox.titles) == (GOODS, ["stall was healed"])
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_a_heal_cut_off_at_its_install_is_told_once(store, watched, serve, inbox, monkeypatch, is_installed):
+    def cut_off(folder, files):
+        if is_installed:
+            install_version(folder, files)
+        raise SystemExit
+
+    watched()
+    serve(redesigned())
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(sys.modules[api.heal.__module__], "install_version", cut_off)
+        api.heal_now(store, "stall")
+    for _ in range(2):
+        api.heal_now(store, "stall")
+    assert (serve(redesigned()).status, inbox.titles) == ("ok", ["stall was healed"])
+    assert [(heal.status, heal.by) for heal in api.heals(store) if heal.by] == [("healed", "relearning")]
 
 
 def test_the_last_good_values_come_from_history(watched, serve, break_site):
