@@ -9,7 +9,7 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test bench bench-edits bench-edits-packages bench-watch lock
+.PHONY: demo test bench bench-edits bench-edits-packages bench-watch bench-kills lock
 
 demo: $(VENV)/.installed
 	"$(BIN)/wellworn" demo
@@ -36,6 +36,10 @@ bench-edits: $(VENV)-edits/.installed
 # Needs the same. It waits for some minutes, so that clocks move.
 bench-watch: $(VENV)-edits/.installed
 	"$(VENV)-edits/bin/python" benchmarks/edits/watching.py $(OPTIONS)
+
+# Linux only. Needs Chromium. For other moments: make bench-kills OPTIONS='--seed 2'
+bench-kills: $(VENV)/.installed-dev
+	"$(BIN)/python" benchmarks/kills $(OPTIONS)
 
 # As root, on Debian 12. Debian may start Apache and MariaDB as services; the benchmark uses neither service.
 bench-edits-packages:
