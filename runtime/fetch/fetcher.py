@@ -3,13 +3,14 @@ address.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
 from .. import limits
+from ..frozen import frozen
 from ..outcome import Partial
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ Picked = Literal["auto", Via]
 FreePick = Literal["auto", _FreeVia]
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """A request for one page.
 
@@ -49,7 +50,7 @@ class Request:
     controls: bool = field(default=False, compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Response:
     """The answer to a `Request`.
 

@@ -1,14 +1,15 @@
 """JSON that a page carries in a script or an attribute."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any
 
 from ..document import Document, Node, items_of, json_in, objects_in, per_page
+from ..frozen import frozen
 from .locator import Locator
 from .path import searcher
 
 
-@dataclass(frozen=True)
+@frozen
 class Embedded(Locator):
     """A JMESPath expression on the JSON in the elements that match `selector`, or in their attribute `attr`.
 

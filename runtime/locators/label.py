@@ -1,7 +1,7 @@
 """The value that follows a label, wherever on the page the pair has moved."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from ..document import (
     BLOCKS,
@@ -20,6 +20,7 @@ from ..document import (
     per_page,
     text_of,
 )
+from ..frozen import frozen
 from .locator import ElementLocator, inside
 
 COLONS = ":： "
@@ -27,7 +28,7 @@ _HINTS = "?*ⓘℹ†"  # after a label, they open an explanation of it
 _HEADINGS = (*HEADINGS[1:], "th", "dt")
 
 
-@dataclass(frozen=True)
+@frozen
 class Label(ElementLocator):
     """What follows the text `text` or "text:": the next cell or element, or the rest of the line.
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, replace
 from typing import Any, Self, cast
 
 from ..document import (
@@ -18,6 +18,7 @@ from ..document import (
     texts_of,
     without_entities,
 )
+from ..frozen import frozen
 from ..readers import Raw, Reader
 from . import steps
 
@@ -26,13 +27,14 @@ _UNTOLD = ("without", "within")  # in a locator's name
 _PLACEHOLDER = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class Locator:
     """`read` takes the place of the field's reader, for a witness that spells the value another way.
 
     A witness with no `veto` stands in for the locators before it, and never contradicts them.
     """
 
+    _: KW_ONLY
     read: Reader | None = None
     veto: bool = True
     decoded: bool = False  # Gives "&" for "&amp;", and so for any entity, as many APIs and feeds need.
@@ -167,7 +169,7 @@ class Locator:
         return f"{type(self).__name__.lower()}({', '.join(own)})"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class ElementLocator(Locator):
     """Finds elements, and reads their text or their attribute `attr`.
 
@@ -177,6 +179,7 @@ class ElementLocator(Locator):
     `within` is a selector for the part of the scope to look in, while the scope has such a part.
     """
 
+    _: KW_ONLY
     attr: str | None = None
     without: str | None = None
     lines: bool = False
@@ -306,7 +309,7 @@ def inside(elements: list[Element], selector: str | None) -> list[Element]:
     ]
 
 
-@dataclass(frozen=True)
+@frozen
 class OnPage(Locator):
     """Looks on the whole page rather than in the record, for a value that all records share."""
 
@@ -328,7 +331,7 @@ def _found_on(page: Document, locator: Locator) -> list[Raw]:
     return locator.find(page, page.root)
 
 
-@dataclass(frozen=True)
+@frozen
 class Either(Locator):
     """What `first` finds, or if that is nothing, `second`: a sale price, else the usual one."""
 

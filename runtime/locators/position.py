@@ -1,14 +1,15 @@
 """A record's place in its list, where the page prints none."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any
 
 from ..document import Document
+from ..frozen import frozen
 from ..readers import Raw
 from .locator import Locator
 
 
-@dataclass(frozen=True)
+@frozen
 class Position(Locator):
     """Counts the records from `start`, on across the list's pages.
 

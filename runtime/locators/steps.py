@@ -1,11 +1,12 @@
 """Steps narrow down what a locator found. Each is added by the `Locator` method of the same name."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import lru_cache
 from urllib.parse import parse_qsl, quote
 
 from ..document import inflected_in, lines_of, parse_fragment, text_of
+from ..frozen import frozen
 from ..lexicon.lists import AND, AND_OR_PART_OF_A_NAME, LEADING_WORDS, LINKING_WORDS, NAME_SUFFIXES
 from ..readers import Raw, figures_in
 
@@ -22,7 +23,7 @@ _LEFT_OVER = r"\A[-–—:,|] (?=\w)|(?<=\S) (?:[-–—|]|\[ ?\]|\( ?\))\Z"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """Turns the texts that were found into others."""
 
@@ -30,7 +31,7 @@ class Step:
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
+@frozen
 class _Cut(Step):
     marker: str
     _: KW_ONLY
@@ -77,7 +78,7 @@ class Before(_Cut):
         return self._sides(found, 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Matching(Step):
     pattern: str
     _: KW_ONLY
@@ -109,7 +110,7 @@ class Amount(Step):
         return [figures for text in found for figures in figures_in(str(text))]
 
 
-@dataclass(frozen=True)
+@frozen
 class Split(Step):
     separator: str | None = None
 
@@ -128,7 +129,7 @@ class Split(Step):
         return names
 
 
-@dataclass(frozen=True)
+@frozen
 class Nth(Step):
     index: int
 
@@ -136,7 +137,7 @@ class Nth(Step):
         return [found[self.index]] if -len(found) <= self.index < len(found) else []
 
 
-@dataclass(frozen=True)
+@frozen
 class Joined(Step):
     separator: str = " "
 
@@ -144,7 +145,7 @@ class Joined(Step):
         return [self.separator.join(map(str, found))] if found else []
 
 
-@dataclass(frozen=True)
+@frozen
 class Unescaped(Step):
     _: KW_ONLY
     lines: bool = False
@@ -163,7 +164,7 @@ class WithoutHeadings(Step):
         ]
 
 
-@dataclass(frozen=True)
+@frozen
 class Dropping(Step):
     words: str
     _: KW_ONLY
@@ -179,7 +180,7 @@ class Unnumbered(Step):
         return [rest for text in found if (rest := re.sub(_NUMBERING, "", str(text)))]
 
 
-@dataclass(frozen=True)
+@frozen
 class Into(Step):
     address: str
 
@@ -187,7 +188,7 @@ class Into(Step):
         return [self.address.replace("{}", quote(str(text), safe="")) for text in found]
 
 
-@dataclass(frozen=True)
+@frozen
 class Parameter(Step):
     name: str
     _: KW_ONLY

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import cache, lru_cache
 from itertools import takewhile
 
 from ..document import Document, fold, words_in
+from ..frozen import frozen
 from ..lexicon.booleans import (
     ANSWERS,
     BARE,
@@ -146,7 +147,7 @@ def _is_crossed(text: str) -> bool:
     return any(cross in text for cross in CROSSES)
 
 
-@dataclass(frozen=True)
+@frozen
 class Boolean:
     """True or false from the site's own words, else from common ones such as "yes" and "sold out".
 
@@ -183,7 +184,7 @@ class Boolean:
         return meaning != self.negated
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     """One of some values, each under the page's words for it."""
 

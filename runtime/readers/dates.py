@@ -3,12 +3,13 @@
 import datetime
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal
 
 from ..document import Document
+from ..frozen import frozen
 from ..lexicon.dates import (
     ENGLISH_MONTHS,
     ENGLISH_WEEKDAYS,
@@ -34,7 +35,7 @@ _FIRST_DAY_OF_A_SPAN = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in
 _NARROW = str.maketrans("\xa0\u3000／．－（）", "  /.-()")
 
 
-@dataclass(frozen=True)
+@frozen
 class Date:
     """The one date in a text; of several, the one after the word `label`, or else the one that begins the text.
 
