@@ -95,7 +95,8 @@ def value_or_list(text: str) -> Any:
 
 
 def typed_rows(rows: Sequence[dict[str, str]], read: Callable[[str], Any] = value_or_list) -> list[Row]:
-    """A column with any text in it is text: an id such as 1234 beside A-17 is no number."""
+    """A column with any text in it is text: an id such as 1234 beside A-17 is no number. A blank is none."""
+    rows = [{name: cell if cell.strip() else "" for name, cell in row.items()} for row in rows]
     texts = {name for row in rows for name, cell in row.items() if cell and isinstance(read(cell), str)}
     return [
         {

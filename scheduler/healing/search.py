@@ -189,8 +189,10 @@ class Search:
 
     def _without_repeating(self, failure: NoRepair) -> str:
         """Why there is no repair, in other words than those of the run, which are shown beside it."""
-        is_the_runs = self.found.outcome.problems and str(failure) == self.found.problem
-        return "no other way to read the page settles it" if is_the_runs else str(failure)
+        if not self.found.outcome.problems or str(failure) != self.found.problem:
+            return str(failure)
+        is_gone = self.found.outcome.reason == "gone"
+        return "no other address of the page is known" if is_gone else "no other way to read the page settles it"
 
     def _is_for_the_agent(self) -> bool:
         """Whether it may be asked. A null is not worth it unless a person names a model; nor are wrong arguments."""
@@ -353,9 +355,9 @@ class Search:
         if (self.skill / MANUAL).is_file():
             manual = with_left_out(written := read_text(self.skill / MANUAL), run.extractors.values())
             for name, old in self.workflow.defaults.items():
-                manual = manual.replace(
-                    f"| {quoted(str(old))} |", f"| {quoted(str(run.workflow.defaults[name]))} |"
-                )
+                was, now = quoted(str(old)), quoted(str(run.workflow.defaults[name]))
+                for words in (f"| `{name}` | ", f"`{name}`, by default "):
+                    manual = manual.replace(words + was, words + now)
             if manual != written:
                 files[MANUAL] = manual.encode()
         return files

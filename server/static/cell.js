@@ -4,6 +4,7 @@ import { button, field, input } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { withScheme } from "./schemes.js";
 import { spelled } from "./sheet.js";
 
 /** The bar over the page while a cell is chosen. `change` takes a step and closes it. */
@@ -64,12 +65,12 @@ export function newFieldDialog(draft) {
 }
 
 export function visitDialog(draft) {
-  const url = input({ type: "url", required: true });
+  const url = input({ inputmode: "url", required: true });
   const body = field("Page", url, "One that is built like the first, such as another product's.");
   openDialog({
     title: "Try another page",
     body,
     verb: "Open",
-    submit: () => draft.step({ do: "visit", url: url.value }),
+    submit: async () => draft.step({ do: "visit", url: await withScheme(url.value) }),
   });
 }

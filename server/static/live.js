@@ -18,7 +18,7 @@ session.addEventListener("changed", () => (eagerUntil = Date.now() + EAGER));
 export function live(load, draw, { poll = false, failed = () => null } = {}) {
   const [trouble, content] = [h("div.trouble"), h("div", skeleton())];
   const element = h("div.stack.tight", trouble, content);
-  let [shown, latest, timer] = [undefined, 0, undefined];
+  let [shown, failure, latest, timer] = [undefined, undefined, 0, undefined];
 
   async function refresh() {
     const turn = ++latest;
@@ -42,7 +42,7 @@ export function live(load, draw, { poll = false, failed = () => null } = {}) {
     if (shown && !own) {
       if (!trouble.firstChild)
         fill(trouble, notice("warn", "This may be out of date.", error.message, button("Try again", refresh)));
-    } else if (shown !== "") {
+    } else if (shown || failure !== error.message) {
       fill(
         content,
         own ||
@@ -52,7 +52,7 @@ export function live(load, draw, { poll = false, failed = () => null } = {}) {
             empty("alert", "This could not be loaded", error.message, button("Try again", refresh)),
           ),
       );
-      shown = "";
+      [shown, failure] = [undefined, error.message];
     }
   }
 

@@ -23,33 +23,36 @@ export function repairsPanel(url, { refresh, onBegun }) {
   let [skill, repairs, own, form, closed] = [null, null, null, null, null];
 
   const troubled = () => own || repairs.trouble;
+  /** What a form is about. It is closed when that has passed, as when the monitor has recovered. */
+  const subject = () => repairs.proposal?.id ?? Boolean(troubled());
   const canAnswer = () => skill.fields.length > 0;
 
   function show(...news) {
     if (repairs && news[1].version !== repairs.version) [own, form] = [null, null];
     [skill, repairs] = news;
     const { declined } = repairs;
-    if (form?.isStored && (!repairs.trouble || repairs.proposal)) form = null;
+    if (form && form.subject !== subject()) form = null;
     if (declined && !form && !own && JSON.stringify(declined.details) !== closed)
-      open(declined.details, repairs.trouble.params, true);
+      open(declined.details, repairs.trouble.params);
     if (asking.firstChild !== (form?.card ?? null)) fill(asking, form?.card);
     const isHealing = repairs.heals[0]?.status === "running" && Boolean(repairs.heals[0].monitor);
     trouble.show(!repairs.proposal && !form && troubled() && { ...troubled(), isHealing });
     proposal.show(repairs.proposal);
   }
 
-  function open(details, params, isStored = false) {
+  function open(details, params) {
     const close = () => {
       [form, closed] = [null, JSON.stringify(repairs.declined?.details)];
       show(skill, repairs);
     };
     const send = (answer) => heal(params, answer);
     const isAgents = skill.author === "agent" && details.why.length > 0;
-    form = { isStored, card: answerCard({ url, skill, params, details, isAgents }, { send, close }) };
+    const fixed = troubled()?.fixed ?? [];
+    form = { subject: subject(), card: answerCard({ url, skill, params, fixed, details, isAgents }, { send, close }) };
   }
 
-  function correct(params) {
-    open(NO_QUESTION, params);
+  function correct(params, problem = null, reason = null) {
+    open({ ...NO_QUESTION, problem, reason }, params);
     show(skill, repairs);
     form.card.focus();
   }
@@ -74,16 +77,17 @@ export function repairsPanel(url, { refresh, onBegun }) {
 
   function troubleNotice(found) {
     if (!found) return null;
-    const { monitor, params, problem, is_stale, isHealing } = found;
+    const { monitor, params, problem, reason, is_stale, isHealing } = found;
     const who = [monitor ? `The monitor ${monitor}` : "A run", withParams(params)];
     const title = [who, is_stale ? " found that the skill no longer fits the site." : " withholds records."];
+    const asked = canAnswer() && reason !== "gone" ? "Give the values" : "Give the new address";
     const risk = "A heal runs the skill several times, and with it a click or a form that may change the site.";
     const start = () => (skill.writes ? confirm("Heal it?", risk, "Heal", () => heal(params)) : heal(params));
     return notice(
       is_stale ? "bad" : "warn",
       title,
       isHealing ? `${problem}\nA repair is being looked for.` : problem,
-      button(canAnswer() ? "Give the values" : "Give the new address", () => correct(params)),
+      button(asked, () => correct(params, problem, reason)),
       button("Heal", start, { look: "primary", symbol: "heal" }),
     );
   }

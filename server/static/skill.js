@@ -60,7 +60,7 @@ export function skillPage(name) {
       run.drift.length > 0 && notice("calm", "The site has drifted a little.", run.drift.join("\n")),
       view && card("This run", h("div.row", took, downloads(name, view)), view),
     );
-    await repairing.ran((isStale || isOdd) && { params, problem, is_stale: isStale });
+    await repairing.ran((isStale || isOdd) && { params, problem, reason: run.reason, is_stale: isStale });
     toast(`The run has ended: ${outcome(run)[0].toLowerCase()}.`, run.status === "ok" ? "good" : "warn");
   }
 

@@ -1,10 +1,11 @@
 // Exploring with the agent.
 
-import { events, parse, post } from "./api.js";
+import { events, parse } from "./api.js";
 import { button, field, input } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { empty, notice } from "./parts.js";
 import { inAppWords, publicKeyButton, resultOf } from "./result.js";
+import { withScheme } from "./schemes.js";
 import { stepsCard } from "./steps.js";
 
 export function taskPane({ ready, model, problem, demo }, begun, toClicking) {
@@ -84,10 +85,6 @@ export function taskPane({ ready, model, problem, demo }, begun, toClicking) {
   const foot = h("div.foot.send", h("p", "Spends tokens on ", h("code", model), ", this once."), start);
   return h("div.stack", h("form.card.task", { onsubmit }, fields, foot), output);
 }
-
-/** People leave the scheme out, and only the server can tell which one the site has. */
-const withScheme = async (url, signal) =>
-  url.includes("://") ? url : (await post("v1/addresses", { url }, signal)).url;
 
 function found({ text, data, exportedSkill, problem, gaps = [], notes = [], sources = [] }) {
   const values = data ? parse(data) : null;

@@ -3,6 +3,7 @@
 import { post, send } from "./api.js";
 import { cellEditor, newFieldDialog, renameDialog, visitDialog } from "./cell.js";
 import { button, pager } from "./controls.js";
+import { confirm } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { followDraft } from "./draft.js";
 import { plural } from "./format.js";
@@ -105,19 +106,19 @@ export function teachPage(id) {
     if (state.sheet.changed && state.doing) keepInView(table.querySelector("th.changed"));
   }
 
+  async function discard() {
+    await send("DELETE", draft.address);
+    location.hash = "#/explore";
+  }
+
   function title() {
-    const discard = async () => {
-      await send("DELETE", draft.address);
-      location.hash = "#/explore";
-    };
-    const actions = [
-      button("Undo", () => change({ do: "undo" }), {
-        symbol: "undo",
-        disabled: !state.can_undo,
-        hidden: Boolean(saved.firstChild),
-      }),
-      button("Discard", discard, { symbol: "trash" }),
-    ];
+    const ask = () => confirm("Discard this draft?", "Its fields are lost. A saved skill stays.", "Discard", discard);
+    const actions = saved.firstChild
+      ? button("Close the draft", discard, { symbol: "close", title: "The skill stays" })
+      : [
+          button("Undo", () => change({ do: "undo" }), { symbol: "undo", disabled: !state.can_undo }),
+          button("Discard", state.can_undo ? ask : discard, { symbol: "trash" }),
+        ];
     return heading({ back: ["Explore", "#/explore"], title: "Teach by clicking", about: state.url, actions });
   }
 
@@ -125,8 +126,9 @@ export function teachPage(id) {
     const [stop, again] = [button("Stop", () => act({ do: "stop" })), button("Try again", () => act({ do: "resume" }))];
     if (state.doing)
       return h("div.card.pad.row.between", h("p.row", { role: "status" }, h("span.spinner"), `${state.doing}…`), stop);
-    if (state.problem) return notice("bad", "The page was not opened.", inAppWords(state.problem), again);
-    return notice("calm", "Stopped.", "The page was not opened.", again);
+    const actions = [button("Change the address", discard), again];
+    if (state.problem) return notice("bad", "The page was not opened.", inAppWords(state.problem), ...actions);
+    return notice("calm", "Stopped.", "The page was not opened.", ...actions);
   }
 
   function subjectSelect([subjects, value]) {
@@ -237,7 +239,7 @@ export function teachPage(id) {
 
   function onSaved(result) {
     const again = button("Go on teaching", () => (fill(saved), draw(state)), { symbol: "pointer" });
-    fill(saved, h("div.stack.tight.explore", { tabindex: -1 }, result, h("div.row", again)));
+    fill(saved, h("div.stack.tight.saved", { tabindex: -1 }, result, h("div.row", again)));
     draw(state);
     saved.firstChild.focus();
   }

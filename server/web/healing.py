@@ -177,9 +177,18 @@ def heal_workflow(name: str, service: Served, ask: Ask | None = None) -> Repair:
         )  # fmt: skip
         if monitor and run.own_addresses and (done.by or done.outcome.data is not None):
             follow_move(store, replace(monitor, params=run.params | run.own_addresses))
+    if monitor and done.status == "not-stale" and done.outcome.status == "ok":
+        _run_if_stale(skill, monitor.name)
     if not (run.params or run.addresses or done.status == "healed"):
         note_run(Path(skill.path), done.found or done.outcome, began)
     return _of_healing(skill, done, monitor.key if monitor else (), spent[-1])
+
+
+def _run_if_stale(skill: NamedSkill, monitor: str) -> None:
+    """A monitor whose run works again would be called stale until its next turn."""
+    if (trouble := trouble_of(skill)) and trouble.monitor == monitor and trouble.is_stale:
+        with skill.service.jobs, skill.masking():
+            scheduler.run_now(skill.service.store, monitor)
 
 
 def _hold(skill: NamedSkill, ask: Ask) -> str | None:

@@ -77,6 +77,7 @@ class SkillInFull:
     parameters: dict[str, str | None]
     via: Literal["http", "browser", "firecrawl"]
     writes: bool
+    needs_secret: bool
     edited: bool
     fields: list[Place]
     procedure: list[str]
@@ -184,7 +185,8 @@ def read_workflow(name: str, service: Served) -> Response:
             SkillInFull(
                 name, _summary(folder, script), _author(folder), evidence.trace.task.prompt if evidence else "", script,
                 workflow.schema, {each: None if usual is None else str(usual) for each, usual in defaults.items()},
-                workflow.via, workflow.writes, bool(evidence and evidence.script_hash != script_hash(script)),
+                workflow.via, workflow.writes, bool(workflow.secrets),
+                bool(evidence and evidence.script_hash != script_hash(script)),
                 field_locations(script, workflow, trace), procedure_in(folder),
             )
         )  # fmt: skip

@@ -11,7 +11,7 @@ from fastapi import HTTPException
 from ... import scheduler
 from ...runtime import load_workflow
 from ...runtime.runner import SCRIPT, is_url_parameter
-from ...scheduler import Monitor, Status
+from ...scheduler import Monitor, Status, Store
 from ...scheduler.healing.addresses import with_parameters
 from ..addresses import check_reachable
 from .catalogue import NamedSkill
@@ -25,7 +25,7 @@ _LOOKED_AT = 50  # monitors, the worst first
 class Trouble:
     """A run with these `params` is stale, or only withholds records. It is a `monitor`'s, or a caller's own.
 
-    Nothing before `since` was about this trouble.
+    Nothing before `since` was about this trouble. `fixed` are the monitor's addresses that no heal may change.
     """
 
     monitor: str | None
@@ -33,6 +33,8 @@ class Trouble:
     problem: str | None
     is_stale: bool
     since: datetime | None
+    reason: str | None
+    fixed: list[str] = field(default_factory=list[str])
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,15 +61,27 @@ class RunToMend:
 def trouble_of(skill: NamedSkill) -> Trouble | None:
     monitors = skill.monitors(_LOOKED_AT)
     if each := next((each for each in monitors if _is_stale(each)), None):
-        problem = skill.masked((each.problem or "").removeprefix("stale: "))
-        return Trouble(each.name, each.params, problem, True, each.last_ok)
+        return _of_monitor(skill, each, (each.problem or "").removeprefix("stale: "), is_stale=True)
     if noted := staleness(Path(skill.path)):
         since = datetime.fromtimestamp(noted.since, UTC)
         if not any(each.last_ok and each.last_ok > since and not each.params for each in monitors):
-            return Trouble(None, {}, skill.masked(noted.problem), True, since)
+            return Trouble(None, {}, skill.masked(noted.problem), True, since, noted.reason)
     if each := next((each for each in monitors if each.withheld and each.health != "paused"), None):
-        return Trouble(each.name, each.params, skill.masked(each.withheld[0].why), False, each.last_ok)
+        return _of_monitor(skill, each, each.withheld[0].why, is_stale=False)
     return None
+
+
+def _of_monitor(skill: NamedSkill, monitor: Status, problem: str, *, is_stale: bool) -> Trouble:
+    store, name = skill.service.store, monitor.name
+    reason = next((run.reason for run in scheduler.runs(store, name, limit=1)), None)
+    fixed = _fixed_addresses(store, scheduler.settings_of(store, name))
+    return Trouble(name, monitor.params, skill.masked(problem), is_stale, monitor.last_ok, reason, fixed)
+
+
+def _fixed_addresses(store: Store, monitor: Monitor) -> list[str]:
+    """Its own addresses, if it was made on the server: it may then reach more than a caller may."""
+    is_the_servers = monitor.allowed is None or scheduler.status(store, monitor.name).declared_in
+    return list(filter(is_url_parameter, monitor.params)) if is_the_servers else []
 
 
 def _is_stale(monitor: Status) -> bool:
@@ -103,11 +117,7 @@ def run_to_mend(skill: NamedSkill, params: dict[str, str] | None, addresses: dic
     if monitor and not addresses:  # What its maker may reach is not for a caller to point elsewhere.
         return RunToMend(params, monitor.allowed, good, monitor, proxy)
     run = RunToMend(params, allow, good, monitor, proxy, addresses)
-    if (
-        monitor
-        and run.own_addresses
-        and (monitor.allowed is None or scheduler.status(store, monitor.name).declared_in)
-    ):
+    if monitor and run.own_addresses and _fixed_addresses(store, monitor):
         raise HTTPException(
             409, f"{monitor.name} has an address of its own, and was made on the server. Change it there."
         )

@@ -1,11 +1,12 @@
 from chandler import EXAMPLE, GOODS, learn, ok, run, watch
 from loopback import Reply
-from screen import click_on, column, expect, part, press
+from screen import click_on, column, expect, health, part, press
 
 from wellworn.compiler.trace import Condition, Steps
 from wellworn.explorer import Given
 from wellworn.explorer import learn as learn_here
-from wellworn.scheduler import heal_now
+from wellworn.scheduler import Monitor, heal_now
+from wellworn.scheduler import watch as watch_here
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 WAITING = "A repair awaits your approval"
@@ -18,6 +19,11 @@ def heals(page):
 def confirm(page, verb):
     press(page, verb)
     press(page.get_by_role("dialog"), verb)
+
+
+def give_address(page, url):
+    page.get_by_label("New address").fill(url.removeprefix("http://"))
+    press(part(page, "Where is the page now?"), "Try this")
 
 
 def script_of(api):
@@ -76,6 +82,7 @@ def test_a_declined_heal_and_a_moved_page_lead_on_and_the_history_stays(api, sit
     page = visit(api.server.link, "skills/goods", **PHONE)
     repair, question = part(page, WAITING), part(page, "The heal needs your help")
     expect(question).to_contain_text("Is one of these the price?")
+    expect(question.get_by_label("name", exact=True)).to_be_hidden()
     press(question, "Yes, 55.5")
     expect(repair.get_by_role("listitem")).to_contain_text(["61.0 → 55.5"])
 
@@ -85,12 +92,13 @@ def test_a_declined_heal_and_a_moved_page_lead_on_and_the_history_stays(api, sit
     press(form, "Try this")
     expect(form).to_contain_text("price=7 is not on")
     press(form, "Click the values")
+    form.get_by_label("Field to click").select_option("price")
     click_on(page, "Oak oar", tap=True)
     expect(page.get_by_text("'Oak oar' is none")).to_be_visible()
     click_on(page, "$58.25", tap=True)
     expect(form.get_by_label("price", exact=True)).to_have_value("58.25")
     assert page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
-    press(form, "Try this")
+    press(form, "Done")
     expect(repair.get_by_role("listitem")).to_contain_text(["61.00 → 58.25"])
     press(repair, "Approve")
     expect(heals(page).first).to_have_text("Used")
@@ -102,15 +110,67 @@ def test_a_declined_heal_and_a_moved_page_lead_on_and_the_history_stays(api, sit
         "/new/oar": oar(prices='<p class="q">$55.50</p><p class="z">$50.25</p>'),
     }
     run(api)
-    press(page, "Heal")
-    moved = part(page, "Where is the page now?")
-    moved.get_by_label("New address").fill(site.url("/new/oar"))
-    press(moved, "Try this")
+    press(page, "Give the new address")
+    give_address(page, site.url("/nwe/oar"))
+    expect(page.get_by_role("alert")).to_contain_text("/nwe/oar answered HTTP 404")
+    give_address(page, site.url("/new/oar"))
     press(repair, "Approve")
-    expect(part(page, "About")).to_contain_text("/new/oar")
+    expect(part(page, "What a run does")).to_contain_text("/new/oar")
     assert run(api)["changed"] == 1
     [prices] = ok(api.get("/v1/monitors/goods/series"))
     assert {61.0, 58.25, 50.25} <= {point[1] for point in prices["points"]}
+
+
+def test_a_monitors_own_page_moves_unless_the_server_made_it(api, site, visit):
+    site["/oar"], site["/spare"] = oar(), oar('<p class="price">$40.00</p>')
+    learn(api, site.url("/oar"), {"name": "Oak oar", "price": 61.0})
+    page = visit(api.server.link, "skills/goods")
+    press(page, "Watch this")
+    page.get_by_role("dialog").get_by_text("Parameters").click()
+    page.get_by_label("url", exact=True).fill(site.url("/spare").removeprefix("http://"))
+    press(page, "Start watching")
+    expect(health(page)).to_have_text("New")
+    run(api)
+    site["/spare"], site["/sale"] = Reply(status=404), oar('<p class="price">$35.00</p>')
+    run(api)
+    page.go_back()
+    press(page, "Heal")
+    give_address(page, site.url("/sale"))
+    expect(part(page, "Monitors")).to_contain_text("Healthy")
+    expect(part(page, "Where is the page now?")).to_have_count(0)
+    assert ok(api.get("/v1/monitors/goods/diff"))["changes"][0]["fields"] == {"price": [40.0, 35.0]}
+
+    own = Monitor(api.workflows / "goods", name="own", every="1h", params={"url": site.url("/spare")})
+    watch_here(api.server.store, own)
+    run(api, "own")
+    page.reload()
+    press(page, "Heal")
+    expect(part(page, "Where is the page now?")).to_contain_text("is changed where the monitor was made")
+    expect(page.get_by_label("New address")).to_have_count(0)
+    site["/spare"] = oar()
+    run(api, "own")
+    expect(part(page, "Where is the page now?")).to_have_count(0)
+
+
+def test_two_questions_are_both_answered_before_the_heal_goes_on(api, site, visit):
+    def news(each, *rows):
+        return f"<title>News</title><main><h1>News</h1>{''.join(each.format(*row.split('|')) for row in rows)}</main>"
+
+    site["/"] = news(
+        '<article><h2>{}</h2><time>March {}, 2026</time><span class="by">{}</span></article>',
+        "Harbour opens again|3|Ann Lee", "Storm due on Friday|4|Bo Park", "Ferry fares rise|5|Cy Ward",
+    )  # fmt: skip
+    learn(api, site.url(), [{"title": "Harbour opens again", "date": "2026-03-03", "author": "Ann Lee"}])
+    site["/"] = news(
+        "<div class=t><p class=a>{}</p><p class=b>{}</p><p class=c>{} April 2026</p><p class=d>{}</p><p class=e>{}</p></div>",
+        "Boats and the sea|Lighthouse is painted|13|Di Moss|Al Finn", "Food and drink news|Fish market moves|14|Ed Nash|Bea Cole",
+        "Sport in the town|Regatta is put off|15|Flo Orr|Cal Dunn",
+    )  # fmt: skip
+    page = visit(api.server.link, "skills/goods")
+    for words in ("Run", "Heal", "Yes, Lighthouse is painted", "Yes, Al Finn", "3 records"):
+        press(page, words)
+    expect(column(part(page, WAITING), 3)).to_have_text(["Al Finn", "Bea Cole", "Cal Dunn"])
+    expect(heals(page)).to_have_text(["Awaits approval", "No repair found"])
 
 
 def test_heal_mends_the_run_that_was_stale_a_rollback_holds_and_a_new_skill_starts_afresh(
@@ -171,5 +231,11 @@ def test_a_skill_says_its_filter_that_it_is_stale_and_why_it_does_not_load(api, 
 
     (api.workflows / "goods" / "workflow.py").write_text("def (")
     expect(page.get_by_role("alert")).to_contain_text("goods/workflow.py does not load")
+    (api.workflows / "goods" / "workflow.py").write_text("import nothing_here")
+    press(page, "Try again")
+    expect(page.get_by_role("alert")).to_contain_text("No module named 'nothing_here'")
     confirm(page, "Remove")
     expect(page.get_by_text("There are no skills yet")).to_be_visible()
+    page.route("**/static/skills.js", lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("The app could not be loaded")

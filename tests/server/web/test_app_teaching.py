@@ -173,6 +173,10 @@ def test_a_hanging_site_is_stopped_and_a_question_is_answered(api, site, visit):
     asked, url = threading.Event(), two_prices(site)
     whole, site["/two"] = site.routes["/two"], lambda _: (asked.set(), site.closed.wait(120), "")[2]
     page = visit(api.server.link)
+    teach(page, f"{url}o")
+    expect(page.get_by_role("alert")).to_contain_text("answered HTTP 404")
+    press(page, "Change the address")
+    expect(page.get_by_label("Page", exact=True)).to_have_value(f"{url}o")
     teach(page, url)
     assert asked.wait(60)
     page.reload()
@@ -194,6 +198,7 @@ def test_a_hanging_site_is_stopped_and_a_question_is_answered(api, site, visit):
     part(page, "Go on with a draft").get_by_role("link", name=url).click()
     expect(cells(page, "price")).to_have_count(3)
     press(page, "Discard")
+    press(page.get_by_role("dialog"), "Discard")
     expect(page.get_by_role("button", name="Open the page")).to_be_visible()
     assert (ok(api.get("/v1/drafts")), ok(api.get("/v1/workflows"))["total"]) == ([], 0)
 
