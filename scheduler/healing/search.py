@@ -192,7 +192,9 @@ class Search:
         if not self.found.outcome.problems or str(failure) != self.found.problem:
             return str(failure)
         is_gone = self.found.outcome.reason == "gone"
-        return "no other address of the page is known" if is_gone else "no other way to read the page settles it"
+        return (
+            "no other address of the page is known" if is_gone else "no other way to read the page settles it"
+        )
 
     def _is_for_the_agent(self) -> bool:
         """Whether it may be asked. A null is not worth it unless a person names a model; nor are wrong arguments."""

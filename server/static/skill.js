@@ -71,7 +71,7 @@ export function skillPage(name) {
     const [fields, params] = parameterFields(skill.parameters);
     const warning =
       skill.writes && notice("warn", null, "It repeats a click or a form that may change something on the site.");
-    openDialog({ title: `Run ${name}`, body: [warning, fields], verb: "Run", submit: () => replay(params()) });
+    openDialog({ title: `Run ${name}`, body: [warning, fields], verb: "Run", submit: () => params().then(replay) });
   }
 
   function head({ summary }) {

@@ -6,6 +6,7 @@ import { check, field, input } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { receiversField } from "./receivers.js";
+import { withSchemes } from "./schemes.js";
 import { toast } from "./toast.js";
 
 const USUAL = {
@@ -70,9 +71,7 @@ export function parameterFields(parameters) {
     input({ value: usual, required: usual === null }),
   ]);
   const read = () =>
-    Object.fromEntries(
-      inputs.filter(([, usual, { value }]) => value !== usual).map(([name, , { value }]) => [name, value]),
-    );
+    withSchemes(inputs.filter(([, usual, { value }]) => value !== usual).map(([name, , { value }]) => [name, value]));
   return [inputs.map(([name, , control]) => field(name, control)), read];
 }
 
@@ -99,7 +98,7 @@ export async function watchSkill(skillName) {
   const more =
     fields.length > 0 && h("details.more", { open }, h("summary", "Parameters"), h("div.stack.tight", fields));
   const submit = async () => {
-    const own = { skill: skillName, name: name.value.trim(), params: params(), receivers: receivers() };
+    const own = { skill: skillName, name: name.value.trim(), params: await params(), receivers: receivers() };
     const made = await post("v1/monitors", { ...own, ...read() });
     location.hash = path`#/monitors/${made.name}`;
     toast(`Watching ${made.name}.`);

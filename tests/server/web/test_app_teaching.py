@@ -179,6 +179,7 @@ def test_a_hanging_site_is_stopped_and_a_question_is_answered(api, site, visit):
     expect(page.get_by_label("Page", exact=True)).to_have_value(f"{url}o")
     teach(page, url)
     assert asked.wait(60)
+    expect(page.get_by_text("Opening the page")).to_be_visible()
     page.reload()
     press(page, "Stop")
     expect(page.get_by_text("The page was not opened")).to_be_visible()

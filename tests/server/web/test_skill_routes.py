@@ -55,6 +55,17 @@ def test_texts_are_read_as_numbers_only_if_asked(api, shop, typed, price):
     assert learned["data"][0]["price"] == price
 
 
+def test_a_blank_example_value_is_none_and_leaves_its_column_a_number(api, shop, site):
+    site["/"] = shop.page(None).replace('<span class="price">$19.25</span>', "")
+    values = [{"name": "Brass lantern", "price": "84.50"}, {"name": "Manila rope", "price": " "}]
+    assert [row["price"] for row in learn(api, shop.url, values, typed=True)["data"]] == [
+        84.5,
+        None,
+        61,
+        12.75,
+    ]
+
+
 @pytest.mark.parametrize("price", [25.5, 19.5])
 def test_a_question_is_asked_before_anything_is_kept(api, site, price):
     url, values = two_prices(site), [{"name": "Oak stool", "price": 40.5}]
@@ -197,7 +208,8 @@ def test_a_monitors_own_page_moves_and_it_goes_on_from_its_last_data(api, shop, 
     assert ok(moved(site.url("/typo")))["status"] == "declined"
     assert ok(api.get("/v1/monitors/goods"))["params"] == {"url": site.url("/old")}
     assert ok(moved(site.url("/new")))["status"] == "not-stale"
-    assert (run(api)["changed"], ok(api.get("/v1/workflows/goods"))["script"]) == (1, script)
+    last = ok(api.get("/v1/monitors/goods/runs"))[0]
+    assert (last["changed"], ok(api.get("/v1/workflows/goods"))["script"]) == (1, script)
 
 
 def test_a_repair_for_a_monitors_parameters_is_judged_by_them_and_lapses_on_recovery(api, shop, site):
