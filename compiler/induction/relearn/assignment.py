@@ -62,13 +62,13 @@ class Assignment:
 
     @property
     def doubts(self) -> list[str]:
-        """Why a chosen reading is a guess; and which usual field may have moved with the others, unseen."""
+        """Why a chosen reading is a guess; and which field may have moved with the others, unseen."""
         doubts: list[str] = []
         moved = sum(F.script_locator not in reading.features for reading in self._chosen.values())
         for name, field in self._fields.items():
             if name in self._chosen:
                 doubts += filter(None, [doubt_about(field.profile, self._chosen[name], field.cases)])
-            elif 2 * moved >= len(self._chosen) and field.profile.lacking < 0.5 and not _has_words(field):
+            elif 2 * moved >= len(self._chosen) and not _has_words(field):
                 doubts.append(f"{name} was not found, and may have moved as the other fields have")
         return doubts
 

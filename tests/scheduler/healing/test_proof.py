@@ -174,3 +174,22 @@ def test_a_list_does_not_take_in_another_fields_values(site, learned):
     new = f'<h1>Marsh Tern</h1><div class="ports">{links(row["ports"], "flag")}</div>'
     site["/"] = page(f'{new}<div class="more">{links(row["flags"], "flag")}</div>')
     assert heal(skill, values=[{"ports": row["ports"]}]).outcome.data == row
+
+
+def test_a_rare_field_that_a_new_design_does_not_show_yet_is_not_left_behind_unasked(site, skill_of):
+    def boat(name, fare, note=""):
+        return page(f'<h1 class="boat">{name}</h1><p class="fare">${fare}</p>{note}')
+
+    site["/heron"] = boat(BOATS[0], "48.50")
+    site["/tern"] = boat(BOATS[1], "61.25", '<p class="notice">Laid up until May</p>')
+    skill = skill_of(
+        Given(site.url("/heron"), {"name": BOATS[0], "fare": 48.5, "notice": None}),
+        Given(site.url("/tern"), {"name": BOATS[1], "fare": 61.25, "notice": "Laid up until May"}),
+        max_pages=1,
+    )
+    site["/heron"] = page(f'<h2 class="name">{BOATS[0]}</h2><p>Fare: <b class="cost">$48.50</b></p>')
+    healing = heal(skill)
+    assert healing.status == "proposed"
+    assert healing.reasons == [
+        "It is not proved: notice was not found, and may have moved as the other fields have."
+    ]
