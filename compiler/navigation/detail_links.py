@@ -90,7 +90,8 @@ def _addresses(trace: Trace, record: Case) -> list[str]:
     return list(dict.fromkeys(own + harmless + files))[: _LINKS_TRIED + len(own)]
 
 
-def _links_in(record: Case) -> list[str]:
+def _links_in(record: Case) -> dict[str, str]:
+    """The addresses that the record leads to, each with the first link that has it, which may add a fragment."""
     page, area = record.page, record.area
     texts = [str(raw) for _, _, raw in area.json_leaves()]
     if page.kind == "xml":
@@ -100,8 +101,11 @@ def _links_in(record: Case) -> list[str]:
     links += [found[1] for code in handlers if (found := re.search(_GOES_TO, code))]
     links += [link.attr("href") or "" for link in _links_around(record)]
     links += [text for text in texts if re.match(r"https?://|/\w", text)]
-    urls = (urldefrag(page.absolute(link)).url for link in links)
-    return [url for url in urls if origin_of(url) and url != page.url]
+    leads: dict[str, str] = {}
+    for link in map(page.absolute, links):
+        if origin_of(url := urldefrag(link).url) and url != page.url:
+            leads.setdefault(url, link)
+    return leads
 
 
 def _links_around(record: Case) -> list[Element]:
@@ -128,17 +132,27 @@ def _link_field(record: Case, others: Sequence[Case], hint: Hint) -> Field | Non
     """The field for the record's value: an address that it holds, or one that is made from an id in it."""
     if pinned := choose_pinned("link", [record, *others], hint):
         return pinned.field
+    url, link = record.value, _links_in(record).get(record.value)
+    record = replace(record, value=link or url)
     own = Field(Css(":scope", attr="href"), read=Link())
     if own.column("link", record.page, [record.scope]) == [record.value]:
         own.optional = any(own.column("link", case.page, [case.scope]) == [None] for case in others)
         return own
-    if record.value not in _links_in(record) and (made := address_from_ids(record, others)):
+    if not link and (made := address_from_ids(record, others)):
         return made
     if chosen := choose_field("link", [record, *others]):
         return chosen.field
-    for part in _ids_in(record.value)[:2]:
-        before, found, after = record.value.rpartition(part)
+    for part in _ids_in(url)[:2]:
+        before, found, after = url.rpartition(part)
         if found and (chosen := choose_field("id", [replace(record, value=part), *others], certain=True)):
             locator = chosen.field.locators[0].into(f"{before}{{}}{after}")
-            return Field(locator, read=Link(), optional=chosen.field.optional, rare=chosen.field.rare)
+            made = Field(locator, read=Link(), optional=chosen.field.optional, rare=chosen.field.rare)
+            if not link or all(_leads_there_too(made, other) for other in others):
+                return made
     return None
+
+
+def _leads_there_too(made: Field, record: Case) -> bool:
+    """Whether the address that is made for a record is one that it has. More than the id may differ between records."""
+    [url] = made.column("link", record.page, [record.scope])
+    return not isinstance(url, str) or url in _links_in(record)

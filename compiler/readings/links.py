@@ -17,7 +17,7 @@ from ..navigation import detail_link, earlier_pages
 from ..needs import Context, Declined, Doubt
 from ..plan import Follow, Reading
 from ..selection import kept_by, steps_beyond
-from ..slice import Part
+from ..slice import Part, is_on
 from ..trace import Steps
 from ..values import is_records, rows_of, scalars_of, spread
 from .flat_examples import FLAT, are_listed, grouped
@@ -330,6 +330,8 @@ def _onward_from(
 ) -> tuple[dict[str, Member], Follow, list[Unread]] | None:
     """For a record whose other fields are on a page that the agent went on to: as `_follow`."""
     names = {each.name.partition(".")[0] for each in learned.unread} - learned.extractor.fields.keys()
+    # What a page shows is not looked for beyond it, or pages that link to each other would be followed for ever.
+    names -= {name for number, row in known.items() for name in row if _shows(context, number, row[name])}
     went_on = any(
         fetch.parent in known and fetch.ok for fetch in context.trace.fetches if fetch.source == "link"
     )
@@ -338,6 +340,10 @@ def _onward_from(
     linking = Linking.of(context, learned.extractor, [*known, *others])
     values = {place: {n: v for n, v in row.items() if n in names} for place, row in enumerate(known.values())}
     return _follow(context, learned.extractor, linking, values, wanted, link_name(list(known.values())))
+
+
+def _shows(context: Context, number: int, value: Any) -> bool:
+    return any(is_on(context.trace.page(number), scalar) for _, scalar in scalars_of(value))
 
 
 def _page_case(context: Context, number: int, value: Any = UNKNOWN) -> Case:

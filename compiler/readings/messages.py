@@ -65,7 +65,12 @@ def note_mixed_names(context: Context, extractor: Record | Records, given: Seque
                 context.notes.append(
                     f"{one} and {other} are read from one place. If they are one field, spell it one way."
                 )
-        elif is_named(other, one) and not is_named(one, one) and not is_named(other, other):
+        elif (
+            any(other in row for row in given)
+            and is_named(other, one)
+            and not is_named(one, one)
+            and not is_named(other, other)
+        ):
             context.notes.append(
                 f"{one} is read from {places[one]}, which is named like {other}. Are the two swapped?"
             )

@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 from bookshop import FILINGS, TITLES, book, file, isbn, page, path, price
 from loopback import Reply
+from scripted_model import Call
 
 from wellworn.compiler import Declined
 from wellworn.compiler.selection import parse_steps
-from wellworn.explorer import Given, GivenList, learn, learn_more, read_examples
+from wellworn.explorer import Given, GivenList, create_agent, learn, learn_more, read_examples
 from wellworn.runtime import Usage
 from wellworn.scheduler import heal
 
@@ -224,3 +225,22 @@ def test_versions_are_ranked_by_their_figures_and_a_date_only_as_a_date(site, le
     run = learned(example, steps=parse_steps(["version > 1.8.1"], "-version", None))
     serve(["1.8.0", "1.10.0-rc1", "1.10.0", "1.10.1rc2", "1.10.1", "1.9.1"])
     assert [row["version"] for row in run().data] == ["1.10.1", "1.10.1rc2", "1.10.0", "1.10.0-rc1", "1.9.1"]
+
+
+def test_a_value_that_cannot_be_learned_is_not_chased_round_pages_that_link_to_each_other(site, script):
+    titles = TITLES["Poetry"][:3]
+    site["/"] = page(
+        "Books", "".join(f'<li><a href="/{n}">{title}</a></li>' for n, title in enumerate(titles))
+    )
+    for n in range(3):
+        site[f"/{n}"] = page(
+            "Book", f'<p>Bound in calf {n}</p><a href="/{n}?tab=1">One</a><a href="/{n}?tab=2">Two</a>'
+        )
+    records = [
+        {"title": titles[0], "cover": "Bound in calf 0"},
+        {"title": titles[1], "cover": "Bound in calf 2"},
+    ]
+    looks = [Call("scrape", {"url": site.url(path)}) for path in ("/", "/0", "/2")]
+    model = script(*looks, Call("extract", {"url": site.url(), "records": records}), "I give up.")
+    create_agent().run("Each book's cover", urls=[site.url()])
+    assert any(said.startswith("Error") and "cover" in said for said in model.heard)

@@ -25,3 +25,18 @@ def test_a_card_leads_to_its_own_page(shop, learned, card):
     shop.stock(12)
     outcome = workflow.run()
     assert (outcome.problems, outcome.data) == ([], shop.rows("name", "price", "maker"))
+
+
+@pytest.mark.parametrize(
+    "link",
+    ['<a href="/{slug}/?id={id}#top">Open</a>', """<b onclick="location.href='/{slug}/?id={id}'">Open</b>"""],
+)
+def test_an_address_is_not_made_of_an_id_where_more_of_it_differs(shop, learned, link):
+    items = [item | {"slug": f"s{'x' * item['id']}"} for item in shop.items]
+    for item in items:
+        shop.site[f"/{item['slug']}/"] = html("<h1>{name}</h1><p>By <i>{maker}</i></p>".format(**item))
+    cards = (f'<div class="tile">{TEXTS}{link}</div>'.format(**item) for item in items)
+    shop.site["/all"] = html(f"<div>{''.join(cards)}</div>")
+    rows = shop.rows("name", "price", "maker")
+    outcome = learned(Given(shop.site.url("/all"), [rows[0], shop.rows("name", "price")[1]])).run()
+    assert (outcome.problems, outcome.data) == ([], rows)
