@@ -80,6 +80,22 @@ def printed(*pages):
     return file.getvalue()
 
 
+def placed(*tables):
+    """A PDF of one page, with each table where its `left` and `top` say."""
+    canvas = Canvas(file := io.BytesIO())
+
+    def draw(rows, left=50, top=600, pitch=18, size=10, rules=None, first_ruled=0):
+        style = [("FONTSIZE", (0, 0), (-1, -1), size)]
+        style += [(rules, (0, first_ruled), (-1, -1), 0.5, "black")] if rules else []
+        table = Table(rows, colWidths=80, rowHeights=pitch, style=style)
+        table.drawOn(canvas, left, top - table.wrapOn(canvas, 0, 0)[1])
+
+    for table in tables:
+        draw(**table)
+    canvas.save()
+    return file.getvalue()
+
+
 def pdf(rows=(), lines=(), ruled=False, **options):
     """Paragraphs, then a table whose header is repeated on each page. Each page has a footer with its number."""
 

@@ -14,7 +14,7 @@ _PERIOD = re.compile(
 )
 _FIGURE = re.compile(r"(?:[A-Z]{1,3} ?)?[^\w]{0,3}\d[\d\s.,'’]*(?:[eE][-+]?\d+)?[^\w]{0,3}(?:[A-Z]{3})?")
 _CODE = re.compile(r"[A-Z]+(?:-?\d+| (?:19|20)\d\d)")  # as Q1, EU-15 and FY 2026 are
-_NOTE = re.compile(r"[#*†(\[]|\W+\Z|[^:]{1,30}: ")
+NOTE = re.compile(r"[#*†(\[]|\W+\Z|[^:]{1,30}: ")
 _SAMPLE = 20  # rows that show what a table is like
 _HEADER_ROWS = 4
 
@@ -171,7 +171,7 @@ def _is_a_note(row: Row, longest: int) -> bool:
     if _filled(row) > 1:
         return False
     text = next(filter(None, row))
-    return None in row or bool(_NOTE.match(text)) or len(text) > max(30, 2 * longest)
+    return None in row or bool(NOTE.match(text)) or len(text) > max(30, 2 * longest)
 
 
 def _table(header: Sequence[Row], body: Sequence[Row], title: str) -> str:

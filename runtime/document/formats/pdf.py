@@ -19,7 +19,8 @@ from ... import limits
 from ...fetch import too_large
 from ...outcome import Partial
 from .pdf_layout import html_of_pages
-from .pdf_lines import PrintedPage, Rule, Word, page_of
+from .pdf_lines import Rule, Word
+from .pdf_pages import PrintedPage, page_of
 from .refusals import damaged, locked
 
 _pdfium, _raw = cast("Any", pypdfium2), cast("Any", pypdfium2.raw)

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from html import escape
 from itertools import pairwise
 from statistics import median
 
 from .grid import html_of_line, html_of_rows, kind_of
-from .pdf_lines import Cell, Line, PrintedPage
+from .pdf_lines import Line
+from .pdf_notes import without_notes
+from .pdf_pages import PrintedPage
+from .pdf_sides import WORDS_OF_PROSE, sides_of
 from .pdf_tables import Columns, rows_of
 
 _MARGIN = 0.12  # of a page's height, where its running header and footer stand
@@ -19,7 +21,6 @@ _TABLE_GAP = 3.5  # ems between two lines that end a table
 _GAP = 1.5  # times the distance between rows, after which a line must fit their columns
 _LINE_PITCH = 1.6  # ems, at most, between the lines of a paragraph
 _LONE_LINES = 3  # in a row, inside a table
-_WORDS_OF_PROSE = 6  # in a line
 _LABEL = re.compile(r"[^:.,]{1,40}:(?: |\Z)|\W |\(?\w{1,2}[.)] ")
 
 
@@ -101,7 +102,8 @@ def _end_of_table(lines: list[Line], start: int, usual_size: int) -> int:
     for place in range(start + 1, len(lines)):
         line, before = lines[place], lines[place - 1]
         table = lines[max(start, end - 30) : end]
-        if line.page == before.page and not _is_within_reach(line, before, table):
+        is_near = line.panel == before.panel and _is_within_reach(line, before, table)
+        if line.page == before.page and not is_near:
             break
         if len(line.cells) > 1:
             is_interrupted = place > end or line.page != before.page or _follows_a_gap(line, table)
@@ -138,46 +140,17 @@ def _repeats(line: Line, header: Line) -> bool:
 
 def _table(lines: list[Line], usual_size: int, title: str) -> Iterator[str]:
     cells = [cell.text for line in lines for cell in line.cells]
-    is_prose = sum(len(text.split()) >= _WORDS_OF_PROSE for text in cells) > 0.7 * len(cells)
+    is_prose = sum(len(text.split()) >= WORDS_OF_PROSE for text in cells) > 0.7 * len(cells)
     if is_prose and all(kind_of(text) == "text" for text in cells) and not any(line.rules for line in lines):
         for column in Columns(lines).as_text(lines):
             yield from _paragraphs(column, usual_size)
-    elif beside := _prose_beside(lines):
-        own = set(map(id, beside))
-        for is_own in (True, False):
-            parts = (
-                replace(line, cells=[c for c in line.cells if (id(c) in own) == is_own]) for line in lines
-            )
-            yield from _blocks([line for line in parts if line.cells], usual_size)
+    elif sides := sides_of(lines):
+        for side in sides:
+            yield from _blocks(side, usual_size)
     else:
-        yield html_of_rows(rows_of(lines), title)
-
-
-def _prose_beside(lines: list[Line]) -> list[Cell]:
-    """The cells of a text that flows down one side of a table: beside its figures, most begin within a sentence."""
-    rows = [
-        line
-        for line in lines
-        if any(kind_of(cell.text) == "figure" for cell in line.cells) and line.cells[2:]
-    ]
-    for side in (0, -1):
-        running = [
-            (line, cell)
-            for line in rows
-            if len((cell := line.cells[side]).text.split()) >= _WORDS_OF_PROSE - 1 and cell.text[0].islower()
-        ]
-        numbers = {id(line): number for number, line in enumerate(lines)}
-        in_a_row = sum(numbers[id(b)] - numbers[id(a)] == 1 for (a, _), (b, _) in pairwise(running))
-        if in_a_row and len(running) * 3 > len(rows) and len({round(cell.left) for _, cell in running}) == 1:
-            left, right = running[0][1].left, min(cell.right for _, cell in running)
-            beside = [cell for line in lines if (cell := line.cells[side]).left < right and left < cell.right]
-            if (
-                2 * sum(cell.text[0].isupper() for cell in beside)
-                < len(beside)
-                < sum(len(line.cells) for line in lines)
-            ):
-                return beside
-    return []
+        own, notes = without_notes(lines)
+        yield html_of_rows(rows_of(own), title)
+        yield from _paragraphs(notes, usual_size)
 
 
 def _paragraphs(lines: list[Line], usual_size: int) -> Iterator[str]:
@@ -207,4 +180,4 @@ def _goes_on(before: Line, line: Line, margin: float) -> bool:
     is_next = before.page != line.page or line.baseline - before.baseline < _LINE_PITCH * line.size
     room = margin - before.cells[0].right - (len(line.text.split()[0]) + 2) * line.size * 0.6
     is_running = line.text[0].islower() or (len(before.text) > 60 and not before.text[-1].isdigit())
-    return is_next and room < 0 and is_running and len(before.text.split()) >= _WORDS_OF_PROSE
+    return is_next and room < 0 and is_running and len(before.text.split()) >= WORDS_OF_PROSE

@@ -5,7 +5,7 @@ Positions are in points, rightwards and downwards as the text is read. Gaps are 
 
 import math
 import re
-from collections import Counter, defaultdict
+from bisect import bisect
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -20,6 +20,10 @@ _GAP_OF_FIGURES = 0.45
 _KERNING = 0.03
 _JUSTIFIED = 3  # between two words of a cell that has a ruled line on each side
 _SAME_LINE = 0.45
+_LEVEL = 0.15
+_MOST = 0.6
+_FEWEST_ROWS = 3
+_WORD = re.compile(r"[^\W\d_]{2}")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DOTS = ".·…_"
 _LEADER = re.compile(f"[{_DOTS}]{{4,}}")
@@ -28,7 +32,7 @@ _SIGN = re.compile(r"[$€£¥₹]")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
-def _turned(box: Rule, angle: int) -> Rule:
+def turned(box: Rule, angle: int) -> Rule:
     """A box on the page, as one sees it who reads text that runs at this angle."""
     left, bottom, right, top = box
     if not angle:
@@ -47,17 +51,17 @@ class Word:
 
     def __init__(self, text: str, box: Rule, origin: tuple[float, float], size: float, angle: int) -> None:
         self.text, self.angle = text, angle
-        self.left, top, self.right, self._bottom = _turned(box, angle)
-        self.baseline = _turned((*origin, *origin), angle)[1]
+        self.left, top, self.right, self._bottom = turned(box, angle)
+        self.baseline = turned((*origin, *origin), angle)[1]
         self.size = size if size > 2 else max(self._bottom - top, 2)  # A bitmap font has no size of its own.
         self.is_ended = self.has_a_space = self.is_led_on = False
 
     def abuts(self, box: Rule) -> bool:
-        return abs(_turned(box, self.angle)[0] - self.right) < self.size * _KERNING
+        return abs(turned(box, self.angle)[0] - self.right) < self.size * _KERNING
 
     def add(self, character: str, box: Rule) -> bool:
         """Takes the character in, if it touches the word."""
-        left, _, right, bottom = _turned(box, self.angle)
+        left, _, right, bottom = turned(box, self.angle)
         reach = self.size * 0.15
         if (
             self.is_ended
@@ -91,49 +95,42 @@ class Cell:
 
 @dataclass
 class Line:
-    """`rules` are the stretches that are ruled between the line before and this one."""
+    """`rules` are the stretches that are ruled between the line before and this one.
+
+    It `is_framed` if upright rules run through it. `panel` numbers the table that it is in, if that is read by itself.
+    """
 
     cells: list[Cell]
     baseline: float
     size: float
     rules: list[tuple[float, float]] = field(default_factory=list[tuple[float, float]])
     page: int = 0
+    panel: int = 0
+    is_framed: bool = False
 
     @property
     def text(self) -> str:
         return " ".join(cell.text for cell in self.cells)
 
 
-@dataclass
-class PrintedPage:
-    """`aslant` are the texts that run in another direction than most, such as a watermark."""
-
-    lines: list[Line]
-    aslant: list[str]
-    top: float
-    bottom: float
+def is_a_table(lines: list[Line]) -> bool:
+    """Whether the lines could stand alone as one: some rows of several cells, most with a word to name them."""
+    rows = [line for line in lines if line.cells[1:]]
+    named = sum(any(_WORD.search(cell.text) for cell in row.cells) for row in rows)
+    return len(rows) >= _FEWEST_ROWS and named > _MOST * len(rows)
 
 
-def page_of(words: list[Word], rules: list[Rule], box: Rule) -> PrintedPage:
-    letters = Counter[int]()
+def are_level(words: list[Word], lines: list[Line]) -> bool:
+    """Whether most of the words stand at the height of one of the lines, as the cells of its row would."""
+    heights = sorted(word.baseline for line in lines for cell in line.cells for word in cell.words)
+    level = 0
     for word in words:
-        letters[word.angle] += len(word.text)
-    angle = max(letters, key=letters.__getitem__, default=0)
-    aslant: dict[int, str] = defaultdict(str)
-    for word in words:
-        if word.angle != angle:
-            aslant[word.angle] += word.text + " " * word.is_ended
-    rules = [_turned(rule, angle) for rule in rules]
-    lines = _lines([word for word in words if word.angle == angle], rules)
-    for left, top, right, bottom in rules:
-        below = next((line for line in lines if line.baseline > bottom), None)
-        if below and right - left > bottom - top:
-            below.rules.append((left, right))
-    _, top, _, bottom = _turned(box, angle)
-    return PrintedPage(lines, list(aslant.values()), top, bottom)
+        reach = word.size * _LEVEL
+        level += bisect(heights, word.baseline - reach) < bisect(heights, word.baseline + reach)
+    return level >= _MOST * len(words)
 
 
-def _lines(words: list[Word], rules: list[Rule]) -> list[Line]:
+def lines_of(words: list[Word], rules: list[Rule]) -> list[Line]:
     rows: list[list[Word]] = []
     largest: list[Word] = []
     for word in sorted(words, key=lambda word: word.baseline):
@@ -156,7 +153,12 @@ def _lines(words: list[Word], rules: list[Rule]) -> list[Line]:
         middle = main.baseline - main.size / 3
         walls = [(left + right) / 2 for left, top, right, bottom in upright if top <= middle <= bottom]
         if row:
-            lines.append(Line(_cells(row, walls, prints_spaces), main.baseline, main.size))
+            cells = _cells(row, walls, prints_spaces)
+            lines.append(Line(cells, main.baseline, main.size, is_framed=len(walls) > 1))
+    for left, top, right, bottom in rules:
+        below = bisect(lines, bottom, key=lambda line: line.baseline)
+        if below < len(lines) and right - left > bottom - top:
+            lines[below].rules.append((left, right))
     return lines
 
 

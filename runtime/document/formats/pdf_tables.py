@@ -1,5 +1,6 @@
 """The lines of a PDF's table as rows: columns by where cells overlap, and wrapped cells joined again."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -9,6 +10,7 @@ from .grid import Row, kind_of
 from .pdf_lines import Cell, Line, cell_of
 
 _TIGHTER = 0.87  # The lines of one cell stand closer than this share of the distance between rows.
+_SAMPLE = 10  # lines
 _RULED = 0.7  # of the table's width
 
 
@@ -48,6 +50,10 @@ class Columns:
         places = [self.under(cell) for cell in line.cells if cell.right > self.spans[0][0]]
         return all(len(each) == 1 for each in places) and len({each[0] for each in places}) == len(places)
 
+    def is_ruled_off(self, line: Line) -> bool:
+        """Whether a rule runs above the line, over most of the columns' width."""
+        return _ruled_length(line) > (self.spans[-1][1] - self.spans[0][0]) * _RULED
+
     def is_a_rest(self, line: Line, table: list[Line]) -> bool:
         """Whether a line with one cell is the rest of a cell in the last of the table's lines."""
         return _rows_as_lines([*table, line], self)[-1][0] is not line
@@ -85,8 +91,41 @@ def rows_of(lines: list[Line]) -> list[Row]:
     for part in parts:
         columns = Columns(part)
         own = _with_names_in_place([columns.row(row) for row in _rows_as_lines(part, columns)])
+        own = _unfolded(own)
         rows += [[], *own] if rows and own[0] != rows[0] else own
     return rows
+
+
+def _unfolded(rows: list[Row]) -> list[Row]:
+    """A list that is printed in several parts across the page, each under the same header, as one below the other."""
+    for place, header in enumerate(rows[: min(_SAMPLE, len(rows) - 1)]):
+        if any(cell and kind_of(cell) == "figure" for cell in header):
+            break
+        if not (width := _width_of_a_part(header)):
+            continue
+        above: list[Row] = []
+        for row in rows[:place]:
+            if _is_repeated(row, width):
+                above.append(row[:width])
+            elif sum(map(bool, row)) == 1 or row[width] is None:  # A title.
+                above.append([" ".join(filter(None, row))])
+            else:  # Each part has a name of its own, which tells its columns from the others.
+                return rows
+        body = rows[place + 1 :]
+        parts = (row[start : start + width] for start in range(0, len(header), width) for row in body)
+        return [*above, header[:width], *filter(any, parts)]
+    return rows
+
+
+def _width_of_a_part(header: Row) -> int | None:
+    """After how many columns a header begins again."""
+    if not all(header) or kind_of(header[0] or "") != "text" or header[:1] == header[1:2]:
+        return None
+    return next((width for width in range(2, len(header) // 2 + 1) if _is_repeated(header, width)), None)
+
+
+def _is_repeated(row: Row, width: int) -> bool:
+    return row == row[:width] * (len(row) // width)
 
 
 def _with_cells_parted(lines: list[Line]) -> list[Line]:
@@ -133,13 +172,14 @@ def _with_names_in_place(rows: list[Row]) -> list[Row]:
 
 def _rows_as_lines(lines: list[Line], columns: Columns) -> list[list[Line]]:
     """The lines of each row."""
-    width = columns.spans[-1][1] - columns.spans[0][0]
     figures = {id(line): _figure_columns(line, columns) for line in lines}
     bands: list[list[Line]] = []
     for line in lines:
-        if not bands or line.page != bands[-1][-1].page or _ruled_length(line) > width * _RULED:
+        if not bands or line.page != bands[-1][-1].page or columns.is_ruled_off(line):
             bands.append([])
         bands[-1].append(line)
+    if len(bands) > 1 and _ends_with_a_record(bands[0], lines[len(bands[0]) :]):
+        bands[:1] = [bands[0][:-1], bands[0][-1:]]
     whole = [_is_one_row(band, figures) for band in bands]
     is_ruled = len(bands) > 2 and sum(whole) * 3 > len(bands) * 2
     pitches = [
@@ -155,6 +195,19 @@ def _rows_as_lines(lines: list[Line], columns: Columns) -> list[list[Line]]:
         is_row = whole[place] and (is_ruled or (is_header and not any(figures[id(line)] for line in band)))
         rows += [band] if is_row else _by_spacing(band, usual, figures)
     return rows
+
+
+def _ends_with_a_record(header: list[Line], below: list[Line]) -> bool:
+    """Whether the lines above the first rule are names, and then a row whose figures look like those below."""
+    *names, last = map(_forms, header)
+    has_figures = any("9" in form for form in last) and last in map(_forms, below[:_SAMPLE])
+    return has_figures and bool(names) and not any(form == "9" for line in names for form in line)
+
+
+def _forms(line: Line) -> list[str]:
+    """What the cells look like: "$9M" for $1.25M, and "" for words and dates."""
+    forms = (re.sub(r"\d[\d.,]*", "9", cell.text) * (kind_of(cell.text) != "period") for cell in line.cells)
+    return [form if "9" in form and len(form) <= 4 else "" for form in forms]
 
 
 def _ruled_length(line: Line) -> float:

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 from learning import Learned, response
-from office import delimited, ods, pdf, printed, xls, xlsx, zipped
+from office import delimited, ods, pdf, placed, printed, xls, xlsx, zipped
 
 from wellworn.runtime import limits
 from wellworn.runtime.document import Document, text_of
@@ -103,6 +103,62 @@ def test_a_text_that_flows_beside_a_table_is_no_column():
     towns = [["Name", "Due"], ["Berth A", "12.50"], ["Berth B", "9.00"]]
     rows = [zip((50, 300, 400), (text, *row), strict=True) for text, row in zip(prose, towns, strict=True)]
     assert cells(printed(rows)) == towns
+
+
+GOODS = [["Item", "Price"], ["Kettle", "20.25"], ["Stool", "57.50"], ["Lamp", "33.75"], ["Jug", "12.40"]]
+POSTAGE = [["Zone", "Fee"], ["North", "4.10"], ["South", "5.20"], ["Isles", "9.30"], ["Abroad", "15.00"]]
+
+
+def goods_in(body):
+    """The rows that a run gives, when it was taught the first two."""
+    examples = [{"item": item, "price": float(price)} for item, price in GOODS[1:3]]
+    return [[row["item"], f"{row['price']:.2f}"] for row in Learned(body, examples).gives(body)]
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ({"rules": "GRID"}, {"rules": "GRID"}),
+        ({"rules": "LINEBELOW"}, {"rules": "LINEBELOW"}),
+        ({"pitch": 18}, {"pitch": 14}),
+        ({}, {"top": 564}),
+    ],
+    ids=["frames", "rules", "their own rows", "their own headers"],
+)
+def test_two_tables_side_by_side_are_two(left, right):
+    body = placed({"rows": GOODS, **left}, {"rows": POSTAGE, "left": 300, **right})
+    assert (cells(body), goods_in(body)) == (GOODS + POSTAGE, GOODS[1:])
+
+
+@pytest.mark.parametrize("rules", [None, "GRID", "LINEBELOW"])
+def test_one_table_with_two_columns_of_names_stays_one(rules):
+    rows = [goods + postage for goods, postage in zip(GOODS, POSTAGE, strict=True)]
+    assert cells(placed({"rows": rows, "rules": rules})) == rows
+
+
+def test_a_list_in_two_parts_across_the_page_is_one_list():
+    body = placed({"rows": GOODS}, {"rows": [GOODS[0], *POSTAGE[1:4]], "left": 300})
+    assert goods_in(body) == GOODS[1:] + POSTAGE[1:4]
+
+
+@pytest.mark.parametrize(
+    ("rules", "note", "size"),
+    [
+        (None, ["Source: ledger", "Page 4"], 10),
+        (None, ["(a)", "With tax"], 10),
+        (None, ["Checked", "by the clerk", "in May"], 8),
+        ("GRID", ["Updated", "2026"], 10),
+    ],
+)
+def test_a_note_under_a_table_is_no_row_and_a_row_with_no_figure_is(rules, note, size):
+    table = {"rows": [*GOODS, ["Pail", "on request"]], "rules": rules}
+    body = placed(table, {"rows": [note], "top": 492, "size": size})
+    assert cells(body) == table["rows"]
+    assert note[1] in text_of(Document(response(body)).root)
+
+
+def test_the_first_row_is_no_part_of_a_header_that_has_no_rule_under_it():
+    assert cells(placed({"rows": GOODS, "rules": "LINEBELOW", "first_ruled": 1})) == GOODS
 
 
 def test_rows_that_come_apart_from_their_table_are_not_lost_in_silence():
