@@ -23,6 +23,7 @@ from .fetching import opener
 from .given import Given
 from .kept_values import Former, with_kept_values
 from .learn import check_dropped, compiled
+from .spreadsheet_dates import with_the_pages_dates
 
 
 def learn_more(
@@ -59,8 +60,9 @@ def learn_more(
         for given in examples:
             number = page_of(_as_before(old, given.request), given.submit)
             in_list = is_list.get(origin_of(given.url), False)
-            inner = _for_one_level(trace, number, given.expected, former.extractors)
-            for example in inner or [_example(trace, number, given.expected, away, in_list=in_list)]:
+            expected = with_the_pages_dates(given.expected, trace.page(number))
+            inner = _for_one_level(trace, number, expected, former.extractors)
+            for example in inner or [_example(trace, number, expected, away, in_list=in_list)]:
                 trace.append(example)
         for event in said:
             trace.append(event)

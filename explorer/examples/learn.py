@@ -18,6 +18,7 @@ from ..recording import Ask, Credentials, Recorder, Tell, new_trace, public_name
 from .browser_fallback import with_browser_fallback
 from .fetching import LOG_IN, open_page, opener
 from .given import Given
+from .spreadsheet_dates import with_the_pages_dates
 
 if TYPE_CHECKING:
     from ...compiler.proposals import Choose
@@ -90,7 +91,8 @@ def learn(
             if proposer:
                 return proposer.learn(recorder, page_of(request, None))
             number = _in_view(recorder, page_of(request, example.submit), example.expected)
-            recorder.trace.append(Example(fetch=number, expected=example.expected))
+            expected = with_the_pages_dates(example.expected, recorder.trace.page(number))
+            recorder.trace.append(Example(fetch=number, expected=expected))
         if steps:
             recorder.trace.append(steps)
         return compiled(recorder, drop, ask)

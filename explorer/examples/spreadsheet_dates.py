@@ -1,11 +1,14 @@
-"""Dates as a spreadsheet rewrites them when it saves an examples file, such as 3/25/2026 or 25-Mar-26."""
+"""Dates as a spreadsheet rewrites them when it saves an examples file, such as 3/25/2026, 25 Mar 2026 or 46106."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime, time, timedelta
 
-from ...runtime import Usage
-from ...runtime.readers import Date, Order, Unreadable
+from ...compiler.slice import is_on
+from ...runtime import Page, Row, Usage
+from ...runtime.lexicon.dates import LANGUAGES
+from ...runtime.readers import MONTH_NAME, Date, Order, Unreadable
 
 # With dots or dashes the year must be whole, as 1.2.10 is as likely a version.
 _DAY = (
@@ -13,6 +16,12 @@ _DAY = (
     r"|\d\d?-[A-Za-z]{3}-(?:\d\d){1,2}"
 )
 _CELL = re.compile(rf"(?:{_DAY})(?P<time> \d\d?:\d\d(?::\d\d)?(?: [AP]M)?)?")
+# With a month's name: "25 Mar 2026", "25. März 2026", "Wednesday, March 25, 2026".
+_IN_WORDS = re.compile(
+    rf"(?:[^\W\d]+,? )?(?:\d\d?\.? {MONTH_NAME}\.?,?|{MONTH_NAME}\.? \d\d?,?) (?:19|20)\d\d"
+)
+_DAY_ZERO = datetime(1899, 12, 30)  # Spreadsheets count days from here, for any day since March 1900.
+_FIRST_SERIAL, _LAST_SERIAL = 10_000, 73_051  # The years 1927 to 2099.
 _ORDERS: tuple[Order, ...] = ("dmy", "mdy")
 
 
@@ -38,3 +47,39 @@ def iso_dates(column: Sequence[str], where: str) -> list[str]:
                 "or add an example whose day is after the 12th."
             )
     return readings[0]
+
+
+def with_the_pages_dates(expected: Row | list[Row], page: Page) -> Row | list[Row]:
+    """The example, with ISO dates for each field whose values the page has as dates, and not as they are given.
+
+    Only the page can tell whether 46106 is a count or a day, and "25 Mar 2026" its own text or a spreadsheet's.
+    """
+    rows = [dict(row) for row in (expected if isinstance(expected, list) else [expected])]
+    for name in dict.fromkeys(name for row in rows for name in row):
+        filled = [row for row in rows if row.get(name) is not None]
+        if all(is_on(page, row[name]) for row in filled if _may_be_a_day(row[name])):
+            continue
+        days = [next((day for day in _days_of(row[name]) if is_on(page, day)), None) for row in filled]
+        if all(days):
+            for row, day in zip(filled, days, strict=True):
+                row[name] = day
+    return rows if isinstance(expected, list) else rows[0]
+
+
+def _may_be_a_day(value: object) -> bool:
+    if isinstance(value, int | float):
+        return _FIRST_SERIAL <= value < _LAST_SERIAL
+    return isinstance(value, str) and _IN_WORDS.fullmatch(value) is not None
+
+
+def _days_of(value: str | float) -> Iterator[str]:
+    """The dates that a value may stand for."""
+    if not _may_be_a_day(value):
+        return
+    if isinstance(value, str):
+        for language in ("en", *LANGUAGES):
+            with suppress(Unreadable):
+                yield Date(language=language)(value) or ""
+    else:
+        moment = _DAY_ZERO + timedelta(minutes=round(value * 24 * 60))
+        yield (moment.date() if moment.time() == time() else moment).isoformat()

@@ -1,6 +1,6 @@
 import pytest
 
-from wellworn.explorer import read_examples
+from wellworn.explorer import learn, read_examples
 from wellworn.explorer.examples import from_pairs
 from wellworn.runtime import Usage
 
@@ -31,3 +31,32 @@ def test_times_versions_and_doubt(tmp_path):
 def test_lists_on_the_command_line():
     given = from_pairs("https://a.example/", ['a=["x", 2]', "b=[draft]", 'c="[1]"'], as_list=False)
     assert given.expected == {"a": ["x", 2], "b": "[draft]", "c": "[1]"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "shown", "last"),
+    [
+        (("46106", "46115"), "{} March 2026", "2026-03-27"),
+        (("46106.5868", "46115.5868"), "2026-03-{} 14:05", "2026-03-27T14:05:00"),
+        (("25 Mar 2026", "3 Apr 2026"), "{}/03/2026", "2026-03-27"),
+        (("25. März 2026", "3. April 2026"), "2026-03-{}", "2026-03-27"),
+        (('"Wednesday, March 25, 2026"', '"Friday, April 3, 2026"'), "{}.03.2026", "2026-03-27"),
+    ],
+)
+def test_the_page_tells_that_a_cell_is_a_date(site, tmp_path, cells, shown, last):
+    april = shown.replace("March", "April").replace("03", "04").format("03")
+    assert days_learned(site, tmp_path, cells, [shown.format(25), april, shown.format(27)])[-1] == last
+
+
+def test_a_number_that_the_page_has_stays_one(site, tmp_path):
+    shown = ["<i>46106</i> 2026-03-25", "<i>46115</i> 2026-04-03", "<i>12</i> 2026-04-09"]
+    assert days_learned(site, tmp_path, ["46106", "46115"], shown) == [46106, 46115, 12]
+
+
+def days_learned(site, tmp_path, cells, shown):
+    names = ["Glazing", "Baking", "Weaving"]
+    items = (f"<li><h2>{name}</h2><p>{day}</p></li>" for name, day in zip(names, shown, strict=True))
+    site["/classes"] = f"<!doctype html><title>Classes</title><ul>{''.join(items)}</ul>"
+    rows = (f"{site.url('/classes')},{name},{cell}\n" for name, cell in zip(names, cells, strict=False))
+    (path := tmp_path / "x.csv").write_text("url,name,day\n" + "".join(rows), "utf-8")
+    return [row["day"] for row in learn(read_examples(path)).data]
