@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -72,7 +72,7 @@ def timeline(
         if not (compared := [visit for visit in visits if visit.was_compared]):
             return None
         changes = [next(alike) for _, alike in groupby(compared, lambda visit: visit.known)][::-1]
-        tracker, lengths = _tracked(db, monitor, changes, wanted)
+        tracker = _tracked(db, monitor, changes, wanted)
     steps = [visit._replace(started=max(visit.started, since)) for visit in changes[: tracker.steps]]
     is_shortened = len(steps) < len(changes) or len(visits) == _MOST_RUNS
     read = [visit for visit in visits if visit.number >= steps[-1].number]
@@ -83,7 +83,7 @@ def timeline(
     ]
     earlier = steps[-1].number if is_shortened else None
     return Timeline(
-        tracker.tracks, steps, lengths, compared[-1], max(visits[-1].started, since), gaps, earlier
+        tracker.tracks, steps, tracker.lengths, compared[-1], max(visits[-1].started, since), gaps, earlier
     )
 
 
@@ -100,19 +100,17 @@ def _visits(db: Connection, monitor: int, since: float, until: int | None) -> li
 
 def _tracked(
     db: Connection, monitor: Row, changes: Sequence[Visit], wanted: Callable[[Any], bool]
-) -> tuple[Tracker, list[int | None]]:
+) -> Tracker:
     """Takes as many of the changes as one answer has time for, and two at least."""
-    settings, lengths = monitor["settings"], list[int | None]()
+    settings = monitor["settings"]
     newest = [snapshots.load(db, monitor["id"], visit.known) for visit in changes[:2]]
     key = settings.get("key") or Notes.of(monitor["notes"]).key
     tracker = Tracker(newest[::-1], key, settings.get("ignore", ()), wanted)
-    for step, visit in enumerate(changes):
-        if step >= len(newest) and tracker.work + step * _STEP_WORK > _MOST_WORK:
+    for text in snapshots.each_json(db, monitor["id"], (visit.known for visit in changes)):
+        tracker.step_back(text)
+        if tracker.steps >= 2 and tracker.work + tracker.steps * _STEP_WORK > _MOST_WORK:
             break
-        data = newest[step] if step < len(newest) else snapshots.load(db, monitor["id"], visit.known)
-        lengths.append(len(cast("list[Any]", data)) if isinstance(data, list) else None)
-        tracker.step_back(data)
-    return tracker, lengths
+    return tracker
 
 
 def _outages(visits: Sequence[Visit]) -> Iterator[tuple[float, float, int | None]]:

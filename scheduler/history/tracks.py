@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-import orjson
-
 from ..changes import Flat, Keys, flattened, label_of, parts_of, title_of
+from .row_changes import RowChanges
 
 SAMPLE = 500  # records from which a list's key is inferred
 _RECORD_WORK = 15  # Looking into a record takes as long as reading so many.
@@ -39,14 +38,15 @@ class Track:
 class Tracker:
     """Makes a track for each record of the rows that are `wanted` as they were last seen, and for those inside them.
 
-    `samples` are the last two sets of data, older first. `work` counts what has been done, in records read.
+    `samples` are the last two sets of data, older first.
     """
 
     def __init__(
         self, samples: Sequence[Any], key: Sequence[str], ignore: Sequence[str], wanted: Callable[[Any], bool]
     ) -> None:
         self.tracks: list[Track] = []
-        self.steps = self.work = 0
+        self.lengths: list[int | None] = []  # of each step's list
+        self._rows, self._followed = RowChanges(), 0
         self._given, self._ignore, self._wanted = key, ignore, wanted
         self._is_a_list = isinstance(samples[-1], list)
         old, new = (_rows(data)[:SAMPLE] for data in (samples[0], samples[-1]))
@@ -56,18 +56,26 @@ class Tracker:
         self._present: dict[bytes, list[tuple[str, Track]]] = {}  # each row's records, with their identities
         self._vacant: dict[str, list[Track]] = {}
 
-    def step_back(self, data: Any) -> None:
-        """Take the data that came before all that was given so far."""
-        rows = dict(zip(map(orjson.dumps, items := _rows(data)), items, strict=True))
-        for spelling in [spelling for spelling in self._present if spelling not in rows][::-1]:
-            for identity, track in self._present.pop(spelling)[::-1]:
+    @property
+    def steps(self) -> int:
+        return len(self.lengths)
+
+    @property
+    def work(self) -> int:
+        """What has been done, in records read."""
+        return self._rows.work + self._followed * _RECORD_WORK
+
+    def step_back(self, text: bytes) -> None:
+        """Take the JSON of the data that came before all that was given so far."""
+        gone, come = self._rows.take(text)
+        for spelling in reversed(gone):
+            for identity, track in reversed(self._present.pop(spelling, [])):
                 track.states[self.steps] = None
                 self._vacant.setdefault(identity, []).append(track)
-        for spelling, row in rows.items():
-            if spelling not in self._present:
-                self._present[spelling] = list(self._follow(row, "", "", "")) if self._is_wanted(row) else []
-        self.steps += 1
-        self.work += len(items)
+        for spelling, row in come.items():
+            if self._is_wanted(row):
+                self._present[spelling] = list(self._follow(row, "", "", ""))
+        self.lengths.append(self._rows.length if text.startswith(b"[") else None)
 
     def _is_wanted(self, row: Any) -> bool:
         key, own = self._keys[""][1], cast("Flat", row) if isinstance(row, dict) else dict[str, Any]()
@@ -94,7 +102,7 @@ class Tracker:
             self._vacant[identity] = [self.tracks[-1]]
         track = self._vacant[identity].pop()
         track.states[self.steps] = state
-        self.work += _RECORD_WORK
+        self._followed += 1
         yield identity, track
         within = state.label if path or self._is_a_list else ""  # as a diff names them
         for name, inner in lists.items():

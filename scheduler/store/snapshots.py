@@ -5,11 +5,21 @@ cleared, as in Subversion's skip-deltas. So most deltas span a change or two, an
 """
 
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Select, bindparam, delete, insert, literal_column, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    delete,
+    insert,
+    literal_column,
+    select,
+    update,
+)
 
 from ..bulk import bulk_of
 from .deltas import applied, delta
@@ -21,16 +31,17 @@ _WHICH = snapshots.c.monitor == bindparam("monitor"), snapshots.c.digest == bind
 _HAS, _PUT = select(1).where(*_WHICH), insert(snapshots)
 
 
-def _chain_query() -> Select[Any]:
+def _chain_query(*wanted: ColumnElement[bool]) -> Select[Any]:
     """A snapshot and its bases, the whole one first. As one query, it cannot see half of a pruning."""
     links = snapshots.c.digest, snapshots.c.base, snapshots.c.step, snapshots.c.data
     chain = select(*links, literal_column("0").label("depth")).where(*_WHICH).cte(recursive=True)
-    bases = select(*links, chain.c.depth + 1).where(_WHICH[0], snapshots.c.digest == chain.c.base)
+    bases = select(*links, chain.c.depth + 1).where(_WHICH[0], snapshots.c.digest == chain.c.base, *wanted)
     chain = chain.union_all(bases)
     return select(chain).order_by(chain.c.depth.desc())
 
 
 _CHAIN = _chain_query()
+_REST_OF_CHAIN = _chain_query(snapshots.c.digest.not_in(bindparam("held", expanding=True)))
 
 
 def save(db: Connection, monitor: int, digest: str, data: Any, like: str | None = None) -> None:
@@ -53,6 +64,22 @@ def load(db: Connection, monitor: int, digest: str | None) -> Any:
 def json_of(db: Connection, monitor: int, digest: str | None) -> bytes:
     chain = _chain(db, monitor, digest)
     return _text_of(chain) if chain else b"null"
+
+
+def each_json(db: Connection, monitor: int, digests: Iterable[str | None]) -> Iterator[bytes]:
+    """As `json_of` each. The bases of one are held for the next, so that neighbours cost about one delta each."""
+    held: dict[str | None, bytes] = {}  # each the base of the next
+    for digest in digests:
+        if digest not in held:
+            links = db.execute(
+                _REST_OF_CHAIN, {"monitor": monitor, "digest": digest, "held": list(held)}
+            ).all()
+            for link in links:
+                while held and next(reversed(held)) != link.base:
+                    held.popitem()
+                data = zlib.decompress(link.data)
+                held[link.digest] = data if link.base is None else applied(held[link.base], data)
+        yield held.get(digest, b"null")
 
 
 def keep_only(db: Connection, monitor: int, digests: Collection[str]) -> None:

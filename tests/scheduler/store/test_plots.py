@@ -3,11 +3,13 @@
 import random
 import time
 
+import orjson
 import pytest
 
 from wellworn.runtime import Outcome
 from wellworn.scheduler import add_run
 from wellworn.scheduler.history import plot, record_history, timeline
+from wellworn.scheduler.history.row_changes import RowChanges
 
 HOUR = 3_600
 
@@ -72,3 +74,35 @@ def test_outages_and_missed_runs_are_gaps(store, ran):
         (11, None),
         (13, 8),
     ]
+
+
+def test_a_dip_in_a_long_list_is_plotted_from_its_deltas(store, ran, monkeypatch):
+    monkeypatch.setattr(timeline, "_MOST_WORK", 15_000)  # To parse every run would take more.
+    rows, history = [{"name": f"Pan {n}", "price": 50.5} for n in range(400)], []
+    for run in range(24):
+        rows[run * 7] = rows[run * 7] | {"price": 51.5}
+        history.append([*rows[:-1], rows[-1] | {"price": 5.5 if run == 2 else 50.5}])
+    ran(*history, history[5], history[23])
+    found = plot(store, "stall", records=1)
+    assert (found.earlier, found.changed, found.series[1].label) == (None, {"price": 24}, "Pan 399")
+    assert (numbers(found.series[1]), found.series[1].runs) == ([50.5, 5.5, 50.5, 50.5], [1, 3, 4, 26])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_rows_that_differ_are_those_that_parsing_all_would_find(seed):
+    chance, changes, rows, before = random.Random(seed), RowChanges(), [], set()
+
+    def row():
+        number, inner = chance.randrange(300), rows[chance.randrange(len(rows) + 1) :][:40]
+        wrapped = [each for each in inner if not isinstance(each, list)]  # rows that are also inside another
+        return chance.choice([number, {"n": number}, {"n": f'{number}}},{{"n":'}, [*wrapped, number]])
+
+    for _ in range(60):
+        for _ in range(chance.randrange(4)):
+            at, (cut, added) = chance.randrange(len(rows) + 1), chance.choices([0, 1, 1, 2, 70], k=2)
+            rows[at : at + cut] = [row() for _ in range(added)]
+        data = chance.choice([*[rows] * 12, rows[::-1], [], None, {"rows": rows}])
+        listed = data if isinstance(data, list) else [data] if data else []
+        now, (gone, come) = set(map(orjson.dumps, listed)), changes.take(orjson.dumps(data))
+        assert (sorted(gone), set(come), changes.length) == (sorted(before - now), now - before, len(listed))
+        before = now
