@@ -27,6 +27,7 @@ def rows_like(page: Document, row: Element, seed: Seed, others: Sequence[Seed]) 
     """
     if not seed.is_within(row) and _rows_holding(seed):  # It has one of the values by chance.
         return
+    row = _in_a_table_with_all(row, seed, others)
     rows = {row.closest("table"): (row, seed)}
     for other in others:
         own = _rows_holding(other)
@@ -39,6 +40,13 @@ def rows_like(page: Document, row: Element, seed: Seed, others: Sequence[Seed]) 
     selectors = list(dict.fromkeys(found))
     tables = selectors[0] if len(selectors) == 1 else f":is({', '.join(selectors)})"
     yield Candidate(Css(f"{tables} tbody tr"), F.declared)
+
+
+def _in_a_table_with_all(row: Element, seed: Seed, others: Sequence[Seed]) -> Element:
+    """Of the rows that hold this example, one whose table holds the others too. Else, and at best, the given row."""
+    theirs = [{each.closest("table") for each in own} for own in map(_rows_holding, others) if own]
+    alike = (row, *_rows_holding(seed))
+    return next((each for each in alike if all(each.closest("table") in own for own in theirs)), row)
 
 
 def _rows_holding(seed: Seed) -> list[Element]:

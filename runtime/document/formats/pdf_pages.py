@@ -73,7 +73,8 @@ def _panels(words: list[Word], rules: list[Rule]) -> dict[Rule, list[Line]]:
 
 def _frames(rules: list[Rule]) -> list[Rule]:
     """The boxes around the rules that touch each other, from the top and the left."""
-    done, reaching = list[Rule](), list[Rule]()
+    done: list[Rule] = []
+    reaching: list[Rule] = []
     for box in sorted(rules, key=lambda rule: rule[1]):
         done += [other for other in reaching if other[3] + _TOUCHING < box[1]]
         reaching = [other for other in reaching if other[3] + _TOUCHING >= box[1]]

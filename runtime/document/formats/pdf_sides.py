@@ -21,7 +21,8 @@ def sides_of(lines: list[Line]) -> list[list[Line]]:
     sample = lines[:_SAMPLE]
     for (_, start), (end, _) in pairwise(Columns(sample).spans[:_MOST_COLUMNS]):
         gutter = (start + end) / 2
-        if _are_two_tables(sample, *_parted(sample, gutter), (start, end)):
+        left, right = _parted(sample, gutter)
+        if _are_two_tables(sample, left, right, (start, end)):
             return _parted(lines, gutter)
     return []
 

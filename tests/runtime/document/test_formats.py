@@ -62,6 +62,11 @@ def test_examples_mean_their_own_table_and_sheet():
     assert (learned.data, learned.gives(book(BEFORE[1:]))) == (records(BEFORE), records(BEFORE[1:]))
 
 
+def test_examples_mean_the_table_that_has_them_all():
+    summary = [["Best seller", "Now", "From"], BEFORE[0], AFTER[0], [], ["All goods"]]
+    assert Learned(xlsx([*summary, HEADER, *BEFORE]), records(BEFORE)[:2]).data == records(BEFORE)
+
+
 def test_a_header_alone_is_an_empty_list_and_a_notice_is_not():
     learned = Learned(delimited([HEADER, *BEFORE]), records(BEFORE)[:2])
     assert learned.gives(xlsx([HEADER])) == []
