@@ -92,10 +92,16 @@ def _from_table(text: str, path: Path) -> list[Given]:
 
 
 def _respell_numbers(rows: list[dict[str, str]], path: Path, *, has_semicolons: bool) -> None:
-    """Rewrite each column of a spreadsheet's numbers as Python spells them. Raises `Usage` if one is ambiguous."""
-    for name in rows[0]:
+    """Rewrite each column of a spreadsheet's numbers as Python spells them. Raises `Usage` if one is ambiguous.
+
+    A column that could have either decimal mark has that of the others, as one program saved them all.
+    """
+    marks = {name: decimal_marks(row[name] for row in rows) for name in rows[0]}
+    settled = {own[0] for own in marks.values() if len(own) == 1}
+    for name, own in marks.items():
         column = [row[name] for row in rows]
-        readings = {tuple(plain_number(cell, mark) for cell in column) for mark in decimal_marks(column)}
+        possible = settled if len(own) > 1 and len(settled) == 1 else own
+        readings = {tuple(plain_number(cell, mark) for cell in column) for mark in possible}
         if len(readings) == 1:
             for row, cell in zip(rows, readings.pop(), strict=True):
                 row[name] = cell

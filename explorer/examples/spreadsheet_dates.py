@@ -1,7 +1,7 @@
 """Dates as a spreadsheet rewrites them when it saves an examples file, such as 3/25/2026, 25 Mar 2026 or 46106."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 
@@ -59,7 +59,7 @@ def with_the_pages_dates(expected: Row | list[Row], page: Page) -> Row | list[Ro
         filled = [row for row in rows if row.get(name) is not None]
         if all(is_on(page, row[name]) for row in filled if _may_be_a_day(row[name])):
             continue
-        days = [next((day for day in _days_of(row[name]) if is_on(page, day)), None) for row in filled]
+        days = [_day_on(page, row[name]) for row in filled]
         if all(days):
             for row, day in zip(filled, days, strict=True):
                 row[name] = day
@@ -69,17 +69,22 @@ def with_the_pages_dates(expected: Row | list[Row], page: Page) -> Row | list[Ro
 def _may_be_a_day(value: object) -> bool:
     if isinstance(value, int | float):
         return _FIRST_SERIAL <= value < _LAST_SERIAL
-    return isinstance(value, str) and _IN_WORDS.fullmatch(value) is not None
+    return isinstance(value, str) and bool(_IN_WORDS.fullmatch(value) or re.fullmatch(_DAY, value))
 
 
-def _days_of(value: str | float) -> Iterator[str]:
-    """The dates that a value may stand for."""
+def _day_on(page: Page, value: str | float) -> str | None:
+    """The one date of the page that a value can stand for."""
     if not _may_be_a_day(value):
-        return
-    if isinstance(value, str):
-        for language in ("en", *LANGUAGES):
-            with suppress(Unreadable):
-                yield Date(language=language)(value) or ""
-    else:
+        return None
+    if not isinstance(value, str):
         moment = _DAY_ZERO + timedelta(minutes=round(value * 24 * 60))
-        yield (moment.date() if moment.time() == time() else moment).isoformat()
+        day = (moment.date() if moment.time() == time() else moment).isoformat()
+        return day if is_on(page, day) else None
+    for language in ("en", *LANGUAGES):
+        days = set[str | None]()
+        for order in _ORDERS:
+            with suppress(Unreadable):
+                days.add(Date(order, language=language)(value))
+        if shown := [day for day in days if is_on(page, day)]:
+            return None if shown[1:] else shown[0]
+    return None

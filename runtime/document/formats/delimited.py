@@ -18,6 +18,7 @@ _SEPARATORS = "\t;,|"  # Of two that fit equally, the first is taken: commas may
 _SAMPLE_CHARACTERS = 50_000
 _SAMPLE_ROWS = 100
 _CUT_CODE = 10**11  # Excel writes a number of twelve digits or more with an exponent.
+_COLOUR = r"\x1b\[[0-9;]*m"  # A terminal's, in a file that was saved from a program's output.
 _TAG = r"(?i)<(?:/?[a-z]+[ >/]|!--)"
 
 
@@ -35,7 +36,7 @@ def has_columns(body: bytes) -> bool:
 
 
 def html_of_csv(body: bytes, charset: str | None, url: str) -> str:
-    text = _text_of(body, charset)
+    text = re.sub(_COLOUR, "", _text_of(body, charset))
     if said := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's way to name the separator.
         text = text[said.end() :]
     separator = said[1] if said else _separator_of(text)

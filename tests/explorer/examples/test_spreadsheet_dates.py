@@ -1,8 +1,11 @@
 import pytest
+from learning import response
 
 from wellworn.explorer import learn, read_examples
 from wellworn.explorer.examples import from_pairs
+from wellworn.explorer.examples.spreadsheet_dates import with_the_pages_dates
 from wellworn.runtime import Usage
+from wellworn.runtime.document import Document
 
 
 def column(tmp_path, *cells):
@@ -46,6 +49,21 @@ def test_lists_on_the_command_line():
 def test_the_page_tells_that_a_cell_is_a_date(site, tmp_path, cells, shown, last):
     april = shown.replace("March", "April").replace("03", "04").format("03")
     assert days_learned(site, tmp_path, cells, [shown.format(25), april, shown.format(27)])[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("shown", "day"), [("3 April 2026", "2026-04-03"), ("3 April 2026, 4 March 2026", "03/04/2026")]
+)
+def test_the_page_tells_the_day_from_the_month_if_it_has_just_one_of_them(shown, day):
+    assert with_the_pages_dates({"day": "03/04/2026"}, Document(response(f"<p>{shown}</p>"))) == {"day": day}
+
+
+@pytest.mark.parametrize(
+    "cells", ['url,price,stock\n{},"1,220.25","1,400"', "url;price;stock\n{};1.220,25;1.400"]
+)
+def test_one_columns_decimal_mark_settles_anothers(tmp_path, cells):
+    (path := tmp_path / "x.csv").write_text(cells.format("https://a.example/"))
+    assert read_examples(path)[0].expected == {"price": 1220.25, "stock": 1400}
 
 
 def test_a_number_that_the_page_has_stays_one(site, tmp_path):

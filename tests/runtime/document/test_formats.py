@@ -67,6 +67,10 @@ def test_examples_mean_the_table_that_has_them_all():
     assert Learned(xlsx([*summary, HEADER, *BEFORE]), records(BEFORE)[:2]).data == records(BEFORE)
 
 
+def test_a_terminals_colours_are_no_part_of_a_cell():
+    assert cells(b"Item,Price\n\x1b[32mKettle\x1b[0m,20\nLamp,33\n")[1] == ["Kettle", "20"]
+
+
 def test_a_header_alone_is_an_empty_list_and_a_notice_is_not():
     learned = Learned(delimited([HEADER, *BEFORE]), records(BEFORE)[:2])
     assert learned.gives(xlsx([HEADER])) == []
