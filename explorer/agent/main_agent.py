@@ -89,9 +89,12 @@ class MainAgent:
             await run.executor.run(lambda: call(context, self._report, {"text": max(misses, key=len)}))
             if context.accepted:
                 return None
+        urls = context.trace.task.urls
+        if said and urls and not context.shown and all(url in context.failed_urls for url in urls):
+            context.stop_reason = f"No page could be had. The agent said: {' '.join(said.split()):.400}"
+            return None
         if len(misses) <= _IN_A_ROW:
             run.emit(Note("The model made no usable tool call, and is asked again."))
-            urls = context.trace.task.urls
             return PROSE if context.shown or not urls else f"Only tool calls count. Call scrape on {urls[0]}"
         words = max(misses, key=len)
         if context.refusal:

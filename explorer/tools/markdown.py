@@ -16,6 +16,7 @@ from ...runtime.document import (
     Element,
     Markdown,
     Region,
+    Table,
     Text,
     blocks_of,
     per_page,
@@ -79,6 +80,8 @@ def _markdown(page: Document) -> str:
     for element in body.select("[class], button, label, option, small, sup, time"):
         if element.tag not in BLOCKS - {"option"}:
             _set_apart(element)
+    for table in body.select("table"):
+        _square(Table(table))
     return re.sub(r"[ \t]*\n\s*\n", "\n", body.to_markdown(_STYLE))
 
 
@@ -192,6 +195,25 @@ def _set_apart(element: Element) -> None:
         element.insert_before(Text(" "))
     if isinstance(element.next_sibling, Element):
         element.insert_after(Text(" "))
+
+
+def _square(table: Table) -> None:
+    """Gives every row a cell in every column. A table with spans or short rows would be written as HTML."""
+    starts: dict[Element, tuple[Element, int]] = {}
+    for row, cells in table.rows.items():
+        for place, cell in enumerate(cells):
+            if cell is not None:
+                starts.setdefault(cell, (row, place))
+    own = {start: cell for cell, start in starts.items()}
+    columns = sorted({place for _, place in own})
+    for cell in starts:
+        cell.attrs.pop("colspan", None)
+        cell.attrs.pop("rowspan", None)
+    for row, cells in table.rows.items():
+        if len(row.select(":scope > td, :scope > th")) < len(columns):
+            tag = "th" if all(cell is None or cell.tag == "th" for cell in cells) else "td"
+            for place in columns:
+                row.append(own[row, place].extract() if (row, place) in own else Element(tag))
 
 
 def _form_address(page: Document, form: Element) -> str | None:

@@ -19,7 +19,7 @@ _ADVICE = {
 
 class _Arguments(Arguments):
     url: str
-    query: str = Field("", description="For a long page: words near the data.")
+    query: str = Field("", description="Words near the data of a long page, or keys of its JSON-LD.")
     part: int = Field(1, description="For a long page: which part to show.")
 
 

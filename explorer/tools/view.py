@@ -1,14 +1,19 @@
 """A page of the trace as a model is shown it: one part, what was cut, and how its list goes on."""
 
 from ...compiler.induction.records import claimed_total
+from ...compiler.values import scalars_of
 from ...runtime import Page, Usage
 from ...runtime.checks import error_from_title
-from ...runtime.document import is_consent_wall
+from ...runtime.clipping import clipped
+from ...runtime.document import is_consent_wall, json_ld_in, types_of
 from ...runtime.paging import next_url, sign_of_more
 from .context import ToolContext
-from .excerpts import parts_about, parts_of
+from .excerpts import parts_about, parts_of, stems_of
 from .markdown import text_for
 from .untrusted_text import as_untrusted, quoted_url
+
+_DECLARED_LINES = 15
+_DECLARED_WIDTH = 200
 
 
 def shown(context: ToolContext, number: int, query: str = "", part: int = 1) -> str:
@@ -29,7 +34,22 @@ def shown(context: ToolContext, number: int, query: str = "", part: int = 1) -> 
         notes.insert(0, f"This is part {part} of {len(parts)}{about}; the others were cut.")
         if part < len(parts):
             notes[0] += f" To read on, scrape it again with part={part + 1}, or with a query."
+    if declared := _declared(page, query):
+        notes += ["Its JSON-LD, which visitors do not see, has:", as_untrusted("\n".join(declared))]
     return "\n".join([quoted_url(page.url), as_untrusted(parts[part - 1]), *notes, *_remarks(page, text)])
+
+
+def _declared(page: Page, query: str) -> list[str]:
+    """The page's declared values whose names have a word of the query."""
+    if not (stems := stems_of(query)) or page.kind != "html":
+        return []
+    lines = [
+        clipped(f"{'/'.join(types_of(thing))}.{name}: {value}", _DECLARED_WIDTH)
+        for thing in json_ld_in(page, page.root).tops
+        for name, value in scalars_of(thing)
+        if "@" not in name and any(stem in name.casefold() for stem in stems)
+    ]
+    return list(dict.fromkeys(lines))[:_DECLARED_LINES]
 
 
 def _remarks(page: Page, text: str) -> list[str]:

@@ -66,3 +66,10 @@ def test_a_small_model_that_answers_in_words_is_held_to_the_form_of_an_answer(sa
     model = script(scrape(sale), *["It costs $373.05."] * 3, '{"data": {"price": 373.05}}')
     assert explored(sale, schema={"price": 0}).skill.data == {"price": 373.05}
     assert model.requests[-1]["response_format"]["json_schema"]["schema"]["required"] == ["data"]
+
+
+def test_a_model_that_gives_up_on_a_forbidden_page_is_not_asked_again(sale, site, script):
+    site["/robots.txt"] = "User-agent: *\nDisallow: /"
+    model = script(scrape(sale), "The site forbids it.")
+    assert "The site forbids it." in explored(sale).problem
+    assert len(model.requests) == 2

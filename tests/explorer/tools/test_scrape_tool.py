@@ -166,3 +166,24 @@ def test_a_card_says_its_name_once_on_a_line_of_its_own(site, read):
     lines = read(site.url()).replace(site.origin, "").splitlines()
     assert "[![](/Oar.png) Oar](/Oar)" in lines
     assert '[2 things](/bag "Your bag")' in lines
+
+
+def test_a_table_with_spans_and_short_rows_keeps_its_columns(site, read):
+    site["/"] = page(
+        '<table class="x"><tr><th>Pier<th>Boat<th>Fare<tr><td colspan="50">Mornings'
+        '<tr><td rowspan="2">North<td>Tern<td>$4<tr><td>Auk<td>$5<tr><td>South<td>Skua</table>'
+    )
+    lines = [" ".join(line.split()) for line in read(site.url()).splitlines() if line.startswith("|")]
+    assert lines[0] == "| Pier | Boat | Fare |"
+    assert lines[2:] == ["| Mornings | | |", "| North | Tern | $4 |", "| | Auk | $5 |", "| South | Skua | |"]
+
+
+def test_declared_values_are_shown_when_a_query_names_them(site, read):
+    boat = '{"@type": "Product", "sku": "GH-7", "offers": {"@type": "Offer", "priceCurrency": "EUR"}}'
+    site["/"] = page(
+        f'<h1>Grey Heron</h1><p>{"A fine boat. " * 20}</p><script type="application/ld+json">{boat}</script>'
+    )
+    assert "EUR" not in read(site.url())
+    said = read(site.url(), query="currency")
+    assert "Product.offers.priceCurrency: EUR" in said
+    assert "GH-7" not in said
