@@ -167,6 +167,7 @@ function troubles(monitor) {
         "warn",
         `${plural(monitor.withheld_count, "record")} withheld.`,
         "The others are compared as usual. A withheld one is compared again when it can be read.",
+        !["waiting", "stale"].includes(monitor.health) && linkButton("Repair it", skill),
       ),
     isOverdue(monitor.next_run) &&
       notice(

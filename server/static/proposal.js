@@ -16,6 +16,10 @@ export const cost = ({ by, tokens }) =>
 export const withParams = (params) =>
   Object.entries(params).map(([name, given], place) => [place ? ", " : " with ", h("code", `${name}=${given}`)]);
 
+/** The foot of a card with records. */
+export const correction = (correct) =>
+  h("div.foot", "Is a value wrong or missing?", button("Correct a value", correct, { look: "slim" }));
+
 /** `correct` is null for a skill that has no fields. */
 export function proposalCard(heal, { approve, reject, correct }) {
   const ask = () =>
@@ -33,14 +37,12 @@ export function proposalCard(heal, { approve, reject, correct }) {
     "If you approve, this very script is tried on the site once more, and used if it works.",
   );
   const why = heal.reasons.length > 0 && h("p.hint", `Why it waits: ${heal.reasons.join(" ")}`);
-  const doubt =
-    correct && h("div.foot", "Is a value wrong or missing?", button("Correct a value", correct, { look: "slim" }));
   const element = card(
     "A repair awaits your approval",
     actions,
     h("div.pad.stack.close", about, why),
     effects(heal),
-    doubt,
+    correct && correction(correct),
   );
   element.classList.add("repair");
   return element;

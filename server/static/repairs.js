@@ -13,8 +13,9 @@ import { toast } from "./toast.js";
 const NO_QUESTION = { problem: null, reason: null, why: [], unsettled: [], gone: [], guesses: {} };
 
 /**
- * Gives an element with `show(skill, repairs)`; `ran(trouble)`, for a run on this page; and `settle()`, after a
- * rollback. `refresh` makes the page call `show`, and `onBegun` is called when the skill may be about to change.
+ * Gives an element with `show(skill, repairs)`; `ran(trouble)`, for a run on this page; `correct(params)`, for a
+ * wrong value in it; and `settle()`, after a rollback. `refresh` makes the page call `show`, and `onBegun` is called
+ * when the skill may be about to change.
  */
 export function repairsPanel(url, { refresh, onBegun }) {
   const [ended, asking] = [h("div"), h("div")];
@@ -121,7 +122,7 @@ export function repairsPanel(url, { refresh, onBegun }) {
     return refresh();
   }
 
-  return Object.assign(h("div.stack.repairs", trouble, asking, ended, proposal), { show, ran, settle });
+  return Object.assign(h("div.stack.repairs", trouble, asking, ended, proposal), { show, ran, correct, settle });
 }
 
 function outcomeOf(heal, { values = [], addresses = {} }) {

@@ -11,6 +11,7 @@ import { healthPill, outcome, reasonOf } from "./health.js";
 import { live, region } from "./live.js";
 import { card, facts, heading, notFound, notice, withCode } from "./parts.js";
 import { placesCard } from "./places.js";
+import { correction } from "./proposal.js";
 import { repairsPanel } from "./repairs.js";
 import { authorPill } from "./skills.js";
 import { dataView, sizeOf } from "./table.js";
@@ -53,12 +54,13 @@ export function skillPage(name) {
       `${plural(sizeOf(run.data), "record")} · ${plural(run.requests, "request")} · ${duration(run.seconds)} · no model`,
     );
     const view = run.data !== null && dataView(run.data);
+    const foot = skill.fields.length > 0 && correction(() => repairing.correct(params));
     const problem = run.problems.slice(0, 3).join("\n");
     fill(
       result,
       run.status !== "ok" && !isStale && !isOdd && notice("warn", reasonOf(run), problem),
       run.drift.length > 0 && notice("calm", "The site has drifted a little.", run.drift.join("\n")),
-      view && card("This run", h("div.row", took, downloads(name, view)), view),
+      view && card("This run", h("div.row", took, downloads(name, view)), view, foot),
     );
     await repairing.ran((isStale || isOdd) && { params, problem, reason: run.reason, is_stale: isStale });
     toast(`The run has ended: ${outcome(run)[0].toLowerCase()}.`, run.status === "ok" ? "good" : "warn");

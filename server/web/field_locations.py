@@ -7,8 +7,9 @@ from typing import Any
 
 from ...compiler import Trace
 from ...runtime import Field, Page, Record, Records, Workflow
-from ...runtime.document import Element
+from ...runtime.document import Element, text_of
 from ...runtime.extract import Doubt
+from ...runtime.locators import Locator
 
 _PAGES = 6
 _RECORDS = 20  # in search of one that has the field
@@ -96,12 +97,19 @@ def _seen(name: str, field: Field, scopes: Scopes) -> tuple[str | None, Any, str
     for page, records in scopes:
         for scope, value in zip(records, field.column(name, page, records) if records else (), strict=True):
             if _is_value(value):
-                node = next(iter(field.locators[0].nodes(page, scope)), None)
-                markup = " ".join(node.html.split()) if isinstance(node, Element) else None
+                node = _holder(field.locators[0], page, scope)
+                markup = None if node is None else " ".join(node.html.split())
                 if markup and len(markup) > _MARKUP:
                     markup = f"{markup[:_MARKUP]}…"
                 return page.url, value, markup
     return None, None, None
+
+
+def _holder(locator: Locator, page: Page, scope: Any) -> Element | None:
+    """The element that has the locator's text: its steps may pass over the first ones that it finds."""
+    elements = [node for node in locator.nodes(page, scope) if isinstance(node, Element)]
+    text = str(next(iter(locator.find(page, scope)), ""))
+    return next((each for each in elements if text in text_of(each)), elements[0] if elements else None)
 
 
 def _is_value(value: object) -> bool:

@@ -75,6 +75,8 @@ def test_withheld_records_nulls_the_key_and_noise_are_shown(api, shop, visit):
     expect(part(page, "Settings")).to_contain_text("Records matched bynameIgnoredGrowing ages in added")
     expect(column(part(page, "Last good data"), 1)).to_have_text(["Oar", "Rope"])
     expect(part(page, "Runs")).to_contain_text("1 changedBell is odd.")
+    page.get_by_role("link", name="Repair it").click()
+    expect(page.get_by_text("The monitor goods withholds records.")).to_be_visible()
 
 
 def test_the_list_is_paged_filtered_and_walked_by_keys(api, shop, visit):

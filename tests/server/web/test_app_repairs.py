@@ -1,4 +1,4 @@
-from chandler import EXAMPLE, GOODS, learn, ok, run, watch
+from chandler import EXAMPLE, GOODS, learn, ok, run, two_prices, watch
 from loopback import Reply
 from screen import click_on, column, expect, health, part, press
 
@@ -171,6 +171,19 @@ def test_two_questions_are_both_answered_before_the_heal_goes_on(api, site, visi
         press(page, words)
     expect(column(part(page, WAITING), 3)).to_have_text(["Al Finn", "Bea Cole", "Cal Dunn"])
     expect(heals(page)).to_have_text(["Awaits approval", "No repair found"])
+
+
+def test_a_skill_that_works_is_corrected_from_its_runs_records(api, site, visit):
+    learn(api, two_prices(site), [{"name": "Clay vase", "price": 25.5}])
+    page = visit(api.server.link, "skills/goods")
+    for words in ("Run", "Correct a value", "Click the values"):
+        press(page, words)
+    click_on(page, "Clay vase")
+    expect(page.get_by_label("Field to click")).to_have_value("price")
+    click_on(page, "19.5")
+    expect(page.get_by_label("price", exact=True)).to_have_value("19.5")
+    press(page, "Done")
+    expect(part(page, WAITING).get_by_role("listitem")).to_contain_text(["25.5 → 19.5"])
 
 
 def test_heal_mends_the_run_that_was_stale_a_rollback_holds_and_a_new_skill_starts_afresh(

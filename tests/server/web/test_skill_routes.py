@@ -49,6 +49,14 @@ def test_a_field_on_a_records_own_page_is_shown_there(api, site):
     assert (found["name"], found["made by"]) == ((site.url(), "Lamp 1"), (site.url("/p/1"), "Works 11"))
 
 
+def test_a_fields_markup_is_that_of_the_element_which_its_steps_leave(api, shop):
+    script = learn(api, shop.url)["script"].replace('css(".price")', 'css("h2, span").matching(".*[.].*")')
+    (api.workflows / "goods" / "workflow.py").write_text(script)
+    price = ok(api.get("/v1/workflows/goods"))["fields"][1]
+    assert price["locators"][0] == 'css("h2, span").matching(".*[.].*")'
+    assert price["markup"] == '<span class="price">$84.50</span>'
+
+
 @pytest.mark.parametrize(("typed", "price"), [(True, 84.5), (False, "84.50")])
 def test_texts_are_read_as_numbers_only_if_asked(api, shop, typed, price):
     learned = learn(api, shop.url, [{"name": "Brass lantern", "price": "84.50"}], typed=typed)
