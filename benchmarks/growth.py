@@ -8,6 +8,7 @@ Everything runs in this process, on SQLite. The receiver of the alerts that wait
 import logging
 import os
 import socket
+import sys
 import tempfile
 import threading
 import time
@@ -16,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import orjson
 from fastapi.testclient import TestClient
 from long_lists import SCRIPT, goods
 from sqlalchemy import insert, select, update
@@ -26,6 +28,9 @@ from wellworn.scheduler.history import prune_history
 from wellworn.scheduler.store import snapshots
 from wellworn.scheduler.store.tables import monitors, outbox, runs
 from wellworn.server import Settings, create_app
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
+from loopback import Site
 
 MONITORS, ALERTS_EACH = 1_000, 10
 RUNS, RECORDS, A_CHANGE_IN = 10_000, 200, 20  # of the monitor "old"
@@ -93,27 +98,44 @@ def cpu_of(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
-def measure(folder: Path, times: int, receiver: str) -> Iterator[tuple[str, float]]:
+def rounds(store: api.Store, names: list[str], data: Path, site: Site) -> Iterator[tuple[str, float]]:
+    """Of the daemon's own process, without its workers."""
+    rows = goods(10)
+    for title in ("a first run of each", "a run of each with no change", "a change and its alert for each"):
+        rows[0]["price"] = 0.5 if "alert" in title else 1
+        data.write_bytes(orjson.dumps(rows))
+        api.run_soon(store, *names)
+        yield f"The daemon: {title}", cpu_of(api.Daemon(store).run_once)
+    if not site.requests or api.totals(store).unsent_alerts:
+        sys.exit("The alerts were not sent.")
+
+
+def measure(folder: Path, times: int, site: Site, closed: str) -> Iterator[tuple[str, float]]:
     os.environ["WELLWORN_HOME"] = f"{folder}/home"
     (skill := folder / "workflows" / "goods").mkdir(parents=True)
-    (skill / "workflow.py").write_text(SCRIPT.format(path="unread"))
+    (skill / "workflow.py").write_text(SCRIPT.format(path=str(data := folder / "data.json")))
     (skill / "schema.json").write_text("{}")
-    yearly = partial(api.Monitor, skill, cron="0 0 29 2 *", notify=[receiver])
+    yearly = partial(api.Monitor, skill, cron="0 0 29 2 *", notify=[site.origin.replace("http", "json")])
     lists = {"old": goods(RECORDS), "wide": goods(WIDE_RECORDS * times)}
     with api.Store() as store:
-        api.watch(store, *map(yearly, [*lists, *(f"m{number}" for number in range(MONITORS * times))]))
+        names = [f"m{number}" for number in range(MONITORS * times)]
+        api.watch(store, *map(yearly, [*lists, *names]))
+        yield from rounds(store, names, data, site)
         fill_history(store, "old", RUNS * times, lists["old"], A_CHANGE_IN)
         fill_history(store, "wide", WIDE_RUNS, lists["wide"], 1)
         yield "The daemon: an idle second", idle_cost(store)
         for name, rows in lists.items():
             rows[0]["price"] = 0.5
             yield f"{name}: storing a change", cpu_of(partial(api.add_run, store, name, Outcome(data=rows)))
-        fill_outbox(store, receiver)
+        fill_outbox(store, closed)
         yield "The daemon: an idle second, with alerts waiting", idle_cost(store)
         app = create_app(Settings(token="benchmark", workflows=skill.parent), store)
         with TestClient(app, "http://127.0.0.1", headers={"Authorization": "Bearer benchmark"}) as client:
             for title, request in requests(client, store, api.diff(store, "old").changes[0].label):
-                yield title, min(cpu_of(request) for _ in range(2))
+                first, again = cpu_of(request), cpu_of(request)
+                if "feed" in title:
+                    yield f"{title}, the first time", first
+                yield title, again
         for title, hours in (("the first pruning", 1), ("an hour's pruning", 2)):
             api.watch(store, yearly("old", keep=f"{RUNS * times * 5 // 60 - 24 - 2 * hours}h"), replace=True)
             yield f"old: {title}", cpu_of(partial(prune_history, store))
@@ -124,12 +146,13 @@ def main() -> None:
     for name in ("WELLWORN_DATABASE", "WELLWORN_BROKER"):
         os.environ.pop(name, None)
     os.environ.update(no_proxy="127.0.0.1", PYTHON_DOTENV_DISABLED="1")
-    with tempfile.TemporaryDirectory() as scratch, socket.socket() as closed:
+    with tempfile.TemporaryDirectory() as scratch, Site() as site, socket.socket() as closed:
+        site["/"] = ""
         closed.bind(("127.0.0.1", 0))
         receiver = f"json://127.0.0.1:{closed.getsockname()[1]}"
-        usual = dict(measure(Path(scratch, "usual"), 1, receiver))
+        usual = dict(measure(Path(scratch, "usual"), 1, site, receiver))
         print(f"{'CPU ms':56} {'usual':>8} {'tenfold':>8}")
-        for title, cost in measure(Path(scratch, "tenfold"), 10, receiver):
+        for title, cost in measure(Path(scratch, "tenfold"), 10, site, receiver):
             print(f"{title:56} {usual[title] * 1e3:8.1f} {cost * 1e3:8.1f}", flush=True)
 
 

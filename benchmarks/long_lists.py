@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import orjson
-from harness import WELLWORN, WORDS
+from harness import WELLWORN, WORDS, cost_of
 
 from wellworn import scheduler as api
 from wellworn.runtime import Outcome
@@ -78,6 +78,10 @@ def memory(store: api.Store, folder: Path, count: int) -> None:
         for module, megabytes in peaks_of_a_pass().items():
             print(f"  {module:48} {megabytes:5.0f}", flush=True)
         rows[count // 2]["price"] = 0.5
+    shown = cost_of([*WELLWORN, "diff", "long"], folder)
+    print(
+        f"  {'wellworn diff, as the web app works it out too':48} {shown.megabytes:5.0f}, in {shown.cpu:.1f} CPU s"
+    )
     if [(run.status, run.changed) for run in api.runs(store, "long")] != [("ok", 1), ("ok", 0)]:
         sys.exit(f"The change was not found: {api.runs(store, 'long')}")
 

@@ -1,9 +1,11 @@
 """A monitor's changes as an Atom feed, which anyone can read who has the secret in its address."""
 
+import functools
 import re
 import secrets
 import uuid
 from contextlib import suppress
+from datetime import datetime
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -12,10 +14,12 @@ from sqlalchemy import select
 from ..alerts import lines, tally
 from ..store import NoSuchMonitor, Store, change_monitor, monitor_row
 from ..store.tables import monitors
+from ..store.tables import runs as table
 from ..times import moment
-from .runs import NoSuchRun, diff, runs
+from .runs import WAS_COMPARED, NoSuchRun, diff, runs
 
 _ENTRIES, _LINES = 20, 100
+_REMEMBERED = 2_000  # entries, of all feeds
 _SECRET = re.compile(r"[\w-]{32}", re.ASCII)
 _NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -39,9 +43,11 @@ def revoke_feed(store: Store, name: str) -> bool:
 def atom(store: Store, secret: str) -> bytes:
     """The feed with this secret: an entry for each of the last runs that found a change. Raises `NoSuchMonitor`."""
     with store.reading() as db:
-        query = select(monitors.c.name, monitors.c.anchor).where(monitors.c.feed == secret)
+        query = select(*monitors.c["id", "name", "anchor", "settings"]).where(monitors.c.feed == secret)
         if not (row := _SECRET.fullmatch(secret) and db.execute(query).first()):
             raise NoSuchMonitor("There is no feed at this address. It may have been revoked.")
+        compared = select(table.c.number).where(table.c.monitor == row.id, WAS_COMPARED)
+        oldest = db.scalar(compared.order_by(table.c.number).limit(1))
     changed = runs(store, row.name, limit=_ENTRIES, changes_only=True)
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     updated = changed[0].started if changed else moment(row.anchor)
@@ -50,17 +56,25 @@ def atom(store: Store, secret: str) -> bytes:
     )
     _add(SubElement(feed, "author"), name="wellworn")
     for run in changed:
-        with suppress(NoSuchRun):  # It was pruned just now.
-            # The run before the oldest that is kept has gone, and with it what this one changed.
-            if changes := diff(store, row.name, run.number).changes:
-                entry, started = SubElement(feed, "entry"), run.started.isoformat(timespec="seconds")
-                title = f"{row.name}: {tally(changes)}"
-                _add(entry, id=_id(f"{row.name} {run.number} {started}"), title=title, updated=started)
-                told = list(lines(changes))
-                told[_LINES:] = [f"… and {len(told) - _LINES:,} more"] if len(told) > _LINES else []
-                _add(entry, content="".join(f"<p>{escape(line)}</p>" for line in told))
-                entry[-1].set("type", "html")
+        # The run before the oldest that is kept has gone, and with it what this one changed.
+        if run.number > (oldest or 0):
+            with suppress(NoSuchRun):  # It was pruned just now.
+                feed.extend(_entries(store, row.name, run.number, run.started, repr(row.settings)))
     return tostring(feed, encoding="utf-8", xml_declaration=True)
+
+
+@functools.lru_cache(_REMEMBERED)
+def _entries(store: Store, name: str, number: int, started: datetime, _settings: str) -> list[Element]:
+    """A run's entry, or none. Readers ask again and again, and a diff takes as long as its list is."""
+    if not (changes := diff(store, name, number).changes):
+        return []
+    entry, time = Element("entry"), started.isoformat(timespec="seconds")
+    _add(entry, id=_id(f"{name} {number} {time}"), title=f"{name}: {tally(changes)}", updated=time)
+    told = list(lines(changes))
+    told[_LINES:] = [f"… and {len(told) - _LINES:,} more"] if len(told) > _LINES else []
+    _add(entry, content="".join(f"<p>{escape(line)}</p>" for line in told))
+    entry[-1].set("type", "html")
+    return [entry]
 
 
 def _id(words: str) -> str:

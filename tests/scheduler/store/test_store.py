@@ -17,7 +17,7 @@ from wellworn import scheduler as api
 from wellworn.runtime import Outcome, Usage
 from wellworn.scheduler.daemon.jobs import job_without_skill
 from wellworn.scheduler.daemon.recording import record
-from wellworn.scheduler.history import deliveries, retention
+from wellworn.scheduler.history import deliveries, feed, retention
 from wellworn.scheduler.store import tables
 from wellworn.scheduler.store.database import monitor_row
 from wellworn.scheduler.store.migrations import v0001_first
@@ -110,6 +110,21 @@ def test_retention_spares_the_last_good_data(store, seeded, monkeypatch):
     assert [run.number for run in api.runs(store, "stall")] == [12, 11, 9]
     assert (rows_in(store, tables.snapshots), api.data_of(store, "stall")) == (2, priced(9))
     assert {each.run for each in deliveries(store, "stall", range(13))} == {9}
+
+
+def test_a_feed_works_out_each_change_once_and_follows_edits_and_pruning(store, seeded, monkeypatch):
+    def entries():
+        return feed.atom(store, api.open_feed(store, "stall")[7:-5]).count(b"<entry>")
+
+    compared = []
+    monkeypatch.setattr(feed, "diff", lambda *given: compared.append(given[2]) or api.diff(*given))
+    seeded(1, 2, 3, 4)
+    assert (entries(), entries(), compared) == (3, 3, [4, 3, 2])
+    with store.writing() as db:
+        db.execute(tables.runs.delete().where(tables.runs.c.number == 1))
+    assert entries() == 2
+    seeded(ignore=["price"])
+    assert entries() == 0
 
 
 def test_a_long_list_is_stored_as_its_changes_and_pruned_whole(store, seeded):
