@@ -64,7 +64,8 @@ class RowChanges:
         return dropped, parsed + self._add_rows(_whole_rows(text[done:]) or [])
 
     def _add_rows(self, rows: list[Any]) -> list[tuple[bytes, Any]]:
-        spellings = list(map(orjson.dumps, rows))
+        # Each is copied, as orjson sets aside kilobytes for every result.
+        spellings = [bytes(memoryview(orjson.dumps(row))) for row in rows]
         for start in range(0, len(rows), _BLOCK):
             own = spellings[start : start + _BLOCK]
             self._add(_Block(own, b",".join(own) + b","))

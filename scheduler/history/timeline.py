@@ -14,7 +14,7 @@ from ..store import Store, monitor_row, snapshots
 from ..store.tables import Row, runs
 from ..times import moment
 from .runs import KNOWN, WAS_COMPARED
-from .tracks import Track, Tracker
+from .tracks import Track, Tracker, sample_of
 
 _MOST_RUNS = 200_000
 _MOST_WORK = 2_000_000  # in records read
@@ -103,7 +103,7 @@ def _tracked(
 ) -> Tracker:
     """Takes as many of the changes as one answer has time for, and two at least."""
     settings = monitor["settings"]
-    newest = [snapshots.load(db, monitor["id"], visit.known) for visit in changes[:2]]
+    newest = [sample_of(snapshots.load(db, monitor["id"], visit.known)) for visit in changes[:2]]
     key = settings.get("key") or Notes.of(monitor["notes"]).key
     tracker = Tracker(newest[::-1], key, settings.get("ignore", ()), wanted)
     for text in snapshots.each_json(db, monitor["id"], (visit.known for visit in changes)):

@@ -38,7 +38,7 @@ class Track:
 class Tracker:
     """Makes a track for each record of the rows that are `wanted` as they were last seen, and for those inside them.
 
-    `samples` are the last two sets of data, older first.
+    `samples` are those of the last two sets of data, older first.
     """
 
     def __init__(
@@ -49,7 +49,7 @@ class Tracker:
         self._rows, self._followed = RowChanges(), 0
         self._given, self._ignore, self._wanted = key, ignore, wanted
         self._is_a_list = isinstance(samples[-1], list)
-        old, new = (_rows(data)[:SAMPLE] for data in (samples[0], samples[-1]))
+        old, new = (_rows(data) for data in (samples[0], samples[-1]))
         self._is_lone = max(len(old), len(new)) == 1
         self._keys = {"": self._key_of(old, new)}  # by the path of a list
         self._verdicts: dict[str, bool] = {}
@@ -116,6 +116,11 @@ class Tracker:
         keys = Keys(before, after)
         fits = self._given and any(all(name in flat for name in self._given) for flat in before + after)
         return keys, tuple(self._given) if fits else keys.inferred()
+
+
+def sample_of(data: Any) -> Any:
+    """The start of a list, or any other data whole."""
+    return cast("list[Any]", data)[:SAMPLE] if isinstance(data, list) else data
 
 
 def _rows(data: Any) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import random
 import time
+import tracemalloc
 
 import orjson
 import pytest
@@ -106,3 +107,12 @@ def test_the_rows_that_differ_are_those_that_parsing_all_would_find(seed):
         now, (gone, come) = set(map(orjson.dumps, listed)), changes.take(orjson.dumps(data))
         assert (sorted(gone), set(come), changes.length) == (sorted(before - now), now - before, len(listed))
         before = now
+
+
+def test_the_rows_of_a_long_list_take_little_memory():
+    text = orjson.dumps([{"name": f"Good {number}", "price": number} for number in range(2_000)])
+    tracemalloc.start()
+    _, come = RowChanges().take(text)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (len(come), peak < 1_200 * 2_000) == (2_000, True)
