@@ -32,12 +32,37 @@ def detail_link(
 
     `others` are more records of the list, which begins on page number `parent`.
     """
+    if (found := _own_page(context, record, values, parent)) is None:
+        return None
+    url, via = found
+    field = _link_field(replace(record, value=url), others, hint)
+    return (field, via) if field else None
+
+
+def link_beside(
+    context: Context, record: Case, values: Row, others: Sequence[Case], parent: int
+) -> str | None:
+    """The link to the page with the `values`, if the record is only a part of a card that has that link."""
+    scopes = [
+        other.scope for other in others if other.page is record.page and isinstance(other.scope, Element)
+    ]
+    if not scopes or not isinstance(record.scope, Element):
+        return None
+    shared = {above for scope in scopes for above in scope.ancestors}
+    around = list(takewhile(lambda above: above not in shared, record.scope.ancestors))
+    if not around:
+        return None
+    card = replace(record, scope=around[-1])
+    found = _own_page(context, card, values, parent)
+    return _links_in(card).get(found[0]) if found else None
+
+
+def _own_page(context: Context, record: Case, values: Row, parent: int) -> tuple[str, Via] | None:
     # A list that needs a browser may link to pages that do not.
     vias: list[Via] = ["http", context.trace.fetches[parent].via]
     for via in dict.fromkeys(vias):
         if url := _page_with(context, record, values, parent, via):
-            field = _link_field(replace(record, value=url), others, hint)
-            return (field, via) if field else None
+            return url, via
     return None
 
 

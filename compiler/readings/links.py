@@ -1,4 +1,4 @@
-"""Following each record's link: which link it is, which pages are fetched, and what is read there."""
+"""Following each record's link: which link it is, and what is read there."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -6,28 +6,23 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...runtime.extract import Field
-from ...runtime.fetch import Request, Via
 from ...runtime.locators import Filled, OnPage
-from ...runtime.outcome import failure_of_status
 from ...runtime.runner import Member, Record, Records, Row
 from ..ground import pairing
-from ..induction.fields import UNKNOWN, Case, Hint, Pointed
-from ..induction.records import Choices, Learned, Unread, cases_of, learn_pages, with_checks
-from ..navigation import detail_link, earlier_pages
+from ..induction.fields import Hint, Pointed
+from ..induction.records import Choices, Learned, Unread, learn_pages, with_checks
+from ..navigation import detail_link, earlier_pages, link_beside
 from ..needs import Context, Declined, Doubt
 from ..plan import Follow, Reading
-from ..selection import kept_by, steps_beyond
+from ..selection import steps_beyond
 from ..slice import Part, is_on
 from ..trace import Steps
-from ..values import is_records, rows_of, scalars_of, spread
+from ..values import is_records, rows_of, scalars_of
 from .flat_examples import FLAT, are_listed, grouped
+from .linked_pages import Linking, linked_pages, page_case
 from .lists import Draft, Examples, drafted, finished, link_name
 from .messages import note_gaps
 from .questions import ask, replies
-
-_LINKS_SEEN = 30
-_PAGES_SEEN = 200
-_RUNNERS_UP = 3  # pages beyond a rank's, to learn from
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,43 +34,6 @@ class Wanted:
 
     def hint(self, name: str) -> Hint:
         return self.choices.get(name, Hint())
-
-
-@dataclass(slots=True)
-class Linking:
-    """Records whose links may be followed: each one's scope and its row, on pages from number `first` on."""
-
-    first: int
-    cases: list[Case]
-    rows: list[Row]
-
-    @classmethod
-    def of(cls, context: Context, extractor: Record | Records, pages: Sequence[int]) -> "Linking":
-        linking, cases = cls(pages[0], [], []), [_page_case(context, number) for number in pages]
-        for case in cases_of(extractor.locator, cases) if isinstance(extractor, Records) else cases:
-            [row] = extractor.rows(case.page, [case.scope])
-            if isinstance(extractor, Record) or extractor.found_in(row):
-                linking.cases.append(case)
-                linking.rows.append(row)
-        return linking
-
-    def others_than(self, place: int) -> list[Case]:
-        return spread(self.cases[:place] + self.cases[place + 1 :], _LINKS_SEEN)
-
-
-@dataclass(frozen=True, slots=True)
-class LinkedPages:
-    """The number of each linked page that was had, by its record's place; and those that are `unread`."""
-
-    numbers: dict[int, int]
-    unread: list[int]
-    via: Via
-
-    def follow(self, context: Context, link: str, readings: list[Reading], examples: Sequence[int]) -> Follow:
-        redirects = any(context.trace.fetches[number].redirects for number in self.numbers.values())
-        return Follow(
-            link, readings, examples=list(examples), unread=self.unread, redirects=redirects, via=self.via
-        )
 
 
 def list_reading(
@@ -109,6 +67,10 @@ def _list_reading(
     follow = None
     if context.trace.task.max_pages != 1 or own_pages:
         draft, follow = _with_follow(context, draft, wanted)
+        if follow is None and (linked := _with_a_link(context, draft)):
+            wider = replace(drafted(context, linked, wanted.choices, own_pages, more), link=draft.link)
+            wider, follow = _with_follow(context, wider, wanted)
+            draft = wider if follow else draft
     reading = finished(context, draft, follow)
     into.take_in(context)
     return reading
@@ -121,13 +83,8 @@ def _with_follow(context: Context, draft: Draft, wanted: Wanted) -> tuple[Draft,
     if not names:
         return draft, None
     linking = Linking.of(context, records, draft.pages)
-    own = [{name: row[name] for name in row if name not in names} for row in draft.given]
-    places = pairing(own, linking.rows, context.trace.page(linking.first))
-    values = {
-        place: {name: row[name] for name in names if name in row}
-        for place, row in zip(places, draft.given, strict=True)
-        if place is not None
-    }
+    given = _given_by_place(context, draft, linking, names)
+    values = {place: {name: row[name] for name in names if name in row} for place, row in given.items()}
     if not values or not (found := _follow(context, records, linking, values, wanted, draft.link)):
         return draft, None
     fields, follow, unread = found
@@ -136,6 +93,32 @@ def _with_follow(context: Context, draft: Draft, wanted: Wanted) -> tuple[Draft,
     return replace(
         draft, learned=replace(learned, extractor=Records(records.locator, fields), unread=unread)
     ), follow
+
+
+def _given_by_place(context: Context, draft: Draft, linking: Linking, elsewhere: list[str]) -> dict[int, Row]:
+    own = [{name: row[name] for name in row if name not in elsewhere} for row in draft.given]
+    places = pairing(own, linking.rows, context.trace.page(linking.first))
+    return {place: row for place, row in zip(places, draft.given, strict=True) if place is not None}
+
+
+def _with_a_link(context: Context, draft: Draft) -> Examples | None:
+    """The examples with one record's link, if that lies outside what they show. It teaches the whole card."""
+    records = draft.learned.extractor
+    if not (names := _names_elsewhere(records, draft.given, set())):
+        return None
+    linking = Linking.of(context, records, draft.pages)
+    for place, lead in _given_by_place(context, draft, linking, names).items():
+        if values := {name: lead[name] for name in names if scalars_of(lead.get(name))}:
+            link = link_beside(
+                context, linking.cases[place], values, linking.others_than(place), linking.first
+            )
+            if link is None:
+                return None
+            return [
+                (n, [row | {draft.link: link} if row is lead else row for row in rows])
+                for n, rows in draft.examples
+            ]
+    return None
 
 
 def _pointed_elsewhere(context: Context, draft: Draft, choices: Choices) -> set[str]:
@@ -214,43 +197,6 @@ def _name_of_link(fields: dict[str, Member], link: Field, linking: Linking) -> s
     return next((name for name, field in fields.items() if field.column(name, page, scopes) == links), None)
 
 
-# Which pages
-
-
-def linked_pages(
-    context: Context, linking: Linking, link: Field, via: Via, examples: Sequence[int], steps: Steps,
-    names: Sequence[str],
-) -> LinkedPages:  # fmt: skip
-    """Fetches the pages of the `examples`, and of the records that the steps on the fields `names` leave."""
-    trace, urls = context.trace, [link.column("link", case.page, [case.scope])[0] for case in linking.cases]
-    requests = {place: Request(url, via=via) for place, url in enumerate(urls) if isinstance(url, str)}
-    kept = kept_by(steps, linking.rows, names, beyond_top=_RUNNERS_UP)
-    if len(kept) > _PAGES_SEEN:
-        context.notes.append(
-            f"The data shown has {_PAGES_SEEN} of the {len(kept):,} linked pages. A run reads all."
-        )
-    places = [place for place in dict.fromkeys([*examples, *spread(kept, _PAGES_SEEN)]) if place in requests]
-    context.fetched([requests[place] for place in places], linking.first)
-    had = {place: n for place, request in requests.items() if (n := trace.number_of(request)) is not None}
-    lost = [place for place in places if place in had and not trace.fetches[had[place]].ok]
-    if lost:
-        _tell_of_lost(context, had[lost[0]], is_example=lost[0] in examples)
-    numbers = {place: had[place] for place in places if place in had and place not in lost}
-    passed_over = set(had.values()) - {had.get(place) for place in [*kept, *places]}
-    return LinkedPages(numbers, [*(had[place] for place in lost), *sorted(passed_over)], via)
-
-
-def _tell_of_lost(context: Context, number: int, *, is_example: bool) -> None:
-    fetch = context.trace.fetches[number]
-    problem = fetch.error or failure_of_status(fetch.status, fetch.url)
-    if is_example:
-        raise Declined(f"An example's own page could not be had: {problem}")
-    context.notes.append(f"{problem} While a record's page fails, a run leaves that record out and exits 1.")
-
-
-# What is read there
-
-
 def linked_readings(
     context: Context, parts: Sequence[Part], pages: Sequence[int], wanted: Wanted
 ) -> tuple[list[Reading], list[Unread]]:
@@ -283,8 +229,8 @@ def _linked_record(
         known[number] = known.get(number, {}) | reply
     earlier = [n for n in earlier_pages(trace, part.first) if trace.fetches[n].parent is not None]
     unknown = [number for number in dict.fromkeys([*pages, *earlier]) if number not in known]
-    labelled = [_page_case(context, number, row) for number, row in known.items()]
-    learned = learn_pages(labelled, [_page_case(context, number) for number in unknown], wanted.choices)
+    labelled = [page_case(context, number, row) for number, row in known.items()]
+    learned = learn_pages(labelled, [page_case(context, number) for number in unknown], wanted.choices)
     if may_be_a_list and (learned.picks_one or learned.unread) and _is_a_sample(context, part):
         return _linked_list(context, part, pages, wanted), []
     seen, fields, unread, follow = [*known, *unknown], learned.extractor.fields, learned.unread, None
@@ -344,8 +290,3 @@ def _onward_from(
 
 def _shows(context: Context, number: int, value: Any) -> bool:
     return any(is_on(context.trace.page(number), scalar) for _, scalar in scalars_of(value))
-
-
-def _page_case(context: Context, number: int, value: Any = UNKNOWN) -> Case:
-    page = context.trace.page(number)
-    return Case(page, page.root, value)

@@ -17,7 +17,8 @@ from ..slice import Part, from_first_page, is_listed, is_on
 from ..trace import Listed, Steps
 from ..values import rows_of, without_fields
 from .flat_examples import are_listed
-from .links import Linking, Wanted, linked_pages, linked_readings, parts_of
+from .linked_pages import Linking, linked_pages
+from .links import Wanted, linked_readings, parts_of
 from .lists import Draft, Examples, drafted, finished, link_name
 from .messages import refuse_unread
 

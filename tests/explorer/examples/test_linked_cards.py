@@ -40,3 +40,18 @@ def test_an_address_is_not_made_of_an_id_where_more_of_it_differs(shop, learned,
     rows = shop.rows("name", "price", "maker")
     outcome = learned(Given(shop.site.url("/all"), [rows[0], shop.rows("name", "price")[1]])).run()
     assert (outcome.problems, outcome.data) == ([], rows)
+
+
+@pytest.mark.parametrize("listed", ["name", "price"])
+def test_a_card_leads_to_its_page_also_if_only_a_part_of_it_is_wanted(shop, learned, listed):
+    card = (
+        '<li><article><div class="about"><h3 class="name">{name}</h3></div><a href="/item/{id}">Details</a>'
+        '<div class="offer"><p class="price">${price:.2f}</p><p>In stock</p></div></article></li>'
+    )
+    shop.site["/all"] = lambda request: html(
+        f"<ol>{''.join(card.format(**item) for item in shop.items)}</ol>"
+    )
+    workflow = learned(Given(shop.site.url("/all"), [shop.rows(listed, "maker")[0], *shop.rows(listed)[1:3]]))
+    shop.stock(12)
+    outcome = workflow.run()
+    assert (outcome.problems, outcome.data) == ([], shop.rows(listed, "maker"))
