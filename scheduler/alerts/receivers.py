@@ -142,7 +142,7 @@ class Receiver:
 
 
 def _refusal(log: Iterable[Any]) -> str:
-    """Why sending failed, from Apprise's log. That quotes secrets, so only a status code is taken from it."""
+    """Why sending failed, from Apprise's log. That quotes secrets, so none of its words are passed on."""
     for entry in log:
         line = str(entry.message)
         if http := entry.level == "WARNING" and re.search(r"error=(\d{3})\b", line):
@@ -150,4 +150,9 @@ def _refusal(log: Iterable[Any]) -> str:
         if smtp := re.match(r"Socket Exception: (?:\{.*?)?\(([45]\d\d), b?['\"]", line):
             what = "the user name and password" if smtp[1] in ("530", "534", "535") else "the mail"
             return f"did not accept {what} (SMTP {smtp[1]})."
+        if line.startswith("Socket Exception:"):
+            if "CERTIFICATE_VERIFY_FAILED" in line:
+                return "has a certificate that is not trusted, or is for another name."
+            if re.search(r"\[SSL\b|STARTTLS", line):
+                return "does not use that kind of security on that port."
     return "could not be reached, or refused."

@@ -25,20 +25,34 @@ class RecordEvent:
 
 @dataclass(frozen=True, slots=True)
 class RecordHistory:
-    """Newest first. If there is more than one answer reads, ask again with `earlier` as `until`."""
+    """Newest first. If there is more than one answer reads, ask again with `earlier` as `until`.
 
+    `label` is what the record was last called.
+    """
+
+    label: str
     events: list[RecordEvent]
     earlier: int | None
 
 
 def record_history(store: Store, name: str, label: str, *, until: int | None = None) -> RecordHistory:
-    """Of the record that a diff calls `label`, or of all that share it."""
+    """Of the record that a diff calls `label`, or of all that share it. With none, of one that was once called so."""
     found = timeline(store, name, 0, until, partial(may_be_called, label=label))
+    if found and not any(track.last_seen.label == label for track in found.tracks):
+        found = timeline(store, name, 0, until, lambda _: True)
+        label = _last_label(found, label) if found else label
     if found is None:
-        return RecordHistory([], None)
+        return RecordHistory(label, [], None)
     tracks = (track for track in found.tracks if track.last_seen.label == label)
     events = [event for track in tracks for event in _events(track, found)]
-    return RecordHistory(sorted(events, key=lambda event: -event.run), found.earlier)
+    return RecordHistory(label, sorted(events, key=lambda event: -event.run), found.earlier)
+
+
+def _last_label(found: Timeline, former: str) -> str:
+    for track in found.tracks:
+        if any(state and state.label == former for state in track.states.values()):
+            return track.last_seen.label
+    return former
 
 
 def _events(track: Track, found: Timeline) -> Iterator[RecordEvent]:

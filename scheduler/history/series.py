@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, NamedTuple, cast
 
 from ...runtime.readers import DecimalMark
@@ -27,6 +27,7 @@ class Series:
     points: list[tuple[datetime, float | None]]
     runs: list[int]
     is_thinned: bool
+    has_changed: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +53,12 @@ class _Point(NamedTuple):
 
 def plot(
     store: Store, name: str, *, since: float = 0, until: int | None = None, points: int = 200, records: int = 12,
-    search: str = "", label: str | None = None,
+    offset: int = 0, search: str = "", label: str | None = None,
 ) -> Plot:  # fmt: skip
-    """For each numeric field, the `records` in which it has moved most since the Unix time `since`.
+    """Each numeric field since the Unix time `since`, in as many as `records`.
+
+    They are taken from the place `offset` on. Those in which the field changed come first: by turns the one that moved
+    most and the one that moved last.
 
     With `search`, they have that in a text, in any letter case. With `label`, they are called so. A price in a text is
     a number too. A list's length comes first. A line of more than `points` keeps the highest, the lowest and the last
@@ -71,15 +75,17 @@ def plot(
     lines = _lines(found, tracks)
     series = list[Series]()
     if found.lengths[0] is not None and label is None:
-        lengths = _changes(map(_Point, found.steps[::-1], found.lengths[::-1]))
+        lengths = _changes(zip(found.steps[::-1], found.lengths[::-1], strict=True))
         series.append(_series("records", "", lengths, found, points))
+    changed = {numeric: _changed(own, found) for numeric, own in lines.items()}
     for numeric, own in lines.items():
-        chosen = set(sorted(own, key=lambda track: _movement(own[track], found), reverse=True)[:records])
+        ranked = list(dict.fromkeys([*changed[numeric], *own]))
+        chosen = set(ranked[offset : offset + records])
         series += (_series(numeric, t.last_seen.label, own[t], found, points) for t in own if t in chosen)
     return Plot(
         series, moment(found.steps[-1].started), moment(found.end), found.gaps,
         {numeric: len(own) for numeric, own in lines.items()},
-        {numeric: sum(any(_movement(line, found)) for line in own.values()) for numeric, own in lines.items()},
+        {numeric: len(own) for numeric, own in changed.items()},
         found.earlier,
     )  # fmt: skip
 
@@ -107,13 +113,9 @@ def _lines(found: Timeline, tracks: Sequence[Track]) -> dict[str, dict[Track, li
     """By field, each record's changes of number."""
     reader, lines = _NumberReader(found.tracks), dict[str, dict[Track, list[_Point]]]()
     for track in tracks:
-        history = track.history(len(found.steps))
-        for name in dict.fromkeys(name for _, state in history if state for name in state.fields):
-            if name not in track.key and (
-                line := _changes(
-                    _Point(found.steps[step], reader.read(state, name)) for step, state in history
-                )
-            ):
+        history = [(found.steps[step], state) for step, state in track.history(len(found.steps))]
+        for name in {name: None for _, state in history if state for name in state.fields}:
+            if name not in track.key and (line := reader.line(history, name)):
                 lines.setdefault(name, {})[track] = line
     return lines
 
@@ -126,7 +128,10 @@ class _NumberReader:
         self._marks: dict[str, DecimalMark | None] = {}
         self._read: dict[tuple[str, str], float | None] = {}
 
-    def read(self, state: State | None, name: str) -> float | None:
+    def line(self, history: Sequence[tuple[Visit, State | None]], name: str) -> list[_Point]:
+        return _changes((visit, self._number(state, name)) for visit, state in history)
+
+    def _number(self, state: State | None, name: str) -> float | None:
         if not isinstance(value := state and state.fields.get(name), str):
             return bare_amount(value, None)
         if name not in self._marks:
@@ -136,29 +141,42 @@ class _NumberReader:
         return self._read[name, value]
 
 
-def _changes(points: Iterable[_Point]) -> list[_Point]:
+def _changes(points: Iterable[tuple[Visit, float | None]]) -> list[_Point]:
     """The points from the first number on that differ from the one before."""
-    kept = list[_Point]()
-    for point in points:
-        if point.number != (kept[-1].number if kept else None):
-            kept.append(point)
+    kept: list[_Point] = []
+    for visit, number in points:
+        if number != (kept[-1].number if kept else None):
+            kept.append(_Point(visit, number))
     return kept
 
 
-def _movement(line: Sequence[_Point], found: Timeline) -> tuple[float, bool, bool]:
-    """How far its number has ranged for its size, whether it has gone, and whether it has come."""
+def _changed(lines: dict[Track, list[_Point]], found: Timeline) -> list[Track]:
+    """Those whose number has moved, gone or come. The greatest and the latest changes take turns."""
+    moved = [track for track, line in lines.items() if _has_changed(line, found)]
+    greatest = sorted(moved, key=lambda track: -_swing(lines[track]))
+    latest = sorted(greatest, key=lambda track: -lines[track][-1].visit.number)
+    return list(dict.fromkeys(chain.from_iterable(zip(greatest, latest, strict=True))))
+
+
+def _has_changed(line: Sequence[_Point], found: Timeline) -> bool:
+    return line[-1].visit is not found.steps[-1]
+
+
+def _swing(line: Sequence[_Point]) -> float:
+    """How far its number has ranged, for its size."""
     numbers = [point.number for point in line if point.number is not None]
     low, high = min(numbers), max(numbers)
-    swing = (high - low) / max(abs(low), abs(high)) if high > low else 0
-    return swing, len(numbers) < len(line), line[0].visit != found.steps[-1]
+    return (high - low) / max(abs(low), abs(high)) if high > low else 0
 
 
 def _series(name: str, label: str, line: list[_Point], found: Timeline, most: int) -> Series:
+    has_changed = _has_changed(line, found)
     if line[-1].number is not None and found.last.started > line[-1].visit.started:
         line = [*line, _Point(found.last, line[-1].number)]
     kept = line if len(line) <= most else [line[0], *_outline(line[1:], max(1, (most - 1) // 4))]
     points = [(moment(point.visit.started), point.number) for point in kept]
-    return Series(name, label, points, [point.visit.number for point in kept], len(kept) < len(line))
+    runs = [point.visit.number for point in kept]
+    return Series(name, label, points, runs, len(kept) < len(line), has_changed)
 
 
 def _outline(line: Sequence[_Point], stretches: int) -> Iterator[_Point]:

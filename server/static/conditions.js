@@ -8,14 +8,16 @@ import { amount } from "./format.js";
 const quoted = (text) => (text.includes('"') ? `'${text}'` : `"${text}"`);
 const named = (field) => (/^[\p{L}_][\p{L}\p{N}_.]*$/u.test(field) ? field : quoted(field));
 
-// What can be typed after a verb, and how a condition spells it.
+// What can be typed after a verb, what `fits` there, and how a condition spells it.
 const NUMBER = {
   attributes: { type: "number", step: "any" },
+  fits: /^-?[\d.]+$/,
   spell: (typed) => Number(typed).toLocaleString("en", { useGrouping: false, maximumFractionDigits: 20 }),
 };
-const STEP = { attributes: { placeholder: "10% or 5", pattern: String.raw`[\d.]+ ?%?` }, spell: String };
-const DATE = { attributes: { type: "date" }, spell: String };
-const TEXT = { attributes: {}, spell: quoted };
+const STEP_FORM = /^[\d.]+ ?%?$/;
+const STEP = { attributes: { placeholder: "10% or 5", pattern: STEP_FORM.source }, fits: STEP_FORM, spell: String };
+const DATE = { attributes: { type: "date" }, fits: /^\d{4}-\d\d-\d\d$/, spell: String };
+const TEXT = { attributes: {}, fits: /^\S(.*\S)?$/, spell: quoted };
 
 // Each verb is [its words, its spelling, what is typed after it].
 const CHANGES = ["changes", "changes"];
@@ -67,9 +69,22 @@ const OTHERS = [
 
 const options = (all) => all.map(([words], value) => h("option", { value }, words));
 
+/** The places of the subject and the verb, and the value, that spell this condition. Null if it must be written out. */
+function builtFrom(subjects, text) {
+  for (const [subject, [, field, verbs]] of subjects.entries())
+    for (const [verb, [, spelling, kind]] of (verbs ?? []).entries()) {
+      const start = [field, spelling].filter(Boolean).join(" ");
+      const value = text.slice(start.length + 1).replace(/^(["'])(.*)\1$/, "$2");
+      if (kind ? kind.fits.test(value) && text === `${start} ${kind.spell(value)}` : text === start)
+        return { subject, verb, value };
+    }
+  return null;
+}
+
 /** One condition's controls, with a `read()` that gives its text, or "" while that is not whole. */
 function conditionRow(subjects, written, tools) {
-  const first = written ? subjects.length - 1 : 0;
+  const built = builtFrom(subjects, written);
+  const first = built?.subject ?? (written ? subjects.length - 1 : 0);
   const subject = h("select", { "aria-label": "What", value: first, onchange: drawVerbs }, options(subjects));
   const verb = h("select", { "aria-label": "How", onchange: drawValue });
   const [place, note] = [h("div.typed"), h("p.hint", { role: "status" })];
@@ -97,6 +112,11 @@ function conditionRow(subjects, written, tools) {
   }
 
   drawVerbs();
+  if (built) {
+    verb.value = built.verb;
+    drawValue();
+    if (typed) typed.value = built.value;
+  }
   return Object.assign(
     h(
       "div.stack.snug",

@@ -104,6 +104,9 @@ export function plot(title, { series, gaps, ...span }, view) {
     if (!stop) return [cursor, readout].forEach((part) => fill(part));
     const across = x(stop.time);
     const held = stop.end ? [] : shown.map((line) => [line, line.points.findLast(({ time }) => time <= stop.time)]);
+    // Those that changed in this run come first, as a phone has room for only a few.
+    const hasChanged = ([line, then]) => then?.run === stop.run && then.number !== before(line, then)?.number;
+    held.sort((one, other) => hasChanged(other) - hasChanged(one));
     fill(
       cursor,
       svg("line", { class: "cursor", x1: across, x2: across, y1: 0, y2: area.clientHeight - BOTTOM }),
@@ -186,6 +189,7 @@ export function plot(title, { series, gaps, ...span }, view) {
 }
 
 const swatch = (line) => h("span", { class: `swatch ${line.look}` });
+const before = (line, point) => line.points[line.points.indexOf(point) - 1];
 const known = (line) => line.points.filter((point) => point.number !== null);
 
 /** Where the cursor can stand, in order: at each gap, and at each run that has a point. `own` has those points. */

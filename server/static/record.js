@@ -6,7 +6,7 @@ import { button, pager } from "./controls.js";
 import { h } from "./dom.js";
 import { moment } from "./format.js";
 import { pill } from "./health.js";
-import { monitorLink, runLink } from "./links.js";
+import { monitorLink, recordLink, runLink } from "./links.js";
 import { live } from "./live.js";
 import { card, heading } from "./parts.js";
 import { trendsCard } from "./trends.js";
@@ -20,7 +20,8 @@ export function recordPage(name, label) {
     return body.refresh();
   };
 
-  function draw({ total, events, earlier }) {
+  function draw({ label: lastLabel, total, events, earlier }) {
+    if (lastLabel !== label && !until && body.isConnected) location.replace(recordLink(name, lastLabel));
     const event = ({ run, time, change, is_first }) =>
       h(
         "li",
@@ -36,7 +37,7 @@ export function recordPage(name, label) {
     return [
       total
         ? h("ul.changes", events.map(event))
-        : h("p.nothing", "No record is called that. It may have been renamed."),
+        : h("p.nothing", "No record of that name is in this part of the history."),
       pager(offset, PAGE, total, (to) => go(until, to)),
       (until || older) &&
         h("div.foot", h("span", until && `Up to run ${until}`), h("div.row", until && step("Latest", null), older)),

@@ -7,7 +7,7 @@ import { confirm, openDialog } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { amount, duration, plural, value } from "./format.js";
-import { healthPill, outcome, reasonOf } from "./health.js";
+import { healthPill, outcome, reasonOf, stateOf } from "./health.js";
 import { live, region } from "./live.js";
 import { card, facts, heading, notFound, notice, withCode } from "./parts.js";
 import { placesCard } from "./places.js";
@@ -113,7 +113,7 @@ export function skillPage(name) {
 
   function monitorsCard({ total, monitors }) {
     const rows = monitors.map((each) =>
-      h("li.between", h("a", { href: path`#/monitors/${each.name}` }, each.name), healthPill(each.health)),
+      h("li.between", h("a", { href: path`#/monitors/${each.name}` }, each.name), healthPill(stateOf(each))),
     );
     const more =
       total > MONITORS &&

@@ -1,7 +1,7 @@
 // A monitor's numeric fields over time, one field at a time.
 
 import { get, path } from "./api.js";
-import { button, choice, searchBox } from "./controls.js";
+import { button, choice, pager, searchBox } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { amount, moment, plural } from "./format.js";
 import { recordLink, runLink } from "./links.js";
@@ -18,8 +18,6 @@ const SPANS = [
 const RECORDS = 12;
 const POINTS = 1000;
 
-const hasMoved = (line) => line.points.some(([, number]) => number !== line.points[0][1]);
-
 /** With a `label`, it has that record alone. */
 export function trendsCard(name, label) {
   const fields = h("div.fields");
@@ -29,9 +27,9 @@ export function trendsCard(name, label) {
     toRun: (number) => runLink(name, number),
     toRecord: label ? null : (record) => recordLink(name, record),
   };
-  let [asked, picked] = [{ days: 0, search: "", untils: [] }, null];
+  let [asked, picked] = [{ days: 0, search: "", untils: [], offset: 0 }, null];
   const ask = (changes) => {
-    asked = { ...asked, untils: [], ...changes };
+    asked = { ...asked, untils: [], offset: 0, ...changes };
     return body.refresh();
   };
   const sieve = h(
@@ -43,7 +41,8 @@ export function trendsCard(name, label) {
   /** What the plot of this field leaves out, in words. */
   function limits({ series, records, changed, gaps }, field) {
     const moved = changed[field] ? `${field} changed in ${amount(changed[field])}` : `${field} changed in none`;
-    const which = changed[field] > RECORDS ? ", and these moved most" : changed[field] ? ", all shown" : "";
+    const some = changed[field] > RECORDS ? ". Those that moved most or last come first" : ", all shown";
+    const which = changed[field] ? some : "";
     return [
       gaps.length > 0 && "Where it is shaded, runs failed or were not made.",
       records[field] > RECORDS && `Of ${plural(records[field], "record")}, ${moved}${which}. Search for any other.`,
@@ -62,11 +61,12 @@ export function trendsCard(name, label) {
   }
 
   function draw(found) {
-    const { series, records, search, days } = found;
+    const { series, records, changed, search, days, untils, offset } = found;
+    const turnTo = (offset) => ask({ untils, offset });
     // The length of a list is the least of interest.
     const names = [...new Set([...Object.keys(records), ...series.map((line) => line.field)])];
     if (Object.values(records).some((count) => count > RECORDS)) sieve.hidden = false;
-    element.hidden = !names.length && !search && !days && !found.untils.length;
+    element.hidden = !names.length && !search && !days && !untils.length;
     fill(fields);
     if (search ? !Object.keys(records).length : !names.length)
       return [
@@ -76,27 +76,31 @@ export function trendsCard(name, label) {
 
     const area = h("div");
     const show = (field) => {
-      const own = { ...found, series: series.filter((line) => line.field === field) };
+      const isCrowded = records[field] > RECORDS && changed[field] > 0;
+      const isShown = (line) => line.field === field && (line.has_changed || !isCrowded);
+      const own = { ...found, series: series.filter(isShown) };
+      if (offset && !own.series.length) turnTo(0); // Fewer have changed by now.
       const notes = limits(own, field);
       const plotted =
         Date.parse(found.start) < Date.parse(found.end)
           ? [plot(field, own, view), notes.length > 0 && h("p.foot", notes.join(" "))]
           : h("p.nothing", days ? "There are too few runs in this span of time." : "A plot needs two runs.");
-      return fill(area, plotted, paging(found));
+      return fill(area, plotted, pager(offset, RECORDS, changed[field] ?? 0, turnTo), paging(found));
     };
-    const moving = series.find((line) => Object.hasOwn(records, line.field) && hasMoved(line))?.field;
+    const moving = Object.keys(changed).find((field) => changed[field]);
     const chosen = names.includes(picked) ? picked : (moving ?? names[0]);
-    fill(
-      fields,
-      fieldPicker(names, chosen, (field) => show((picked = field))),
-    );
+    const pick = (field) => {
+      picked = field;
+      return offset ? turnTo(0) : show(field);
+    };
+    fill(fields, fieldPicker(names, chosen, pick));
     return show(chosen);
   }
 
   async function load() {
-    const { days, search, untils } = asked;
-    const query = { days, search, label, until: untils.at(-1), records: RECORDS, points: POINTS };
-    return { ...(await get(path`v1/monitors/${name}/plot`, query)), days, search, untils };
+    const { days, search, untils, offset } = asked;
+    const query = { days, search, label, offset, until: untils.at(-1), records: RECORDS, points: POINTS };
+    return { ...(await get(path`v1/monitors/${name}/plot`, query)), days, search, untils, offset };
   }
 
   const body = live(load, draw);

@@ -53,8 +53,12 @@ class Changes:
 
 @dataclass(frozen=True, slots=True)
 class RecordEvents:
-    """`total` counts the events on every page. If there are older ones still, ask with `earlier` as `until`."""
+    """`total` counts the events on every page. If there are older ones still, ask with `earlier` as `until`.
 
+    `label` is what the record was last called.
+    """
+
+    label: str
     total: int
     events: list[RecordEvent]
     earlier: int | None
@@ -103,13 +107,13 @@ def read_diff(
 @router.get("/plot", response_model=Plot)
 def read_plot(
     name: str, service: Served, days: Days = None, until: Number = None, points: Points = 200,
-    records: Records = 12, search: Sought = "", label: Line | None = None,
+    records: Records = 12, offset: Offset = 0, search: Sought = "", label: Line | None = None,
 ) -> Response:  # fmt: skip
-    """For each numeric field, the `records` in which it has moved most, or those called `label`."""
+    """For each numeric field, the `records` in which it has moved most and last, by turns, or those called `label`."""
     return Json(
         plot(
-            service.store, name, since=_since(days), until=until, points=points, records=records, search=search,
-            label=label,
+            service.store, name, since=_since(days), until=until, points=points, records=records, offset=offset,
+            search=search, label=label,
         )
     )  # fmt: skip
 
@@ -132,7 +136,8 @@ def read_record(
 ) -> Response:
     """The changes of the record that a diff calls `label`, newest first."""
     found = record_history(service.store, name, label, until=until)
-    return Json(RecordEvents(len(found.events), found.events[offset : offset + limit], found.earlier))
+    page = found.events[offset : offset + limit]
+    return Json(RecordEvents(found.label, len(found.events), page, found.earlier))
 
 
 @router.get("/alerts")

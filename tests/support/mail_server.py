@@ -1,8 +1,10 @@
-"""A real SMTP server on loopback, which takes mail only after a login."""
+"""A real SMTP server on loopback, which takes mail only after STARTTLS and a login. Nobody has signed its `certificate`."""
 
 import email
 import email.policy
 import socket
+import ssl
+import subprocess
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
@@ -11,13 +13,20 @@ USER, PASSWORD = "shop+alerts@chandler.example", "p@ss/w%40rd &${HOME}+#?"
 
 
 class MailServer:
-    def __init__(self):
+    def __init__(self, folder):
+        command = (
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=mail "
+            "-addext subjectAltName=IP:127.0.0.1 -keyout mail.key -out mail.pem"
+        )
+        subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+        self.certificate, tls = folder / "mail.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(self.certificate, folder / "mail.key")
         self.messages, self.recipients = [], []
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self._controller = Controller(
             self, hostname="127.0.0.1", port=self.port, server_hostname="mail.example", ready_timeout=60,
-            authenticator=self._check, auth_require_tls=False,
+            authenticator=self._check, tls_context=tls, require_starttls=True,
         )  # fmt: skip
 
     def _check(self, _server, _session, _envelope, _mechanism, given):

@@ -1,5 +1,6 @@
 """Alerts are set up, tried and followed in the browser: to a real mail server, and to a webhook that is slow."""
 
+import shutil
 import threading
 
 import pytest
@@ -26,8 +27,10 @@ class SlowHook:
 
 
 @pytest.fixture
-def mail():
-    with MailServer() as server:
+def mail(tmp_path):
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
+    with MailServer(tmp_path) as server:
         yield server
 
 
@@ -50,7 +53,7 @@ def fill(within, values):
         within.get_by_label(label, exact=True).fill(value)
 
 
-def test_from_a_condition_to_an_alert_that_has_arrived(api, site, mail, hook, visit):
+def test_from_a_condition_to_an_alert_that_has_arrived(api, site, mail, hook, visit, monkeypatch):
     def stock(oar):
         site["/"] = [{"name": "Oar", "unit price": oar}, {"name": "Rope", "unit price": 19.25}]
         return site.routes["/"]
@@ -67,9 +70,15 @@ def test_from_a_condition_to_an_alert_that_has_arrived(api, site, mail, hook, vi
     expect(form).to_contain_text("This held already when the skill was learned, for Rope.")
 
     press(form, "Add a receiver")
-    form.get_by_label("Security").select_option("insecure")
+    form.get_by_label("Security").select_option("ssl")
     login = {"User name": USER, "Password": "wrong"}
     fill(form, {"Send to": "me+oars@home.example", "Mail server": f"127.0.0.1:{mail.port}"} | login)
+    press(form, "Send a test")
+    expect(form).to_contain_text("does not use that kind of security on that port")
+    form.get_by_label("Security").select_option("starttls")
+    press(form, "Send a test")
+    expect(form).to_contain_text("has a certificate that is not trusted")
+    monkeypatch.setenv("SSL_CERT_FILE", str(mail.certificate))
     press(form, "Send a test")
     expect(form).to_contain_text("did not accept the user name and password")
     fill(form, {"Password": PASSWORD})
@@ -118,6 +127,8 @@ def test_from_a_condition_to_an_alert_that_has_arrived(api, site, mail, hook, vi
     assert hook.site.requests[-1].json["title"] == 'goods: 1 changed ("unit price" < 50)'
     press(page, "Edit")
     expect(form).to_contain_text("This holds already for Oar and Rope.")
+    expect(form.locator(".condition option:checked")).to_have_text(["unit price", "is below"])
+    expect(form.get_by_label("Value", exact=True)).to_have_value("50")
     press(form, "Save")
     press(receivers.get_by_role("listitem").first, "Remove")
     press(form, "Remove")

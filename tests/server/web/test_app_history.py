@@ -46,7 +46,7 @@ def test_a_plot_hides_no_change_and_leads_to_its_runs_and_records(api, shop, vis
     with page.expect_response(lambda response: "days=1" in response.url):
         press(trends, "Day")
     expect(trends).to_contain_text("Of 33 records, price changed in 3, all shown.")
-    expect(trends.locator(".chip")).to_contain_text(["Oar40.5", "Rope—", "=Bell—"])
+    expect(trends.locator(".chip")).to_have_text(["Oar40.5", "Rope—", "=Bell—"])
     trends.get_by_label("Plot other records").fill("oar")
     expect(trends.locator(".chip")).to_have_count(1)
     plot = page.get_by_role("group", name="Plot of price")
@@ -77,6 +77,23 @@ def test_a_plot_hides_no_change_and_leads_to_its_runs_and_records(api, shop, vis
         ["19.5 → — “Sold out”", "First seen"]
     )
     expect(trends.locator(".ending")).to_have_count(1)
+
+    # Many greater changes crowd out neither the latest nor, on the next page, the least.
+    halved = {f"Cleat {n}": (n + 0.5) / 2 for n in range(20)} | {"Cleat 29": 29.25}
+    ran(2, goods(**halved))
+    ran(1, renamed := goods(**halved | {"Cleat 28": None}))
+    renamed.data[0]["name"] = "Horn cleat"
+    ran(0.5, renamed)
+    page.get_by_role("link", name="goods").click()
+    expect(trends.locator(".chip")).to_contain_text(["Cleat 28—"])
+    press(trends, "Next")
+    expect(trends).to_contain_text("13–24 of 25")
+    press(trends, "Next")
+    expect(trends.locator(".chip")).to_have_count(1)
+    page.goto(f"{api.origin}/#/monitors/goods/runs/6")
+    part(page, "Changes").get_by_role("link", name="Cleat 0", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Horn cleat")
+    expect(part(page, "History").get_by_role("listitem")).to_have_count(3)
 
 
 def test_lists_are_tagged_filtered_and_acted_on_at_once(api, shop, visit):
