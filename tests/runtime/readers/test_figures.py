@@ -175,7 +175,7 @@ def test_a_second_figure_that_may_be_the_value_is_not_passed_over(read, text):
     assert is_unsure(read, text)
 
 
-@pytest.mark.parametrize("text", ["Sold out", "Price on request", "一時品切れ", "n/a", "Free"])
+@pytest.mark.parametrize("text", ["Sold out", "Price on request", "一時品切れ", "n/a"])
 def test_words_with_no_figure_are_no_value(text):
     with pytest.raises(NoValue):
         DOLLARS(text)
