@@ -1,6 +1,5 @@
 """Advertisements in the records' own markup."""
 
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -25,7 +24,7 @@ def check_adverts(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
     page, records = found.page, found.records
     if not records or page.kind != "html":
         return
-    has_labels = re.search(f"\n{ADVERT_LABELS.pattern}\n", page.index.captions)
+    has_labels = not ADVERT_LABELS.words.isdisjoint(page.index.captions.split("\n"))
     labels = [advert_label(record) if has_labels else None for record in records]
     if not any(labels) and not page.index.matches_any(records, ADVERT):
         return  # Nearly every page is settled here.

@@ -6,7 +6,6 @@ from itertools import islice
 from ..document import Document, Element, are_related_words, name_words
 from ..lexicon.booleans import NEGATIONS
 from .structure import digest, surroundings_of
-from .unread import parts_shown
 
 _LEVELS = 3  # from a value up to its box
 _LONGEST_DENIAL = 40  # characters
@@ -23,13 +22,14 @@ def boxes_around(element: Element) -> Iterator[str]:
 
 def denial_in(page: Document, boxes: frozenset[str], name: str) -> str | None:
     """The words of one of these boxes, if they only deny that there is what its caption or the field is named."""
-    for part in parts_shown(page, page.root):
-        if part.element is None or not is_denial(part.text) or not page.shows(part.element):
+    for node in page.text_nodes(page.root, "") if page.kind != "json" else ():
+        text, holder = " ".join(node.data.split()), node.parent
+        if not text or not is_denial(text) or not isinstance(holder, Element) or not page.shows(holder):
             continue
-        for box, section in _captioned(part.element):
-            is_own = page.text(box) == part.text and _digest_of(box, section) in boxes
-            if is_own and _is_about(part.text, f"{name} {_first_text(section)}"):
-                return part.text
+        for box, section in _captioned(holder):
+            is_own = page.text(box) == text and _digest_of(box, section) in boxes
+            if is_own and _is_about(text, f"{name} {_first_text(section)}"):
+                return text
     return None
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import Any
 
 from ..document import BLOCKS, Document, Element, Node, per_page
@@ -42,9 +43,9 @@ def _has_one_apart(page: Document) -> bool:
 
 @cache
 def _apart() -> re.Pattern[str]:
-    alone = "|".join(words.pattern for words in (DEBIT, CREDIT, *SHORT_SCALES.values())).lower()
-    scales = "|".join(words.pattern for words in SCALES.values())
-    return re.compile(rf"\n(?:[{MINUS}{RISES}{FALLS}]\n|\(?(?:{alone})[.)]?\s|{scales})")
+    alone = reduce(or_, SHORT_SCALES.values(), DEBIT | CREDIT).pattern.lower()
+    scales = reduce(or_, SCALES.values()).pattern
+    return re.compile(rf"\n(?:[{MINUS}{RISES}{FALLS}]\n|\({alone}[.)]?\s|{alone}[.)]?\s|{scales})")
 
 
 def usual_signs(columns: Sequence[tuple[Document, Column]]) -> frozenset[str]:

@@ -37,7 +37,12 @@ def part_of(record: Element, element: Element) -> str:
         return digest(record.tag)
     parent = element.parent
     around = kind_of(parent) if isinstance(parent, Element) and parent != record else ""
-    return digest(f"{around} {kind_of(element)}")
+    return _part(around, kind_of(element))
+
+
+@lru_cache(4096)
+def _part(around: str, kind: str) -> str:
+    return digest(f"{around} {kind}")
 
 
 def parts_of(record: Any) -> Iterator[tuple[str, str]]:

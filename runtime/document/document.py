@@ -153,8 +153,7 @@ class Document:
 
     @cached_property
     def _code(self) -> set[Node]:
-        elements: list[Element] = self.root.select("script, style") if self.kind == "html" else []
-        return set(chain.from_iterable(elements))
+        return set(chain.from_iterable(self.index.in_any_order("script, style")))
 
     def select(self, scope: Node, selector: str) -> list[Element]:
         """What matches in the scope. The whole page is searched once, however many fields and checks ask."""

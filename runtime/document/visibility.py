@@ -54,10 +54,11 @@ class Visibility:
 
     def add(self, scope: Node | SelectorIndex) -> None:
         """Takes in the elements of another tree."""
-        struck = scope.select(_STRUCK + self._striking) + _struck_by_class(scope)
+        select = scope.in_any_order if isinstance(scope, SelectorIndex) else scope.select
+        struck = select(_STRUCK + self._striking) + _struck_by_class(scope)
         self.struck.update(struck)
-        self.unread.update(scope.select(_BADGES), filter(is_a_mark, scope.select(MAYBE_MARKS)))
-        for root in (*scope.select(HIDDEN + self._hiding), *struck):
+        self.unread.update(select(_BADGES), filter(is_a_mark, select(MAYBE_MARKS)))
+        for root in (*select(HIDDEN + self._hiding), *struck):
             if root.tag not in ("html", "body"):
                 self.hidden_roots.add(root)
                 self.unread.add(root)
@@ -95,8 +96,11 @@ def may_be_hidden(element: Element) -> bool:
 
 def _struck_by_class(scope: Node | SelectorIndex) -> list[Element]:
     """The prices whose class says that a style sheet strikes them out."""
-    if isinstance(scope, SelectorIndex) and not any(map(_says_struck, scope.classes)):
-        return []
+    if isinstance(scope, SelectorIndex):
+        old = STRUCK_PRICE_WORDS.words
+        names = [name for name in scope.classes if "price" in name or "strik" in name or name in old]
+        if not any(map(_says_struck, names)):
+            return []
     return [
         element
         for element in scope.select(_MAYBE_STRUCK)

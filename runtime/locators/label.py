@@ -58,7 +58,9 @@ class Label(ElementLocator):
 
     def places(self, page: Document, scope: Node) -> list[Element]:
         """The elements that hold the label."""
-        holders = (node.parent for part in self._parts(scope) for node, _ in self._in_any_case(page, part))
+        holders = (
+            node.parent for part in self._parts(page, scope) for node, _ in self._in_any_case(page, part)
+        )
         return [holder for holder in holders if isinstance(holder, Element)]
 
     def _in_any_case(self, page: Document, scope: Node) -> list[tuple[Text, str]]:

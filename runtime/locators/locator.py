@@ -199,7 +199,7 @@ class ElementLocator(Locator):
         if not isinstance(scope, Node):
             return []
         if self.within:
-            found = [each for part in self._parts(scope) for each in self.elements(page, part)]
+            found = [each for part in self._parts(page, scope) for each in self.elements(page, part)]
         else:
             found = self.elements(page, scope)
         if not (self.hidden or page.visibility.hidden.isdisjoint(found)):
@@ -213,9 +213,9 @@ class ElementLocator(Locator):
         """The page's own elements at which it finds something, be that blank."""
         return self.nodes(page, scope)
 
-    def _parts(self, scope: Node) -> Sequence[Node]:
+    def _parts(self, page: Document, scope: Node) -> Sequence[Node]:
         """The outermost parts of the scope that it looks in."""
-        parts = scope.select(self.within) if self.within else []
+        parts = page.select(scope, self.within) if self.within else []
         every = set(parts)
         return [part for part in parts if every.isdisjoint(part.ancestors)] or [scope]
 

@@ -19,6 +19,7 @@ from .page import Page
 
 Keys = tuple[str, ...]
 
+_PAGE_WORDS = tuple(PAGE.words)
 _PAGE_COUNT = rb'(?i)"(?:(?:total|nb|num)_?pages|last_?page|page_?count|pages)"\s*:\s*(\d{1,9})\b'
 _NO_MORE = rf'(?i)"{MAY_HAVE_MORE.pattern}"\s*:\s*(?:null|false|"")'.encode()
 
@@ -43,7 +44,7 @@ def sign_of_more(page: Document, counts: Callable[[Element], bool] = lambda _: T
 
 def _first_of_several(page: Document, counts: Callable[[Element], bool]) -> str | None:
     """Words such as "Page 1 of 31"."""
-    if not any(f"{word} 1" in page.index.captions for word in PAGE.words):
+    if not any(before.endswith(_PAGE_WORDS) for before in page.index.captions.split(" 1")[:-1]):
         return None
     for node in page.text_nodes(page.root, " 1"):
         said, holder = FIRST_OF_SEVERAL.search(" ".join(node.data.split())), node.parent

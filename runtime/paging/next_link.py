@@ -54,7 +54,7 @@ def _candidates(page: Document, records: int, pages: int) -> Iterator[Element]:
     yield from (each for each in saying_next(page) if each.text.strip() not in _ARROWS | DOUBLE_ARROWS)
     yield from next_numbers(page)
     following = str(_number_of(page.url, pages) + 1)
-    if re.search(rf"(?<!\d){following}[\])|·,. ]*\n", "\n".join([*texts, ""])):
+    if re.search(rf"{following}(?<!\d{following})[\])|·,. ]*\n", "\n".join([*texts, ""])):
         for control, text in zip(controls, texts, strict=True):
             if following in text and str(number_in(control)) == following:
                 yield control
@@ -74,8 +74,10 @@ def _number_of(url: str, pages: int) -> int:
 def _counting_on(page: Document, controls: list[Element], records: int, pages: int) -> Iterator[Element]:
     """The links, whatever their words, that name the next page or record of this list by a plain word."""
     number, offset = str(page_number_of(page.url) + 1), str(records)
-    for link in controls:
-        address = link.attr("href") or ""
+    addresses = [link.attr("href") or "" for link in controls]
+    if not counter_in("\n".join([each for each in addresses if number in each or offset in each])):
+        return  # Most pages are settled here.
+    for link, address in zip(controls, addresses, strict=True):
         if (number not in address and offset not in address) or not counter_in(address):
             continue
         url = page.absolute(address)

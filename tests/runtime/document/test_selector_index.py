@@ -11,10 +11,11 @@ SELECTORS = [
     '[class*="sale" i], .now, del, [class$=own]',
     "[class*=pag] :is(.current, .active), [style*=red]",
     "[role=button], b[role], [hidden] > b, :only-child:not(div, b, del), [role=dialog]",
+    '#top, [role] :not(b), [id^=S]:not([role], del), [style*="color: red"] + *',
 ]
 CLASSES = ["", "hidden", "hidden md:b", "d-none", "On-SALE", "now", "a\tnow\n", "known", "pager", "current"]
 STYLES = ["", "display:none", "DISPLAY: NONE", "color: red", "visibility:hidden"]
-OTHERS = ["", "", "hidden", "HIDDEN id=S:1", "role=button", "role=dialog", "role=list", "open"]
+OTHERS = ["", "", "hidden", "HIDDEN id=S:1", "role=button", "role=dialog", "role=list", "open", "id=top"]
 
 
 def test_on_random_trees():
@@ -28,7 +29,8 @@ def test_on_random_trees():
         tree = parse_html(html.encode(), None)
         for selectors in SELECTORS:
             assert SelectorIndex(tree).select(selectors) == tree.select(selectors), html
+            assert set(SelectorIndex(tree).in_any_order(selectors)) == set(tree.select(selectors)), html
             some = tree.select("b, del")
             assert SelectorIndex(tree).matches_any(some, selectors) == any(e.matches(selectors) for e in some)
             found += bool(tree.select(selectors))
-    assert 100 < found < 1_000
+    assert 100 < found < 1_300
