@@ -62,7 +62,7 @@ def _siblings(found: Extraction) -> list[Element]:
     if sum(cast("Iterator[float]", map(_CHILDREN, parents))) == len(found.records):
         return []
     selected = {*found.records, *found.left_out}
-    holders = [parent for parent in parents if isinstance(parent, Element)]
+    holders = [parent for parent in parents if isinstance(parent, Element) and parent.parent in parents]
     selected.update(
         [holder for holder in holders if holder.tag == "details" or _only_wraps(holder, selected)]
     )

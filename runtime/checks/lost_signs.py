@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
-from operator import or_
 from typing import Any
 
 from ..document import BLOCKS, Document, Element, Node, per_page
 from ..extract import Column, Extraction, Field, is_value
 from ..lexicon.numbers import CREDIT, DEBIT, FALLS, MINUS, RISES, SCALES, SHORT_SCALES
+from ..lexicon.table import Words
 from ..readers import TOKEN, Number, scale_at, sign_beside
 from .baseline import Baseline
 from .finding import Finding, doubtful
@@ -43,8 +43,8 @@ def _has_one_apart(page: Document) -> bool:
 
 @cache
 def _apart() -> re.Pattern[str]:
-    alone = reduce(or_, SHORT_SCALES.values(), DEBIT | CREDIT).pattern.lower()
-    scales = reduce(or_, SCALES.values()).pattern
+    alone = reduce(Words.__or__, SHORT_SCALES.values(), DEBIT | CREDIT).pattern.lower()
+    scales = reduce(Words.__or__, SCALES.values()).pattern
     return re.compile(rf"\n(?:[{MINUS}{RISES}{FALLS}]\n|\({alone}[.)]?\s|{alone}[.)]?\s|{scales})")
 
 

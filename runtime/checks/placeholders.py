@@ -17,7 +17,8 @@ from .unread import parts_shown
 
 _LONGEST = 30  # characters
 _BRACKETS = ("()", "[]", "<>", "--")
-_OPENING = rf"(?i)\n(?:[-(\[<]|{NOT_SET.pattern}\n|{NEGATIONS.pattern} )"
+# For texts in lower case, as these tables are. To ignore the case takes four times as long.
+_OPENING = rf"\n(?:[-(\[<]|{NOT_SET.pattern}\n|{NEGATIONS.pattern} )"
 
 
 def check_placeholders(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
@@ -27,7 +28,7 @@ def check_placeholders(found: Extraction, baseline: Baseline) -> Iterator[Findin
         if known.placeholders is None:
             continue
         texts = _short_texts(column)
-        if not re.search(_OPENING, "\n".join(["", *texts.values(), ""])):
+        if not re.search(_OPENING, "\n".join(["", *texts.values(), ""]).lower()):
             continue  # Nearly every column is settled here.
         for place, text in texts.items():
             if not _may_be_one(text, column.name) or digest(text) in known.placeholders:

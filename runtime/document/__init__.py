@@ -29,7 +29,7 @@ from .folding import fold, normalise, words_in
 from .footnotes import marks_in, without_marks_on_figures
 from .former_prices import former_price_label, is_former_price, names_former_price
 from .inflections import inflected_in, is_inflection
-from .json_values import FLIGHT, entries_of, items_of, json_at, json_in, json_of, objects_in
+from .json_values import FLIGHT, entries_of, flight_lines, items_of, json_at, json_in, json_of, objects_in
 from .labels import header_of, is_label, label_of, lead_in
 from .links import (
     DOCUMENT_TYPES,
@@ -117,6 +117,7 @@ __all__ = [
     "content_lines",
     "entries_of",
     "file_type",
+    "flight_lines",
     "fold",
     "for_requests",
     "former_price_label",

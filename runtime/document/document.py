@@ -118,7 +118,7 @@ class Document:
     def visibility(self) -> Visibility:
         """What is hidden or struck out."""
         styles = self.index.select("style:not([media=print])")
-        return Visibility(self.index, "".join([style.text for style in styles]))
+        return Visibility(self.index, [style.text for style in styles])
 
     @cached_property
     def order(self) -> dict[Node, int]:

@@ -58,14 +58,22 @@ def objects_in(value: Any) -> Iterator[dict[str, Any]]:
 
 def json_in(texts: list[str], marker: str | None = None) -> list[Any]:
     """The JSON that each text is, or that follows each occurrence of the marker in it."""
-    if marker is None:
-        found = [json_at(text) for text in texts]
-    else:
-        found = [json_at(text, at.end()) for text in texts for at in re.finditer(re.escape(marker), text)]
     if marker == FLIGHT:
-        stream = "".join(part for push in found for part in items_of(push)[1:2] if isinstance(part, str))
-        found = [json_at(stream, line.end()) for line in re.finditer(r"(?m)^[0-9a-f]+:(?=[\[{])", stream)]
+        return json_in(flight_lines(texts))
+    found = map(json_at, texts) if marker is None else _after(marker, texts)
     return [value for value in found if value is not None]
+
+
+def flight_lines(scripts: list[str]) -> list[str]:
+    """The JSON texts that Next.js streams in these scripts, without their ids."""
+    parts = (
+        part for push in _after(FLIGHT, scripts) for part in items_of(push)[1:2] if isinstance(part, str)
+    )
+    return re.split(r"\n[0-9a-f]+:(?=[\[{])", "".join(["\n", *parts]))[1:]
+
+
+def _after(marker: str, texts: list[str]) -> Iterator[Any]:
+    return (json_at(text, at.end()) for text in texts for at in re.finditer(re.escape(marker), text))
 
 
 def json_at(text: str, place: int = 0) -> Any:

@@ -53,7 +53,7 @@ class SelectorIndex:
         found = dict(self._matches(selectors))
         if len(found) > 1:
             return self._scope.select(", ".join(found))
-        return next(iter(found.values()), [])
+        return next(iter(found.values()), list[Element]())
 
     def in_any_order(self, selectors: str) -> list[Element]:
         """The same, sooner. An element may come twice."""

@@ -44,8 +44,8 @@ class Visibility:
     them. `unread` is what a text goes without: `hidden_roots`, badges and the marks of footnotes.
     """
 
-    def __init__(self, scope: Node | SelectorIndex, styles: str = "") -> None:
-        self._hiding, self._striking = _styled_classes(styles)
+    def __init__(self, scope: Node | SelectorIndex, sheets: Sequence[str] = ()) -> None:
+        self._hiding, self._striking = _styled_classes(*sheets)
         self.struck: set[Element] = set()
         self.hidden_roots: set[Element] = set()
         self.hidden: set[Element] = set()
@@ -114,21 +114,22 @@ def _says_struck(classes: str) -> bool:
 
 
 @lru_cache(16)
-def _styled_classes(styles: str) -> tuple[str, str]:
+def _styled_classes(*sheets: str) -> tuple[str, str]:
     """Selectors for the classes that the page's own style sheets hide, and strike out, with no exception."""
-    hiding = striking = ""
+    styles = "".join(sheets)
+    return _classes_with("display ?: ?none", styles), _classes_with("line-through", styles)
+
+
+def _classes_with(declaration: str, styles: str) -> str:
+    selectors = ""
     depth = place = 0
-    for effect in re.finditer(r"display ?: ?none|(line-through)", styles):
+    for effect in re.finditer(declaration, styles):
         depth += styles.count("{", place, effect.start()) - styles.count("}", place, effect.start())
         place = effect.start()
         if depth != 1:  # A media query holds on some screens only.
             continue
         opening = styles.rfind("{", 0, place)
         for name in map(str.strip, styles[styles.rfind("}", 0, opening) + 1 : opening].split(",")):
-            if not re.fullmatch(r"\.[A-Za-z_][\w-]*", name) or name == ".hidden" or styles.count(name) > 1:
-                continue
-            if effect[1]:
-                striking += f", {name}"
-            else:
-                hiding += f", {name}"
-    return hiding, striking
+            if re.fullmatch(r"\.[A-Za-z_][\w-]*", name) and name != ".hidden" and styles.count(name) == 1:
+                selectors += f", {name}"
+    return selectors

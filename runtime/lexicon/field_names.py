@@ -52,7 +52,7 @@ FEED_NAMES = {"url": Words(und="link, loc"), "date": Words(und="pubdate, publish
 NOT_SET = Phrases(
     und="[-–—]{1,3}",
     en="n/a|none|nobody|no one|(?:not |un)(?:set|assigned|specified)",
-    de=r"kein(?:e[rs]?)?|niemand|k\. ?A\.|nicht (?:zugewiesen|gesetzt|angegeben)",
+    de=r"kein(?:e[rs]?)?|niemand|k\. ?a\.|nicht (?:zugewiesen|gesetzt|angegeben)",
     fr="aucune?|non (?:assignée?|définie?|renseignée?)",
     es="ningun[oa]|sin asignar",
 )

@@ -66,7 +66,8 @@ class Duplicates:
     """Remembers the first and the latest page that one extractor has read of a list, while its walk has them."""
 
     def __init__(self) -> None:
-        self._pages = WeakKeyDictionary[Document, _Read]()  # A run keeps its listings to its end.
+        # A run keeps its listings to its end.
+        self._pages: WeakKeyDictionary[Document, _Read] = WeakKeyDictionary()
 
     def places_in(self, found: Extraction) -> set[int]:
         """The places of the page's rows whose record has come before. Only on another page may its counts differ."""

@@ -406,7 +406,8 @@ class Run:
 
     def _check_listings(self) -> None:
         """Note what each list lacks, and each field that no record of the run had."""
-        records, filled = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
+        records: Counter[tuple[str, bool]] = Counter()
+        filled: Counter[tuple[str, bool]] = Counter()
         self._check_totals(self._listings)
         for listing in self._listings:
             for key, (could, did) in listing.filled.items():

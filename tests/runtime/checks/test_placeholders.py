@@ -3,6 +3,9 @@
 import pytest
 from learning import Learned
 
+from wellworn.runtime.lexicon.booleans import NEGATIONS
+from wellworn.runtime.lexicon.field_names import NOT_SET
+
 JOBS = [("Oil the gate", "Ada Quill"), ("Paint the shed", "Bo Marsh"), ("Mend the fence", "Cy Fenn")]
 ROWS = [{"title": title, "keeper": keeper} for title, keeper in JOBS]
 
@@ -66,3 +69,8 @@ def test_counting_does_not_slip_to_a_neighbour_where_a_value_is_left_out():
 
     page = f"<ul>{''.join(item(*job) for job in (*JOBS, ('Rake the yard', None)))}</ul>"
     assert Learned(page, ROWS).data[3]["keeper"] is None
+
+
+def test_the_tables_that_are_searched_in_lower_case_have_no_capitals():
+    assert NOT_SET.pattern.islower()
+    assert NEGATIONS.pattern.islower()

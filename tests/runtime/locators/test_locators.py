@@ -25,9 +25,14 @@ from wellworn.runtime import (
     runs,
     under,
 )
+from wellworn.runtime.document import FLIGHT
 from wellworn.runtime.fetch import Response
 
 URL = "https://shop.example/a/b"
+STREAM = "".join(
+    f"<script>{FLIGHT}{json.dumps([1, part])})</script>"
+    for part in ('0:{"a": {"b', '": "x"}}\n1:I[7]\n2f:[{"b": "y"}]\n', '3:{"d": 4}\n')
+)
 TABLE = "<table><tr><th>Name<th>Price ▲<tr><td rowspan=2>Lamp<td>5<tr><td>6</table>"
 FEED = '<?xml version="1.0"?><rss><channel>{}</channel></rss>'
 
@@ -78,6 +83,9 @@ def ld(thing):
         (json_ld("Article", "author.name"), ld({"@type": "BlogPosting", "author": "Ann"}), ["Ann"]),
         (embedded("script", "a.b", marker="STATE ="), "<script>STATE = {a: {b: 'x'},};</script>", ["x"]),
         (embedded("p", "b", attr="data-x", anywhere=True), """<p data-x='{"a": [{"b": 1}]}'>""", [1]),
+        (embedded("script", "a.b", marker=FLIGHT), STREAM, ["x"]),
+        (embedded("script", "b", marker=FLIGHT, anywhere=True), STREAM, ["x", "y"]),
+        (embedded("script", "a.b || d", marker=FLIGHT), STREAM, ["x", 4]),
         (path("items[?new].name"), '{"items": [{"name": "a", "new": true}, {"name": "b"}]}', ["a"]),
         (path("text").unescaped(), '{"text": "<b>a</b> &amp; b"}', ["a & b"]),
         (css("a", attr="b"), FEED.format("<a b='caf&eacute; &amp;lt;'/>"), ["café &lt;"]),
