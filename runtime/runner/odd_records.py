@@ -162,7 +162,8 @@ def _clear_doubts(value: Any) -> None:
 
 def _shown(page: Page, scope: Any) -> str:
     if scope is page.root and page.kind == "html":
-        scope = scope.select_one("main") or scope.select_one("body") or scope
+        names = (scope.select_one(selector) for selector in ("main", "head > title", "body"))
+        scope = next(filter(None, names), scope)
     return text_shown(scope)[:_LONGEST_SHOWN]
 
 

@@ -1,5 +1,6 @@
 """Asking the agent for a reviewed skill or a diagnosis, within the budget."""
 
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,20 +12,25 @@ from ...compiler import Evidence, Skill, Steps, Trace
 from ...compiler.review import as_lines, review_of_folder
 from ...compiler.selection import parameter_for, parse_value
 from ...compiler.trace import LoggedIn
-from ...runtime import Missing, Outcome, Usage, Workflow
+from ...runtime import Missing, Page, Record, Usage, Workflow
+from ...runtime.clipping import clipped
 from ...runtime.days import dated
+from ...runtime.extract import is_value
 from ...runtime.requests import filled
 from ...runtime.runner import is_url_parameter, null_notes
 from ...runtime.runner.env_file import read_dotenv
 from .budget import Budget
 from .errors import NoRepair
 from .keys import public_names_of
+from .observed_run import ObservedRun
 from .result import Ask
 
 if TYPE_CHECKING:
     from ...explorer.agent import Result
 
 _PROMPT = "Collect the data that the schema describes, as the skill in the briefing did."
+_STILL_READ = "These fields still read something, unchecked. Keep each value that the page bears out:"
+_LONGEST_VALUE = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +47,7 @@ class NothingBroken(NoRepair):
 
 
 def ask_agent(
-    skill: Path, workflow: Workflow, arguments: Mapping[str, object], evidence: Evidence, stale: Outcome,
+    skill: Path, workflow: Workflow, arguments: Mapping[str, object], evidence: Evidence, stale: ObservedRun,
     ask: Ask, budget: Budget,
 ) -> AgentFinding:  # fmt: skip
     """A new skill for the old task. Raises `NoRepair`, or `Missing` when there is no model or key."""
@@ -112,10 +118,11 @@ def _urls_and_params(arguments: Mapping[str, object]) -> tuple[list[str], dict[s
     return urls, params
 
 
-def _briefing(skill: Path, stale: Outcome) -> str:
+def _briefing(skill: Path, run: ObservedRun) -> str:
     """What the agent is told of the old skill: its review on the saved pages, and what its last run found."""
     from ...explorer.tools import as_untrusted
 
+    stale = run.outcome
     found = [*stale.problems[:3], *null_notes(stale)[:3]]
     review = review_of_folder(skill)[0]
     review = replace(review, fields=[replace(field, rivals=[]) for field in review.fields], pages=[])
@@ -124,7 +131,20 @@ def _briefing(skill: Path, stale: Outcome) -> str:
         as_untrusted("\n".join(as_lines(review))),
         f"Its last run was {stale.status}:",
         as_untrusted("\n".join(found)),
+        *([_STILL_READ, as_untrusted("\n".join(still))] if (still := _still_read(run)) else []),
     ])  # fmt: skip
+
+
+def _still_read(run: ObservedRun) -> list[str]:
+    """What the fields of a page of one record give now. The agent would else choose anew among fair readings."""
+    for read in run.failed[:1]:
+        if isinstance(record := run.extractors[read.name], Record):
+            page = Page(read.page.response, read.page.request)
+            [row] = record.rows(page, [page.root])
+            values = {name: value for name, value in row.items() if is_value(value) and value != []}
+            texts = {name: json.dumps(v, ensure_ascii=False, default=str) for name, v in values.items()}
+            return [f"{name}: {clipped(text, _LONGEST_VALUE)}" for name, text in texts.items()]
+    return []
 
 
 def _steps(evidence: Evidence, params: Mapping[str, str]) -> Steps | None:

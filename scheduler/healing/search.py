@@ -269,7 +269,9 @@ class Search:
     def _by_agent(self, budget: Budget, guess: Healing | None) -> Healing:
         """The skill's own script, with the fields that the agent has reviewed. Or else a proposal."""
         found = self.found.outcome
-        finding = ask_agent(self.skill, self.workflow, self.arguments, self.evidence, found, self.ask, budget)
+        finding = ask_agent(
+            self.skill, self.workflow, self.arguments, self.evidence, self.found, self.ask, budget
+        )
         made, gone = finding.skill, finding.gone
         own = load_workflow(self.skill, made.script)
         if set(own.parameters) != set(self.workflow.parameters):

@@ -48,6 +48,7 @@ def test_the_agent_gets_the_old_review_the_report_and_the_schema(site, model, ex
     assert all(
         part in told for part in ("Every run will", "price: [", "price is not where it was", "properties")
     )
+    assert f'name: \\"{BIRCH["name"]}' in told.partition("still read something")[2]
 
 
 def test_no_agent_means_none(site, model, explored, wellworn):
