@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 
 from ..document import SITE_FRAME, Document, Element, blocks_of, lines_of, text_of
 from ..extract import Extraction
-from ..frozen import frozen
 from ..lexicon.list_notices import NO_RESULTS, OTHER_LISTS
 from ..locators import Css, Embedded, Inside, Locator, Path, Zipped
 from .error_pages import error_from_body
@@ -16,7 +15,7 @@ _LONGEST_NOTICE = 200  # characters
 _MOST_LINES = 5_000  # of a page that has no list
 
 
-@frozen
+@dataclass(frozen=True)
 class Empty:
     """Where on the page a message such as "No results" counts as the list being empty."""
 

@@ -1,11 +1,11 @@
 """What a script says about the checks of one record or list."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from ..document import Document
 from ..extract import LeaveOut
-from ..frozen import frozen
 from ..locators import Locator
 from .baseline import Baseline
 from .empty import Empty, is_empty_data
@@ -15,7 +15,7 @@ from .total import Total
 Allowance = Literal["unclosed tags", "lookalikes", "extras", "labels", "suggestions", "error heading"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Allow:
     """Turns off a check that the site's healthy pages fail. `checklist.py` says which name turns off which."""
 

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ..document import Document
-from ..frozen import frozen
 from ..locators import Locator
 from .finding import Finding
 
 
-@frozen
+@dataclass(frozen=True)
 class Total:
     """Where the page states the length of the whole list. Fewer records than that is partial."""
 

@@ -1,17 +1,16 @@
 """What a script says to leave out."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from typing import Any
 
 from ..document import Document, Element, Node, fold, text_of
-from ..frozen import frozen
 
 _LONGEST_INTRODUCTION = 200  # characters
 
 
-@frozen
+@dataclass(frozen=True)
 class LeaveOut:
     """Leaves out the records that meet every condition given. `what` names them for the reader.
 

@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
-from ..frozen import frozen
 from ..readers import comparison_key, is_amount, is_cut_from, is_near_duplicate, is_price
 
 DISAGREES = "reads differently in different places"
 
 
-@frozen
+@dataclass(frozen=True)
 class Doubt:
     """Stands in for a value that cannot be trusted. `why` completes "FIELD ..."."""
 
     why: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Absent(Doubt):
     """The page shows no value. `words` are what it has in the value's place."""
 

@@ -3,14 +3,13 @@ address.
 """
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
 from .. import limits
-from ..frozen import frozen
 from ..outcome import Partial
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ Picked = Literal["auto", Via]
 FreePick = Literal["auto", _FreeVia]
 
 
-@frozen
+@dataclass(frozen=True)
 class Request:
     """A request for one page.
 
@@ -50,7 +49,7 @@ class Request:
     controls: bool = field(default=False, compare=False, repr=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class Response:
     """The answer to a `Request`.
 

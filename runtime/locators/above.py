@@ -1,17 +1,16 @@
 """What stands before or after a record and holds for it, such as the heading or the date of its group."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 
 from ..document import Document, Element, Node, Text, children_of, per_page, text_of
-from ..frozen import frozen
 from ..readers import Reader, Unreadable, shape_of
 from .locator import ElementLocator
 
 GROUP_HEADINGS = "h2, h3, h4, h5, caption, p > :is(b, strong):only-child"
 
 
-@frozen
+@dataclass(frozen=True)
 class Above(ElementLocator):
     """The nearest match that begins before the record and is not empty.
 

@@ -1,11 +1,10 @@
 """A table's cell by its column header, wherever the column has moved."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ..document import Document, Element, Node, Table, fold, per_page, table_of, text_of
-from ..frozen import frozen
 from ..readers import Measure, Raw, Shape, usual_measure, usual_shape
 from .locator import ElementLocator, inside
 from .steps import Exists
@@ -15,7 +14,7 @@ ICONS = "svg, img, i:empty, span[class]:empty"
 _SAMPLE = 20
 
 
-@frozen
+@dataclass(frozen=True)
 class Column(ElementLocator):
     """The cell under the header `header`: of the record's row, or of every row inside the scope.
 

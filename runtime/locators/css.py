@@ -1,11 +1,10 @@
 """Locators by CSS selector, by a link's words, and by a <meta> tag's name."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ..document import Document, Element, Node, meta_tags, per_page, running_text, text_of
-from ..frozen import frozen
 from ..readers import Raw
 from .locator import ElementLocator, Locator
 
@@ -13,7 +12,7 @@ from .locator import ElementLocator, Locator
 DISABLED = "[disabled], a.disabled, a[aria-disabled=true]"
 
 
-@frozen
+@dataclass(frozen=True)
 class Css(ElementLocator):
     """What matches a CSS selector inside the scope. ":scope" alone is the record's own element, or for its
     `href` the link around it.
@@ -85,7 +84,7 @@ def button_of(page: Document, element: Element) -> Element | None:
     return link if link and page.text(link) == page.text(element) else None
 
 
-@frozen
+@dataclass(frozen=True)
 class Saying(ElementLocator):
     """The links whose text is `words`."""
 
@@ -95,7 +94,7 @@ class Saying(ElementLocator):
         return [link for link in scope.select("a") if text_of(link).casefold() == self.words.casefold()]
 
 
-@frozen
+@dataclass(frozen=True)
 class Meta(Locator):
     """The content of the page's <meta> tags with this name or property."""
 

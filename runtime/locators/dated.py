@@ -2,10 +2,10 @@
 
 import datetime
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from ..document import Document
-from ..frozen import frozen
 from ..lexicon.dates import ENGLISH_WEEKDAYS, OF, ORDINAL_SUFFIXES, months
 from ..readers import MONTH_NAME, Raw
 from .locator import Locator
@@ -17,7 +17,7 @@ _SPAN_OF_DAYS = r"(?<![\d:])\d\d? ?[-–] ?\d\d?(?![\d:])"
 _SPAN_OF_YEARS = r"\b20\d\d[-–/][2-9]\d\b"
 
 
-@frozen
+@dataclass(frozen=True)
 class Dated(Locator):
     """The day that `day` finds, such as "March 28", "3/28" or "Tue 28", in the year or month that `heading` names.
 

@@ -1,16 +1,15 @@
 """JSON that a page carries in a script or an attribute."""
 
 import re
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ..document import FLIGHT, Document, Node, flight_lines, items_of, json_in, objects_in, per_page
-from ..frozen import frozen
 from .locator import Locator
 from .path import searcher
 
 
-@frozen
+@dataclass(frozen=True)
 class Embedded(Locator):
     """A JMESPath expression on the JSON in the elements that match `selector`, or in their attribute `attr`.
 

@@ -1,15 +1,15 @@
 """A value that the page has only in pieces: a first and a last name, or the id in a document's address."""
 
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 from ..document import Document
-from ..frozen import frozen
 from ..readers import Raw
 from .locator import Locator
 
 
-@frozen
+@dataclass(frozen=True)
 class Filled(Locator):
     """The template with what each part finds in place of a {}. It gives nothing if a part is missing."""
 

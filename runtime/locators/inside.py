@@ -1,10 +1,10 @@
 """HTML that JSON carries in a string, as the answer to a "load more" button often does."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from ..document import Document, Element, parse_fragment, per_page
-from ..frozen import frozen
 from ..readers import Raw
 from .locator import Locator
 from .path import Path
@@ -13,7 +13,7 @@ from .path import Path
 _ROW_FIRST = r"(?i)\s*(?:<!--[^>]*>\s*)*<(?:tr|tbody|thead)\b"
 
 
-@frozen
+@dataclass(frozen=True)
 class Inside(Locator):
     """What `locator` finds in the HTML of the strings that a JMESPath expression gives."""
 

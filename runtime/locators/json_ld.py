@@ -1,6 +1,7 @@
 """A property of the things that a page declares in JSON-LD."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from ..document import (
@@ -12,14 +13,13 @@ from ..document import (
     text_of,
     without_entities,
 )
-from ..frozen import frozen
 from .locator import Locator
 
 # Not a tag that a sentence speaks of, as in "using <br> in tables".
 _MARKUP = r"</\w+>|(?<![a-z] )<br ?/?>|<br ?/?>(?! [a-z])|<img [^<>]{0,500}="
 
 
-@frozen
+@dataclass(frozen=True)
 class JsonLd(Locator):
     """A property of the things of one type, as in ("Product", "offers.price"). Lists are looked into."""
 

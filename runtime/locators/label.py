@@ -1,7 +1,7 @@
 """The value that follows a label, wherever on the page the pair has moved."""
 
 import re
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 
 from ..document import (
     BLOCKS,
@@ -20,7 +20,6 @@ from ..document import (
     per_page,
     text_of,
 )
-from ..frozen import frozen
 from .locator import ElementLocator, inside
 
 COLONS = ":： "
@@ -28,7 +27,7 @@ _HINTS = "?*ⓘℹ†"  # after a label, they open an explanation of it
 _HEADINGS = (*HEADINGS[1:], "th", "dt")
 
 
-@frozen
+@dataclass(frozen=True)
 class Label(ElementLocator):
     """What follows the text `text` or "text:": the next cell or element, or the rest of the line.
 
@@ -65,9 +64,8 @@ class Label(ElementLocator):
 
     def _in_any_case(self, page: Document, scope: Node) -> list[tuple[Text, str]]:
         spellings = dict.fromkeys((self.text, self.text.upper(), self.text.capitalize(), self.text.title()))
-        return next(
-            filter(None, (self._labels(page, scope, spelling) for spelling in spellings)), list[Element]()
-        )
+        found = (self._labels(page, scope, spelling) for spelling in spellings)
+        return next(filter(None, found), list[tuple[Text, str]]())
 
     def _in_another_number(self, page: Document, scope: Node) -> list[Element]:
         """The words after "Authors:" for "Author". Before a figure, "Ratings:" is another thing than "Rating:"."""

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
 from ..document import (
@@ -18,7 +18,6 @@ from ..document import (
     texts_of,
     without_entities,
 )
-from ..frozen import frozen
 from ..readers import Raw, Reader
 from . import steps
 
@@ -27,14 +26,13 @@ _UNTOLD = ("without", "within")  # in a locator's name
 _PLACEHOLDER = r"(?i)\A(?:data:|\Z)|placeholder|blank|spacer|pixel|lazy|loading"
 
 
-@frozen
+@dataclass(frozen=True, kw_only=True)
 class Locator:
     """`read` takes the place of the field's reader, for a witness that spells the value another way.
 
     A witness with no `veto` stands in for the locators before it, and never contradicts them.
     """
 
-    _: KW_ONLY
     read: Reader | None = None
     veto: bool = True
     decoded: bool = False  # Gives "&" for "&amp;", and so for any entity, as many APIs and feeds need.
@@ -169,7 +167,7 @@ class Locator:
         return f"{type(self).__name__.lower()}({', '.join(own)})"
 
 
-@frozen
+@dataclass(frozen=True, kw_only=True)
 class ElementLocator(Locator):
     """Finds elements, and reads their text or their attribute `attr`.
 
@@ -179,7 +177,6 @@ class ElementLocator(Locator):
     `within` is a selector for the part of the scope to look in, while the scope has such a part.
     """
 
-    _: KW_ONLY
     attr: str | None = None
     without: str | None = None
     lines: bool = False
@@ -309,7 +306,7 @@ def inside(elements: list[Element], selector: str | None) -> list[Element]:
     ]
 
 
-@frozen
+@dataclass(frozen=True)
 class OnPage(Locator):
     """Looks on the whole page rather than in the record, for a value that all records share."""
 
@@ -331,7 +328,7 @@ def _found_on(page: Document, locator: Locator) -> list[Raw]:
     return locator.find(page, page.root)
 
 
-@frozen
+@dataclass(frozen=True)
 class Either(Locator):
     """What `first` finds, or if that is nothing, `second`: a sale price, else the usual one."""
 

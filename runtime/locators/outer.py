@@ -1,15 +1,15 @@
 """A value of the JSON object that a record stands in, such as the date of its day."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, cast
 
 from ..document import Document, items_of, per_page
-from ..frozen import frozen
 from .locator import Locator
 from .path import searcher
 
 
-@frozen
+@dataclass(frozen=True)
 class Outer(Locator):
     """What a JMESPath expression gives in the object that is `up` objects above the record."""
 

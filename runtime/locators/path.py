@@ -1,11 +1,11 @@
 """Values in JSON, by JMESPath."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, cast
 
 from ..document import Document, Node, items_of
-from ..frozen import frozen
 from .locator import Locator
 
 
@@ -28,7 +28,7 @@ def searcher(expression: str) -> Callable[[Any], Any]:
     return by_keys
 
 
-@frozen
+@dataclass(frozen=True)
 class Path(Locator):
     """What a JMESPath expression gives in a JSON page or record. A list gives its items."""
 

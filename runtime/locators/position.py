@@ -1,15 +1,14 @@
 """A record's place in its list, where the page prints none."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ..document import Document
-from ..frozen import frozen
 from ..readers import Raw
 from .locator import Locator
 
 
-@frozen
+@dataclass(frozen=True)
 class Position(Locator):
     """Counts the records from `start`, on across the list's pages.
 

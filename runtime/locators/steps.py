@@ -1,12 +1,11 @@
 """Steps narrow down what a locator found. Each is added by the `Locator` method of the same name."""
 
 import re
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, quote
 
 from ..document import inflected_in, lines_of, parse_fragment, text_of
-from ..frozen import frozen
 from ..lexicon.lists import AND, AND_OR_PART_OF_A_NAME, LEADING_WORDS, LINKING_WORDS, NAME_SUFFIXES
 from ..readers import Raw, figures_in
 
@@ -23,7 +22,7 @@ _LEFT_OVER = r"\A[-–—:,|] (?=\w)|(?<=\S) (?:[-–—|]|\[ ?\]|\( ?\))\Z"
 _NUMBERING = r"\A(?:\d\d?[.)](?!\d)|[^\W\d]{4,8} \d\d?(?:[.:](?!\d)|\Z)|[①-⑳❶-➓•▪▢□]|[-–*](?= ))\s*"
 
 
-@frozen
+@dataclass(frozen=True)
 class Step:
     """Turns the texts that were found into others."""
 
@@ -31,7 +30,7 @@ class Step:
         raise NotImplementedError
 
 
-@frozen
+@dataclass(frozen=True)
 class _Cut(Step):
     marker: str
     _: KW_ONLY
@@ -78,7 +77,7 @@ class Before(_Cut):
         return self._sides(found, 0)
 
 
-@frozen
+@dataclass(frozen=True)
 class Matching(Step):
     pattern: str
     _: KW_ONLY
@@ -113,7 +112,7 @@ class Amount(Step):
         return [figures for text in found for figures in figures_in(str(text))]
 
 
-@frozen
+@dataclass(frozen=True)
 class Split(Step):
     separator: str | None = None
 
@@ -132,7 +131,7 @@ class Split(Step):
         return names
 
 
-@frozen
+@dataclass(frozen=True)
 class Nth(Step):
     index: int
 
@@ -140,7 +139,7 @@ class Nth(Step):
         return [found[self.index]] if -len(found) <= self.index < len(found) else []
 
 
-@frozen
+@dataclass(frozen=True)
 class Joined(Step):
     separator: str = " "
 
@@ -148,7 +147,7 @@ class Joined(Step):
         return [self.separator.join(map(str, found))] if found else []
 
 
-@frozen
+@dataclass(frozen=True)
 class Unescaped(Step):
     _: KW_ONLY
     lines: bool = False
@@ -167,7 +166,7 @@ class WithoutHeadings(Step):
         ]
 
 
-@frozen
+@dataclass(frozen=True)
 class Dropping(Step):
     words: str
     _: KW_ONLY
@@ -183,7 +182,7 @@ class Unnumbered(Step):
         return [rest for text in found if (rest := re.sub(_NUMBERING, "", str(text)))]
 
 
-@frozen
+@dataclass(frozen=True)
 class Into(Step):
     address: str
 
@@ -191,7 +190,7 @@ class Into(Step):
         return [self.address.replace("{}", quote(str(text), safe="")) for text in found]
 
 
-@frozen
+@dataclass(frozen=True)
 class Parameter(Step):
     name: str
     _: KW_ONLY

@@ -2,12 +2,11 @@
 
 import copy
 from collections import Counter
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from ..document import Document, Element, Node, Text, children_of, fold, lines_of, per_page, table_of
-from ..frozen import frozen
 from .locator import ElementLocator
 
 Cells = list[Element | None]
@@ -25,7 +24,7 @@ class _Line(NamedTuple):
     is_heading: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class Transposed(ElementLocator):
     """The rows of the tables that match `selector`, once these are turned on their side.
 

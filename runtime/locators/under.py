@@ -1,9 +1,9 @@
 """What stands in the section that a heading opens."""
 
 import re
+from dataclasses import dataclass
 
 from ..document import ANY_HEADING, HEADINGS, Document, Element, Node, text_of
-from ..frozen import frozen
 from .label import COLONS
 from .locator import ElementLocator, inside
 
@@ -28,7 +28,7 @@ def _wording(heading: str) -> str:
     return " ".join(re.findall(r"\w+", re.sub(_COUNT, "", words)))
 
 
-@frozen
+@dataclass(frozen=True)
 class Under(ElementLocator):
     """What matches `selector` in the section that the heading `heading` opens.
 

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from itertools import groupby, pairwise, takewhile
 
 from ..document import Document, Element, Node, Text, is_pager, per_page
-from ..frozen import frozen
 from .locator import ElementLocator
 
 
-@frozen
+@dataclass(frozen=True)
 class Runs(ElementLocator):
     """Each match of `start` and its siblings, up to the next one or to `until`. The last one ends at a pager."""
 
@@ -38,7 +37,7 @@ def _gathered_run(page: Document, run: tuple[Node, ...]) -> Element:
     return page.gather(run, at=run[0] if isinstance(run[0], Element) else None)
 
 
-@frozen
+@dataclass(frozen=True)
 class Parts(ElementLocator):
     """Records that begin with bare text: what lies between the `separator` children of `selector`.
 

@@ -1,15 +1,14 @@
 """Records that JSON has as parallel lists, one list a field."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, cast
 
 from ..document import Document, per_page
-from ..frozen import frozen
 from .locator import Locator
 from .path import searcher
 
 
-@frozen
+@dataclass(frozen=True)
 class Zipped(Locator):
     """A record for each item of the list `by`, in the object that `locator` finds.
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
 from urllib.parse import urldefrag, urlsplit
 
 from ..document import Document, Element
 from ..fetch import Request, origin_of
-from ..frozen import frozen
 from ..locators import Css, ElementLocator, Locator
 from ..outcome import Partial, Stale
 from ..requests import submission, value_in, with_value
@@ -19,7 +18,7 @@ from .next_link import next_url, signs_of_more
 from .page import Page
 
 
-@frozen
+@dataclass(frozen=True)
 class NextLink:
     """The link that `locator` finds; where it finds none, a link that plainly leads on in the same list."""
 
@@ -51,7 +50,7 @@ def _located(locator: Locator, page: Page) -> list[tuple[Element | None, str]]:
     return [(link, urldefrag(url).url) for link, url in urls if origin_of(url)]
 
 
-@frozen
+@dataclass(frozen=True)
 class NextClick:
     """A control that a browser clicks, until it is gone or disabled."""
 
@@ -71,7 +70,7 @@ class NextClick:
         return replace(page.request, actions=(*page.request.actions, click))
 
 
-@frozen
+@dataclass(frozen=True)
 class NextButton:
     """A form's button, or an ASP.NET postback link. It is pressed only while it is marked as leading on."""
 
@@ -83,7 +82,7 @@ class NextButton:
         )
 
 
-@frozen
+@dataclass(frozen=True)
 class AnyNext:
     """Whatever link or button leads to more of the list. The page that a doubtful one leads to must show that.
 
@@ -134,7 +133,7 @@ def pressable(page: Document, pages_read: int = 1) -> list[Element]:
     return [button for button in found if (form := button.closest("form")) and not form.select_one(personal)]
 
 
-@frozen
+@dataclass(frozen=True)
 class PageNumber:
     """Counts the parameter `name` up from `first`, until a page is empty. A full page has `size` records.
 
@@ -159,7 +158,7 @@ class PageNumber:
         return request_like(page, parts._replace(path=path, fragment="").geturl())
 
 
-@frozen
+@dataclass(frozen=True)
 class Offset:
     """Moves the parameter `name` on by each page's records, until a page is empty."""
 
@@ -178,7 +177,7 @@ def _counted_up(page: Page, name: str, first: int, step: int) -> Request:
     return with_value(page.request, name, (first if now is None else int(str(now))) + step)
 
 
-@frozen
+@dataclass(frozen=True)
 class Cursor:
     """Sends what `locator` finds as the parameter `name`, until it finds nothing or `more` says false."""
 

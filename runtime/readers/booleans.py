@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
 
 from ..document import Document, fold, words_in
-from ..frozen import frozen
 from ..lexicon.booleans import (
     ANSWERS,
     BARE,
@@ -147,7 +146,7 @@ def _is_crossed(text: str) -> bool:
     return any(cross in text for cross in CROSSES)
 
 
-@frozen
+@dataclass(frozen=True)
 class Boolean:
     """True or false from the site's own words, else from common ones such as "yes" and "sold out".
 
@@ -184,7 +183,7 @@ class Boolean:
         return meaning != self.negated
 
 
-@frozen
+@dataclass(frozen=True)
 class Choice:
     """One of some values, each under the page's words for it."""
 

@@ -3,13 +3,12 @@
 import datetime
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal
 
 from ..document import Document
-from ..frozen import frozen
 from ..lexicon.dates import (
     ENGLISH_MONTHS,
     ENGLISH_WEEKDAYS,
@@ -35,7 +34,7 @@ _FIRST_DAY_OF_A_SPAN = r"(?:(?<!\S)\d\d?\.?[-–]|^\d\d?\.? [-–] )\Z"  # as in
 _NARROW = str.maketrans("\xa0\u3000／．－（）", "  /.-()")
 
 
-@frozen
+@dataclass(frozen=True)
 class Date:
     """The one date in a text; of several, the one after the word `label`, or else the one that begins the text.
 

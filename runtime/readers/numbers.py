@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from typing import Literal, cast
 from unicodedata import normalize
@@ -11,7 +11,6 @@ from unicodedata import normalize
 import orjson
 
 from ..document import Document
-from ..frozen import frozen
 from ..lexicon.currencies import SIGNS
 from ..lexicon.lists import AND, OR
 from ..lexicon.numbers import COUNTED_THINGS, DASHES, MAGNITUDES, MAGNITUDES_OF_MONEY
@@ -41,7 +40,7 @@ _DIGITS_OF_AN_INTEGER = 18
 _LONGEST = 2_000  # characters; the time to read a text grows with the square of its length
 
 
-@frozen
+@dataclass(frozen=True)
 class Number:
     """The one number in a text.
 

@@ -1,10 +1,10 @@
 """What a price is, which of several amounts is the price, and when an amount is something else."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 
 from ..document import Document
-from ..frozen import frozen
 from ..lexicon.currencies import ABBREVIATIONS, CODES, IDEOGRAMS, SIGNS
 from ..lexicon.numbers import FALLS, MINUS, RISES, UNITS
 from ..lexicon.prices import (
@@ -96,7 +96,7 @@ def current_price(text: str) -> str:
     return rest if rest != text.strip(_SEPARATORS) and re.search(PRICE, rest) else text
 
 
-@frozen
+@dataclass(frozen=True)
 class Money:
     """A price or a range as the page spells it, without a remark after it. Two prices in one text are refused."""
 

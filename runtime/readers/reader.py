@@ -1,10 +1,10 @@
 """What a reader is, and the two that need no format."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from ..document import Document, is_placeholder_link
-from ..frozen import frozen
 
 Raw = str | int | float | bool
 
@@ -23,7 +23,7 @@ class Reader(Protocol):
         ...
 
 
-@frozen
+@dataclass(frozen=True)
 class Text:
     """The text as the page spells it."""
 
@@ -31,7 +31,7 @@ class Text:
         return str(raw).lower() if isinstance(raw, bool) else str(raw)
 
 
-@frozen
+@dataclass(frozen=True)
 class Link:
     """An address, made absolute."""
 
