@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, cast
 
-from ...compiler import Declined, Skill, Steps, Trace, schema_problems
+from ...compiler import Declined, Skill, Steps, Through, Trace, schema_problems
 from ...compiler.emit import record_fields, schema_without, unshown_fields
 from ...compiler.ground import is_same
 from ...compiler.values import without_fields
@@ -29,6 +29,12 @@ def answer_in(trace: Trace, given: Any) -> Any:
         return without_fields(data, set(trace.dropped))
     except (ValueError, RecursionError) as error:
         raise Declined(f"The data is not valid JSON: {error}.") from None
+
+
+def wanted_of(trace: Trace, through: Through) -> dict[str, Any]:
+    """The values of the items that led to a list, which the user wants in each of its records."""
+    names = record_fields(wanted_schema(trace))
+    return {name: value for each in through.lists for name, value in each.record.items() if name in names}
 
 
 def as_shown(trace: Trace, data: Any, steps: Steps | None) -> Any:

@@ -10,7 +10,7 @@ from ...compiler import Declined, Skill, Steps, Through, check_grounded
 from ...compiler.induction.records import claimed_total
 from ...compiler.values import rows_of
 from ...runtime import Failure, Usage
-from .answers import answer_in, without_hints
+from .answers import answer_in, wanted_of, without_hints
 from .completeness import blanks
 from .context import ToolContext
 from .drafts import learned
@@ -74,6 +74,7 @@ class Extract:
         if any(each.steps != Steps() for each in own):
             return f"Error: {_OWN_PAGE} To pick its own records, give where, sort and top outside through."
         through = Through(lists=[each for each in through.lists if each not in own])
+        records = [wanted_of(trace, through) | record for record in records]
         try:
             check_grounded(trace, records)
             skill, number = learned(context, number, records, steps, through)

@@ -162,8 +162,9 @@ def _clear_doubts(value: Any) -> None:
 
 def _shown(page: Page, scope: Any) -> str:
     if scope is page.root and page.kind == "html":
-        names = (scope.select_one(selector) for selector in ("main", "head > title", "body"))
-        scope = next(filter(None, names), scope)
+        scope = (
+            scope.select_one("main") or scope.select_one("head > title") or scope.select_one("body") or scope
+        )
     return text_shown(scope)[:_LONGEST_SHOWN]
 
 

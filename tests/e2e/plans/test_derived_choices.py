@@ -27,6 +27,16 @@ def test_through_reads_every_shelf_from_one(shop, site, script, explored):
     assert explored(result)().data == books(shop)
 
 
+def test_a_column_that_only_the_leading_list_was_given_with_is_kept(shop, site, script):
+    through = [{"url": site.url(), "record": {"shelf": "Travel"}}]
+    call = extract(shop.shelf("Travel"), [book("Long Road")], through=through, is_answer=True)
+    script(scrape(site.url()), scrape(shop.shelf("Travel")), call)
+    result = explore("Tous les livres", urls=[site.url()], columns=["shelf", *book("Long Road")])
+    assert result.data == [
+        {"shelf": s} | book(title) for s, titles in shop.shelves.items() for title in titles
+    ]
+
+
 @pytest.mark.parametrize("count", [1, 2])
 def test_an_answer_from_every_shelf_follows_them_all(shop, site, script, explored, count):
     rows = [
