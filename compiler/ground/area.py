@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, chain, islice, takewhile
+from itertools import accumulate, chain, islice
 from typing import Any
 
 from ...runtime.document import (
@@ -25,6 +26,7 @@ from .json_keys import ENTRIES, Keys, maps_in
 from .places import AttrPlace, JsonPlace, JsonSource, Place, TextPlace
 from .scripts import flight_sources, leaves, sources_in
 from .targets import ISO_DATE, Kind, Target
+from .texts import Texts
 
 MOST_PLACES = 400  # of each kind
 _LONGEST_SKIP = 6  # text nodes inside a value that are not part of it
@@ -59,6 +61,8 @@ class Area:
         self.page, self.scope = page, scope
         self._found: dict[tuple[Target, type], list[Place]] = {}
         self._leaves: dict[object, list[tuple[JsonSource, Keys, Raw]]] = {}
+        self._leaf_texts: dict[object, Texts] = {}
+        self._small_texts: dict[Node, str | None] = {}
 
     def places(self, target: Target) -> list[Place]:
         """Where the value stands: in text, then in attributes, then in JSON."""
@@ -194,33 +198,71 @@ class Area:
         return TextPlace(element, tuple(sorted(extras, key=lambda extra: extra.html[:80])[:20]))
 
     def _spelled_otherwise(self, target: Target) -> Iterator[TextPlace]:
-        for node, text in self.nodes:
+        for node, text in map(self.nodes.__getitem__, self._likely_nodes(target)):
             if not target.may_be_in(text):
                 continue
             if target.is_in(node.data, self.page):
                 yield from filter(None, [self._around([node])])
                 continue
             # A price or a date is often spread over a few small elements.
-            for element in takewhile(_is_small, islice(node.ancestors, 3)):
-                if isinstance(element, Element) and target.is_in(text_of(element), self.page):
+            for element, whole in self._small_around(node):
+                if target.is_in(whole, self.page):
                     # Else it only holds another text, which is the place.
                     if not any(target.is_in(text, self.page) for text in element.strings):
                         yield TextPlace(element)
                     break
-                if element == self.scope:
-                    break
+
+    def _likely_nodes(self, target: Target) -> list[int]:
+        """The indexes of the nodes to look at. Any short one may be a part of a date, so that goes by what is around."""
+        if target.kind != "date":
+            return self._node_texts.likely(target)
+        texts, owners = self._surroundings
+        return sorted({owner for at in texts.likely(target) for owner in owners[at]})
+
+    @cached_property
+    def _node_texts(self) -> Texts:
+        return Texts(self.page, (text for _, text in self.nodes))
+
+    @cached_property
+    def _surroundings(self) -> tuple[Texts, list[list[int]]]:
+        """The texts of the nodes and of the small elements around them, and for each text the indexes of its nodes."""
+        owners: dict[str, list[int]] = defaultdict(list)
+        for at, (node, _) in enumerate(self.nodes):
+            owners[node.data].append(at)
+            for _, text in self._small_around(node):
+                owners[text].append(at)
+        return Texts(self.page, owners), list(owners.values())
+
+    def _small_around(self, node: Text) -> Iterator[tuple[Element, str]]:
+        """The nearest few elements around the node, for as long as they are small, each with its text."""
+        element = node.parent
+        for _ in range(3):
+            if not isinstance(element, Element):
+                return
+            if element not in self._small_texts:
+                self._small_texts[element] = text_of(element) if _is_small(element) else None
+            if (text := self._small_texts[element]) is None:
+                return
+            yield element, text
+            element = None if element == self.scope else element.parent
+
+    @cached_property
+    def _attribute_texts(self) -> Texts:
+        return Texts(self.page, (text for _, _, text in self.attributes))
 
     def _in_attributes(self, target: Target) -> Iterator[AttrPlace]:
-        needle = "" if target.kind == "date" else target.needle
-        for element, name, text in self.attributes:
-            if needle in text and text[0] not in "[{" and target.is_in(text, self.page):
+        for at in self._attribute_texts.plainly_likely(target):
+            element, name, text = self.attributes[at]
+            if text[0] not in "[{" and target.is_in(text, self.page):
                 yield AttrPlace(element, name)
 
     def _in_json(self, target: Target) -> Iterator[JsonPlace]:
-        needle = "" if target.kind == "date" else target.needle
-        for source, keys, raw in self.json_leaves(needle):
-            if (not isinstance(raw, str) or needle in raw) and target.is_in(raw, self.page):
-                yield JsonPlace(source, keys)
+        for holder, own in self._leaves_by_holder("" if target.kind == "date" else target.needle):
+            if holder not in self._leaf_texts:
+                self._leaf_texts[holder] = Texts(self.page, (str(raw) for _, _, raw in own))
+            for source, keys, raw in map(own.__getitem__, self._leaf_texts[holder].plainly_likely(target)):
+                if target.is_in(raw, self.page):
+                    yield JsonPlace(source, keys)
         if self.scope is self.page.root and self.page.kind == "json":
             yield from self._in_keys(target)
 
@@ -238,6 +280,9 @@ class Area:
 
     def json_leaves(self, needle: str = "") -> Iterator[tuple[JsonSource, Keys, Raw]]:
         """The values in all JSON of the scope. Scripts that lack the needle are not even parsed."""
+        return chain.from_iterable(own for _, own in self._leaves_by_holder(needle))
+
+    def _leaves_by_holder(self, needle: str) -> Iterator[tuple[object, list[tuple[JsonSource, Keys, Raw]]]]:
         for holder, text in self._holders:
             if needle in text or holder is None:
                 if holder not in self._leaves:
@@ -245,7 +290,7 @@ class Area:
                     self._leaves[holder] = [
                         (source, *leaf) for source in sources for leaf in leaves(source.data)
                     ]
-                yield from self._leaves[holder]
+                yield holder, self._leaves[holder]
 
     @cached_property
     def _holders(self) -> list[tuple[Any, str]]:

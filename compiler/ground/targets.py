@@ -12,7 +12,7 @@ from itertools import islice, product
 from typing import Any, Literal, cast
 from urllib.parse import unquote
 
-from ...runtime.document import Document, normalise
+from ...runtime.document import Document, normalise, per_page
 from ...runtime.lexicon.dates import LANGUAGES, months
 from ...runtime.lexicon.numbers import COUNT_WORDS
 from ...runtime.lexicon.prices import FREE
@@ -40,6 +40,7 @@ Span = tuple[int, int]
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(Z|[-+]\d\d:\d\d)?)?")
 _AMOUNT = re.compile(r"\d[\d.,]*")
+_CENTS = re.compile(r"\s*[^\w\s]?\s*\d\d(?!\d)")
 _YEARS: dict[Calendar, str] = {
     "buddhist": r"(?<!\d)2[4-6]\d\d(?!\d)|[\u0e01-\u0e4e]\.? \d\d(?!\d)|(?<!\d)\d\d?/\d\d?/[5-7]\d(?!\d)",
     "minguo": r"(?<![\d.])1\d\d ?(?:[-./]\d\d?[-./]|年 ?)\d",
@@ -74,6 +75,14 @@ def _spelled_days(page: Document) -> set[str]:
     """Every day that the page's source may name in full."""
     source = page.body.decode(page.encoding, "replace")
     return {day for _, days in dates_in(source, None, language_of(page) or "en") for day in days}
+
+
+@per_page
+def _has_iso_day(page: Document, day: str) -> bool:
+    if (at := page.body.find(day.encode())) < 0:
+        return False
+    around = page.body[max(0, at - 20) : at + 30].decode(page.encoding, "replace")
+    return any(day in days for _, days in dates_in(around, None, "en"))
 
 
 def calendars_in(text: str) -> list[Calendar | None]:
@@ -123,7 +132,7 @@ class Target:
         return max(re.findall(r"[A-Za-z0-9]+", text), key=len, default="")
 
     @cached_property
-    def _words(self) -> tuple[str, ...]:
+    def count_words(self) -> tuple[str, ...]:
         """The words for a small count, or for a price of nothing."""
         tables = (*COUNT_WORDS.items(), (0, FREE))
         return tuple(word for count, words in tables if count in self.amounts for word in words)
@@ -149,20 +158,40 @@ class Target:
         return text.isdigit() and bool(re.fullmatch(rf"{text}[.,]00", self.normalised))
 
     @cached_property
-    def _may_be_an_age(self) -> bool:
+    def _is_a_day(self) -> bool:
         return self.kind == "date" and "T" not in str(self.value)
+
+    def may_be_an_age(self, page: Document) -> bool:
+        """Whether it is a day that the page's source does not give in ISO 8601."""
+        return self._is_a_day and not _has_iso_day(page, str(self.value))
+
+    @cached_property
+    def days_of_the_month(self) -> set[str]:
+        """The day's figure, and for a time those of the days beside it."""
+        return {day[8:].lstrip("0") for day in self._days("T" in str(self.value))}
+
+    @cached_property
+    def _day_figure(self) -> re.Pattern[str]:
+        days = "|".join(sorted(self.days_of_the_month))
+        return re.compile(rf"(?<!\d)(?:0*(?:{days})|\d{{8}})(?!\d)|[^\D0-9]")
+
+    def has_day(self, text: str) -> bool:
+        """A quick test for a spelled date: it has the day as a figure, or has eight digits, or foreign ones."""
+        return self._day_figure.search(text) is not None
 
     def is_age(self, text: str, page: Document) -> bool:
         """Whether the text is this date as an age, such as "3 days ago". A page that also spells the date has none."""
-        if not self._may_be_an_age or day_of_age(text.strip(), language_of(page) or "en", page) != self.value:
+        if not self.may_be_an_age(page):
+            return False
+        if day_of_age(text.strip(), language_of(page) or "en", page) != self.value:
             return False
         return self.value not in _spelled_days(page)
 
     def may_be_in(self, text: str) -> bool:
         """A quick test. A figure may be in other digits than ASCII's, and a year of another calendar."""
-        if self.needle in text or (self._may_be_an_age and len(text) <= LONGEST_AGE):
+        if self.needle in text or (self._is_a_day and len(text) <= LONGEST_AGE):
             return True
-        if self.kind == "number" and text.lstrip()[:12].casefold().startswith(self._words):
+        if self.kind == "number" and text.lstrip()[:12].casefold().startswith(self.count_words):
             return True
         if self.kind not in ("number", "date") or not re.search(r"\d", text):
             return False
@@ -204,9 +233,10 @@ class Target:
 
     def _spans(self, text: str, page: Document) -> Iterator[Span]:
         if self.kind == "date":
-            yield from [(0, len(text))] if self.is_age(text, page) else self._date_spans(text)
+            yield from [(0, len(text))] if self.is_age(text, page) else self._date_spans(text, page)
         elif self.kind == "number":
-            yield from (span for span in self._number_spans(text, page) if not _is_in_a_date(text, span))
+            spans = (span for span, amount in _amounts(page, text) if amount in self.amounts)
+            yield from (span for span in spans if not _is_in_a_date(text, span))
         elif self.kind == "link":
             yield from self._link_spans(text, page) or self._text_spans(text)
         elif self.kind == "text":
@@ -214,12 +244,10 @@ class Target:
             if self.amounts:
                 yield from (token.span() for token in TOKEN.finditer(text) if self._is_respelled(token[0]))
 
-    def _date_spans(self, text: str) -> Iterator[Span]:
-        if len(text) < _LONGEST_TEXT:
+    def _date_spans(self, text: str, page: Document) -> Iterator[Span]:
+        if len(text) < _LONGEST_TEXT and self.has_day(text):
             wanted = self._days("T" in str(self.value) and zone_in(text) is not None)
-            for language, calendar, order in product(languages_in(text), calendars_in(text), (None, "ymd")):
-                dates = dates_in(text, order, language, calendar)
-                yield from (date.span() for date, days in dates if not wanted.isdisjoint(days))
+            yield from (span for span, days in _dates(page, text) if not wanted.isdisjoint(days))
 
     def _days(self, in_any_zone: bool) -> set[str]:
         """The date's day; or also those before and after it, which it may be in another time zone."""
@@ -236,28 +264,6 @@ class Target:
             return [(0, len(text))]
         quoted = re.finditer(r"""(?<=['"(])[^'"()]+(?=['")])""", text[:1_000])
         return [found.span() for found in quoted if self.equals(page.absolute(found[0].strip()), page)]
-
-    def _number_spans(self, text: str, page: Document) -> Iterator[Span]:
-        if 0 in self.amounts and text.strip().strip("!.") in FREE:
-            yield 0, len(text)
-        if (
-            len(text) < _LONGEST_COUNT
-            and (spelled := spelled_count(text.lstrip()))
-            and spelled[0] in self.amounts
-        ):
-            yield (start := text.index(spelled[1])), start + len(spelled[1])
-        for figure in scaled_figures(text[:_LONGEST_TEXT], page.language):
-            if figure.scales and any(_total(figure, mark) in self.amounts for mark in ".,"):
-                yield figure.start, figure.end
-        for token in TOKEN.finditer(text[:_LONGEST_TEXT]):
-            rest = text[token.end() :]
-            if {value_of(token[0], "."), value_of(token[0], ",")} & self.amounts:
-                yield token.span()
-            elif cents := re.match(r"\s*[^\w\s]?\s*\d\d(?!\d)", rest):
-                for mark in ".", ",":
-                    with suppress(Unreadable):
-                        if Number(decimal=mark, raised_cents=True)(token[0] + cents[0]) in self.amounts:
-                            yield token.start(), token.end() + cents.end()
 
     def _text_spans(self, text: str) -> Iterator[Span]:
         wanted = self.normalised
@@ -276,6 +282,47 @@ class Target:
             start, end = owners[at], owners[at + len(wanted) - 1] + 1
             if not _splits_a_word(text, start) and not _splits_a_word(text, end):
                 yield start, end
+
+
+@per_page
+def _dates(_page: Document, text: str) -> list[tuple[Span, set[str]]]:
+    """Each date that the text may have, in any language, calendar and order, with the days that it may mean."""
+    ways = product(languages_in(text), calendars_in(text), (None, "ymd"))
+    return [
+        (date.span(), days)
+        for language, calendar, order in ways
+        for date, days in dates_in(text, order, language, calendar)
+    ]
+
+
+@per_page
+def _amounts(page: Document, text: str) -> list[tuple[Span, float | None]]:
+    """Each amount that the text may have, by either decimal mark."""
+    found: list[tuple[Span, float | None]] = []
+    if text.strip().strip("!.") in FREE:
+        found.append(((0, len(text)), 0))
+    if len(text) < _LONGEST_COUNT and (spelled := spelled_count(text.lstrip())):
+        start = text.index(spelled[1])
+        found.append(((start, start + len(spelled[1])), spelled[0]))
+    for figure in scaled_figures(text[:_LONGEST_TEXT], page.language):
+        if figure.scales:
+            found += [((figure.start, figure.end), _total(figure, mark)) for mark in ".,"]
+    for token in TOKEN.finditer(text[:_LONGEST_TEXT]):
+        plain = {value_of(token[0], mark) for mark in ".,"}
+        found += [(token.span(), amount) for amount in plain]
+        if cents := _CENTS.match(text, token.end()):
+            raised = _with_raised_cents(token[0] + cents[0])
+            found += [((token.start(), cents.end()), amount) for amount in raised - plain]
+    return found
+
+
+@lru_cache(4096)
+def _with_raised_cents(text: str) -> set[float | None]:
+    amounts: set[float | None] = set()
+    for mark in ".", ",":
+        with suppress(Unreadable):
+            amounts.add(Number(decimal=mark, raised_cents=True)(text))
+    return amounts
 
 
 def _total(figure: Figure, mark: str) -> int | float | None:

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     rf"\d+(?:[.,]\d+)*\+?|[{UNSPACED}]|(?:(?![{UNSPACED}])[^\W\d]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff])+"
     r"|[^\s.'’\u200e\u200f]"
 )
+_FIGURE = re.compile(r"\d{1,4}\+?")
 _COUNT = "#"
 _LONGEST = 200  # characters of a text
 LONGEST_AGE = 80  # of one that is read as a date
@@ -125,7 +126,7 @@ def _tokens(text: str) -> Tokens:
 
 
 def _with_counts(tokens: Tokens) -> Tokens:
-    return tuple(_COUNT if re.fullmatch(r"\d{1,4}\+?", token) else token for token in tokens)
+    return tuple(_COUNT if _FIGURE.fullmatch(token) else token for token in tokens)
 
 
 @lru_cache(4_096)
@@ -136,8 +137,11 @@ def _readings(text: str, only: str | None = None) -> dict[str, _Reading]:
     found: dict[str, dict[tuple[int, int], _Meaning]] = {}
     for latin in {token < "\u0250" for token in tokens if token[0].isalpha()}:
         table = _table(latin=latin, only=only)
+        beginnings = _beginnings(latin=latin, only=only)
         for start in range(len(shape)):
             for end in range(start + 1, min(start + _MOST_TOKENS, len(shape)) + 1):
+                if shape[start:end] not in beginnings:
+                    break
                 for language, meaning in table.get(shape[start:end], {}).items():
                     found.setdefault(language, {})[start, end] = meaning
     readings = {language: _reading(tokens, places) for language, places in found.items()}
@@ -193,6 +197,12 @@ def _table(*, latin: bool, only: str | None) -> dict[Tokens, dict[str, _Meaning]
             for shape, meaning in _variants(form, language):
                 table.setdefault(shape, {}).setdefault(language, meaning)
     return table
+
+
+@cache
+def _beginnings(*, latin: bool, only: str | None) -> set[Tokens]:
+    """The forms, and all that they begin with."""
+    return {form[:end] for form in _table(latin=latin, only=only) for end in range(1, len(form) + 1)}
 
 
 def _variants(form: Form, language: str) -> Iterator[tuple[Tokens, _Meaning]]:

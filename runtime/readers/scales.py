@@ -9,6 +9,7 @@ from ..lexicon.numbers import RUPEE_SCALES, RUPEES, SCALES, SHORT_SCALES, scales
 
 # Digits with any separators that a number could hold. Whether they add up is decided afterwards.
 TOKEN = re.compile(r"(?:(?<![\w.,/])[.,])?\d+(?:[.,'’٫٬]\d+|[ \u00a0\u202f\u2009]\d{3}(?!\d))*")
+_BEFORE_A_WORD = re.compile(r"\s?(?=[^\W\d])")
 _FIRST_UNSPACED = "\u0e00"  # From Thai on, scripts put no space after a word.
 _LONGEST_SHORT_FORM = 3
 
@@ -68,9 +69,10 @@ def scaled_figures(text: str, language: str | None = None, *, short: bool = True
 
 def scale_at(text: str, place: int = 0, language: str | None = None) -> Scale | None:
     """The word at this place in the text, if it multiplies the figure before it."""
-    if not (start := re.compile(r"\s?(?=[^\W\d])").match(text, place)):
+    if not (start := _BEFORE_A_WORD.match(text, place)):
         return None
-    for word, factor, is_short in _words(language, bool(re.search(RUPEES.pattern, text))):
+    words = _words(language, bool(re.search(RUPEES.pattern, text)))
+    for word, factor, is_short in words.get(text[start.end()].casefold()[0], ()):
         end = start.end() + len(word)
         found = text[start.end() : end]
         is_whole = word[-1] >= _FIRST_UNSPACED or not text[end : end + 1].isalnum()
@@ -91,8 +93,11 @@ def _goes_on(text: str, first: Figure, second: Figure) -> bool:
 
 
 @cache
-def _words(language: str | None, in_rupees: bool) -> list[tuple[str, int, bool]]:
-    """Each word with its factor and whether it is short, the longest first. A language's own meaning counts."""
+def _words(language: str | None, in_rupees: bool) -> dict[str, list[tuple[str, int, bool]]]:
+    """By first letter, each word with its factor and whether it is short, the longest first.
+
+    A language's own meaning counts.
+    """
     known = {word: (10**power, False) for power, words in SCALES.items() for word in words}
     for table in (SHORT_SCALES, RUPEE_SCALES) if in_rupees else (SHORT_SCALES,):
         known |= {word: (10**power, True) for power, words in table.items() for word in words}
@@ -100,4 +105,7 @@ def _words(language: str | None, in_rupees: bool) -> list[tuple[str, int, bool]]
         for word, factor in scales_in(language).items():
             is_short = len(word) <= _LONGEST_SHORT_FORM and word < _FIRST_UNSPACED
             known[word if is_short else word.casefold()] = factor, is_short
-    return sorted(((word, *meaning) for word, meaning in known.items()), key=lambda each: -len(each[0]))
+    by_letter: dict[str, list[tuple[str, int, bool]]] = {}
+    for word in sorted(known, key=len, reverse=True):
+        by_letter.setdefault(word.casefold()[0], []).append((word, *known[word]))
+    return by_letter
