@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, chain, islice
 from typing import Any
@@ -198,9 +198,7 @@ class Area:
         return TextPlace(element, tuple(sorted(extras, key=lambda extra: extra.html[:80])[:20]))
 
     def _spelled_otherwise(self, target: Target) -> Iterator[TextPlace]:
-        for node, text in map(self.nodes.__getitem__, self._likely_nodes(target)):
-            if not target.may_be_in(text):
-                continue
+        for node, _ in map(self.nodes.__getitem__, self._likely_nodes(target)):
             if target.is_in(node.data, self.page):
                 yield from filter(None, [self._around([node])])
                 continue
@@ -212,16 +210,19 @@ class Area:
                         yield TextPlace(element)
                     break
 
-    def _likely_nodes(self, target: Target) -> list[int]:
-        """The indexes of the nodes to look at. Any short one may be a part of a date, so that goes by what is around."""
+    def _likely_nodes(self, target: Target) -> Iterable[int]:
+        """The indexes of the nodes that may have the value, or a part of it."""
         if target.kind != "date":
             return self._node_texts.likely(target)
-        texts, owners = self._surroundings
-        return sorted({owner for at in texts.likely(target) for owner in owners[at]})
+        found = self._node_texts.with_a_day(target)
+        if target.may_be_an_age(self.page):  # Any word may be a part of one, so that goes by what is around.
+            texts, owners = self._surroundings
+            found.update(owner for at in texts.ages(target) for owner in owners[at])
+        return sorted(found)
 
     @cached_property
     def _node_texts(self) -> Texts:
-        return Texts(self.page, (text for _, text in self.nodes))
+        return Texts(self.page, (node.data for node, _ in self.nodes))
 
     @cached_property
     def _surroundings(self) -> tuple[Texts, list[list[int]]]:

@@ -36,6 +36,8 @@ def _are_same(expected: list[Any], got: list[Any], page: Document) -> bool:
 
 
 def _is_same_value(expected: Any, got: Any, page: Document) -> bool:
+    if type(expected) is type(got) and expected == got:
+        return True
     if isinstance(expected, bool):
         return got is expected
     if not isinstance(expected, str):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import Any, Literal, cast
@@ -39,6 +40,9 @@ Kind = Literal["text", "link", "number", "date", "boolean"]
 Span = tuple[int, int]
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(Z|[-+]\d\d:\d\d)?)?")
+# Other digits than ASCII's, or a figure before what may be a scale, in a script that puts no spaces between words.
+FOREIGN_FIGURE = re.compile(r"[^\D0-9]|\d\s?[^\W\d\0-\u0dff]")
+_ODD_DAY = re.compile(r"\d{8}|[^\D0-9]")
 _AMOUNT = re.compile(r"\d[\d.,]*")
 _CENTS = re.compile(r"\s*[^\w\s]?\s*\d\d(?!\d)")
 _YEARS: dict[Calendar, str] = {
@@ -47,6 +51,7 @@ _YEARS: dict[Calendar, str] = {
     "japanese": r"(?<![A-Za-z])[RHS] ?(?:\d\d?|元)[-./年]\d",
 }
 _LONGEST_COUNT = 150  # that may begin with a count in words
+_LONGEST_DATE = 50
 _LONGEST_TEXT = 2_000  # in which a number or a date is looked for
 
 
@@ -70,19 +75,22 @@ def languages_in(text: str) -> list[str]:
     return ["en", *dict.fromkeys(language for word in foreign for language in _languages_of_month(word))]
 
 
-@lru_cache(4)
-def _spelled_days(page: Document) -> set[str]:
-    """Every day that the page's source may name in full."""
-    source = page.body.decode(page.encoding, "replace")
-    return {day for _, days in dates_in(source, None, language_of(page) or "en") for day in days}
+@per_page
+def _source(page: Document) -> str:
+    return page.body.decode(page.encoding, "replace")
 
 
 @per_page
-def _has_iso_day(page: Document, day: str) -> bool:
-    if (at := page.body.find(day.encode())) < 0:
-        return False
-    around = page.body[max(0, at - 20) : at + 30].decode(page.encoding, "replace")
-    return any(day in days for _, days in dates_in(around, None, "en"))
+def _spells(page: Document, day: "Target") -> bool:
+    """Whether the page's source names the day in full."""
+    source, language = _source(page), language_of(page) or "en"
+    for year in re.finditer(day.needle, source):
+        start = max(0, year.start() - _LONGEST_DATE)
+        if day.has_day(around := source[start : year.end() + _LONGEST_DATE]):
+            dates = (date for date, days in dates_in(around, None, language) if day.value in days)
+            if any(date.start() <= year.start() - start < date.end() for date in dates):
+                return True
+    return False
 
 
 def calendars_in(text: str) -> list[Calendar | None]:
@@ -120,8 +128,7 @@ class Target:
             return str(self.value)[2:4]
         if self.kind == "number":
             whole = str(abs(int(self.value)))
-            may_be_scaled = len(whole) > 3 and whole.endswith("0")  # as in 1.2k
-            return whole[0] if may_be_scaled else whole[-3:].lstrip("0")
+            return whole[0] if self._may_be_scaled else whole[-3:].lstrip("0")
         text = str(self.value)
         if self.amounts:
             return self.normalised[-3:] if text.isdigit() else re.split(r"[.,]", text)[0][-3:]
@@ -130,6 +137,11 @@ class Target:
                 return ""
             text = text.rstrip("/").rpartition("/")[2]
         return max(re.findall(r"[A-Za-z0-9]+", text), key=len, default="")
+
+    @cached_property
+    def _may_be_scaled(self) -> bool:
+        """Whether it is a number that may be written as 1.2k is."""
+        return min(self.amounts) >= 1000 and min(self.amounts) % 10 == 0
 
     @cached_property
     def count_words(self) -> tuple[str, ...]:
@@ -161,41 +173,47 @@ class Target:
     def _is_a_day(self) -> bool:
         return self.kind == "date" and "T" not in str(self.value)
 
-    def may_be_an_age(self, page: Document) -> bool:
-        """Whether it is a day that the page's source does not give in ISO 8601."""
-        return self._is_a_day and not _has_iso_day(page, str(self.value))
+    @cached_property
+    def figures(self) -> list[re.Pattern[str]]:
+        """A number, or a date's day, has one of these if it is in ASCII's digits. Each is quick to search for."""
+        if self.kind == "date":
+            ends = sorted(day[8:].lstrip("0") for day in self._days("T" in str(self.value)))
+            return [re.compile(rf"{end}(?<![1-9]{end})(?!\d)") for end in ends]
+        before = f"(?<![1-9]{self.needle})" if len(self.needle) < 3 else ""
+        return [re.compile(self.needle + before + ("" if self._may_be_scaled else r"(?!\d)"))]
 
     @cached_property
-    def days_of_the_month(self) -> set[str]:
-        """The day's figure, and for a time those of the days beside it."""
-        return {day[8:].lstrip("0") for day in self._days("T" in str(self.value))}
-
-    @cached_property
-    def _day_figure(self) -> re.Pattern[str]:
-        days = "|".join(sorted(self.days_of_the_month))
-        return re.compile(rf"(?<!\d)(?:0*(?:{days})|\d{{8}})(?!\d)|[^\D0-9]")
+    def _whole_figure(self) -> re.Pattern[str]:
+        """A number's figure with its fraction, which may stand in another element."""
+        fraction = format(Decimal(str(self.value)), "f").partition(".")[2].rstrip("0")
+        return re.compile(self.figures[0].pattern + (fraction and rf"\W*{fraction}"))
 
     def has_day(self, text: str) -> bool:
         """A quick test for a spelled date: it has the day as a figure, or has eight digits, or foreign ones."""
-        return self._day_figure.search(text) is not None
+        return any(day.search(text) for day in self.figures) or _ODD_DAY.search(text) is not None
+
+    def has_year(self, text: str) -> bool:
+        """Another: it has the year's last digits, or may have a year of another calendar."""
+        return self.needle in text or not text.isascii() or len(calendars_in(text)) > 1
+
+    def may_be_an_age(self, page: Document) -> bool:
+        """Whether it is a day that the page does not spell."""
+        return self._is_a_day and not _spells(page, self)
 
     def is_age(self, text: str, page: Document) -> bool:
         """Whether the text is this date as an age, such as "3 days ago". A page that also spells the date has none."""
-        if not self.may_be_an_age(page):
-            return False
-        if day_of_age(text.strip(), language_of(page) or "en", page) != self.value:
-            return False
-        return self.value not in _spelled_days(page)
+        language = language_of(page) or "en"
+        return self.may_be_an_age(page) and day_of_age(text.strip(), language, page) == self.value
 
-    def may_be_in(self, text: str) -> bool:
-        """A quick test. A figure may be in other digits than ASCII's, and a year of another calendar."""
-        if self.needle in text or (self._is_a_day and len(text) <= LONGEST_AGE):
+    def _may_be_in(self, text: str) -> bool:
+        """A quick test. A number may be in words or in other digits than ASCII's, and a day may be an age."""
+        if self.kind == "date":
+            return (self._is_a_day and len(text) <= LONGEST_AGE) or self.has_year(text)
+        if self.kind != "number":
+            return self.needle in text
+        if self._whole_figure.search(text) or (not text.isascii() and FOREIGN_FIGURE.search(text)):
             return True
-        if self.kind == "number" and text.lstrip()[:12].casefold().startswith(self.count_words):
-            return True
-        if self.kind not in ("number", "date") or not re.search(r"\d", text):
-            return False
-        return not text.isascii() or (self.kind == "date" and len(calendars_in(text)) > 1)
+        return text.lstrip()[:12].casefold().startswith(self.count_words)
 
     def is_in(self, raw: Raw, page: Document) -> bool:
         """Whether the value stands in the text, in any spelling."""
@@ -206,7 +224,7 @@ class Target:
         text = str(raw)
         if self.kind == "date" and len(text) < 24 and self._is_timestamp(text):
             return True
-        if not self.may_be_in(text):
+        if not self._may_be_in(text):
             return False
         if any(self.spans(text, page)):
             return True
@@ -245,7 +263,7 @@ class Target:
                 yield from (token.span() for token in TOKEN.finditer(text) if self._is_respelled(token[0]))
 
     def _date_spans(self, text: str, page: Document) -> Iterator[Span]:
-        if len(text) < _LONGEST_TEXT and self.has_day(text):
+        if len(text) < _LONGEST_TEXT and self.has_day(text) and self.has_year(text):
             wanted = self._days("T" in str(self.value) and zone_in(text) is not None)
             yield from (span for span, days in _dates(page, text) if not wanted.isdisjoint(days))
 

@@ -1,58 +1,70 @@
 """Many texts, among which those that may hold a value are found without reading each of them again."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate
 
 from ...runtime.document import Document
 from ...runtime.readers import day_of_age
 from ...runtime.readers.ages import LONGEST_AGE
-from .targets import Target, language_of
+from .targets import FOREIGN_FIGURE, Target, language_of
 
-_DIGIT = re.compile(r"\d")
-_FIGURES = re.compile(r"\d{9}")  # as a timestamp has
 
 
 class Texts:
     def __init__(self, page: Document, texts: Iterable[str]) -> None:
         self._page = page
         self._texts = list(texts)
+        # All are searched as one text, in which each comes after a NUL.
+        self._joined = "\0".join(["", *self._texts])
+        self._starts = list(accumulate((len(text) + 1 for text in self._texts), initial=0))
 
-    def likely(self, target: Target) -> list[int]:
+    def likely(self, target: Target) -> Iterable[int]:
         """The indexes, in order, of at least all the texts that the value is in."""
         if target.kind == "number":
-            words = target.count_words
-            worded = [at for at, start in enumerate(self._starts) if start.startswith(words)] if words else []
-            return sorted({*self.containing(target.needle), *self._foreign, *worded})
-        if target.kind != "date":
-            return self.containing(target.needle)
-        with_day = {at for day in target.days_of_the_month for at in self.containing(day)}.union(
-            self._foreign
-        )
-        dated = (at for at in with_day if target.has_day(self._texts[at]))
-        ages = self._ages.get(str(target.value), []) if target.may_be_an_age(self._page) else []
-        return sorted({*dated, *ages, *self._timestamps})
+            return sorted({*self._with_figures(target), *self._worded(target.count_words)})
+        if target.kind == "date":
+            dated = (at for at in self._with_figures(target) if target.has_year(self._texts[at]))
+            return sorted({*dated, *self._with_long_figures, *self.ages(target)})
+        return self.plainly_likely(target)
 
-    def plainly_likely(self, target: Target) -> list[int]:
+    def plainly_likely(self, target: Target) -> Iterable[int]:
         """The same for attributes and data, where a number is in plain digits."""
-        return self.likely(target) if target.kind == "date" else self.containing(target.needle)
+        if target.kind == "date":
+            return self.likely(target)
+        return self._matching(target.figures[0] if target.kind == "number" else re.escape(target.needle))
 
-    def containing(self, needle: str) -> list[int]:
-        return [at for at, text in enumerate(self._texts) if needle in text]
+    def with_a_day(self, target: Target) -> set[int]:
+        """Those that may have the date's day, with the rest of it or without."""
+        return self._with_figures(target).union(self._with_long_figures)
 
-    @cached_property
-    def _starts(self) -> list[str]:
-        return [text.lstrip()[:12].casefold() for text in self._texts]
+    def ages(self, target: Target) -> list[int]:
+        return self._ages.get(str(target.value), []) if target.may_be_an_age(self._page) else []
+
+    def _with_figures(self, target: Target) -> set[int]:
+        return set(self._foreign).union(*map(self._matching, target.figures))
+
+    def _matching(self, pattern: str | re.Pattern[str]) -> Iterator[int]:
+        search, following = re.compile(pattern).search, 0
+        while following < len(self._texts) and (found := search(self._joined, self._starts[following])):
+            following = bisect_right(self._starts, found.start())
+            yield following - 1
+
+    def _worded(self, words: tuple[str, ...]) -> list[int]:
+        texts = enumerate(self._texts if words else ())
+        return [at for at, text in texts if text.lstrip()[:12].casefold().startswith(words)]
 
     @cached_property
     def _foreign(self) -> list[int]:
-        """Those whose figures may be in other digits than ASCII's, or have another script's scales."""
-        return [at for at, text in enumerate(self._texts) if not text.isascii() and _DIGIT.search(text)]
+        return [at for at, text in enumerate(self._texts) if not text.isascii() and FOREIGN_FIGURE.search(text)]
 
     @cached_property
-    def _timestamps(self) -> list[int]:
-        return [at for at, text in enumerate(self._texts) if 8 < len(text) < 24 and _FIGURES.search(text)]
+    def _with_long_figures(self) -> list[int]:
+        """Those that may have a timestamp, or a date that is all digits."""
+        return list(self._matching("[0-9][0-9]{7}"))
 
     @cached_property
     def _ages(self) -> dict[str, list[int]]:

@@ -25,7 +25,7 @@ from ...runtime.paging import (
     sign_of_more,
 )
 from ...runtime.runner import Records, Row, Run
-from ..induction.records import total_check
+from ..induction.records import rows_on, total_check
 from ..needs import Context, Declined, NeedList
 from ..plan import Pages
 from ..trace import LoggedIn, Replay, Trace
@@ -160,7 +160,7 @@ def follow(
     start = Page(first.response, first.request)
     try:
         for page in run.pages(start, next=paging, end="any", max_pages=max_pages):
-            records.counted(page, records.unchecked(page, page.root))
+            records.counted(page, rows_on(first if page is start else page, records))
     except Failure as failure:
         # What a lone page only says of further ones is judged with its total.
         if not isinstance(paging, AnyNext) or len(start.listing.pages) > 1:
@@ -170,7 +170,7 @@ def follow(
 
 def _rows(records: Records, page: Page) -> list[Row]:
     try:
-        return records.unchecked(page, page.root)
+        return rows_on(page, records)
     except Failure:
         return []
 

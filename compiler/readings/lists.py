@@ -16,6 +16,7 @@ from ..induction.records import (
     has_same_layout,
     learn_record,
     learn_records,
+    rows_on,
     total_check,
     with_checks,
 )
@@ -120,7 +121,7 @@ def finished(context: Context, draft: Draft, follow: Follow | None) -> Reading:
         check_listed(trace.page(number), without_fields(rows, elsewhere - records.fields.keys()), records)
     refuse_unread([on_nearest_page(context, field, pages[0]) for field in unread])
     ask(context, records, draft.learned.ambiguities, pages)
-    rows = [row for page in map(trace.page, pages) for row in records.unchecked(page, page.root)]
+    rows = [row for page in map(trace.page, pages) for row in rows_on(page, records)]
     note_gaps(context, rows, draft.given)
     checked = _with_checks(context, records, pages, draft.walked, examples)
     note_doubts(context, checked, trace.page(examples[0][0]), examples[0][1])
@@ -188,7 +189,7 @@ def _refuse(context: Context, examples: Examples, choices: Choices) -> NoReturn:
 
 
 def _count(records: Records, page: Page) -> int:
-    return len(records.unchecked(page, page.root))
+    return len(rows_on(page, records))
 
 
 def _on_their_pages(context: Context, examples: Examples, pages: list[int], records: Records) -> Examples:
@@ -207,7 +208,7 @@ def _on_their_pages(context: Context, examples: Examples, pages: list[int], reco
 
 
 def _absent(page: Page, records: Records, rows: list[Row]) -> list[Row]:
-    return unmatched(rows, records.unchecked(page, page.root), page, records.fields) if rows else []
+    return unmatched(rows, rows_on(page, records), page, records.fields) if rows else []
 
 
 def _without(rows: list[Row], others: list[Row]) -> list[Row]:

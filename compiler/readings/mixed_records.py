@@ -6,7 +6,7 @@ from ...runtime.locators import Runs
 from ...runtime.runner import Records, Row
 from ..ground import pairing
 from ..induction.fields import Case
-from ..induction.records import is_only_in_a_menu, learn_records, of_other_records
+from ..induction.records import is_only_in_a_menu, learn_records, of_other_records, rows_on
 from ..needs import Declined
 
 _ROWS_CHECKED = 8
@@ -18,7 +18,7 @@ def check_listed(page: Document, rows: list[Row], records: Records | None) -> No
     `records` is what was learned from the examples, if anything was.
     """
     inside = [name for name, field in records.fields.items() if not is_outside(field)] if records else []
-    is_alone = records is None or len(records.unchecked(page, page.root)) < 2
+    is_alone = records is None or len(rows_on(page, records)) < 2
     has_wrappers = records is not None and not is_alone and not isinstance(records.locator, Runs)
     for row in rows[:_ROWS_CHECKED]:
         if has_wrappers and row.keys() <= set(inside):

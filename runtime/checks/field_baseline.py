@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..document import Document, Element, items_of, per_page, regions_of
+from ..document import Document, Element, Node, items_of, per_page, regions_of
 from ..extract import Column, Extraction, has_figure, is_exact, is_value
 from ..readers import prices_in, usual_shape
 from .added_parts import inner_parts_of
@@ -106,7 +106,7 @@ def _places_of_a_declared_price(sample: _Sample) -> set[str]:
     is_declared = scope is page.root and not any(each.is_shown for each in column.field.locators)
     if page.kind != "html" or not is_declared or isinstance(value, bool | list) or not is_exact(value):
         return set()
-    prices = (part for part in _parts_of_page(page) if len(part.text) < _LONGEST_PRICE and not part.is_link)
+    prices = (part for part in _parts(page, page.root) if len(part.text) < _LONGEST_PRICE and not part.is_link)
     places = {part.place for part in prices if has_figure(part.text, value) and prices_in(part.text)}
     return places if places and shows_figure(page, value) else set()
 
@@ -137,12 +137,13 @@ def _places(sample: _Sample) -> set[str]:
 
 
 def _parts(page: Document, scope: Any) -> list[Part]:
-    return _parts_of_page(page) if scope is page.root else parts_shown(page, scope)
+    return _parts_of_node(page, scope) if isinstance(scope, Node) else parts_shown(page, scope)
 
 
 @per_page
-def _parts_of_page(page: Document) -> list[Part]:
-    return parts_shown(page, page.root)
+def _parts_of_node(page: Document, scope: Node) -> list[Part]:
+    """Each field of a record asks for them."""
+    return parts_shown(page, scope)
 
 
 def _captions(sample: _Sample) -> frozenset[str]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from functools import partial
+from typing import Any
 
 from ..document import Document, objects_in
 from ..extract import Column, Extraction
@@ -27,11 +28,13 @@ def sale_prices(page: Document, column: Column) -> Iterator[tuple[int, str]]:
     if not isinstance(locator := column.field.locators[0], Path):
         return
     holder, _, key = locator.expression.rpartition(".")
-    if key.lower() != "price" or not re.search(SALE_PRICE_NAME.encode(), page.body):
+    if key.lower() != "price":
         return
-    for place, scope in enumerate(column.scopes):
-        for thing in islice(objects_in(Path(holder or "@").nodes(page, scope)), 1):
-            for name, value in thing.items():
-                with suppress(TypeError, ValueError, KeyError):
-                    if re.fullmatch(SALE_PRICE_NAME, name) and 0 < float(value) < float(thing[key]):
-                        yield place, f"has the lower {name} {value!r:.40} beside it"
+    holders = map(partial(Path(holder).nodes, page), column.scopes) if holder else column.scopes
+    things: list[dict[str, Any]] = [each if type(each) is dict else next(objects_in(each), {}) for each in holders]
+    names = {name for name in set[str]().union(*things) if re.fullmatch(SALE_PRICE_NAME, name)}
+    for place, thing in enumerate(things if names else ()):
+        for name in filter(names.__contains__, thing):
+            with suppress(TypeError, ValueError, KeyError):
+                if 0 < float(thing[name]) < float(thing[key]):
+                    yield place, f"has the lower {name} {thing[name]!r:.40} beside it"

@@ -32,6 +32,7 @@ def name_likeness(wanted: str, name: str) -> float:
     return len(found) / len(words) if words else 0.0
 
 
+@lru_cache(16384)
 def _is_alike(word: str, other: str) -> bool:
     word, other = _singular(word), _singular(other)
     if min(len(word), len(other)) < _SHORTEST_STEM:

@@ -168,9 +168,9 @@ def _without_other_fields_places(trial: Trial, readings: list[Reading]) -> list[
     """
 
     def places_of(name: str) -> set[object]:
-        return {each.place for each in shown if name_likeness(name, str(each.locator)) == 1}
+        return {place for place, locator in shown if name_likeness(name, locator) == 1}
 
-    shown = [reading for reading in readings if reading.locator.is_shown]
+    shown = [(reading.place, str(reading.locator)) for reading in readings if reading.locator.is_shown]
     if not shown or not (best := ranked(readings)[0]).locator.is_shown:
         return readings
     theirs = set[object]()

@@ -12,6 +12,7 @@ from .layouts import has_same_layout, with_new_markup
 from .learn import Choices, learn_pages, learn_record, learn_records
 from .learned import Ambiguity, Learned, Unread
 from .lists import RecordList, Structure, find_lists, find_structures
+from .rows import rows_on
 from .seeds import cases_of
 from .structure import markup_of
 from .totals import claimed_total, total_check
@@ -38,6 +39,7 @@ __all__ = [
     "notes_on",
     "of_other_records",
     "rebuilt",
+    "rows_on",
     "total_check",
     "varied_records",
     "with_checks",

@@ -79,9 +79,10 @@ def _candidates_at(sample: Case, element: Element, seed: Seed, others: list[Seed
 def _elements_like(page: Document, element: Element, scope: Node) -> Iterator[Candidate]:
     """The candidates for records of which this element is one."""
     hidden = not page.shows(element, scope)
+    others_hidden = None if hidden else page.visibility.hidden
     for selector in _record_selectors(page, element, scope):
         yield Candidate(Css(selector.css, hidden=hidden), selector.features)
-        if not hidden and not page.visibility.hidden.isdisjoint(scope.select(selector.css)):
+        if others_hidden and not others_hidden.isdisjoint(scope.select(selector.css)):
             yield Candidate(Css(selector.css, hidden=True), selector.features + F.hidden)
     for found in under_heading(page, element, scope, ""):
         yield Candidate(replace(found.locator, hidden=hidden), found.features + F.position)
@@ -122,8 +123,10 @@ def _runs_from(page: Document, start: Element, scope: Node) -> Iterator[Candidat
     """The candidates for records that have no wrapper, and of which one begins at this element."""
     hidden = not page.shows(start, scope)
     found = _record_selectors(page, start, scope)
+    following = next((node for node in start.next_siblings if isinstance(node, Element) or node.text.strip()), None)
     for selector in found:
-        yield Candidate(Runs(selector.css, hidden=hidden), selector.features + F.no_wrapper)
+        if not (isinstance(following, Element) and following.matches(selector.css)):  # Else the run is just its start.
+            yield Candidate(Runs(selector.css, hidden=hidden), selector.features + F.no_wrapper)
     # Where all the siblings look alike, as a table's rows do, a run begins at one that holds something.
     inner = ranked([atom for element in start.select("*")[:12] for atom in atoms(page, element)[:2]])
     marks = list(dict.fromkeys(atom.css for atom in inner))[:5]

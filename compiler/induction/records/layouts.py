@@ -21,6 +21,8 @@ def has_same_layout(page: Document, other: Document) -> bool:
 
 def with_new_markup(pages: Iterable[AnyPage], known: Iterable[Document]) -> list[AnyPage]:
     """Those of the pages that have a part which no known page has, nor a page before them."""
+    if not (pages := list(pages)):
+        return []
     seen = set[str]().union(*map(_parts, known))
     found: list[AnyPage] = []
     for page in pages:
@@ -35,7 +37,8 @@ def _parts(page: Document) -> set[str]:
     """The kinds of elements in a page's content, or the keys in its JSON."""
     if page.kind == "json":
         leaves = area_of(page, page.root).json_leaves()
-        return {re.sub(r"\d+", "", repr(keys)) for _, keys, _ in leaves}
+        ways = {tuple([0 if type(key) is int else key for key in keys]) for _, keys, _ in leaves}
+        return {re.sub(r"\d+", "", repr(keys)) for keys in ways}
     parts: set[str] = set()
     regions = set(blocks_of(page)) if page.kind == "html" else set[Element]()
     pending: list[Node] = [page.root.select_one("body") or page.root]

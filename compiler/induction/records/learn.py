@@ -14,6 +14,7 @@ from .alignment import Alignment, alignments
 from .groups import is_group, is_part
 from .learned import Ambiguity, Learned, Unread
 from .levels import levels_of
+from .rows import rows_on
 from .scoring import Scored, best_of, scored
 from .seeds import cases_of, identity
 from .strays import Classifier
@@ -137,7 +138,8 @@ def _learn_list(samples: Sequence[Case], choices: Choices, prefix: str) -> Learn
 
 def _with_missed(records: Records, sample: Case, tried: list[Row]) -> list[Row]:
     """The examples that were learned from, and a few of the sample's others that come out wrong."""
-    wrong = unmatched(sample.items, records.unchecked(sample.page, sample.scope), sample.page, records.fields)
+    rows = records.unchecked(sample.page, sample.scope) if sample.is_record else rows_on(sample.page, records)
+    wrong = unmatched(sample.items, rows, sample.page, records.fields)
     chosen = set(map(id, tried + spread([row for row in wrong if row not in tried], 5)))
     return [row for row in sample.items if id(row) in chosen]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ....runtime.checks import Total
-from ....runtime.document import Document, Element, is_furniture, text_of
+from ....runtime.document import NO_TEXT, Document, Element, Node, Text, is_furniture, normalise, per_page, text_of
 from ....runtime.lexicon import totals as words
 from ....runtime.locators import Css, Locator, Path
 from ....runtime.paging import outside_lists
@@ -13,6 +13,7 @@ from ....runtime.readers import prices_in
 from ....runtime.runner import Records
 from ...ground import area_of, member
 from ..fields import ancestors_in, selectors
+from .rows import rows_on
 
 _COUNT = r"\d+(?:[.,' ]\d{3})*"
 _COUNTER = '[class*="count" i]:not([class*="discount" i], [class*="countdown" i]), [class*="total" i], [id*="count" i]'
@@ -36,7 +37,7 @@ def claimed_total(page: Document) -> int | None:
 
 def total_check(records: Records, page: Document, count: int | None) -> Total | None:
     """The check for a first page that states the list's length: `count`, or if that is not known, one figure."""
-    here = len(records.unchecked(page, page.root))
+    here = len(rows_on(page, records))
     scopes = [page.place_of(s) for s in records.locator.nodes(page, page.root) if isinstance(s, Element)]
     found: dict[int, Total] = {}
     for claim in sorted(_claims(page, scopes), key=lambda claim: not claim.explicit):
@@ -52,9 +53,14 @@ def _claims(page: Document, records: list[Element]) -> Iterator[_Claim]:
     return _in_json(page) if page.kind == "json" else _in_text(page, records)
 
 
-def _in_json(page: Document) -> Iterator[_Claim]:
+@per_page
+def _longest_list(page: Document) -> int:
     leaves = area_of(page, page.root).json_leaves()
-    longest = max((key + 1 for _, keys, _ in leaves for key in keys[:4] if isinstance(key, int)), default=0)
+    return max((key + 1 for _, keys, _ in leaves for key in keys[:4] if isinstance(key, int)), default=0)
+
+
+def _in_json(page: Document) -> Iterator[_Claim]:
+    longest = _longest_list(page)
     for keys, value in outside_lists(page.root, _DEEPEST_KEY):
         if not keys or not str(value).isdecimal():
             continue
@@ -66,19 +72,24 @@ def _in_json(page: Document) -> Iterator[_Claim]:
 
 
 def _in_text(page: Document, records: list[Element]) -> Iterator[_Claim]:
-    inside = set(records)
     start = min((page.order.get(record, 0) for record in records), default=0)
-    texts = area_of(page, page.root).nodes
-    for holder in dict.fromkeys(
-        n.parent for n, text in texts if len(text) < _SHORT and re.search(r"\d", text)
-    ):
-        if not isinstance(holder, Element) or not inside.isdisjoint([holder, *holder.ancestors]):
-            continue
+    for holder in dict.fromkeys(_holders_of_figures(page.root, set(records))):
         for element in [holder, *ancestors_in(holder, page.root)[:1]]:
             # Below the list, a bare count is of something else.
             if claim := _claim_in(page, element, may_be_bare=page.order[holder] < start):
                 yield claim
                 break
+
+
+def _holders_of_figures(root: Node, records: set[Element]) -> Iterator[Element]:
+    """The elements outside the records that have a short text of their own with a figure."""
+    pending: list[Node] = [root]
+    while pending:
+        if isinstance(node := pending.pop(), Text):
+            if isinstance(node.parent, Element) and re.search(r"\d", text := normalise(node.data)) and len(text) < _SHORT:
+                yield node.parent
+        elif node not in records and getattr(node, "tag", None) not in NO_TEXT:
+            pending += reversed(node.children)
 
 
 def _claim_in(page: Document, element: Element, *, may_be_bare: bool) -> _Claim | None:

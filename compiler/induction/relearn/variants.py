@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ....runtime.document import is_former_price
+from ....runtime.document import Document, is_former_price, per_page
 from ....runtime.extract import Doubt
 from ....runtime.locators import ElementLocator, Exists, JsonLd, Locator
 from ....runtime.readers import Date, Number, Reader
@@ -55,10 +55,10 @@ def _date_reader(
     def doubts(values: list[Any]) -> int:
         return sum(isinstance(value, Doubt) for value in values)
 
-    if not (before := doubts(profile.read_by(replace(locator, read=None), cases))):
+    if not (before := doubts(_read_by(profile, replace(locator, read=None), cases))):
         return None
     readers = readers_for(Target(profile.values[0], "date"), locator, texts, cases[0].page)
-    columns = {each: profile.read_by(replace(locator, read=each), cases) for each in reversed(readers)}
+    columns = {each: _read_by(profile, replace(locator, read=each), cases) for each in reversed(readers)}
     fewest = min(map(doubts, columns.values()), default=before)
     fitting = {repr(values): each for each, values in columns.items() if doubts(values) == fewest}
     # If day first and month first both fit, neither is assumed.
@@ -67,7 +67,7 @@ def _date_reader(
 
 def clear_values(profile: FieldProfile, locator: Locator, cases: Sequence[Case]) -> list[Any] | None:
     """What the locator reads, or None if that is too little, is unclear, or stands where the field cannot."""
-    values = profile.read_by(locator, cases)
+    values = _read_by(profile, locator, cases)
     clear = [None if isinstance(value, Doubt) else value for value in values]
     filled = [case for case, value in zip(cases, clear, strict=True) if value is not None]
     coverage = _OWN_COVERAGE if locator in profile.field.locators else _COVERAGE
@@ -76,6 +76,20 @@ def clear_values(profile: FieldProfile, locator: Locator, cases: Sequence[Case])
     if not filled or not is_enough or (Exists() in locator.chain and not any(clear)):
         return None
     return None if _stands_apart(profile, locator, filled[0]) else clear
+
+
+def _read_by(profile: FieldProfile, locator: Locator, cases: Sequence[Case]) -> list[Any]:
+    """What the locator reads for the field. A record's fields of one format all try the same locators."""
+    field, known = profile.field, _columns(cases[0].page)
+    key = locator, locator.read or field.read, field.many, tuple(field.blank), *(case.area for case in cases)
+    if key not in known:
+        known[key] = profile.read_by(locator, cases)
+    return known[key]
+
+
+@per_page
+def _columns(_page: Document) -> dict[object, list[Any]]:
+    return {}
 
 
 def _stands_apart(profile: FieldProfile, locator: Locator, case: Case) -> bool:
