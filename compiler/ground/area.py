@@ -60,8 +60,8 @@ class Area:
     def __init__(self, page: Document, scope: Any) -> None:
         self.page, self.scope = page, scope
         self._found: dict[tuple[Target, type], list[Place]] = {}
-        self._leaves: dict[object, list[tuple[JsonSource, Keys, Raw]]] = {}
-        self._leaf_texts: dict[object, Texts] = {}
+        self._leaves: dict[object, list[tuple[JsonSource, list[tuple[Keys, Raw]]]]] = {}
+        self._leaf_texts: dict[JsonSource, Texts] = {}
         self._small_texts: dict[Node, str | None] = {}
 
     def places(self, target: Target) -> list[Place]:
@@ -258,10 +258,10 @@ class Area:
                 yield AttrPlace(element, name)
 
     def _in_json(self, target: Target) -> Iterator[JsonPlace]:
-        for holder, own in self._leaves_by_holder("" if target.kind == "date" else target.needle):
-            if holder not in self._leaf_texts:
-                self._leaf_texts[holder] = Texts(self.page, (str(raw) for _, _, raw in own))
-            for source, keys, raw in map(own.__getitem__, self._leaf_texts[holder].plainly_likely(target)):
+        for source, own in self._leaves_by_source("" if target.kind == "date" else target.needle):
+            if source not in self._leaf_texts:
+                self._leaf_texts[source] = Texts(self.page, (str(raw) for _, raw in own))
+            for keys, raw in map(own.__getitem__, self._leaf_texts[source].plainly_likely(target)):
                 if target.is_in(raw, self.page):
                     yield JsonPlace(source, keys)
         if self.scope is self.page.root and self.page.kind == "json":
@@ -281,17 +281,14 @@ class Area:
 
     def json_leaves(self, needle: str = "") -> Iterator[tuple[JsonSource, Keys, Raw]]:
         """The values in all JSON of the scope. Scripts that lack the needle are not even parsed."""
-        return chain.from_iterable(own for _, own in self._leaves_by_holder(needle))
+        return ((source, keys, raw) for source, own in self._leaves_by_source(needle) for keys, raw in own)
 
-    def _leaves_by_holder(self, needle: str) -> Iterator[tuple[object, list[tuple[JsonSource, Keys, Raw]]]]:
+    def _leaves_by_source(self, needle: str) -> Iterator[tuple[JsonSource, list[tuple[Keys, Raw]]]]:
         for holder, text in self._holders:
             if needle in text or holder is None:
                 if holder not in self._leaves:
-                    sources = self._sources(holder)
-                    self._leaves[holder] = [
-                        (source, *leaf) for source in sources for leaf in leaves(source.data)
-                    ]
-                yield holder, self._leaves[holder]
+                    self._leaves[holder] = [(source, leaves(source.data)) for source in self._sources(holder)]
+                yield from self._leaves[holder]
 
     @cached_property
     def _holders(self) -> list[tuple[Any, str]]:

@@ -1,8 +1,7 @@
 """Finds the JSON that a page's scripts hold."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any
 
 from ...runtime.document import FLIGHT, Element, json_at, json_in, json_of
 from ...runtime.readers import Raw
@@ -38,16 +37,19 @@ def flight_sources(scripts: list[Element]) -> list[JsonSource]:
     ]
 
 
-def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Raw]]:
+def leaves(data: Any) -> list[tuple[Keys, Raw]]:
     """Each plain value in some JSON, with the keys that lead to it."""
-    if not isinstance(value, dict | list):
-        if value is not None:
-            yield keys, value
-        if (inner := json_of(value)) is not None:
-            yield from leaves(inner, (*keys, FROM_JSON))
-    elif len(keys) < _DEEPEST:
-        children: Any = (
-            cast("Any", value).items() if isinstance(value, dict) else enumerate(cast("list[Any]", value))
-        )
-        for key, child in children:
-            yield from leaves(child, (*keys, key))
+    found: list[tuple[Keys, Raw]] = []
+    _add_leaves(data, (), found)
+    return found
+
+
+def _add_leaves(value: Any, keys: Keys, found: list[tuple[Keys, Raw]]) -> None:
+    if (kind := value.__class__) is dict or kind is list:
+        if len(keys) < _DEEPEST:
+            for key, child in value.items() if kind is dict else enumerate(value):
+                _add_leaves(child, (*keys, key), found)
+    elif value is not None:
+        found.append((keys, value))
+        if kind is str and (inner := json_of(value)) is not None:
+            _add_leaves(inner, (*keys, FROM_JSON), found)

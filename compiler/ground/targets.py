@@ -50,6 +50,7 @@ _YEARS: dict[Calendar, str] = {
     "minguo": r"(?<![\d.])1\d\d ?(?:[-./]\d\d?[-./]|年 ?)\d",
     "japanese": r"(?<![A-Za-z])[RHS] ?(?:\d\d?|元)[-./年]\d",
 }
+_OTHER_YEAR = re.compile("|".join(_YEARS.values()))
 _LONGEST_COUNT = 150  # that may begin with a count in words
 _LONGEST_DATE = 50
 _LONGEST_TEXT = 2_000  # in which a number or a date is looked for
@@ -194,7 +195,7 @@ class Target:
 
     def has_year(self, text: str) -> bool:
         """Another: it has the year's last digits, or may have a year of another calendar."""
-        return self.needle in text or not text.isascii() or len(calendars_in(text)) > 1
+        return self.needle in text or not text.isascii() or _OTHER_YEAR.search(text) is not None
 
     def may_be_an_age(self, page: Document) -> bool:
         """Whether it is a day that the page does not spell."""

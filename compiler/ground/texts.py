@@ -13,7 +13,6 @@ from ...runtime.readers.ages import LONGEST_AGE
 from .targets import FOREIGN_FIGURE, Target, language_of
 
 
-
 class Texts:
     def __init__(self, page: Document, texts: Iterable[str]) -> None:
         self._page = page
@@ -59,7 +58,9 @@ class Texts:
 
     @cached_property
     def _foreign(self) -> list[int]:
-        return [at for at, text in enumerate(self._texts) if not text.isascii() and FOREIGN_FIGURE.search(text)]
+        return [
+            at for at, text in enumerate(self._texts) if not text.isascii() and FOREIGN_FIGURE.search(text)
+        ]
 
     @cached_property
     def _with_long_figures(self) -> list[int]:

@@ -106,7 +106,9 @@ def _places_of_a_declared_price(sample: _Sample) -> set[str]:
     is_declared = scope is page.root and not any(each.is_shown for each in column.field.locators)
     if page.kind != "html" or not is_declared or isinstance(value, bool | list) or not is_exact(value):
         return set()
-    prices = (part for part in _parts(page, page.root) if len(part.text) < _LONGEST_PRICE and not part.is_link)
+    prices = (
+        part for part in _parts(page, page.root) if len(part.text) < _LONGEST_PRICE and not part.is_link
+    )
     places = {part.place for part in prices if has_figure(part.text, value) and prices_in(part.text)}
     return places if places and shows_figure(page, value) else set()
 

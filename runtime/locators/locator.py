@@ -342,6 +342,10 @@ class Either(Locator):
     def contents(self, page: Document, scope: Any) -> list[Raw]:
         return self.first.find(page, scope) or self.second.find(page, scope)
 
+    def one_in_each(self, page: Document, scopes: Sequence[Any]) -> list[Raw] | None:
+        is_plain = not (self.chain or self.decoded)
+        return (is_plain and self.first.one_in_each(page, scopes)) or super().one_in_each(page, scopes)
+
     def __str__(self) -> str:
         return f"{self.first} or {self.second}"
 

@@ -58,6 +58,9 @@ class Case:
             [] if self.value is UNKNOWN else [item for item in items_of(self.value) if item not in ("", None)]
         )
 
+    def with_value(self, value: Any) -> "Case":
+        return Case(self.page, self.scope, value, self.stranger, self.others)
+
     def targets(self, kind: Kind) -> list[Target]:
         return [Target(item, kind) for item in self.items]
 

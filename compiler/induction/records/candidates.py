@@ -123,9 +123,13 @@ def _runs_from(page: Document, start: Element, scope: Node) -> Iterator[Candidat
     """The candidates for records that have no wrapper, and of which one begins at this element."""
     hidden = not page.shows(start, scope)
     found = _record_selectors(page, start, scope)
-    following = next((node for node in start.next_siblings if isinstance(node, Element) or node.text.strip()), None)
+    following = next(
+        (node for node in start.next_siblings if isinstance(node, Element) or node.text.strip()), None
+    )
     for selector in found:
-        if not (isinstance(following, Element) and following.matches(selector.css)):  # Else the run is just its start.
+        if not (
+            isinstance(following, Element) and following.matches(selector.css)
+        ):  # Else the run is just its start.
             yield Candidate(Runs(selector.css, hidden=hidden), selector.features + F.no_wrapper)
     # Where all the siblings look alike, as a table's rows do, a run begins at one that holds something.
     inner = ranked([atom for element in start.select("*")[:12] for atom in atoms(page, element)[:2]])

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ....runtime.checks import Total
-from ....runtime.document import NO_TEXT, Document, Element, Node, Text, is_furniture, normalise, per_page, text_of
+from ....runtime.document import (
+    NO_TEXT,
+    Document,
+    Element,
+    Node,
+    Text,
+    is_furniture,
+    normalise,
+    per_page,
+    text_of,
+)
 from ....runtime.lexicon import totals as words
 from ....runtime.locators import Css, Locator, Path
 from ....runtime.paging import outside_lists
@@ -86,7 +96,11 @@ def _holders_of_figures(root: Node, records: set[Element]) -> Iterator[Element]:
     pending: list[Node] = [root]
     while pending:
         if isinstance(node := pending.pop(), Text):
-            if isinstance(node.parent, Element) and re.search(r"\d", text := normalise(node.data)) and len(text) < _SHORT:
+            if (
+                isinstance(node.parent, Element)
+                and re.search(r"\d", text := normalise(node.data))
+                and len(text) < _SHORT
+            ):
                 yield node.parent
         elif node not in records and getattr(node, "tag", None) not in NO_TEXT:
             pending += reversed(node.children)

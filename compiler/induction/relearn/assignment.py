@@ -1,16 +1,16 @@
 """Giving each field of a record its reading: first those that speak for themselves, then the rest by elimination."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ....runtime.document import items_of
-from ...ground import Target
+from ...ground import Place, Target
 from ..features import FAINT, F
 from ..fields import UNKNOWN, Case
 from .choice import InsufficientEvidence, choose_reading
 from .field_profile import FieldProfile, column, says_none
 from .known_records import KnownRecords
+from .places import remembered_places
 from .proof import FEWEST_RECORDS, doubt_about
 from .reading import Reading
 from .readings import Readings
@@ -31,10 +31,16 @@ class Assignment:
         self._problems: dict[str, str] = {}
         self._guesses: dict[str, list[Any]] = {}
         self._fields: dict[str, Readings] = {}
+        pairs = list(zip(cases, rows, strict=True))
+        own = {name: [case.with_value(row.get(name, UNKNOWN)) for case, row in pairs] for name in profiles}
+        places = {name: [remembered_places(profiles[name], case) for case in own[name]] for name in profiles}
+        all_places = [set[Place]().union(*each) for each in zip(*places.values(), strict=True)]
         for name, profile in profiles.items():
-            pairs = zip(cases, rows, strict=True)
-            own = [replace(case, value=row.get(name, UNKNOWN)) for case, row in pairs]
-            self._fields[name] = Readings(profile, list(profiles.values()), own)
+            # In a record that still has this field's last value, the other fields' last values are not it.
+            taken = (every - its for every, its in zip(all_places, places[name], strict=True) if its)
+            self._fields[name] = Readings(
+                profile, list(profiles.values()), own[name], set[Place]().union(*taken)
+            )
 
     def readings(self, *, is_main: bool, is_known: bool) -> dict[str, Reading]:
         """A reading for each field, but for rare ones that these records lack. Raises `InsufficientEvidence`.

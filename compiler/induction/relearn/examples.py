@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ....runtime import Field, Record, Records, Row
@@ -16,7 +17,7 @@ from ....runtime.document import (
     objects_in,
     regions_of,
 )
-from ....runtime.extract import Doubt, is_whole
+from ....runtime.extract import Doubt, is_value, is_whole
 from ...values import spread
 from ..features import NONE, Features
 from ..fields import UNKNOWN, Case, are_weak
@@ -31,6 +32,7 @@ from .gaps import fill_gaps
 from .known_records import KnownRecords
 
 _SAMPLE = 16
+_RECOGNISED = 500
 
 
 @dataclass
@@ -49,10 +51,9 @@ class _Found:
 
 @dataclass(frozen=True)
 class _List:
-    """Records, each with its row as the value. `rows` are those rows, for comparing."""
+    """Records, each with its row as the value."""
 
     cases: list[Case]
-    rows: set[str]
     found: _Found
     is_minor: bool
     is_known: bool  # whether it has a last good record
@@ -60,6 +61,11 @@ class _List:
     @property
     def features(self) -> Features:
         return self.found.features
+
+    @cached_property
+    def rows(self) -> set[str]:
+        """Its rows, for comparing."""
+        return {repr(list(map(key_of, case.fields.values()))) for case in self.cases}
 
 
 def records_in(records: Records, samples: Sequence[Case]) -> list[Case]:
@@ -166,26 +172,29 @@ class ExampleFinder:
     ) -> list[str]:
         """Fill the gaps in these fields' columns, and take the design's words out of them. Gives the doubts."""
         doubts: list[str] = []
-        rows = [self._known.row_for(case) or {} for case in cases]
+        # Last good values are needed where there is a gap. For the rest, a sample tells as much as all.
+        gaps = (at for values in columns.values() for at, value in enumerate(values) if not is_value(value))
+        rows = {at: self._known.row_for(cases[at]) for at in {*gaps, *spread(range(len(cases)), _RECOGNISED)}}
         for profile in read:
-            own = [
-                replace(case, value=row.get(profile.name, UNKNOWN))
-                for case, row in zip(cases, rows, strict=True)
-            ]
+            own = list(cases)
+            for at, row in rows.items():
+                own[at] = cases[at].with_value((row or {}).get(profile.name, UNKNOWN))
             doubts += fill_gaps(profile, list(self._profiles.values()), own, columns)
             _drop_other_fields_items(
                 profile, [p for p in self._profiles.values() if p.name in columns], columns
             )
-            is_new = columns[profile.name] != column(profile.field, cases)
-            columns[profile.name], doubt = without_added_words(profile, own, columns[profile.name])
-            if doubt and is_new:
+            values = columns[profile.name]
+            columns[profile.name], doubt = without_added_words(profile, own, values)
+            if doubt and values != column(profile.field, cases):
                 doubts.append(doubt)
         return doubts
 
     def _best_list(self, records: Records, samples: Sequence[Case]) -> _List:
         found = self._lists(records, samples)
         found = [one for one in found if not one.found.are_pieces] or found
-        whole = [one for one in found if not any(one.rows < other.rows for other in found)]
+        whole = [
+            one for one in found if not any(one is not other and one.rows < other.rows for other in found)
+        ]
         ranking = rank(sorted(whole, key=lambda one: -len(one.cases)), _is_another_list)
         assert ranking is not None
         best = ranking.best
@@ -261,24 +270,36 @@ class ExampleFinder:
         if len(whole) == 1 < len(self._old) and not self._has_known(whole):
             found.doubts.append("the list has become one record, which is none of the remembered ones")
         self._check_no_header(whole)
-        keys = {repr(list(map(key_of, case.fields.values()))) for case in whole}
-        return _List(whole, keys, found, is_minor, bool(self._answers) or self._has_known(whole))
+        return _List(whole, found, is_minor, bool(self._answers) or self._has_known(whole))
 
     def _check_no_header(self, records: list[Case]) -> None:
         """Raise if the first record has words where the others have figures, and is not a known one."""
         for name, profile in self._profiles.items():
-            first, *rest = (any(map(str.isdigit, str(case.value.get(name) or 0))) for case in records)
-            if profile.shape.is_figure and not first and any(rest) and not self._has_known(records[:1]):
+            figures = (any(map(str.isdigit, str(case.value.get(name) or 0))) for case in records)
+            if (
+                profile.shape.is_figure
+                and not next(figures)
+                and any(figures)
+                and not self._has_known(records[:1])
+            ):
                 raise InsufficientEvidence(
                     f"the first record may be a header, as its {name} has no figure", len(self._profiles)
                 )
 
     def _check_none_outside(self, samples: Sequence[Case], best: _List) -> None:
         """Raise if the page shows a known record outside the list, which means that the list was split up."""
-        inside = {identity for case in best.cases for identity in self._known.identities_in(case)}
-        names = {normalise(str(row.get(name))) for name in self._known.names[:1] for row in self._known.rows}
-        for sample in samples:
-            if outside := (self._known.identities_in(sample) & names) - inside:
+        names = set[str]()
+        for name in self._known.names[:1]:
+            names = {normalise(str(row.get(name))) for row in self._known.rows}
+            for case in best.cases:  # Most are read in their own records, which spares a search for them.
+                read = normalise(str(case.value.get(name)))
+                if not isinstance(case.scope, Element) or read in normalise(case.scope.text):
+                    names.discard(read)
+        for sample in samples if names else ():
+            outside = self._known.identities_in(sample) & names
+            for case in best.cases if outside else ():
+                outside -= self._known.identities_in(case)
+            if outside:
                 raise InsufficientEvidence(f"the record {min(outside)!r:.60} stands outside the list")
 
 
@@ -319,7 +340,7 @@ def _whole_records(records: Records, cases: list[Case], rows: list[Row], gone: l
         own = clear.keys() & records.own_fields
         if own and (clear.keys() >= required or (len(own) > 1 and 2 * len(clear) >= len(row))):
             absent = [name for name, value in row.items() if value is None and name not in required]
-            whole.append(replace(case, value=dict.fromkeys(absent) | clear))
+            whole.append(case.with_value(dict.fromkeys(absent) | clear))
             lacking.update(required - clear.keys())
     for name, count in lacking.most_common(1):
         if 2 * count > len(whole):

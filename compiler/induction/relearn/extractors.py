@@ -89,7 +89,7 @@ def _refuse_new_signs(old: Extractor, new: Extractor, pages: Pages) -> None:
         return {*field.read.positive, *filter(None, lost)}
 
     for name in new.fields:
-        if gained := signs(new, name, pages.new) - signs(old, name, pages.old):
+        if (found := signs(new, name, pages.new)) and (gained := found - signs(old, name, pages.old)):
             raise InsufficientEvidence(f"no remembered value says what {min(gained)!r} does to {name}")
 
 

@@ -97,13 +97,11 @@ class FieldProfile:
         self.spec = FieldSpec(name, self.kind, many=field.many)
         self.chains = list(dict.fromkeys([(), *(locator.chain for locator in field.locators)]))
         filled = [
-            replace(case, value=value)
-            for case, value in zip(cases, column(field, cases), strict=True)
-            if is_value(value)
+            (case, value) for case, value in zip(cases, column(field, cases), strict=True) if is_value(value)
         ]
-        self.cases: list[Case] = spread(filled, _CASES)
+        self.cases = [case.with_value(value) for case, value in spread(filled, _CASES)]
         self.lacking = 1 - len(filled) / max(1, len(cases))
-        self.values = [item for case in filled for item in items_of(case.value)]
+        self.values = [item for _, value in filled for item in items_of(value)]
         self.locators = dict.fromkeys(field.locators, 0.0)
         for locator, trust in self._old_locators():
             self.locators[locator] = max(trust, self.locators.get(locator, 0.0))

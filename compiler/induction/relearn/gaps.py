@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ....runtime.extract import Doubt
+from ....runtime.extract import Doubt, is_value
 from ...ground import Target
 from ...values import spread
 from ..fields import Case, is_weak
@@ -28,6 +28,8 @@ def fill_gaps(
     Each case's value is its last good one. Raises `InsufficientEvidence` if that is on show and is not found.
     """
     values = columns[profile.name]
+    if all(map(is_value, values)):
+        return []
     records = [place for place in range(len(cases)) if _is_a_record(place, profile.name, columns)]
     gaps = [place for place in records if _is_gap(profile, values[place], cases[place])]
     doubts = _fill(profile, profiles, cases, columns, gaps) if 0 < len(gaps) < len(records) else []
@@ -40,8 +42,11 @@ def fill_gaps(
     # A record that lacked it before may lack it again.
     lacking = [place for place in records if values[place] is None and cases[place].value is not None]
     usual = profile.lacking + _MORE_OFTEN if profile.may_be_missing else 0
-    is_changed = values != column(profile.field, cases)
-    if is_changed and not profile.field.rare and len(lacking) > usual * len(records):
+    if (
+        not profile.field.rare
+        and len(lacking) > usual * len(records)
+        and values != column(profile.field, cases)
+    ):
         doubts.append(f"{profile.name} is not found in {len(lacking)} of {len(records)} records")
     return doubts
 

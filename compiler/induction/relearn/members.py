@@ -13,9 +13,9 @@ from ....runtime.extract import Absent, Doubt
 from ....runtime.locators import Either, ElementLocator
 from ....runtime.runner import Member
 from ...ground import is_same
-from ...values import scalars_of, spread
+from ...values import spread
 from ..features import F
-from ..fields import UNKNOWN, Case, Hint, choose_field
+from ..fields import UNKNOWN, Case, Chosen, Hint, choose_field
 from ..records import learn_records, with_exclusions
 from .choice import InsufficientEvidence
 from .examples import records_in
@@ -26,6 +26,8 @@ Extractor = Record | Records
 _FEW = 3
 _MANY = 300
 _EARLIER = 12
+_SAMPLE = 40
+_ROUNDS = 3
 
 
 class Rewriter:
@@ -73,7 +75,7 @@ class Rewriter:
         """
         members: dict[str, Member] = {}
         for name, member in old.fields.items():
-            own = [replace(case, value=case.value.get(name, UNKNOWN)) for case in cases]
+            own = [case.with_value(case.value.get(name, UNKNOWN)) for case in cases]
             if isinstance(member, Field):
                 members[name] = self._field(name, member, own, alike, learned and learned.fields.get(name))
             elif _gives(member, own):
@@ -96,7 +98,7 @@ class Rewriter:
         earlier = _read_before(old, alike)
         ready = [each for each in (self._located.get(old), learned) if isinstance(each, Field)]
         new = next((each for each in ready if _gives(each, cases)), None)
-        if new is None and (chosen := choose_field(name, cases, choices_in(old))):
+        if new is None and (chosen := _chosen(name, old, cases)):
             new = chosen.field
         field = _in_place_of(old, new, cases) if new else old
         if not _gives(field, earlier) or not _gives(field, cases):
@@ -110,10 +112,25 @@ class Rewriter:
         return field
 
 
+def _chosen(name: str, old: Field, cases: list[Case]) -> Chosen | None:
+    """A new field for the cases. Of many, it is learned from some, and again with those that then come out wrong."""
+    if len(cases) > _MANY:
+        empty = [case for case in cases if case.value is None]
+        some = spread([case for case in cases if case.items], _SAMPLE) + spread(empty, _EARLIER)
+        for _ in range(_ROUNDS):
+            if (chosen := choose_field(name, some, choices_in(old))) is None:
+                break
+            if not (wrong := _misread_cases(chosen.field, cases)):
+                return chosen
+            some += spread(wrong, _EARLIER)
+    return choose_field(name, cases, choices_in(old))
+
+
 def _read_before(field: Field, scopes: Sequence[Case]) -> list[Case]:
     """A few of these scopes, each with the value that the field clearly has there."""
     pairs = zip(scopes, column(field, scopes), strict=True)
-    return spread([replace(case, value=v) for case, v in pairs if not isinstance(v, Doubt | None)], _EARLIER)
+    clear = [(case, value) for case, value in pairs if not isinstance(value, Doubt | None)]
+    return [replace(case, value=value) for case, value in spread(clear, _EARLIER)]
 
 
 def _for_both(name: str, old: Field, new: Field, cases: list[Case], earlier: list[Case]) -> Field | None:
@@ -128,7 +145,7 @@ def _for_both(name: str, old: Field, new: Field, cases: list[Case], earlier: lis
         by_turns.locators = (replace(either, read=first.read), *new.locators[1:])
     if new is not old and _gives(by_turns, both):
         return by_turns
-    chosen = choose_field(name, both, choices_in(old))
+    chosen = _chosen(name, old, both)
     if chosen is None or F.position in chosen.features or (new.shown and not chosen.field.shown):
         return None
     return field if _gives(field := _in_place_of(old, chosen.field, both), both) else None
@@ -186,15 +203,16 @@ def _paired(records: Records, samples: Sequence[Case], rows: list[Row]) -> list[
         cases = [case for case in cases if records.found_in(records.rows(case.page, [case.scope])[0])]
     if len(cases) != len(rows):
         return None
-    return [replace(case, value=row) for case, row in zip(cases, rows, strict=True)]
+    return [case.with_value(row) for case, row in zip(cases, rows, strict=True)]
 
 
 def _gives(member: Member, cases: Sequence[Case]) -> bool:
     """Whether it reads each case's value. Of a record, only the fields that both have are compared."""
     cases = [case for case in cases if case.value is not UNKNOWN]
     if isinstance(member, Field):
-        values = (None if isinstance(value, Absent) else value for value in column(member, cases))
-        return all(is_same(case.value, value, case.page) for case, value in zip(cases, values, strict=True))
+        if len(cases) > _MANY and _misread_cases(member, spread(cases, _EARLIER)):  # A wrong one shows soon.
+            return False
+        return not _misread_cases(member, cases)
     if isinstance(member, Record):
         return all(
             _gives(inner, [replace(case, value=case.fields.get(name, UNKNOWN)) for case in cases])
@@ -212,6 +230,15 @@ def _gives(member: Member, cases: Sequence[Case]) -> bool:
     return True
 
 
+def _misread_cases(field: Field, cases: Sequence[Case]) -> list[Case]:
+    """Those with a value that the field does not give."""
+    known = [case for case in cases if case.value is not UNKNOWN]
+    values = (None if isinstance(value, Absent) else value for value in column(field, known))
+    return [
+        case for case, value in zip(known, values, strict=True) if not is_same(case.value, value, case.page)
+    ]
+
+
 def is_intact(field: Field, cases: Sequence[Case]) -> bool:
     """Whether every witness still finds something, or there is nothing to find."""
     return all(case.value is None for case in cases) or all(
@@ -221,16 +248,17 @@ def is_intact(field: Field, cases: Sequence[Case]) -> bool:
 
 def _in_place_of(old: Field, new: Field, cases: Sequence[Case]) -> Field:
     """The new field, as optional as the old one so that the schema holds, and with no locator that spells a value."""
-    values = [value for case in cases if case.items for _, value in scalars_of(case.value)]
-    spelled = {repr(value) for value in values if isinstance(value, str) and len(value) > 3}
+    spelled = {repr(item) for case in cases for item in case.items if isinstance(item, str) and len(item) > 3}
     field = copy.copy(new)
     field.locators = tuple(
         locator
         for locator in new.locators
-        if locator in old.locators or not any(value in repr(locator) for value in spelled)
+        if locator in old.locators or not any(map(repr(locator).__contains__, spelled))
     )
     field.optional, field.rare = old.optional, old.rare
     field.blank = tuple(dict.fromkeys([*old.blank, *new.blank]))
+    if (field.locators, field.blank) == (new.locators, new.blank):
+        return field
     return field if field.locators and column(field, cases) == column(new, cases) else old
 
 

@@ -1,7 +1,7 @@
 """The places on a new page that may hold a field, by its profile, and the generator's locators for them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Any
 
@@ -28,8 +28,13 @@ _DESCRIPTIONS = ("title", "alt", "aria-label", "download")
 _EACH_KIND = 3  # locators of one place
 
 
-def candidates(profile: FieldProfile, cases: Sequence[Case]) -> Iterator[Candidate]:
-    """Locators for the places that may hold the field. Each case's value is its last good one, or UNKNOWN."""
+def candidates(
+    profile: FieldProfile, cases: Sequence[Case], taken: Container[Place] = ()
+) -> Iterator[Candidate]:
+    """Locators for the places that may hold the field, other than those `taken` by other fields.
+
+    Each case's value is its last good one, or UNKNOWN.
+    """
     known = [case for case in cases if case.items]
     for case in known[:2]:
         yield from _of_the_last_value(profile, case)
@@ -38,12 +43,26 @@ def candidates(profile: FieldProfile, cases: Sequence[Case]) -> Iterator[Candida
     seen: set[object] = set()
     for case in spread(cases, _SAMPLES):
         places = _in_record(profile, case) if case.is_record else _on_page(profile, case)
+        places = [place for place in places if place not in taken]
         positions = {place: _position(place, case) for place in places}
         yield from candidates_of(profile, case, (place for place in places if positions[place] not in seen))
         seen.update(positions.values())
     if profile.is_outside or profile.kind == "date":
         for case in _first_of_groups(cases):
             yield from _before(profile, case)
+
+
+def remembered_places(profile: FieldProfile, case: Case) -> set[Place]:
+    """The places in a record that have the field's last good value, and no other word or figure."""
+    if not case.is_record or len(case.items) != 1 or profile.kind == "boolean":
+        return set()
+    target = Target(case.items[0], profile.kind)
+
+    def is_all_of(text: str) -> bool:
+        rests = (text[:start] + text[end:] for start, end in target.spans(text, case.page))
+        return any(not any(map(str.isalnum, rest)) for rest in rests)
+
+    return {place for place in case.area.places(target) if is_all_of(place.text)}
 
 
 def _first_of_groups(cases: Sequence[Case]) -> list[Case]:

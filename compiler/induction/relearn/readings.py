@@ -1,6 +1,6 @@
 """Collecting a field's readings on a new page, and weighing the evidence for each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ from ....runtime.document import items_of
 from ....runtime.lexicon.booleans import BARE, VAGUE
 from ....runtime.locators import Column, JsonLd, Label, Locator
 from ....runtime.readers import is_near_duplicate
+from ...ground import Place
 from ..features import NONE, F, Features
 from ..fields import Case, are_weak
 from ..ranker import Candidate, ranked
@@ -30,12 +31,18 @@ _SHORTEST_REWORDED = 60  # characters; two shorter texts that differ in a word a
 class Readings:
     """`all` are one field's readings, the best first. Each case's value is its last good one, or UNKNOWN."""
 
-    def __init__(self, profile: FieldProfile, others: Sequence[FieldProfile], cases: Sequence[Case]) -> None:
+    def __init__(
+        self,
+        profile: FieldProfile,
+        others: Sequence[FieldProfile],
+        cases: Sequence[Case],
+        taken: Container[Place] = (),
+    ) -> None:
         self.profile, self.cases = profile, cases
         self._others = [other for other in others if other.may_be_confused_with(profile)]
         self._found: dict[object, Reading] = {}
         self._values: dict[Locator, list[Any] | None] = {}
-        self._try(candidates(profile, cases))
+        self._try(candidates(profile, cases, taken))
         for locator, trust in profile.locators.items():
             own = F.script_locator.when(locator in profile.field.locators)
             self._add(Candidate(locator, (F.old_locator + own) * trust))
