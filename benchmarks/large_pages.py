@@ -3,10 +3,16 @@
 import datetime
 import json
 import random
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness import WORDS, catalogue
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
+
+import office
 
 Row = dict[str, Any]
 
@@ -101,3 +107,27 @@ def api(count: int) -> Source:
     before = {"items": [row | rest for row, rest in zip(rows, more, strict=True)]}
     after = {"data": {"goods": [{keys.get(k, k): v for k, v in each.items()} for each in before["items"]]}}
     return Source("goods.json", json.dumps(before).encode(), rows, json.dumps(after).encode())
+
+
+def _as_cells(rows: list[Row]) -> list[list[Any]]:
+    return [[name.title() for name in rows[0]], *(list(row.values()) for row in rows)]
+
+
+def csv(count: int) -> Source:
+    return Source("table.csv", office.delimited(_as_cells(rows := _rows(count))), rows)
+
+
+def xlsx(count: int) -> Source:
+    return Source("table.xlsx", office.xlsx(_as_cells(rows := _rows(count))), rows)
+
+
+def pdf(count: int) -> Source:
+    """40 rows a page."""
+    return Source("table.pdf", office.pdf(_as_cells(rows := _rows(count))), rows)
+
+
+def article(count: int) -> Source:
+    """Paragraphs of 60 words, for `watch`."""
+    pick = random.Random(count)
+    texts = (f"{' '.join(pick.choices(WORDS, k=60)).capitalize()} {number}." for number in range(count))
+    return Source("terms.html", _page("".join(f"<p>{text}</p>" for text in texts)), [])
