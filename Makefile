@@ -9,7 +9,7 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test bench bench-edits bench-edits-packages bench-watch bench-kills lock
+.PHONY: demo test bench bench-edits bench-edits-packages bench-tasks bench-watch bench-kills lock
 
 demo: $(VENV)/.installed
 	"$(BIN)/wellworn" demo
@@ -37,6 +37,10 @@ bench-edits: $(VENV)-edits/.installed
 bench-watch: $(VENV)-edits/.installed
 	"$(VENV)-edits/bin/python" benchmarks/edits/watching.py $(OPTIONS)
 
+# Needs the same. It plays a model's recorded replies; to ask one: make bench-tasks OPTIONS='--model openai:MODEL_ID'
+bench-tasks: $(VENV)-edits/.installed
+	PYTHONPATH=benchmarks/edits:tests/support "$(VENV)-edits/bin/python" benchmarks/tasks $(OPTIONS)
+
 # Linux only. Needs Chromium. For other moments: make bench-kills OPTIONS='--seed 2'
 bench-kills: $(VENV)/.installed-dev
 	"$(BIN)/python" benchmarks/kills $(OPTIONS)
@@ -44,7 +48,8 @@ bench-kills: $(VENV)/.installed-dev
 # As root, on Debian 12. Debian may start Apache and MariaDB as services; the benchmark uses neither service.
 bench-edits-packages:
 	apt-get install --yes --no-install-recommends php-cli php-mysql php-sqlite3 mariadb-server mediawiki wordpress \
-		wordpress-theme-twentytwentyone wordpress-theme-twentytwentytwo wordpress-theme-twentytwentythree
+		wordpress-theme-twentytwentyone wordpress-theme-twentytwentytwo wordpress-theme-twentytwentythree \
+		redmine redmine-sqlite thin
 
 # Follows pyproject.toml and keeps the versions that still fit. For newer ones: make lock UPGRADE=--upgrade
 lock:

@@ -42,6 +42,7 @@ class Task:
 class Program(ABC):
     """A running program whose lists have `PAGE_SIZE` records a page. All of its choices come from `pick`."""
 
+    origin: str  # Set by `start`.
     themes: tuple[str, ...] = ()
 
     def __init__(self, folder: Path, pick: Random, stack: ExitStack) -> None:
