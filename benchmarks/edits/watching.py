@@ -22,7 +22,7 @@ from random import Random
 from urllib.parse import urljoin
 from urllib.request import urlopen
 
-from program import PAGE_SIZE, Program
+from program import PAGE_SIZE, Edit, Program
 
 from wellworn.scheduler import Daemon, Store, remove, run_soon, watch_page
 
@@ -139,7 +139,8 @@ def _trial(program: str, seed: int) -> tuple[Counter[str], list[str]]:
         trial.watch([*pages, *(urljoin(pages[0], path) for path in _LIVE_PAGES[program])])
         for seconds in _PAUSES:
             trial.rest(seconds)
-        edits = site.edits() | {
+        edits: dict[str, Edit] = {
+            **site.edits(),
             "add": lambda _: site.add(site.content.title()),
             "rename": lambda record: site.rename(record, site.content.title()),
             "delete": site.delete,

@@ -193,7 +193,7 @@ PROMPTS: dict[str, list[Prompt]] = {
             "From the roadmap, each milestone's tickets that are not closed yet.",
             "/roadmap",
             "milestone,summary",
-            _where(lambda r: r["status"] != "closed" and r["milestone"]),
+            _where(lambda r: r["status"] != "closed" and r["on_roadmap"]),
         ),
     ],
     "wordpress": [

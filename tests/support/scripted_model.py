@@ -53,7 +53,7 @@ class ScriptedModel:
         self.site, self.turns, self.workers = site, list(turns), workers or {}
         self.requests, self.reviews, self.reviewing, self._last = [], [], reviewing, None
         self.server = SERVERS[provider](site, self._next_turn, counted=counted)
-        self.env = {
+        self.env: dict[str, str] = {
             "WELLWORN_MODEL": f"{self.server.prefix}:scripted",
             self.server.variable: site.url(self.server.base),
             f"{self.server.prefix.upper()}_API_KEY": "not-a-key",

@@ -22,7 +22,9 @@ admin = User.find_by_login('admin')
 admin.update_columns(must_change_passwd: false)
 File.write(ARGV[1], admin.api_key)
 require 'thin'
-Thin::Server.start('127.0.0.1', ARGV[0].to_i, Rails.application)
+# Redmine's own robots.txt forbids its lists of issues.
+site = Rack::URLMap.new('/robots.txt' => proc {{ [200, {{}}, []] }}, '/' => Rails.application)
+Thin::Server.start('127.0.0.1', ARGV[0].to_i, site)
 """
 
 

@@ -70,6 +70,7 @@ class Site(Program):
             "reporter": ticket["reporter"],
             "owner": ticket["owner"] or None,
             "milestone": ticket["milestone"] or None,
+            "on_roadmap": ticket["milestone"] in [milestone.name for milestone in self._open_milestones()],
             "created": ticket["time"].date().isoformat(),
             "keywords": (ticket["keywords"] or "").split(),
             "hours": float(ticket["hours"]) if ticket["hours"] else None,

@@ -12,7 +12,7 @@ NO_KETTLE_PRICE, NO_LAMP_PRICE = KETTLE | {"price": None}, LAMP | {"price": None
 
 @pytest.fixture
 def verdict(monkeypatch):
-    folder = Path(__file__).parents[1] / "benchmarks/edits"
+    folder = Path(__file__).parents[2] / "benchmarks/edits"
     monkeypatch.syspath_prepend(folder)
     judge = runpy.run_path(str(folder / "judge.py"))
 
