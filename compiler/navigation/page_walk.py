@@ -160,7 +160,7 @@ def follow(
     start = Page(first.response, first.request)
     try:
         for page in run.pages(start, next=paging, end="any", max_pages=max_pages):
-            records.counted(page, rows_on(first if page is start else page, records))
+            records.counted(page, records.unchecked(page, page.root))
     except Failure as failure:
         # What a lone page only says of further ones is judged with its total.
         if not isinstance(paging, AnyNext) or len(start.listing.pages) > 1:
