@@ -28,6 +28,8 @@ MONITORS, SKILLS, RUNS, LONG_RUNS = 10_000, 200, 90, 100_090
 ROUNDS, TARGET = 15, 0.3
 TOKEN = "for-the-benchmark"
 
+PARTS = "diff?limit=20", "data", "runs?limit=11"
+WHOLE_PLOT = "Its plot of all runs"  # It reads every change, so it is not held to the target.
 LIST, LONG = "monitors?limit=25&recent=24&order=", "monitors/monitor-00000"
 # What each page asks for: the requests of one list at once, and the lists in turn.
 PAGES = {
@@ -36,13 +38,14 @@ PAGES = {
     "Monitors, searched and filtered": [["overview", f"{LIST}health&search=99&health=ok"]],
     "A monitor with 90 runs": [
         ["monitors/monitor-00007"],
-        [f"monitors/monitor-00007/{part}" for part in ("series", "diff?limit=20", "data", "runs?limit=11")],
+        [f"monitors/monitor-00007/{part}" for part in ("plot?points=1000", *PARTS)],
     ],
     "A monitor with 100,090 runs": [
         [LONG],
-        [f"{LONG}/{part}" for part in ("series", "diff?limit=20", "data", "runs?limit=11")],
+        [f"{LONG}/{part}" for part in ("plot?points=1000&days=30", *PARTS)],
     ],
-    "Its plot of the last day": [[f"{LONG}/series?days=1"]],
+    "Its plot of the last day": [[f"{LONG}/plot?points=1000&days=1"]],
+    WHOLE_PLOT: [[f"{LONG}/plot?points=1000"]],
     "Skills": [["workflows?limit=25"]],
     "A skill": [
         ["workflows/skill-007/heals", "monitors?skill=skill-007&order=health&limit=8"],
@@ -110,15 +113,13 @@ def measure(origin: str) -> bool:
         return time.perf_counter() - started
 
     print(f"\n{'All the requests of a page, in ms':40} {'first':>7} {'median':>7} {'worst':>7}")
-    medians: list[float] = []
+    medians: dict[str, float] = {}
     with ThreadPoolExecutor(4) as pool:
         for title, turns in PAGES.items():
             first, *rest = (seconds(turns) for _ in range(1 + ROUNDS))
-            medians.append(statistics.median(rest))
-            print(
-                f"  {title:38} {first * 1e3:7.0f} {medians[-1] * 1e3:7.0f} {max(rest) * 1e3:7.0f}", flush=True
-            )
-    return max(medians) < TARGET
+            medians[title] = median = statistics.median(rest)
+            print(f"  {title:38} {first * 1e3:7.0f} {median * 1e3:7.0f} {max(rest) * 1e3:7.0f}", flush=True)
+    return all(median < TARGET for title, median in medians.items() if title != WHOLE_PLOT)
 
 
 def main() -> None:

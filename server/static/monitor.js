@@ -36,15 +36,16 @@ export function monitorPage(name) {
     // While records are withheld, the last good data may be long past.
     oddRun = monitor.recent.find((run) => run.reason === "odd-records" && run.records)?.number;
     const alerts = JSON.stringify(monitor.receivers);
-    if (!parts) build();
+    if (!parts) build(monitor);
     else if (seen.runs !== monitor.runs) for (const part of parts) part.refresh();
     else if (seen.alerts !== alerts) runs.refresh();
     seen = { runs: monitor.runs, alerts };
     return true;
   }
 
-  function build() {
-    const [trends, changes, data] = [trendsCard(name), changesCard(name), dataCard(name, url, () => oddRun)];
+  function build(monitor) {
+    const trends = trendsCard(name, { runs: monitor.runs });
+    const [changes, data] = [changesCard(name), dataCard(name, url, () => oddRun)];
     runs = runsCard(name);
     parts = [trends, changes, data, runs];
     const middle = h("div.split", h("div.stack", changes, gaps, data), h("div.stack", receivers, settings));

@@ -48,7 +48,7 @@ export function recordPage(name, label) {
   return h(
     "div.stack",
     heading({ back: [name, monitorLink(name)], title: label }),
-    trendsCard(name, label),
+    trendsCard(name, { label }),
     card("History", null, body),
   );
 }

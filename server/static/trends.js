@@ -17,9 +17,10 @@ const SPANS = [
 ];
 const RECORDS = 12;
 const POINTS = 1000;
+const MANY_RUNS = 2000;
 
-/** With a `label`, it has that record alone. */
-export function trendsCard(name, label) {
+/** With a `label`, it has that record alone. With many `runs`, it opens on the last month, which is quick to read. */
+export function trendsCard(name, { label, runs = 0 }) {
   const fields = h("div.fields");
   const view = {
     hidden: new Set(),
@@ -27,7 +28,8 @@ export function trendsCard(name, label) {
     toRun: (number) => runLink(name, number),
     toRecord: label ? null : (record) => recordLink(name, record),
   };
-  let [asked, picked] = [{ days: 0, search: "", untils: [], offset: 0 }, null];
+  let [asked, picked] = [{ days: runs > MANY_RUNS ? 30 : 0, search: "", untils: [], offset: 0 }, null];
+  let hasHadNumbers = false;
   const ask = (changes) => {
     asked = { ...asked, untils: [], offset: 0, ...changes };
     return body.refresh();
@@ -66,7 +68,8 @@ export function trendsCard(name, label) {
     // The length of a list is the least of interest.
     const names = [...new Set([...Object.keys(records), ...series.map((line) => line.field)])];
     if (Object.values(records).some((count) => count > RECORDS)) sieve.hidden = false;
-    element.hidden = !names.length && !search && !days && !untils.length;
+    hasHadNumbers ||= names.length > 0;
+    element.hidden = !hasHadNumbers;
     fill(fields);
     if (search ? !Object.keys(records).length : !names.length)
       return [

@@ -9,6 +9,7 @@ from screen import column, expect, health, part, press
 from wellworn.runtime import Outcome
 from wellworn.runtime.outcome import NullValue
 from wellworn.scheduler import add_run, statuses
+from wellworn.scheduler.store import tables
 
 DOWN = Outcome("partial", "down", problems=["The site answered HTTP 503."])
 
@@ -94,6 +95,12 @@ def test_a_plot_hides_no_change_and_leads_to_its_runs_and_records(api, shop, vis
     part(page, "Changes").get_by_role("link", name="Cleat 0", exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Horn cleat")
     expect(part(page, "History").get_by_role("listitem")).to_have_count(3)
+
+    with api.server.store.writing() as db:  # A long history opens on its last month.
+        db.execute(tables.monitors.update().values(runs=5_000))
+    with page.expect_response(lambda response: "plot?days=30" in response.url):
+        page.get_by_role("link", name="goods").click()
+    expect(trends).to_contain_text("1–12 of 25")
 
 
 def test_lists_are_tagged_filtered_and_acted_on_at_once(api, shop, visit):
