@@ -13,7 +13,7 @@ from .markdown import text_for
 from .untrusted_text import as_untrusted, quoted_url
 
 _DECLARED_LINES = 15
-_DECLARED_WIDTH = 200
+_DECLARED_WIDTH = 600
 
 
 def shown(context: ToolContext, number: int, query: str = "", part: int = 1) -> str:
@@ -49,7 +49,9 @@ def _declared(page: Page, query: str) -> list[str]:
         for name, value in scalars_of(thing)
         if "@" not in name and any(stem in name.casefold() for stem in stems)
     ]
-    return list(dict.fromkeys(lines))[:_DECLARED_LINES]
+    lines = list(dict.fromkeys(lines))
+    more = len(lines) - _DECLARED_LINES
+    return lines if more <= 0 else [*lines[:_DECLARED_LINES], f"... and {more:,} more: name fewer keys."]
 
 
 def _remarks(page: Page, text: str) -> list[str]:
