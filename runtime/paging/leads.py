@@ -14,7 +14,7 @@ from ..lexicon.paging import LOAD_MORE_HINTS, NOT_A_PAGE
 from ..lexicon.parameters import CURSOR, LIMIT, OTHER_VIEW
 from .calendars import names_a_month, turns_a_calendar
 from .controls import are_words_for_next, has_neighbour, number_in, says_next
-from .neighbourhood import is_at_the_list, is_in_a_record, links_below
+from .neighbourhood import is_at_the_list, is_each_records_link, is_in_a_record, links_below
 from .next_link import DOUBLE_ARROWS, header_link, next_url, onward_links
 from .page import Page
 
@@ -55,7 +55,9 @@ def request_like(page: Page, url: str) -> Request:
 def links_on(page: Page) -> Iterator[tuple[Element, str]]:
     """The links that may lead on from this page of its list. They are looked for only when asked for."""
     if page.kind != "json":
-        yield from onward_links(page, page.listing.records, len(page.listing.pages))
+        for link, url in onward_links(page, page.listing.records, len(page.listing.pages)):
+            if not is_each_records_link(page, link, url):
+                yield link, url
 
 
 def plain_links(page: Page, links: Iterable[tuple[Element, str]]) -> Iterator[tuple[Element | None, str]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from itertools import islice, takewhile
 
+from ..addresses import is_same_list
 from ..document import ANY_HEADING, Document, Element, Node, leads_nowhere, per_page, regions_of
 from ..extract import ListExtractor
 from .page import Page
@@ -11,6 +12,7 @@ from .page import Page
 _PAGERS = "nav, [role=navigation], [class*=pagin i], [class*=pager i]"
 _MAY_HOLD_A_PAGER = frozenset({"pager", "navigation", "filters"})
 _LEADING = "a, option, [onclick], [hx-get], [data-href], [data-url], [formaction]"
+_FEWEST_RECORDS = 3
 _MOST_BLOCKS = 4  # after a list, among which its pager stands
 
 
@@ -28,6 +30,21 @@ def _records(page: Document, reader: ListExtractor) -> list[Element]:
 def is_in_a_record(page: Page, control: Element) -> bool:
     """Whether it is a record's own, as the page numbers beside a forum's topic are."""
     return not set(records_on(page)).isdisjoint([control, *control.ancestors])
+
+
+def is_each_records_link(page: Page, link: Element, url: str) -> bool:
+    """Whether it is a record's link to its own page, such as ?p=2: most records have one that looks like a page's."""
+    if len(cards := records_on(page)) < _FEWEST_RECORDS or not is_same_list(page.url, url):
+        return False
+    while len(around := {each.parent for each in cards if isinstance(each.parent, Element)}) == len(cards):
+        cards = list(around)  # The link may stand beside its record, in a wrapper.
+    if set(cards).isdisjoint([link, *link.ancestors]):
+        return False
+    addresses = (
+        [page.absolute(each.attr("href") or "") for each in card.select("a[href]")] for card in cards
+    )
+    own = {next((each for each in some if is_same_list(page.url, each)), None) for some in addresses} - {None}
+    return len(own) >= _FEWEST_RECORDS and 2 * len(own) > len(cards)
 
 
 def is_at_the_list(page: Page, element: Element) -> bool:

@@ -251,3 +251,22 @@ def test_a_first_page_whose_second_cannot_be_had_is_not_all(site, learned, sign)
     assert workflow.run().status != "ok"
     with pytest.raises(Declined, match="--max-pages 1"):
         learn([given])
+
+
+def test_a_link_that_each_record_has_is_no_pager(site, learned):
+    shop = Shop(site, SIZE)
+
+    def page(number):
+        items = (
+            f'<div>{cards([item])}<a href="/wares?p={item["id"] - 699}">More</a></div>'
+            for item in shop.page(number)
+        )
+        pager = '<a href="/wares?page=2">Next</a>' if number < shop.last else ""
+        return html(f"<div>{''.join(items)}</div>{pager}")
+
+    site["/wares"], site["/wares?page=2"] = lambda _: page(1), lambda _: page(2)
+    site["/wares?p=2"] = html("<p>All about it.</p>", "A product")
+    workflow = learned(Given(site.url("/wares"), shop.rows()[:2]))
+    assert is_whole(workflow, shop)
+    shop.stock(2 * SIZE)
+    assert is_whole(workflow, shop)

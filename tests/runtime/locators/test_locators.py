@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -160,3 +162,28 @@ def test_a_feed_that_is_cut_short_or_pulls_in_a_file_is_refused(body):
 def test_a_locator_that_passes_on_texts_has_no_elements():
     cup, shared = page("<h1>Tin cup</h1>"), on_page(css("h1"))
     assert (shared.find(cup, cup.root), shared.nodes(cup, cup.root)) == (["Tin cup"], [])
+
+
+@pytest.mark.parametrize("decoded", [False, True])
+def test_a_column_of_json_is_read_at_once_as_it_is_one_by_one(decoded):
+    values = [
+        " Rope ",
+        "a &amp; b",
+        "half \ud83d",
+        " ",
+        0,
+        10**400,
+        2.5,
+        float("inf"),
+        True,
+        None,
+        [1],
+        [1, 2],
+        {},
+    ]
+    first = replace(path("v"), decoded=decoded)
+    for locator, pair in product([first, either(first, path("w"))], product(values, repeat=2)):
+        scopes = [{"v": value, "w": "other"} for value in pair]
+        found = [locator.find(None, scope) for scope in scopes]
+        lone = [texts[0] for texts in found] if all(len(texts) == 1 for texts in found) else None
+        assert locator.one_in_each(None, scopes) == lone

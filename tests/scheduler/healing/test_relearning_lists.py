@@ -113,3 +113,20 @@ def test_a_records_lines_are_not_taken_for_the_records(site, skill_of, healed):
     card = '<li class="entry"><h3 class="title">{name}</h3><span class="amount">${price:.2f}</span><span class="code">{code}</span></li>'
     site["/"] = page(f"<ul>{each(rows, card)}</ul>")
     assert healed(skill) == rows
+
+
+def test_a_long_list_is_relearned_from_a_sample_and_the_records_that_it_misreads(site, skill_of, healed):
+    rows = [{"name": f"{WORDS[at % 12].title()} walk {at}", "price": 10.5 + at} for at in range(400)]
+
+    def table(head, cells):
+        body = "".join(f"<tr>{cells(row)}</tr>" for row in rows)
+        return page(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>")
+
+    def redesigned(row):
+        note = "<small>2 left</small> " if row is rows[137] else ""
+        return f"<td>{note}<b>${row['price']:.2f}</b><td>{row['name']}"
+
+    site["/walks"] = table("<th>Name<th>Price", lambda row: f"<td>{row['name']}<td>${row['price']:.2f}")
+    skill = skill_of(Given(site.url("/walks"), rows[:3]))
+    site["/walks"] = table("<th>Cost<th>Walk", redesigned)
+    assert healed(skill) == rows
