@@ -9,7 +9,7 @@ from ..ground import TextPlace
 from .pieces import Piece
 from .slots import Cell, Slot
 
-_VALUES = "dt + dd, tr > th:first-child + td:last-child, li, p"
+_VALUES = "dt + dd, th:is(:first-child, td + th) + td:is(:last-child, :has(+ th)), li, p"
 _MOST = 15
 _LONGEST_LABEL = 4  # words
 _LONGEST_VALUE = 100  # characters
@@ -30,6 +30,7 @@ def facts_among(page: Document, near: Sequence[Element], listed: Container[Node]
     counts = Counter(label for label, _, _ in found)
     own = [(label, text, element) for label, text, element in found if counts[label] == 1]
     shapes = {shape_of(text) for _, text, _ in own}
+    own = [fact for fact in own if shape_of(fact[0]) != "date"]  # A date before a text is a record's.
     if len(own) > _MOST or (len(own) > 2 and shapes in ({"amount"}, {"date"})):
         return []
     return [

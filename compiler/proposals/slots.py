@@ -267,15 +267,22 @@ def _items(group: Group, child: Group) -> dict[int, list[Piece]]:
         return {}
     every = [item for own in items.values() for item in own]
     are_plain = all(len(item.parts) < 2 or element.tag == "li" for item in every)
-    return items if are_plain and all(item.text and not item.opening_label for item in every) else {}
+    return items if are_plain and all(_item_text(item) and not item.opening_label for item in every) else {}
+
+
+def _item_text(item: Piece) -> str:
+    """Its text, which an Atom category has as its `term`."""
+    return item.text or item.element.attr("term") or ""
 
 
 def _as_a_list(items: dict[int, list[Piece]], label: str | None, around: list[Element]) -> Iterator[Slot]:
     firsts = {number: own[0] for number, own in items.items()}
-    for slot in _as_one_value(firsts, label, [next(iter(firsts.values())).element, *around]):
-        if slot.holds == "text":
+    first = next(iter(firsts.values()))
+    slots = (_as_one_value if first.text else _attributes)(firsts, label, [first.element, *around])
+    for slot in slots:
+        if slot.holds == "text" and slot.label == label:
             slot.cells = {
-                n: replace(cell, raw=[item.text for item in items[n]]) for n, cell in slot.cells.items()
+                n: replace(cell, raw=list(map(_item_text, items[n]))) for n, cell in slot.cells.items()
             }
         yield slot
 

@@ -13,6 +13,7 @@ from ...runtime.document import (
     is_former_price,
     is_furniture,
     json_ld_in,
+    leads_nowhere,
     main_paragraphs,
     meta_tags,
     name_words,
@@ -163,12 +164,23 @@ def _heading(page: Document) -> Element | None:
     title = " ".join(
         [*meta_tags(page).get("og:title", []), *map(page.text, page.root.select("head > title"))]
     )
-    headings = [each for each in page.root.select("h1:not(:has(a[href='/']))") if page.text(each)]
+    headings = [each for each in page.root.select("h1") if page.text(each) and not _is_a_logo(page, each)]
     if not headings:
         lower = (each for each in page.root.select("h2, h3") if not is_furniture(page, each))
         headings = [each for each in lower if " " in page.text(each) and page.text(each) in title]
     return max(
         headings, key=lambda each: (page.shows(each), word_overlap(page.text(each), title)), default=None
+    )
+
+
+def _is_a_logo(page: Document, heading: Element) -> bool:
+    """Whether it leads to the site's root; or is, outside the content, just a link to another page."""
+    if (link := heading.select_one("a[href]")) is None:
+        return False
+    href = link.attr("href") or ""
+    leads_away = not leads_nowhere(href) and page.absolute(href) != page.url
+    return href == "/" or (
+        leads_away and page.text(link) == page.text(heading) and not heading.closest("article, main")
     )
 
 

@@ -37,7 +37,8 @@ def _is_alike(word: str, other: str) -> bool:
     word, other = _singular(word), _singular(other)
     if min(len(word), len(other)) < _SHORTEST_STEM:
         return word == other
-    return word in other or word.startswith(other)
+    # A word may begin or end a compound. In the middle it is chance, as "date" is in "updated".
+    return other.startswith(word) or other.endswith(word) or word.startswith(other)
 
 
 def _singular(word: str) -> str:

@@ -223,3 +223,24 @@ def test_editing_the_columns():
     ]:
         with pytest.raises(Usage, match=message):
             edit()
+
+
+def test_a_logo_is_no_heading_wherever_it_leads():
+    logo = "<title>Kettle [Ferry Lane]</title><div><h1><a href=/shop/?id=start>Ferry Lane</a></h1></div>"
+    [best, *_] = proposals(f"<!doctype html>{logo}<h1>The kettle</h1><p class=price>$20.50</p>")
+    assert best.rows == [{"name": "The kettle", "price": 20.5}]
+
+
+def test_dates_before_texts_are_records_and_no_labels():
+    entries = each("<dt>1{n} March 2026</dt><dd><a href=/p/{n}>{name}</a></dd>")
+    assert len(proposals(f"<h1>Archive</h1><dl>{entries}</dl>")[0].rows) == 6
+
+
+def test_a_feeds_categories_are_one_list():
+    home = "<category term='Home'/>"
+    entries = (
+        f"<entry><title>{name}</title><link href='/p/{n}'/>{home * (n % 2)}<category term='K{n}'/></entry>"
+        for n, name in enumerate(NAMES)
+    )
+    [best] = proposals(f'<?xml version="1.0"?><feed>{"".join(entries)}</feed>')
+    assert [row["category"] for row in best.rows[:2]] == [["K0"], ["Home", "K1"]]

@@ -145,6 +145,8 @@ def _will_part(trial: Trial, reading: Reading, best: Reading, is_figure: bool) -
         and getattr(locator, "attr", None) in ("href", "src")
     ):
         return True  # An address is percent-encoded, and a long name is cut short.
+    if trial.spec.kind == "link" and locator.is_shown and not getattr(locator, "attr", None):
+        return True  # The same, for a link whose words spell its address.
     if trial.spec.kind == "date" and _is_in_utc(locator, lead) != _is_in_utc(best.locator, lead):
         return True  # Late in the evening, the two are a day apart.
     # Words beside one example's text are most likely that page's own.

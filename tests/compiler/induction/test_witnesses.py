@@ -118,3 +118,24 @@ def test_a_column_that_bears_the_fields_name_has_no_rival_in_one_that_equals_it_
     rows += [("Oak", "2026-03-20", "2026-03-27"), ("Yew", "2026-03-21", "2026-03-21")]
     wanted = [{"client": name, "due_date": due} for name, due, _ in rows]
     assert Learned(table(*rows), wanted[:3]).gives(table(*rows)) == wanted
+
+
+def test_a_links_words_are_no_witness_of_its_address():
+    def files(*names):
+        return "".join(f'<p><a href="{name.replace(" ", "%20")}">{name[:12]}</a></p>' for name in names)
+
+    rows = [{"url": f"https://shop.example/{name}"} for name in ("tides.pdf", "fares.pdf")]
+    learned = Learned(files("tides.pdf", "fares.pdf", "map.png"), rows)
+    assert len(learned.gives(files("tides.pdf", "fares.pdf", "a very long name.pdf"))) == 3
+
+
+def test_two_equal_dates_each_keep_their_own_tag():
+    def feed(updated):
+        entries = (
+            f"<entry><title>Notice {n}</title><published>2026-03-1{n}</published><updated>2026-{updated}-1{n}</updated></entry>"
+            for n in range(4)
+        )
+        return f'<?xml version="1.0"?><feed>{"".join(entries)}</feed>'
+
+    rows = [{"title": f"Notice {n}", "date": f"2026-03-1{n}", "updated": f"2026-03-1{n}"} for n in range(2)]
+    assert Learned(feed("03"), rows).gives(feed("04"))[0] == rows[0] | {"updated": "2026-04-10"}
