@@ -30,6 +30,7 @@ def collect(run: Run) -> object:
     with open({path!r}, "rb") as file:
         return orjson.loads(file.read())
 """
+PLOT = "from wellworn.scheduler import Store, series; series(Store(), 'long')"
 
 
 def goods(count: int) -> list[dict[str, object]]:
@@ -78,10 +79,12 @@ def memory(store: api.Store, folder: Path, count: int) -> None:
         for module, megabytes in peaks_of_a_pass().items():
             print(f"  {module:48} {megabytes:5.0f}", flush=True)
         rows[count // 2]["price"] = 0.5
-    shown = cost_of([*WELLWORN, "diff", "long"], folder)
-    print(
-        f"  {'wellworn diff, as the web app works it out too':48} {shown.megabytes:5.0f}, in {shown.cpu:.1f} CPU s"
-    )
+    for title, command in (
+        ("its diff", [*WELLWORN, "diff", "long"]),
+        ("its plot", [sys.executable, "-c", PLOT]),
+    ):
+        cost = cost_of(command, folder)
+        print(f"  {title:48} {cost.megabytes:5.0f}, in {cost.cpu:.1f} CPU s")
     if [(run.status, run.changed) for run in api.runs(store, "long")] != [("ok", 1), ("ok", 0)]:
         sys.exit(f"The change was not found: {api.runs(store, 'long')}")
 

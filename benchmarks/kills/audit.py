@@ -3,12 +3,14 @@
 import itertools
 import re
 from collections import Counter
+from pathlib import Path
 
 from stall import RECORDS
 from trial import Trial
 
 from wellworn import scheduler as api
 from wellworn.compiler.verify import is_edited, replay_evidence
+from wellworn.runtime import Failure
 
 
 def audit(trial: Trial) -> tuple[Counter[str], list[str]]:
@@ -44,10 +46,17 @@ def audit(trial: Trial) -> tuple[Counter[str], list[str]]:
     return Counter(counts), faults
 
 
+def _is_whole(skill: Path) -> bool:
+    try:
+        return replay_evidence(skill).status == "ok" and not is_edited(skill)
+    except Failure:
+        return False
+
+
 def _faults_of_a_heal(trial: Trial, name: str, said: str) -> list[str]:
     skill = trial.folder / name
     musts = {
-        "does not pass its own test": replay_evidence(skill).status == "ok" and not is_edited(skill),
+        "does not pass its own test": _is_whole(skill),
         "does not give the site's records": api.status(trial.store, name).health == "ok"
         and api.data_of(trial.store, name) == RECORDS,
         "has not one version to go back to": len(api.versions(skill)) == 1,

@@ -58,7 +58,7 @@ def heal(
             number = None
         # Whoever waited for the lock finds the skill healed, and leaves it alone.
         good = _checked_last_good(last_good, load_workflow(folder).schema, asked and not run, tell)
-        params, own = params or {}, dict(run.params if run else ())
+        params, own = params or {}, dict[str, object](run.params if run else ())
         ask = Ask(
             params={**own, **params}, kept=own.keys() - params.keys(), values=values, last_good=good, asked=asked,
             model=model, allowed=allowed, public=public_names(public), tell=tell,
