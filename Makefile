@@ -22,7 +22,7 @@ test: $(VENV)/.installed-dev
 	"$(BIN)/python" -m compileall -q cli compiler explorer runtime scheduler server
 	"$(BIN)/pytest" -n auto
 
-# Needs nginx, and about 11 minutes. The peers get an environment of their own.
+# Needs nginx, and about 20 minutes. The peers get an environment of their own.
 bench: $(VENV)/.installed $(VENV)-peers/.installed
 	"$(BIN)/python" benchmarks/replay.py "$(VENV)-peers/bin/python"
 	"$(BIN)/python" benchmarks/commands.py
