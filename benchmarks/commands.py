@@ -6,8 +6,10 @@ A kind is a function of `large_pages`. The benchmark fails unless each learned o
 """
 
 import json
+import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import large_pages
@@ -40,7 +42,11 @@ def on_one_source(title: str, source: large_pages.Source, folder: Path, origin: 
     if source.redesigned:
         file.write_bytes(source.redesigned)
         heal, undo = [*WELLWORN, "heal", "skill", "--no-agent"], [*WELLWORN, "rollback", "skill"]
-        race("The same, redesigned", {"heal": heal, "run": RUN, "rollback": undo}, folder, rounds)
+        commands = {"heal": heal, "run": RUN, "rollback": undo}
+        forget = partial(
+            shutil.rmtree, folder / "home"
+        )  # A repair that was undone is only proposed the next time.
+        race("The same, redesigned", commands, folder, rounds, after_a_round=forget)
         check_records(source, folder, origin)
 
 

@@ -102,6 +102,7 @@ def race(
     folder: Path,
     rounds: int = 5,
     gist: Callable[[Path], object] | None = None,
+    after_a_round: Callable[[], None] = lambda: None,
 ) -> None:
     """Runs the commands by turns, and prints each one's medians. The `gist` of their outputs must be one."""
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
@@ -110,6 +111,7 @@ def race(
         for name, command in commands.items():
             costs[name].append(cost_of(command, folder))
             gists[name] = gists.get(name) or (gist and gist(folder / "out"))
+        after_a_round()
     print(f"\n{title:56} {'CPU s':>7} {'wall s':>7} {'MB':>5}")
     for name, runs in costs.items():
         cpu, wall, megabytes = map(statistics.median, zip(*runs, strict=True))
