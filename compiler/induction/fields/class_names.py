@@ -27,7 +27,7 @@ _STATE = re.compile(
     r"(?i)(?:is|has|no|ng|tag|category|status|format)-.*|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|"
     r"even|alt|alternat\w+|zebra|loaded|disabled|visible|show|shown|in|expanded|new|sale|featured|(?:in|out-?of)-?stock|"
     r"(?:un)?available|success|danger|warning|green|red|closed|done|completed|resolved|pending|overdue|locked|"
-    r"sticky|pinned|unread|missing|empty)"
+    r"checked|sticky|pinned|unread|missing|empty)"
 )
 _LONGEST_NAME = 70
 

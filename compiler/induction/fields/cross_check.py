@@ -2,7 +2,7 @@
 
 from ....runtime.document import Element
 from ....runtime.extract import Doubt
-from ....runtime.locators import Css, ElementLocator, Label, Locator, Saying, is_a_summary
+from ....runtime.locators import Css, ElementLocator, Label, Locator, Nth, Saying, is_a_summary
 from ....runtime.readers import is_price
 from ...ground import TextPlace
 from ..features import NONE, F, Features
@@ -16,7 +16,9 @@ from .trial import Reading, Trial
 def cross_checked(trial: Trial, readings: list[Reading]) -> list[Reading]:
     """The ranked readings. Where another shows the first to be wrong, all that give its values are doubtful."""
     readings = [each.plus(_past_a_caption(trial, each)) for each in _shown_before_summaries(readings)]
-    readings = ranked(_without_guesses(trial, _named_counts_first(trial, readings)))
+    readings = ranked(
+        _without_guesses(trial, _named_counts_first(trial, _named_place_first(trial, readings)))
+    )
     best = readings[0] if readings else None
     if best and any(_has_gaps(trial, best, other) or _slips(trial, best, other) for other in readings):
         doubted = {best.values} | {
@@ -39,8 +41,32 @@ def _shown_before_summaries(readings: list[Reading]) -> list[Reading]:
     """The same, but a description for search engines that would lead is a copy if an element shows that text."""
     if not readings or not is_a_summary(readings[0].locator):
         return readings
-    is_shown = any(each.locator.is_shown and not (each.positional or each.locator.chain) for each in readings)
+    is_shown = any(map(_is_all_of_an_element, readings))
     return [each.plus(F.copy.when(is_shown and is_a_summary(each.locator))) for each in readings]
+
+
+def _is_all_of_an_element(reading: Reading) -> bool:
+    """Whether it is a shown text that is not counted to. It may be the first of a class, as a thread's own post is."""
+    chain = reading.locator.chain
+    is_the_first = chain == (Nth(0),) and F.readable_class in reading.features
+    return reading.locator.is_shown and not reading.positional and (not chain or is_the_first)
+
+
+def _named_place_first(trial: Trial, readings: list[Reading]) -> list[Reading]:
+    """The same, but a place with the field's name is believed on other pages, also where it is empty or odd there.
+
+    What counts its way to something else on them, or finds it among the comments, is doubtful.
+    """
+    named = min(readings, key=lambda reading: reading.prior, default=None)
+    if named is None or trial.cases[0].is_record or named.features.amount(F.like_name) < 1:
+        return readings
+    if _is_a_guess(named) or F.any_doubt in named.features:
+        return readings
+    return [each.plus(F.doubtful.when(_is_a_guess(each) and _apart(each, named))) for each in readings]
+
+
+def _is_a_guess(reading: Reading) -> bool:
+    return reading.is_counted or F.furniture in reading.features
 
 
 def _named_counts_first(trial: Trial, readings: list[Reading]) -> list[Reading]:

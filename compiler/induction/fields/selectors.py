@@ -23,7 +23,14 @@ from .names import likeness_of_unseen
 
 SHORTEST_PROSE = 100
 
-_CHOSEN = ("[selected]", "[checked]", "[aria-selected=true]", "[aria-checked=true]", *CURRENT_MARKS)
+_CHOSEN = (
+    "[selected]",
+    "[checked]",
+    ".checked",
+    "[aria-selected=true]",
+    "[aria-checked=true]",
+    *CURRENT_MARKS,
+)
 _COUNTED = re.compile(r":nth-of-type\(\d+\)\Z")
 _PLAIN_SPAN = "span:not([class])"
 _MOST_CLASSES = 3

@@ -33,6 +33,17 @@ def test_a_shown_text_leads_its_description_for_search_engines():
     assert learned.gives(notice(f"{LATER} {FIRST}")) == {"description": f"{LATER} {FIRST}"}
 
 
+def test_the_first_post_leads_its_description_for_search_engines():
+    def thread(text):
+        head = f'<meta property="og:description" content="{text[:50]}">'
+        return page(
+            "".join(f'<div class="post">{post}</div>' for post in (text, "Mine too, since May.")), head
+        )
+
+    learned = Learned(thread(FIRST), {"description": FIRST})
+    assert learned.gives(thread(f"{LATER} {FIRST}")) == {"description": f"{LATER} {FIRST}"}
+
+
 def test_the_posts_of_a_thread_are_not_joined_to_one_text():
     def threads(*posts):
         cards = (

@@ -147,3 +147,25 @@ def test_they_show_what_is_the_sites_and_what_other_states_there_are(
 ):
     outcome = learned(lamps).run({"url": site.url(f"/lamps/{number}")})
     assert (outcome.status, outcome.data["series"], outcome.data["price"]) == ("ok", series, price)
+
+
+def task(number, tags, release, history):
+    facts = "".join(f'<a class="item"><span class="tag">{tag}</span></a>' for tag in tags)
+    changes = "".join(
+        f'<div class="comment"><time>3 May 2026</time> Ann changed <span class="tags"><b class="tag">{tag}</b></span></div>'
+        for tag in history
+    )
+    return page(
+        f'<h1>{BOOKS[number]}</h1><div class="comments">{changes}</div><div class="list">{facts}</div>'
+        f'<div class="list"><a class="item" href="/release/{len(release)}">{release}</a></div>{links(["/tasks/2"])}'
+    )
+
+
+def test_a_named_place_is_believed_where_a_sibling_has_nothing_or_an_odd_value_there(site, learned):
+    site["/tasks/1"] = task(0, ["rigging"], "Spring tide", ["rigging"])
+    site["/tasks/2"] = task(1, [], "v2.0", ["paint", "paint"])
+    workflow = learned(
+        Given(site.url("/tasks/1"), {"title": BOOKS[0], "tags": ["rigging"], "release": "Spring tide"})
+    )
+    site["/tasks/1"] = task(0, ["hull", "sails"], "Neap tide", ["rigging", "rigging", "hull", "sails"])
+    assert workflow.run().data == {"title": BOOKS[0], "tags": ["hull", "sails"], "release": "Neap tide"}
