@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 from ...runtime.runner import describe_bug, naming
 from ..alerts import Alert, failure_alert, one_line, outbox, recovery_alert, stale_alert, tally
 from ..changes import Change, Notes
-from ..healing.heal_records import lapse, want_for_odd_records
+from ..healing.heal_records import conclude_proposal_in_use, lapse, want_for_odd_records
 from ..healing.odd_records import Note, note_of
 from ..monitors import NO_FAILURES, Monitor
 from ..store import Store, StoreError, snapshots
@@ -145,6 +145,9 @@ class _RunRecorder:
         state.update(runs=job.number, last_run=result.started, attempt=job.attempt)
         self._advance_schedule()
         if result.has_data:
+            is_new = job.version != state["version"]
+            if is_new and (healed := conclude_proposal_in_use(self.db, state, job.script)):
+                self.entry.alerts.insert(0, healed)
             state.update(version=job.version, pages=result.pages)
         if result.reached_all:
             self._succeed(records)

@@ -23,7 +23,7 @@ from ..times import moment
 from .details import Details
 from .diffs import Preview
 from .errors import NoProposal
-from .heal_records import lapse
+from .heal_records import conclude_installed, lapse
 from .history import BY_HAND, History, opened
 
 log = logging.getLogger("wellworn")
@@ -117,7 +117,10 @@ def approve(
 
     skill = _skill(store, name)
     with folder_for(store, skill) as folder, lock(folder):
-        history = History(store, str(skill), read_source(folder).version)
+        source = read_source(folder)
+        if (installed := conclude_installed(store, str(skill), source.script)) and heal in (None, installed):
+            return
+        history = History(store, str(skill), source.version)
         row = _waiting(history, name, heal)
         with store.reading() as db:
             own = monitors.c.name == (name if isinstance(name, str) else row.monitor or row.run_of)
@@ -138,7 +141,9 @@ def reject(store: Store, name: str | Path, heal: int | None = None) -> None:
 
     skill = _skill(store, name)
     with folder_for(store, skill) as folder, lock(folder):
-        history = History(store, str(skill), read_source(folder).version)
+        source = read_source(folder)
+        conclude_installed(store, str(skill), source.script)
+        history = History(store, str(skill), source.version)
         row = _waiting(history, name, heal)
         withdraw(folder, history.scripts)
         with store.editing() as (db, _):

@@ -130,17 +130,40 @@ def note_before_install(store: Store, heal: int, verdict: Verdict) -> None:
 def conclude_installed(store: Store, skill: str, script: str) -> int | None:
     """Conclude the heal that gave the skill this script and did not live to say so, and give its number.
 
-    One that was killed before its repair was in place forgets it. The caller holds the skill's lock.
+    That may be a proposal whose approval was cut off. A heal that was killed before its repair was in place forgets
+    it. The caller holds the skill's lock.
     """
-    own = heals.c.skill == skill, heals.c.status == "running", heals.c.new_script.is_not(None)
+    running = (heals.c.skill == skill) & (heals.c.status == "running") & heals.c.new_script.is_not(None)
+    cut_off = select(heals).where(running | _is_proposal_of(skill, script))
     with store.reading() as db:
-        if not (row := db.execute(select(heals).where(*own)).mappings().first()):
+        if not (row := db.execute(cut_off).mappings().first()):
             return None
     if row["new_script"] != script:
         note_before_install(store, row["id"], Verdict("declined"))
         return None
-    conclude(store, row["id"], Verdict("healed", **{name: row[name] for name in _OF_A_REPAIR}))
+    verdict = Verdict("healed", **{name: row[name] for name in _OF_A_REPAIR})
+    conclude(store, row["id"], verdict, expected=row["status"])
     return row["id"]
+
+
+def conclude_proposal_in_use(db: Connection, state: Row, script: str) -> Alert | None:
+    """The same for a monitor's run that finds a proposal's script in use. Gives the alert that tells of it."""
+    used = update(heals).where(_is_proposal_of(state["skill"], script))
+    used = used.values(status="healed", reasons=[], files=None, preview=None)
+    if not (row := db.execute(used.returning(*heals.c[_OF_A_REPAIR])).mappings().first()):
+        return None
+    state.update(alerted_at=None, told_stale=0, reminders=0)
+    return _healed_alert(state, Verdict("healed", **row))
+
+
+def _is_proposal_of(skill: str, script: str) -> ColumnElement[bool]:
+    is_another = heals.c.old_script != script  # A repair may change only the evidence.
+    return (
+        (heals.c.skill == skill)
+        & (heals.c.status == "proposed")
+        & (heals.c.new_script == script)
+        & is_another
+    )
 
 
 def lapse(db: Connection, skill: str, which: ColumnElement[bool]) -> None:

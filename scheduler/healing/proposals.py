@@ -57,8 +57,8 @@ def use_proposal(
     if not run.works and run.outcome.reason != "linked-page":
         raise Partial(f"The repair cannot be checked now, and still waits. {run.problem}.", "down")
     before = load_evidence(folder).output
-    install_version(folder, files)
     withdraw(folder, history.scripts, tell)
+    install_version(folder, files)
     verdict = Verdict(
         "healed", [], row.healer, row.old_script, row.new_script, row.data_diff, details=row.details
     )

@@ -13,7 +13,7 @@ from wellworn import scheduler as api
 from wellworn.explorer import Given, learn
 from wellworn.runtime import Partial
 from wellworn.scheduler.daemon.heal_processes import HealProcesses
-from wellworn.scheduler.healing import budget
+from wellworn.scheduler.healing import budget, proposals
 from wellworn.scheduler.healing.heal_records import take_due
 from wellworn.scheduler.healing.monitored import attempt
 from wellworn.scheduler.healing.versions import install_version
@@ -154,6 +154,23 @@ def test_a_heal_waits_for_approval(site, store, skill, watched, serve, break_sit
     assert api.script_of(store, "stall") == heal.new_script == api.versions(skill)[0].successor
     assert (serve(redesigned()).status, (skill / "workflow.proposed.py").exists()) == ("ok", False)
     assert inbox.titles == ["stall is stale, and a repair awaits approval", "stall was healed"]
+
+
+@pytest.mark.parametrize("then", ["run", "approve", "reject"])
+def test_an_approval_cut_off_after_its_install_is_entered(store, watched, serve, inbox, monkeypatch, then):
+    watched(approve=True)
+    serve(redesigned())
+    api.heal_now(store, "stall")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(proposals, "conclude", lambda *_, **__: sys.exit())
+        api.approve(store, "stall")
+    if then == "approve":
+        api.approve(store, "stall")
+    elif then == "reject":
+        with pytest.raises(api.NoProposal):
+            api.reject(store, "stall")
+    assert (serve(redesigned()).status, inbox.titles[1:]) == ("ok", ["stall was healed"])
+    assert [heal.status for heal in api.heals(store)] == ["healed"]
 
 
 def test_a_proposal_lapses_when_the_skill_is_healed_by_hand(store, skill, watched, serve, break_site):
