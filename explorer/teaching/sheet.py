@@ -182,6 +182,11 @@ def _record_for(
                 (at for at, n in linked if n is not None and draft.trace.response(n).url == url), None
             )
         if record is not None:
-            texts = (value for value in found.rows[record].values() if isinstance(value, str))
-            return number, record, next(texts, f"Record {record + 1}")[:80]
+            return number, record, _label(found.rows[record]) or f"Record {record + 1}"
     return None
+
+
+def _label(row: dict[str, Any]) -> str:
+    """The record's first text with words in it. An address or a number tells a person little."""
+    texts = (value for value in row.values() if isinstance(value, str) and "://" not in value)
+    return next((text for text in texts if any(map(str.isalpha, text))), "")[:80]

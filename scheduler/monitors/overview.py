@@ -16,7 +16,7 @@ from ..times import moment
 from .settings import Monitor
 
 Health = Literal["stale", "waiting", "failing", "healing", "ok", "new", "paused"]
-Shown = Literal[Health, "stuck"]  # what a list is narrowed to
+Shown = Literal[Health, "stuck", "healthy"]  # what a list is narrowed to
 Order = Literal["name", "health", "last_change", "next_run"]
 
 _WORST_FIRST = ("stale", "waiting", "failing", "healing", "ok", "new", "paused")
@@ -80,7 +80,10 @@ class Status(StatusFields):
 
 @dataclass(frozen=True, slots=True)
 class Totals:
-    """Counts over all monitors. One needs `attention` if it is stale, waiting or failing, or its alerts are `stuck`."""
+    """Counts over all monitors. One needs `attention` if it is stale, waiting or failing, or its alerts are `stuck`.
+
+    One is `healthy` if it is ok, and needs none.
+    """
 
     monitors: int
     health: dict[str, int]
@@ -90,6 +93,7 @@ class Totals:
     stuck: int
     attention: int
     changed_today: int
+    healthy: int
 
 
 def _is_overdue() -> ColumnElement[bool]:
@@ -104,6 +108,12 @@ def _needs_attention() -> ColumnElement[bool]:
     return _HEALTH.in_(_NEEDING) | _is_stuck()
 
 
+def _is_shown_as(shown: Shown) -> ColumnElement[bool]:
+    if shown == "healthy":
+        return _HEALTH.in_(["ok"]) & ~_is_stuck()
+    return _is_stuck() if shown == "stuck" else _HEALTH.in_([shown])
+
+
 def _matching(health: Shown | None, search: str, skill: str | None, tag: str) -> list[ColumnElement[bool]]:
     words = search if search.isprintable() else " "
     found = [monitors.c.name.icontains(words, autoescape=True)] if search else []
@@ -113,7 +123,7 @@ def _matching(health: Shown | None, search: str, skill: str | None, tag: str) ->
         tagged = select(monitor_tags.c.monitor).where(monitor_tags.c.tag == tag.replace("\0", ""))
         found.append(monitors.c.id.in_(tagged))
     if health:
-        found.append(_is_stuck() if health == "stuck" else _HEALTH.in_([health]))
+        found.append(_is_shown_as(health))
     return found
 
 
@@ -183,6 +193,7 @@ def totals(store: Store) -> Totals:
             db.scalar(counted.where(_is_stuck())) or 0,
             db.scalar(counted.where(_needs_attention())) or 0,
             db.scalar(counted.where(monitors.c.last_change > time.time() - DAY)) or 0,
+            db.scalar(counted.where(_is_shown_as("healthy"))) or 0,
         )
 
 

@@ -11,7 +11,8 @@ import { spelled } from "./sheet.js";
 export function cellEditor({ columns, offset, page, shown }, { field: name, record }, { change, close, view }) {
   const cellOf = ({ cells }) => cells[record - offset] ?? {};
   const column = columns.find((each) => each.name === name);
-  const label = columns.map((each) => each !== column && cellOf(each).value).find((each) => typeof each === "string");
+  const others = columns.filter((each) => each !== column && !each.is_address).map((each) => cellOf(each).value);
+  const label = others.find((each) => typeof each === "string" && /\p{L}/u.test(each));
   const typed = input({ "aria-label": `Value of ${name}`, placeholder: "None", value: spelled(cellOf(column).value) });
   const set = (value) => change({ do: "set", field: name, value });
   const [element] = column.marks[record] ?? [];

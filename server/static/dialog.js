@@ -15,10 +15,12 @@ export function openDialog({ title, body, verb, look = "primary", submit, wide =
     }).catch((error) => fill(problem, notice("bad", null, error.message)).scrollIntoView({ block: "nearest" }));
   };
   const cancel = button(submit ? "Cancel" : "Close", () => dialog.close());
+  // A text's heading takes the focus. Close would otherwise, and a long one would open at its end.
+  const heading = h("h2", submit ? { id } : { id, tabindex: -1 }, title);
   const form = h(
     "form.stack",
     { onsubmit },
-    h("h2", { id }, title),
+    heading,
     body,
     problem,
     h("div.row.end.deciding", cancel, send),

@@ -10,7 +10,7 @@ export const HEALTH = {
   failing: ["Failing", "warn", "alert"],
   stuck: ["Alerts stuck", "warn", "bell"],
   healing: ["Healing", "busy", "heal"],
-  ok: ["Healthy", "good", "check"],
+  healthy: ["Healthy", "good", "check"],
   new: ["New", "busy", "clock"],
   paused: ["Paused", "calm", "pause"],
 };
@@ -43,8 +43,10 @@ const reasonFor = (run) => REASONS[run.reason] ?? REASONS[run.status] ?? ERROR;
 export const pill = (words, tone, symbol) => h(`span.pill.${tone}`, symbol && icon(symbol), words);
 export const healthPill = (health) => pill(...HEALTH[health]);
 /** A monitor that is otherwise well is not called healthy while its alerts are stuck. */
-export const stateOf = ({ health, alerts_are_stuck }) =>
-  alerts_are_stuck && ["ok", "new", "paused"].includes(health) ? "stuck" : health;
+export function stateOf({ health, alerts_are_stuck }) {
+  if (alerts_are_stuck && ["ok", "new", "paused"].includes(health)) return "stuck";
+  return health === "ok" ? "healthy" : health;
+}
 /** Its words and tone. Only a run that has some of the data is partial. */
 export function outcome(run) {
   const hasSome = run.status === "partial" && (run.records ?? run.data);

@@ -66,7 +66,7 @@ export function monitorsPage(query) {
     const [{ totals, asked, stuck, tags }, found] = await Promise.all([get("v1/overview"), get("v1/monitors", query)]);
     knownTags = Object.keys(tags);
     top.show({ ...totals, asked, named: stuck });
-    chips.show({ counts: { ...totals.health, stuck: totals.stuck }, health, skill, tags, tag });
+    chips.show({ counts: { ...totals.health, stuck: totals.stuck, healthy: totals.healthy }, health, skill, tags, tag });
     list.show({ ...found, offset });
     return { isWatching: totals.monitors > 0, hasSpent: totals.tokens + asked.ever > 0 };
   }

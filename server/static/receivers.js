@@ -6,7 +6,7 @@ import { confirm, openDialog } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { plural, when } from "./format.js";
 import { card, notice, withCode } from "./parts.js";
-import { SERVICES } from "./services.js";
+import { serviceOf, SERVICES } from "./services.js";
 
 /** Says in `place` how a test is going, and then how it went. */
 async function test(place, request) {
@@ -24,10 +24,10 @@ function control({ label, hint, options, ...attributes }) {
 }
 
 /** The fields of one receiver, with a `read()` that gives its name and URL. `tools` stand beside its test button. */
-function receiverFields({ isNamed = true, tools } = {}) {
+function receiverFields({ isNamed = true, tools, chosen = "Mail" } = {}) {
   const [own, tested, name] = [h("div.stack.tight"), h("div", { role: "status" }), input({ maxlength: 60 })];
   const options = Object.keys(SERVICES).map((value) => h("option", { value }, value));
-  const service = h("select", { onchange: draw }, options);
+  const service = h("select", { value: chosen, onchange: draw }, options);
   let controls;
 
   function draw() {
@@ -95,7 +95,7 @@ export function receiversCard(name, then) {
   }
 
   function replace(receiver) {
-    const fields = receiverFields({ isNamed: false });
+    const fields = receiverFields({ isNamed: false, chosen: serviceOf(receiver.url) });
     const submit = () => send("PUT", urlOf(receiver), { url: fields.read().url }).then(() => changed(receiver));
     const about = h("p.soft", "Its old address is forgotten, and the alerts that wait go to the new one.");
     openDialog({ title: `Replace ${receiver.name}`, body: [about, fields], verb: "Replace", submit });

@@ -56,6 +56,7 @@ export function repairsPanel(url, { refresh, onBegun }) {
     open({ ...NO_QUESTION, problem, reason }, params);
     show(skill, repairs);
     form.card.focus();
+    form.card.scrollIntoView();
   }
 
   async function settle(outcome = null) {

@@ -29,6 +29,7 @@ const address = (label, placeholder, pattern = "https?://.+") => ({
 /** A field has its `label`, and maybe a `hint` or `options`. The rest are its input's attributes. */
 export const SERVICES = {
   Mail: {
+    scheme: "mailto",
     help: "Your mail provider lists these under SMTP. Gmail, iCloud and Fastmail want an app password, not your own.",
     fields: {
       to: { label: "Send to", type: "email", placeholder: "you@example.com" },
@@ -49,6 +50,7 @@ export const SERVICES = {
     url: mail,
   },
   Slack: {
+    scheme: "slack",
     help: "In a Slack app's settings, turn on Incoming Webhooks, add one for your channel, and copy its URL.",
     fields: address(
       "Webhook URL",
@@ -58,6 +60,7 @@ export const SERVICES = {
     url: ({ url }) => url,
   },
   Discord: {
+    scheme: "discord",
     help: "In the channel's settings, open Integrations, then Webhooks. Make one, and copy its URL.",
     fields: address(
       "Webhook URL",
@@ -67,6 +70,7 @@ export const SERVICES = {
     url: ({ url }) => url,
   },
   Telegram: {
+    scheme: "tgram",
     help: "@BotFather makes a bot, and gives its token. Write to the bot once, so that it may write to you.",
     fields: {
       token: { label: "Bot token", type: "password", autocomplete: "new-password", placeholder: "123456789:AAE…" },
@@ -75,11 +79,13 @@ export const SERVICES = {
     url: ({ token, chat }) => `tgram://${token}/${encodeURIComponent(chat)}`,
   },
   ntfy: {
+    scheme: "ntfy",
     help: "Subscribe to a topic in the ntfy app. Anyone who knows its name can read it, so make that hard to guess.",
     fields: address("Topic's address", "https://ntfy.sh/my-topic"),
     url: ({ url }) => under("ntfy", url, { mode: "private" }),
   },
   Webhook: {
+    scheme: "json",
     help: "Each alert is a POST of JSON with its `title`, `message` and `type`.",
     fields: address("Address", "https://example.com/hook"),
     url: ({ url }) => under("json", url),
@@ -91,3 +97,7 @@ export const SERVICES = {
     name: "",
   },
 };
+
+/** The service of a stored receiver, of whose URL only the scheme is known. */
+export const serviceOf = (url) =>
+  Object.keys(SERVICES).find((name) => url.startsWith(SERVICES[name].scheme ?? ""));

@@ -42,7 +42,8 @@ export function skillPage(name) {
     for (const part of [top, body, about]) part.show(skill);
     repairing.show(skill, repairs);
     versions.show({ versions: repairs.versions, heals: repairs.heals });
-    watching.show({ total: monitors.total, monitors: monitors.monitors.map(({ name, health }) => ({ name, health })) });
+    const states = monitors.monitors.map((each) => ({ name: each.name, state: stateOf(each) }));
+    watching.show({ total: monitors.total, monitors: states });
     return true;
   }
 
@@ -113,7 +114,7 @@ export function skillPage(name) {
 
   function monitorsCard({ total, monitors }) {
     const rows = monitors.map((each) =>
-      h("li.between", h("a", { href: path`#/monitors/${each.name}` }, each.name), healthPill(stateOf(each))),
+      h("li.between", h("a", { href: path`#/monitors/${each.name}` }, each.name), healthPill(each.state)),
     );
     const more =
       total > MONITORS &&

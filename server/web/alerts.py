@@ -19,6 +19,7 @@ from ...scheduler.monitors import (
 )
 from ..service import Served, Service
 from .catalogue import skill_named
+from .last_runs import last_good_data
 from .request_limits import STRICT, Lines, Word
 
 router = APIRouter(prefix="/v1", tags=["alerts"])
@@ -43,7 +44,7 @@ class Conditions(BaseModel):
 
     skill: Word
     monitor: Word | None = None
-    """Whose last data to try them on. With none, it is the data from which the skill was learned."""
+    """Whose last data to try them on. With none, it is the skill's last good run here, or else its evidence."""
     when: Lines = []
 
 
@@ -107,6 +108,6 @@ def preview_conditions(asked: Conditions, service: Served) -> Preview:
     """The fields that a condition can name, and whether each of these is valid and holds already. Nothing is kept."""
     with skill_named(service, asked.skill).opened() as folder:
         if asked.monitor is None:
-            return preview(Monitor(folder), asked.when, None)
+            return preview(Monitor(folder), asked.when, last_good_data(folder))
         monitor = replace(scheduler.settings_of(service.store, asked.monitor), skill=folder)
         return preview(monitor, asked.when, scheduler.data_of(service.store, asked.monitor))

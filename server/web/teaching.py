@@ -10,12 +10,14 @@ from ...compiler.emit import skill_name, words_for
 from ...explorer.recording import with_scheme
 from ...explorer.snapshots import snapshot_of
 from ...explorer.teaching import Draft, Sheet, sheet_of
+from ...runtime import Outcome
 from ...runtime.fetch import FreePick
 from ..addresses import check_reachable
 from ..errors import explained
 from ..replies import Json
 from ..service import Served, Service
 from .catalogue import skill_named
+from .last_runs import note_run
 from .request_limits import STRICT, Line, Number, Word
 from .teaching_steps import MaxPages, Step, take
 
@@ -179,6 +181,7 @@ def save_draft(id: str, asked: Saving, service: Served) -> Response:
         if not asked.replace:
             return Json({"error": f"There is a skill called {name} already.", "reason": "taken"}, 409)
     service.shelf.put(skill, name)
+    note_run(service.shelf.path(name), Outcome(data=skill.data))  # Its evidence has only a few records.
     return Json(Saved(name, skill.data, skill.script))
 
 

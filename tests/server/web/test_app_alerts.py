@@ -116,10 +116,12 @@ def test_from_a_condition_to_an_alert_that_has_arrived(api, site, mail, hook, vi
     expect(page.locator(".notice").first).to_contain_text("Stock room: json://… answered HTTP 503.")
     page.get_by_role("link", name="Monitors 1 needing attention").click()
     expect(page.locator(".notice")).to_contain_text("The alerts of goods are stuck.")
+    expect(page.get_by_role("button", name="Healthy")).to_have_count(0)
+    assert [api.get(f"/v1/monitors?health={each}").json()["total"] for each in ("ok", "healthy")] == [1, 0]
     page.locator(".notice").get_by_role("link").click()
 
     press(room, "Replace")
-    form.get_by_label("Service").select_option("Webhook")
+    expect(form.get_by_label("Service")).to_have_value("Webhook")
     hook.site["/mended"] = Reply()
     fill(form, {"Address": hook.site.url("/mended")})
     press(form, "Replace")
