@@ -10,6 +10,7 @@ from ....runtime.readers import shape_of
 from ....runtime.runner import Records, Row
 from ..fields import Case
 from .alignment import Matches
+from .leads import lead_of
 from .structure import has_same_wrapper, list_keys
 
 # Among so many examples, the records that the user left out were left out on purpose.
@@ -49,11 +50,22 @@ class Classifier:
     def items(self, page: Document, scopes: list[Any]) -> list[Item]:
         """An item for each scope. A scope is read once, and always gives the same object."""
         new = [scope for scope in scopes if _key(scope) not in self._items]
+        lead = self._lead_among(page, scopes) if new else None
         for scope, row in zip(new, self._draft.rows(page, new) if new else [], strict=True):
             lacks = any(row[name] is None for name in self._required)
-            is_in_list = not self._list_keys.isdisjoint(list_keys(page, scope))
-            self._items[_key(scope)] = Item(page, scope, row, self._score(row), lacks, is_in_list)
+            if lead is not None and scope == lead:  # The draft was not made for its markup.
+                item = Item(page, scope, row, 1.0, lacks_a_field=False, is_in_list=True)
+            else:
+                item = Item(page, scope, row, self._score(row), lacks, self._is_in_list(page, scope))
+            self._items[_key(scope)] = item
         return [self._items[_key(scope)] for scope in scopes]
+
+    def _is_in_list(self, page: Document, scope: Any) -> bool:
+        return not self._list_keys.isdisjoint(list_keys(page, scope))
+
+    def _lead_among(self, page: Document, scopes: list[Any]) -> Element | None:
+        first = next((scope for scope in scopes if self._is_in_list(page, scope)), None)
+        return lead_of(page, first) if isinstance(first, Element) else None
 
     def _score(self, row: Row) -> float:
         marks = [_mark(row[name], kinds) for name, kinds in self._kinds.items()]

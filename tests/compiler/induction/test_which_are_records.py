@@ -192,3 +192,30 @@ def test_a_header_in_the_records_own_cells_is_no_record():
     ]
     body = each(rows, lambda r, _: f"<tr><td>{r['name']}<td>{r['port']}")
     assert Learned(f"<table><tr><td><b>Name</b><td><b>Port</b>{body}</table>", rows[:2]).data == rows
+
+
+def post(number, look=""):
+    return (
+        f"<article class='{look}'><h2><a href=/p/{number}>Notes on pier {number}</a></h2><footer class=about>"
+        f"<span class=day>2024-03-1{number}</span> <b class=author>Writer {number}</b></footer></article>"
+    )
+
+
+def blog(lead, listed, around="div"):
+    older = "".join(f"<li>{post(number, 'entry')}" for number in listed)
+    return f"<{around}>{post(lead)}</{around}><section><h2>Older</h2><ol class=posts>{older}</ol></section>"
+
+
+def posts(*numbers):
+    return [{"title": f"Notes on pier {number}", "date": f"2024-03-1{number}"} for number in numbers]
+
+
+def test_a_record_that_is_set_above_its_list_is_one_of_it():
+    learned = Learned(blog(4, [3, 2, 1]), posts(2))
+    assert learned.data == posts(4, 3, 2, 1)
+    assert learned.gives(blog(5, [4, 3, 2])) == posts(5, 4, 3, 2)
+
+
+@pytest.mark.parametrize("content", [blog(2, [3, 2, 1]), blog(4, [3, 2, 1], "aside")], ids=["copy", "aside"])
+def test_what_stands_above_a_list_is_no_record_as_a(content):
+    assert Learned(content, posts(3)).data == posts(3, 2, 1)
