@@ -109,8 +109,9 @@ def _slots(group: Group, label: str | None, around: list[Element], total: int) -
     caption: str | None = None
     pieces = [piece for child in children.values() for piece in child.values()]
     # A box may open with a labelled line, and have other things below it.
-    is_a_box = any(
-        piece.label == label and not piece.is_line and piece.element.tag in BLOCKS for piece in pieces
+    elements = [piece for piece in pieces if not piece.is_line]
+    is_a_box = any(piece.label == label for piece in elements) and any(
+        piece.element.tag in BLOCKS for piece in elements
     )
     for key, child in children.items():
         own_label = next((piece.label for piece in child.values() if piece.label), None)

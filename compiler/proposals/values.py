@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...runtime.document import Document, is_picture, name_words
+from ...runtime.document import Document, Element, is_picture, name_words
 from ...runtime.identity import names_an_id
 from ...runtime.lexicon.field_names import AVAILABILITY, NO_VALUE, PRICE_NAMES, UNCOUNTED
 from ...runtime.lexicon.identifiers import CODE_NAMES
 from ...runtime.locators import Css, Path
+from ...runtime.page_text import LENGTH_OF_TIME
 from ...runtime.readers import (
     Date,
     Link,
@@ -135,14 +136,21 @@ def _is_a_date(page: Document, text: str) -> bool:
 
 
 def _declared_dates(page: Document, slot: Slot) -> Typed | None:
-    """The days that <time> elements declare, where they show such as "3 days ago"."""
+    """The days that <time> elements or tooltips declare, where they show such as "3 days ago" or "5 min."."""
     cells: dict[int, Cell] = {}
     for number, cell in slot.cells.items():
-        time = cell.place.element.closest("[datetime]") if isinstance(cell.place, TextPlace) else None
-        if time is None or not ISO_DATE.match(moment := time.attr("datetime") or ""):
+        place = _moment_at(cell.place.element, cell.raw) if isinstance(cell.place, TextPlace) else None
+        if place is None or not ISO_DATE.match(place.text):
             return None
-        cells[number] = Cell(moment, AttrPlace(time, "datetime"))
+        cells[number] = Cell(place.text, place)
     return Typed(replace(slot, cells=cells), "date", {n: cell.raw[:10] for n, cell in cells.items()})
+
+
+def _moment_at(element: Element, text: str) -> AttrPlace | None:
+    if time := element.closest("[datetime]"):
+        return AttrPlace(time, "datetime")
+    titled = element if element.attr("title") else element.select_one("[title]")
+    return AttrPlace(titled, "title") if titled and LENGTH_OF_TIME.fullmatch(text) else None
 
 
 def _numbers(page: Document, slot: Slot, texts: dict[int, str]) -> Typed | None:

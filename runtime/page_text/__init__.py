@@ -2,7 +2,7 @@
 
 from .columns import possible_headers
 from .feeds import FeedItems, is_feed
-from .forms import Form, form_of
+from .forms import LENGTH_OF_TIME, Form, form_of
 from .noise import PLACEHOLDER, ROTATING, Noise, Span, text_before
 from .page_text import PageText
 from .passages import Passage, as_html, passages_in, with_script_data
@@ -10,6 +10,7 @@ from .recognition import BASELINE_NAME, baseline_of_text, trouble_with
 
 __all__ = [
     "BASELINE_NAME",
+    "LENGTH_OF_TIME",
     "PLACEHOLDER",
     "ROTATING",
     "FeedItems",

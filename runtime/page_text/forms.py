@@ -25,6 +25,7 @@ _FORMS: dict[Form, str] = {
     "timing": rf"\d+(?:[.,]\d+)?(?:e-\d+)?(?: ?(?:{LESS_THAN_SECONDS.pattern}|{SECONDS.pattern}){_END_OF_WORD})?",
     "token": rf"(?={_IN_A_TOKEN}{{1,12}}(?-i:[0-9A-Z])|\d|{_IN_A_TOKEN}{{16}})[a-z0-9_-]{_IN_A_TOKEN}{{5,}}",
 }
+LENGTH_OF_TIME = re.compile(rf"{_UNIT}\.?(?:,? ?{_UNIT}\.?)?", re.IGNORECASE)
 
 
 @cache

@@ -24,12 +24,14 @@ from ..document import (
     per_page,
 )
 from ..fetch import Response
+from .forms import LENGTH_OF_TIME
 
 _SHOWS_ITS_VALUE = "input:not([type=hidden i], [type=password i], [type=checkbox i], [type=radio i])"
 _LAYS_OUT = "table, h1, h2, h3, ul, ol"  # A row with one of these is a part of the page, and no line of data.
 _ASSIGNMENT = re.compile(
     r"""(?<![\w$])([\w$]{1,60})\s{0,3}=\s{0,3}(?=\[?\s{0,9}\{\s{0,9}["'\w]|JSON\.parse)"""
 )
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:. A-Z+-]{0,20}")
 _MOST_ASSIGNMENTS = 40  # of one script
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 
@@ -95,6 +97,8 @@ class _Walk:
             self._parts.append(self._instead[element])
         elif tag == "img" or (tag == "input" and element.matches(_SHOWS_ITS_VALUE)):
             self._parts.append(f" {element.attr('alt') or element.attr('value') or ''} ")
+        elif moment := _moment_of(element):
+            self._parts.append(moment)
         else:
             follows_an_element = False
             for node in self._children(element):
@@ -134,6 +138,13 @@ class _Walk:
         if text.strip("| "):
             self.passages.append(Passage(text, block, self._is_hidden))
         self._parts.clear()
+
+
+def _moment_of(element: Element) -> str | None:
+    """The time that a bare age such as "5 min." counts from, if its markup has that. The age moves by itself."""
+    moment = element.attr("datetime") or element.attr("title")
+    is_an_age = moment and _MOMENT.fullmatch(moment) and LENGTH_OF_TIME.fullmatch(element.text.strip())
+    return moment if is_an_age else None
 
 
 def _file_named(link: str) -> str:

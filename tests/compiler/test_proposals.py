@@ -244,3 +244,9 @@ def test_a_feeds_categories_are_one_list():
     )
     [best] = proposals(f'<?xml version="1.0"?><feed>{"".join(entries)}</feed>')
     assert [row["category"] for row in best.rows[:2]] == [["K0"], ["Home", "K1"]]
+
+
+def test_a_bare_age_is_the_day_of_its_tooltip():
+    rows = each("<tr><td>{name}<td><span title='2024-03-0{m} 10:00:00 +0000'>{m} min.</span>")
+    best = proposals(f"<table><tr><th>Name<th>Idle{rows}</table>")[0]
+    assert best.rows[1] == {"name": "Oak stool", "idle": "2024-03-02"}

@@ -39,6 +39,7 @@ def clock(monkeypatch):
     clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
     clock.shown = lambda form: time.strftime(form, time.gmtime(clock.now))
     monkeypatch.setattr(page_text, "time", clock)
+    monkeypatch.setattr(page_text, "current_loop", lambda: clock)
     return clock
 
 
@@ -452,3 +453,14 @@ def test_a_condition_on_a_field_makes_a_skill_with_that_field(watching):
         "price 20.25 → 16.75"
         in watch.after(page('<p class="price">$16.75</p><button>Add to cart</button>'))[0]
     )
+
+
+def test_a_bare_age_is_read_as_the_time_that_it_counts_from(watching):
+    def idle(age, since, delivery="3 days"):
+        return page(
+            f"<p>Idle: <span title='2024-03-01 {since}'>{age}</span><p>Ships in <b>{delivery}</b>{TERMS}"
+        )
+
+    watch = watching(idle("59 min.", "10:00"))
+    assert watch.after(idle("2 hours", "10:00")) == []
+    assert len(watch.after(idle("0 min.", "12:30", "5 days"))) == 2
