@@ -190,7 +190,7 @@ class ExampleFinder:
         return doubts
 
     def _best_list(self, records: Records, samples: Sequence[Case]) -> _List:
-        found = self._lists(records, samples)
+        found, problems = self._lists(records, samples)
         found = [one for one in found if not one.found.are_pieces] or found
         whole = [
             one for one in found if not any(one is not other and one.rows < other.rows for other in found)
@@ -200,13 +200,19 @@ class ExampleFinder:
         best = ranking.best
         if ranking.rivals:
             raise InsufficientEvidence("the page has two lists that could be the records")
-        self._check_none_outside(samples, best)
+        try:
+            self._check_none_outside(samples, best)
+        except InsufficientEvidence as outside:
+            # A field that has left the records says more than that their pieces are no list.
+            raise _furthest([each for each in problems if each.gone and each.found] or [outside]) from None
         if best.is_minor and not best.is_known:
             raise InsufficientEvidence("the only list that could be the records is a small part of the page")
         return best
 
-    def _lists(self, records: Records, samples: Sequence[Case]) -> list[_List]:
-        """The lists in which every field is found, of which there is at least one."""
+    def _lists(
+        self, records: Records, samples: Sequence[Case]
+    ) -> tuple[list[_List], list[InsufficientEvidence]]:
+        """The lists in which every field is found, of which there is at least one, and what the others lack."""
         found: list[_List] = []
         problems: list[InsufficientEvidence] = []
         for cases, is_main, is_minor in self._options(records, samples):
@@ -220,9 +226,8 @@ class ExampleFinder:
                 if problem.found == len(records.fields) and self._are_the_records(records, samples, cases):
                     break  # A part of them would only hide what they lack.
         if not found:
-            problems.append(InsufficientEvidence("the page has no list"))
-            raise max(problems, key=lambda problem: problem.found)
-        return found
+            raise _furthest([*problems, InsufficientEvidence("the page has no list")])
+        return found, problems
 
     def _options(self, records: Records, samples: Sequence[Case]) -> list[tuple[list[Case], bool, bool]]:
         """What may be the records, the old locator's first, each with whether it is the main or a minor list."""
@@ -301,6 +306,13 @@ class ExampleFinder:
                 outside -= self._known.identities_in(case)
             if outside:
                 raise InsufficientEvidence(f"the record {min(outside)!r:.60} stands outside the list")
+
+
+def _furthest(problems: Sequence[InsufficientEvidence]) -> InsufficientEvidence:
+    """That of the attempt which found most fields. A part of the records lacks more of them altogether."""
+    best = max(problems, key=lambda problem: problem.found)
+    alike = (each for each in problems if each.found == best.found and bool(each.gone) == bool(best.gone))
+    return min(alike, key=lambda problem: len(problem.gone))
 
 
 def _drop_other_fields_items(

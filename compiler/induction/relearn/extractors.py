@@ -58,6 +58,8 @@ def relearn(
     try:
         examples = finder.examples(samples)
     except InsufficientEvidence:
+        if gone := _confirmed_gone(extractor, pages, last_good, answers):
+            return relearn(extractor, pages, last_good, [*answers, dict.fromkeys(gone)])
         if not (examples := _list_with(extractor, samples, answers)):
             raise
     gone = _gone_fields(extractor, answers)
@@ -65,6 +67,21 @@ def relearn(
     if not answers:
         _refuse_new_signs(extractor, relearned.extractor, pages)
     return Relearned(relearned.extractor, finder.doubts + relearned.doubts)
+
+
+def _confirmed_gone(
+    extractor: Extractor, pages: Pages, last_good: Sequence[Row], answers: Sequence[Row]
+) -> list[str]:
+    """The fields that are answered with null for one record, and of which no record has a trace."""
+    nulls = {name for row in answers for name in row if row[name] is None and not is_gone(name, answers)}
+    if not nulls:
+        return []
+    others = [{name: value for name, value in row.items() if name not in nulls} for row in answers]
+    try:
+        ExampleFinder(extractor, _whole(pages.old), last_good, others).examples(_whole(pages.new))
+    except InsufficientEvidence as without:
+        return [name for name in without.gone if name in nulls]
+    return []
 
 
 def _uncounted(records: Records) -> Records:

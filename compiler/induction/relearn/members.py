@@ -106,9 +106,8 @@ class Rewriter:
         if not _gives(field, cases):
             raise InsufficientEvidence(f"no rule was found that gives {name}", fields=[name])
         if field is not old:
-            self.doubts += filter(
-                None, [_doubt_about_position(name, field, cases), _misread(name, field, earlier)]
-            )
+            doubts = _doubt_about_position(name, field, cases), _misread(name, field, earlier)
+            self.doubts += filter(None, [*doubts, _run_together(name, old, cases)])
         return field
 
 
@@ -156,6 +155,16 @@ def _misread(name: str, field: Field, earlier: list[Case]) -> str | None:
     for case, value in zip(earlier, column(field, earlier), strict=True):
         if not isinstance(value, Doubt | None) and not is_same(case.value, value, case.page):
             return f"on a saved page, the new {name} would be {value!r:.60} where it was {case.value!r:.60}"
+    return None
+
+
+def _run_together(name: str, old: Field, cases: list[Case]) -> str | None:
+    """That a text is the several values which the old field finds, with nothing to part them."""
+    for case in cases:
+        if isinstance(case.value, str) and old.shown:
+            texts = list(map(str, old.shown.find(case.page, case.scope)))
+            if len(texts) > 1 and "".join(case.value.split()) == "".join(" ".join(texts).split()):
+                return f"{name} would be {case.value!r:.60}, which runs {len(texts)} values together"
     return None
 
 

@@ -179,3 +179,10 @@ def test_a_proposal_for_another_page_is_accepted_by_the_command_that_it_names(si
     [line] = [line for line in said.splitlines() if "To use it" in line]
     assert wellworn(*command_in(line)).returncode == 0
     assert load_workflow(plant_skill).run({"url": site.url("/maple")}).data["price"] == 39.25
+
+
+def test_a_field_can_be_let_go_in_the_answer_that_settles_another(site, list_skill):
+    site["/trees"] = page("".join(f"<div class='c'><p class='q'>{row['name']}</p></div>" for row in ROWS))
+    healing = heal(list_skill, values=[ROWS[1] | {"price": None}])
+    assert (healing.reasons, healing.status) == ([], "healed")
+    assert load_workflow(list_skill).run().data == [row | {"price": None} for row in ROWS]

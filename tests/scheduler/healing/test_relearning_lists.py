@@ -130,3 +130,17 @@ def test_a_long_list_is_relearned_from_a_sample_and_the_records_that_it_misreads
     skill = skill_of(Given(site.url("/walks"), rows[:3]))
     site["/walks"] = table("<th>Cost<th>Walk", redesigned)
     assert healed(skill) == rows
+
+
+def test_two_values_are_not_run_together_unasked(site, skill_of, unchanged):
+    def posts(*bylines):
+        links = ("".join(f" <a class=name href=/{name[:2]}>{name}</a>" for name in each) for each in bylines)
+        cards = (
+            f"<li class=post><h2>On pier {n}</h2><p class=author>By{by}</p>" for n, by in enumerate(links)
+        )
+        return page(f"<ul>{''.join(cards)}</ul>")
+
+    site["/"] = posts(["Ida Moss"], ["Tom Reed"], ["Ann Lee"])
+    skill = skill_of(Given(site.url(), [{"title": "On pier 0", "author": "Ida Moss"}]))
+    site["/"] = posts(["Ida Moss"], ["Tom Reed"], ["Ann Lee"], ["Ann Lee", "Bo Li"])
+    assert "runs 2 values together" in str(unchanged(skill).reasons)
