@@ -88,6 +88,7 @@ class F:
     hashed_class = Feature(3.5)  # lasts until the next build, but means one thing until then
     plain_tag = Feature(4.0)  # or a class that only says how it looks
     like_name = Feature(-1.5)  # by the share of the field name's words that the page's name for it has
+    related_name = Feature(-FAINT)  # only a stem in common, as "assignee" and "Assigned to" have
     position = Feature(3.0)  # on top of what it counts from: wrong without a word when something is inserted
 
     # How it is built.

@@ -30,6 +30,7 @@ def url_template(
             rf"(?:(?<=[?&]{re.escape(placeholder.name)}=))(?:{spellings})(?=[&#]|\Z)",
             rf"(?<=[/=])(?:{spellings})(?=[/?&#]|\Z)",
             rf"(?:(?<![A-Za-z0-9{{?&])|(?<=%[23][0-9A-F]))(?:{spellings})(?![A-Za-z0-9=}}])",
+            rf"(?<=[A-Za-z]{{3}})(?=\d)(?:{spellings})(?=(?:\.[a-z]+)?(?:[?#]|\Z))",  # as in /issue12
         ):
             if value and (places := len(re.findall(pattern, rest))):
                 if places > 1 and isinstance(placeholder, Param) and len(value) < 4:

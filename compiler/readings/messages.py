@@ -1,17 +1,18 @@
 """What the author is told: notes on what the examples leave open, and why a field could not be learned."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import pairwise, permutations
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from ...runtime.document import Document, name_likeness
 from ...runtime.extract import Field
 from ...runtime.runner import Record, Records, Row
 from ..ground import area_of, nearest_text, pairing
 from ..induction.fields import UNKNOWN, Case, why_unread
-from ..induction.records import Unread, learn_records, notes_on
+from ..induction.records import Learned, Unread, learn_records, notes_on
 from ..needs import Context, Declined
 from ..slice import not_found
 from ..values import shown
@@ -74,6 +75,16 @@ def note_mixed_names(context: Context, extractor: Record | Records, given: Seque
             context.notes.append(
                 f"{one} is read from {places[one]}, which is named like {other}. Are the two swapped?"
             )
+
+
+def note_other_labels(context: Context, learned: Learned[Record]) -> None:
+    """Tell of each field whose value stands under two labels, of which nothing says which is meant."""
+    for name, label in learned.other_labels.items():
+        own = cast("Field", learned.extractor.fields[name]).locators[0]
+        command = shlex.join(["wellworn", "review", "SKILL", name, f"label:{label}"])
+        context.notes.append(
+            f"{name} is read from {own}, and {label!r} has the same value. If you mean that: {command}"
+        )
 
 
 def on_nearest_page(context: Context, field: Unread, parent: int) -> Unread:

@@ -18,7 +18,7 @@ from ..slice import Part, from_first_page, is_about
 from ..trace import Condition, Fixed, Steps
 from ..values import position_fields, rows_of, without_fields
 from .links import Wanted, list_reading
-from .messages import note_mixed_names, refuse_unread
+from .messages import note_mixed_names, note_other_labels, refuse_unread
 from .mixed_records import check_lone
 from .positions import unprinted_positions, with_positions
 from .questions import ask, replies
@@ -63,6 +63,7 @@ def _record_reading(context: Context, part: Part, choices: Choices) -> Reading:
         refuse_unread(learned.unread)
     seen = list(dict.fromkeys([*part.pages, *others]))
     note_mixed_names(context, learned.extractor, [record])
+    note_other_labels(context, learned)
     ask(context, learned.extractor, learned.ambiguities, seen)
     return Reading(with_checks(Record(learned.extractor.fields), [case.page for case in cases]), seen=seen)
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from ....runtime.document import Document, name_likeness, per_page
 from ....runtime.extract import Field
-from ....runtime.locators import Embedded, Locator, Nth, Path
+from ....runtime.locators import Embedded, Label, Locator, Nth, Path
 from ....runtime.readers import Raw, comparison_key, is_near_duplicate
 from ...ground import Kind
-from ..features import F, Features
+from ..features import TIE, F, Features
 from ..ranker import Ranking, rank, ranked
 from .alternatives import alternatives
 from .build import build_field
@@ -39,6 +39,7 @@ class Chosen:
     picks_one: bool  # of several that look alike
     values: tuple[Any, ...]
     rivals: tuple[tuple[Any, ...], ...]
+    other_label: Label | None = None  # has the same values, and fits as well as the field's own
 
 
 def choose_field(
@@ -79,7 +80,19 @@ def choose_field(
         trial, best, with_its_button(best, ranking.ordered, witnesses) if words else witnesses
     )
     others = dict.fromkeys(rival.values for rival in rivals)
-    return Chosen(field, best.features, best.is_counted, best.values, tuple(others))
+    return Chosen(
+        field, best.features, best.is_counted, best.values, tuple(others), _other_label(best, ranking.ordered)
+    )
+
+
+def _other_label(best: Reading, ordered: list[Reading]) -> Label | None:
+    if not isinstance(best.locator, Label):
+        return None
+    for each in ordered:
+        is_as_good = each.cost <= best.cost + TIE and each.values == best.values and each.place != best.place
+        if is_as_good and isinstance(each.locator, Label) and each.locator.text != best.locator.text:
+            return each.locator
+    return None
 
 
 def choose_pinned(name: str, cases: Sequence[Case], hint: Hint) -> Chosen | None:

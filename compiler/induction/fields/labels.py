@@ -27,7 +27,7 @@ from ..features import F, Features
 from ..ranker import Candidate
 from .atoms import atoms, identifier
 from .cases import FieldSpec
-from .names import names_a_day
+from .names import names_a_day, shares_a_stem
 from .selectors import ancestors_in, selectors
 
 _LONGEST_LABEL = 50
@@ -142,6 +142,7 @@ def _by_column(page: Document, element: Element, scope: Node, name: str) -> Iter
         under = headers[level - 1] if level and grid.column(header) is None else None
         column = Column(header, under=under)
         features = F.column_header + F.like_name * name_likeness(name, f"{under or ''} {header}".strip())
+        features += F.related_name.when(F.like_name not in features and shares_a_stem(name, header))
         features += F.unmarked_label.when(not re.search(r"[\w#№]", header))
         yield from _narrowed(page, column, features, element, cell)
         if 0 < len(key) < _LONGEST_LABEL:
@@ -267,7 +268,8 @@ def _wording(name: str, words: str) -> Features:
     """Figures or a sentence, with nothing of the field's name, are more likely this page's own words."""
     if likeness := name_likeness(name, words):
         return F.like_name * likeness
-    return F.page_words.when(len(words.split()) > 3 or re.search(r"\b\d", words))
+    is_data = len(words.split()) > 3 or re.search(r"\b\d", words)
+    return F.page_words.when(is_data) + F.related_name.when(shares_a_stem(name, words))
 
 
 def under_heading(page: Document, element: Element, scope: Node, name: str) -> Iterator[Candidate]:

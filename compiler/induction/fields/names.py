@@ -3,7 +3,14 @@
 from collections.abc import Container, Sequence
 from functools import lru_cache
 
-from ....runtime.document import Document, name_likeness, name_words, names_former_price, words_in
+from ....runtime.document import (
+    Document,
+    name_likeness,
+    name_words,
+    names_former_price,
+    stem_of_word,
+    words_in,
+)
 from ....runtime.lexicon.dates import months, weekdays
 from ....runtime.lexicon.field_names import (
     AVAILABILITY,
@@ -43,6 +50,11 @@ def _are_related(word: str, other: str, related: Sequence[Container[str]]) -> bo
     if ours == theirs or (len(theirs) > 2 and ours.startswith(theirs)) or name_likeness(word, other):
         return True
     return any(_is_among(word, group) and _is_among(other, group) for group in related)
+
+
+def shares_a_stem(field: str, text: str) -> bool:
+    """Whether a word of the text begins as one of the field's name does."""
+    return not set(map(stem_of_word, name_words(field))).isdisjoint(map(stem_of_word, name_words(text)))
 
 
 def _is_among(word: str, words: Container[str]) -> bool:

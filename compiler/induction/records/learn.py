@@ -77,6 +77,8 @@ def _learn_member(
             into.features += chosen.features
             into.picks_one |= chosen.picks_one
             into.ambiguities += _first_ambiguity(name, cases, chosen)
+            if chosen.other_label:
+                into.other_labels[own_name] = chosen.other_label.text
             return hint.applied(chosen.field)
     if inner is None:
         into.unread.append(_unread(name, cases))

@@ -42,3 +42,5 @@ class Learned(Generic[T]):
     ambiguities: list[Ambiguity] = field(default_factory=list[Ambiguity])
     # Whether a field is one of several that look alike, picked by its position.
     picks_one: bool = False
+    # For a field that is read by a label: another one, which the examples fit as well.
+    other_labels: dict[str, str] = field(default_factory=dict[str, str])

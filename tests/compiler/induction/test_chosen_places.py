@@ -4,6 +4,9 @@ import json
 
 from learning import Learned, page
 
+from wellworn.explorer import Given, learn
+from wellworn.runtime import load_workflow
+
 FIRST = "The kettle leaks at the spout after a week."
 LATER = "The lid rattles when the water boils."
 
@@ -134,3 +137,34 @@ def test_a_list_that_has_one_item_today_gives_all_once_it_has_more():
 
     learned = Learned(recipe("Topic", "Sourdough"), {"name": "Rye bread", "topics": ["Sourdough"]})
     assert learned.gives(recipe("Topics", "Sourdough", "Winter"))["topics"] == ["Sourdough", "Winter"]
+
+
+def ticket(follower, assignee):
+    return f"<h1>Leak</h1><table><tr><th>Followed by<td>{follower}<tr><th>Assigned to<td>{assignee}</table>"
+
+
+def test_of_two_labels_with_one_value_that_with_the_names_stem_is_read():
+    learned = Learned(ticket("Ida Moss", "Ida Moss"), {"title": "Leak", "assignee": "Ida Moss"})
+    assert learned.gives(ticket("Ida Moss", "Tom Reed"))["assignee"] == "Tom Reed"
+    assert not learned.skill.notes
+
+
+def test_two_labels_that_fit_as_well_are_told_of():
+    [note] = Learned(ticket("Ida Moss", "Ida Moss"), {"title": "Leak", "owner": "Ida Moss"}).skill.notes
+    assert "Followed by" in note and "Assigned to" in note
+
+
+def test_a_links_words_are_no_second_address():
+    def listing(*names):
+        return "<pre>" + "".join(f'<a href="{name}">{name[:12]}</a>\n' for name in names) + "</pre>"
+
+    rows = [{"name": name, "url": f"https://shop.example/{name}"} for name in ("a.pdf", "b.txt", "c.zip")]
+    learned = Learned(listing("a.pdf", "b.txt", "c.zip"), rows)
+    later = learned.gives(listing("a.pdf", "b.txt", "minutes-of-the-board.pdf"))
+    assert later[2]["url"] == "https://shop.example/minutes-of-the-board.pdf"
+
+
+def test_a_number_after_a_word_in_the_address_is_a_parameter(site, tmp_path):
+    site["/v2/issue2"], site["/v2/issue7"] = (page(f"<h1>{title}</h1>") for title in (FIRST, LATER))
+    learn([Given(site.url("/v2/issue2"), {"title": FIRST})], params={"id": "2"}).write(tmp_path / "issue")
+    assert load_workflow(tmp_path / "issue").run({"id": "7"}).data == {"title": LATER}
