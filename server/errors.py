@@ -3,7 +3,7 @@
 400  Usage, or a request of the wrong shape      409  Stale, NoProposal
 404  NoSuchMonitor, -Run, -Skill, -Draft         422  Declined: the request is sound, and no skill comes of it
 403  Partial: the address guard                  424  Partial: the site. Missing: the server's key or program
-429  Busy                                        503  StoreError
+429  Busy                                        503  StoreError, TooLong
 
 Any other exception is a bug, 500. Its text goes to the log alone.
 """
@@ -22,6 +22,7 @@ from ..compiler.needs import Declined
 from ..runtime import Missing, Partial, Stale
 from ..runtime.outcome import Failure
 from ..scheduler import NoProposal, NoSuchMonitor, NoSuchRun, StoreError
+from ..scheduler.history import TooLong
 from ..scheduler.monitors import NoSuchReceiver
 from .drafts import NoSuchDraft
 from .masking import Mask
@@ -34,7 +35,7 @@ log = logging.getLogger("wellworn")
 _STATUSES: dict[type[Failure], int] = {
     NoSuchMonitor: 404, NoSuchRun: 404, NoSuchSkill: 404, NoSuchDraft: 404, NoSuchReceiver: 404,
     NoProposal: 409, Stale: 409, Declined: 422, Partial: 424,
-    Missing: 424, Busy: 429, StoreError: 503,
+    Missing: 424, Busy: 429, StoreError: 503, TooLong: 503,
 }  # fmt: skip
 _BUG = "wellworn failed in a way that it should not. The server's log tells more."
 _STORE = "The server's store cannot be used now. Try again later; the server's log tells more."

@@ -40,3 +40,7 @@ class Mask:
             message = message.replace(secret, "[hidden]")
         message = _GUARD.sub(_NOT_ALLOWED, message)
         return self._paths.sub("[a path on the server]", self._skills.sub("", message))
+
+    def with_skill(self, path: str, name: str, message: str) -> str:
+        """The masked message, in which the skill at this path goes by its name."""
+        return self(message.replace(path, name))

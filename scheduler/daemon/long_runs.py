@@ -3,21 +3,21 @@
 So the daemon never parses data that could fill its memory, and outlives a comparison that does.
 """
 
-import os
-import pickle
+import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
 from ..bulk import LONG
 from ..store import Store, StoreError
+from ..store.snapshots import BULK
 from ..store.tables import monitors, snapshots
-from ..workers import Job, Result
+from ..workers import Job, NoAnswer, Result, call_in, spawn_isolated
 from .comparing import is_as_before
 from .recording import ROWS, Recorded, out_of_memory, record_alone, record_failure
 
@@ -26,12 +26,11 @@ _TRIES = 2  # The process may have been killed for another's sake.
 _LEAST_SECONDS = 600
 _PAUSE_SECONDS = 5  # before a store that has failed is tried again
 
-_BULK = func.coalesce(snapshots.c.bulk, 40 * func.length(snapshots.c.data))  # An older release noted none.
 _KNOWN = (snapshots.c.monitor == monitors.c.id) & (snapshots.c.digest == monitors.c.known)
 _LONG_ONES = (
-    select(monitors.c.id, _BULK)
+    select(monitors.c.id, BULK)
     .join(snapshots, _KNOWN)
-    .where(monitors.c.id.in_(bindparam("ids", expanding=True)), _BULK > LONG)
+    .where(monitors.c.id.in_(bindparam("ids", expanding=True)), BULK > LONG)
 )
 
 
@@ -86,11 +85,8 @@ class LongRuns:
         for _ in range(_TRIES):
             if (child := self._spawn()) is None:
                 return None
-            answer = _answer_of(child, job, result)
-            if child.returncode == 0:
-                if isinstance(recorded := pickle.loads(answer), StoreError):
-                    raise recorded
-                return recorded
+            with suppress(NoAnswer):
+                return call_in(child, _record_briefly, job, result, seconds=max(job.seconds, _LEAST_SECONDS))
         if self._closing.is_set():
             return None
         return record_failure(self._store, job, out_of_memory(job, result))
@@ -99,17 +95,14 @@ class LongRuns:
         with self._spawning:
             if self._closing.is_set():
                 return None
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.long_run_process"], stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE, env={**os.environ, "WELLWORN_DATABASE": self._store.address},
-                start_new_session=True,
-            )  # fmt: skip
+            self._child = spawn_isolated(self._store)
             return self._child
 
 
-def _answer_of(child: subprocess.Popen[bytes], job: Job, result: Result) -> bytes:
-    with child:
-        with suppress(subprocess.TimeoutExpired):
-            return child.communicate(pickle.dumps((job, result)), max(job.seconds, _LEAST_SECONDS))[0]
-        child.kill()
-    return b""
+def _record_briefly(store: Store, job: Job, result: Result) -> Recorded | None:
+    """For the other process. It gives back none of the data."""
+    signal.signal(signal.SIGTERM, lambda _number, _frame: None)  # The daemon decides how long it may go on.
+    if entry := record_alone(store, job, result):
+        entry.result = replace(entry.result, data=None, nulls=[], withheld=[])
+        entry.state.pop("marks", None)
+    return entry

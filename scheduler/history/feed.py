@@ -16,6 +16,7 @@ from ..store import NoSuchMonitor, Store, change_monitor, monitor_row
 from ..store.tables import monitors
 from ..store.tables import runs as table
 from ..times import moment
+from .long_lists import read_safely
 from .runs import WAS_COMPARED, NoSuchRun, diff, runs
 
 _ENTRIES, _LINES = 20, 100
@@ -66,6 +67,10 @@ def atom(store: Store, secret: str) -> bytes:
 @functools.lru_cache(_REMEMBERED)
 def _entries(store: Store, name: str, number: int, started: datetime, _settings: str) -> list[Element]:
     """A run's entry, or none. Readers ask again and again, and a diff takes as long as its list is."""
+    return read_safely(store, name, _read_entries, number, started)
+
+
+def _read_entries(store: Store, name: str, number: int, started: datetime) -> list[Element]:
     if not (changes := diff(store, name, number).changes):
         return []
     entry, time = Element("entry"), started.isoformat(timespec="seconds")

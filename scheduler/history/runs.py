@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+import orjson
 from sqlalchemy import ColumnElement, Connection, func, literal_column, select
 
 from ...runtime import Usage
@@ -171,10 +172,15 @@ def _numbered(db: Connection, monitor: Row, number: int) -> Any:
 
 def data_of(store: Store, name: str, run: int | None = None) -> Any:
     """A run's data, or the last good data. None if there is none."""
+    return orjson.loads(json_of(store, name, run))
+
+
+def json_of(store: Store, name: str, run: int | None = None) -> bytes:
+    """The same as JSON, which takes a fraction of the memory."""
     with store.reading() as db:
         monitor = monitor_row(db, name)
         digest = monitor["digest"] if run is None else _numbered(db, monitor, run).digest
-        return snapshots.load(db, monitor["id"], digest)
+        return snapshots.json_of(db, monitor["id"], digest)
 
 
 def diff(store: Store, name: str, new: int | None = None, old: int | None = None) -> Diff:

@@ -12,9 +12,11 @@ import orjson
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Integer,
     Select,
     bindparam,
     delete,
+    func,
     insert,
     literal_column,
     select,
@@ -27,6 +29,8 @@ from .tables import snapshots
 
 _SHORT = 8_000  # bytes of JSON, which are stored whole
 
+BULK = func.coalesce(snapshots.c.bulk, 40 * func.length(snapshots.c.data))  # An older release noted none.
+
 _WHICH = snapshots.c.monitor == bindparam("monitor"), snapshots.c.digest == bindparam("digest")
 _HAS, _PUT = select(1).where(*_WHICH), insert(snapshots)
 
@@ -34,7 +38,7 @@ _HAS, _PUT = select(1).where(*_WHICH), insert(snapshots)
 def _chain_query(*wanted: ColumnElement[bool]) -> Select[Any]:
     """A snapshot and its bases, the whole one first. As one query, it cannot see half of a pruning."""
     links = snapshots.c.digest, snapshots.c.base, snapshots.c.step, snapshots.c.data
-    chain = select(*links, literal_column("0").label("depth")).where(*_WHICH).cte(recursive=True)
+    chain = select(*links, literal_column("0", Integer).label("depth")).where(*_WHICH).cte(recursive=True)
     bases = select(*links, chain.c.depth + 1).where(_WHICH[0], snapshots.c.digest == chain.c.base, *wanted)
     chain = chain.union_all(bases)
     return select(chain).order_by(chain.c.depth.desc())

@@ -1,5 +1,6 @@
 """Running jobs in worker processes, so that no workflow can harm the daemon or another monitor."""
 
+from .isolated import NoAnswer, call_in, spawn_isolated
 from .job import Job, Result, Workers, digest_of, size_of
 from .pool import DRAIN_SECONDS, WORKERS, Pool
 from .replay import replay
@@ -12,9 +13,11 @@ __all__ = [
     "DRAIN_SECONDS",
     "WORKERS",
     "Job",
+    "NoAnswer",
     "Pool",
     "Result",
     "Workers",
+    "call_in",
     "can_run_workers",
     "check_system",
     "die_first",
@@ -22,4 +25,5 @@ __all__ = [
     "replay",
     "share_host_limits",
     "size_of",
+    "spawn_isolated",
 ]  # fmt: skip

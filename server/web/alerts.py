@@ -9,6 +9,7 @@ from pydantic import BaseModel, StringConstraints
 from ... import scheduler
 from ...scheduler import Monitor
 from ...scheduler.alerts import check_receiver, send_test
+from ...scheduler.history import read_safely
 from ...scheduler.monitors import (
     Preview,
     add_receiver,
@@ -17,6 +18,7 @@ from ...scheduler.monitors import (
     replace_receiver,
     try_receiver,
 )
+from ..readers import previewed_conditions
 from ..service import Served, Service
 from .catalogue import skill_named
 from .last_runs import last_good_data
@@ -110,4 +112,4 @@ def preview_conditions(asked: Conditions, service: Served) -> Preview:
         if asked.monitor is None:
             return preview(Monitor(folder), asked.when, last_good_data(folder))
         monitor = replace(scheduler.settings_of(service.store, asked.monitor), skill=folder)
-        return preview(monitor, asked.when, scheduler.data_of(service.store, asked.monitor))
+        return read_safely(service.store, asked.monitor, previewed_conditions, monitor, asked.when)

@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from ...runtime.outcome import Failure
@@ -22,9 +22,10 @@ class NamedSkill:
     name: str
     path: str
 
-    def masked(self, message: str) -> str:
-        """The server's own mask knows nothing of folders elsewhere."""
-        return self.service.mask(message.replace(self.path, self.name))
+    @property
+    def masked(self) -> Callable[[str], str]:
+        """The server's own mask knows nothing of folders elsewhere. This one can be sent to another process."""
+        return partial(self.service.mask.with_skill, self.path, self.name)
 
     def monitors(self, limit: int | None) -> list[Status]:
         """The worst first."""

@@ -13,6 +13,7 @@ from ... import scheduler
 from ...runtime import Usage
 from ...runtime.fetch import FreePick
 from ...scheduler import Monitor, Run, Status, Watching
+from ...scheduler.history import run_safely
 from ...scheduler.monitor_notes import notes
 from ...scheduler.monitors import (
     MOST_RECEIVERS,
@@ -24,10 +25,10 @@ from ...scheduler.monitors import (
     receivers,
 )
 from ..addresses import check_reachable
+from ..readers import masked_run
 from ..service import Served, Service
 from .alerts import NewReceiver, check_receivers_may_change
 from .catalogue import skill_at, skill_named, skill_of_monitor
-from .history import masked_run
 from .request_limits import STRICT, Limit, Line, Lines, Offset, Params, Search, Tag, Word, as_texts
 
 router = APIRouter(prefix="/v1/monitors", tags=["monitors"])
@@ -128,8 +129,10 @@ def _watched(service: Service, of: Status, recent: int) -> Watched:
     told["skill"] = skill.name
     told["problem"] = of.problem and skill.masked(of.problem)
     told["alert_error"] = of.alert_error and skill.masked(of.alert_error)
-    told["last_changed"] = masked_run(skill, changed[0]) if changed else None
-    return Watched(**told, declared=bool(of.declared_in), recent=[masked_run(skill, run) for run in runs])
+    told["last_changed"] = masked_run(skill.masked, changed[0]) if changed else None
+    return Watched(
+        **told, declared=bool(of.declared_in), recent=[masked_run(skill.masked, run) for run in runs]
+    )
 
 
 def _in_full(service: Service, name: str, told: Sequence[str] = ()) -> WatchedInFull:
@@ -265,4 +268,4 @@ def run_monitor(name: str, service: Served) -> Run:
     """Run it now, paused or not, and wait for that. It is stored, and alerts and heals follow, as for any run."""
     skill = skill_of_monitor(service, name)
     with service.jobs, skill.masking():
-        return masked_run(skill, scheduler.run_now(service.store, name))
+        return masked_run(skill.masked, run_safely(service.store, name, scheduler.run_now))

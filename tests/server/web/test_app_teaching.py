@@ -104,6 +104,8 @@ def test_a_list_with_details_is_taught_corrected_and_saved_once(api, site, make_
     page.get_by_label("Skill's name").fill("lamps")
     press(page, "Save")
     expect(column(part(page, "Result"), 1)).to_have_count(6)
+    tried = ok(api.post("/v1/conditions", json={"skill": "lamps", "when": ["price > 0"]}))
+    assert (tried["is_of_a_run"], tried["conditions"][0]["holds"]) == (True, 6)
 
     press(page, "Go on teaching")
     page.get_by_title("Rename title").click()

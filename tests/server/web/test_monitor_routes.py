@@ -13,6 +13,7 @@ from wellworn.explorer import learn as learn_here
 from wellworn.runtime import Outcome
 from wellworn.scheduler import Monitor, add_run, heal_now, settings_of, watch_file
 from wellworn.scheduler import watch as watch_here
+from wellworn.scheduler.history import long_lists
 
 
 @pytest.fixture
@@ -53,6 +54,32 @@ def test_monitors_are_paged_searched_and_filtered(api, shop):
     assert (
         api.post("/v1/monitors", json={"skill": "goods", "name": "shop-b", "every": "1h"}).status_code == 409
     )
+
+
+def test_a_long_list_is_run_and_read_in_other_processes(api, shop, watched, monkeypatch):
+    url, spawn, children = "/v1/monitors/goods", long_lists.spawn_isolated, []
+    paths = ["diff?limit=1", "plot", "export?data=true&format=json", "diff?new=9"]
+
+    def spawned(store):
+        children.append(spawn(store))
+        return children[-1]
+
+    def killed(store):
+        (child := spawn(store)).kill()
+        return child
+
+    shop.prices["Oak oar"] = 55.0
+    with monkeypatch.context() as patch:
+        patch.setattr(long_lists, "_HEAVY", 0)
+        patch.setattr(long_lists, "spawn_isolated", spawned)
+        assert run(api)["changed"] == 1
+        answers = [api.get(f"{url}/{path}") for path in paths]
+        assert "Oak oar" in api.get(ok(api.put(f"{url}/feed"))["path"]).text
+        assert ([each.status_code for each in answers], len(children)) == ([200, 200, 200, 404], 6)
+        patch.setattr(long_lists, "spawn_isolated", killed)
+        refused = api.get(f"{url}/plot")
+        assert (refused.status_code, refused.json()["reason"]) == (503, "limit")
+    assert [api.get(f"{url}/{path}").text for path in paths] == [each.text for each in answers]
 
 
 def test_history_as_runs_diffs_series_and_files(api, shop, watched):
