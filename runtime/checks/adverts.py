@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ..document import ADVERT, Element, advert_label
+from ..document import ADVERT, Element, advert_label, matching
 from ..extract import Extraction
 from ..lexicon.regions import ADVERT_LABELS
 from .baseline import Baseline
@@ -26,7 +26,7 @@ def check_adverts(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
         return
     has_labels = not ADVERT_LABELS.words.isdisjoint(page.index.captions.split("\n"))
     labels = [advert_label(record) if has_labels else None for record in records]
-    if not any(labels) and not page.index.matches_any(records, ADVERT):
+    if not any(labels) and not matching(records, ADVERT):
         return  # Nearly every page is settled here.
     paid = list(_paid(records, labels, baseline))
     for place in paid:

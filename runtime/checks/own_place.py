@@ -13,7 +13,7 @@ from ..lexicon.lists import AND, OR
 from ..locators import Css, Label, Locator, Nth
 from ..readers import Boolean, shape_of
 from .baseline import FieldBaseline
-from .structure import digest, kind_of
+from .structure import Markup, digest, kind_of, markup_down_to
 
 TEXTS_OF_A_THING = 3  # A block with so many tells of something, as a comment has a name, a time and a text.
 _NEAR = 2  # levels from a value up to what holds its neighbours too
@@ -116,12 +116,14 @@ def _tells_a_time(node: Text) -> bool:
 
 def way_to(element: Element) -> str:
     """The digest of the way down to an element, whose own classes may tell a state such as "missing"."""
-    return digest(" ".join([*map(way_into, _ancestors(element)[:1]), element.tag]))
+    above = _way_along(markup_down_to(element)[:-1])
+    return digest(f"{above} {element.tag}".lstrip())
 
 
 def way_into(element: Element) -> str:
     """The digest of each tag and first class, from the page's body down to the element."""
-    return reduce(_one_further, reversed([element, *_ancestors(element)]), "")
+    *above, own = markup_down_to(element)
+    return _way_through(_way_along(tuple(above)), own)
 
 
 def area_around(element: Element) -> Element:
@@ -184,12 +186,14 @@ def _ancestors(element: Element) -> list[Element]:
     return [each for each in element.ancestors if isinstance(each, Element) and each.tag != "html"]
 
 
-def _one_further(way: str, element: Element) -> str:
-    return _way_through(way, element.tag, element.attr("class"))
+@lru_cache(256)
+def _way_along(way: tuple[Markup, ...]) -> str:
+    return reduce(_way_through, [markup for markup in way if markup[0] != "html"], "")
 
 
 @lru_cache(4096)
-def _way_through(way: str, tag: str, classes: str | None) -> str:
+def _way_through(way: str, markup: Markup) -> str:
+    tag, classes = markup
     first = "".join(classes.split()[:1]) if classes and tag != "body" else ""
     return digest(f"{way} {tag} {''.join(filter(str.isalpha, first))}")
 
@@ -198,7 +202,7 @@ def _ways(page: Document) -> Iterator[tuple[Element, str]]:
     pending = [(body, "") for body in page.root.select("body")]
     while pending:
         element, above = pending.pop()
-        yield element, (way := _one_further(above, element))
+        yield element, (way := _way_through(above, (element.tag, element.attr("class"))))
         pending += ((child, way) for child in children_of(element))
 
 

@@ -74,8 +74,9 @@ def _struck_signs(page: Document, currency: str) -> Counter[Node]:
     """How often each element holds the currency in something that is struck out."""
     counts, struck = Counter[Node](), page.visibility.struck
     for element in struck:
-        if (count := element.text.count(currency)) and struck.isdisjoint(holders := list(element.ancestors)):
-            counts.update(holders * count)
+        holders = list(element.ancestors)
+        if struck.isdisjoint(holders):
+            counts.update(holders * element.text.count(currency))
     return counts
 
 
@@ -112,7 +113,7 @@ def prices_around(page: Document, column: Column, scope: Any, currency: str) -> 
     for node in page.text_nodes(area, currency):
         if not isinstance(element := node.parent, Element) or element.tag in ("script", "style", "option"):
             continue
-        is_struck = not page.visibility.struck.isdisjoint((element, *element.ancestors))
+        is_struck = page.visibility.strikes(element)
         if not is_struck and (
             not page.shows(element, area) or _is_another_things(page, area, element, scope)
         ):

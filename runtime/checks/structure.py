@@ -8,6 +8,8 @@ from zlib import crc32
 
 from ..document import Element, Node, Text
 
+Markup = tuple[str, str | None]  # an element's tag and classes
+
 _MOST_RECORDS = 50
 
 
@@ -25,10 +27,21 @@ def _digest_of_markup(tag: str, classes: str | None) -> str:
     return digest(f"{tag} {re.sub(r'[0-9]+', '', classes or '')}")  # Figures in a class are often an id.
 
 
+def markup_down_to(node: Node) -> tuple[Markup, ...]:
+    """The tag and classes of each element from the page's top down to the node."""
+    way = [(each.tag, each.attr("class")) for each in (node, *node.ancestors) if isinstance(each, Element)]
+    return tuple(reversed(way))
+
+
 def surroundings_of(node: Node) -> str:
     """The digest of the way down to an element. The classes of <html> and <body> name the page, and do not count."""
-    way = (each for each in (node, *node.ancestors) if isinstance(each, Element))
-    return digest(" ".join(kind_of(each) for each in way if each.tag not in ("html", "body")))
+    return _surroundings(markup_down_to(node))
+
+
+@lru_cache(256)
+def _surroundings(way: tuple[Markup, ...]) -> str:
+    kinds = (_digest_of_markup(tag, classes) for tag, classes in reversed(way) if tag not in ("html", "body"))
+    return digest(" ".join(kinds))
 
 
 def part_of(record: Element, element: Element) -> str:

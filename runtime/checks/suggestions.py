@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..document import SUBHEADING, Document, Element, Node, regions_of, text_of
+from ..document import SUBHEADING, Document, Element, Node, Region, may_have_inside, regions_of, text_of
 from ..extract import Extraction, introductions
 from ..lexicon.list_notices import TO_THE_VISITOR
 from ..lexicon.regions import SUGGESTION_HEADINGS
 from .baseline import Baseline
 from .finding import Finding, foreign, quoted
 
-_APART = frozenset({"suggestions", "sidebar"})
+_APART = frozenset[Region]({"suggestions", "sidebar"})
 _HEADING = f":is({SUBHEADING})"
 _MOST_GROUPS = 10
 
@@ -38,6 +38,10 @@ def offer_over(page: Document, records: list[Element]) -> dict[Element, str | No
 
 def _among_the_records(found: Extraction, baseline: Baseline) -> Iterator[Finding]:
     page, records = found.page, found.records
+    around = set(records[0].ancestors)
+    holder = next(filter(around.__contains__, records[-1].ancestors), None)  # Copies have none in common.
+    if holder is not None and not may_have_inside(page, holder, *_APART):
+        return  # Nearly every list of cards is settled here.
     groups = list({record.parent: record for record in records}.values())
     sample = [records[0], *groups[:: 1 + len(groups) // _MOST_GROUPS], records[-1]]
     regions = {_APART & regions_of(page, record) for record in sample}

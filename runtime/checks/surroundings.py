@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..document import OTHER_THINGS, Document, Element, blocks_of, former_price_label, regions_of
+from ..document import OTHER_THINGS, Document, Element, blocks_around, former_price_label, regions_of
 from ..extract import Column, Extraction, Field
 from ..lexicon.prices import BUYING, CHARGES
 from ..locators import Css
@@ -58,9 +58,9 @@ def _doubt_about_new_place(
 
 def foreign_items(page: Document, field: Field, items: list[Element]) -> list[Element]:
     """Those of a list-valued field's items that stand in comments or a sidebar, if it has others too."""
-    if not field.many or len(items) < 2 or type(field.shown) is not Css:
+    if page.kind != "html" or not field.many or len(items) < 2 or type(field.shown) is not Css:
         return []
-    blocks = set(blocks_of(page, "sidebar", "comments"))
+    blocks = blocks_around(items, "sidebar", "comments")
     apart = [item for item in items if not blocks.isdisjoint(item.ancestors)] if blocks else []
     return apart if len(apart) < len(items) else []
 

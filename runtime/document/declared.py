@@ -53,12 +53,18 @@ class Graph:
         self.things = list(objects_in(found))
         tops = _objects(found)
         self.tops = tops + _objects([top.get(key) for top in tops for key in ("@graph", "mainEntity")])
+        self._by_type: dict[str, list[dict[str, Any]]] = {}
         self._by_id = {
             str(thing["@id"]): thing for thing in self.things if "@id" in thing and thing.keys() - _BARE
         }
 
     def of_type(self, name: str) -> list[dict[str, Any]]:
         """The page's own things of this type; only if it has none, those that other things mention."""
+        if name not in self._by_type:
+            self._by_type[name] = self._find_type(name)
+        return self._by_type[name].copy()
+
+    def _find_type(self, name: str) -> list[dict[str, Any]]:
         tops = [thing for thing in self.tops if name in types_of(thing)]
         if name == "Article":  # A paper declares its reviews and videos under other types.
             tops = tops or [thing for thing in self.tops if "headline" in thing]

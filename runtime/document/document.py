@@ -25,6 +25,7 @@ T = TypeVar("T")
 _UNKNOWN: Any = object()
 _DEEPEST = 500  # The HTML parser flattens what lies deeper than 512.
 _DEEP = XPath("/*" * 48)  # as few pages are. Each level takes time to ask for, whether it is there or not.
+_BYTES_A_LOOK = 2_500  # To look at one element takes about as long as to search so much of a page.
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""")
 _NOT_PLAIN = ("\n//", "/.", "\\", "\t", "\r")  # in paths, each after a line break
@@ -118,7 +119,8 @@ class Document:
     def visibility(self) -> Visibility:
         """What is hidden or struck out."""
         styles = self.index.select("style:not([media=print])")
-        return Visibility(self.index, [style.text for style in styles])
+        looks = len(self.body) // _BYTES_A_LOOK if self.kind == "html" else 0
+        return Visibility(self.index, [style.text for style in styles], looks)
 
     @cached_property
     def order(self) -> dict[Node, int]:
@@ -168,8 +170,7 @@ class Document:
         wrapper = Element("div", children=[copy.deepcopy(node) for node in nodes])
         if at is not None:
             self.anchors[wrapper] = at
-        if self.visibility.unread:
-            self.visibility.add(wrapper)
+        self.visibility.add_copy(wrapper)
         return wrapper
 
     def adopt(self, rebuilt: Element, at: Element) -> None:

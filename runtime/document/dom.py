@@ -1,7 +1,8 @@
 """Markup as a tree, and the text that a reader sees in it. No other module imports turbohtml."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from itertools import compress, repeat
 from typing import cast
 
 from turbohtml import (
@@ -83,6 +84,11 @@ def are_nested(scopes: Iterable[object]) -> bool:
 def children_of(node: Node) -> list[Element]:
     """The elements directly inside the node."""
     return [child for child in node.children if isinstance(child, Element)]
+
+
+def matching(elements: Collection[Element], selector: str) -> list[Element]:
+    """Those of the elements that match the selector."""
+    return list(compress(elements, map(Element.matches, elements, repeat(selector))))
 
 
 def texts_in(scope: Node) -> Iterator[tuple[str, Text]]:

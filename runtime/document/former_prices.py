@@ -12,8 +12,7 @@ _LONGEST = 60  # characters of a price with its label
 
 def is_former_price(page: Document, element: Element) -> bool:
     """Whether the element is struck out, stands in something that is, or is labelled as a former price."""
-    is_struck = not page.visibility.struck.isdisjoint((element, *element.ancestors))
-    return is_struck or former_price_label(element) is not None
+    return page.visibility.strikes(element) or former_price_label(element) is not None
 
 
 def former_price_label(element: Element) -> str | None:

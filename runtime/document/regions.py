@@ -1,11 +1,12 @@
 """The parts of a page that stand around its content: menus, a basket, advertisements, suggestions."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from itertools import filterfalse
 from typing import Literal
 
 from ..lexicon.regions import ADVERT_LABELS, PAGER_WORDS, SUGGESTION_HEADINGS
 from .document import Document, per_page
-from .dom import Element, Node, children_of, lines_of, text_of, texts_in
+from .dom import Element, Node, children_of, lines_of, matching, text_of, texts_in
 from .elements import SUBHEADING
 from .folding import words_in
 
@@ -110,6 +111,28 @@ def blocks_of(page: Document, *regions: Region) -> list[Element]:
     return list(dict.fromkeys(blocks))
 
 
+def blocks_around(elements: Iterable[Element], *regions: Region) -> set[Element]:
+    """The elements that hold some of these, and are one of the regions by their markup."""
+    parents = {element.parent for element in elements}
+    holders = {
+        each
+        for parent in parents
+        if parent
+        for each in (parent, *parent.ancestors)
+        if isinstance(each, Element)
+    }
+    named = matching(holders, ", ".join(_SELECTORS[region] for region in regions))
+    return set(filterfalse(_holds_the_content, named))
+
+
+def may_have_inside(page: Document, holder: Node, *regions: Region) -> bool:
+    """Whether something inside the holder may be one of these regions. If not, none need be looked at."""
+    marks = page.index.in_any_order(", ".join(_SELECTORS[region] for region in regions))
+    if "suggestions" in regions:
+        marks += holder.select(f"{_HEADING}:not(:has(a[href]))")
+    return any(holder in list(mark.ancestors) for mark in marks)
+
+
 def content_lines(page: Document, scope: Node | None = None) -> list[str]:
     """The lines that a visitor reads in the scope, or in the page's body, outside every region."""
     if page.kind == "json":
@@ -140,7 +163,7 @@ def _own_regions(page: Document, element: Element) -> list[Region]:
     if page.kind != "html":
         return []
     regions: list[Region] = []
-    if page.index.matches_any([element], _ANY_REGION) and not _holds_the_content(element):
+    if element.matches(_ANY_REGION) and not _holds_the_content(element):
         regions = [region for region, selector in _SELECTORS.items() if element.matches(selector)]
     if element.parent is not None and element in _suggested_in(page, element.parent):
         regions.append("suggestions")

@@ -1,12 +1,11 @@
 """An index of what occurs in a page, so that a list of dozens of selectors costs only the few that may match."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import compress, repeat
 from typing import NamedTuple, cast
 
-from .dom import Element, Node, XPath
+from .dom import Element, Node, XPath, matching
 
 _LONGEST_CAPTION = 120
 _NEEDS_A_WORD = r'\.([\w-]+)|\[class[*^$]="?([^]"\s]+ ?)"?(?: i)?]|\[style[*^$]="?([^]"]+?)"?(?: i)?]'
@@ -14,19 +13,12 @@ _CLASSES = XPath("descendant::*/@class")
 
 
 class _Part(NamedTuple):
-    """One selector of a list. It needs a `word` among the classes and styles, and an `attribute` on its element."""
+    """One selector of a list, and what it needs: a class's `name`, a `word` in a class or a style, an `attribute`."""
 
     selector: str
+    name: str
     word: str
     attribute: str | None
-
-
-class _Possible(NamedTuple):
-    """The selectors that may match: those that need no attribute, a list for each attribute, and all as one list."""
-
-    alone: list[str]
-    by_attribute: dict[str, str]
-    joined: str
 
 
 class SelectorIndex:
@@ -38,9 +30,15 @@ class SelectorIndex:
     def __init__(self, scope: Node) -> None:
         self._scope = scope
         self._holders: dict[str, list[Element]] = {}
-        self.classes = set(" ".join(set(cast("list[str]", _CLASSES(scope)))).lower().split())
+
+    @cached_property
+    def classes(self) -> set[str]:
+        return set(" ".join(set(cast("list[str]", _CLASSES(self._scope)))).lower().split())
+
+    @cached_property
+    def _words(self) -> str:
         styles = {element.attr("style") or "" for element in self._having("style")}
-        self._words = " ".join(["", *self.classes, " ".join(styles).lower(), ""])
+        return " ".join(["", *self.classes, " ".join(styles).lower(), ""])
 
     @cached_property
     def captions(self) -> str:
@@ -59,22 +57,16 @@ class SelectorIndex:
         """The same, sooner. An element may come twice."""
         return [element for _, elements in self._matches(selectors) for element in elements]
 
-    def matches_any(self, elements: Iterable[Element], selectors: str) -> bool:
-        """Whether one of these elements of the tree matches, which takes no walk."""
-        joined = _possible(selectors, self._words).joined
-        return bool(joined) and any(map(Element.matches, elements, repeat(joined)))
-
     def _matches(self, selectors: str) -> Iterator[tuple[str, list[Element]]]:
         """Those of the selectors that match something, each with its elements."""
-        alone, by_attribute, _ = _possible(selectors, self._words)
-        for selector in alone:
-            if found := self._scope.select(selector):
-                yield selector, found
-        for attribute, selector in by_attribute.items():
-            holders = self._having(attribute)
-            if holders and (
-                found := list(compress(holders, map(Element.matches, holders, repeat(selector))))
-            ):
+        for selector, name, word, attribute in _parts(selectors):
+            if (name and name not in self.classes) or (word and word not in self._words):
+                continue
+            if attribute:
+                found = (holders := self._having(attribute)) and matching(holders, selector)
+            else:
+                found = self._scope.select(selector)
+            if found:
                 yield selector, found
 
     def _having(self, attribute: str) -> list[Element]:
@@ -83,23 +75,13 @@ class SelectorIndex:
         return self._holders[attribute]
 
 
-@lru_cache(64)
-def _possible(selectors: str, words: str) -> _Possible:
-    parts = [part for part in _parts(selectors) if part.word in words]
-    groups: dict[str | None, list[str]] = {}
-    for part in parts:
-        groups.setdefault(part.attribute, []).append(part.selector)
-    by_attribute = {attribute: ", ".join(group) for attribute, group in groups.items() if attribute}
-    return _Possible(groups.get(None, []), by_attribute, ", ".join(part.selector for part in parts))
-
-
 @lru_cache(256)
 def _parts(selectors: str) -> list[_Part]:
     parts: list[_Part] = []
     for selector in re.split(r", (?![^()]*\))", selectors):
         need = re.match(_NEEDS_A_WORD, selector)
-        word = (f" {need[1]} " if need[1] else need[2] or need[3]) if need else ""
-        parts.append(_Part(selector, word.lower(), _attribute_of(selector)))
+        name, in_class, in_style = map(str.lower, need.groups("")) if need else ("", "", "")
+        parts.append(_Part(selector, name, in_class or in_style, _attribute_of(selector)))
     return parts
 
 

@@ -1,11 +1,11 @@
 """What a visitor does not see, or sees struck out. Neither is the value."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from ..lexicon.prices import STRUCK_PRICE_PARTS, STRUCK_PRICE_WORDS
-from .dom import Element, Node, text_of, texts_of
+from .dom import Element, Node, lines_of, matching, text_of, texts_of
 from .footnotes import LAST_CHARACTERS, MAYBE_MARKS, is_a_mark, without_typed_mark
 from .selector_index import SelectorIndex
 
@@ -35,58 +35,165 @@ _STRUCK_CLASS = (
 )
 # A class says "old price" of a price. On something longer it means something else.
 _LONGEST_PRICE = 60
+_COLUMNS = 4  # A column seldom comes alone, so there must be looks left for so many like it.
+
+_Select = Callable[[str], list[Element]]
 
 
 class Visibility:
-    """Which elements of a tree are hidden or struck out.
+    """Which elements of a page are hidden or struck out.
 
-    `struck` are the struck-out ones, `hidden_roots` those and the hidden ones, and `hidden` these with all inside
-    them. `unread` is what a text goes without: `hidden_roots`, badges and the marks of footnotes.
+    A record's few values are judged by what stands around and in them. The whole page is searched only once
+    about `looks` elements have been asked about, or one of the sets is.
     """
 
-    def __init__(self, scope: Node | SelectorIndex, sheets: Sequence[str] = ()) -> None:
-        self._hiding, self._striking = _styled_classes(*sheets)
-        self.struck: set[Element] = set()
-        self.hidden_roots: set[Element] = set()
-        self.hidden: set[Element] = set()
-        self.unread: set[Element] = set()
-        self.add(scope)
+    def __init__(self, index: SelectorIndex, sheets: Sequence[str] = (), looks: int = 0) -> None:
+        self._index, self._looks = index, looks
+        self._is_searched = self._has_all_struck = False
+        hiding, striking = _styled_classes(*sheets)
+        self._hiding, self._striking = HIDDEN + hiding, _STRUCK + striking
+        self._any = ", ".join([self._hiding, self._striking, _MAYBE_STRUCK, _BADGES, MAYBE_MARKS])
+        self._seen: set[Node] = set()  # with all that holds them
+        self._struck: set[Element] = set()
+        self._hidden_roots: set[Element] = set()
+        self._hidden: set[Element] = set()
+        self._unread: set[Element] = set()
 
-    def add(self, scope: Node | SelectorIndex) -> None:
-        """Takes in the elements of another tree."""
-        select = scope.in_any_order if isinstance(scope, SelectorIndex) else scope.select
-        struck = select(_STRUCK + self._striking) + _struck_by_class(scope)
-        self.struck.update(struck)
-        self.unread.update(select(_BADGES), filter(is_a_mark, select(MAYBE_MARKS)))
-        for root in (*select(HIDDEN + self._hiding), *struck):
-            if root.tag not in ("html", "body"):
-                self.hidden_roots.add(root)
-                self.unread.add(root)
-                if root not in self.hidden:
-                    self.hidden.update(root.iter_elements(include_self=True))
+    @property
+    def struck(self) -> set[Element]:
+        """The elements that are struck out."""
+        self._search_for_struck()
+        return self._struck
+
+    @property
+    def hidden_roots(self) -> set[Element]:
+        """The hidden and the struck-out elements."""
+        self._search()
+        return self._hidden_roots
+
+    @property
+    def hidden(self) -> set[Element]:
+        """The `hidden_roots`, with all inside them."""
+        self._search()
+        return self._hidden
+
+    @property
+    def unread(self) -> set[Element]:
+        """What a text goes without: the `hidden_roots`, badges and the marks of footnotes."""
+        self._search()
+        return self._unread
+
+    def add(self, scope: Node) -> None:
+        """Takes in the elements inside the scope, which may be another tree."""
+        self._take(scope.select(self._any))
+
+    def add_copy(self, copy: Element) -> None:
+        """Takes in a copy of some of the page, unless the page is known to hide nothing."""
+        if self._may_look_at(1) or self._unread:
+            self.add(copy)
 
     def text(self, element: Node, without: str | None = None) -> str:
         """What a visitor reads in the element: without its badges and marks, unless it has nothing else."""
-        text = text_of(element, without, self.unread) or text_of(element, without, self.hidden_roots)
+        self._look_in([element])
+        text = text_of(element, without, self._unread) or text_of(element, without, self._hidden_roots)
         return without_typed_mark(text, element) if text[-1:] in LAST_CHARACTERS else text
 
     def texts(self, elements: Sequence[Element]) -> list[str]:
         """The same for a column, much sooner; but "" for an element that has nothing else."""
-        texts = texts_of(elements, self.unread)
+        self._look_in(elements)
+        texts = texts_of(elements, self._unread)
         if LAST_CHARACTERS.isdisjoint([text[-1:] for text in texts]):
             return texts
         return list(map(without_typed_mark, texts, elements))
 
+    def lines(self, element: Element, without: str | None = None) -> list[str]:
+        """The lines that show in the element."""
+        self._look_in([element])
+        return lines_of(element, without, self._hidden_roots)
+
+    def hides_any(self, elements: Sequence[Element]) -> bool:
+        """Whether one of them is hidden, or stands in something that is."""
+        self._look_around(elements)
+        return bool(self._hidden) and not self._hidden.isdisjoint(elements)
+
     def hides(self, element: Element, within: Node | None = None) -> bool:
         """Whether the element is hidden. In a record that is itself folded away, only what that hides counts."""
-        if element not in self.hidden:
+        if not self._is_searched:
+            self._look_around([element])
+        if element not in self._hidden:
             return False
-        if within not in self.hidden:
+        if within not in self._hidden:
             return True
         for node in (element, *element.ancestors):
-            if node == within or node in self.hidden_roots:
+            if node == within or node in self._hidden_roots:
                 return node != within
         return False
+
+    def strikes(self, element: Element) -> bool:
+        """Whether the element is struck out, or stands in something that is."""
+        self._look_around([element])
+        return not self._struck.isdisjoint((element, *element.ancestors))
+
+    def _look_in(self, elements: Sequence[Node]) -> None:
+        if not self._is_searched and self._may_look_at(len(elements)):
+            for element in elements:
+                self.add(element)
+
+    def _look_around(self, elements: Sequence[Element]) -> None:
+        if self._is_searched or self._seen.issuperset(elements) or not self._may_look_at(len(elements)):
+            return
+        new: list[Element] = []
+        for node in elements:
+            while node is not None and node not in self._seen:
+                self._seen.add(node)
+                if isinstance(node, Element):  # A template's content stands in a fragment.
+                    new.append(node)
+                node = node.parent
+        self._take(matching(new, self._any))
+
+    def _may_look_at(self, count: int) -> bool:
+        """Whether so many more elements may be looked at. If not, the page is searched."""
+        if count * _COLUMNS > self._looks:
+            self._search()
+        self._looks -= count
+        return not self._is_searched
+
+    def _search(self) -> None:
+        if not self._is_searched:
+            self._is_searched = True
+            self._search_for_struck()
+            self._enter_unread(self._index.in_any_order)
+
+    def _search_for_struck(self) -> None:
+        if self._has_all_struck:
+            return
+        self._has_all_struck, select, old = True, self._index.in_any_order, STRUCK_PRICE_WORDS.words
+        names = [name for name in self._index.classes if "price" in name or "strik" in name or name in old]
+        self._enter_struck(select, select(_MAYBE_STRUCK) if any(map(_says_struck, names)) else [])
+
+    def _take(self, elements: list[Element]) -> None:
+        if elements:
+            select = partial(matching, elements)
+            self._enter_struck(select, select(_MAYBE_STRUCK))
+            self._enter_unread(select)
+
+    def _enter_struck(self, select: _Select, prices: list[Element]) -> None:
+        """Enters what is struck out by its tag or style, and those of the `prices` that are by their class."""
+        struck = [*select(self._striking), *filter(_is_struck_by_class, prices)]
+        self._struck.update(struck)
+        self._enter_hidden(struck)
+
+    def _enter_unread(self, select: _Select) -> None:
+        self._unread.update(select(_BADGES), filter(is_a_mark, select(MAYBE_MARKS)))
+        self._enter_hidden(select(self._hiding))
+
+    def _enter_hidden(self, roots: list[Element]) -> None:
+        for root in roots:
+            if root.tag not in ("html", "body"):
+                self._hidden_roots.add(root)
+                self._unread.add(root)
+                if root not in self._hidden:
+                    self._hidden.update(root.iter_elements(include_self=True))
 
 
 def may_be_hidden(element: Element) -> bool:
@@ -94,18 +201,9 @@ def may_be_hidden(element: Element) -> bool:
     return re.search(_PREFIXED_HIDDEN, element.attr("class") or "") is not None
 
 
-def _struck_by_class(scope: Node | SelectorIndex) -> list[Element]:
-    """The prices whose class says that a style sheet strikes them out."""
-    if isinstance(scope, SelectorIndex):
-        old = STRUCK_PRICE_WORDS.words
-        names = [name for name in scope.classes if "price" in name or "strik" in name or name in old]
-        if not any(map(_says_struck, names)):
-            return []
-    return [
-        element
-        for element in scope.select(_MAYBE_STRUCK)
-        if _says_struck(element.attr("class") or "") and len(element.text.strip()) < _LONGEST_PRICE
-    ]
+def _is_struck_by_class(element: Element) -> bool:
+    """Whether it is a price whose class says that a style sheet strikes it out."""
+    return _says_struck(element.attr("class") or "") and len(element.text.strip()) < _LONGEST_PRICE
 
 
 @lru_cache(4096)

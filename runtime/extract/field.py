@@ -153,9 +153,15 @@ class Field:
         first = self._one_in_each(self.locators[0], page, scopes)
         if not first or any(self._one_in_each(other, page, scopes) != first for other in self.locators[1:]):
             return None
-        # Markup alone may still give the price that the page strikes out.
-        may_be_struck = page.visibility.struck and not any(locator.is_shown for locator in self.locators)
-        return None if may_be_struck and any(map(is_exact, first)) else first
+        return None if self._may_be_struck_out(page, first) else first
+
+    def _may_be_struck_out(self, page: Document, values: list[Any]) -> bool:
+        """Whether markup alone gives a figure, which may be the price that the page strikes out."""
+        if any(locator.is_shown for locator in self.locators):
+            return False
+        if len(values) == 1 and not is_exact(values[0]):
+            return False  # This spares the search of a lone record's page.
+        return bool(page.visibility.struck) and any(map(is_exact, values))
 
     def _one_in_each(self, locator: Locator, page: Document, scopes: Sequence[Any]) -> list[Any] | None:
         """A locator's value in each scope, if it has just one readable value in every one."""

@@ -65,8 +65,8 @@ def _plain(value: Any) -> Any:
     if not isinstance(text := value, str):
         return value
     for _ in range(2):  # It may have been escaped twice.
-        if re.search(_MARKUP, text):
+        if "<" in text and re.search(_MARKUP, text):
             text = "\n".join(lines_of(parse_fragment(text)))
-        elif (plain := without_entities(text)) != text:
+        elif "&" in text and (plain := without_entities(text)) != text:
             text = "\n".join(" ".join(line.split()) for line in plain.split("\n") if line.strip())
-    return re.sub(r" \((\([^()]*\))\)\Z", r" \1", text)
+    return re.sub(r" \((\([^()]*\))\)\Z", r" \1", text) if text.endswith("))") else text

@@ -199,7 +199,7 @@ class ElementLocator(Locator):
             found = [each for part in self._parts(page, scope) for each in self.elements(page, part)]
         else:
             found = self.elements(page, scope)
-        if not (self.hidden or page.visibility.hidden.isdisjoint(found)):
+        if not self.hidden and page.visibility.hides_any(found):
             found = [element for element in found if page.shows(element, scope)]
         if self.blocks and (rest := set(blocks_among(page, found))):
             rest.update(found)
@@ -233,9 +233,9 @@ class ElementLocator(Locator):
             items = {element for element in elements if are_items or element.tag == "li"}
             if items:
                 elements = [each for each in elements if items.isdisjoint(each.ancestors)]
-        unseen = () if self.hidden else page.visibility.hidden_roots
         if self.lines:
-            return [line for element in elements for line in lines_of(element, self.without, unseen)]
+            lines = lines_of if self.hidden else page.visibility.lines
+            return [line for element in elements for line in lines(element, self.without)]
         text = text_of if self.hidden else page.visibility.text
         return [found for element in elements if (found := text(element, self.without))]
 
@@ -256,7 +256,7 @@ class ElementLocator(Locator):
             elements = self.element_in_each(page, scopes)
         except ValueError:
             return None
-        if not self.hidden and (unseen := page.visibility.hidden) and not unseen.isdisjoint(elements):
+        if not self.hidden and page.visibility.hides_any(elements):
             return None
         if attr := self.attr:
             texts = _attributes(elements, attr)

@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import compress, repeat
+from operator import contains
 
 from ..document import (
     CLICKABLE,
@@ -10,12 +12,14 @@ from ..document import (
     Element,
     blocks_of,
     is_beside_the_list,
+    matching,
     per_page,
     text_of,
     words_in,
 )
 from ..lexicon.paging import BESIDE_NEXT, NEXT, PAGE
 
+_CONTROLS = f"link[rel~=next], {CLICKABLE}"
 _NAMED = (
     "[rel~=next i], [aria-label], [title], [value], [class*=next i], [id*=next i], [class*=next i] > *, "
     ":has(img[alt])"
@@ -75,7 +79,7 @@ def are_words_for_next(text: str) -> bool:
 @per_page
 def controls_of(page: Document) -> tuple[list[Element], list[str]]:
     """A page's links and buttons, and the text of each."""
-    controls = (page.root if page.kind == "xml" else page.index).select(f"link[rel~=next], {CLICKABLE}")
+    controls = page.root.select(_CONTROLS) if page.kind != "json" else list[Element]()
     return controls, [control.text.strip() for control in controls]
 
 
@@ -84,13 +88,10 @@ def saying_next(page: Document) -> list[Element]:
     """All of a page's links and buttons that `says_next` holds for."""
     controls, texts = controls_of(page)
     # Most links have nothing but their words, and those have no word for next.
-    words = list(filter(" ".join(texts).lower().__contains__, NEXT.words))
-    return [
-        control
-        for control, text in zip(controls, texts, strict=True)
-        if control.matches(_NAMED) or (words and any(map(text.lower().__contains__, words)))
-        if says_next(control)
-    ]
+    likely = set(matching(controls, _NAMED))
+    for word in filter(" ".join(texts).lower().__contains__, NEXT.words):
+        likely.update(compress(controls, map(contains, map(str.lower, texts), repeat(word))))
+    return list(filter(says_next, filter(likely.__contains__, controls))) if likely else []
 
 
 @per_page

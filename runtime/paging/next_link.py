@@ -60,7 +60,7 @@ def _candidates(page: Document, records: int, pages: int) -> Iterator[Element]:
                 yield control
     if not _ARROWS.isdisjoint(texts):
         yield from (control for control, text in zip(controls, texts, strict=True) if text in _ARROWS)
-    yield from _counting_on(page, controls, records, pages)
+    yield from _counting_on(page, records, pages)
     if not DOUBLE_ARROWS.isdisjoint(texts):
         yield from (control for control, text in zip(controls, texts, strict=True) if text in DOUBLE_ARROWS)
 
@@ -71,14 +71,16 @@ def _number_of(url: str, pages: int) -> int:
     return max(1, pages) if counter and counter[0] == "offset" else max(pages, page_number_of(url))
 
 
-def _counting_on(page: Document, controls: list[Element], records: int, pages: int) -> Iterator[Element]:
+def _counting_on(page: Document, records: int, pages: int) -> Iterator[Element]:
     """The links, whatever their words, that name the next page or record of this list by a plain word."""
     number, offset = str(page_number_of(page.url) + 1), str(records)
-    addresses = [link.attr("href") or "" for link in controls]
-    if not counter_in("\n".join([each for each in addresses if number in each or offset in each])):
+    selector = f'a:is([href*="{number}"], [href*="{offset}"])'
+    links: list[Element] = page.root.select(selector) if page.kind != "json" else []
+    addresses = [link.attr("href") or "" for link in links]
+    if not counter_in("\n".join(addresses)):
         return  # Most pages are settled here.
-    for link, address in zip(controls, addresses, strict=True):
-        if (number not in address and offset not in address) or not counter_in(address):
+    for link, address in zip(links, addresses, strict=True):
+        if not counter_in(address):
             continue
         url = page.absolute(address)
         is_next = is_same_list(page.url, url) and counts_on(page.url, url, pages, records)

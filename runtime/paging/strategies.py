@@ -17,6 +17,8 @@ from .neighbourhood import is_at_the_list
 from .next_link import next_url, signs_of_more
 from .page import Page
 
+_BUTTONS = Css('button:not([type=button]), input[type=submit], a[href*="__doPostBack"]', within="form")
+
 
 @dataclass(frozen=True)
 class NextLink:
@@ -127,9 +129,8 @@ def pressable(page: Document, pages_read: int = 1) -> list[Element]:
     """The buttons that lead on in a list: not those of a form that people fill in, such as a checkout."""
     if page.kind != "html" or page.root.select_one("form") is None:
         return []
-    buttons = Css('form :is(button:not([type=button]), input[type=submit], a[href*="__doPostBack"])')
     personal = "textarea, input:is([type=password], [type=email], [type=file], [type=tel], [required])"
-    found = _leading_on(page, buttons.nodes(page, page.root), pages_read)
+    found = _leading_on(page, _BUTTONS.nodes(page, page.root), pages_read)
     return [button for button in found if (form := button.closest("form")) and not form.select_one(personal)]
 
 

@@ -30,7 +30,5 @@ def test_on_random_trees():
         for selectors in SELECTORS:
             assert SelectorIndex(tree).select(selectors) == tree.select(selectors), html
             assert set(SelectorIndex(tree).in_any_order(selectors)) == set(tree.select(selectors)), html
-            some = tree.select("b, del")
-            assert SelectorIndex(tree).matches_any(some, selectors) == any(e.matches(selectors) for e in some)
             found += bool(tree.select(selectors))
     assert 100 < found < 1_300
