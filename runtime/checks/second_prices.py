@@ -19,7 +19,9 @@ from ..document import (
     text_of,
 )
 from ..extract import Column, Extraction
+from ..lexicon.field_names import PRICE_NAMES
 from ..lexicon.prices import CHARGES
+from ..locators import Column as TableColumn
 from ..readers import (
     Number,
     Unreadable,
@@ -102,7 +104,16 @@ def area_of(page: Document, column: Column, scope: Any) -> Element | None:
     """Where a second price counts: in the record, or on a page of its own, close around the first."""
     if scope is not page.root:
         return scope if isinstance(scope, Element) else None
-    return next(map(area_around, _elements(page, column, scope)), None)
+    own = next(iter(_elements(page, column, scope)), None)
+    if own is not None and _is_in_a_row_of_prices(column):
+        return own.closest("td, th")
+    return None if own is None else area_around(own)
+
+
+def _is_in_a_row_of_prices(column: Column) -> bool:
+    """Whether its table has a row that is labelled as the price, and so a column for each thing."""
+    shown = column.field.shown
+    return isinstance(shown, TableColumn) and PRICE_NAMES.search(shown.row or "") is not None
 
 
 def prices_around(page: Document, column: Column, scope: Any, currency: str) -> list[Price]:

@@ -33,3 +33,12 @@ def test_a_lower_price_withholds_the_record_whatever_else_is_struck_out(learned,
     outcome = learned.on(listed(f"{former} $80.25", '<p class="offer">$70.00</p>'))
     assert outcome.data == [ROWS[0], *ROWS[2:]]
     assert "second price" in outcome.withheld[0].why
+
+
+def test_another_plans_price_is_no_rival():
+    def plans(**prices):
+        cells = "".join(f"<td>${price}" for price in prices.values())
+        return f"<table><tr><th>{''.join(f'<th>{name}' for name in prices)}<tr><td>Price{cells}</table>"
+
+    learned = Learned(plans(Team=12, Business=40), {"team_price": 12})
+    assert learned.gives(plans(Starter=5, Team=15, Business=40)) == {"team_price": 15}
