@@ -8,6 +8,7 @@ import click
 
 from ..runtime import Usage, load_workflow
 from ..runtime.files import parse_json, read_text
+from ..runtime.runner import naming
 from ..runtime.runner.terminal import pairs, say
 from .skill_type import SKILL
 
@@ -90,7 +91,7 @@ def _tell(healing: "Healing", skill: Path, asked: bool) -> None:
 
     if asked:
         for problem in healing.outcome.problems[:3]:
-            say(f"{healing.outcome.status}: {problem}")
+            say(f"{healing.outcome.status}: {naming(skill, problem)}")
     if healing.by:
         say(script_diff(healing.old_script, healing.new_script))
         say(data_diff(healing.old_data, healing.outcome.data))
