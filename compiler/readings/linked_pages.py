@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...runtime.checks import error_from_body, error_from_title
 from ...runtime.extract import Field
 from ...runtime.fetch import Request, Via
 from ...runtime.outcome import failure_of_status
@@ -73,17 +74,30 @@ def linked_pages(
     places = [place for place in dict.fromkeys([*examples, *spread(kept, _PAGES_SEEN)]) if place in requests]
     context.fetched([requests[place] for place in places], linking.first)
     had = {place: n for place, request in requests.items() if (n := trace.number_of(request)) is not None}
-    lost = [place for place in places if place in had and not trace.fetches[had[place]].ok]
+    problems = {
+        place: _problem_of(context, had[place], is_example=place in examples)
+        for place in places
+        if place in had
+    }
+    lost = [place for place, problem in problems.items() if problem]
     if lost:
-        _tell_of_lost(context, had[lost[0]], is_example=lost[0] in examples)
+        _tell_of_lost(context, problems[lost[0]], is_example=lost[0] in examples)
     numbers = {place: had[place] for place in places if place in had and place not in lost}
     passed_over = set(had.values()) - {had.get(place) for place in [*kept, *places]}
     return LinkedPages(numbers, [*(had[place] for place in lost), *sorted(passed_over)], via)
 
 
-def _tell_of_lost(context: Context, number: int, *, is_example: bool) -> None:
+def _problem_of(context: Context, number: int, *, is_example: bool) -> str | None:
+    """Why a page could not be had. One may say that it is gone and still have the status 200."""
     fetch = context.trace.fetches[number]
-    problem = fetch.error or failure_of_status(fetch.status, fetch.url)
+    if not fetch.ok:
+        return str(fetch.error or failure_of_status(fetch.status, fetch.url))
+    page = context.trace.page(number)
+    error = None if is_example or page.kind != "html" else error_from_title(page) or error_from_body(page)
+    return error.message if error and error.kind == "gone" else None
+
+
+def _tell_of_lost(context: Context, problem: str | None, *, is_example: bool) -> None:
     if is_example:
         raise Declined(f"An example's own page could not be had: {problem}")
     context.notes.append(f"{problem} While a record's page fails, a run leaves that record out and exits 1.")

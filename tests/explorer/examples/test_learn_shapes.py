@@ -53,11 +53,18 @@ def test_a_detail_page_that_fails_is_partial(shop, skill, reply):
     assert verdict(workflow.run()) == ("partial", expected()[:5] + expected()[6:])
 
 
-def test_a_detail_page_that_is_gone_while_learning_is_noted(shop):
-    del shop.site["/item/705"]
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (Reply(status=404), "answered HTTP 404"),
+        ("<p>This page does not exist.</p>", "says that the page is gone"),
+    ],
+)
+def test_a_detail_page_that_is_gone_while_learning_is_noted(shop, reply, said):
+    shop.site["/item/705"] = reply
     skill = learn([Given(shop.serve(), shop.rows("name", "maker")[:2])])
     assert len(skill.data) == 9
-    assert "/item/705 answered HTTP 404" in skill.notes[0]
+    assert f"/item/705 {said}" in skill.notes[0]
 
 
 def test_redesigned_detail_pages_are_stale(shop, skill):
