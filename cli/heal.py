@@ -93,7 +93,7 @@ def _tell(healing: "Healing", skill: Path, asked: bool) -> None:
         for problem in healing.outcome.problems[:3]:
             say(f"{healing.outcome.status}: {naming(skill, problem)}")
     if healing.by:
-        say(script_diff(healing.old_script, healing.new_script))
+        say(script_diff(healing.old_script, healing.new_script) or "Only the saved pages were out of date.")
         say(data_diff(healing.old_data, healing.outcome.data))
     for reason in healing.reasons:
         say(reason)

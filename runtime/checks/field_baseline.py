@@ -22,7 +22,7 @@ from .second_prices import area_of, currency_of, prices_around
 from .skipped_text import skipped_blocks
 from .stock import is_ever_undenied
 from .structure import digest, surroundings_of
-from .unread import Part, captions_in, parts_shown, texts_read, without
+from .unread import Part, captions_in, parts_shown, places_of_value, texts_read, without
 from .wording import usual_wording
 
 _MOST_VALUES = 50
@@ -133,9 +133,8 @@ def _with_prices(known: FieldBaseline, samples: list[_Sample]) -> FieldBaseline:
 
 def _places(sample: _Sample) -> set[str]:
     """The places of the parts that show a field's value in one record."""
-    whole, cuts = texts_read(sample.found.page, sample.scope, [sample.column.field])
-    parts = _parts(sample.found.page, sample.scope)
-    return {part.place for part in parts if part.text in whole or without(part.text, cuts) != part.text}
+    page, scope = sample.found.page, sample.scope
+    return places_of_value(page, scope, sample.column.field, _parts(page, scope))
 
 
 def _parts(page: Document, scope: Any) -> list[Part]:

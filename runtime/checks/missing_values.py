@@ -14,6 +14,7 @@ from .error_pages import error_from_body
 from .finding import Finding, doubtful, quoted
 from .lost_links import unlinked_text
 from .moved_values import Search
+from .optional_values import OptionalSearch
 from .stock import moved_stock
 from .struck_names import struck_name
 from .structure import digest, parts_in, parts_of
@@ -59,7 +60,7 @@ def _in_column(found: Extraction, column: Column, baseline: Baseline) -> Iterato
     is_declared = (
         field.optional or field.rare or (field.many and 2 * len(column.filled_scopes) > len(column.values))
     )
-    holder = baseline.of(column.name).link
+    holder, optional = baseline.of(column.name).link, OptionalSearch(found, column, baseline)
     for place, (scope, value) in enumerate(zip(column.scopes, column.values, strict=True)):
         if value is None and (name := struck_name(found.page, field, scope)):
             yield Finding("moved-value", f"{column.name} is struck out.", column.name, (place,), value=name)
@@ -68,6 +69,8 @@ def _in_column(found: Extraction, column: Column, baseline: Baseline) -> Iterato
             is_checked = field.optional and search.kinds == ("price",) and found.locator and baseline.unread
             if is_checked and (why := search.doubt_about_new_parts(scope)):
                 yield doubtful(found.page.url, column, place, why)
+            elif why := optional.doubt(scope):
+                yield doubtful(found.page.url, column, place, f"{why} ({_tried(column)})")
         elif value is None and holder and (text := unlinked_text(found.page, field, scope, holder)):
             yield _unlinked(found, column, place, text, search)
         elif value is None or isinstance(value, Absent):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ..document import Element, Node, labels_near, name_likeness, text_of
+from ..document import SITE_FRAME, Element, Node, labels_near, name_likeness, regions_of, text_of
 from ..extract import Column, Extraction
 from ..locators import Above, Button, ElementLocator, Label, Locator, Nth
 from ..locators import Column as ColumnLocator
-from ..readers import Boolean, Date, Link, Number, Unreadable, is_price, shape_of, usual_shape
+from ..readers import Boolean, Date, Link, Number, Reader, Unreadable, is_price, shape_of, usual_shape
 from .baseline import Baseline
 from .empty_boxes import denial_in, is_denial
 from .own_place import TEXTS_OF_A_THING, areas_on, block_without, is_in_an_entry, lineage_of, words_before
@@ -164,7 +164,13 @@ class Search:
         return is_read or not self._known.surroundings.isdisjoint(others)
 
     def _may_be_a_fact(self, part: Part) -> bool:
-        """Whether a part has a label, is a figure by itself, or is a text that the learned page had."""
+        """Whether a part has a label, is a figure by itself, or is a text that the learned page had.
+
+        What stands in the site's header or footer is no fact about the page's own thing.
+        """
+        frame = set(SITE_FRAME) - self._known.regions
+        if part.element and not frame.isdisjoint(regions_of(self._page, part.element)):
+            return False
         is_a_figure = self.kinds == ("figure",) and shape_of(part.text) != "words"
         if is_a_figure and part.element and (words := words_before(part.element)):  # as in "Updated on"
             is_a_figure = name_likeness(self._column.name, words) > 0
@@ -239,7 +245,7 @@ class Search:
         if self.kinds == ("prose",) and len(part.text) < min(_SHORTEST_PROSE, self._known.shortest / 2):
             return False
         if isinstance(read, Date | Number) and self.kinds == ("figure",):
-            return _may_be_read_by(read, part.text)
+            return may_be_read_by(read, part.text)
         if not isinstance(read, Boolean):
             if part.text.endswith((":", "：")):
                 return False
@@ -264,7 +270,7 @@ class Search:
         return usual
 
 
-def _may_be_read_by(read: Date | Number, text: str) -> bool:
+def may_be_read_by(read: Reader, text: str) -> bool:
     """Whether a figure is of the reader's kind: a date is no count, and a share or a count of one digit no date."""
     if isinstance(read, Number):
         return shape_of(text) != "date"

@@ -79,6 +79,12 @@ def texts_read(page: Document, scope: Any, fields: Iterable[Field]) -> tuple[set
     return whole, cuts
 
 
+def places_of_value(page: Document, scope: Any, field: Field, parts: Iterable[Part]) -> set[str]:
+    """The places of those of a record's parts that show a field's value."""
+    whole, cuts = texts_read(page, scope, [field])
+    return {part.place for part in parts if part.text in whole or without(part.text, cuts) != part.text}
+
+
 def alternatives(locator: Locator) -> list[Locator]:
     """The locators that an `either` tries, each with its steps; or the locator itself."""
     if not isinstance(locator, Either):

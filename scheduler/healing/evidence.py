@@ -1,6 +1,6 @@
 """New evidence for a repaired script, from the run that verified it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any, cast
 from urllib.parse import parse_qsl, urlsplit
@@ -16,15 +16,18 @@ from ...runtime import Page, Record, Records, Row
 from ...runtime.document import items_of, objects_in
 from ...runtime.requests import filled
 from .observed_run import ObservedRun
-from .repair import SavedPages
+from .saved_pages import SavedPages
 
 _ROWS_JOINED = 3
 
 
-def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun | None) -> Evidence:
+def renewed_evidence(
+    saved: SavedPages, after: ObservedRun, other: ObservedRun | None, revisited: Mapping[str, Sequence[Page]]
+) -> Evidence:
     """The evidence of the run `after`, with examples where the old ones stood.
 
-    It keeps the saved pages that are still like the site's, and those of an `other` run that needed the repair.
+    It keeps the saved pages that are still like the site's, those of an `other` run that needed the repair, and
+    those that were `revisited` for it.
     """
     old, before = saved.trace, saved.before
     trace = Trace(old.task.model_copy(update=_task_changes(old, before, after)))
@@ -60,7 +63,7 @@ def renewed_evidence(saved: SavedPages, after: ObservedRun, other: ObservedRun |
         today = [number for read in after.reads if read.name == name for number in _numbers(trace, read)]
         earlier = [
             trace.record(page.request, page.response, source="compiler", earlier=True)
-            for page in _pages_to_keep(saved, name, after, other)
+            for page in _pages_to_keep(saved, name, after, other, revisited.get(name, ()))
         ]
         for source in plan.sources[:1]:
             source.readings.append(Reading(extractor, seen=[*today, *earlier]))
@@ -86,16 +89,17 @@ def _numbers(trace: Trace, read: PageRead) -> list[int]:
     return [] if number is None else [number]
 
 
-def _pages_to_keep(saved: SavedPages, name: str, after: ObservedRun, other: ObservedRun | None) -> list[Page]:
-    """An extractor's pages that the run did not fetch: the other run's, and saved ones that it reads as before."""
+def _pages_to_keep(
+    saved: SavedPages, name: str, after: ObservedRun, other: ObservedRun | None, revisited: Sequence[Page]
+) -> list[Page]:
+    """An extractor's pages that the run did not fetch: the other run's, the revisited, and those read as before."""
     if not (pages := after.pages(name)):
         return []
     old, new = saved.before.extractors[name], after.extractors[name]
     alike = [page for page in saved.like(name, pages[0]) if not changed_records(old, new, page)]
     today = {page.response.body for page in pages}
-    return [
-        page for page in [*(other.pages(name) if other else ()), *alike] if page.response.body not in today
-    ]
+    pages = [*(other.pages(name) if other else ()), *revisited, *alike]
+    return list({page.response.body: page for page in pages if page.response.body not in today}.values())
 
 
 def _plan(trace: Trace, parts: list[Part], run: ObservedRun) -> Plan:

@@ -62,7 +62,8 @@ class History:
         if any(settings.get("approve") for settings in self._settings):
             return "A monitor of this skill asks for heals to be approved."
         # A monitor's script that has been healed and is back was put back, as with git.
-        if undone or (self._settings and any(repair.status == "healed" for repair in self._own)):
+        replaced = (each.status == "healed" and each.new_script != each.old_script for each in self._own)
+        if undone or (self._settings and any(replaced)):
             return "An earlier repair of this script was undone or rejected."
         today = [
             each for each in self._repairs if each.status == "healed" and each.started > time.time() - DAY

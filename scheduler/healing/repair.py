@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ...compiler import Declined, Evidence
-from ...compiler.induction.records import has_same_layout, rebuilt
+from ...compiler import Declined
+from ...compiler.induction.records import rebuilt
 from ...compiler.induction.relearn import (
     InsufficientEvidence,
     Pages,
@@ -17,11 +16,10 @@ from ...compiler.induction.relearn import (
     relearn_from,
 )
 from ...compiler.slice import count_on
-from ...compiler.trace import Replay
 from ...compiler.verify import PageRead, script_hash
 from ...explorer.recording import Recorder
 from ...runtime import Page, Record, Records, Row
-from ...runtime.document import objects_in
+from ...runtime.document import items_of, objects_in
 from .answers import fields_of
 from .errors import NoRepair
 from .exclusions import with_leave_outs, without_other_kinds
@@ -29,34 +27,9 @@ from .forms import with_form
 from .observed_run import ObservedRun
 from .paging import with_paging
 from .result import Params
+from .saved_pages import PAGES, ROUNDS, Revisited, SavedPages, unseen_fields
 from .script_edits import with_extractor
 from .text_blocks import doubts_about_blocks, with_blocks
-
-_ROUNDS = 8
-_PAGES = 3
-
-
-class SavedPages:
-    """`before` is a skill's own script, run on the pages in its evidence, with the exclusions that those need."""
-
-    def __init__(self, skill: Path, script: str, evidence: Evidence) -> None:
-        self.skill, self.trace = skill, evidence.trace
-        self.before = ObservedRun(skill, script, Replay(evidence.trace), self.trace.task.arguments)
-        for _ in range(_ROUNDS):
-            if (script := with_leave_outs(self.before, evidence.output)) == self.before.script:
-                break
-            self.before = ObservedRun(skill, script, Replay(evidence.trace), self.trace.task.arguments)
-
-    def read_by(self, name: str) -> list[Page]:
-        """The first few pages on which the run of this extractor gave data."""
-        with_data = [read.page.request for read in self.before.reads if read.name == name and read.data]
-        return [page for page in self.before.pages(name) if page.request in with_data][:_PAGES]
-
-    def like(self, name: str, page: Page) -> list[Page]:
-        """Those of the extractor's pages, with the siblings and earlier pages, that are laid out like this one."""
-        read = {self.trace.number_of(each.page.request): each.name for each in self.before.reads}
-        numbers = (n for n, fetch in enumerate(self.trace.fetches) if fetch.ok and read.get(n, name) == name)
-        return [own for own in map(self.trace.page, numbers) if has_same_layout(own, page)]
 
 
 @dataclass
@@ -66,7 +39,8 @@ class Repairer:
     `values` are a person's word on the fields, and `review` is the run of a script that the agent has made.
     With `mends_nulls`, it also looks for what a record lacks. Afterwards `doubts` has what is not proved, by
     extractor, and `unmended` why something that does not stop the run is still wrong. `redesigned` names the
-    extractors that were relearned for another layout.
+    extractors that were relearned for another layout, and `revisited` has today's versions of the other saved pages
+    that each was learned from.
     """
 
     saved: SavedPages
@@ -79,12 +53,13 @@ class Repairer:
     gone: Collection[str] = ()  # the fields that the agent has not found on the site
     doubts: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     redesigned: set[str] = field(default_factory=set[str])
+    revisited: dict[str, list[Page]] = field(default_factory=dict[str, list[Page]])
     unmended: NoRepair | None = None
     _trouble: dict[str, dict[object, Page]] = field(default_factory=dict[str, dict[object, Page]])
 
     def repair(self, script: str) -> ObservedRun:
         """The run of the script when nothing more can be mended, or its page is gone. Raises `NoRepair` if stale."""
-        for _ in range(_ROUNDS):
+        for _ in range(ROUNDS):
             run = ObservedRun(self.saved.skill, script, self.recorder, self.params, None, self.redesigned)
             if run.outcome.status == "bug":
                 raise NoRepair(run.outcome.problems[0])
@@ -149,7 +124,7 @@ class Repairer:
                 if read.name == name and read.page.request not in self._trouble.get(name, ())
             ]
             try:
-                script = self._relearned(run, name, own[:_PAGES]) if own else run.script
+                script = self._relearned(run, name, own[:PAGES]) if own else run.script
             except NoRepair as reason:
                 self.unmended = reason
                 continue
@@ -179,7 +154,7 @@ class Repairer:
         answered = [
             max(pages, key=lambda page: count_on(page, row)) for row in self.values if self._is_answered(name)
         ]
-        new = {page.request: page for page in [*pages[:_PAGES], *answered]} | trouble
+        new = {page.request: page for page in [*pages[:PAGES], *answered]} | trouble
         extractor = self.saved.before.extractors[name]
         if added := [each for each in run.extractors[name].exclusions if each not in extractor.checks]:
             extractor = rebuilt(extractor, [*added, *extractor.checks])
@@ -199,7 +174,7 @@ class Repairer:
 
     def _search(self, run: ObservedRun, name: str, extractor: Record | Records, pages: Pages) -> Relearned:
         if self.review is None:
-            return relearn(extractor, pages, list(objects_in(self.last_good)), self.values)
+            return self._with_no_model(name, extractor, pages)
         given = {read.page.url: read.data for read in self.review.reads if read.data}
         for page in self._trouble[name].values():
             if page.url not in given:
@@ -209,6 +184,46 @@ class Repairer:
         theirs = next((each.name for each in self.review.reads if read and each.page.url == read[0].url), "")
         reviewed = Reviewed(self.review.extractors.get(theirs), examples, self.gone)
         return relearn_from(extractor, Pages(pages.old, read, pages.alike), reviewed, _named_in(run))
+
+    def _with_no_model(self, name: str, extractor: Record | Records, pages: Pages) -> Relearned:
+        """Relearn from the run's pages. If they prove too little or lack a field, also from the other saved ones."""
+        good = list(objects_in(self.last_good))
+        try:
+            relearned = relearn(extractor, pages, good, self.values)
+        except InsufficientEvidence:
+            others = self.saved.revisit(name, pages.new[0], self.recorder)
+            if wider := self._proved_by(others, name, extractor, pages):
+                return wider
+            raise
+        unseen = unseen_fields(relearned.extractor, pages.new)
+        if not relearned.doubts and not unseen:
+            return relearned
+        others = self.saved.revisit(name, pages.new[0], self.recorder)
+        if wider := self._proved_by(others, name, extractor, pages):
+            return wider
+        still_unseen = unseen_fields(relearned.extractor, [*pages.new, *(each.now for each in others)])
+        lost = {own: each.now.url for each in others for own in still_unseen if items_of(each.row[own])}
+        doubts = [f"{own} is not found on {url}, which had it" for own, url in lost.items()]
+        return replace(relearned, doubts=relearned.doubts or ([] if self.values else doubts))
+
+    def _proved_by(
+        self, others: list[Revisited], name: str, extractor: Record | Records, pages: Pages
+    ) -> Relearned | None:
+        """The extractor that these pages prove, as they were and as they are now. None if they do not."""
+        if not others:
+            return None
+        new = {page.request.url: page for page in [*pages.new, *(each.now for each in others)]}
+        wider = Pages([*pages.old, *(each.then for each in others)], list(new.values()), pages.alike)
+        good = list(objects_in(self.last_good))
+        rows = [*good, *(each.row for each in others if each.row not in good)]
+        try:
+            relearned = relearn(extractor, wider, rows, self.values)
+        except InsufficientEvidence:
+            return None
+        if relearned.doubts:
+            return None
+        self.revisited[name] = [each.now for each in others]
+        return relearned
 
 
 def _count(extractor: Record | Records, pages: Iterable[Page]) -> int:

@@ -1,6 +1,6 @@
 """The search for a repair, by the cheapest step first. It verifies what it finds, and installs nothing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from ...compiler.emit import quoted, with_left_out
 from ...compiler.skill import MANUAL
 from ...compiler.verify import script_hash
 from ...explorer.recording import Recorder
-from ...runtime import Missing, Outcome, Usage, load_workflow
+from ...runtime import Missing, Outcome, Page, Usage, load_workflow
 from ...runtime.document import kind_of_link
 from ...runtime.fetch import origin_text
 from ...runtime.files import read_text
@@ -25,9 +25,11 @@ from .keys import check_no_new_key
 from .moved import new_addresses
 from .objections import about_the_certain_values, about_the_records, about_the_reviewed_values
 from .observed_run import ObservedRun, baselines_in
-from .repair import Repairer, SavedPages
+from .other_pages import fails_on_them, renewal_from_them
+from .repair import Repairer
 from .result import Ask, Healer, Healing, Params
 from .same_records import has_same_records
+from .saved_pages import SavedPages
 from .script_edits import loses_comments, with_defaults
 
 
@@ -87,7 +89,7 @@ class Search:
         ):
             # The saved pages have something to leave out, so the skill's test fails.
             return self._repair_from(self.saved.before.script, "relearning", [])
-        if unneeded := self._choose_run(learned, given):
+        if unneeded := self._with_new_evidence(learned, given) or self._choose_run(learned, given):
             return unneeded
         healing = self._first_repair(learned.outcome)
         is_changed = learned.outcome.reason == given.outcome.reason == "changed"
@@ -103,6 +105,8 @@ class Search:
             self.params = self.chosen
             if not (values or given.odd or (self.ask.asked and given.lacking)):
                 return Healing("not-stale", given.outcome, unsettled=given.unknown, params=self.chosen)
+        elif self.learned_works and fails_on_them(self.saved, learned, given, self.recorder):
+            self.params, self.learned_works = self.chosen, False
         elif (values or self._is_for_a_run) and self.learned_works and given.outcome.reason == "changed":
             self.params = self.chosen
         elif given.outcome.status != "stale":
@@ -116,6 +120,26 @@ class Search:
         elif self.has_new_key:  # The skill is repaired as it was learned, so that the key stays out of it.
             self.arguments, self.chosen, self.found = self.workflow.arguments({}), {}, learned
         return None
+
+    def _with_new_evidence(self, learned: ObservedRun, given: ObservedRun) -> Healing | None:
+        """The script as it is with today's pages as its evidence, if that is all that the run needs."""
+        if self.ask.values or self.has_new_key:
+            return None
+        if not (renewal := renewal_from_them(self.saved, learned, given, self.recorder)):
+            return None
+        own = ObservedRun(self.skill, self.script, self.recorder, {}, renewal.baselines)
+        given = ObservedRun(self.skill, self.script, self.recorder, self.chosen, renewal.baselines)
+        if not own.outcome.status == given.outcome.status == "ok":
+            return None
+        files = self._files(own, None, renewal.pages, script_hash(self.script) != self.evidence.script_hash)
+        try:
+            given = self._verified(self.script, self.chosen, baselines_in(files))
+        except NoRepair:
+            return None
+        return Healing(
+            "proposed", given.outcome, [], "relearning", self.script, self.script, self.ask.last_good, files,
+            found=self.found.outcome, params=self.chosen,
+        )  # fmt: skip
 
     @property
     def _is_for_a_run(self) -> bool:
@@ -261,7 +285,7 @@ class Search:
             doubts += about_the_certain_values(self.found, run)
         if repairer.review:
             doubts += about_the_reviewed_values(repairer.review, run)
-        return self._repair_from(run.script, by, doubts, repairer.redesigned)
+        return self._repair_from(run.script, by, doubts, repairer)
 
     def _withholds_fewer(self, run: ObservedRun) -> bool:
         return bool(self.ask.values) or len(run.outcome.withheld) < len(self.found.outcome.withheld)
@@ -315,9 +339,10 @@ class Search:
         return run
 
     def _repair_from(
-        self, script: str, by: Healer, doubts: list[str], redesigned: Collection[str] = ()
+        self, script: str, by: Healer, doubts: list[str], repairer: Repairer | None = None
     ) -> Healing:
         """The verified repair with this script, with all the reasons why a person must look at it."""
+        redesigned, revisited = (repairer.redesigned, repairer.revisited) if repairer else ((), {})
         run = given = self._verified(script, self.params, None, redesigned)
         if self.params and not self.is_own_page_gone:
             run = self._verified(script, {}, None, redesigned)
@@ -332,7 +357,7 @@ class Search:
             )
         if not self.found.gives_data and self.learned_works and not (self.params and self.ask.values):
             reasons.append("The skill still works as it was learned.")
-        files = self._files(run, None if self.has_new_key or given is run else given, is_edited)
+        files = self._files(run, None if self.has_new_key or given is run else given, revisited, is_edited)
         outcome, before = self._to_compare(given, redesigned)
         return Healing("proposed", outcome, reasons, by, self.script, script, before, files)
 
@@ -350,9 +375,15 @@ class Search:
                 return run.outcome, self.evidence.output
         return run.outcome, self.ask.last_good
 
-    def _files(self, run: ObservedRun, other: ObservedRun | None, edited: bool) -> dict[str, bytes]:
+    def _files(
+        self,
+        run: ObservedRun,
+        other: ObservedRun | None,
+        revisited: Mapping[str, Sequence[Page]],
+        edited: bool,
+    ) -> dict[str, bytes]:
         """The skill's files after a repair: script, evidence, and SKILL.md if it is outdated."""
-        evidence = renewed_evidence(self.saved, run, other)
+        evidence = renewed_evidence(self.saved, run, other, revisited)
         if edited:  # The edits are still in the script, so the next heal must spare them too.
             evidence = replace(evidence, script_hash=self.evidence.script_hash)
         files = {**evidence.files(), SCRIPT: run.script.encode()}

@@ -1,10 +1,13 @@
 """Telling a record from a group of records, such as a table or the entries under one heading."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from ....runtime.document import Element
+from ....runtime.extract import is_outside
 from ....runtime.locators import Parts, Runs, enclosing
+from ....runtime.runner import Member
 from ..features import F
 from ..fields import Case
 from .record_names import is_named_as_a_record
@@ -15,10 +18,10 @@ _SAMPLE = 500
 _WRAPPERS = {"tr", "li", "article", "div", "p", "dd"}
 
 
-def is_group(outer: Scored, inner: Scored, *, picks_one: bool) -> bool:
+def is_group(outer: Scored, inner: Scored, fields: Collection[Member], *, picks_one: bool) -> bool:
     """Whether the outer's scopes are groups of the inner's records, which give all of the fields too.
 
-    `picks_one` says that a field of the outer takes one of several things that look alike.
+    `fields` are the inner's. `picks_one` says that a field of the outer takes one of several things that look alike.
     """
     if inner.alignment is outer.alignment or F.record_parts in inner.features:
         return False
@@ -32,6 +35,8 @@ def is_group(outer: Scored, inner: Scored, *, picks_one: bool) -> bool:
     are_lines = isinstance(inner.locator, Parts | Runs) or _tags(inner) == {"tr"}
     if len(outer.alignment.examples) == 1 and (picks_one or isinstance(inner.locator, Parts)):
         return share > 0.5 or are_lines or outer.count == 1
+    if 2 * sum(map(is_outside, fields)) > len(fields):  # It has some of the values only by chance.
+        return False
     # That a few records have a second link does not make each link a record.
     return 0.5 < share < 1 and not (_tags(inner) == {"a"} and 2 * inner.count < 3 * outer.count)
 

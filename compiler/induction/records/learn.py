@@ -183,9 +183,11 @@ def _with_sizes(tried: list[tuple[Scored, Learned[Record]]]) -> list[Scored]:
     for option, draft in tried:
         is_small = any(is_part(option, outer, picks_one=its.picks_one) for outer, its in complete)
         sized.append((option.plus(F.record_parts.when(is_small)), draft))
-    inner = [option for option, draft in sized if len(draft.unread) == fewest]
+    inner = [
+        (option, draft.extractor.fields.values()) for option, draft in sized if len(draft.unread) == fewest
+    ]
     return [
-        option.plus(F.group.when(any(is_group(option, each, picks_one=draft.picks_one) for each in inner)))
+        option.plus(F.group.when(any(is_group(option, *each, picks_one=draft.picks_one) for each in inner)))
         for option, draft in sized
     ]
 

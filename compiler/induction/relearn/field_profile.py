@@ -11,7 +11,7 @@ from ....runtime import Field
 from ....runtime.document import Element, Region, is_furniture, items_of, lines_of, regions_of, text_of
 from ....runtime.extract import Absent, Doubt, is_value
 from ....runtime.locators import Above, Css, ElementLocator, Locator, OnPage
-from ....runtime.readers import Boolean, Choice, Date, Link, Number, Reader, comparison_key
+from ....runtime.readers import Boolean, Choice, Date, Link, Number, Reader, comparison_key, noun_counted
 from ...ground import Kind, Target, TextPlace
 from ...values import spread
 from ..features import HEAVY, F
@@ -116,6 +116,17 @@ class FieldProfile:
     @property
     def may_be_missing(self) -> bool:
         return self.field.optional or self.field.rare
+
+    @property
+    def noun(self) -> str | None:
+        """What the field counts, as the old pages called it."""
+        return self.field.read.of if isinstance(self.field.read, Number) else None
+
+    def is_counted_in(self, text: str) -> bool:
+        """Whether the field is a count, and the text begins with one of what it counts or is named for."""
+        if not self.noun or not (noun := noun_counted(text)):
+            return False
+        return likeness(noun, {self.noun: 1, self.name: 1}) == 1
 
     @cached_property
     def names(self) -> dict[str, float]:

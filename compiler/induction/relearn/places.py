@@ -7,7 +7,7 @@ from typing import Any
 
 from ....runtime.document import Document, Element, Node, items_of, lines_of, per_page, text_of
 from ....runtime.locators import Column, Label, Locator
-from ....runtime.readers import word_overlap
+from ....runtime.readers import spelled_count, word_overlap
 from ...ground import AttrPlace, JsonPlace, Place, Target, TextPlace, area_of
 from ...values import spread
 from ..fields import Case, candidates_above, candidates_at, candidates_for, candidates_outside, place_name
@@ -158,6 +158,8 @@ def _may_hold(profile: FieldProfile, place: Place, text: str) -> bool:
         return False
     if _is_whole_text(profile) and not isinstance(place, TextPlace):
         return profile.shape.allows([text])
+    if profile.noun and spelled_count(text.strip()):
+        return True
     return profile.kind not in ("number", "date") or bool(re.search(r"\d", text))
 
 
@@ -227,7 +229,7 @@ def _by_text(profile: FieldProfile, case: Case) -> Iterator[tuple[Place, float]]
         for holder in (element, element.parent):
             if not isinstance(holder, Element) or len(holder.text) > 5 * _LONGEST_LABEL:
                 break
-            if profile.shape.spells(text_of(holder)):
+            if profile.shape.spells(text_of(holder)) or profile.is_counted_in(text_of(holder)):
                 yield TextPlace(holder), _ALIKE
                 break
 

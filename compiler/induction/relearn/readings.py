@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ....runtime.document import items_of
+from ....runtime.document import items_of, label_of
 from ....runtime.lexicon.booleans import BARE, VAGUE
 from ....runtime.locators import Column, JsonLd, Label, Locator
 from ....runtime.readers import is_near_duplicate
@@ -132,12 +132,16 @@ class Readings:
             features = features * 0.5 + F.not_shown.when(profile.shown)
         if shown and not shown.chain and not profile.field.many and not are_blocks(profile.elements):
             features += F.several_lines.when(profile.kind == "text" and are_blocks(elements_of(shown, cases)))
-        if texts and all(wording_of(text) in profile.shape.wordings for text in texts):
+        if texts and all(
+            wording_of(text) in profile.shape.wordings or profile.is_counted_in(text) for text in texts
+        ):
             features += F.known_name * 0.5  # Its own words say what it is, as in "12 in stock".
         return features + F.like_shape * profile.shape.likeness(reading.items, texts)
 
     def _is_possible(self, reading: Reading) -> bool:
         profile, known = self.profile, sum(bool(case.items) for case in self.cases)
+        if self._slips_to_another_fact(reading):
+            return False
         if F.remembered in reading.features and 2 * known > len(self.cases):
             return True
         if profile.kind == "link" and not self.cases[0].is_record:
@@ -147,6 +151,14 @@ class Readings:
         count = max(len(items_of(value)) for value in reading.values)
         is_one_item = count < 3 and all(4 * count <= len(case.items) for case in profile.cases)
         return not is_one_item and profile.shape.allows(reading.items)
+
+    def _slips_to_another_fact(self, reading: Reading) -> bool:
+        """Whether it counts its way to the field's label in some cases, and to an unlike label in others."""
+        if not reading.shown or not all(each.locator.selects_by_position for each in reading.candidates):
+            return False
+        found = ((case, element) for case in self.cases for element in elements_of(reading.shown, [case]))
+        labels = {label_of(element, case.scope) for case, element in found} - {""}
+        return {likeness(label, self.profile.names) > 0 for label in labels} == {True, False}
 
 
 def _of_the_subject(found: Iterable[Candidate]) -> set[Locator]:

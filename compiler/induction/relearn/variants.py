@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ....runtime.document import Document, is_former_price, per_page
+from ....runtime.document import Document, is_former_price, is_inflection, per_page
 from ....runtime.extract import Doubt
 from ....runtime.locators import ElementLocator, Exists, JsonLd, Locator
-from ....runtime.readers import Date, Number, Reader
+from ....runtime.readers import Date, Number, Reader, noun_counted
 from ...ground import Target
 from ..fields import Case, readers_for
 from .field_profile import FieldProfile, says_none
@@ -42,6 +42,9 @@ def _readers(
     if isinstance(profile.field.read, Date) and profile.values:
         yield _date_reader(profile, locator, texts, cases) or old
         return
+    noun = noun_counted(str(texts[0]))
+    if isinstance(old, Number) and old.of and noun and not is_inflection(old.of, noun):
+        yield replace(old, of=noun)  # Each design has its own word for what is counted.
     yield old
     if isinstance(old, Number) and locator.is_shown:
         yield Number(unit=old.unit)

@@ -258,3 +258,23 @@ def test_a_time_is_read_from_its_attribute_when_its_words_turn_relative():
     assert in_utc.gives('<time datetime="2026-11-06T02:00:00Z">5 November 2026</time>') == {
         "updated": "2026-11-05"
     }
+
+
+def test_the_links_of_a_bar_in_a_lists_only_record_are_no_records():
+    def fund(name, given, wanted):
+        bar = "".join(
+            f'<td><a href="/gifts?fund={name}&amp;state={state}" title="{count}/{wanted} {state}"></a></td>'
+            for state, count in (("given", given), ("open", wanted - given))
+        )
+        return (
+            f'<div class="fund"><h2><a href="/fund/{name}">{name}</a></h2><p class="ends">3 May 2031</p>'
+            f"<table><tr>{bar}</tr></table><p><span>Wanted: {wanted}</span> <span>Given: {given}</span></p></div>"
+        )
+
+    def row(name, given, wanted):
+        url = f"https://shop.example/fund/{name}"
+        return {"name": name, "url": url, "ends": "2031-05-03", "wanted": wanted, "given": given}
+
+    learned = Learned(f'<div class="funds">{fund("Roof", 2, 7)}</div>', [row("Roof", 2, 7)])
+    later = f'<div class="funds">{fund("Roof", 3, 7)}{fund("Organ", 1, 9)}</div>'
+    assert learned.gives(later) == [row("Roof", 3, 7), row("Organ", 1, 9)]
