@@ -16,7 +16,7 @@ from ...runtime.outcome import Missing, Outcome, Usage
 from ...runtime.requests import FORM
 from ...runtime.runner import (
     BASELINE,
-    PRIVATE_KEY,
+    PRIVATE_DIGEST,
     SCRIPT,
     Record,
     baselines_as_text,
@@ -79,7 +79,7 @@ class Evidence:
         """What goes in the skill. Pages that were had with credentials are put in $WELLWORN_HOME instead."""
         files = dict(self.trace.files()) | {_OUTPUT: as_json(self.output)}
         if self.trace.task.secrets or self.trace.all(LoggedIn):
-            files = {PRIVATE_KEY: f"{_keep_away(files)}\n".encode()}
+            files = {PRIVATE_DIGEST: f"{_keep_away(files)}\n".encode()}
         files[BASELINE] = self.baselines.encode()
         files[_HASH] = f"{self.script_hash}\n".encode()
         return {f"{FOLDER}/{name}": content for name, content in files.items()}
@@ -256,8 +256,8 @@ def load_evidence(skill: Path) -> Evidence:
             f"{skill} has no {FOLDER} folder, and so no saved pages. Restore it, or learn the skill again."
         )
     script = read_text(folder / _HASH).strip()
-    if (folder / PRIVATE_KEY).is_file():
-        key = read_text(folder / PRIVATE_KEY).strip()
+    if (folder / PRIVATE_DIGEST).is_file():
+        key = read_text(folder / PRIVATE_DIGEST).strip()
         if not key.isalnum() or not (folder := home(FOLDER) / key).is_dir():
             raise Missing(
                 f"The saved pages of {skill} were had with a secret, so they stayed in $WELLWORN_HOME/{FOLDER} "
@@ -296,7 +296,7 @@ def accept_output(skill: Path) -> str | None:
     if not passes(outcome) or outcome.data == evidence.output:
         return None
     for name, content in replace(evidence, output=outcome.data).files().items():
-        if name.endswith((_OUTPUT, PRIVATE_KEY)):
+        if name.endswith((_OUTPUT, PRIVATE_DIGEST)):
             with replacing(workflow.folder / name) as file:
                 file.write(content)
     note_use(workflow.folder)

@@ -12,7 +12,7 @@ from .baselines import (
 )
 from .odd_records import naming, null_notes
 from .private_evidence import (
-    PRIVATE_KEY,
+    PRIVATE_DIGEST,
     evidence_folder,
     note_new_evidence,
     note_use,
@@ -36,7 +36,7 @@ if TYPE_CHECKING:  # Public modules, which are loaded only where they are needed
 
 __all__ = [
     "BASELINE",
-    "PRIVATE_KEY",
+    "PRIVATE_DIGEST",
     "SCHEMA",
     "SCRIPT",
     "Member",

@@ -14,7 +14,7 @@ from ..lexicon.time_units import DAY
 from ..outcome import Failure
 
 EVIDENCE = "evidence"
-PRIVATE_KEY = "private.sha256"  # in a skill's evidence/: the name of its folder in $WELLWORN_HOME/evidence
+PRIVATE_DIGEST = "private.sha256"  # in a skill's evidence/: the name of its folder in $WELLWORN_HOME/evidence
 
 _UNUSED_DAYS = 90
 _USERS = ".skills"
@@ -22,7 +22,7 @@ _USERS = ".skills"
 
 def evidence_folder(skill: Path) -> Path:
     """Where a skill's saved pages and their data are: in $WELLWORN_HOME if they were read with a secret."""
-    if (key := skill / EVIDENCE / PRIVATE_KEY).is_file():
+    if (key := skill / EVIDENCE / PRIVATE_DIGEST).is_file():
         return home(EVIDENCE) / Path(read_text(key).strip()).name
     return skill / EVIDENCE
 

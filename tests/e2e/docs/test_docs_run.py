@@ -16,6 +16,7 @@ from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 
 import pytest
+from bookshop import Bookshop
 from chromium import chromium_or_skip
 from firecrawl_stand_in import FirecrawlStandIn
 from loopback import Site
@@ -93,6 +94,8 @@ class Reader:
             if not re.search(rf'(--out |export_skill="){name}\b', self.code):
                 skill.write(folder / name)
         shutil.copytree(ROOT / "examples", folder / "examples")
+        if "books.example" in self.code:
+            self.swaps[r"https://books\.example"] = Bookshop(make_site()).site.origin
         if "--fetcher firecrawl" in self.code:
             # It takes no private address, so the name stays, and the stand-in is the proxy for robots.txt.
             firecrawl = FirecrawlStandIn(site := make_site())

@@ -1,6 +1,7 @@
 """Nulls and withheld records over a whole run: its pages, its steps, and what the command says of them."""
 
 import json
+from dataclasses import fields
 
 import pytest
 from learning import page
@@ -47,8 +48,8 @@ def learned(site, tmp_path):
 
 
 def run(skill, **options):
-    given = dict.fromkeys(("url", "params", "concurrency", "format", "output", "report")) | options
-    return execute(lambda: load_workflow(skill), RunOptions(param=(), **given))
+    given = {field.name: None for field in fields(RunOptions)} | {"param": (), "key": ()} | options
+    return execute(lambda: load_workflow(skill), RunOptions(**given))
 
 
 @pytest.mark.parametrize(("price", "code"), [("", 0), ("<b class=amount>Slut</b>", 0), ("<u>$5.00</u>", 1)])
