@@ -5,7 +5,7 @@ from loopback import Reply
 from shop_pages import LAMP, item, listing, verdict
 
 from wellworn.runtime import limits, load_workflow
-from wellworn.runtime.fetch import Politeness, politeness
+from wellworn.runtime.fetch import Politeness, host_limits, politeness
 
 EACH = "run.each(range({}), lambda n: ITEM.on(run.get(f'{{url}}{{n}}'))['name'])"
 
@@ -32,6 +32,9 @@ class Crowd:
 )
 def test_requests_at_a_time(site, write_skill, monkeypatch, loopback, concurrency, width):
     monkeypatch.setattr(politeness, "is_loopback", lambda host: loopback)
+    monkeypatch.setattr(
+        host_limits, "_SLOW_SECONDS", 60
+    )  # On a busy machine, the site would seem to struggle.
     site["/robots.txt"], site["*"] = "", (crowd := Crowd(width))
     outcome = load_workflow(write_skill(f"return {EACH.format(16)}")).run(politeness=Politeness(concurrency))
     assert (outcome.data, crowd.most) == ([str(n) for n in range(16)], width)
