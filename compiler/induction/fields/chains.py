@@ -65,7 +65,12 @@ def _to_value(locator: Locator, found: list[Raw], case: Case, target: Target) ->
     for chain, features in chains_for_one(found, target, case.page, first_match):
         # Some words of what a key or a label names are the value only by chance.
         cuts = any(isinstance(step, After | Before | Matching) for step in chain)
-        yield chain, features + F.page_words.when(cuts and is_named and is_text and not case.is_record)
+        features += F.page_words.when(cuts and is_named and is_text and not case.is_record)
+        # That a record's other texts have no figure is chance too.
+        is_the_only_figure = (
+            target.kind == "number" and len(found) > 1 and isinstance(next(iter(chain), None), Matching)
+        )
+        yield chain, features + F.incidental.when(is_the_only_figure and case.is_record)
 
 
 def _by_its_unit(found: list[Raw], target: Target) -> Chains:

@@ -168,3 +168,14 @@ def test_a_number_after_a_word_in_the_address_is_a_parameter(site, tmp_path):
     site["/v2/issue2"], site["/v2/issue7"] = (page(f"<h1>{title}</h1>") for title in (FIRST, LATER))
     learn([Given(site.url("/v2/issue2"), {"title": FIRST})], params={"id": "2"}).write(tmp_path / "issue")
     assert load_workflow(tmp_path / "issue").run({"id": "7"}).data == {"title": LATER}
+
+
+def test_a_price_is_not_told_from_a_cards_other_paragraphs_by_having_a_figure():
+    def cards(blurb):
+        return "".join(
+            f'<article><h3>{name}</h3><p class="text-sm">{blurb}</p><div class="mt-auto"><p>${price}.50</p></div></article>'
+            for price, name in enumerate(["Kettle", "Stool", "Lamp", "Basket"], 20)
+        )
+
+    learned = Learned(cards(FIRST), [{"name": "Kettle", "price": 20.5}, {"name": "Stool", "price": 21.5}])
+    assert learned.gives(cards("It has lasted us 12 years.")) == learned.data
