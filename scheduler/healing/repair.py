@@ -186,7 +186,7 @@ class Repairer:
         return relearn_from(extractor, Pages(pages.old, read, pages.alike), reviewed, _named_in(run))
 
     def _with_no_model(self, name: str, extractor: Record | Records, pages: Pages) -> Relearned:
-        """Relearn from the run's pages. If they prove too little or lack a field, also from the other saved ones."""
+        """Relearn from the run's pages, and from the other saved ones if those are few, weak or lack a field."""
         good = list(objects_in(self.last_good))
         try:
             relearned = relearn(extractor, pages, good, self.values)
@@ -196,7 +196,8 @@ class Repairer:
                 return wider
             raise
         unseen = unseen_fields(relearned.extractor, pages.new)
-        if not relearned.doubts and not unseen:
+        is_redesign_of_few = not pages.alike and len(pages.new) < PAGES
+        if not (relearned.doubts or unseen or is_redesign_of_few):
             return relearned
         others = self.saved.revisit(name, pages.new[0], self.recorder)
         if wider := self._proved_by(others, name, extractor, pages):
@@ -209,11 +210,11 @@ class Repairer:
     def _proved_by(
         self, others: list[Revisited], name: str, extractor: Record | Records, pages: Pages
     ) -> Relearned | None:
-        """The extractor that these pages prove, as they were and as they are now. None if they do not."""
-        if not others:
+        """The extractor that is proved with the other saved pages, of which these are still there. Else None."""
+        if not (saved := self.saved.others(name)):
             return None
         new = {page.request.url: page for page in [*pages.new, *(each.now for each in others)]}
-        wider = Pages([*pages.old, *(each.then for each in others)], list(new.values()), pages.alike)
+        wider = Pages([*pages.old, *saved], list(new.values()), pages.alike)
         good = list(objects_in(self.last_good))
         rows = [*good, *(each.row for each in others if each.row not in good)]
         try:

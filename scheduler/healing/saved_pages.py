@@ -21,9 +21,8 @@ PAGES = 3
 
 
 class Revisited(NamedTuple):
-    """A saved page of one record, with the `row` that it gave, and the same address today."""
+    """The `row` that a saved page of one record gave, and the same address today."""
 
-    then: Page
     row: Row
     now: Page
 
@@ -48,24 +47,27 @@ class SavedPages:
         """Those of the extractor's pages, with the siblings and earlier pages, that are laid out like this one."""
         return [own for own in self.all_of(name) if has_same_layout(own, page)]
 
-    def revisit(self, name: str, like: Document, fetcher: Fetcher) -> list[Revisited]:
-        """A few of a record's other saved pages, fetched anew, that are now laid out `like` this one.
-
-        Those that had the most values come first. None is paid for, and none may write.
-        """
+    def others(self, name: str) -> dict[Page, Row]:
+        """A lone record's saved pages that its run does not read, each with its row. The fullest come first."""
         extractor, own = self.before.extractors[name], self.read_by(name)
-        if not isinstance(extractor, Record) or not own or self.before.workflow.writes:
-            return []
+        if not isinstance(extractor, Record) or not own:
+            return {}
         read = {page.request.url for page in own}
-        others = {p.request.url: p for p in self.like(name, own[0]) if _may_be_fetched_beside(p, like)}
-        rows = {page: extractor.rows(page, [page.root])[0] for url, page in others.items() if url not in read}
-        whole = [page for page, row in rows.items() if is_a_record(row)]
-        whole.sort(key=lambda page: -sum(bool(items_of(value)) for value in _plain(rows[page]).values()))
-        pairs = _fetched_anew(whole[: 2 * PAGES], fetcher)
-        alike = (
-            Revisited(then, _plain(rows[then]), now) for then, now in pairs if has_same_layout(now, like)
+        pages = {page.request.url: page for page in self.like(name, own[0]) if page.request.url not in read}
+        rows = {page: extractor.rows(page, [page.root])[0] for page in pages.values()}
+        whole = [(page, _plain(row)) for page, row in rows.items() if is_a_record(row)]
+        whole.sort(key=lambda pair: -sum(bool(items_of(value)) for value in pair[1].values()))
+        return dict(whole[: 2 * PAGES])
+
+    def revisit(self, name: str, like: Document, fetcher: Fetcher) -> list[Revisited]:
+        """A few of the `others`, fetched anew, that are laid out `like` this page. None is paid for or may write."""
+        if self.before.workflow.writes:
+            return []
+        rows = {page: row for page, row in self.others(name).items() if _may_be_fetched_beside(page, like)}
+        pairs = _fetched_anew(list(rows), fetcher)
+        return list(
+            islice((Revisited(rows[then], now) for then, now in pairs if has_same_layout(now, like)), PAGES)
         )
-        return list(islice(alike, PAGES))
 
     def all_of(self, name: str) -> list[Page]:
         """The saved pages that no other extractor reads."""

@@ -81,6 +81,15 @@ def test_other_saved_pages_show_the_fields_that_its_own_lacks(site, skill):
     assert {path: run(site, skill, path) for path in WALKS} == WALKS
 
 
+def test_saved_pages_that_are_gone_still_say_what_a_field_was_like(site, skill):
+    for path in WALKS:
+        del site[path]
+    walk = NEW | {"reviews": 3}
+    site["/walks/new"] = wrapped(walk).replace('class="tally"', 'id="reviews"')
+    assert heal(skill, params={"url": site.url("/walks/new")}, asked=False).status == "healed"
+    assert run(site, skill, "/walks/new") == walk
+
+
 def test_a_field_that_another_saved_page_has_lost_is_not_passed_over(site, skill):
     show(site, lambda walk: rebuilt(walk | {"reviews": None}))
     assert heal(skill, asked=False).status == "proposed"
