@@ -69,6 +69,15 @@ def _is_by_tags(locator: Locator) -> bool:
     )
 
 
+def _around_in_title(value: object, case: Case) -> tuple[str, str] | None:
+    """The words before and after a text in the <title> of a page of one record, if it has the text and more."""
+    if case.is_record or case.page.kind != "html" or not isinstance(value, str) or not value:
+        return None
+    title = " ".join(map(text_of, case.page.index.select("title")[:1]))
+    before, middle, after = title.partition(value)
+    return (before, after) if middle and (before or after) else None
+
+
 def _bare(locator: Locator) -> Locator:
     """Where the locator looks, without what it makes of that."""
     bare = replace(locator, chain=(), read=None, veto=True)
@@ -158,6 +167,16 @@ class FieldProfile:
         titles = (case.page.index.select("title")[:1] for case in self.cases if not case.is_record)
         parts = [re.split(r" [-–—|·] ", title.text.strip()) for own in titles for title in own]
         return len(parts) == len(self.cases) and all(len(own) > 1 and value in own for own in parts)
+
+    def is_in_the_title(self, value: object, case: Case) -> bool:
+        """Whether a page's <title> has this text among the same words that every old one had around the value."""
+        frame = self._words_around_in_title
+        return frame is not None and frame == _around_in_title(value, case)
+
+    @cached_property
+    def _words_around_in_title(self) -> tuple[str, str] | None:
+        frames = {_around_in_title(case.value, case) for case in self.cases}
+        return frames.pop() if len(frames) == 1 else None
 
     def is_elsewhere(self, case: Case, element: Element) -> bool:
         """Whether on a page of one record the element stands in a region that the value did not."""

@@ -136,6 +136,8 @@ class Readings:
             wording_of(text) in profile.shape.wordings or profile.is_counted_in(text) for text in texts
         ):
             features += F.known_name * 0.5  # Its own words say what it is, as in "12 in stock".
+        if shown and all(map(profile.is_in_the_title, reading.values, cases)):
+            features += F.old_locator * 0.5
         return features + F.like_shape * profile.shape.likeness(reading.items, texts)
 
     def _is_possible(self, reading: Reading) -> bool:

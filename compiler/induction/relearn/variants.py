@@ -78,7 +78,21 @@ def clear_values(profile: FieldProfile, locator: Locator, cases: Sequence[Case])
     is_enough = is_clear if profile.may_be_missing else len(filled) >= coverage * len(cases)
     if not filled or not is_enough or (Exists() in locator.chain and not any(clear)):
         return None
-    return None if _stands_apart(profile, locator, filled[0]) else clear
+    if _stands_apart(profile, locator, filled[0]) or _wraps_the_items(profile, locator, filled):
+        return None
+    return clear
+
+
+def _wraps_the_items(profile: FieldProfile, locator: Locator, cases: Sequence[Case]) -> bool:
+    """Whether a list's items were links, and it gives as one item what holds a link and more."""
+    if not profile.field.many or not isinstance(locator, ElementLocator) or locator.chain or locator.attr:
+        return False
+    if not profile.elements or not all(each.closest("a") for each in profile.elements):
+        return False
+    found = ((case.page, each) for case in cases for each in locator.nodes(case.page, case.scope))
+    return any(
+        page.text(link) not in ("", page.text(each)) for page, each in found for link in each.select("a")
+    )
 
 
 def _read_by(profile: FieldProfile, locator: Locator, cases: Sequence[Case]) -> list[Any]:

@@ -90,6 +90,26 @@ def test_saved_pages_that_are_gone_still_say_what_a_field_was_like(site, skill):
     assert run(site, skill, "/walks/new") == walk
 
 
+def test_a_line_of_links_is_not_one_item():
+    old = Page(response(f'<h1>Epping</h1><p class="x1">{links(WALKS["/walks/wood"])}</p>'))
+    new = Page(response(f'<h1>Romney</h1><p class="themes">Filed in {links(NEW)}</p>'))
+    record = Record(title=Field(css("h1")), themes=Field(css(".x1 a"), many=True))
+    [row] = relearn(record, Pages([old], [new]), []).extractor.rows(new, [new.root])
+    assert row["themes"] == ["sheep"]
+
+
+def test_the_words_around_a_name_in_the_pages_title_prove_it():
+    def titled(name, body):
+        return Page(response(f"<html><title>{name} – Ramblers</title><body>{body}</body></html>"))
+
+    old = titled("Across Wicken Fen", '<p class="x1">Across Wicken Fen</p>')
+    new = titled(
+        "Romney salt marsh", '<h1 class="y2">Romney salt marsh</h1><h1 class="y3">Join our walks</h1>'
+    )
+    relearned = relearn(Record(title=Field(css(".x1"))), Pages([old], [new]), [])
+    assert (relearned.extractor.rows(new, [new.root]), relearned.doubts) == ([{"title": NEW["title"]}], [])
+
+
 def test_a_field_that_another_saved_page_has_lost_is_not_passed_over(site, skill):
     show(site, lambda walk: rebuilt(walk | {"reviews": None}))
     assert heal(skill, asked=False).status == "proposed"
