@@ -154,6 +154,7 @@ class F:
     missed_records = Feature(DECISIVE)  # the same, against one with the same scopes
     value_outside = Feature(HEAVY)  # by the share of the examples' values that lie outside their record
     stray = Feature(HEAVY)  # also finds what is no record, or a record of another list
+    beside_the_content = Feature(HEAVY)  # a sidebar or a footer repeats only the first few of a list
     partial_list = Feature(2 * DECISIVE)  # JSON-LD often has only the first few records
     record_parts = Feature(DECISIVE)  # finds the fields or the halves of records
     group = Feature(DECISIVE)  # finds groups of records, of which its fields pick the first

@@ -78,7 +78,8 @@ def find_lists(
     lists = [each.cases for each in structures[:_LIKELIEST] + largest[:_LARGEST]]
     if len(seeds) > 1 and not any(_held(cases, seeds) > 1 for cases in lists[:1]):
         learned = learn_records([replace(samples[0], value=rows[:4])], {})  # They may have no wrapper.
-        lists += [cases_of(learned.extractor.locator, samples)] if learned else []
+        cases = cases_of(learned.extractor.locator, samples) if learned else []
+        lists += [cases] if cases and not _is_in_another_region(cases[0], old) else []
     main = max((each.cases for each in structures if each.is_shown), key=_bulk, default=list[Case]())
     found: list[RecordList] = []
     for cases in lists:
@@ -130,9 +131,7 @@ def _held(cases: list[Case], seeds: list[Seed]) -> int:
 
 def find_structures(samples: Sequence[Case], old: Sequence[Case] = ()) -> list[Structure]:
     """Everything that the samples have of one kind, outside their menus, in no order."""
-    regions: set[Region] = {"carousel", "pager", "filters"}  # These words also name what is around a list.
-    if old and isinstance(old[0].scope, Node):
-        regions |= regions_of(old[0].page, old[0].scope)
+    regions = _possible_regions(old)
     found: dict[object, Structure] = {}
     for sample in samples:
         for kind, scope, is_shown in [*_elements(sample, regions), *_objects(sample), *_entries(sample)]:
@@ -140,6 +139,18 @@ def find_structures(samples: Sequence[Case], old: Sequence[Case] = ()) -> list[S
     distinct = {tuple(id(case.scope) for case in each.cases): each for each in found.values()}
     # A script has many a short list that no visitor sees.
     return [each for each in distinct.values() if len(each.cases) > 2 or each.is_shown]
+
+
+def _possible_regions(old: Sequence[Case]) -> set[Region]:
+    """Those that the old records stood in, and those whose words also name what is around a list."""
+    regions: set[Region] = {"carousel", "pager", "filters"}
+    if old and isinstance(old[0].scope, Node):
+        regions |= regions_of(old[0].page, old[0].scope)
+    return regions
+
+
+def _is_in_another_region(case: Case, old: Sequence[Case]) -> bool:
+    return isinstance(case.scope, Node) and is_furniture(case.page, case.scope, but=_possible_regions(old))
 
 
 def _elements(sample: Case, regions: set[Region]) -> Iterator[tuple[object, Element, bool]]:

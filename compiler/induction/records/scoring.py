@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ....runtime.document import Element, are_nested, file_type
+from ....runtime.document import Element, Region, are_nested, file_type, regions_of
 from ....runtime.locators import Locator
 from ....runtime.readers import shape_of
 from ..features import F, Feature, Features
@@ -73,7 +73,15 @@ def _features_in(found: Matches, records: list[Item]) -> Features:
         F.just_the_examples.when(len(records) == given >= MANY_EXAMPLES)
         + F.stray.when(len(records) != given and not all(item.is_in_list for item in records))
         + F.stray.when(are_nested(found.scopes))
+        + F.beside_the_content.when(_is_beside_the_content(found))
     )
+
+
+def _is_beside_the_content(found: Matches) -> bool:
+    """Whether the examples stand in a sidebar or a footer."""
+    first = next(iter(found.examples), None)
+    regions = regions_of(found.sample.page, first) if isinstance(first, Element) else frozenset[Region]()
+    return not regions.isdisjoint(("sidebar", "footer"))
 
 
 def _are_parts(records: list[Item], examples: list[Item]) -> bool:

@@ -219,3 +219,16 @@ def test_a_record_that_is_set_above_its_list_is_one_of_it():
 @pytest.mark.parametrize("content", [blog(2, [3, 2, 1]), blog(4, [3, 2, 1], "aside")], ids=["copy", "aside"])
 def test_what_stands_above_a_list_is_no_record_as_a(content):
     assert Learned(content, posts(3)).data == posts(3, 2, 1)
+
+
+def test_a_sidebars_copy_of_the_list_is_not_the_list():
+    names = ["Grey Heron", "Marsh Tern", "Little Auk", "Storm Petrel", "Black Scoter", "Great Skua"]
+    rows = [{"title": name, "url": f"https://shop.example/{name.split()[1]}"} for name in names]
+
+    def blog(count):
+        links = [f'href="{row["url"]}">{row["title"]}</a>' for row in rows[:count]]
+        posts = "".join(f"<article><h2><a {link}</h2><p>Seen at dawn.</p></article>" for link in links)
+        latest = "".join(f'<li><a class="latest-title" {link}</li>' for link in links[:4])
+        return f'<div>{posts}</div><aside><ul class="latest">{latest}</ul></aside>'
+
+    assert Learned(blog(4), rows[:3]).gives(blog(6)) == rows
