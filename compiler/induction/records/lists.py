@@ -89,10 +89,11 @@ def find_lists(
 
 
 def _is_layout(cases: list[Case], usual: float) -> bool:
-    """Whether these are a few blocks of the page, of which one is far larger than a record is."""
+    """Whether these are a few blocks of the page, of which one holds its content or is far larger than a record."""
     if len(cases) > _SAMPLE or not isinstance(cases[0].scope, Node):
         return False
-    return any(_size(case) > _OVERSIZE * usual for case in cases)
+    holding = sum(case.scope.select_one("main, [role=main]") is not None for case in cases)
+    return holding == 1 or any(_size(case) > _OVERSIZE * usual for case in cases)
 
 
 def _still_there(sample: Case, known: Sequence[Row]) -> list[Row]:

@@ -6,7 +6,7 @@ from nursery import page
 
 from wellworn.compiler.induction.relearn import Pages, relearn
 from wellworn.explorer import Given
-from wellworn.runtime import Field, Page, Record, css, label, load_workflow
+from wellworn.runtime import Field, Page, Record, Records, css, label, link, load_workflow
 from wellworn.scheduler import heal
 
 WALKS = {
@@ -143,3 +143,18 @@ def test_relearning_does_not_count_its_way_to_another_fact():
     good = [{"name": name, "keeper": keeper} for name, keeper in keepers.items()]
     relearned = relearn(record, Pages(pages[:2], pages), good).extractor
     assert [relearned.rows(each, [each.root])[0] for each in pages] == good
+
+
+def test_a_page_that_names_a_known_record_in_its_sidebar_is_not_that_record():
+    def entry(name, tag):
+        return f'<{tag} class="walk"><h2 class="title"><a href="/walks/{name[:3]}">{name}</a></h2></{tag}>'
+
+    before = [walk["title"] for walk in WALKS.values()]
+    now = ["Romney salt marsh", "Malham tarn circuit", "Dunwich shingle beach", "Over Kinder Scout"]
+    old = Page(response("".join(entry(name, "li") for name in before)))
+    content = "".join(entry(name, "article") for name in now)
+    aside = f'<aside><a class="title" href="/walks/Acr">{before[0]}</a></aside>'
+    new = Page(response(f"<html><body><div><main>{content}</main>{aside}</div></body></html>"))
+    records = Records(css("li.walk"), title=Field(css("h2")), url=Field(css("a", attr="href"), read=link))
+    relearned = relearn(records, Pages([old], [new]), []).extractor
+    assert [row["title"] for row in relearned.unchecked(new, new.root)] == now
