@@ -64,7 +64,8 @@ def _columns(page: Document) -> list[Noise]:
 def _figures(noise: Noise, page: Document) -> Figures:
     if noise.column:
         texts = [
-            (re.sub(r"\d[\d.,]*", "", text_of(cell.parent)), text_of(cell)) for cell in noise.cells(page)
+            (re.sub(r"\d[\d.,]*", "", text_of(cell.parent or cell)), text_of(cell))
+            for cell in noise.cells(page)
         ]
     else:
         passages = PageText().read(page)[0]

@@ -32,7 +32,7 @@ def sale_prices(page: Document, column: Column) -> Iterator[tuple[int, str]]:
         return
     holders = map(partial(Path(holder).nodes, page), column.scopes) if holder else column.scopes
     things: list[dict[str, Any]] = [
-        each if type(each) is dict else next(objects_in(each), {}) for each in holders
+        each if type(each) is dict else next(objects_in(each), dict[str, Any]()) for each in holders
     ]
     names = {name for name in set[str]().union(*things) if re.fullmatch(SALE_PRICE_NAME, name)}
     for place, thing in enumerate(things if names else ()):
