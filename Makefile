@@ -14,13 +14,14 @@ COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version
 demo: $(VENV)/.installed
 	"$(BIN)/wellworn" demo
 
+# Tests spend much of their time waiting, so there are more workers than a small machine has cores.
 # Tests start thousands of processes, each of which would compile the source where Python may write no bytecode.
 test: $(VENV)/.installed-dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/pyright" --pythonpath "$(BIN)/python"
 	"$(BIN)/python" -m compileall -q cli compiler explorer runtime scheduler server
-	"$(BIN)/pytest" -n auto
+	"$(BIN)/pytest" -n 5 --dist worksteal
 
 # Needs nginx, and about 20 minutes. The peers get an environment of their own.
 bench: $(VENV)/.installed $(VENV)-peers/.installed

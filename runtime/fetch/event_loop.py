@@ -20,7 +20,8 @@ R = TypeVar("R")
 
 # How far finished work may run ahead of a slow item, in multiples of the width. It bounds memory.
 _LOOK_AHEAD = 8
-_POLL_SECONDS = 0.005  # Another thread cannot break into libcurl's wait.
+# libcurl's wait hears no other thread, and no socket whose number is above 1,023.
+_POLL_SECONDS = 0.005
 
 
 class _Task(Generic[R]):
@@ -48,7 +49,7 @@ class EventLoop:
         self._transfers: dict[Any, greenlet] = {}
         self._finished: dict[Any, tuple[int, str]] = {}
         self._driver = greenlet(self._run)
-        self._woken, self._futures = threading.Event(), 0
+        self._woken = threading.Event()
 
     def pause(self) -> None:
         """Let the others run until someone wakes this greenlet."""
@@ -75,12 +76,8 @@ class EventLoop:
 
         future.add_done_callback(wake)
         heapq.heappush(self._timers, (until, next(self._sequence), waiter))
-        self._futures += 1
-        try:
-            while not future.done() and time.monotonic() < until:
-                self.pause()
-        finally:
-            self._futures -= 1
+        while not future.done() and time.monotonic() < until:
+            self.pause()
         return future.done()
 
     @contextmanager
@@ -227,7 +224,7 @@ class EventLoop:
             self._woken.wait(seconds)
             self._woken.clear()
         elif due_ms := self._multi.timeout():
-            seconds = min(seconds, _POLL_SECONDS) if self._futures else seconds
+            seconds = min(seconds, _POLL_SECONDS)
             self._multi.select(min(seconds, due_ms / 1000) if due_ms > 0 else seconds)
 
 
