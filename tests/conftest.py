@@ -1,5 +1,6 @@
 """Fixtures for every test: loopback sites, a clean environment, and the command line."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -23,6 +24,17 @@ SETTINGS = (
     "LANGCHAIN_",
     "LANGSMITH_",
 )
+
+
+def pytest_collection_modifyitems(items):
+    """The server's tests are the longest. Begun last, they would run on while the other workers stand idle."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/server/"))
+
+
+def pytest_collection_finish():
+    """The libraries that tests import are a large heap, which the collector need not search again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def is_setting(name):

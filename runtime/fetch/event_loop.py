@@ -4,6 +4,7 @@ import heapq
 import itertools
 import threading
 import time
+import weakref
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import contextmanager
@@ -50,6 +51,9 @@ class EventLoop:
         self._finished: dict[Any, tuple[int, str]] = {}
         self._driver = greenlet(self._run)
         self._woken = threading.Event()
+
+    def close(self) -> None:
+        self._multi.close()
 
     def pause(self) -> None:
         """Let the others run until someone wakes this greenlet."""
@@ -235,10 +239,16 @@ def _kill(workers: list[greenlet]) -> None:
             worker.throw()
 
 
+class _ThreadsLife:
+    """Is freed when its thread ends."""
+
+
 _local = threading.local()
 
 
 def current_loop() -> EventLoop:
     if not hasattr(_local, "loop"):
-        _local.loop = EventLoop()
+        _local.loop, _local.life = EventLoop(), _ThreadsLife()
+        # A loop's waiting greenlet is never collected, so its connections would outlast the thread.
+        weakref.finalize(_local.life, _local.loop.close).atexit = False
     return _local.loop

@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 from loopback import Reply
@@ -106,3 +107,18 @@ def test_items_are_read_while_later_ones_are_still_being_fetched(site, replay):
     pages = "(run.get(url + path) for path in ('', 'later'))"
     outcome = replay(f"return run.each({pages}, lambda page: run.get(url + 'item').response.status)")
     assert outcome.data == [200, 200]
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").is_dir(), reason="It counts open files as Linux lists them.")
+def test_a_thread_that_has_fetched_leaves_no_files_open(site, write_skill):
+    site["*"] = lambda request: item("Lamp")
+    workflow = load_workflow(write_skill(f"return {EACH.format(2)}"))
+
+    def files_after(threads):
+        for _ in range(threads):
+            (thread := threading.Thread(target=workflow.run)).start()
+            thread.join()
+        return len(list(Path("/proc/self/fd").iterdir()))
+
+    before = files_after(1)
+    assert files_after(20) < before + 20

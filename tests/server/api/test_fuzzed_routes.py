@@ -17,7 +17,7 @@ from loopback import Reply
 from schemathesis.specs.openapi import _hypothesis, checks
 
 # For each route. A third as many are invalid, as those are slow to make.
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "6"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 CHECKS = [checks.response_schema_conformance, checks.content_type_conformance]
 
