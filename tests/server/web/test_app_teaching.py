@@ -178,7 +178,7 @@ def test_a_hanging_site_is_stopped_and_a_question_is_answered(api, site, visit):
     teach(page, f"{url}o")
     expect(page.get_by_role("alert")).to_contain_text("answered HTTP 404")
     press(page, "Change the address")
-    expect(page.get_by_label("Page", exact=True)).to_have_value(f"{url}o")
+    expect(page.get_by_role("textbox", name="Page", exact=True)).to_have_value(f"{url}o")
     teach(page, url)
     assert asked.wait(60)
     expect(page.get_by_text("Opening the page")).to_be_visible()
