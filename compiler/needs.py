@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any, Literal
 
-from ..runtime.clipping import clipped
 from ..runtime.fetch import Request
 from ..runtime.locators import Locator
 from ..runtime.outcome import Failure
 from ..runtime.paging import Paging
 from ..runtime.runner import Records
 from .trace import Trace
+from .values import shown
 
 
 @dataclass
@@ -73,8 +73,8 @@ class Question:
     options: tuple[Any, ...]
 
     def __str__(self) -> str:
-        names = (clipped(value, 50) for value in self.record.values() if isinstance(value, str))
-        hint = next((f" in the record {name!r}" for name in names), "")
+        names = (shown(value, 50) for value in self.record.values() if isinstance(value, str))
+        hint = next((f" in the record {name}" for name in names), "")
         texts = ["nothing" if option is None else repr(option) for option in self.options]
         # Long options that begin alike are shown from where they part.
         alike = next((at for at, marks in enumerate(zip_longest(*texts)) if len(set(marks)) > 1), 0)

@@ -74,7 +74,8 @@ class Extract:
         if any(each.steps != Steps() for each in own):
             return f"Error: {_OWN_PAGE} To pick its own records, give where, sort and top outside through."
         through = Through(lists=[each for each in through.lists if each not in own])
-        records = [wanted_of(trace, through) | record for record in records]
+        leading = wanted_of(trace, through)
+        records = [leading | record for record in records]
         try:
             check_grounded(trace, records)
             skill, number = learned(context, number, records, steps, through)

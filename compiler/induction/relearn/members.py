@@ -9,7 +9,7 @@ from dataclasses import replace
 from ....runtime import Field, Record, Records, Row
 from ....runtime.checks import Allow
 from ....runtime.document import Element, text_of
-from ....runtime.extract import Absent, Doubt
+from ....runtime.extract import Absent, Doubt, is_value
 from ....runtime.locators import Either, ElementLocator
 from ....runtime.runner import Member
 from ...ground import is_same
@@ -128,8 +128,8 @@ def _chosen(name: str, old: Field, cases: list[Case]) -> Chosen | None:
 def _read_before(field: Field, scopes: Sequence[Case]) -> list[Case]:
     """A few of these scopes, each with the value that the field clearly has there."""
     pairs = zip(scopes, column(field, scopes), strict=True)
-    clear = [(case, value) for case, value in pairs if not isinstance(value, Doubt | None)]
-    return [replace(case, value=value) for case, value in spread(clear, _EARLIER)]
+    clear = [(case, value) for case, value in pairs if is_value(value)]
+    return [case.with_value(value) for case, value in spread(clear, _EARLIER)]
 
 
 def _for_both(name: str, old: Field, new: Field, cases: list[Case], earlier: list[Case]) -> Field | None:
