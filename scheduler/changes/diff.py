@@ -48,7 +48,7 @@ def paired(
     """The records that may differ, at any depth. A field of an inner object is named `outer.inner`."""
     pairing = _Pairing(key, ignore, hints)
     if isinstance(old, list) or isinstance(new, list):
-        return list(pairing.of_lists(_as_list(old), _as_list(new), "", ""))
+        return list(pairing.of_lists(as_list(old), as_list(new), "", ""))
     before, after = (None if data is None else _record(data, ignore) for data in (old, new))
     flat = (after or before or _record({}, ())).flat
     return list(pairing.of_records(before, after, _Place(), title_of(flat)))
@@ -65,7 +65,8 @@ def parts_of(record: Any, ignore: Collection[str]) -> tuple[Flat, dict[str, str]
     return found.flat, found.words, found.lists
 
 
-def _as_list(data: Any) -> list[Any]:
+def as_list(data: Any) -> list[Any]:
+    """A run's records: its list, its one record, or none."""
     return cast("list[Any]", data) if isinstance(data, list) else [] if data is None else [data]
 
 
@@ -85,7 +86,7 @@ def _record(data: Any, ignore: Collection[str]) -> _Record:
                 words.update((field, text) for field, text in named if field not in ignore)
             elif isinstance(value, dict):
                 take(cast("dict[str, Any]", value), f"{name}.")
-            elif isinstance(value, list) and all(isinstance(item, dict) for item in _as_list(value)):
+            elif isinstance(value, list) and all(isinstance(item, dict) for item in as_list(value)):
                 lists[name] = value
             else:
                 flat[name] = value
