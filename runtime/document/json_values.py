@@ -14,7 +14,7 @@ _OPENING = r"""\s*(?:/\*.*?\*/\s*|//<!\[CDATA\[\s*|<!--\s*)*(JSON\.parse\(\s*)?(
 _NEXT_THING = r'\s*,?\s*(?=\{\s*"@)'
 
 
-def items_of(value: object) -> list[Any]:
+def items_of(value: Any) -> list[Any]:
     """A JSON value as a list: its items if it is one, nothing if it is null, else itself."""
     if isinstance(value, list):
         return cast("list[Any]", value)

@@ -3,7 +3,7 @@
 from ...runtime.readers.ages import is_age
 from .aged_dates import ignoring_wobble
 from .amounts import amount, bare_amount, decimal_mark_in
-from .diff import as_list, flattened, label_of, paired, parts_of
+from .diff import flattened, label_of, paired, parts_of
 from .feeds import ignoring_dropped
 from .keys import Hints, Keys, title_of
 from .noise import ignoring_random_parts, minding, noise_between, noise_in, renewed_fields
@@ -28,7 +28,6 @@ __all__ = [
     "PassageChange",
     "Withheld",
     "amount",
-    "as_list",
     "bare_amount",
     "changes",
     "decimal_mark_in",

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import orjson
 
+from ...runtime.document import items_of
 from ...runtime.link_tokens import without_named_tokens, without_random_parts
 from ...runtime.readers.ages import without_ages
 from .keys import NO_HINTS, Hints, Key, Keys, title_of
@@ -48,7 +49,7 @@ def paired(
     """The records that may differ, at any depth. A field of an inner object is named `outer.inner`."""
     pairing = _Pairing(key, ignore, hints)
     if isinstance(old, list) or isinstance(new, list):
-        return list(pairing.of_lists(as_list(old), as_list(new), "", ""))
+        return list(pairing.of_lists(items_of(old), items_of(new), "", ""))
     before, after = (None if data is None else _record(data, ignore) for data in (old, new))
     flat = (after or before or _record({}, ())).flat
     return list(pairing.of_records(before, after, _Place(), title_of(flat)))
@@ -63,11 +64,6 @@ def parts_of(record: Any, ignore: Collection[str]) -> tuple[Flat, dict[str, str]
     """A record's plain fields, the words for its nulls, and its lists of further records."""
     found = _record(record, ignore)
     return found.flat, found.words, found.lists
-
-
-def as_list(data: Any) -> list[Any]:
-    """A run's records: its list, its one record, or none."""
-    return cast("list[Any]", data) if isinstance(data, list) else [] if data is None else [data]
 
 
 def _record(data: Any, ignore: Collection[str]) -> _Record:
@@ -86,7 +82,7 @@ def _record(data: Any, ignore: Collection[str]) -> _Record:
                 words.update((field, text) for field, text in named if field not in ignore)
             elif isinstance(value, dict):
                 take(cast("dict[str, Any]", value), f"{name}.")
-            elif isinstance(value, list) and all(isinstance(item, dict) for item in as_list(value)):
+            elif isinstance(value, list) and all(isinstance(item, dict) for item in items_of(value)):
                 lists[name] = value
             else:
                 flat[name] = value

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from ..changes import Flat, Keys, as_list, flattened, label_of, parts_of, title_of
+from ...runtime.document import items_of
+from ..changes import Flat, Keys, flattened, label_of, parts_of, title_of
 from .row_changes import RowChanges
 
 SAMPLE = 500  # records from which a list's key is inferred
@@ -49,7 +50,7 @@ class Tracker:
         self._rows, self._followed = RowChanges(), 0
         self._given, self._ignore, self._wanted = key, ignore, wanted
         self._is_a_list = isinstance(samples[-1], list)
-        old, new = (as_list(data) for data in (samples[0], samples[-1]))
+        old, new = (items_of(data) for data in (samples[0], samples[-1]))
         self._is_lone = max(len(old), len(new)) == 1
         self._keys = {"": self._key_of(old, new)}  # by the path of a list
         self._verdicts: dict[str, bool] = {}
